@@ -1,0 +1,1 @@
+"""Rule sets, notation and scoring."""

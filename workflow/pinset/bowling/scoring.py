@@ -1,0 +1,82 @@
+"""One game at a time: the ball scores, the frame starts, and the sum of the first at the second."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from operator import index
+
+import polars as pl
+
+from pinset.bowling.notation import play_cells
+from pinset.bowling.rules import Ball, Position, Rules, is_over, rule_set, start, throw
+from pinset.bowling.tape import Fault, replay, too_many
+
+Game = str | Iterable[int]
+"""Marks or pins as in a cell, or the pins felled by each ball."""
+
+
+def overlong(rules: Rules) -> Fault:
+    return Fault(rules.frames, "more balls follow the end of the game")
+
+
+def balls_of(game: Game, rules: Rules) -> list[tuple[Position, Ball]]:
+    """Each ball of a legal game, finished or not, and where it was thrown."""
+    if isinstance(game, str):
+        row = play_cells(pl.Series([game]), rules).row(0, named=True)
+        if row["ending"] in ("invalid", "overlong"):
+            raise ValueError(row["fault"] or str(overlong(rules)))
+        return [(at, ball) for _, at, ball in replay(row["tape"], row["framed"], rules)]
+    at, balls = start(rules), []
+    for pins in map(index, game):
+        if is_over(at, rules):
+            raise ValueError(str(overlong(rules)))
+        if not 0 <= pins <= at.standing:
+            raise ValueError(str(Fault(at.frame + 1, too_many(pins, at))))
+        balls.append((at, throw(at, pins, rules)))
+        at = balls[-1][1].after
+    return balls
+
+
+def frame_worth(felled: Iterable[int], rules: Rules) -> int:
+    """A frame is worth what these balls score as a game of one frame."""
+    rules = replace(rules, frames=1)
+    at, worth = start(rules), 0
+    for pins in felled:
+        if is_over(at, rules):
+            break
+        ball = throw(at, pins, rules)
+        at, worth = ball.after, worth + ball.score
+    return worth
+
+
+def ball_scores(game: Game, rules: Rules | str = "tenpin") -> list[int]:
+    """What a frame would be worth if it started at each ball. Balls not yet thrown count 0.
+
+    >>> ball_scores("X 7/ 9-")
+    [20, 19, 12, 9, 0]
+    """
+    rules = rule_set(rules)
+    felled = [ball.pins for _, ball in balls_of(game, rules)]
+    return [frame_worth(felled[first:], rules) for first in range(len(felled))]
+
+
+def frame_starts(game: Game, rules: Rules | str = "tenpin") -> list[int]:
+    """The index, from 0, of each frame's first ball. A fill ball starts no frame.
+
+    >>> frame_starts("X 7/ 9-")
+    [0, 1, 3]
+    """
+    balls = balls_of(game, rule_set(rules))
+    return [number for number, (at, _) in enumerate(balls) if not at.thrown and not at.fills]
+
+
+def score(game: Game, rules: Rules | str = "tenpin") -> int:
+    """The score as it stands: the sum of the ball scores at the frame starts.
+
+    Raises ValueError, naming the frame, for an impossible or overlong game.
+
+    >>> score("X 7/ 9-"), score([10] * 12)
+    (48, 300)
+    """
+    felled = [ball.pins for _, ball in balls_of(game, rule_set(rules))]
+    worths = ball_scores(felled, rules)
+    return sum(worths[first] for first in frame_starts(felled, rules))

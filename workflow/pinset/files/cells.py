@@ -1,0 +1,82 @@
+"""Small readers and writers of cells, shared by every layout."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+import polars as pl
+
+T = TypeVar("T")
+
+SUMMARY_LABEL = (
+    r"(?i)^\s*(?:(?:grand|team|sub|season|series)[- ]?)?"
+    r"(?:totals?|averages?|avg|mean|sum|summary|overall|all events)\s*[:.]?\s*$"
+)
+LONGEST_QUOTE = 40
+
+
+def whole_number(text: str) -> str:
+    """`7.0` and `7E+00` as `7`; any other text as it is.
+
+    Only small numbers: a long run of digits that became a float has lost some of them.
+    """
+    if re.fullmatch(r"[0-9]+(?:\.[0-9]+(?:[eE]\+?[0-9]+)?|[eE]\+[0-9]+)", text):
+        number = float(text)
+        if number < 10_000 and number.is_integer():
+            return str(int(number))
+    return text
+
+
+def quoted(text: pl.Expr) -> pl.Expr:
+    """A user's text, short and on one line, to stand in a message."""
+    short = text.str.head(LONGEST_QUOTE).str.replace_all(r"\p{Cc}", " ")
+    more = pl.when(text.str.len_chars() > LONGEST_QUOTE).then(pl.lit("...'")).otherwise(pl.lit("'"))
+    return pl.concat_str(pl.lit("'"), short, more)
+
+
+def printable(text: str) -> str:
+    """Text that cannot steer a terminal."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
+
+
+def has_summary_label(cells: Sequence[str]) -> pl.Expr:
+    labels = (pl.col(column).str.contains(SUMMARY_LABEL) for column in cells)
+    return pl.any_horizontal(labels).fill_null(False)
+
+
+def distinct_places(cells: pl.DataFrame) -> tuple[list[str], pl.DataFrame]:
+    """The distinct texts, a missing cell being empty, and each cell's place among them.
+
+    Cells of balls and cards repeat endlessly, so Python need only read each text once.
+    """
+    codes = pl.Categorical(pl.Categories.random())
+    coded = [column.fill_null("").cast(codes) for column in cells]
+    return codes.categories.to_series().to_list(), pl.DataFrame(c.to_physical() for c in coded)
+
+
+def read_distinct(
+    cells: pl.DataFrame, read: Callable[[str], T], dtype: type[pl.DataType]
+) -> pl.DataFrame:
+    """`read` of every cell."""
+    texts, places = distinct_places(cells)
+    values = pl.Series([read(text) for text in texts], dtype=dtype)
+    return pl.DataFrame(values.gather(column).alias(column.name) for column in places)
+
+
+def amended(
+    rows: pl.DataFrame, where: pl.Expr, change: Callable[[pl.DataFrame], pl.DataFrame]
+) -> pl.DataFrame:
+    """Overwrite the columns that `change` returns, in the rows where `where` holds.
+
+    Unlike `when(...).then(...)`, this spends nothing on the other rows, which are most.
+    """
+    chosen = rows.select(where.fill_null(False)).to_series()
+    if not chosen.any():
+        return rows
+    changed = change(rows.filter(chosen))
+    if chosen.all():
+        return rows.with_columns(changed)
+    places = (chosen.cum_sum() - 1).clip(0, len(changed) - 1)
+    return rows.with_columns(
+        column.gather(places).zip_with(chosen, rows[column.name]) for column in changed
+    )
