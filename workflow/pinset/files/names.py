@@ -1,0 +1,95 @@
+"""Column names: how they are matched, and how the input's make room for the added ones."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+from pinset.files.cells import printable
+from pinset.files.errors import InputError
+
+KEPT = "input_"
+
+
+def key(name: str) -> str:
+    """A name without its case, spacing or punctuation. Two numbers stay apart.
+
+    >>> key("Frame 1 - Ball 2"), key("F1_2")
+    ('frame1ball2', 'f1_2')
+    """
+    words = re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", name).casefold())
+    return re.sub(r"(?<!\d)_|_(?!\d)", "", "_".join(words))
+
+
+def listed(names: Iterable[str], most: int = 8) -> str:
+    """Users' words, for a message."""
+    shown = [repr(printable(name.strip())[:40]) for name in names]
+    more = f" and {len(shown) - most} more" if len(shown) > most else ""
+    return ", ".join(shown[:most]) + more
+
+
+def first_named(names: Sequence[str], keys: Iterable[str]) -> int | None:
+    """The place of the column with the first of these keys that any has."""
+    present = [key(name) for name in names]
+    return next((present.index(wanted) for wanted in keys if wanted in present), None)
+
+
+def named(names: Sequence[str], wanted: str) -> int:
+    """The place of the column that the user asked for."""
+    place = first_named(names, [key(wanted), key(KEPT + wanted)])
+    if place is None:
+        raise InputError(f"no column is named {wanted!r}; found {listed(names)}")
+    return place
+
+
+def numbered(names: Sequence[str], pattern: str) -> dict[tuple[int, ...], int]:
+    """The places of the columns whose keys match, in the order of the numbers in them."""
+    places: dict[tuple[int, ...], int] = {}
+    for place, name in enumerate(names):
+        if re.fullmatch(pattern, key(name)):
+            numbers = tuple(int(digits[:9]) for digits in re.findall("[0-9]+", key(name)))
+            if places.setdefault(numbers, place) != place:
+                twins = listed([names[places[numbers]], name])
+                raise InputError(f"two columns mean the same ({twins}); rename one of them")
+    return dict(sorted(places.items()))
+
+
+def count_named(names: Iterable[str], pattern: str) -> int:
+    return sum(bool(re.fullmatch(pattern, key(name))) for name in names)
+
+
+def own_places(names: Sequence[str], added: Sequence[str], optional: str = "(?!)") -> set[int]:
+    """Where pinset's added columns stand, if this is its own output."""
+    keys, run = [key(name) for name in names], [key(name) for name in added]
+    for first in range(len(keys)):
+        if run and keys[first : first + len(run)] == run:
+            end = first + len(run)
+            while end < len(keys) and re.fullmatch(optional, keys[end]):
+                end += 1
+            return set(range(first, end))
+    return set()
+
+
+def made_room(names: Sequence[str], added: Sequence[str]) -> list[str]:
+    """The input's names, with `input_` before those that an added column takes."""
+    present, taken = {key(name) for name in names}, {key(name) for name in added}
+    moved = set()
+    for name in taken:
+        while name in present:  # `input_score` in turn makes room for `score`
+            moved.add(name)
+            name = key(KEPT + name)
+    return [KEPT + name.strip() if key(name) in moved else name for name in names]
+
+
+def distinct(names: Sequence[str]) -> list[str]:
+    """Names for a format that needs each to be there, and to be unique."""
+    taken, result = {name.casefold() for name in names}, list[str]()
+    used = set[str]()
+    for place, name in enumerate(names, 1):
+        if not name.strip() or name.casefold() in used:
+            name = f"{name.strip() or 'column'}_{place}"
+            while name.casefold() in taken:
+                name += "_"
+        result.append(name)
+        used.add(name.casefold())
+        taken.add(name.casefold())
+    return result
