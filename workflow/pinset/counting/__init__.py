@@ -1,0 +1,1 @@
+"""Frame tables, blocks, their convolution, and what derives from them."""

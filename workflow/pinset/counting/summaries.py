@@ -1,0 +1,112 @@
+"""Tables and figures that derive from a whole game's block.
+
+Products of scores and counts outgrow Polars' integers, which wrap silently. So they are taken in
+Python's, and become floats only at the last division.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cache
+from itertools import accumulate
+from math import sqrt
+
+import polars as pl
+
+from pinset.bowling.rules import Rules, rule_set
+from pinset.counting.blocks import count_games
+
+
+def games_by_score(block: pl.DataFrame) -> list[int]:
+    """The number of games for each score from 0 to the top."""
+    games = dict(block.group_by("score").agg(pl.sum("games")).iter_rows())
+    return [games.get(score, 0) for score in range(max(games) + 1)]
+
+
+def distribution_of(block: pl.DataFrame) -> pl.DataFrame:
+    games = games_by_score(block)
+    total = sum(games)
+    return pl.DataFrame(
+        {
+            "score": range(len(games)),
+            "games": pl.Series(games, dtype=block["games"].dtype),
+            "probability": [count / total for count in games],
+            "cumulative": [count / total for count in accumulate(games)],
+        }
+    )
+
+
+@cache
+def score_counts(rules: Rules) -> pl.DataFrame:
+    return count_games(rules, ["score"])
+
+
+def distribution(rules: Rules | str = "tenpin") -> pl.DataFrame:
+    """`score`, `games`, `probability` and `cumulative` for each score from 0 to the top.
+
+    >>> distribution()["games"][280]
+    26
+    """
+    return distribution_of(score_counts(rule_set(rules)))
+
+
+@cache
+def percentile_by_score(rules: Rules) -> pl.Series:
+    """The percent of games that score this or less; null where no game has the score."""
+    games = games_by_score(score_counts(rules))
+    total = sum(games)
+    shares = zip(games, accumulate(games), strict=True)
+    return pl.Series([100 * up_to / total if count else None for count, up_to in shares])
+
+
+def score_at(percent: int, games: Sequence[int]) -> int:
+    """The least score whose cumulative share reaches `percent`."""
+    needed = percent * sum(games)
+    return next(score for score, up_to in enumerate(accumulate(games)) if 100 * up_to >= needed)
+
+
+def percentiles(block: pl.DataFrame) -> pl.DataFrame:
+    games, percents = games_by_score(block), range(1, 100)
+    return pl.DataFrame({"percentile": percents, "score": [score_at(p, games) for p in percents]})
+
+
+def means(block: pl.DataFrame, tally: str, by: Sequence[str]) -> pl.DataFrame:
+    """The mean of one tally over the games in each group."""
+    sums: defaultdict[tuple[int, ...], Counter[str]] = defaultdict(Counter)
+    for *key, value, games in block.group_by(*by, tally).agg(pl.sum("games")).iter_rows():
+        sums[tuple(key)].update(total=value * games, games=games)
+    rows = [(*key, group["total"] / group["games"]) for key, group in sums.items()]
+    schema = {name: block.schema[name] for name in by} | {f"mean_{tally}": pl.Float64()}
+    return pl.DataFrame(rows, schema, orient="row")
+
+
+def strikes_spares(block: pl.DataFrame) -> pl.DataFrame:
+    by = ["strikes", "spares"]
+    groups = block.group_by(by).agg(
+        pl.sum("games"), min_score=pl.min("score"), max_score=pl.max("score")
+    )
+    return groups.join(means(block, "score", by), on=by).sort(by)
+
+
+def by_score(block: pl.DataFrame) -> pl.DataFrame:
+    """Mean strikes, spares and balls for each score that some game has."""
+    tables = [means(block, tally, ["score"]) for tally in ("strikes", "spares", "balls")]
+    return pl.concat(tables, how="align").sort("score")
+
+
+def summary(block: pl.DataFrame) -> dict[str, str | float]:
+    """The headline figures. Exact ones are strings, as JSON readers round long numbers."""
+    games = games_by_score(block)
+    total = sum(games)
+    mean, mean_square = (
+        Fraction(sum(score**power * count for score, count in enumerate(games)), total)
+        for power in (1, 2)
+    )
+    return {
+        "games": str(total),
+        "exact_mean": str(mean),
+        "mean": float(mean),
+        "sd": sqrt(mean_square - mean**2),
+        "median": score_at(50, games),
+        "mode": games.index(max(games)),
+    }
