@@ -1,0 +1,1 @@
+"""From a user's table of games to a scored table."""

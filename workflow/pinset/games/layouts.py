@@ -1,0 +1,173 @@
+"""The layouts of games. Each turns a chunk's cells into tapes, and has the one scorer play them."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import polars as pl
+
+from pinset.bowling.machine import play
+from pinset.bowling.notation import (
+    BALL,
+    MARKS,
+    ball_symbol,
+    explained,
+    frame_symbols,
+    joined_frames,
+    play_cells,
+    ruled_out,
+)
+from pinset.bowling.rules import Rules, choices, start
+from pinset.bowling.tape import FILLER, GAP, MISS, PINS, STRIKE, TEN, UNREADABLE
+from pinset.files.cells import amended, read_distinct
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """What every layout needs to know."""
+
+    rules: Rules
+    filler: bool | None = None
+    by_frame: bool = False
+
+    def play(self, rows: pl.DataFrame, tape: pl.Expr, *, framed: bool) -> pl.DataFrame:
+        tapes = rows.select(tape=tape).with_columns(framed=framed)
+        return play(tapes, self.rules, by_frame=self.by_frame)
+
+
+Layout = Callable[[pl.DataFrame, Scoring], pl.DataFrame]
+
+
+def with_causes(
+    played: pl.DataFrame, cells: pl.DataFrame, symbols: pl.DataFrame, rules: Rules
+) -> pl.DataFrame:
+    """The games, each unreadable one explained by its first unreadable cell."""
+    unreadable = played["fault"].str.ends_with(": ")
+    if not unreadable.any():
+        return played
+    marked = (pl.when(column == UNREADABLE).then(column.name) for column in symbols)
+    culprit = cells.select(culprit=pl.coalesce(marked))
+    return explained(played.with_columns(culprit), pl.col("culprit"), rules)
+
+
+def spilled(chunk: pl.DataFrame, extras: Sequence[str], pattern: str) -> pl.DataFrame:
+    """The cells beyond the header, blanked unless they are more of the game and not a note."""
+    more = (pl.when(pl.col(name).str.contains(pattern)).then(name) for name in extras)
+    return chunk.with_columns(more)
+
+
+ONE_BALL, ONE_FRAME = rf"^[\s']*{BALL}\s*$", rf"^[\s']*[{MARKS}]{{1,3}}\s*$"
+
+
+def game_in_a_cell(
+    chunk: pl.DataFrame, scoring: Scoring, column: str, extras: Sequence[str], is_last: bool
+) -> pl.DataFrame:
+    if not extras:
+        return play_cells(chunk[column], scoring.rules, by_frame=scoring.by_frame)
+    # Unquoted commas cut a game into cells. Read alone, its first would pass for a partial game.
+    game, following = pl.col(column), pl.col(str(int(column) + 1))
+    is_long = pl.any_horizontal(pl.col(extras).is_not_null())
+    cut = is_long & game.str.contains(ONE_FRAME) & following.str.contains(ONE_FRAME)
+    if is_last:
+        whole = pl.concat_str(game, *extras, separator=" ", ignore_nulls=True)
+        chunk = amended(chunk, cut, lambda rows: rows.select(whole))
+        return game_in_a_cell(chunk, scoring, column, [], is_last)
+    cause = "the game runs on into the next columns; put it in quotes, or part its balls by spaces"
+    played = game_in_a_cell(chunk, scoring, column, [], is_last)
+    return ruled_out(played, pl.lit(chunk.select(cut).to_series()), pl.lit(cause))
+
+
+def in_grid(symbol: str) -> str:
+    return FILLER if symbol in ("0", MISS) else symbol
+
+
+def ball_of_each_frame(
+    chunk: pl.DataFrame, scoring: Scoring, frames: Sequence[Sequence[str]]
+) -> pl.DataFrame:
+    cells = chunk.select(name for frame in frames for name in frame)
+    symbols = read_distinct(cells, lambda cell: in_grid(ball_symbol(cell)), pl.String)
+    played = scoring.play(symbols, joined_frames(frames), framed=True)
+    return with_causes(played, cells, symbols, scoring.rules)
+
+
+def frame_in_a_cell(
+    chunk: pl.DataFrame, scoring: Scoring, columns: Sequence[str], extras: Sequence[str]
+) -> pl.DataFrame:
+    cells = spilled(chunk, extras, ONE_BALL).select(*columns, *extras)
+    symbols = read_distinct(cells, frame_symbols, pl.String)
+    # Beside frames in pins a lone 10 is a strike; beside `72` or `9-` it may as well be `1-`.
+    ten = symbols.select(pl.any_horizontal(pl.all() == TEN)).to_series()
+    if ten.any():
+        run_together = read_distinct(cells, is_run_together, pl.Boolean)
+        unsure = ten & run_together.select(pl.any_horizontal(pl.all())).to_series()
+        symbols = symbols.select(
+            pl.when((pl.col(name) == TEN) & unsure)
+            .then(pl.lit(UNREADABLE))
+            .otherwise(name)
+            .alias(name)
+            for name in symbols.columns
+        )
+    played = scoring.play(symbols, joined_frames([[name] for name in cells.columns]), framed=True)
+    return with_causes(played, cells, symbols, scoring.rules)
+
+
+def is_run_together(cell: str) -> bool:
+    """Whether a frame is in marks, such as `72` or `9-`, and not in pins."""
+    pieces = re.split("[ ,;|]+", cell)
+    return any(ball_symbol(piece) == UNREADABLE != frame_symbols(piece) for piece in pieces)
+
+
+def list_as_grid(rules: Rules) -> pl.Expr:
+    """A tape of numbered balls, read with the same number of cells for every frame."""
+    tape = pl.col("tape").str.replace_many(["0", MISS], [FILLER, FILLER])
+    firsts = range(0, rules.frames * rules.balls, rules.balls)
+    frames = [tape.str.slice(first, rules.balls) for first in firsts[:-1]]
+    return joined_frames([[frame] for frame in [*frames, tape.str.slice(firsts[-1])]])
+
+
+def may_hold_filler(rules: Rules) -> pl.Expr:
+    """Whether a row is as long as a grid, with a zero or a blank where a grid has filler."""
+    first_balls = choices(start(rules), rules)
+    strikes = [s for s, pins in PINS.items() if pins <= rules.pins and first_balls[pins].strike]
+    early_end = f"[{STRIKE}{''.join(strikes)}]" + "|.." * (rules.balls > 2)
+    shape = f"^(?:.{{{rules.balls}}}){{0,{rules.frames - 1}}}(?:{early_end})[-0{GAP}]"
+    regular_cells = (rules.frames - 1) * rules.balls
+    tape = pl.col("tape")
+    return tape.str.len_bytes().is_between(regular_cells + 1, regular_cells + 3) & (
+        tape.str.contains(shape)
+    )
+
+
+def either_reading(listed: pl.DataFrame, scoring: Scoring) -> pl.DataFrame:
+    """Each game as a list, or as a grid with filler where only that gives a complete game."""
+    grid = scoring.play(listed, list_as_grid(scoring.rules), framed=True)
+    as_list, as_grid = listed["ending"] == "complete", grid["ending"] == "complete"
+    chosen = pl.DataFrame(c.zip_with(as_grid & ~as_list, listed[c.name]) for c in grid)
+    cause = pl.format(
+        "this is a game of {} if a 0 after a strike is a miss, and of {} if it is filler; "
+        "add --no-filler or --filler to say which",
+        listed["score"],
+        grid["score"],
+    )
+    unsure = pl.lit(as_list & as_grid & (listed["score"] != grid["score"]))
+    return ruled_out(chosen, unsure, cause)
+
+
+def numbered_balls(
+    chunk: pl.DataFrame, scoring: Scoring, columns: Sequence[str], extras: Sequence[str]
+) -> pl.DataFrame:
+    cells = spilled(chunk, extras, ONE_BALL).select(*columns, *extras)
+    symbols = read_distinct(cells, ball_symbol, pl.String)
+    tapes = symbols.select(tape=pl.concat_str(pl.all()).str.strip_chars_end(GAP))
+    if scoring.filler:
+        played = scoring.play(tapes, list_as_grid(scoring.rules), framed=True)
+    else:
+        played = scoring.play(tapes, pl.col("tape"), framed=False)
+    if scoring.filler is None:
+        unsure = may_hold_filler(scoring.rules)
+        played = amended(played, unsure, lambda rows: either_reading(rows, scoring))
+    return with_causes(played, cells, symbols, scoring.rules)
+
+
+def no_balls(chunk: pl.DataFrame, scoring: Scoring) -> pl.DataFrame:
+    return scoring.play(chunk, pl.repeat("", pl.len()), framed=False)

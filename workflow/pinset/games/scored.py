@@ -1,0 +1,123 @@
+"""Scoring a whole file or a Polars frame."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+
+import polars as pl
+
+from pinset.bowling.rules import Rules, rule_set
+from pinset.bowling.tape import PINS
+from pinset.files.atomic import Pathlike
+from pinset.files.errors import InputError
+from pinset.files.header import SAMPLE_ROWS
+from pinset.files.names import made_room, own_places
+from pinset.files.output import Destination, table_writer
+from pinset.files.table import Dialect, Table, open_table, source_name
+from pinset.files.tally import Tally, progress
+from pinset.games.columns import ADDED, games_subject
+from pinset.games.layouts import Scoring
+from pinset.games.recognise import Game, Plan, recognise
+from pinset.games.verdicts import judge, running_names
+
+
+@dataclass(frozen=True, kw_only=True)
+class GameOptions(Dialect):
+    """How to read a file of games. The fields are the flags' names, and the config's keys."""
+
+    rules: Rules | str = "tenpin"
+    layout: str | None = None
+    column: str | None = None
+    filler: bool | None = None
+    frames: bool = False
+
+    @property
+    def added(self) -> list[str]:
+        return ADDED + (running_names(rule_set(self.rules)) if self.frames else [])
+
+    def scoring(self, game: Game, by_frame: bool = False) -> Scoring:
+        by_frame = by_frame or self.frames or bool(game.running)
+        return Scoring(rule_set(self.rules), self.filler, by_frame)
+
+
+@contextmanager
+def open_games(source: Pathlike, options: GameOptions) -> Iterator[tuple[Table, Plan, Tally]]:
+    rules = rule_set(options.rules)
+    subject = games_subject(rules, options.layout, options.column)
+    with open_table(source, subject, options) as table:
+        plan = recognise(table.names, table.sample, rules, options.layout, options.column)
+        yield table, plan, Tally(source_name(source), plan.description, table.title_lines)
+
+
+def only_game(plan: Plan) -> Game:
+    if len(plan.games) > 1:
+        raise InputError(
+            f"each row holds {len(plan.games)} games, and a scored row is one game. "
+            "`pinset bowlers` reads such a file; or choose one game with --column, "
+            "adding --layout totals if it is a total"
+        )
+    return plan.games[0]
+
+
+def score_file(
+    source: Pathlike,
+    destination: Destination | None,
+    options: GameOptions,
+    show: Callable[[Table, pl.DataFrame, pl.DataFrame], None] | None = None,
+) -> Tally:
+    """Write the file's rows with the added columns; `show` also gets each chunk and its games."""
+    if destination:
+        destination.check([source])
+    with ExitStack() as stack:
+        table, plan, tally = stack.enter_context(open_games(source, options))
+        game = only_game(plan)
+        names = made_room(table.names, options.added[len(ADDED) :]) + options.added
+        write = stack.enter_context(table_writer(destination, names)) if destination else None
+        advance = stack.enter_context(progress(table.rows))
+        scoring = options.scoring(game, by_frame=show is not None)
+        for chunk, games in table.map(lambda chunk: (chunk, judge(chunk, game, scoring))):
+            if write:
+                write(chunk.drop("line").hstack(games.select(options.added)))
+            if show:
+                show(table, chunk, games)
+            tally.add(games["status"], games["problem"])
+            advance(len(chunk))
+    return tally
+
+
+def as_text(column: pl.Series) -> pl.Series:
+    if isinstance(column.dtype, pl.List | pl.Array) and not column.dtype.inner.is_nested():  # type: ignore[union-attr]
+        return column.cast(pl.List(pl.String)).list.eval(pl.element().fill_null("?")).list.join(" ")
+    if column.dtype.is_nested() or column.dtype in (pl.Object, pl.Binary, pl.Duration):
+        return pl.repeat(None, len(column), dtype=pl.String, eager=True)
+    return column.cast(pl.String)
+
+
+def score_table(
+    table: pl.DataFrame,
+    rules: Rules | str = "tenpin",
+    *,
+    layout: str | None = None,
+    column: str | None = None,
+    filler: bool | None = None,
+    frames: bool = False,
+) -> pl.DataFrame:
+    """The table with the columns that `pinset score` adds. A game may also be a list of pins.
+
+    >>> games = pl.DataFrame({"game": ["X 7/ 9-", "5 6"]})
+    >>> score_table(games).select("score", "status").rows()
+    [(48, 'partial'), (None, 'invalid')]
+    """
+    rules = rule_set(rules)
+    if rules.pins > max(PINS.values()):
+        raise InputError(f"the notation has no way to write more than {max(PINS.values())} pins")
+    options = GameOptions(rules=rules, filler=filler, frames=frames)
+    own = own_places(table.columns, ADDED, games_subject(rules, layout, column).optional)
+    table = table[:, [place for place in range(table.width) if place not in own]]
+    names = made_room(table.columns, options.added)
+    chunk = pl.DataFrame(as_text(cells).alias(str(n)) for n, cells in enumerate(table))
+    sample = chunk.head(SAMPLE_ROWS).fill_null("").rows()
+    game = only_game(recognise(names, sample, rules, layout, column))
+    games = judge(chunk.with_row_index("line", 1), game, options.scoring(game), "row")
+    renamed = table.rename(dict(zip(table.columns, names, strict=True)))
+    return renamed.hstack(games.select(options.added))

@@ -1,0 +1,50 @@
+"""A game as the familiar scoresheet."""
+
+from collections.abc import Iterator
+
+import polars as pl
+
+from pinset.bowling.rules import Rules
+from pinset.bowling.tape import FOUL, mark, replay
+from pinset.files.cells import printable
+from pinset.files.names import first_named
+from pinset.files.table import Table
+from pinset.games.columns import BOWLER_NAMES
+from pinset.games.verdicts import running_names
+
+
+def boxes(tape: str, framed: bool, totals: list[int | None], rules: Rules) -> Iterator[str]:
+    """The lines of a box for each frame: its number, its marks and its running total."""
+    marks: list[list[str]] = [[] for _ in totals]
+    for symbol, at, ball in replay(tape, framed, rules):
+        marks[at.frame].append(FOUL if symbol == FOUL else mark(ball.pins, at, rules))
+    slots = [rules.balls] * (rules.frames - 1) + [3]
+    widths = [max(2 * n - 1, len(" ".join(m))) for n, m in zip(slots, marks, strict=True)]
+
+    def line(texts: list[str], align: str) -> str:
+        cells = (f"{text:{align}{width}}" for text, width in zip(texts, widths, strict=True))
+        return f"│ {' │ '.join(cells)} │"
+
+    numbers = (f"{frame:─^{width + 2}}" for frame, width in enumerate(widths, 1))
+    yield f"┌{'┬'.join(numbers)}┐"
+    yield line([" ".join(frame) for frame in marks], "<")
+    yield line(["" if total is None else str(total) for total in totals], ">")
+    yield f"└{'┴'.join('─' * (width + 2) for width in widths)}┘"
+
+
+def sheets(table: Table, chunk: pl.DataFrame, games: pl.DataFrame, rules: Rules) -> Iterator[str]:
+    """A sheet for each row, under its bowler, line, status and score."""
+    place = first_named(table.names, BOWLER_NAMES)
+    bowlers = [None] * len(chunk) if place is None else chunk[str(place)]
+    for bowler, game in zip(bowlers, games.iter_rows(named=True), strict=True):
+        title = f"{bowler} (line {game['line']})" if bowler else f"Line {game['line']}"
+        title += f": {game['status']}" + f", {game['score']}" * (game["score"] is not None)
+        if game["status"] == "partial":
+            title += f" so far, {game['max_possible']} at best"
+        lines = [printable(title)]
+        if game["begun"] != 0 and game["status"] != "skipped":
+            totals = [game[name] for name in running_names(rules)]
+            lines += boxes(game["tape"], game["framed"], totals, rules)
+        if game["problem"]:
+            lines.append(game["problem"])
+        yield "\n".join(lines) + "\n"
