@@ -1,0 +1,117 @@
+"""Reading a card from the words that people use."""
+
+import difflib
+import re
+import unicodedata
+from functools import lru_cache
+from typing import NamedTuple
+
+from pinset.cards.deck import ATTRIBUTES, card_with, third_card
+from pinset.files.cells import whole_number
+from pinset.files.names import listed
+
+SYNONYMS = {
+    **{"one": "1", "two": "2", "three": "3", "blue": "purple"},
+    **dict.fromkeys(["solid", "filled"], "full"),
+    **dict.fromkeys(["line", "striped", "stripe", "shaded"], "lined"),
+    **dict.fromkeys(["open", "outlined", "outline", "hollow"], "empty"),
+    **{"pill": "oval", "wave": "squiggle"},
+}
+ATTRIBUTE_NAMES = {name: name for name in ATTRIBUTES} | {
+    "colour": "color",
+    "count": "number",
+    "fill": "shading",
+    "symbol": "shape",
+}
+MEANINGS = {
+    word: (attribute, value)
+    for attribute, words in ATTRIBUTES.items()
+    for value, word in enumerate(words)
+}
+MEANINGS |= {synonym: MEANINGS[word] for synonym, word in SYNONYMS.items()}
+LETTER_CODE = r"[1-3rgpbsoedflwh]{4}"
+
+
+class Reading(NamedTuple):
+    card: int | None
+    cause: str | None = None
+    """Why there is no card; None for a blank cell too."""
+    word: str | None = None
+    """How it was written, where that matters later: "blue", "purple" or "code"."""
+
+
+def singular(word: str) -> str:
+    return word[:-1] if word.endswith("s") and len(word) > 3 else word
+
+
+def words_in(cell: str) -> list[str]:
+    text = unicodedata.normalize("NFKC", cell).casefold()
+    words = re.findall(r"[0-9]+(?:\.[0-9]+)?(?:e\+[0-9]+)?|[^\W\d_]+", text)
+    return [whole_number(word) for word in words]
+
+
+@lru_cache(maxsize=4096)
+def unknown_word(word: str) -> str:
+    if word.isdigit():
+        return f"a card has 1, 2 or 3 symbols, not {word[:9]}"
+    nearest = difflib.get_close_matches(word[:40], [w for w in MEANINGS if w.isalpha()], n=1)
+    hint = f"; did you mean {nearest[0]!r}?" if nearest else ""
+    return f"{listed([word])} is no color, number, shading or shape{hint}"
+
+
+def read_code(code: str) -> Reading:
+    if re.fullmatch("[0-2]{4}", code):
+        return Reading(card_with(list(map(int, code))), word="code")
+    lost = "; a spreadsheet may have dropped its leading zeros" if len(code) < 4 else ""
+    return Reading(None, f"{listed([code])} is no code of four digits from 0 to 2{lost}")
+
+
+@lru_cache(maxsize=1 << 16)
+def read_card(cell: str) -> Reading:
+    words = [word for word in words_in(cell) if singular(word) not in ATTRIBUTE_NAMES]
+    if not cell.strip():
+        return Reading(None)
+    letters = "".join(words)
+    if letters.isdigit() and len(words) in (1, len(ATTRIBUTES)):
+        return read_code(letters)
+    if re.fullmatch(LETTER_CODE, letters) and not any(w in MEANINGS for w in words if w.isalpha()):
+        return Reading(
+            None,
+            f"{listed([cell])} is a letter code, and those differ from place to place "
+            "(S is solid, striped or squiggle); write the words",
+        )
+    found: dict[str, list[tuple[int, str]]] = {attribute: [] for attribute in ATTRIBUTES}
+    for word in words:
+        if singular(word) not in MEANINGS:
+            return Reading(None, unknown_word(word))
+        attribute, value = MEANINGS[singular(word)]
+        found[attribute].append((value, singular(word)))
+    for attribute, values in found.items():
+        if not values:
+            return Reading(None, f"{listed([cell])} has no {attribute}")
+        if len(values) > 1:
+            return Reading(
+                None, f"it has more than one {attribute}: {listed(w for _, w in values)}"
+            )
+    color = found["color"][0][1]
+    card = card_with([values[0][0] for values in found.values()])
+    return Reading(card, word=color if color in ("blue", "purple") else None)
+
+
+BLUE_AND_PURPLE = "blue is read as purple, so the two cannot both be here; one may be another color"
+
+
+def is_set(first: str, second: str, third: str) -> bool:
+    """Whether three cards are a set. Raises ValueError for a card that cannot be read.
+
+    >>> is_set("one red solid oval", "two green striped squiggles", "3 purple open diamonds")
+    True
+    """
+    readings, cards = [read_card(cell) for cell in (first, second, third)], []
+    for number, (card, cause, _) in enumerate(readings, 1):
+        if card is None:
+            raise ValueError(f"card {number}: {cause or 'it is missing'}")
+        cards.append(card)
+    if {"blue", "purple"} <= {reading.word for reading in readings}:
+        raise ValueError(BLUE_AND_PURPLE)
+    return third_card(cards[0], cards[1]) == cards[2]
