@@ -1,0 +1,1 @@
+"""Charts and the report page: tables in, pictures out."""

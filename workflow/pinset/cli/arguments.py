@@ -1,0 +1,88 @@
+"""The commands' arguments and help."""
+
+import argparse
+from collections.abc import Callable, Iterable
+
+from pinset.cards import layouts as card_layouts
+from pinset.cli import commands
+from pinset.games import recognise
+
+Parser = argparse.ArgumentParser
+
+STATUSES = (
+    "Exit status: 0 if no row has a problem; 1 if some row has one, and every row was still "
+    "written; 2 if the call or the file is unusable."
+)
+
+
+def natural(text: str) -> int:
+    if not text.isascii() or not text.isdigit() or len(text) > 18:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 0 up")
+    return int(text)
+
+
+def add_output(command: Parser) -> None:
+    command.add_argument("-o", "--output", metavar="PATH", help="a .csv or .parquet file to write")
+    command.add_argument(
+        "--no-escape",
+        dest="escape",
+        action="store_false",
+        help="put no ' before a cell that a spreadsheet would run as a formula",
+    )
+
+
+def add_reading(command: Parser, layouts: Iterable[str], column: str) -> None:
+    reading = command.add_argument_group("reading the file")
+    reading.add_argument("--layout", choices=list(layouts), help="default: recognised")
+    reading.add_argument("--column", metavar="NAME", help=f"the column that holds {column}")
+    reading.add_argument("--separator", metavar="CHAR", help="such as ';' or tab")
+    reading.add_argument("--encoding", default="utf-8", metavar="NAME", help="default: utf-8")
+
+
+def add_games(command: Parser) -> None:
+    add_reading(command, recognise.LAYOUTS, "a game in each cell")
+    command.add_argument(
+        "--filler",
+        action=argparse.BooleanOptionalAction,
+        help="among numbered balls, a 0 after a strike is filler (--no-filler: it is a miss)",
+    )
+
+
+def add_cards(command: Parser) -> None:
+    command.add_argument("file", metavar="FILE", help="a table of cards, or - for standard input")
+    add_output(command)
+    add_reading(command, card_layouts.LAYOUTS, "one card in each row")
+    command.add_argument("--by", metavar="NAME", help="the column that groups one card to a row")
+
+
+def parser() -> Parser:
+    root = Parser(
+        prog="pinset",
+        description="Count every bowling game exactly, score real ones, and judge Set cards.",
+        epilog=STATUSES,
+    )
+    subparsers = root.add_subparsers(title="commands", metavar="COMMAND", required=True)
+
+    def command(name: str, run: Callable[[argparse.Namespace], int], summary: str) -> Parser:
+        added = subparsers.add_parser(name, help=summary, description=summary, epilog=STATUSES)
+        added.set_defaults(run=run)
+        return added
+
+    subparsers.add_parser("build", help="build results/ in this folder; takes Snakemake's options")
+
+    score = command("score", commands.score, "score and check a table of bowling games")
+    score.add_argument("file", metavar="FILE", help="a table of games, or - for standard input")
+    add_output(score)
+    score.add_argument("--frames", action="store_true", help="add each frame's running total")
+    score.add_argument("--sheet", action="store_true", help="draw each game as a scoresheet")
+    add_games(score)
+
+    ways = command("ways", commands.ways, "list the games that have a score")
+    ways.add_argument("score", metavar="SCORE", type=natural)
+    ways.add_argument("--limit", metavar="N", type=natural, default=100, help="default: 100")
+    add_output(ways)
+
+    sets = command("sets", commands.sets, "say whether each triple of Set cards is a set, and why")
+    add_cards(sets)
+    sets.add_argument("--one-deck", action="store_true", help="a repeated card is a problem")
+    return root

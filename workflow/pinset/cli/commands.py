@@ -1,0 +1,76 @@
+"""Each command as one call to the library, and what it then says."""
+
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Sequence
+from dataclasses import fields
+from pathlib import Path
+from typing import TypeVar
+
+import polars as pl
+
+from pinset.bowling.rules import rule_set
+from pinset.cards.layouts import CardOptions
+from pinset.cards.triples import validate_file
+from pinset.counting.ways import write_ways
+from pinset.files.output import Destination
+from pinset.files.table import Dialect, Table
+from pinset.files.tally import Tally
+from pinset.games.scored import GameOptions, score_file
+from pinset.games.sheet import sheets
+
+Options = TypeVar("Options", bound=Dialect)
+
+
+def options(kind: type[Options], arguments: Namespace) -> Options:
+    names = {field.name for field in fields(kind)}
+    return kind(**{name: value for name, value in vars(arguments).items() if name in names})
+
+
+def destination(arguments: Namespace) -> Destination:
+    return Destination(arguments.output, arguments.escape)
+
+
+def told(*tallies: Tally) -> int:
+    """Tell how each file went, and give the exit status."""
+    sys.stdout.flush()
+    for tally in tallies:
+        print(tally, file=sys.stderr)
+    return int(any(tally.problems for tally in tallies))
+
+
+def build(arguments: Sequence[str]) -> int:
+    # A wheel has the workflow beside the package; a checkout has the package inside it.
+    beside = Path(__file__).resolve().parents[2]
+    packaged = beside / "pinset_pipeline" / "Snakefile"
+    snakefile = packaged if packaged.exists() else beside.parent / "Snakefile"
+    # Of two --cores the later wins; --snakefile between them ends no list that the user began.
+    defaults = ["--cores", "all", "--snakefile", str(snakefile)]
+    os.execv(sys.executable, [sys.executable, "-m", "snakemake", *defaults, *arguments])
+
+
+def score(arguments: Namespace) -> int:
+    chosen = options(GameOptions, arguments)
+    if not arguments.sheet:
+        return told(score_file(arguments.file, destination(arguments), chosen))
+
+    def draw(table: Table, chunk: pl.DataFrame, games: pl.DataFrame) -> None:
+        for sheet in sheets(table, chunk, games, rule_set(chosen.rules)):
+            print(sheet)
+
+    file = destination(arguments) if arguments.output else None
+    return told(score_file(arguments.file, file, chosen, draw))
+
+
+def ways(arguments: Namespace) -> int:
+    rules = rule_set(options(GameOptions, arguments).rules)
+    print(
+        write_ways(arguments.score, arguments.limit, destination(arguments), rules), file=sys.stderr
+    )
+    return 0
+
+
+def sets(arguments: Namespace) -> int:
+    chosen = options(CardOptions, arguments)
+    return told(validate_file(arguments.file, destination(arguments), chosen))
