@@ -16,7 +16,11 @@ from pinset.files.tally import Tally, on_line, progress
 
 MAX_GROUP = 10_000
 """Rows in one hand, which must all be held until its last is read."""
-READING = {"card": pl.UInt8, "cause": pl.String, "word": pl.Enum(["blue", "purple", "code"])}
+READING: dict[str, pl.DataType] = {
+    "card": pl.UInt8(),
+    "cause": pl.String(),
+    "word": pl.Enum(["blue", "purple", "code"]),
+}
 
 
 @dataclass(frozen=True)

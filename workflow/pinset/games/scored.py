@@ -86,7 +86,7 @@ def score_file(
 
 
 def as_text(column: pl.Series) -> pl.Series:
-    if isinstance(column.dtype, pl.List | pl.Array) and not column.dtype.inner.is_nested():  # type: ignore[union-attr]
+    if isinstance(column.dtype, pl.List | pl.Array) and not column.dtype.inner.is_nested():
         return column.cast(pl.List(pl.String)).list.eval(pl.element().fill_null("?")).list.join(" ")
     if column.dtype.is_nested() or column.dtype in (pl.Object, pl.Binary, pl.Duration):
         return pl.repeat(None, len(column), dtype=pl.String, eager=True)

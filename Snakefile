@@ -1,0 +1,29 @@
+from snakemake.utils import min_version
+
+min_version("9.27")
+
+
+include: "workflow/rules/common.smk"
+
+
+configfile: config_file()
+
+
+settle_config()
+
+
+include: "workflow/rules/count.smk"
+include: "workflow/rules/summarise.smk"
+include: "workflow/rules/files.smk"
+include: "workflow/rules/report.smk"
+
+
+rule all:
+    default_target: True
+    input:
+        expand(RULE_SET_FILES, rule_set=config["rule_sets"]),
+        expand("results/games/{name}.csv", name=config["games"]),
+        expand("results/triples/{name}.csv", name=config["triples"]),
+        "results/report.html",
+    message:
+        "all done; open results/report.html"

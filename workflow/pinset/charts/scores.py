@@ -1,0 +1,122 @@
+"""Charts along the axis of scores."""
+
+import altair as alt
+import polars as pl
+
+from pinset.charts.counted import Counted
+from pinset.charts.theme import BLUE, DASHES, GREEN, INK, ORANGE, SKY, Figure, hover, labels
+
+SCORE = alt.Tooltip("score:Q", title="Score")
+GAMES = alt.Tooltip("games:N", title="Games")
+
+
+def along_scores(table: pl.DataFrame, top: int) -> alt.Chart:
+    scale = alt.Scale(domain=[0, top], nice=False)
+    axis = alt.Axis(tickCount=alt.ExprRef(expr="ceil(width / 70)"))
+    return alt.Chart(table).encode(
+        x=alt.X("score:Q", title="Score (points)", scale=scale, axis=axis)
+    )
+
+
+def share(field: str, title: str = "Share of games (%)") -> alt.Y:
+    return alt.Y(f"{field}:Q", title=title, axis=alt.Axis(format=".1~%", tickCount=6))
+
+
+def distribution(counted: Counted) -> Figure:
+    mode, median, mean = (counted.summary[name] for name in ("mode", "median", "mean"))
+    peak = counted.distribution["probability"][mode]
+    names = [f"Mode {mode}", f"Median {median}", f"Mean {mean:.1f}"]
+    # The three lie close together, so each rises to its own height, the leftmost highest.
+    centres = pl.DataFrame({"score": [float(mode), median, mean], "centre": names}).sort(
+        "score", maintain_order=True
+    )
+    heights = pl.Series("probability", [1.2, 1.13, 1.06]) * peak
+    y = share("probability")
+    curve = along_scores(counted.distribution, counted.top)
+    marked = along_scores(centres.with_columns(heights), counted.top).encode(y=y)
+    colors = alt.Color("centre:N", legend=None).scale(domain=names, range=[ORANGE, INK, GREEN])
+    return Figure(
+        f"Nine in ten possible games score from {counted.score_at(5)} to {counted.score_at(95)}",
+        f"All {counted.games} {counted.name} games, each counted once",
+        [
+            curve.mark_area(color=SKY, opacity=0.45).encode(y=y),
+            curve.mark_line(color=BLUE).encode(y=y),
+            marked.mark_rule().encode(y2=alt.datum(0), color=colors),
+            marked.mark_circle(opacity=1).encode(color=colors),
+            *labels(marked.encode(text="centre:N"), align="left", dx=8),
+        ],
+        hover(curve, [SCORE, GAMES, alt.Tooltip("probability:Q", title="Share", format=".3~g")]),
+    )
+
+
+def cumulative(counted: Counted) -> Figure:
+    chosen = counted.percentiles.filter(pl.col("percentile").is_in([5, 25, 50, 75, 90, 99]))
+    marked = chosen.join(counted.distribution, on="score", maintain_order="left").select(
+        "score", "cumulative", label=pl.format("{}th percentile: {}", "percentile", "score")
+    )
+    y = share("cumulative", "Games that score this or less (%)")
+    curve = along_scores(counted.distribution, counted.top)
+    points = along_scores(marked, counted.top).encode(y=y)
+    up_to = alt.Tooltip("cumulative:Q", title="This or less", format=".4~%")
+    return Figure(
+        f"A score of {counted.score_at(99)} matches or beats 99% of all possible games",
+        f"A percentile is the least score that reaches that share of {counted.name} games",
+        [
+            curve.mark_line(color=BLUE).encode(y=y),
+            points.mark_circle(color=ORANGE, size=60, opacity=1),
+            *labels(points.encode(text="label:N"), align="left", dx=10, dy=9),
+        ],
+        hover(curve, [SCORE, GAMES, up_to]),
+    )
+
+
+def marks(counted: Counted) -> Figure:
+    means = counted.by_score.select("score", Strikes="mean_strikes", Spares="mean_spares")
+    lead = pl.col("Strikes") - pl.col("Spares")
+    last_behind = means.filter(lead < 0)["score"].max()
+    closest = means.filter(pl.col("score") >= last_behind).head(2).sort(lead.abs()).head(1)
+    names = ["Strikes", "Spares"]
+    y = alt.Y("mean:Q", title="Mean number in a game")
+    lines = along_scores(means, counted.top).transform_fold(list(names), ["mark", "mean"])
+    crossing = along_scores(closest.select("score", mean="Strikes"), counted.top).encode(y=y)
+    tooltip = [SCORE, *(alt.Tooltip(f"{name}:Q", format=".2f") for name in names)]
+    return Figure(
+        f"Strikes overtake spares at a score of {closest['score'].item()}",
+        f"Mean strikes and spares, fill balls included, of the {counted.name} games at each score",
+        [
+            lines.mark_line().encode(
+                y=y,
+                color=alt.Color("mark:N", title=None).scale(domain=names, range=[BLUE, ORANGE]),
+                strokeDash=alt.StrokeDash("mark:N", title=None).scale(
+                    domain=names, range=DASHES[:2]
+                ),
+            ),
+            crossing.mark_circle(color=INK, size=60, opacity=1),
+            *labels(crossing.encode(text="score:Q"), dy=-14),
+        ],
+        hover(along_scores(means, counted.top), tooltip),
+    )
+
+
+def balls(counted: Counted) -> Figure:
+    means = counted.by_score.select("score", "mean_balls")
+    peak = means.filter(pl.col("mean_balls") == pl.max("mean_balls")).tail(1)
+    score, most = peak.row(0)
+    y = alt.Y("mean_balls:Q", title="Mean balls in a game").scale(zero=False)
+    curve = along_scores(means, counted.top)
+    finding = f"Games are longest at a score of {score}, with {most:.2f} balls on average"
+    if most == means["mean_balls"][0]:
+        finding = (
+            f"Up to a score of {score}, every game takes {most:.0f} balls; strikes then shorten it"
+        )
+    return Figure(
+        finding,
+        f"Mean balls thrown, fill balls included, of the {counted.name} games at each score",
+        [
+            curve.mark_line(color=BLUE).encode(y=y),
+            along_scores(peak, counted.top)
+            .mark_circle(color=ORANGE, size=60, opacity=1)
+            .encode(y=y),
+        ],
+        hover(curve, [SCORE, alt.Tooltip("mean_balls:Q", title="Mean balls", format=".2f")]),
+    )

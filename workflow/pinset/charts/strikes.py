@@ -1,0 +1,96 @@
+"""Charts over the numbers of strikes and spares."""
+
+from collections.abc import Iterator
+
+import altair as alt
+import numpy as np
+import polars as pl
+from contourpy import contour_generator
+
+from pinset.charts.counted import Counted
+from pinset.charts.theme import BLUE, DASHES, GREY, Figure, labels
+
+POINTS_A_LINE = 20
+STRIKES = (
+    alt.X("strikes:Q", title="Strikes in the game")
+    .axis(tickMinStep=1)
+    .scale(nice=False, padding=12)
+)
+CELL = [
+    alt.Tooltip("strikes:Q", title="Strikes"),
+    alt.Tooltip("spares:Q", title="Spares"),
+    alt.Tooltip("min_score:Q", title="Least score"),
+    alt.Tooltip("mean_score:Q", title="Mean score", format=".1f"),
+    alt.Tooltip("max_score:Q", title="Greatest score"),
+    alt.Tooltip("games:N", title="Games"),
+]
+
+
+def contour_lines(cells: pl.DataFrame, top: int) -> Iterator[pl.DataFrame]:
+    """The points of each line of equal mean score. Impossible cells are masked, not zero."""
+    strikes, spares = cells["strikes"].to_numpy(), cells["spares"].to_numpy()
+    grid = np.full((spares.max() + 1, strikes.max() + 1), np.nan)
+    grid[spares, strikes] = cells["mean_score"].to_numpy()
+    generator = contour_generator(z=np.ma.masked_invalid(grid), line_type="Separate")
+    for level in range(POINTS_A_LINE, top, POINTS_A_LINE):
+        for number, line in enumerate(generator.lines(level)):
+            points = pl.DataFrame(np.asarray(line).round(4), ["strikes", "spares"], orient="row")
+            if points.n_unique() > 1:
+                named = points.with_columns(level=level, line=pl.lit(f"{level}.{number}"))
+                yield named.with_row_index("step")
+
+
+def contours(counted: Counted) -> Figure:
+    cells = counted.strikes_spares
+    lines = pl.concat(contour_lines(cells, counted.top))
+    is_middle = (pl.col("step") - (pl.len().over("line") - 1) / 2).abs() < 1
+    middles = lines.filter(is_middle).group_by("level", "line", maintain_order=True).mean()
+    means = {(x, y): mean for x, y, mean in cells["strikes", "spares", "mean_score"].iter_rows()}
+    strike, spare = means[1, 0] - means[0, 0], means[0, 1] - means[0, 0]
+    y = (
+        alt.Y("spares:Q", title="Spares in the game")
+        .axis(tickMinStep=1)
+        .scale(nice=False, padding=12)
+    )
+    return Figure(
+        f"A first strike adds {strike:.0f} points to the mean score, and a first spare {spare:.0f}",
+        f"Lines of equal mean score in {counted.name}; a dot marks each possible pair of counts",
+        [
+            alt.Chart(lines)
+            .mark_line(color=BLUE)
+            .encode(STRIKES, y, detail="line:N", order="step:Q"),
+            alt.Chart(cells).mark_circle(color=GREY, size=30).encode(STRIKES, y, tooltip=CELL),
+            *labels(alt.Chart(middles).encode(STRIKES, y, text="level:Q"), fontWeight="bold"),
+        ],
+    )
+
+
+def whale(counted: Counted) -> Figure:
+    cells = counted.strikes_spares.with_columns(
+        Greatest="max_score", Mean=pl.col("mean_score").round(2), Least="min_score"
+    )
+    spread = pl.col("max_score") - pl.col("min_score")
+    widest = cells.select(spread.max()).item()
+    kinds = ["Greatest", "Mean", "Least"]
+    y = alt.Y("score:Q", title="Score (points)").scale(domain=[0, counted.top])
+    spares = (
+        alt.Color("spares:Q", title="Spares in the game")
+        .scale(scheme=alt.SchemeParams("viridis", extent=[0, 0.9]))
+        .legend(values=cells["spares"].unique().sort().to_list(), symbolSize=50, columnPadding=4)
+    )
+    dashes = alt.StrokeDash("kind:N", title=None).scale(
+        domain=kinds, range=[DASHES[1], DASHES[0], DASHES[2]]
+    )
+    points = (
+        alt.Chart(cells)
+        .transform_fold(list(kinds), ["kind", "score"])
+        .encode(STRIKES, y, color=spares)
+    )
+    return Figure(
+        f"The same strikes and spares can score {widest} points apart",
+        f"Least, mean and greatest {counted.name} score, for each number of spares",
+        [
+            points.mark_line(strokeWidth=1.3).encode(strokeDash=dashes, detail="spares:N"),
+            points.mark_circle(size=18, opacity=1).encode(tooltip=CELL),
+        ],
+    )

@@ -1,0 +1,70 @@
+"""The look that every chart shares."""
+
+from typing import Any, NamedTuple
+
+import altair as alt
+
+# Okabe and Ito's palette, whose colours colour-blind readers can tell apart.
+BLUE, ORANGE, GREEN, PINK, SKY = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#56B4E9"
+INK, GREY, PALE = "#222222", "#5f6368", "#e6e6e6"
+DASHES: list[list[float]] = [[1, 0], [5, 3], [1.5, 2], [8, 3, 2, 3]]
+WIDTH, HEIGHT = 720, 380
+FONT = "Liberation Sans, Arial, Helvetica, sans-serif"
+"""vl-convert brings the first with it, so pictures are the same on every machine."""
+
+TEXT = {"labelFontSize": 12, "titleFontSize": 13, "labelColor": GREY, "titleColor": INK}
+THEME = {
+    "font": FONT,
+    "background": "white",
+    "padding": 12,
+    "view": {"stroke": None},
+    "axis": {**TEXT, "gridColor": PALE, "titleFontWeight": "normal", "titlePadding": 8},
+    "legend": {
+        "symbolSize": 400,
+        **TEXT,
+        "orient": "top",
+        "titleFontWeight": "normal",
+        "layout": {"top": {"direction": "vertical"}},
+    },
+    "text": {"fontSize": 12, "color": INK},
+    "title": {
+        **{"anchor": "start", "fontSize": 17, "color": INK, "offset": 14},
+        **{"subtitleFontSize": 13, "subtitleColor": GREY, "subtitlePadding": 6},
+    },
+}
+
+
+class Figure(NamedTuple):
+    finding: str
+    """What the chart shows, as a sentence made from its data."""
+    note: str
+    layers: list[Any]
+    hover: alt.Chart | None = None
+    """An unseen layer that carries the tooltips."""
+
+    def picture(self) -> dict[str, Any]:
+        """To stand alone."""
+        return spec(self.layers, width=WIDTH, title=alt.Title(self.finding, subtitle=self.note))
+
+    def in_page(self) -> dict[str, Any]:
+        """As wide as its place. The page shows the title, as only there can it wrap."""
+        return spec([*self.layers, *([self.hover] if self.hover else [])], width="container")
+
+
+def spec(layers: list[Any], **properties: Any) -> dict[str, Any]:
+    chart = alt.layer(*layers).properties(height=HEIGHT, **properties)
+    return {**chart.to_dict(), "config": THEME}
+
+
+def labels(chart: alt.Chart, **placement: Any) -> list[alt.Chart]:
+    """Text on a white halo, legible over lines."""
+    halo = chart.mark_text(
+        stroke="white", strokeWidth=4, strokeJoin="round", aria=False, **placement
+    )
+    return [halo, chart.mark_text(**placement)]
+
+
+def hover(chart: alt.Chart, tooltip: list[alt.Tooltip]) -> alt.Chart:
+    """A tooltip anywhere above or below each point of a curve; `chart` encodes x alone."""
+    rules: alt.Chart = chart.mark_rule(strokeWidth=6, opacity=0, aria=False).encode(tooltip=tooltip)
+    return rules

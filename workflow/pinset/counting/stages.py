@@ -1,0 +1,104 @@
+"""The workflow's stages of counting. Each reads the artifacts of the ones before it."""
+
+import json
+from collections.abc import Sequence
+from functools import reduce
+from pathlib import Path
+
+import polars as pl
+import pyarrow as pa
+
+from pinset.bowling.rules import Rules, rule_set
+from pinset.counting import blocks, summaries
+from pinset.files.artifacts import Schema, read_table, write_table
+from pinset.files.atomic import Pathlike, write_bytes
+
+SMALL, FLOAT = pa.int16(), pa.float64()
+FRAMES = {"pins": pa.list_(pa.int8()), "strikes": SMALL, "spares": SMALL, "balls": SMALL}
+
+
+def count_column(rules: Rules) -> Schema:
+    """Neither PyArrow nor DuckDB reads a 128-bit integer, but both read a decimal."""
+    fits = blocks.count_type(rules) == pl.Int64
+    return {"games": pa.int64() if fits else pa.decimal128(blocks.MAX_DIGITS, 0)}
+
+
+def game_schema(rules: Rules) -> Schema:
+    return {**dict.fromkeys(blocks.TALLIES, SMALL), **count_column(rules)}
+
+
+def block_schema(rules: Rules) -> Schema:
+    return {**dict.fromkeys(blocks.ENDS, pa.string()), **game_schema(rules)}
+
+
+def read_block(path: Pathlike) -> pl.DataFrame:
+    return read_table(path).with_columns(pl.col(blocks.ENDS).cast(blocks.CARRY))
+
+
+def read_frames(path: Pathlike) -> list[list[int]]:
+    return read_table(path)["pins"].to_list()
+
+
+def write_frames(path: Pathlike, name: Rules | str, *, last: bool) -> None:
+    """Every outcome of a regular frame, or of the last one."""
+    rules = rule_set(name)
+    first, frames = (
+        blocks.frame_positions(rules, last=last)[0],
+        blocks.frame_outcomes(rules, last=last),
+    )
+    tallies = blocks.frame_rows(((first, frame) for frame in frames), rules)
+    write_table(tallies.with_columns(pins=pl.Series(list(map(list, frames)))), FRAMES, path)
+
+
+def write_block(regular: Pathlike, frames: int, path: Pathlike, name: Rules | str) -> None:
+    """A run of regular frames, under every carry."""
+    rules, outcomes = rule_set(name), read_frames(regular)
+    block = reduce(blocks.convolve, [blocks.frame_block(outcomes, rules, last=False)] * frames)
+    blocks.check_total(block, len(outcomes) ** frames)
+    write_table(block, block_schema(rules), path)
+
+
+def write_convolved(
+    halves: Sequence[Pathlike], regular: Pathlike, frames: int, path: Pathlike, name: Rules | str
+) -> None:
+    """The first `frames` of a game, from two shorter blocks."""
+    left, right = map(read_block, halves)
+    block = blocks.convolve(blocks.opening(left), right)
+    blocks.check_total(block, len(read_frames(regular)) ** frames)
+    write_table(block, block_schema(rule_set(name)), path)
+
+
+def write_game(
+    opening: Pathlike, regular: Pathlike, last: Pathlike, path: Pathlike, name: Rules | str
+) -> None:
+    """The whole game, from all its regular frames and the last."""
+    rules, outcomes = rule_set(name), read_frames(last)
+    block = blocks.convolve(read_block(opening), blocks.frame_block(outcomes, rules, last=True))
+    blocks.check_total(block, len(read_frames(regular)) ** (rules.frames - 1) * len(outcomes))
+    write_table(block, game_schema(rules), path)
+
+
+def write_summaries(
+    game: Pathlike, tables: Sequence[Pathlike], summary: Pathlike, name: Rules | str
+) -> None:
+    """Each table, which its file's name chooses, and the headline figures."""
+    block, games = read_table(game), count_column(rule_set(name))
+    extremes = {"min_score": SMALL, "max_score": SMALL}
+    derived: dict[str, tuple[pl.DataFrame, Schema]] = {
+        "distribution": (
+            summaries.distribution_of(block),
+            {"score": SMALL, **games, "probability": FLOAT, "cumulative": FLOAT},
+        ),
+        "percentiles": (summaries.percentiles(block), {"percentile": SMALL, "score": SMALL}),
+        "strikes_spares": (
+            summaries.strikes_spares(block),
+            {"strikes": SMALL, "spares": SMALL, **games, "mean_score": FLOAT, **extremes},
+        ),
+        "by_score": (
+            summaries.by_score(block),
+            {"score": SMALL, "mean_strikes": FLOAT, "mean_spares": FLOAT, "mean_balls": FLOAT},
+        ),
+    }
+    for path in tables:
+        write_table(*derived[Path(path).stem], path)
+    write_bytes(summary, (json.dumps(summaries.summary(block), indent=2) + "\n").encode())

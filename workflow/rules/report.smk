@@ -1,0 +1,18 @@
+"""One page that holds it all."""
+
+
+rule write_report:
+    input:
+        tables=expand(rules.derive_tables.output.parquet, rule_set=config["rule_sets"]),
+        summaries=expand(rules.derive_tables.output.summary, rule_set=config["rule_sets"]),
+        code=library("charts"),
+    output:
+        "results/report.html",
+    log:
+        "logs/report.log",
+    conda:
+        ENVIRONMENT
+    message:
+        "write {output}"
+    script:
+        "../scripts/write_report.py"

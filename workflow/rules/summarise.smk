@@ -1,0 +1,42 @@
+"""The tables and charts that derive from a whole game's block."""
+
+TABLES = ["distribution", "percentiles", "strikes_spares", "by_score"]
+CHARTS = ["distribution", "cumulative", "contours", "marks", "balls", "whale"]
+
+
+rule derive_tables:
+    input:
+        block="results/{rule_set}/blocks/10.parquet",
+        code=library("bowling", "counting"),
+    output:
+        parquet=expand("results/{{rule_set}}/tables/{name}.parquet", name=TABLES),
+        csv=expand("results/{{rule_set}}/tables/{name}.csv", name=TABLES),
+        summary="results/{rule_set}/summary.json",
+    log:
+        "logs/{rule_set}/tables.log",
+    conda:
+        ENVIRONMENT
+    message:
+        "{wildcards.rule_set}: derive the tables"
+    script:
+        "../scripts/derive_tables.py"
+
+
+rule plot_charts:
+    input:
+        tables=rules.derive_tables.output.parquet,
+        summary=rules.derive_tables.output.summary,
+        code=library("charts"),
+    output:
+        expand("results/{{rule_set}}/charts/{name}.{ending}", name=CHARTS, ending=["svg", "png"]),
+    log:
+        "logs/{rule_set}/charts.log",
+    conda:
+        ENVIRONMENT
+    message:
+        "{wildcards.rule_set}: plot the charts"
+    script:
+        "../scripts/plot_charts.py"
+
+
+RULE_SET_FILES = [*rules.derive_tables.output, *rules.plot_charts.output]

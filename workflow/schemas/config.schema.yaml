@@ -1,0 +1,47 @@
+$schema: https://json-schema.org/draft/2020-12/schema
+description: pinset's config; config/README.md explains each key
+type: object
+additionalProperties: false
+properties:
+  rule_sets:
+    type: array
+    items: {$ref: "#/$defs/rule_set"}
+    minItems: 1
+    uniqueItems: true
+    default: [tenpin]
+  games:
+    type: object
+    propertyNames: {$ref: "#/$defs/name"}
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      required: [path]
+      properties:
+        path: {$ref: "#/$defs/text"}
+        layout: {enum: [game, frame-balls, frames, balls, series, totals]}
+        column: {$ref: "#/$defs/text"}
+        separator: {$ref: "#/$defs/text"}
+        encoding: {$ref: "#/$defs/text"}
+        filler: {type: boolean}
+        frames: {type: boolean}
+        escape: {type: boolean}
+  triples:
+    type: object
+    propertyNames: {$ref: "#/$defs/name"}
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      required: [path]
+      properties:
+        path: {$ref: "#/$defs/text"}
+        layout: {enum: [cards, attributes, rows]}
+        column: {$ref: "#/$defs/text"}
+        by: {$ref: "#/$defs/text"}
+        separator: {$ref: "#/$defs/text"}
+        encoding: {$ref: "#/$defs/text"}
+        one_deck: {type: boolean}
+        escape: {type: boolean}
+$defs:
+  rule_set: {enum: [tenpin]}
+  name: {pattern: '^\w[\w .-]*$', maxLength: 100}
+  text: {type: string, minLength: 1}

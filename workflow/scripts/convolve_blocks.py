@@ -1,0 +1,13 @@
+from typing import TYPE_CHECKING
+
+from pinset.counting.stages import write_convolved
+from pinset.files.job import logged
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+with logged(snakemake.log[0]):
+    given, wildcards = snakemake.input, snakemake.wildcards
+    write_convolved(
+        given.blocks, given.regular, int(wildcards.frames), snakemake.output[0], wildcards.rule_set
+    )

@@ -1,0 +1,11 @@
+from typing import TYPE_CHECKING
+
+from pinset.counting.stages import write_frames
+from pinset.files.job import logged
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+with logged(snakemake.log[0]):
+    wildcards = snakemake.wildcards
+    write_frames(snakemake.output[0], wildcards.rule_set, last=wildcards.kind == "last")

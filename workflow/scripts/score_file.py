@@ -1,0 +1,13 @@
+from typing import TYPE_CHECKING
+
+from pinset.files.job import logged
+from pinset.files.output import Destination
+from pinset.games.scored import GameOptions, score_file
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+with logged(snakemake.log[0]) as log:
+    options = dict(snakemake.params.options)
+    destination = Destination(snakemake.output[0], options.pop("escape", True))
+    log(score_file(snakemake.input.file, destination, GameOptions(**options)))
