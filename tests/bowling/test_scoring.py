@@ -1,0 +1,69 @@
+import random
+
+import polars as pl
+import pytest
+
+import pinset
+from pinset import Rules
+from pinset.bowling.rules import RULE_SETS
+from plain import finished, in_marks, plain_score, random_game, rough_game
+
+ALL_RULES = [*RULE_SETS.values(), Rules(frames=3, pins=4), Rules(frames=1)]
+
+
+@pytest.mark.parametrize("rules", ALL_RULES, ids=str)
+def test_column_scorer_equals_a_plain_one_on_legal_cut_off_and_corrupted_games(rules):
+    rng = random.Random(1)
+    games = [rough_game(rng, rules) for _ in range(1500)]
+    table = pl.DataFrame({"game": [" ".join(map(str, game)) for game in games]})
+    scored = pinset.score_table(table, rules, column="game")
+    assert set(scored["status"]) == {"complete", "partial", "overlong", "invalid"}
+    for game, row in zip(games, scored.iter_rows(named=True), strict=True):
+        expected = plain_score(game, rules)
+        assert (row["status"], row["score"], row["strikes"], row["spares"]) == expected[:4], game
+        if expected.status != "invalid":
+            best = finished(game, rules, lambda standing: standing)
+            assert row["max_possible"] == plain_score(best, rules).score, game
+
+
+@pytest.mark.parametrize("rules", RULE_SETS.values(), ids=RULE_SETS)
+@pytest.mark.parametrize("joint", ["", " ", "|", ", "])
+def test_marks_score_as_their_pins_do(rules, joint):
+    rng = random.Random(2)
+    games = [game for _ in range(300) if in_marks(game := random_game(rng, rules), rules)]
+    table = pl.DataFrame({"game": [joint.join(in_marks(game, rules)) for game in games]})
+    scores = pinset.score_table(table, rules)["score"].to_list()
+    assert scores == [plain_score(game, rules).score for game in games]
+
+
+@pytest.mark.parametrize("rules", ALL_RULES, ids=str)
+def test_score_is_the_sum_of_the_ball_scores_at_the_frame_starts(rules):
+    rng = random.Random(3)
+    for _ in range(200):
+        game = random_game(rng, rules)
+        game = game[: rng.choice([None, rng.randrange(len(game))])]
+        worths, expected = pinset.ball_scores(game, rules), plain_score(game, rules)
+        starts = pinset.frame_starts(game, rules)
+        assert len(starts) == len(expected.frames)
+        assert sum(worths[n] for n in starts) == pinset.score(game, rules) == expected.score
+
+
+@pytest.mark.parametrize(
+    ("game", "message"),
+    [
+        ([5, 6], "frame 1: 6 pins down with only 5 standing"),
+        ([-1], "frame 1"),
+        ([10] * 13, "frame 10: more balls follow"),
+        ("X -X", "frame 2: .*write -/"),
+        ("145", "digits alone"),
+    ],
+)
+def test_an_impossible_game_raises_and_says_why(game, message):
+    with pytest.raises(ValueError, match=message):
+        pinset.score(game)
+
+
+@pytest.mark.parametrize("fields", [{"frames": 0}, {"pins": 101}, {"balls": 4}, {"pins": 2.5}])
+def test_a_senseless_rule_set_is_refused(fields):
+    with pytest.raises(ValueError, match=next(iter(fields))):
+        Rules(**fields)

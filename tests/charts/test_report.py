@@ -1,0 +1,40 @@
+import pytest
+
+CHARTS = ["distribution", "cumulative", "contours", "marks", "balls", "whale"]
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("distribution", ["Mode 77", "Median 79", "Mean 79.7", "5,726,805,883,325,784,576"]),
+        ("cumulative", ["90th percentile: 98"]),
+        ("contours", [">120<", "Spares in the game"]),
+        ("marks", ["at a score of 173"]),
+        ("balls", ["longest at a score of 83"]),
+        ("whale", ["Least", "Greatest"]),
+    ],
+)
+def test_each_chart_states_its_finding(built, name, words):
+    charts = built / "results/tenpin/charts"
+    svg = (charts / f"{name}.svg").read_text()
+    assert [word for word in words if word not in svg] == []
+    assert (charts / f"{name}.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize("width", [1200, 360])
+def test_the_report_opens_offline_and_fits_the_screen(built, open_report, width):
+    page = open_report(built / "results/report.html", width)
+    tenpin = page.locator("[data-rule-set=tenpin]")
+    assert "5,726,805,883,325,784,576" in tenpin.locator("dl").inner_text()
+    assert tenpin.locator(".chart svg").count() == len(CHARTS)
+    assert tenpin.locator("td[title]").count() == 87
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_a_tooltip_gives_the_exact_count(built, open_report):
+    page = open_report(built / "results/report.html")
+    chart = page.locator("[data-rule-set=tenpin] .chart").first
+    chart.scroll_into_view_if_needed()
+    box = chart.locator(".mark-rule").last.locator("line").nth(77).bounding_box()
+    page.mouse.move(box["x"] + 1, box["y"] + box["height"] / 2)
+    assert "172,542,309,343,731,946" in page.locator("#vg-tooltip-element").inner_text()

@@ -1,0 +1,34 @@
+import pytest
+
+import pinset as api
+
+
+@pytest.mark.parametrize(("score", "games", "strikes"), [(280, 26, 270), (281, 15, 150)])
+def test_lists_every_game_with_a_score(pinset, score, games, strikes):
+    """Figures from Balmoral Software, "All About Bowling Scores"."""
+    run = pinset("ways", score)
+    listed = run.column("game")
+    assert len(set(listed)) == len(listed) == games
+    assert "".join(listed).count("X") == strikes
+    assert {api.score(game) for game in listed} == {score}
+    assert f"{games} games with a score of {score}" in run.err
+
+
+@pytest.mark.parametrize("score", [0, 1, 77, 299])
+def test_its_list_reads_back_with_that_score(pinset, score):
+    listed = pinset("ways", score, "--limit", 30).out
+    rows = pinset("score", text=listed).rows
+    assert len(rows) == min(30, api.distribution()["games"][score])
+    assert {(row["score"], row["status"]) for row in rows} == {(str(score), "complete")}
+
+
+def test_a_common_score_is_cut_at_the_default_limit(pinset):
+    run = pinset("ways", 77)
+    assert len(run.rows) == 100
+    assert "172,542,309,343,731,946 games" in run.err
+
+
+@pytest.mark.parametrize("score", ["301", "-1", "many"])
+def test_a_score_out_of_range_is_refused(pinset, score):
+    run = pinset("ways", score)
+    assert (run.status, run.out) == (2, "")

@@ -1,0 +1,96 @@
+"""A plain ball-by-ball scorer, which shares no code with pinset's, and random games for it."""
+
+from typing import NamedTuple
+
+
+class Result(NamedTuple):
+    status: str
+    score: int | None = None
+    strikes: int | None = None
+    spares: int | None = None
+    frames: list | None = None
+    """Each frame's balls, as pairs of pins and mark."""
+    standing: int = 0
+
+
+def plain_score(balls, rules):
+    frames, racks, place, standing = [], [], 0, 0
+    worth = list(balls)
+
+    def rack(most):
+        """Take up to `most` balls at a fresh rack; give them, and the bonus balls earned."""
+        nonlocal place, standing
+        taken, standing = [], rules.pins
+        while len(taken) < most and place < len(balls):
+            pins, place = balls[place], place + 1
+            if pins > standing:
+                raise ValueError
+            standing -= pins
+            if not taken and standing == 0:
+                standing = rules.pins
+                return [(pins, "X")], 2
+            if len(taken) == 1 and standing == 0:
+                standing = rules.pins
+                return [*taken, (pins, "/")], 1
+            taken.append((pins, str(pins or "-")))
+        if len(taken) == most:
+            standing = rules.pins
+        return taken, 0
+
+    score, finished = 0, True
+    try:
+        for frame in range(rules.frames):
+            first = place
+            taken, bonus = rack(rules.balls)
+            racks.append(bonus)
+            finished = finished and bool(bonus or len(taken) == rules.balls)
+            score += sum(worth[first : place + bonus])
+            while frame == rules.frames - 1 and bonus and place < len(balls):
+                fills, earned = rack(bonus)
+                racks.append(earned)
+                taken, bonus = taken + fills, bonus - len(fills)
+            frames.append(taken)
+            if not finished:
+                break
+    except ValueError:
+        return Result("invalid")
+    status = "overlong" if place < len(balls) else "complete"
+    status = status if finished and not bonus else "partial"
+    return Result(status, score, racks.count(2), racks.count(1), [f for f in frames if f], standing)
+
+
+def every_game(rules, balls=()):
+    """Each complete game, found by trying every number of pins for every ball."""
+    status = plain_score(balls, rules).status
+    if status == "complete":
+        yield balls
+    elif status == "partial":
+        for pins in range(rules.pins + 1):
+            yield from every_game(rules, (*balls, pins))
+
+
+def finished(balls, rules, choose):
+    """The game bowled to its end; `choose` gives each ball's pins from those standing."""
+    balls = list(balls)
+    while (result := plain_score(balls, rules)).status == "partial":
+        balls.append(choose(result.standing))
+    return balls
+
+
+def random_game(rng, rules):
+    clears = rng.random()
+    return finished([], rules, lambda up: up if rng.random() < clears else rng.randint(0, up))
+
+
+def rough_game(rng, rules):
+    """A game that is whole, cut off, run on, or wrong in one ball."""
+    balls = random_game(rng, rules)
+    place, pins = rng.randrange(len(balls)), rng.randint(0, rules.pins)
+    wrong = [*balls[:place], pins, *balls[place + 1 :]]
+    return rng.choice([balls, balls[:place], [*balls, pins], wrong])
+
+
+def in_marks(balls, rules):
+    """A piece for each frame, or None where a ball has no mark."""
+    frames = [[mark for _, mark in frame] for frame in plain_score(balls, rules).frames]
+    return None if any("10" in frame for frame in frames) else list(map("".join, frames))

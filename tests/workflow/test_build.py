@@ -1,0 +1,91 @@
+import re
+import shutil
+from dataclasses import fields
+
+import pytest
+import yaml
+
+from pinset.bowling.rules import RULE_SETS
+from pinset.cards import layouts
+from pinset.games import recognise
+from pinset.games.scored import GameOptions
+
+
+def would_run(snakemake, folder):
+    run = snakemake(folder, "--dry-run")
+    assert run.status == 0, run.err
+    return set(re.findall(r"(?m)^([a-z_]+) +\d+$", run.out + run.err)) - {"all", "total"}
+
+
+def append(path, text):
+    path.write_text(path.read_text() + text)
+
+
+def results(folder):
+    files = (path for path in (folder / "results").rglob("*") if path.is_file())
+    return {path.relative_to(folder): path.read_bytes() for path in files}
+
+
+def test_a_second_run_does_nothing(snakemake, built):
+    assert would_run(snakemake, built) == set()
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "jobs"),
+    [
+        ("examples/triples.csv", "a,b,c\n", {"validate_triples"}),
+        ("config/config.yaml", "    one_deck: true\n", {"validate_triples"}),
+        ("workflow/pinset/charts/theme.py", "# edited\n", {"plot_charts", "write_report"}),
+    ],
+)
+def test_a_change_reruns_what_depends_on_it_and_no_more(snakemake, project, path, text, jobs):
+    append(project / path, text)
+    assert would_run(snakemake, project) == jobs
+
+
+def test_a_change_to_the_rules_of_bowling_recounts_and_rescores(snakemake, project):
+    append(project / "workflow/pinset/bowling/rules.py", "# edited\n")
+    jobs = would_run(snakemake, project)
+    assert {"enumerate_frames", "finish_game", "score_games", "write_report"} <= jobs
+    assert "validate_triples" not in jobs
+
+
+def test_outputs_are_the_same_bytes_on_every_run(snakemake, built, project):
+    for part in ("tenpin", "games", "triples"):
+        shutil.rmtree(project / "results" / part)
+    assert snakemake(project).status == 0
+    first, second = results(built), results(project)
+    assert [path for path in first if first[path] != second[path]] == []
+
+
+def test_bad_rows_are_in_the_output_and_the_log(built):
+    problem = "line 7, frame 2: 5 pins down with only 3 standing"
+    assert problem in (built / "results/games/games.csv").read_text()
+    assert problem in (built / "logs/games/games.log").read_text()
+
+
+def test_an_unusable_file_stops_the_build_without_a_traceback(snakemake, project):
+    (project / "examples/triples.csv").write_text("fruit,price\napple,3\n")
+    run = snakemake(project)
+    assert run.status != 0
+    assert "examples/triples.csv: found 'fruit', 'price'" in run.err
+    assert "Traceback" not in run.err
+
+
+def test_a_mistyped_key_is_named_with_the_right_ones(snakemake, project):
+    append(project / "config/config.yaml", "    onedeck: true\n")
+    run = snakemake(project)
+    assert run.status != 0
+    assert re.search("at triples.triples: .*'onedeck' was unexpected.*one_deck", run.err)
+
+
+def test_the_schema_offers_what_the_library_takes(root):
+    schema = yaml.safe_load((root / "workflow/schemas/config.schema.yaml").read_text())
+    assert set(schema["$defs"]["rule_set"]["enum"]) == set(RULE_SETS)
+    for kind, options, names in [
+        ("games", GameOptions, recognise.LAYOUTS),
+        ("triples", layouts.CardOptions, layouts.LAYOUTS),
+    ]:
+        keys = schema["properties"][kind]["additionalProperties"]["properties"]
+        assert keys["layout"]["enum"] == list(names)
+        assert {field.name for field in fields(options)} - {"rules"} <= set(keys)
