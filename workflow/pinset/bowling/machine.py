@@ -69,9 +69,9 @@ class Machine:
         offsets = [symbols.index(c if c in symbols else UNREADABLE) for c in letters]
         cell = pl.int_range((len(self.cursors) + 1) * BYTES, dtype=pl.UInt32, eager=True)
         self.size = len(targets)
-        self.moves = cell // BYTES * len(symbols) + pl.Series(offsets).gather(cell % BYTES)
+        self.moves = cell // BYTES * len(symbols) + pl.Series(offsets)[cell % BYTES]
         """The number of the move for each cursor and byte."""
-        self.targets = (pl.Series(targets, dtype=pl.UInt32) * BYTES).gather(self.moves)
+        self.targets = (pl.Series(targets, dtype=pl.UInt32) * BYTES)[self.moves]
         self.endings = pl.DataFrame(
             [("invalid", None, None), *map(self.ending, self.cursors)],
             schema={"ending": pl.String, "to_come": pl.Int16, "begun": pl.Int16},
@@ -90,12 +90,13 @@ class Machine:
         width = tape.str.len_bytes().max()
         width = width if isinstance(width, int) and width else 1
         grid = tape.str.pad_end(width, PADDING).cast(pl.Binary)
-        grid = grid.bin.reinterpret(dtype=pl.Array(pl.UInt8, width))
+        letters = grid.bin.reinterpret(dtype=pl.Array(pl.UInt8, width)).explode(empty_as_null=False)
+        firsts = pl.int_range(0, len(letters), width, dtype=pl.UInt32, eager=True)
         row = (tapes["framed"].cast(pl.UInt32) + 1) * BYTES
-        for letters in grid.arr.to_struct().struct.unnest():
-            index = row + letters
+        for place in range(width):
+            index = row + letters.slice(place)[firsts]
             yield index
-            row = self.targets.gather(index)
+            row = self.targets[index]  # three times as quick as `gather`
 
 
 @cache
@@ -124,7 +125,7 @@ def tally_words(rules: Rules, by_frame: bool) -> tuple[list[str], list[pl.Series
     numbers: dict[Fault, int] = {}
     for move, fault in compiled.faults.items():
         add(move, 3, numbers.setdefault(fault, len(numbers) + 1))
-    tables = [pl.Series(word, dtype=pl.UInt64).gather(compiled.moves) for word in words]
+    tables = [pl.Series(word, dtype=pl.UInt64)[compiled.moves] for word in words]
     return names, tables, pl.Series([None, *map(str, numbers)])
 
 
@@ -143,10 +144,11 @@ def shortened(tape: pl.Series, rules: Rules) -> pl.Series:
     return tape.clone().scatter(long, tape.gather(long).to_frame().select(short).to_series())
 
 
-def unpacked(names: Sequence[str], sums: Sequence[pl.Series]) -> Iterator[pl.Series]:
+def unpacked(names: Sequence[str], sums: Sequence[pl.Series]) -> Iterator[pl.Expr]:
     for tally, name in enumerate(names):
         word, place = divmod(tally, TALLIES_A_WORD)
-        yield (sums[word] // 2 ** (place * TALLY_BITS) & 2**TALLY_BITS - 1).cast(int).alias(name)
+        bits = pl.lit(sums[word]) // 2 ** (place * TALLY_BITS) & 2**TALLY_BITS - 1
+        yield bits.cast(pl.Int64).alias(name)
 
 
 def play(tapes: pl.DataFrame, rules: Rules, *, by_frame: bool = False) -> pl.DataFrame:
@@ -159,8 +161,8 @@ def play(tapes: pl.DataFrame, rules: Rules, *, by_frame: bool = False) -> pl.Dat
     names, tables, messages = tally_words(rules, by_frame)
     sums = [pl.zeros(len(tapes), pl.UInt64, eager=True)] * len(tables)
     for index in compiled.lookups(tapes):
-        sums = [total + table.gather(index) for total, table in zip(sums, tables, strict=True)]
+        sums = [total + table[index] for total, table in zip(sums, tables, strict=True)]
     played = tapes.with_columns(
-        *unpacked(names, sums), *compiled.endings[compiled.targets.gather(index) // BYTES]
+        *unpacked(names, sums), *compiled.endings[compiled.targets[index] // BYTES]
     )
-    return played.with_columns(fault=messages.gather(played["fault"]))
+    return played.with_columns(fault=messages[played["fault"]])

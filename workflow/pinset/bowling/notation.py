@@ -16,6 +16,12 @@ MARKS = "-0-9XxFf/"
 SEP = f"[{SEPARATORS}]"
 BALL = f"(?:10|[{MARKS}])"
 LIST_OF_BALLS = f"^(?:{BALL}(?:{SEP}+{BALL})*)?$"
+TWO_OR_THREE = f"(?:[{MARKS}]{{3}}|[[{MARKS}]--1][{MARKS}]|1[[{MARKS}]--0])"
+"""Marks that can only be a frame, which `10` need not be."""
+NEXT_FRAME = f"(?:{SEP}+(?:{TWO_OR_THREE}|[{MARKS}]))"
+CLEAN_FRAMES = f"^(?:(?:[Xx]{SEP}+)+{TWO_OR_THREE}|{TWO_OR_THREE}{NEXT_FRAME}){NEXT_FRAME}*$"
+CLEAN_RUN = f"^[{MARKS}]{{11,}}$"
+"""Marks run together, too many for a date."""
 IGNORED = r"[sS()]|^[\s']*\[?|\]\s*$"
 """A split's letter or brackets, square brackets around the cell, and a spreadsheet's quote."""
 DASHES = "[\u2010-\u2015\u2212]"
@@ -115,12 +121,33 @@ def blotted(rows: pl.DataFrame, piece: str) -> pl.DataFrame:
     return rows.select(tape=before, culprit=tape.str.extract(piece_like(piece), 2))
 
 
-def cell_tapes(cells: pl.Series, rules: Rules) -> pl.DataFrame:
-    """The columns `tape`, `framed` and `culprit` for games, by the first reading that fits."""
-    cell, tape, foreign = pl.col("cell"), pl.col("tape"), f"[^{MARKS}{SEPARATORS}]"
+def cell_tapes(cells: pl.Series) -> pl.DataFrame:
+    """The columns `tape`, `framed`, `listed` and `culprit`, by the first reading that fits."""
+    cell = pl.col("cell")
     rows = pl.DataFrame({"cell": cells.fill_null("")}).with_columns(
-        tape=cell.str.strip_chars(SEPARATORS), culprit=pl.lit(None, pl.String)
+        tape=cell,
+        framed=cell.str.contains(CLEAN_FRAMES),
+        listed=False,
+        culprit=pl.lit(None, pl.String),
     )
+    return amended(rows, ~pl.col("framed"), unframed_tapes)
+
+
+def unframed_tapes(rows: pl.DataFrame) -> pl.DataFrame:
+    cell, listed = pl.col("cell"), pl.col("listed")
+    rows = rows.with_columns(listed=cell.str.contains(LIST_OF_BALLS))
+    rows = amended(rows, ~listed & ~cell.str.contains(CLEAN_RUN), untidy_tapes)
+    return amended(rows, listed, with_tens)
+
+
+def with_tens(rows: pl.DataFrame) -> pl.DataFrame:
+    return rows.select(pl.col("tape").str.replace_all("10", TEN, literal=True))
+
+
+def untidy_tapes(rows: pl.DataFrame) -> pl.DataFrame:
+    """`cell_tapes` for any cell at all. The clean ones are only a short cut past this."""
+    cell, tape, foreign = pl.col("cell"), pl.col("tape"), f"[^{MARKS}{SEPARATORS}]"
+    rows = rows.with_columns(tape=cell.str.strip_chars(SEPARATORS))
     rows = amended(
         rows, tape.str.contains(foreign), lambda odd: odd.select(tape=tidy_column(cell))
     ).with_columns(listed=tape.str.contains(LIST_OF_BALLS), pieces=tape.str.contains(SEP))
@@ -138,30 +165,26 @@ def cell_tapes(cells: pl.Series, rules: Rules) -> pl.DataFrame:
         (~pl.col("pieces") & tape.str.contains(foreign), not_marks),
     ]:
         rows = amended(rows, where, partial(blotted, piece=piece))
-    rows = amended(
-        rows,
-        pl.col("listed") | pl.col("slipped"),
-        lambda balls: balls.select(tape.str.replace_all("10", TEN, literal=True)),
-    )
+    rows = amended(rows, pl.col("slipped"), with_tens)
     return amended(
         rows,
         cell.str.contains(DATE),
         lambda dates: dates.select(tape=pl.lit(UNREADABLE), culprit=cell),
-    )
+    ).drop("pieces", "slipped")
 
 
 def play_cells(cells: pl.Series, rules: Rules, *, by_frame: bool = False) -> pl.DataFrame:
     """Score a column that holds a game in each cell; see `play` for what comes back."""
-    played = play(cell_tapes(cells, rules), rules, by_frame=by_frame)
+    played = play(cell_tapes(cells), rules, by_frame=by_frame)
     played = explained(played, pl.col("culprit"), rules)
-    unfinished_digits = (
-        ~pl.col("listed") & (pl.col("ending") != "complete") & pl.col("tape").str.contains(r"^\d+$")
-    )
+    tape = pl.col("tape")
     cause = " is digits alone but no whole game: a total, or balls that need spaces between them"
     return amended(
         played,
-        unfinished_digits,
-        lambda rows: ruled_out(rows, pl.lit(True), quoted(pl.col("tape")) + cause),
+        ~pl.col("listed") & ~pl.col("framed") & (pl.col("ending") != "complete"),
+        lambda rows: ruled_out(rows, tape.str.contains("^[0-9]+$"), quoted(tape) + cause).select(
+            "fault", "ending"
+        ),
     )
 
 

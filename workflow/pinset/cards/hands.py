@@ -204,7 +204,7 @@ def judge_file(
         columns = [*map(str, range(len(table.names))), *question.added]
         with (
             table_writer(destination, [*table.names, *question.added]) as write,
-            progress(table.rows) as advance,
+            progress(table.lines) as advance,
         ):
             for rows in judged:
                 write(rows.select(columns))

@@ -60,7 +60,7 @@ def read_distinct(
     """`read` of every cell."""
     texts, places = distinct_places(cells)
     values = pl.Series([read(text) for text in texts], dtype=dtype)
-    return pl.DataFrame(values.gather(column).alias(column.name) for column in places)
+    return pl.DataFrame(values[column].alias(column.name) for column in places)
 
 
 def amended(
@@ -76,7 +76,5 @@ def amended(
     changed = change(rows.filter(chosen))
     if chosen.all():
         return rows.with_columns(changed)
-    places = (chosen.cum_sum() - 1).clip(0, len(changed) - 1)
-    return rows.with_columns(
-        column.gather(places).zip_with(chosen, rows[column.name]) for column in changed
-    )
+    places = chosen.arg_true()
+    return rows.with_columns(rows[column.name].scatter(places, column) for column in changed)

@@ -12,6 +12,7 @@ from typing import BinaryIO
 import polars as pl
 
 from pinset.files.atomic import Pathlike, atomic
+from pinset.files.cells import amended
 from pinset.files.errors import InputError
 from pinset.files.names import distinct
 from pinset.files.table import STDIN
@@ -45,10 +46,16 @@ class Destination:
 
 def escaped(cells: pl.Series) -> pl.Series:
     """Text with a quote before each cell that a spreadsheet would run as a formula."""
-    if cells.dtype != pl.String or not (risky := cells.str.contains(FORMULA)).any():
+    if cells.dtype != pl.String:
         return cells
-    risky = (risky & ~cells.str.contains(HARMLESS)).fill_null(False)
-    return ("'" + cells).zip_with(risky, cells).alias(cells.name)
+    cell = pl.first()
+    # Comparing is far quicker than matching, and clears all that opens with a letter or a digit.
+    suspect = ~(
+        cell.is_between(pl.lit("A"), pl.lit("~")) | cell.is_between(pl.lit("0"), pl.lit(":"))
+    )
+    risky = cell.str.contains(FORMULA) & ~cell.str.contains(HARMLESS)
+    quoted = pl.when(risky).then("'" + cell).otherwise(cell).alias(cells.name)
+    return amended(cells.to_frame(), suspect, lambda rows: rows.select(quoted)).to_series()
 
 
 def write_csv(file: BinaryIO, names: Sequence[str], escape: bool) -> Write:

@@ -102,21 +102,48 @@ def regular(lines: pl.Series, file: TextIO, line: int, separator: str) -> pl.Ser
     return pl.Series(texts)
 
 
+def records_in(text: str, file: TextIO, line: int, separator: str) -> pl.DataFrame:
+    """The columns `line` and `text` for the block just read, with a row for each line."""
+    lines = pl.Series([text.removesuffix("\n")]).str.split("\n")[0]
+    if (lines.str.len_bytes() > MAX_LINE).any():
+        for place in (lines.str.len_chars() > MAX_LINE).arg_true():
+            raise too_long(line + place)
+    if '"' in text:
+        lines = regular(lines, file, line, separator)
+    return pl.DataFrame({"text": lines}).with_row_index("line", line)
+
+
 def records(file: TextIO, separator: str, first_line: int) -> Iterator[pl.DataFrame]:
-    """The columns `line` and `text` for the rows that are not blank, a block at a time."""
+    """The records that are not blank, a block at a time."""
     file.seek(0)
     line = 1
     while text := read_block(file, line):
-        lines = pl.Series([text.removesuffix("\n")]).str.split("\n")[0]
-        if (lines.str.len_bytes() > MAX_LINE).any():
-            for place in (lines.str.len_chars() > MAX_LINE).arg_true():
-                raise too_long(line + place)
-        if '"' in text:
-            lines = regular(lines, file, line, separator)
-        block = pl.DataFrame({"text": lines}).with_row_index("line", line)
-        line += len(lines)
-        blank = lines.str.contains(BLANK.replace(",", "," + pl.escape_regex(separator)))
+        block = records_in(text, file, line, separator)
+        line += len(block)
+        blank = block["text"].str.contains(BLANK.replace(",", "," + pl.escape_regex(separator)))
         yield block.filter(~blank & (block["line"] >= first_line))
+
+
+def is_plain(text: str, separator: str, width: int) -> bool:
+    """Whether the text surely has no quote, no long line and no long row, without splitting it."""
+    mark, step = separator.encode(), MAX_LINE // 2
+    skeleton = text.encode().translate(None, bytes(set(range(256)) - set(mark + b'"\n')))
+    short = all(text.find("\n", n, n + step) >= 0 for n in range(0, len(text) - step, step))
+    return short and b'"' not in skeleton and mark * width not in skeleton
+
+
+def survey(file: TextIO, separator: str, first_line: int, width: int) -> tuple[int, int]:
+    """The table's lines and its width. Any fault of the whole file is raised here."""
+    file.seek(0)
+    line = 1
+    while text := read_block(file, line):
+        if is_plain(text, separator, width):
+            line += text.count("\n")
+        else:
+            block = records_in(text, file, line, separator)
+            width = widest(block.filter(block["line"] >= first_line), separator, width)
+            line += len(block)
+    return max(0, line - first_line), width
 
 
 def widest(block: pl.DataFrame, separator: str, width: int) -> int:

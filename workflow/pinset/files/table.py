@@ -46,7 +46,8 @@ class Table:
     sample: list[Cells]
     """The first rows, from which a layout is recognised."""
     title_lines: list[int]
-    rows: int
+    lines: int
+    """About as many as the rows; for a progress bar."""
     parts: Callable[[], Iterator[pl.DataFrame]]
     parse: Callable[[pl.DataFrame], pl.DataFrame]
 
@@ -106,9 +107,7 @@ def read_table(file: TextIO, subject: Subject, separator: str | None) -> Table:
         raise records.too_wide(start.header.line, len(header))
 
     # A first pass finds the longest row, and any fault of the whole file, before output starts.
-    rows, width = 0, max(1, len(header))
-    for block in records.records(file, separator, start.first_line):
-        rows, width = rows + len(block), records.widest(block, separator, width)
+    lines, width = records.survey(file, separator, start.first_line, max(1, len(header)))
 
     sample = [(row.cells + [""] * width)[:width] for row in start.rows]
     if header and subject.header(header):
@@ -121,7 +120,7 @@ def read_table(file: TextIO, subject: Subject, separator: str | None) -> Table:
 
     def parts() -> Iterator[pl.DataFrame]:
         for block in records.records(file, separator, start.first_line):
-            yield from block.iter_slices(size) if rows else [block]
+            yield from block.iter_slices(size) if len(block) else [block]
 
     def parse(part: pl.DataFrame) -> pl.DataFrame:
         cells = records.cells_of(part, separator, width)
@@ -132,7 +131,7 @@ def read_table(file: TextIO, subject: Subject, separator: str | None) -> Table:
         made_room([names[place] for place in kept], subject.added),
         [[cells[place] for place in kept] for cells in sample],
         [row.line for row in skipped],
-        rows,
+        lines,
         parts,
         parse,
     )

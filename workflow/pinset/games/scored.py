@@ -73,7 +73,7 @@ def score_file(
         game = only_game(plan)
         names = made_room(table.names, options.added[len(ADDED) :]) + options.added
         write = stack.enter_context(table_writer(destination, names)) if destination else None
-        advance = stack.enter_context(progress(table.rows))
+        advance = stack.enter_context(progress(table.lines))
         scoring = options.scoring(game, by_frame=show is not None)
         for chunk, games in table.map(lambda chunk: (chunk, judge(chunk, game, scoring))):
             if write:

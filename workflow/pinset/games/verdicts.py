@@ -1,6 +1,7 @@
 """From played games and recorded totals to the added columns."""
 
 import re
+from functools import cache, lru_cache
 
 import polars as pl
 
@@ -15,9 +16,11 @@ from pinset.games.layouts import Scoring
 from pinset.games.recognise import Game
 
 NOT_A_SCORE = -1
+NO_BALLS = f"^[{BREAK}{GAP}{UNREADABLE}]*$"
 status, ending, score, recorded = map(pl.col, ("status", "ending", "score", "recorded"))
 
 
+@lru_cache(maxsize=4096)
 def recorded_score(cell: str) -> int | None:
     if cell.strip(" \t'") in ("", "-"):
         return None
@@ -64,6 +67,7 @@ def percentile_of(scores: pl.Expr, rules: Rules) -> pl.Expr:
     return pl.lit(table).gather(pl.when(scores.is_between(0, len(table) - 1)).then(scores))
 
 
+@cache
 def status_of(rules: Rules) -> pl.Expr:
     """The first status that fits."""
     only_a_total = (pl.col("begun") == 0) & recorded.is_not_null()
@@ -131,15 +135,15 @@ def judge(chunk: pl.DataFrame, game: Game, scoring: Scoring, place: str = "line"
     if game.running:
         games = with_running_check(games, chunk.select(game.running), rules)
 
-    ballless = games["tape"].str.contains(f"^[{BREAK}{GAP}{UNREADABLE}]*$")
-    if ballless.any():
-        cells = chunk.drop("line")
-        labelled = amended(
-            cells.with_columns(summary=False),
-            pl.lit(ballless),
-            lambda rows: rows.select(summary=has_summary_label(cells.columns)),
-        )
-        games = games.with_columns(labelled["summary"])
+    # Labels are sought only in rows that are not plainly games, which are few.
+    cells, ballless = chunk.drop("line"), pl.col("tape").str.contains(NO_BALLS)
+    games = amended(
+        games.with_columns(cells),
+        pl.col("begun").fill_null(0) == 0,
+        lambda rows: amended(
+            rows, ballless, lambda rows: rows.select(summary=has_summary_label(cells.columns))
+        ).select("summary"),
+    )
 
     games = games.with_columns(status=status_of(rules))
     games = amended(

@@ -1,0 +1,33 @@
+"""Print pinset's speed and memory as ratios measured in one run. See docs/benchmarks.md."""
+
+import argparse
+import os
+import platform
+import tempfile
+from pathlib import Path
+
+from benchmarks import suites
+from benchmarks.timing import Bench
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "suites", nargs="*", help=f"any of {', '.join(suites.SUITES)}; default: all"
+    )
+    parser.add_argument("--scale", type=float, default=1, help="multiplies the files' rows")
+    parser.add_argument("--repeats", type=int, default=3, help="the best of these runs counts")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.suites) - set(suites.SUITES):
+        parser.error(f"no suite is named {unknown.pop()!r}")
+    print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}\n")
+    print("| measure | pinset | against | ratio | goal |\n|---|---|---|---|---|")
+    for name in arguments.suites or suites.SUITES:
+        with tempfile.TemporaryDirectory() as folder:
+            bench = Bench(Path(folder), arguments.scale, arguments.repeats)
+            for row in suites.SUITES[name](bench):
+                print(f"| {' | '.join(row)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

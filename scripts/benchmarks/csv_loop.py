@@ -1,0 +1,33 @@
+"""The scorer that one would write in five minutes: marks only, and no checks."""
+
+import csv
+import sys
+from pathlib import Path
+
+
+def score(game: str) -> int:
+    balls: list[int] = []
+    for symbol in game.replace(" ", ""):
+        if symbol == "/":
+            balls.append(10 - balls[-1])
+        else:
+            balls.append(10 if symbol == "X" else 0 if symbol == "-" else int(symbol))
+    total = first = 0
+    for _ in range(10):
+        frame = balls[first] + balls[first + 1]
+        total += frame + balls[first + 2] if frame >= 10 else frame
+        first += 1 if balls[first] == 10 else 2
+    return total
+
+
+def main(source: Path, target: Path) -> None:
+    with source.open(newline="") as games, target.open("w", newline="") as scored:
+        rows, writer = csv.reader(games), csv.writer(scored)
+        header = next(rows)
+        place = header.index("game")
+        writer.writerow([*header, "computed"])
+        writer.writerows([*row, score(row[place])] for row in rows)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), Path(sys.argv[2]))

@@ -1,0 +1,76 @@
+"""Each figure, with its baseline and its goal."""
+
+import shutil
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+from benchmarks.samples import write_cards, write_games
+from benchmarks.timing import Bench, Row, at_most, faster, memory
+
+COPY, IMPORT = "a Polars copy", "`import polars`"
+
+
+def build(bench: Bench) -> Iterator[Row]:
+    (bench.folder / "empty.smk").touch()
+    empty = bench.python("-m", "snakemake", "--cores", "all", "--snakefile", "empty.smk")
+    clear = partial(shutil.rmtree, bench.folder / "results", ignore_errors=True)
+    clean = bench.python("-m", "pinset", "build", before=clear)
+    snakefile = Path(__file__).parents[2] / "Snakefile"
+    idle = bench.python("-m", "snakemake", "--cores", "all", "--snakefile", snakefile)
+    yield at_most("a run with nothing to do", idle, "an empty Snakefile", empty, 2)
+    yield at_most("a clean build", clean, "nothing to do", idle, 15)
+
+
+def start(bench: Bench) -> Iterator[Row]:
+    polars = bench.python("-c", "import polars")
+    three = write_games("marks", 3, bench.folder / "three.csv")
+    yield at_most("`score`, 3 rows", bench.pinset("score", three), IMPORT, polars, 2.5)
+
+
+def score(bench: Bench) -> Iterator[Row]:
+    rows, path = bench.rows(5), bench.folder / "games.csv"
+    run = partial(bench.pinset, "score", path, "-o", "out.csv")
+    write_games("marks", rows, path)
+    what, good = f"`score`, {rows:,} games in marks", run()
+    loop = bench.python(Path(__file__).with_name("csv_loop.py"), path, "out.csv")
+    yield faster(what, good, "a `csv` loop with no checks", loop, 6)
+    yield at_most(what, good, COPY, bench.copy(path), 10)
+    for layout in ("impossible", "unreadable"):
+        write_games(layout, rows, path)
+        yield at_most(f"the same, every game {layout}", run(problems=True), "good games", good, 3)
+    for layout in ("pins", "frame-balls", "frames", "balls"):
+        write_games(layout, rows, path)
+        cost = run(problems=layout == "balls")  # a few of those may be read with filler too
+        yield at_most(f"the same games as {layout}", cost, COPY, bench.copy(path), 12)
+
+
+def sets(bench: Bench) -> Iterator[Row]:
+    rows, path = 3 * (bench.rows(5) // 3), bench.folder / "cards.csv"
+    run, costs = partial(bench.pinset, "sets", path, "-o", "out.csv"), {}
+    for layout in ("cards", "attributes", "rows"):
+        write_cards(layout, rows, path)
+        costs[layout] = run()
+        what = f"`sets`, {rows:,} rows, layout {layout}"
+        yield at_most(what, costs[layout], COPY, bench.copy(path), 12)
+    write_cards("misspelt", rows, path)
+    yield at_most(
+        "`sets`, every triple misspelt", run(problems=True), "good ones", costs["cards"], 3
+    )
+
+
+def peak(bench: Bench) -> Iterator[Row]:
+    path = bench.folder / "rows.csv"
+    for command, layout, write in [
+        ("score", "marks", write_games),
+        ("score", "frame-balls", write_games),
+        ("sets", "cards", write_cards),
+    ]:
+        for rows in (bench.rows(1), bench.rows(10)):
+            cost = bench.pinset(command, write(layout, rows, path), "-o", "out.csv")
+            yield memory(f"`{command}`, {rows:,} rows as {layout}", cost, 500)
+
+
+SUITES: dict[str, Callable[[Bench], Iterator[Row]]] = {
+    suite.__name__: suite for suite in (build, start, score, sets, peak)
+}
