@@ -1,9 +1,12 @@
 import csv
 import io
 import os
+import pty
+import re
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -51,6 +54,24 @@ def pinset(capfd, tmp_path, monkeypatch):
         except SystemExit as stop:
             status = stop.code
         return Run(status, *capfd.readouterr())
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def terminal():
+    """Runs a program on a terminal, and gives what it showed. Progress bars erase themselves."""
+
+    def run(command, **options):
+        screen, device = pty.openpty()
+        with subprocess.Popen(command, stdout=device, stderr=device, **options):
+            os.close(device)
+            shown = b""
+            with suppress(OSError):  # how Linux ends a terminal's output
+                while more := os.read(screen, 4096):
+                    shown += more
+        os.close(screen)
+        return re.sub(r".*\r", "", shown.decode().replace("\r\n", "\n"))
 
     return run
 

@@ -71,12 +71,13 @@ def whale(counted: Counted) -> Figure:
     )
     spread = pl.col("max_score") - pl.col("min_score")
     widest = cells.select(spread.max()).item()
+    counts = cells["spares"].unique().sort().to_list()
     kinds = ["Greatest", "Mean", "Least"]
     y = alt.Y("score:Q", title="Score (points)").scale(domain=[0, counted.top])
     spares = (
         alt.Color("spares:Q", title="Spares in the game")
         .scale(scheme=alt.SchemeParams("viridis", extent=[0, 0.9]))
-        .legend(values=cells["spares"].unique().sort().to_list(), symbolSize=50, columnPadding=4)
+        .legend(type="symbol", values=counts, symbolType="circle", symbolSize=60, columnPadding=5)
     )
     dashes = alt.StrokeDash("kind:N", title=None).scale(
         domain=kinds, range=[DASHES[1], DASHES[0], DASHES[2]]
