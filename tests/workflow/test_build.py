@@ -79,6 +79,18 @@ def test_a_mistyped_key_is_named_with_the_right_ones(snakemake, project):
     assert re.search("at triples.triples: .*'onedeck' was unexpected.*one_deck", run.err)
 
 
+def test_each_file_is_a_job_on_a_cluster_executor(snakemake, built, project):
+    (project / "results/triples/triples.csv").unlink()
+    submit = project / "submit"
+    submit.write_text('#!/bin/sh\necho "$1" >>submitted\nsh "$1" >&2\necho done\n')
+    submit.chmod(0o755)
+    executor = ["--executor", "cluster-generic", "--cluster-generic-submit-cmd", submit]
+    run = snakemake(project, "results/triples/triples.csv", "--jobs", "2", *executor)
+    assert run.status == 0, run.err
+    assert "validate_triples" in (project / "submitted").read_text()
+    assert results(project) == results(built)
+
+
 def test_the_schema_offers_what_the_library_takes(root):
     schema = yaml.safe_load((root / "workflow/schemas/config.schema.yaml").read_text())
     assert set(schema["$defs"]["rule_set"]["enum"]) == set(RULE_SETS)

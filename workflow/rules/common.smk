@@ -39,7 +39,8 @@ def settle_config():
             raise
         place = ".".join(map(str, cause.absolute_path)) or "the top level"
         keys = ", ".join(cause.schema.get("properties", []))
-        hint = f". The keys there are: {keys}" if keys else ""
+        hint = f"The keys there are: {keys}" if keys else cause.schema.get("description")
+        hint = f". {hint}" if hint else ""
         raise WorkflowError(f"The config is wrong at {place}: {cause.message}{hint}") from None
 
 

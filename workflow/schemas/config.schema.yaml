@@ -17,7 +17,7 @@ properties:
       additionalProperties: false
       required: [path]
       properties:
-        path: {$ref: "#/$defs/text"}
+        path: {$ref: "#/$defs/path"}
         layout: {enum: [game, frame-balls, frames, balls, series, totals]}
         column: {$ref: "#/$defs/text"}
         separator: {$ref: "#/$defs/text"}
@@ -33,7 +33,7 @@ properties:
       additionalProperties: false
       required: [path]
       properties:
-        path: {$ref: "#/$defs/text"}
+        path: {$ref: "#/$defs/path"}
         layout: {enum: [cards, attributes, rows]}
         column: {$ref: "#/$defs/text"}
         by: {$ref: "#/$defs/text"}
@@ -43,5 +43,12 @@ properties:
         escape: {type: boolean}
 $defs:
   rule_set: {enum: [tenpin]}
-  name: {pattern: '^\w[\w .-]*$', maxLength: 100}
+  name:
+    pattern: '^\w[\w .-]*$'
+    maxLength: 100
+    description: A name has letters, digits, _, -, . and spaces
+  path:
+    type: string
+    pattern: '^[^{}]+$'
+    description: A path is text without braces, which Snakemake would take for a wildcard
   text: {type: string, minLength: 1}

@@ -9,7 +9,7 @@ import polars as pl
 
 from pinset.bowling.machine import play
 from pinset.bowling.rules import Rules
-from pinset.bowling.tape import BREAK, GAP, SEPARATORS, TEN, UNREADABLE
+from pinset.bowling.tape import BREAK, GAP, SEPARATORS, STRIKE, TEN, UNREADABLE
 from pinset.files.cells import amended, quoted, whole_number
 
 MARKS = "-0-9XxFf/"
@@ -71,7 +71,7 @@ def frame_symbols(cell: str) -> str:
 def marks_in(cell: str, rules: Rules) -> int:
     """How many marks a cell holds, or 0 if it is more like a name, a date or a total."""
     text = tidy(cell)
-    letters = re.sub(SEP, "", text)
+    letters = re.sub(SEP, "", re.sub(r"\b10\b", STRIKE, text))
     marks = len(re.findall(f"[{MARKS}]", letters))
     is_total = text.isdigit() and rules.balls < len(text) < rules.frames * rules.balls
     if is_total or re.match(DATE, cell) or re.search("[.:]", text):

@@ -173,7 +173,7 @@ def hand_down_rows(rows: pl.DataFrame, question: Question) -> pl.DataFrame:
     first = size.cum_sum() - size
     width = min(max(size.unique(), default=1), question.most)
     places = [
-        cards[pl.select(pl.when(size > place).then(first + place)).to_series()]
+        cards.select(pl.all().gather(pl.when(size > place).then(first + place)))
         for place in range(max(width, question.size or 1))
     ]
     lines = pl.DataFrame(place["line"].alias(str(n)) for n, place in enumerate(places))

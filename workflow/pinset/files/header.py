@@ -62,6 +62,11 @@ class Start(NamedTuple):
     def first_line(self) -> int:
         return self.header.last_line + 1 if self.header else self.rows[0].line
 
+    @property
+    def parts_most_rows(self) -> bool:
+        """If not, the separator is only a letter in someone's name."""
+        return 2 * sum(len(row.cells) > 1 for row in self.rows) > len(self.rows)
+
 
 def rows_of(text: str, separator: str) -> Iterator[Row]:
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
@@ -133,7 +138,7 @@ def find_start(text: str, subject: Subject, separator: str | None) -> Start:
             raise InputError(
                 f"found {listed(found.cells)} on line {found.line}, but expected {subject.expected}"
             )
-        start = max(bare, key=lambda option: option[0])[1]
+        start = max(bare, key=lambda option: (option[1].parts_most_rows, option[0]))[1]
         # Where some lines are whole without it, the separator only parts the pieces of others.
         one_column = any(
             len(row.cells) == 1 and subject.data(row.cells) >= LIKELY_DATA for row in start.rows

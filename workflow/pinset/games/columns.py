@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import partial
+from itertools import pairwise
 from statistics import median
 
 from pinset.bowling.notation import ball_symbol, marks_in
@@ -74,9 +75,11 @@ def headerless_names(
     """Names under which a table without a header reads as its cells suggest."""
     columns = [[row[place] for row in rows if row[place].strip()] for place in range(width)]
     marks = [[marks_in(cell, rules) for cell in cells] for cells in columns]
-    playing = [2 * sum(map(bool, amounts)) > len(amounts) for amounts in marks] + [False]
+    playing = [2 * sum(map(bool, amounts)) > len(amounts) for amounts in marks]
     fullest = max(range(width), key=lambda place: sum(marks[place]))
-    first = next((n for n in range(width) if playing[n] and playing[n + 1]), None)
+    # A grid's second column is blank if every game opens with a strike.
+    pairs = pairwise(place for place in range(width) if columns[place])
+    first = next((a for a, b in pairs if playing[a] and playing[b] and b - a <= rules.balls), None)
 
     if layout == "game" or (
         not layout and (first is None or median(marks[fullest]) > rules.balls + 1)

@@ -16,13 +16,15 @@ from pinset.games.layouts import Scoring
 from pinset.games.recognise import Game
 
 NOT_A_SCORE = -1
-NO_BALLS = f"^[{BREAK}{GAP}{UNREADABLE}]*$"
+NOTHING_RECORDED = ("", "-", "na", "n/a", "#n/a", "nan", "null", "none")
+NO_BALLS = f"^[{BREAK}{GAP}{UNREADABLE}]*$|[{UNREADABLE}].*[{UNREADABLE}]"
+"""Among several sums or means of balls, a small one only looks like a ball."""
 status, ending, score, recorded = map(pl.col, ("status", "ending", "score", "recorded"))
 
 
 @lru_cache(maxsize=4096)
 def recorded_score(cell: str) -> int | None:
-    if cell.strip(" \t'") in ("", "-"):
+    if cell.strip(" \t'").lower() in NOTHING_RECORDED:
         return None
     text = re.sub(r"^(\d+),0+$", r"\1", tidy(cell))
     return int(text) if re.fullmatch("[0-9]{1,5}", text) else NOT_A_SCORE

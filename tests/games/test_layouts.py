@@ -1,0 +1,161 @@
+import random
+from pathlib import Path
+
+import pytest
+
+from pinset.bowling.rules import RULE_SETS, TENPIN
+from plain import in_marks, plain_score, random_game
+from saved import NAMES, damaged, saved
+
+FRAMES = range(1, 11)
+BALLS = ",".join(f"ball{n}" for n in range(1, 22))
+GRID = ",".join(f"f{n}_t{ball}" for n in FRAMES for ball in (1, 2)) + ",f10_t3"
+
+
+def frame_pins(game, rules):
+    return [[pins for pins, _ in frame] for frame in plain_score(game, rules).frames]
+
+
+def grid(name, filler):
+    def cells(game, rules):
+        widths = [rules.balls] * 9 + [3]
+        return {
+            name.format(n, ball + 1): [*pins, filler, filler][ball]
+            for n, pins, width in zip(FRAMES, frame_pins(game, rules), widths, strict=True)
+            for ball in range(width)
+        }
+
+    return cells
+
+
+def numbered(name, cells):
+    return lambda game, rules: {name.format(n): c for n, c in enumerate(cells(game, rules), 1)}
+
+
+def listed_frames(game, rules):
+    return [",".join(map(str, pins)) for pins in frame_pins(game, rules)]
+
+
+LAYOUTS = {
+    "marks": lambda game, rules: {"game": " ".join(in_marks(game, rules))},
+    "pins": lambda game, _: {"rolls": ",".join(map(str, game))},
+    "grid": grid("f{}_t{}", ""),
+    "grid with filler": grid("Frame{}Ball{}", 0),
+    "grid in words": grid("frame {} roll {}", ""),
+    "balls": numbered("roll_{}", lambda game, _: game),
+    "frames": numbered("frame{}", in_marks),
+    "frames as pins": numbered("frame_{}", listed_frames),
+}
+HEADERLESS = ["marks", "balls", "frames", "frames as pins"]
+
+
+def random_file(rng, layout, rules, has_header):
+    games = [game for _ in range(12) if in_marks(game := random_game(rng, rules), rules)]
+    scores = [plain_score(game, rules).score for game in games]
+    rows = [
+        {"bowler": rng.choice(NAMES), **({"score": score} if has_header else {})}
+        | LAYOUTS[layout](game, rules)
+        for game, score in zip(games, scores, strict=True)
+    ]
+    header = list(max(rows, key=len)) if has_header else []
+    return saved(rng, header, [list(row.values()) for row in rows]), scores
+
+
+@pytest.mark.parametrize(
+    ("layout", "has_header"), [(name, True) for name in LAYOUTS] + [(n, False) for n in HEADERLESS]
+)
+def test_every_layout_and_dialect_gives_the_same_scores(pinset, layout, has_header):
+    rng = random.Random(layout)
+    for name in ["tenpin"] * 12 + [*RULE_SETS] * 2:
+        text, scores = random_file(rng, layout, RULE_SETS[name], has_header)
+        run = pinset("score", *["--no-filler"] * (layout == "balls"), text=text)
+        assert run.status == 0, (text, run.err)
+        assert run.column("score") == list(map(str, scores)), text
+        assert set(run.column("status")) == {"complete"}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_damaged_file_is_scored_or_refused_and_never_crashes(pinset, layout):
+    rng = random.Random(layout)
+    for _ in range(30):
+        text = damaged(rng, random_file(rng, layout, TENPIN, rng.random() < 0.7)[0])
+        run = pinset("score", *rng.choice([[], ["--frames"], ["--sheet"]]), text=text)
+        is_refused = run.status == 2 and not run.out and run.err.startswith("pinset: in.csv")
+        assert is_refused or "; layout: " in run.err, text
+
+
+def test_an_apps_export_is_read_unedited(pinset, data):
+    run = pinset("score", data / "app_export.csv")
+    assert run.column("status") == ["skipped", *["complete"] * 3, "mismatch", "complete"]
+    assert run.rows[4]["problem"].startswith("line 7, frame 6: the recorded running total")
+    assert "layout: frame-balls" in run.err
+
+
+@pytest.mark.parametrize(
+    ("text", "problem"),
+    [
+        (f"{GRID}\n7,,3,4", "frame 1: a ball is blank"),
+        (f"{GRID}\n7,2,,,3,4", "frame 2: a ball is blank"),
+        (f"{GRID}\n10,3,3,4", "frame 1: the frame is over"),
+        (f"{BALLS}\n7,2,,3,4", "frame 2: a ball is blank"),
+        (f"{BALLS}\n7,2,01,4", "frame 2: '01' has a leading zero"),
+        ("frame1,frame2,frame3\nX,7-Feb,9-", "frame 2: '7-Feb' is a date"),
+        ("frame1,frame2,frame3\nX,7,9-", "frame 2: a ball is missing"),
+        ("game\n7/2/2026", "frame 1: '7/2/2026' is a date"),
+        ("game\nX 7Q 9-", "frame 2: '7Q' is not a ball"),
+        ("game,note\n10,7,3,9,0", "runs on into the next columns"),
+    ],
+)
+def test_a_slip_is_named_and_never_scored(pinset, text, problem):
+    (row,) = pinset("score", text=text).rows
+    assert (row["status"], row["score"]) == ("invalid", "")
+    assert problem in row["problem"]
+
+
+@pytest.mark.parametrize(
+    ("balls", "flags", "score"),
+    [
+        ("10,0," * 9 + "10,10,10", [], "300"),
+        ("10,0,5" + ",4,4" * 8, [], "84"),
+        ("10,0,10,0" + ",4,4" * 7 + ",10,5,0", ["--filler"], "113"),
+        ("10,0,10,0,4" + ",4,4" * 6 + ",4,6,0", ["--no-filler"], "92"),
+        ("10,0" + ",0,0" * 8 + ",0,0", [], "10"),
+        ("10,0" + ",4,4" * 7 + ",4,4,6,0", ["--filler"], "88"),
+    ],
+)
+def test_a_zero_after_a_strike_is_filler_only_where_it_must_be(pinset, balls, flags, score):
+    (row,) = pinset("score", *flags, text=f"{BALLS}\n{balls}").rows
+    assert (row["score"], row["status"]) == (score, "complete")
+
+
+def test_two_complete_readings_are_a_problem_that_names_the_flag(pinset):
+    text = f"{BALLS}\n10,0" + ",4,4" * 7 + ",4,5,5,0"
+    assert "--filler" in pinset("score", text=text).rows[0]["problem"]
+    assert pinset("score", "--filler", text=text).column("score") == ["88"]
+    assert pinset("score", "--no-filler", text=text).column("score") == ["84"]
+
+
+def test_a_game_column_that_numbers_the_games_is_passed_over(pinset):
+    assert pinset("score", text="game,rolls\n1,X X\n2,9-").column("score") == ["30", "9"]
+    run = pinset("score", text="game,score\n1,150\n2,99")
+    assert run.column("status") == ["total_only"] * 2
+
+
+@pytest.mark.parametrize("row", ["Total,37,9,41,12,8", "Average:,7.4,2,8.2,1.5,8", "All Events"])
+def test_a_summary_row_is_skipped(pinset, row):
+    run = pinset("score", text=f"bowler,{BALLS}\nA,7,2\n{row}\nTotal,7,2")
+    assert (run.status, run.column("status")) == (0, ["partial", "skipped", "partial"])
+
+
+@pytest.mark.parametrize("nothing", ["NA", "n/a", "NaN", "-"])
+def test_a_missing_total_is_no_mismatch(pinset, nothing):
+    assert pinset("score", text=f"game,score\nX,{nothing}").column("status") == ["partial"]
+
+
+def test_flags_override_what_is_recognised(pinset):
+    text = "who|mine|game\nA|X X|9-"
+    assert pinset("score", "--separator", "|", text=text).column("score") == ["9"]
+    run = pinset("score", "--separator", "|", "--column", "Mine", "--frames", text=text)
+    assert [run.rows[0][f"running_{n}"] for n in (1, 2, 3)] == ["20", "30", ""]
+    Path("in.csv").write_text("A,10,,7,3\n")
+    assert pinset("score", "in.csv", "--layout", "frame-balls").column("score") == ["30"]
