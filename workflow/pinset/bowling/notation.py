@@ -24,6 +24,8 @@ CLEAN_RUN = f"^[{MARKS}]{{11,}}$"
 """Marks run together, too many for a date."""
 IGNORED = r"[sS()]|^[\s']*\[?|\]\s*$"
 """A split's letter or brackets, square brackets around the cell, and a spreadsheet's quote."""
+UNTIDY = r"[^ -~]|[sS()\[\]'.]"
+"""Tidying changes no cell without one of these."""
 DASHES = "[\u2010-\u2015\u2212]"
 
 MONTH = "(?:jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*"
@@ -110,15 +112,18 @@ def explained(played: pl.DataFrame, culprit: pl.Expr, rules: Rules) -> pl.DataFr
 
 
 def piece_like(pattern: str) -> str:
-    """A pattern for a whole piece; the piece is its second group."""
-    return f"(^|{SEP})({pattern})({SEP}|$)"
+    """A pattern for a whole piece."""
+    return f"(?:^|{SEP})(?:{pattern})(?:{SEP}|$)"
 
 
 def blotted(rows: pl.DataFrame, piece: str) -> pl.DataFrame:
     """End each tape, unreadable, at its first piece that matches; that piece is the culprit."""
-    tape = pl.col("tape")
-    before = tape.str.replace(piece_like(piece) + ".*", "${1}" + UNREADABLE)
-    return rows.select(tape=before, culprit=tape.str.extract(piece_like(piece), 2))
+    tape, place = pl.col("tape"), pl.col("place")
+    # `find` counts bytes, but what stands before the culprit is marks, and so ASCII.
+    return rows.with_columns(place=tape.str.find(piece_like(piece))).select(
+        tape=tape.str.head(place) + (BREAK + UNREADABLE),
+        culprit=tape.str.slice(place).str.extract(f"[^{SEPARATORS}]+", 0),
+    )
 
 
 def cell_tapes(cells: pl.Series) -> pl.DataFrame:
@@ -149,7 +154,7 @@ def untidy_tapes(rows: pl.DataFrame) -> pl.DataFrame:
     cell, tape, foreign = pl.col("cell"), pl.col("tape"), f"[^{MARKS}{SEPARATORS}]"
     rows = rows.with_columns(tape=cell.str.strip_chars(SEPARATORS))
     rows = amended(
-        rows, tape.str.contains(foreign), lambda odd: odd.select(tape=tidy_column(cell))
+        rows, tape.str.contains(UNTIDY), lambda odd: odd.select(tape=tidy_column(cell))
     ).with_columns(listed=tape.str.contains(LIST_OF_BALLS), pieces=tape.str.contains(SEP))
 
     # A low first ball alone is no frame, so what follows is a list of pins with a slip in it.

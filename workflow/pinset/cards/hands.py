@@ -11,7 +11,7 @@ from pinset.files.atomic import Pathlike
 from pinset.files.cells import amended, distinct_places, has_summary_label
 from pinset.files.errors import InputError
 from pinset.files.output import Destination, table_writer
-from pinset.files.table import open_table, source_name
+from pinset.files.table import in_order, open_table, source_name
 from pinset.files.tally import Tally, on_line, progress
 
 MAX_GROUP = 10_000
@@ -193,7 +193,7 @@ def judge_file(
         if plan.name == "rows":
             cards = table.map(lambda chunk: card_in_a_row(chunk, plan))
             hands = whole_hands(cards, hand_numbers(plan, question))
-            judged: Iterable[pl.DataFrame] = (hand_down_rows(rows, question) for rows in hands)
+            judged = in_order(lambda rows: hand_down_rows(rows, question), hands)
         elif question.size in (None, len(plan.cards)):
             judged = table.map(lambda chunk: hand_in_a_row(chunk, plan, question))
         else:

@@ -8,7 +8,7 @@ import stat
 import sys
 import tempfile
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -52,14 +52,18 @@ class Table:
     parse: Callable[[pl.DataFrame], pl.DataFrame]
 
     def map(self, work: Callable[[pl.DataFrame], T]) -> Iterator[T]:
-        """`work` of each chunk, in order. Polars frees the GIL, so a few chunks run at once."""
-        with ThreadPoolExecutor(WORKERS) as pool:
-            pending: deque[Future[T]] = deque()
-            for part in self.parts():
-                pending.append(pool.submit(lambda part: work(self.parse(part)), part))
-                if len(pending) > WORKERS:
-                    yield pending.popleft().result()
-            yield from (future.result() for future in pending)
+        return in_order(lambda part: work(self.parse(part)), self.parts())
+
+
+def in_order(work: Callable[[pl.DataFrame], T], chunks: Iterable[pl.DataFrame]) -> Iterator[T]:
+    """`work` of each chunk. Polars frees the GIL, so a few chunks run at once."""
+    with ThreadPoolExecutor(WORKERS) as pool:
+        pending: deque[Future[T]] = deque()
+        for chunk in chunks:
+            pending.append(pool.submit(work, chunk))
+            if len(pending) > WORKERS:
+                yield pending.popleft().result()
+        yield from (future.result() for future in pending)
 
 
 def source_name(source: Pathlike) -> str:
