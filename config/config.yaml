@@ -1,7 +1,7 @@
 # What the workflow builds. README.md in this folder explains every key.
 
 # Each is counted into results/NAME/.
-rule_sets: [tenpin]
+rule_sets: [tenpin, world, candlepin, notap9]
 
 # Files of bowling games: each NAME is scored into results/games/NAME.csv.
 games:

@@ -26,9 +26,9 @@ def plain_score(balls, rules):
             if pins > standing:
                 raise ValueError
             standing -= pins
-            if not taken and standing == 0:
-                standing = rules.pins
-                return [(pins, "X")], 2
+            if not taken and pins >= (rules.no_tap or rules.pins):
+                worth[place - 1] = standing = rules.pins
+                return [(pins, "X" if pins == rules.pins else str(pins))], 2
             if len(taken) == 1 and standing == 0:
                 standing = rules.pins
                 return [*taken, (pins, "/")], 1
@@ -37,14 +37,18 @@ def plain_score(balls, rules):
             standing = rules.pins
         return taken, 0
 
-    score, finished = 0, True
+    counted, finished = [], True
     try:
         for frame in range(rules.frames):
             first = place
             taken, bonus = rack(rules.balls)
             racks.append(bonus)
             finished = finished and bool(bonus or len(taken) == rules.balls)
-            score += sum(worth[first : place + bonus])
+            if rules.current_frame:
+                counted += [*range(first, place), *[first] * bonus]
+                bonus = 0
+            else:
+                counted += range(first, place + bonus)
             while frame == rules.frames - 1 and bonus and place < len(balls):
                 fills, earned = rack(bonus)
                 racks.append(earned)
@@ -54,6 +58,7 @@ def plain_score(balls, rules):
                 break
     except ValueError:
         return Result("invalid")
+    score = sum(worth[ball] for ball in counted if ball < len(balls))
     status = "overlong" if place < len(balls) else "complete"
     status = status if finished and not bonus else "partial"
     return Result(status, score, racks.count(2), racks.count(1), [f for f in frames if f], standing)

@@ -15,11 +15,13 @@ def build(bench: Bench) -> Iterator[Row]:
     (bench.folder / "empty.smk").touch()
     empty = bench.python("-m", "snakemake", "--cores", "all", "--snakefile", "empty.smk")
     clear = partial(shutil.rmtree, bench.folder / "results", ignore_errors=True)
-    clean = bench.python("-m", "pinset", "build", before=clear)
+    builds = partial(bench.python, "-m", "pinset", "build", before=clear)
+    tenpin, clean = builds("--config", "rule_sets=[tenpin]"), builds()
     snakefile = Path(__file__).parents[2] / "Snakefile"
     idle = bench.python("-m", "snakemake", "--cores", "all", "--snakefile", snakefile)
     yield at_most("a run with nothing to do", idle, "an empty Snakefile", empty, 2)
-    yield at_most("a clean build", clean, "nothing to do", idle, 15)
+    yield at_most("a clean build, ten-pin only", tenpin, "nothing to do", idle, 15)
+    yield at_most("a clean build, four rule sets", clean, "nothing to do", idle, 30)
 
 
 def start(bench: Bench) -> Iterator[Row]:

@@ -38,3 +38,13 @@ def test_a_tooltip_gives_the_exact_count(built, open_report):
     box = chart.locator(".mark-rule").last.locator("line").nth(77).bounding_box()
     page.mouse.move(box["x"] + 1, box["y"] + box["height"] / 2)
     assert "172,542,309,343,731,946" in page.locator("#vg-tooltip-element").inner_text()
+
+
+def test_choosing_a_rule_set_shows_its_figures_and_charts(built, open_report):
+    page = open_report(built / "results/report.html")
+    assert "76.5 in world to 81.8 in notap9" in page.locator("#counts h3").first.inner_text()
+    page.select_option("#rule-set", "candlepin")
+    shown = page.locator("[data-rule-set]:visible")
+    assert "5,901,945,890,697,151,108,875,776" in shown.locator("dl").inner_text()
+    shown.locator(".chart svg").nth(len(CHARTS) - 1).wait_for()
+    assert "Mean 79.4" in shown.locator(".chart svg").first.text_content()

@@ -1,15 +1,26 @@
 from collections import Counter
+from dataclasses import replace
 
 import polars as pl
 import pytest
 
 import pinset
 from pinset import Rules
+from pinset.bowling.rules import RULE_SETS
 from pinset.counting import stages
 from pinset.counting.blocks import count_games, total_games
 from plain import every_game, plain_score
 
-SMALL_GAMES = [Rules(frames=1), Rules(frames=2, pins=3), Rules(frames=4, pins=2)]
+
+def small(rules, frames, pins):
+    return replace(rules, frames=frames, pins=pins, no_tap=rules.no_tap and pins - 1)
+
+
+SMALL_GAMES = [
+    small(rules, *size)
+    for rules in dict.fromkeys(RULE_SETS.values())
+    for size in [(1, 10), (2, 3), (3, 2)]
+] + [Rules(frames=4, pins=2)]
 
 
 @pytest.mark.parametrize("rules", SMALL_GAMES, ids=str)
@@ -33,3 +44,16 @@ def test_a_block_that_has_lost_games_fails_its_stage(tmp_path):
     with pytest.raises(ArithmeticError, match=f"its frames allow {66**6}"):
         stages.write_convolved([three, three], regular, 6, six, "tenpin")
     assert not six.exists()
+
+
+@pytest.mark.parametrize("rules", [Rules(frames=20), Rules(frames=3, pins=30, balls=3)], ids=str)
+def test_a_custom_game_is_counted_exactly(rules):
+    games = pinset.distribution(rules)["games"].to_list()
+    assert (sum(games), games[0], games[-1]) == (total_games(rules), 1, 1)
+    assert len(games) - 1 == 3 * rules.frames * rules.pins
+
+
+@pytest.mark.parametrize("rules", [Rules(frames=21), Rules(frames=100, pins=100)], ids=str)
+def test_a_game_too_large_to_count_is_refused_with_the_limit(rules):
+    with pytest.raises(ValueError, match="the limit is 38"):
+        pinset.distribution(rules)

@@ -32,3 +32,17 @@ def test_a_common_score_is_cut_at_the_default_limit(pinset):
 def test_a_score_out_of_range_is_refused(pinset, score):
     run = pinset("ways", score)
     assert (run.status, run.out) == (2, "")
+
+
+def test_a_tapped_strike_is_another_game(pinset):
+    games = pinset("ways", 300, "--rules", "notap9", "--limit", 5000).column("game")
+    assert len(set(games)) == len(games) == 4096
+    assert games[-1] == "9 9 9 9 9 9 9 9 9 999"
+
+
+@pytest.mark.parametrize("rules", ["world", "candlepin", "notap9"])
+@pytest.mark.parametrize("score", [10, 100, 280])
+def test_its_list_reads_back_under_other_rules(pinset, rules, score):
+    listed = pinset("ways", score, "--rules", rules, "--limit", 300).out
+    rows = pinset("score", "--rules", rules, text=listed).rows
+    assert {(row["score"], row["status"]) for row in rows} == {(str(score), "complete")}

@@ -18,7 +18,7 @@ def frame_pins(game, rules):
 
 def grid(name, filler):
     def cells(game, rules):
-        widths = [rules.balls] * 9 + [3]
+        widths = [rules.balls] * 9 + [2 if rules.current_frame else 3]
         return {
             name.format(n, ball + 1): [*pins, filler, filler][ball]
             for n, pins, width in zip(FRAMES, frame_pins(game, rules), widths, strict=True)
@@ -68,7 +68,7 @@ def test_every_layout_and_dialect_gives_the_same_scores(pinset, layout, has_head
     rng = random.Random(layout)
     for name in ["tenpin"] * 12 + [*RULE_SETS] * 2:
         text, scores = random_file(rng, layout, RULE_SETS[name], has_header)
-        run = pinset("score", *["--no-filler"] * (layout == "balls"), text=text)
+        run = pinset("score", "--rules", name, *["--no-filler"] * (layout == "balls"), text=text)
         assert run.status == 0, (text, run.err)
         assert run.column("score") == list(map(str, scores)), text
         assert set(run.column("status")) == {"complete"}

@@ -58,6 +58,14 @@ def test_outputs_are_the_same_bytes_on_every_run(snakemake, built, project):
     assert [path for path in first if first[path] != second[path]] == []
 
 
+def test_a_rule_set_is_a_target(snakemake, project):
+    for name in ("tenpin", "world"):
+        shutil.rmtree(project / "results" / name)
+    plan = snakemake(project, "--dry-run", "world").out
+    assert "world: plot the charts" in plan
+    assert "tenpin" not in plan
+
+
 def test_bad_rows_are_in_the_output_and_the_log(built):
     problem = "line 7, frame 2: 5 pins down with only 3 standing"
     assert problem in (built / "results/games/games.csv").read_text()
@@ -100,4 +108,4 @@ def test_the_schema_offers_what_the_library_takes(root):
     ]:
         keys = schema["properties"][kind]["additionalProperties"]["properties"]
         assert keys["layout"]["enum"] == list(names)
-        assert {field.name for field in fields(options)} - {"rules"} <= set(keys)
+        assert {field.name for field in fields(options)} <= set(keys)

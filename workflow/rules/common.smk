@@ -4,6 +4,7 @@ from copy import deepcopy
 from importlib.util import find_spec
 from pathlib import Path
 
+import yaml
 from jsonschema import ValidationError
 from snakemake.exceptions import WorkflowError
 from snakemake.utils import validate
@@ -11,6 +12,7 @@ from snakemake.utils import validate
 COMMAND_LINE = deepcopy(config)  # all that it holds before a config file is read
 OWN_CONFIG = Path("config/config.yaml")
 SCHEMA = Path(workflow.basedir, "workflow/schemas/config.schema.yaml")
+RULE_SETS = yaml.safe_load(SCHEMA.read_text())["$defs"]["rule_set"]["enum"]
 ENVIRONMENT = "../envs/pinset.yaml"
 
 

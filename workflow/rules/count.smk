@@ -6,7 +6,7 @@ HALVES = {"6": (3, 3), "9": (6, 3)}
 
 
 wildcard_constraints:
-    rule_set="tenpin",
+    rule_set="|".join(RULE_SETS),
 
 
 rule enumerate_frames:

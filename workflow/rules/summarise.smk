@@ -40,3 +40,13 @@ rule plot_charts:
 
 
 RULE_SET_FILES = [*rules.derive_tables.output, *rules.plot_charts.output]
+
+for rule_set in RULE_SETS:
+
+    rule:
+        name:
+            rule_set
+        input:
+            expand(RULE_SET_FILES, rule_set=rule_set),
+        message:
+            f"{rule_set} is done; see results/{rule_set}/"

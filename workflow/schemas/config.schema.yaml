@@ -8,7 +8,7 @@ properties:
     items: {$ref: "#/$defs/rule_set"}
     minItems: 1
     uniqueItems: true
-    default: [tenpin]
+    default: [tenpin, world, candlepin, notap9]
   games:
     type: object
     propertyNames: {$ref: "#/$defs/name"}
@@ -18,6 +18,7 @@ properties:
       required: [path]
       properties:
         path: {$ref: "#/$defs/path"}
+        rules: {$ref: "#/$defs/rule_set"}
         layout: {enum: [game, frame-balls, frames, balls, series, totals]}
         column: {$ref: "#/$defs/text"}
         separator: {$ref: "#/$defs/text"}
@@ -42,7 +43,7 @@ properties:
         one_deck: {type: boolean}
         escape: {type: boolean}
 $defs:
-  rule_set: {enum: [tenpin]}
+  rule_set: {enum: [tenpin, world, candlepin, duckpin, notap9]}
   name:
     pattern: '^\w[\w .-]*$'
     maxLength: 100

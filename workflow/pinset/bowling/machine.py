@@ -35,7 +35,7 @@ TALLY_BITS, TALLIES_A_WORD = 16, 4
 def credits(at: Position, ball: Ball) -> Iterator[tuple[int, int]]:
     """The frames, counted from 1, that a ball adds to, each with its points."""
     yield at.frame + 1, ball.points
-    yield from ((at.frame - back, ball.pins) for back in range(ball.bonuses))
+    yield from ((at.frame - back, ball.worth) for back in range(ball.bonuses))
 
 
 class Machine:

@@ -75,7 +75,8 @@ def marks_in(cell: str, rules: Rules) -> int:
     text = tidy(cell)
     letters = re.sub(SEP, "", re.sub(r"\b10\b", STRIKE, text))
     marks = len(re.findall(f"[{MARKS}]", letters))
-    is_total = text.isdigit() and rules.balls < len(text) < rules.frames * rules.balls
+    fewest_digits = rules.frames * (1 if rules.no_tap else 2)
+    is_total = text.isdigit() and rules.balls < len(text) < fewest_digits
     if is_total or re.match(DATE, cell) or re.search("[.:]", text):
         return 0
     return marks if 4 * marks >= 3 * len(letters) else 0

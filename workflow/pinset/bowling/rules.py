@@ -22,10 +22,16 @@ class Rules:
     frames: int = 10
     pins: int = 10
     balls: int = 2
-    """Balls a frame, fill balls aside."""
+    """Balls a frame, fill balls aside. Only the first can be a strike, and the second a spare."""
+    no_tap: int | None = None
+    """This many pins with the first ball at a rack count as all of them."""
+    current_frame: bool = False
+    """A mark's bonus repeats its own first ball, so no frame waits for a later one."""
 
     def __post_init__(self) -> None:
         limits = {"frames": (1, MAX_FRAMES), "pins": (1, MAX_PINS), "balls": (2, 3)}
+        if self.no_tap is not None:
+            limits["no_tap"] = (1, self.pins)
         for name, (least, most) in limits.items():
             value = getattr(self, name)
             if not isinstance(value, int) or not least <= value <= most:
@@ -33,14 +39,20 @@ class Rules:
 
 
 TENPIN = Rules()
-RULE_SETS = {"tenpin": TENPIN}
+RULE_SETS = {
+    "tenpin": TENPIN,
+    "world": Rules(current_frame=True),
+    "candlepin": Rules(balls=3),
+    "duckpin": Rules(balls=3),
+    "notap9": Rules(no_tap=9),
+}
 
 
 def rule_set(rules: Rules | str) -> Rules:
     """The rule set with this name, or the rule set itself."""
     if isinstance(rules, Rules):
         return rules
-    if rules.lower() not in RULE_SETS:
+    if str(rules).lower() not in RULE_SETS:
         raise ValueError(f"no rule set is named {rules!r}; choose from {', '.join(RULE_SETS)}")
     return RULE_SETS[rules.lower()]
 
@@ -66,17 +78,20 @@ class Position(NamedTuple):
 
 class Ball(NamedTuple):
     pins: int
+    """Really felled."""
+    worth: int
+    """The pins that it counts as."""
     points: int
     """What its own frame gains."""
     bonuses: int
-    """How many of the frames before gain its pins too."""
+    """How many of the frames before gain its worth too."""
     strike: bool
     spare: bool
     after: Position
 
     @property
     def score(self) -> int:
-        return self.points + self.bonuses * self.pins
+        return self.points + self.bonuses * self.worth
 
 
 def start(rules: Rules) -> Position:
@@ -89,9 +104,13 @@ def is_over(at: Position, rules: Rules) -> bool:
 
 def throw(at: Position, pins: int, rules: Rules) -> Ball:
     """Fell `pins` of the standing pins."""
-    strike = at.thrown == 0 and pins == rules.pins
+    strike = at.thrown == 0 and pins >= (rules.no_tap or rules.pins)
     spare = at.thrown == 1 and pins == at.standing
-    points, earned = pins, 2 if strike else 1 if spare else 0
+    points = worth = rules.pins if strike else pins
+    earned = 2 if strike else 1 if spare else 0
+    if rules.current_frame:
+        first_ball = worth if strike else rules.pins - at.standing
+        points, earned = points + earned * first_ball, 0
 
     bonuses, later = at.carry
     carry, fills = (later, 0), 0
@@ -108,7 +127,7 @@ def throw(at: Position, pins: int, rules: Rules) -> Ball:
         after = Position(at.frame, rules.pins, 0, carry, fills)
     else:
         after = Position(at.frame + 1, rules.pins, 0, carry)
-    return Ball(pins, points, bonuses, strike, spare, after)
+    return Ball(pins, worth, points, bonuses, strike, spare, after)
 
 
 @cache
@@ -133,3 +152,10 @@ def best_finish(at: Position, rules: Rules) -> int:
         return 0
     ball = throw(at, at.standing, rules)
     return ball.score + best_finish(ball.after, rules)
+
+
+def ball_slots(rules: Rules) -> list[int]:
+    """The most balls that each frame can hold."""
+    last = Position(rules.frames - 1, rules.pins)
+    with_fills = 1 + throw(last, rules.pins, rules).after.fills
+    return [rules.balls] * (rules.frames - 1) + [max(rules.balls, with_fills)]

@@ -7,6 +7,7 @@ import vl_convert
 
 from pinset.charts.counted import read_counted
 from pinset.charts.pictures import CHARTS, VEGA_LITE
+from pinset.charts.scores import compared
 from pinset.files.atomic import Pathlike, write_bytes
 
 
@@ -22,6 +23,7 @@ def write_report(summaries: Sequence[Pathlike], path: Pathlike) -> None:
     page = pages.get_template("report.html").render(
         rule_sets=[read_counted(summary) for summary in summaries],
         charts=CHARTS.values(),
+        compared=compared,
         vega=vl_convert.javascript_bundle(vl_version=VEGA_LITE),  # type: ignore[call-arg]
     )
     write_bytes(path, page.encode())

@@ -1,10 +1,12 @@
 """Charts along the axis of scores."""
 
+from collections.abc import Sequence
+
 import altair as alt
 import polars as pl
 
 from pinset.charts.counted import Counted
-from pinset.charts.theme import BLUE, DASHES, GREEN, INK, ORANGE, SKY, Figure, hover, labels
+from pinset.charts.theme import BLUE, GREEN, INK, ORANGE, SKY, Figure, hover, labels, told_apart
 
 SCORE = alt.Tooltip("score:Q", title="Score")
 GAMES = alt.Tooltip("games:N", title="Games")
@@ -84,13 +86,7 @@ def marks(counted: Counted) -> Figure:
         f"Strikes overtake spares at a score of {closest['score'].item()}",
         f"Mean strikes and spares, fill balls included, of the {counted.name} games at each score",
         [
-            lines.mark_line().encode(
-                y=y,
-                color=alt.Color("mark:N", title=None).scale(domain=names, range=[BLUE, ORANGE]),
-                strokeDash=alt.StrokeDash("mark:N", title=None).scale(
-                    domain=names, range=DASHES[:2]
-                ),
-            ),
+            lines.mark_line().encode(y=y, **told_apart("mark", names)),
             crossing.mark_circle(color=INK, size=60, opacity=1),
             *labels(crossing.encode(text="score:Q"), dy=-14),
         ],
@@ -106,9 +102,7 @@ def balls(counted: Counted) -> Figure:
     curve = along_scores(means, counted.top)
     finding = f"Games are longest at a score of {score}, with {most:.2f} balls on average"
     if most == means["mean_balls"][0]:
-        finding = (
-            f"Up to a score of {score}, every game takes {most:.0f} balls; strikes then shorten it"
-        )
+        finding = f"Every game that scores {score} or less takes all {most:.0f} balls"
     return Figure(
         finding,
         f"Mean balls thrown, fill balls included, of the {counted.name} games at each score",
@@ -119,4 +113,26 @@ def balls(counted: Counted) -> Figure:
             .encode(y=y),
         ],
         hover(curve, [SCORE, alt.Tooltip("mean_balls:Q", title="Mean balls", format=".2f")]),
+    )
+
+
+def compared(rule_sets: Sequence[Counted]) -> Figure:
+    names = [counted.name for counted in rule_sets]
+    curves = pl.concat(
+        counted.distribution.with_columns(rules=pl.lit(counted.name)) for counted in rule_sets
+    )
+    end = curves.filter(pl.col("cumulative") < 0.9999).select(pl.max("score")).item()
+    curves = curves.filter(pl.col("score") <= end)
+    low, *_, high = sorted(rule_sets, key=lambda counted: counted.summary["mean"])
+    shares = curves.pivot("rules", index="score", values="probability")
+    lines = along_scores(curves.select("rules", "score", "probability"), end).mark_line()
+    return Figure(
+        f"The mean score runs from {low.summary['mean']:.1f} in {low.name} "
+        f"to {high.summary['mean']:.1f} in {high.name}",
+        f"All games under each rule set; about 1 in 10,000 or fewer score above {end}",
+        [lines.encode(y=share("probability"), **told_apart("rules", names))],
+        hover(
+            along_scores(shares, end),
+            [SCORE, *(alt.Tooltip(f"{name}:Q", format=".3~%") for name in names)],
+        ),
     )

@@ -7,7 +7,7 @@ import altair as alt
 # Okabe and Ito's palette, whose colours colour-blind readers can tell apart.
 BLUE, ORANGE, GREEN, PINK, SKY = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#56B4E9"
 INK, GREY, PALE = "#222222", "#5f6368", "#e6e6e6"
-DASHES: list[list[float]] = [[1, 0], [5, 3], [1.5, 2], [8, 3, 2, 3]]
+DASHES: list[list[float]] = [[1, 0], [5, 3], [1.5, 2], [8, 3, 2, 3], [10, 5]]
 WIDTH, HEIGHT = 720, 380
 FONT = "Liberation Sans, Arial, Helvetica, sans-serif"
 """vl-convert brings the first with it, so pictures are the same on every machine."""
@@ -54,6 +54,16 @@ class Figure(NamedTuple):
 def spec(layers: list[Any], **properties: Any) -> dict[str, Any]:
     chart = alt.layer(*layers).properties(height=HEIGHT, **properties)
     return {**chart.to_dict(), "config": THEME}
+
+
+def told_apart(field: str, names: list[str]) -> dict[str, Any]:
+    """A colour and a dash for each line, in one legend."""
+    colours, dashes = [BLUE, ORANGE, GREEN, PINK, INK][: len(names)], DASHES[: len(names)]
+    legend = alt.Legend(title=None, columns=alt.ExprRef(expr="width < 400 ? 2 : 0"))
+    return {
+        "color": alt.Color(f"{field}:N", legend=legend).scale(domain=names, range=colours),
+        "strokeDash": alt.StrokeDash(f"{field}:N", legend=legend).scale(domain=names, range=dashes),
+    }
 
 
 def labels(chart: alt.Chart, **placement: Any) -> list[alt.Chart]:

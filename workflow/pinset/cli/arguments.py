@@ -3,6 +3,7 @@
 import argparse
 from collections.abc import Callable, Iterable
 
+from pinset.bowling.rules import RULE_SETS
 from pinset.cards import layouts as card_layouts
 from pinset.cli import commands
 from pinset.games import recognise
@@ -39,7 +40,14 @@ def add_reading(command: Parser, layouts: Iterable[str], column: str) -> None:
     reading.add_argument("--encoding", default="utf-8", metavar="NAME", help="default: utf-8")
 
 
+def add_rules(command: Parser) -> None:
+    command.add_argument(
+        "--rules", type=str.lower, choices=RULE_SETS, default="tenpin", help="default: tenpin"
+    )
+
+
 def add_games(command: Parser) -> None:
+    add_rules(command)
     add_reading(command, recognise.LAYOUTS, "a game in each cell")
     command.add_argument(
         "--filler",
@@ -81,6 +89,7 @@ def parser() -> Parser:
     ways.add_argument("score", metavar="SCORE", type=natural)
     ways.add_argument("--limit", metavar="N", type=natural, default=100, help="default: 100")
     add_output(ways)
+    add_rules(ways)
 
     sets = command("sets", commands.sets, "say whether each triple of Set cards is a set, and why")
     add_cards(sets)

@@ -64,7 +64,7 @@ def score(arguments: Namespace) -> int:
 
 
 def ways(arguments: Namespace) -> int:
-    rules = rule_set(options(GameOptions, arguments).rules)
+    rules = rule_set(arguments.rules)
     print(
         write_ways(arguments.score, arguments.limit, destination(arguments), rules), file=sys.stderr
     )

@@ -48,9 +48,10 @@ def opening(block: pl.DataFrame) -> pl.DataFrame:
 
 
 def frame_positions(rules: Rules, *, last: bool) -> list[Position]:
-    """The start of a regular frame or of the last one, under each carry."""
+    """The start of a regular frame or of the last one, under each carry that can occur."""
     frame = rules.frames - 1 if last else 0
-    return [Position(frame, rules.pins, carry=carry) for carry in CARRIES.values()]
+    carries = [CARRIES["open"]] if rules.current_frame else CARRIES.values()
+    return [Position(frame, rules.pins, carry=carry) for carry in carries]
 
 
 def frame_rows(frames: Iterable[tuple[Position, Sequence[int]]], rules: Rules) -> pl.DataFrame:

@@ -17,7 +17,7 @@ def write_table(table: pl.DataFrame, schema: Schema, *paths: Pathlike) -> None:
 
     The cast is checked: a value that its type cannot hold is an error, never a rounding.
     """
-    table = table.select(list(schema))
+    table = table.select(list(schema)).cast({pl.Int128: pl.Decimal(scale=0)})
     for path in paths:
         with atomic(path) as file:
             if Path(path).suffix == ".csv":

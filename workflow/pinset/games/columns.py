@@ -7,7 +7,7 @@ from itertools import pairwise
 from statistics import median
 
 from pinset.bowling.notation import ball_symbol, marks_in
-from pinset.bowling.rules import Rules
+from pinset.bowling.rules import Rules, ball_slots
 from pinset.bowling.tape import UNREADABLE
 from pinset.files.cells import SUMMARY_LABEL, whole_number
 from pinset.files.header import Cells, Subject
@@ -96,8 +96,8 @@ def headerless_names(
         if layout == "frames" or (not layout and sum(framed) > sum(listed)):
             names = [f"frame{n + 1}" for n in range(rules.frames)]
         elif layout == "frame-balls":
-            slots = [(n + 1, ball + 1) for n in range(rules.frames) for ball in range(rules.balls)]
-            names = [f"f{n}_b{ball}" for n, ball in slots] + [f"f{rules.frames}_b{rules.balls + 1}"]
+            slots = enumerate(ball_slots(rules), 1)
+            names = [f"f{n}_b{ball + 1}" for n, balls in slots for ball in range(balls)]
         else:
             has_total = width - first > rules.frames and holds_totals(columns[-1], rules)
             names = [f"ball{n + 1}" for n in range(width - first - has_total)]

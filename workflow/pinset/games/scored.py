@@ -8,6 +8,7 @@ import polars as pl
 
 from pinset.bowling.rules import Rules, rule_set
 from pinset.bowling.tape import PINS
+from pinset.counting.blocks import count_type
 from pinset.files.atomic import Pathlike
 from pinset.files.errors import InputError
 from pinset.files.header import SAMPLE_ROWS
@@ -16,6 +17,7 @@ from pinset.files.output import Destination, table_writer
 from pinset.files.table import Dialect, Table, open_table, source_name
 from pinset.files.tally import Tally, progress
 from pinset.games.columns import ADDED, games_subject
+from pinset.games.hints import rules_hints
 from pinset.games.layouts import Scoring
 from pinset.games.recognise import Game, Plan, recognise
 from pinset.games.verdicts import judge, running_names
@@ -49,6 +51,12 @@ def open_games(source: Pathlike, options: GameOptions) -> Iterator[tuple[Table, 
         yield table, plan, Tally(source_name(source), plan.description, table.title_lines)
 
 
+def tally_games(tally: Tally, games: pl.DataFrame, rules: Rules) -> None:
+    if not tally.problems and games["problem"].count():
+        tally.notes += rules_hints(games, rules)
+    tally.add(games["status"], games["problem"])
+
+
 def only_game(plan: Plan) -> Game:
     if len(plan.games) > 1:
         raise InputError(
@@ -80,7 +88,7 @@ def score_file(
                 write(chunk.drop("line").hstack(games.select(options.added)))
             if show:
                 show(table, chunk, games)
-            tally.add(games["status"], games["problem"])
+            tally_games(tally, games, scoring.rules)
             advance(len(chunk))
     return tally
 
@@ -111,6 +119,7 @@ def score_table(
     rules = rule_set(rules)
     if rules.pins > max(PINS.values()):
         raise InputError(f"the notation has no way to write more than {max(PINS.values())} pins")
+    count_type(rules)  # a percentile needs the count
     options = GameOptions(rules=rules, filler=filler, frames=frames)
     own = own_places(table.columns, ADDED, games_subject(rules, layout, column).optional)
     table = table[:, [place for place in range(table.width) if place not in own]]

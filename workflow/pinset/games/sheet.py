@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from pinset.bowling.rules import Rules
+from pinset.bowling.rules import Rules, ball_slots
 from pinset.bowling.tape import FOUL, mark, replay
 from pinset.files.cells import printable
 from pinset.files.names import first_named
@@ -18,7 +18,7 @@ def boxes(tape: str, framed: bool, totals: list[int | None], rules: Rules) -> It
     marks: list[list[str]] = [[] for _ in totals]
     for symbol, at, ball in replay(tape, framed, rules):
         marks[at.frame].append(FOUL if symbol == FOUL else mark(ball.pins, at, rules))
-    slots = [rules.balls] * (rules.frames - 1) + [3]
+    slots = ball_slots(rules)
     widths = [max(2 * n - 1, len(" ".join(m))) for n, m in zip(slots, marks, strict=True)]
 
     def line(texts: list[str], align: str) -> str:
