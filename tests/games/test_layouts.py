@@ -159,3 +159,26 @@ def test_flags_override_what_is_recognised(pinset):
     assert [run.rows[0][f"running_{n}"] for n in (1, 2, 3)] == ["20", "30", ""]
     Path("in.csv").write_text("A,10,,7,3\n")
     assert pinset("score", "in.csv", "--layout", "frame-balls").column("score") == ["30"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ann,150,72,170\nBob,99,120,101",
+        "Ann,1,150,72,170,392\nBob,1,99,120,101,320",
+        "Name,1,2,3,Total\nAnn,150,72,170,392\nBob,99,120,101,320",
+    ],
+)
+def test_a_series_needs_no_names_for_its_games(pinset, text):
+    run = pinset("score", text=text)
+    assert [run.column(f"score_{n}") for n in (1, 2, 3)] == [
+        ["150", "99"],
+        ["72", "120"],
+        ["170", "101"],
+    ]
+
+
+@pytest.mark.parametrize("text", ["150\n72\n", "Ann,150\nBob,72\n"])
+def test_totals_need_no_header(pinset, text):
+    run = pinset("score", text=text)
+    assert (run.column("score"), run.column("status")) == (["150", "72"], ["total_only"] * 2)

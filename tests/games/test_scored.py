@@ -84,3 +84,12 @@ def test_a_sheet_has_the_marks_over_the_running_totals(pinset):
     assert title == "A (line 2): complete, 167"
     assert marks.replace(" ", "") == "│X│7/│9-│X│-8│8/│F6│X│X│X81│"
     assert totals.replace(" ", "") == "│20│39│48│66│74│84│90│120│148│167│"
+
+
+@pytest.mark.parametrize("flags", [[], ["--frames"]])
+def test_a_series_gets_the_columns_for_each_game(pinset, flags):
+    first = pinset("score", *flags, text="bowler,game1,game2,total\nA,150,310,460\nB,x,99,99\n")
+    assert (first.column("score_1"), first.column("score_2")) == (["150", ""], ["", "99"])
+    assert first.err.startswith("game 2, line 2: the recorded score '310' is not possible")
+    assert "4 games (2 invalid, 2 total_only)" in first.err
+    assert pinset("score", *flags, text=first.out).out == first.out

@@ -60,8 +60,9 @@ def count_named(names: Iterable[str], pattern: str) -> int:
 def own_places(names: Sequence[str], added: Sequence[str], optional: str = "(?!)") -> set[int]:
     """Where pinset's added columns stand, if this is its own output."""
     keys, run = [key(name) for name in names], [key(name) for name in added]
+    first_of_several = [f"{name}1" for name in run]
     for first in range(len(keys)):
-        if run and keys[first : first + len(run)] == run:
+        if run and keys[first : first + len(run)] in (run, first_of_several):
             end = first + len(run)
             while end < len(keys) and re.fullmatch(optional, keys[end]):
                 end += 1

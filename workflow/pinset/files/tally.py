@@ -28,6 +28,7 @@ class Tally:
     source: str
     layout: str
     title_lines: list[int]
+    unit: str = "row"
     kinds: Counter[str] = field(default_factory=Counter)
     problems: int = 0
     shown: list[str] = field(default_factory=list)
@@ -45,7 +46,7 @@ class Tally:
             lines.append(f"... and {counted(more, 'more problem')}")
         ranked = sorted(self.kinds.items(), key=lambda kind: (-kind[1], kind[0]))
         kinds = ", ".join(f"{rows:,} {kind}" for kind, rows in ranked)
-        tally = f"{self.source}: {counted(self.kinds.total(), 'row')}"
+        tally = f"{self.source}: {counted(self.kinds.total(), self.unit)}"
         tally += f" ({kinds})" * bool(kinds) + f"; layout: {self.layout}"
         if self.title_lines:
             tally += f"; passed over {counted(len(self.title_lines), 'line')} above the table"

@@ -7,11 +7,11 @@ from itertools import pairwise
 from statistics import median
 
 from pinset.bowling.notation import ball_symbol, marks_in
-from pinset.bowling.rules import Rules, ball_slots
+from pinset.bowling.rules import Rules, ball_slots, best_finish, start
 from pinset.bowling.tape import UNREADABLE
 from pinset.files.cells import SUMMARY_LABEL, whole_number
 from pinset.files.header import Cells, Subject
-from pinset.files.names import count_named, key
+from pinset.files.names import count_named, first_named, key
 
 FRAME, BALL = "(?:frame|frm|fr|f)", "(?:ball|roll|throw|shot|bowl|try|attempt|b|r|t)"
 N = "[0-9]{1,3}"
@@ -36,14 +36,16 @@ EXPECTED = (
 
 
 def spelled_out(names: Cells, rules: Rules) -> list[str]:
-    """The names, with a run of bare numbers 1, 2, 3 … as the frames or balls that it stands for."""
+    """The names, with a run of bare numbers 1, 2, 3 … as the games, frames or balls that it is."""
     keys = [key(name) for name in names]
     run, first = 0, keys.index("1") if "1" in keys else len(keys)
     while keys[first + run : first + run + 1] == [str(run + 1)]:
         run += 1
-    if run < rules.frames:
+    is_titled = first_named(names, BOWLER_NAMES) is not None
+    is_alone = not count_named(names, f"{FRAME_BALL}|{NUMBERED_BALL}|{NUMBERED_FRAME}|{SERIES}")
+    if run < (2 if is_titled and is_alone else rules.frames):
         return list(names)
-    stem = "frame" if run == rules.frames else "ball"
+    stem = "game" if run < rules.frames else "frame" if run == rules.frames else "ball"
     return [*names[:first], *(f"{stem}{n + 1}" for n in range(run)), *names[first + run :]]
 
 
@@ -63,10 +65,25 @@ def header_names(cells: Cells, rules: Rules, column: str | None) -> int:
     return found + count_named(cells, "|".join(BOWLER_NAMES))
 
 
+def is_total(cell: str, rules: Rules) -> bool:
+    """Whether a cell is a number too large for a frame's worth, but not for a game's."""
+    number = whole_number(cell.strip())
+    top = best_finish(start(rules), rules)
+    return bool(re.fullmatch("[0-9]{1,3}", number)) and top // rules.frames < int(number) <= top
+
+
 def holds_totals(cells: Sequence[str], rules: Rules) -> bool:
-    numbers = [whole_number(cell.strip()) for cell in cells if cell.strip()]
-    totals = [int(number) for number in numbers if re.fullmatch("[0-9]{1,3}", number)]
-    return 2 * len(totals) > len(numbers) and median(totals) > 3 * rules.pins
+    return 2 * sum(is_total(cell, rules) for cell in cells) > len(cells)
+
+
+def series_places(columns: Sequence[Cells], rules: Rules) -> range:
+    """The run of columns that are totals; none if any could be balls, since `72` is both."""
+    totals = [place for place, cells in enumerate(columns) if holds_totals(cells, rules)]
+    cells = [cell for place in totals for cell in columns[place]]
+    is_marked = any(marks_in(cell, rules) > rules.balls + 1 for cells in columns for cell in cells)
+    if is_marked or len(columns) >= rules.frames or all(marks_in(cell, rules) for cell in cells):
+        return range(0)
+    return range(totals[0], next(place + 1 for place in totals if place + 1 not in totals))
 
 
 def headerless_names(
@@ -81,7 +98,10 @@ def headerless_names(
     pairs = pairwise(place for place in range(width) if columns[place])
     first = next((a for a, b in pairs if playing[a] and playing[b] and b - a <= rules.balls), None)
 
-    if layout == "game" or (
+    if layout in (None, "series", "totals") and (series := series_places(columns, rules)):
+        first = series[0]
+        names = [f"game{n + 1}" for n in range(len(series))] if len(series) > 1 else ["score"]
+    elif layout == "game" or (
         not layout and (first is None or median(marks[fullest]) > rules.balls + 1)
     ):
         first, names = fullest, ["game"]
@@ -102,7 +122,7 @@ def headerless_names(
             has_total = width - first > rules.frames and holds_totals(columns[-1], rules)
             names = [f"ball{n + 1}" for n in range(width - first - has_total)]
     names = [f"column_{n + 1}" if n else "bowler" for n in range(first)] + names
-    if len(names) < width and holds_totals(columns[len(names)], rules):
+    if len(names) < width and "score" not in names and holds_totals(columns[len(names)], rules):
         names.append("score")
     return [*names, *(f"extra_{n + 1}" for n in range(width - len(names)))][:width]
 
@@ -110,10 +130,10 @@ def headerless_names(
 def games_subject(rules: Rules, layout: str | None, column: str | None) -> Subject:
     return Subject(
         header=partial(header_names, rules=rules, column=column),
-        data=lambda cells: sum(marks_in(cell, rules) for cell in cells),
+        data=lambda cells: sum(marks_in(cell, rules) or is_total(cell, rules) for cell in cells),
         name=partial(headerless_names, rules=rules, layout=layout),
         expected=EXPECTED,
         added=ADDED,
-        optional=f"running{N}",
+        optional=f"running{N}(?:_{N})?|(?:{'|'.join(map(key, ADDED))}){N}",
         forced=layout is not None,
     )

@@ -39,7 +39,10 @@ class Plan:
     name: str
     description: str
     games: Sequence[Game]
-    """One, unless a row is a series."""
+
+    @property
+    def is_series(self) -> bool:
+        return len(self.games) > 1
 
 
 def holds_numbers(cells: Sequence[str]) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import partial
 
 import polars as pl
 
@@ -19,7 +20,7 @@ from pinset.files.tally import Tally, progress
 from pinset.games.columns import ADDED, games_subject
 from pinset.games.hints import rules_hints
 from pinset.games.layouts import Scoring
-from pinset.games.recognise import Game, Plan, recognise
+from pinset.games.recognise import Plan, recognise
 from pinset.games.verdicts import judge, running_names
 
 
@@ -33,13 +34,37 @@ class GameOptions(Dialect):
     filler: bool | None = None
     frames: bool = False
 
-    @property
-    def added(self) -> list[str]:
-        return ADDED + (running_names(rule_set(self.rules)) if self.frames else [])
 
-    def scoring(self, game: Game, by_frame: bool = False) -> Scoring:
-        by_frame = by_frame or self.frames or bool(game.running)
-        return Scoring(rule_set(self.rules), self.filler, by_frame)
+def judged(
+    chunk: pl.DataFrame, plan: Plan, options: GameOptions, place: str = "line", sheet: bool = False
+) -> list[pl.DataFrame]:
+    """The verdicts on each row's game, or on each game of its series."""
+    by_frame = sheet or options.frames or any(game.running for game in plan.games)
+    scoring = Scoring(rule_set(options.rules), options.filler, by_frame)
+    return [
+        judge(chunk, game, scoring, f"game {number}, {place}" if plan.is_series else place)
+        for number, game in enumerate(plan.games, 1)
+    ]
+
+
+def added_names(plan: Plan, options: GameOptions) -> dict[str, tuple[int, str]]:
+    """Each added column's name, with the game and the figure that it holds."""
+    figures = ADDED + (running_names(rule_set(options.rules)) if options.frames else [])
+    return {
+        f"{figure}_{game + 1}" if plan.is_series else figure: (game, figure)
+        for game in range(len(plan.games))
+        for figure in figures
+    }
+
+
+def added_columns(series: list[pl.DataFrame], plan: Plan, options: GameOptions) -> list[pl.Series]:
+    names = added_names(plan, options).items()
+    return [series[game][figure].alias(name) for name, (game, figure) in names]
+
+
+def as_bowled(series: list[pl.DataFrame]) -> pl.DataFrame:
+    """A row for each game, in the file's order."""
+    return series[0] if len(series) == 1 else pl.concat(series).sort("line", maintain_order=True)
 
 
 @contextmanager
@@ -48,23 +73,14 @@ def open_games(source: Pathlike, options: GameOptions) -> Iterator[tuple[Table, 
     subject = games_subject(rules, options.layout, options.column)
     with open_table(source, subject, options) as table:
         plan = recognise(table.names, table.sample, rules, options.layout, options.column)
-        yield table, plan, Tally(source_name(source), plan.description, table.title_lines)
+        unit = "game" if plan.is_series else "row"
+        yield table, plan, Tally(source_name(source), plan.description, table.title_lines, unit)
 
 
 def tally_games(tally: Tally, games: pl.DataFrame, rules: Rules) -> None:
     if not tally.problems and games["problem"].count():
         tally.notes += rules_hints(games, rules)
     tally.add(games["status"], games["problem"])
-
-
-def only_game(plan: Plan) -> Game:
-    if len(plan.games) > 1:
-        raise InputError(
-            f"each row holds {len(plan.games)} games, and a scored row is one game. "
-            "`pinset bowlers` reads such a file; or choose one game with --column, "
-            "adding --layout totals if it is a total"
-        )
-    return plan.games[0]
 
 
 def score_file(
@@ -78,17 +94,18 @@ def score_file(
         destination.check([source])
     with ExitStack() as stack:
         table, plan, tally = stack.enter_context(open_games(source, options))
-        game = only_game(plan)
-        names = made_room(table.names, options.added[len(ADDED) :]) + options.added
+        added = list(added_names(plan, options))
+        names = made_room(table.names, added) + added
         write = stack.enter_context(table_writer(destination, names)) if destination else None
         advance = stack.enter_context(progress(table.lines))
-        scoring = options.scoring(game, by_frame=show is not None)
-        for chunk, games in table.map(lambda chunk: (chunk, judge(chunk, game, scoring))):
+        verdicts = partial(judged, plan=plan, options=options, sheet=show is not None)
+        for chunk, series in table.map(lambda chunk: (chunk, verdicts(chunk))):
+            games = as_bowled(series)
             if write:
-                write(chunk.drop("line").hstack(games.select(options.added)))
+                write(chunk.drop("line").hstack(added_columns(series, plan, options)))
             if show:
-                show(table, chunk, games)
-            tally_games(tally, games, scoring.rules)
+                show(table, as_bowled([chunk] * len(series)), games)
+            tally_games(tally, games, rule_set(options.rules))
             advance(len(chunk))
     return tally
 
@@ -123,10 +140,10 @@ def score_table(
     options = GameOptions(rules=rules, filler=filler, frames=frames)
     own = own_places(table.columns, ADDED, games_subject(rules, layout, column).optional)
     table = table[:, [place for place in range(table.width) if place not in own]]
-    names = made_room(table.columns, options.added)
     chunk = pl.DataFrame(as_text(cells).alias(str(n)) for n, cells in enumerate(table))
     sample = chunk.head(SAMPLE_ROWS).fill_null("").rows()
-    game = only_game(recognise(names, sample, rules, layout, column))
-    games = judge(chunk.with_row_index("line", 1), game, options.scoring(game), "row")
+    plan = recognise(made_room(table.columns, ADDED), sample, rules, layout, column)
+    series = judged(chunk.with_row_index("line", 1), plan, options, "row")
+    names = made_room(table.columns, [*ADDED, *added_names(plan, options)])
     renamed = table.rename(dict(zip(table.columns, names, strict=True)))
-    return renamed.hstack(games.select(options.added))
+    return renamed.hstack(added_columns(series, plan, options))
