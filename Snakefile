@@ -23,6 +23,7 @@ rule all:
     input:
         expand(RULE_SET_FILES, rule_set=config["rule_sets"]),
         expand("results/games/{name}.csv", name=config["games"]),
+        expand(rules.summarise_bowlers.output, name=config["games"]),
         expand("results/triples/{name}.csv", name=config["triples"]),
         "results/report.html",
     message:

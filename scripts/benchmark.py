@@ -17,14 +17,18 @@ def main() -> None:
     )
     parser.add_argument("--scale", type=float, default=1, help="multiplies the files' rows")
     parser.add_argument("--repeats", type=int, default=3, help="the best of these runs counts")
+    parser.add_argument(
+        "--games", metavar="PATH", type=Path, help="real games with their balls, for the backtest"
+    )
     arguments = parser.parse_args()
     if unknown := set(arguments.suites) - set(suites.SUITES):
         parser.error(f"no suite is named {unknown.pop()!r}")
+    games = arguments.games and arguments.games.resolve()
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}\n")
     print("| measure | pinset | against | ratio | goal |\n|---|---|---|---|---|")
     for name in arguments.suites or suites.SUITES:
         with tempfile.TemporaryDirectory() as folder:
-            bench = Bench(Path(folder), arguments.scale, arguments.repeats)
+            bench = Bench(Path(folder), arguments.scale, arguments.repeats, games)
             for row in suites.SUITES[name](bench):
                 print(f"| {' | '.join(row)} |", flush=True)
 

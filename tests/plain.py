@@ -11,6 +11,8 @@ class Result(NamedTuple):
     frames: list | None = None
     """Each frame's balls, as pairs of pins and mark."""
     standing: int = 0
+    racks: list | None = None
+    """The balls thrown at each rack."""
 
 
 def plain_score(balls, rules):
@@ -42,7 +44,7 @@ def plain_score(balls, rules):
         for frame in range(rules.frames):
             first = place
             taken, bonus = rack(rules.balls)
-            racks.append(bonus)
+            racks.append(taken)
             finished = finished and bool(bonus or len(taken) == rules.balls)
             if rules.current_frame:
                 counted += [*range(first, place), *[first] * bonus]
@@ -50,8 +52,8 @@ def plain_score(balls, rules):
             else:
                 counted += range(first, place + bonus)
             while frame == rules.frames - 1 and bonus and place < len(balls):
-                fills, earned = rack(bonus)
-                racks.append(earned)
+                fills, _ = rack(bonus)
+                racks.append(fills)
                 taken, bonus = taken + fills, bonus - len(fills)
             frames.append(taken)
             if not finished:
@@ -61,7 +63,9 @@ def plain_score(balls, rules):
     score = sum(worth[ball] for ball in counted if ball < len(balls))
     status = "overlong" if place < len(balls) else "complete"
     status = status if finished and not bonus else "partial"
-    return Result(status, score, racks.count(2), racks.count(1), [f for f in frames if f], standing)
+    strikes = sum(pins >= (rules.no_tap or rules.pins) for rack in racks for pins, _ in rack[:1])
+    spares = sum(mark == "/" for rack in racks for _, mark in rack)
+    return Result(status, score, strikes, spares, [f for f in frames if f], standing, racks)
 
 
 def every_game(rules, balls=()):

@@ -5,8 +5,10 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
+from benchmarks.backtest import backtest
 from benchmarks.samples import write_cards, write_games
 from benchmarks.timing import Bench, Row, at_most, faster, memory
+from pinset.bowlers.league import LeagueOptions, read_league
 
 COPY, IMPORT = "a Polars copy", "`import polars`"
 
@@ -47,6 +49,20 @@ def score(bench: Bench) -> Iterator[Row]:
         yield at_most(f"the same games as {layout}", cost, COPY, bench.copy(path), 12)
 
 
+def bowlers(bench: Bench) -> Iterator[Row]:
+    polars = bench.python("-c", "import polars")
+    club = bench.games or write_games("frame-balls", 250, bench.folder / "club.csv", bowlers=16)
+    league = read_league([club], LeagueOptions())
+    names = league.names[league.balls["bowler"].unique().head(2)]
+    odds = bench.pinset("odds", club, *names, "--so-far", "X 7", problems=True)
+    yield at_most(f"`odds`, {len(league.games):,} games", odds, IMPORT, polars, 4)
+    many = write_games("marks", 30_000, bench.folder / "many.csv", bowlers=1000)
+    cost = bench.pinset("bowlers", many, "--forecast", "out.csv")
+    yield at_most("`bowlers --forecast`, 1,000 bowlers of 30 games", cost, IMPORT, polars, 30)
+    if bench.games:
+        yield from backtest(bench.games)
+
+
 def sets(bench: Bench) -> Iterator[Row]:
     rows, path = 3 * (bench.rows(5) // 3), bench.folder / "cards.csv"
     run, costs = partial(bench.pinset, "sets", path, "-o", "out.csv"), {}
@@ -74,5 +90,5 @@ def peak(bench: Bench) -> Iterator[Row]:
 
 
 SUITES: dict[str, Callable[[Bench], Iterator[Row]]] = {
-    suite.__name__: suite for suite in (build, start, score, sets, peak)
+    suite.__name__: suite for suite in (build, start, score, bowlers, sets, peak)
 }

@@ -32,6 +32,8 @@ class Bench:
     folder: Path
     scale: float
     repeats: int
+    games: Path | None
+    """Real games, if the user has some."""
 
     def rows(self, millions: float) -> int:
         return round(millions * 1e6 * self.scale)

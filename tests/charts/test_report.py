@@ -1,4 +1,5 @@
 import pytest
+from playwright.sync_api import expect
 
 CHARTS = ["distribution", "cumulative", "contours", "marks", "balls", "whale"]
 
@@ -48,3 +49,32 @@ def test_choosing_a_rule_set_shows_its_figures_and_charts(built, open_report):
     assert "5,901,945,890,697,151,108,875,776" in shown.locator("dl").inner_text()
     shown.locator(".chart svg").nth(len(CHARTS) - 1).wait_for()
     assert "Mean 79.4" in shown.locator(".chart svg").first.text_content()
+
+
+@pytest.mark.parametrize("width", [1200, 360])
+def test_choosing_a_bowler_redraws_both_charts(built, open_report, width):
+    section = open_report(built / "results/report.html", width).locator("#bowlers-1")
+    assert section.locator("tbody tr").count() == 4
+    section.get_by_label("Bowler", exact=True).select_option("Bowler D")
+    expect(section.locator("h3").first).to_have_text("Bowler D averages 98, with a high of 119")
+    expect(section.locator('path[aria-label$="Score: 119"]')).not_to_have_count(0)
+    expect(section.locator(".mark-symbol path")).to_have_count(24)
+    expect(section.locator(".mark-rect path")).to_have_count(4)
+
+
+def test_names_stay_text_and_any_file_of_games_gets_a_section(snakemake, project, open_report):
+    names = ["</script><img src=x onerror=alert(1)>", "{{ 7*7 }} datum.x' &amp;", "W" * 300]
+    rows = "".join(f"{name},150,161\n" for name in names)
+    (project / "examples/league.csv").write_text(f"bowler,game1,game2\n{rows}Absent,,\n")
+    (project / "examples/games.csv").write_text("game\n")
+    assert snakemake(project).status == 0
+    page = open_report(project / "results/report.html", 360)
+    section = page.locator("#bowlers-1")
+    assert section.locator("tbody th").all_text_contents() == [*names, "Absent"]
+    for place, name in enumerate(names):
+        section.locator("select").select_option(index=place)
+        expect(section.locator("h3").first).to_have_text(f"{name} averages 155, with a high of 161")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    section.locator("select").select_option("Absent")
+    expect(section.locator(".mark-symbol path")).to_have_count(0)
+    assert "no games" in page.locator("#bowlers-2").inner_text()

@@ -5,10 +5,10 @@ from dataclasses import fields
 import pytest
 import yaml
 
+from pinset.bowlers.league import LeagueOptions
 from pinset.bowling.rules import RULE_SETS
 from pinset.cards import layouts
 from pinset.games import recognise
-from pinset.games.scored import GameOptions
 
 
 def would_run(snakemake, folder):
@@ -51,7 +51,7 @@ def test_a_change_to_the_rules_of_bowling_recounts_and_rescores(snakemake, proje
 
 
 def test_outputs_are_the_same_bytes_on_every_run(snakemake, built, project):
-    for part in ("tenpin", "games", "triples"):
+    for part in ("tenpin", "games", "bowlers", "triples"):
         shutil.rmtree(project / "results" / part)
     assert snakemake(project).status == 0
     first, second = results(built), results(project)
@@ -103,7 +103,7 @@ def test_the_schema_offers_what_the_library_takes(root):
     schema = yaml.safe_load((root / "workflow/schemas/config.schema.yaml").read_text())
     assert set(schema["$defs"]["rule_set"]["enum"]) == set(RULE_SETS)
     for kind, options, names in [
-        ("games", GameOptions, recognise.LAYOUTS),
+        ("games", LeagueOptions, recognise.LAYOUTS),
         ("triples", layouts.CardOptions, layouts.LAYOUTS),
     ]:
         keys = schema["properties"][kind]["additionalProperties"]["properties"]

@@ -62,7 +62,9 @@ def user_file(kind):
     return lambda wildcards: str(Path(config[kind][wildcards.name]["path"]).expanduser())
 
 
-def user_options(kind):
+def user_options(kind, without=()):
     return lambda wildcards: {
-        key: value for key, value in config[kind][wildcards.name].items() if key != "path"
+        key: value
+        for key, value in config[kind][wildcards.name].items()
+        if key not in {"path", *without}
     }

@@ -12,11 +12,32 @@ rule score_games:
     conda:
         ENVIRONMENT
     params:
-        options=user_options("games"),
+        options=user_options("games", without={"by", "name", "handicap"}),
     message:
         "score {input.file}; any bad rows are told in {log}"
     script:
         "../scripts/score_file.py"
+
+
+rule summarise_bowlers:
+    input:
+        file=user_file("games"),
+        code=library("bowling", "counting", "games", "bowlers"),
+    output:
+        csv="results/bowlers/{name}/bowlers.csv",
+        parquet="results/bowlers/{name}/bowlers.parquet",
+        forecast="results/bowlers/{name}/forecast.parquet",
+        scores="results/bowlers/{name}/scores.parquet",
+    log:
+        "logs/bowlers/{name}.log",
+    conda:
+        ENVIRONMENT
+    params:
+        options=user_options("games", without={"frames"}),
+    message:
+        "sum up the bowlers of {input.file}"
+    script:
+        "../scripts/summarise_bowlers.py"
 
 
 rule validate_triples:

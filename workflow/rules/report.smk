@@ -5,6 +5,9 @@ rule write_report:
     input:
         tables=expand(rules.derive_tables.output.parquet, rule_set=config["rule_sets"]),
         summaries=expand(rules.derive_tables.output.summary, rule_set=config["rule_sets"]),
+        bowlers=expand(rules.summarise_bowlers.output.parquet, name=config["games"]),
+        scores=expand(rules.summarise_bowlers.output.scores, name=config["games"]),
+        forecasts=expand(rules.summarise_bowlers.output.forecast, name=config["games"]),
         code=library("charts"),
     output:
         "results/report.html",

@@ -25,6 +25,9 @@ properties:
         encoding: {$ref: "#/$defs/text"}
         filler: {type: boolean}
         frames: {type: boolean}
+        by: {$ref: "#/$defs/text"}
+        name: {$ref: "#/$defs/text"}
+        handicap: {type: string, description: 'A handicap is PERCENT:BASE, such as "90:220"'}
         escape: {type: boolean}
   triples:
     type: object

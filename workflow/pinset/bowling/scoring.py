@@ -1,6 +1,6 @@
 """One game at a time: the ball scores, the frame starts, and the sum of the first at the second."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from operator import index
 
@@ -12,14 +12,16 @@ from pinset.bowling.tape import Fault, replay, too_many
 
 Game = str | Iterable[int]
 """Marks or pins as in a cell, or the pins felled by each ball."""
+Thrown = Sequence[tuple[Position, Ball]]
+"""Each ball of a game, and where it was thrown."""
 
 
 def overlong(rules: Rules) -> Fault:
     return Fault(rules.frames, "more balls follow the end of the game")
 
 
-def balls_of(game: Game, rules: Rules) -> list[tuple[Position, Ball]]:
-    """Each ball of a legal game, finished or not, and where it was thrown."""
+def balls_of(game: Game, rules: Rules) -> Thrown:
+    """The balls of a legal game, finished or not."""
     if isinstance(game, str):
         row = play_cells(pl.Series([game]), rules).row(0, named=True)
         if row["ending"] in ("invalid", "overlong"):
@@ -34,6 +36,11 @@ def balls_of(game: Game, rules: Rules) -> list[tuple[Position, Ball]]:
         balls.append((at, throw(at, pins, rules)))
         at = balls[-1][1].after
     return balls
+
+
+def standing_after(thrown: Thrown, rules: Rules) -> tuple[Position, int]:
+    """Where a game stands, and its score."""
+    return thrown[-1][1].after if thrown else start(rules), sum(ball.score for _, ball in thrown)
 
 
 def frame_worth(felled: Iterable[int], rules: Rules) -> int:

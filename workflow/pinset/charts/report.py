@@ -5,13 +5,16 @@ from collections.abc import Sequence
 import jinja2
 import vl_convert
 
+from pinset.charts import bowlers
 from pinset.charts.counted import read_counted
 from pinset.charts.pictures import CHARTS, VEGA_LITE
 from pinset.charts.scores import compared
 from pinset.files.atomic import Pathlike, write_bytes
 
 
-def write_report(summaries: Sequence[Pathlike], path: Pathlike) -> None:
+def write_report(
+    summaries: Sequence[Pathlike], leagues: Sequence[Pathlike], path: Pathlike
+) -> None:
     pages = jinja2.Environment(
         loader=jinja2.PackageLoader("pinset.charts", "."),
         autoescape=True,
@@ -24,6 +27,8 @@ def write_report(summaries: Sequence[Pathlike], path: Pathlike) -> None:
         rule_sets=[read_counted(summary) for summary in summaries],
         charts=CHARTS.values(),
         compared=compared,
+        leagues=[bowlers.read_bowlers(table) for table in leagues],
+        bowler_charts=[bowlers.in_order(), bowlers.forecast_over_scores()],
         vega=vl_convert.javascript_bundle(vl_version=VEGA_LITE),  # type: ignore[call-arg]
     )
     write_bytes(path, page.encode())

@@ -6,7 +6,18 @@ import altair as alt
 import polars as pl
 
 from pinset.charts.counted import Counted
-from pinset.charts.theme import BLUE, GREEN, INK, ORANGE, SKY, Figure, hover, labels, told_apart
+from pinset.charts.theme import (
+    BLUE,
+    GREEN,
+    INK,
+    ORANGE,
+    SKY,
+    Figure,
+    hover,
+    labels,
+    share,
+    told_apart,
+)
 
 SCORE = alt.Tooltip("score:Q", title="Score")
 GAMES = alt.Tooltip("games:N", title="Games")
@@ -18,10 +29,6 @@ def along_scores(table: pl.DataFrame, top: int) -> alt.Chart:
     return alt.Chart(table).encode(
         x=alt.X("score:Q", title="Score (points)", scale=scale, axis=axis)
     )
-
-
-def share(field: str, title: str = "Share of games (%)") -> alt.Y:
-    return alt.Y(f"{field}:Q", title=title, axis=alt.Axis(format=".1~%", tickCount=6))
 
 
 def distribution(counted: Counted) -> Figure:

@@ -56,6 +56,10 @@ def spec(layers: list[Any], **properties: Any) -> dict[str, Any]:
     return {**chart.to_dict(), "config": THEME}
 
 
+def share(field: str, title: str = "Share of games (%)") -> alt.Y:
+    return alt.Y(f"{field}:Q", title=title, axis=alt.Axis(format=".1~%", tickCount=6))
+
+
 def told_apart(field: str, names: list[str]) -> dict[str, Any]:
     """A colour and a dash for each line, in one legend."""
     colours, dashes = [BLUE, ORANGE, GREEN, PINK, INK][: len(names)], DASHES[: len(names)]

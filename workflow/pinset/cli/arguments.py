@@ -10,6 +10,7 @@ from pinset.games import recognise
 
 Parser = argparse.ArgumentParser
 
+GAMES = "a table of games, or - for standard input"
 STATUSES = (
     "Exit status: 0 if no row has a problem; 1 if some row has one, and every row was still "
     "written; 2 if the call or the file is unusable."
@@ -56,6 +57,13 @@ def add_games(command: Parser) -> None:
     )
 
 
+def add_league(command: Parser) -> None:
+    command.add_argument("--by", metavar="COLUMN", help="the column that names the bowler")
+    command.add_argument("--name", help="the bowler of a file that has no such column")
+    command.add_argument("--handicap", metavar="PERCENT:BASE", help="such as 90:220")
+    add_games(command)
+
+
 def add_cards(command: Parser) -> None:
     command.add_argument("file", metavar="FILE", help="a table of cards, or - for standard input")
     add_output(command)
@@ -79,7 +87,7 @@ def parser() -> Parser:
     subparsers.add_parser("build", help="build results/ in this folder; takes Snakemake's options")
 
     score = command("score", commands.score, "score and check a table of bowling games")
-    score.add_argument("file", metavar="FILE", help="a table of games, or - for standard input")
+    score.add_argument("file", metavar="FILE", help=GAMES)
     add_output(score)
     score.add_argument("--frames", action="store_true", help="add each frame's running total")
     score.add_argument("--sheet", action="store_true", help="draw each game as a scoresheet")
@@ -90,6 +98,22 @@ def parser() -> Parser:
     ways.add_argument("--limit", metavar="N", type=natural, default=100, help="default: 100")
     add_output(ways)
     add_rules(ways)
+
+    bowlers = command("bowlers", commands.bowlers, "give each bowler's figures and forecast")
+    bowlers.add_argument("files", metavar="FILE", nargs="+", help=GAMES)
+    add_output(bowlers)
+    bowlers.add_argument("--forecast", metavar="PATH", help="write the chance of each score here")
+    add_league(bowlers)
+
+    odds = command("odds", commands.odds, "give a bowler's chances, alone or against another")
+    odds.add_argument("file", metavar="FILE", help=GAMES)
+    odds.add_argument("bowler", metavar="BOWLER")
+    odds.add_argument("opponent", metavar="OPPONENT", nargs="?")
+    odds.add_argument("--target", metavar="SCORE", type=natural, default=200, help="default: 200")
+    odds.add_argument("--so-far", metavar="GAME", default="", help="such as 'X 7/ 9'")
+    odds.add_argument("--opponent-so-far", metavar="GAME", default="")
+    odds.add_argument("--json", action="store_true", help="answer for a program")
+    add_league(odds)
 
     sets = command("sets", commands.sets, "say whether each triple of Set cards is a set, and why")
     add_cards(sets)

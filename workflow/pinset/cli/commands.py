@@ -1,19 +1,26 @@
-"""Each command as one call to the library, and what it then says."""
+"""Each command as one call to the library, and what it then says.
 
+Modules that need NumPy are imported by their commands, so that the others start sooner.
+"""
+
+import json
 import os
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
-from dataclasses import fields
+from dataclasses import asdict, fields
 from pathlib import Path
 from typing import TypeVar
 
 import polars as pl
 
+from pinset.bowlers.handicaps import read_formula
+from pinset.bowlers.league import LeagueOptions, read_league
 from pinset.bowling.rules import rule_set
 from pinset.cards.layouts import CardOptions
 from pinset.cards.triples import validate_file
 from pinset.counting.ways import write_ways
+from pinset.files.errors import InputError
 from pinset.files.output import Destination
 from pinset.files.table import Dialect, Table
 from pinset.files.tally import Tally
@@ -69,6 +76,29 @@ def ways(arguments: Namespace) -> int:
         write_ways(arguments.score, arguments.limit, destination(arguments), rules), file=sys.stderr
     )
     return 0
+
+
+def bowlers(arguments: Namespace) -> int:
+    from pinset.bowlers.standings import write_bowlers
+
+    chosen, path = options(LeagueOptions, arguments), arguments.forecast
+    forecast = None if path is None else Destination(path, arguments.escape)
+    return told(*write_bowlers(arguments.files, chosen, [destination(arguments)], forecast))
+
+
+def odds(arguments: Namespace) -> int:
+    from pinset.bowlers.odds import in_words, odds
+
+    games = [(arguments.bowler, arguments.so_far)]
+    if arguments.opponent is not None:
+        games.append((arguments.opponent, arguments.opponent_so_far))
+    elif arguments.opponent_so_far:
+        raise InputError("--opponent-so-far needs an OPPONENT, named after the BOWLER")
+    formula = read_formula(arguments.handicap)
+    league = read_league([arguments.file], options(LeagueOptions, arguments))
+    answer = odds(league, games, arguments.target, formula)
+    print(json.dumps(asdict(answer), indent=2) if arguments.json else in_words(answer))
+    return told(*league.tallies)
 
 
 def sets(arguments: Namespace) -> int:

@@ -25,7 +25,9 @@ def convolve(left: pl.DataFrame, right: pl.DataFrame) -> pl.DataFrame:
     """The block for the frames of `left` followed by those of `right`."""
     tallies = [name for name in TALLIES if name in left.columns]
     weights = [name for name in left.columns if name not in ENDS + TALLIES]
-    pairs = left.lazy().join(right.lazy(), left_on="carry_out", right_on="carry_in")
+    pairs = left.lazy().join(
+        right.lazy(), left_on="carry_out", right_on="carry_in", maintain_order="left_right"
+    )
     return merged(
         pairs.select(
             "carry_in",
@@ -39,7 +41,8 @@ def convolve(left: pl.DataFrame, right: pl.DataFrame) -> pl.DataFrame:
 def merged(block: pl.LazyFrame) -> pl.DataFrame:
     """One row for each distinct pair of carries and tallies, in order."""
     keys = [name for name in ENDS + TALLIES if name in block.collect_schema()]
-    return block.group_by(keys).agg(pl.all().sum()).sort(keys).collect()
+    # The streaming engine adds floats in another order on each run, and is slower on wide blocks.
+    return block.group_by(keys).agg(pl.all().sum()).sort(keys).collect(engine="in-memory")
 
 
 def opening(block: pl.DataFrame) -> pl.DataFrame:

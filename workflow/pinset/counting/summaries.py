@@ -59,7 +59,7 @@ def percentile_by_score(rules: Rules) -> pl.Series:
     return pl.Series([100 * up_to / total if count else None for count, up_to in shares])
 
 
-def score_at(percent: int, games: Sequence[int]) -> int:
+def score_at(percent: int, games: Sequence[float]) -> int:
     """The least score whose cumulative share reaches `percent`."""
     needed = percent * sum(games)
     return next(score for score, up_to in enumerate(accumulate(games)) if 100 * up_to >= needed)

@@ -44,6 +44,14 @@ class Destination:
                     raise InputError(f"{self.path} is the input file; name another for the output")
 
 
+def check_all(destinations: Sequence[Destination], sources: Sequence[Pathlike]) -> None:
+    paths = [Path(output.path).resolve() for output in destinations if output.path is not None]
+    if len(set(paths)) < len(paths):
+        raise InputError("one file cannot hold two tables; name another for the second")
+    for output in destinations:
+        output.check(sources)
+
+
 def escaped(cells: pl.Series) -> pl.Series:
     """Text with a quote before each cell that a spreadsheet would run as a formula."""
     if cells.dtype != pl.String:
@@ -127,8 +135,3 @@ def table_writer(destination: Destination, names: Sequence[str]) -> Iterator[Wri
                 yield write
         else:
             yield write_csv(file, names, destination.escape)
-
-
-def write_whole(table: pl.DataFrame, destination: Destination) -> None:
-    with table_writer(destination, table.columns) as write:
-        write(table)

@@ -1,0 +1,133 @@
+import random
+from fractions import Fraction
+from pathlib import Path
+
+import polars as pl
+import pytest
+
+import pinset as api
+from pinset.bowlers import standings
+from pinset.bowling.rules import RULE_SETS
+from pinset.files import records
+from plain import plain_score, random_game
+from saved import NAMES, damaged, saved
+
+MIXED, CLEAN = "X 7/ 9- X -8 8/ -6 X X X81", "5/ " * 9 + "X72"
+OF_TOTALS = ["bowler", "games", "average", "mean", "high", "low"]
+OF_BALLS = ["strike_rate", "spare_rate", "first_ball_mean", "clean_games", "p10", "p50", "p90"]
+
+
+def test_the_figures_of_two_games(pinset):
+    (row,) = pinset("bowlers", text=f"bowler,game\nA,{MIXED}\nA,{CLEAN}\n").rows
+    assert list(row) == OF_TOTALS + OF_BALLS
+    assert [row[name] for name in OF_TOTALS] == ["A", "2", "163", "163.0", "167", "159"]
+    assert [float(row[name]) for name in OF_BALLS[:4]] == [6 / 22, 11 / 16, 144 / 22, 1]
+
+
+@pytest.mark.parametrize("name", RULE_SETS)
+def test_figures_equal_a_plain_count_across_chunks(pinset, monkeypatch, name):
+    monkeypatch.setattr(records, "CHARACTERS_A_READ", 500)
+    monkeypatch.setattr(standings, "BOWLERS_A_BATCH", 2)
+    rng, rules = random.Random(name), RULE_SETS[name]
+    games = [(rng.choice("ABC"), random_game(rng, rules)) for _ in range(60)]
+    text = "name,balls\n" + "".join(f"{who},{' '.join(map(str, game))}\n" for who, game in games)
+    rows = pinset("bowlers", "--rules", name, text=text).rows
+    assert [row["bowler"] for row in rows] == list(dict(games))
+    for row in rows:
+        results = [plain_score(game, rules) for who, game in games if who == row["bowler"]]
+        scores = sorted(result.score for result in results)
+        expected = [len(scores), sum(scores) // len(scores), scores[-1], scores[0]]
+        assert [int(row[name]) for name in ("games", "average", "high", "low")] == expected
+        racks = [rack for result in results for rack in result.racks]
+        assert [float(row[name]) for name in OF_BALLS[:3]] == pytest.approx(
+            [
+                sum(result.strikes for result in results) / len(racks),
+                sum(result.spares for result in results) / sum(len(rack) > 1 for rack in racks),
+                sum(rack[0][0] for rack in racks) / len(racks),
+            ]
+        )
+        assert scores[0] < int(row["p50"]) < scores[-1]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Player,Score\nAnn,150\nAnn,161\nAnn,171\n",
+        "bowler,game1,game2,series\nAnn,150,161,311\n ann ,171,,171\nTotal,321,161,482\n",
+        "Ann,150,161,171\n",
+    ],
+)
+def test_totals_alone_get_the_figures_that_they_allow(pinset, text):
+    run = pinset("bowlers", "--handicap", "90:220", text=text)
+    (row,) = run.rows
+    figures = [row[name] for name in ("bowler", "games", "average", "high", "low", "handicap")]
+    assert (run.status, figures) == (0, ["Ann", "3", "160", "171", "150", "54"])
+    assert {row[name] for name in OF_BALLS} == {""}
+
+
+def test_what_is_left_out_is_counted_and_its_bowler_is_kept(pinset):
+    run = pinset("bowlers", text=f"bowler,game\nA,{MIXED}\nA,X X\nB,X 78\n,{MIXED}\n")
+    assert (run.status, run.column("games"), run.column("average")) == (1, ["1", "0"], ["167", ""])
+    assert "left out 3 games" in run.err
+    assert "line 5: the bowler's name is blank" in run.err
+
+
+def test_a_total_of_0_is_counted_aloud(pinset):
+    assert "for an absence, leave a blank" in pinset("bowlers", text="name,score\nA,0\n").err
+
+
+def test_files_in_different_layouts_are_one_league(pinset):
+    Path("totals.csv").write_text("name;score\nZOE\u0308;100\n'=A;90\n")
+    run = pinset("bowlers", "totals.csv", text=f"bowler,game\nZoë,{MIXED}\n=A,{MIXED}\n")
+    assert (run.column("bowler"), run.column("average")) == (["Zoë", "'=A"], ["133", "128"])
+
+
+def test_a_file_without_bowlers_is_refused_until_a_flag_says_whose_it_is(pinset):
+    text = "Spieler,score\nA,100\nB,120\n"
+    run = pinset("bowlers", text=text)
+    assert (run.status, run.out, "--by" in run.err) == (2, "", True)
+    assert pinset("bowlers", "--by", "spieler", text=text).column("bowler") == ["A", "B"]
+    assert pinset("bowlers", "--name", "Me", text=text).column("average") == ["110"]
+
+
+def test_the_forecast_has_every_score_and_agrees_with_the_table(pinset, root):
+    run = pinset("bowlers", root / "examples/league.csv", "--forecast", "forecast.csv")
+    forecast = pl.read_csv("forecast.csv")
+    assert forecast.columns == ["bowler", "score", "probability"]
+    for row in run.rows:
+        own = forecast.filter(bowler=row["bowler"])
+        assert own["score"].to_list() == list(range(301))
+        assert own["probability"].sum() == pytest.approx(1)
+        assert (own["probability"].cum_sum() < 0.9).sum() == int(row["p90"])
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        ["--forecast", "out.csv", "-o", "out.csv"],
+        ["--forecast", "out.csv", "-o", "missing/table.csv"],
+        ["--forecast", "in.csv", "-o", "out.csv"],
+        ["--handicap", "220:90", "-o", "out.csv"],
+        ["--handicap", "90", "-o", "out.csv"],
+        ["missing.csv", "-o", "out.csv"],
+    ],
+)
+def test_an_unusable_call_changes_no_file(pinset, flags):
+    Path("out.csv").write_text("earlier")
+    assert pinset("bowlers", *flags, text=f"bowler,game\nA,{MIXED}\n").status == 2
+    assert Path("out.csv").read_text() == "earlier"
+
+
+def test_a_damaged_file_never_crashes(pinset):
+    rng = random.Random(5)
+    for header, cells in [(["game"], [MIXED]), (["game1", "game2"], [150, 99])] * 15:
+        rows = [[name, *cells] for name in NAMES[:3]]
+        run = pinset("bowlers", text=damaged(rng, saved(rng, ["bowler", *header], rows)))
+        assert (run.status == 2 and not run.out) or "; layout: " in run.err
+
+
+def test_a_handicap_is_exact():
+    assert api.handicap(130, 70, 220) == 63
+    assert api.handicap(134.9, 90, 220) == 77
+    for average in range(301):
+        assert api.handicap(average, 90, 220) == max(0, int(Fraction(9, 10) * (220 - average)))

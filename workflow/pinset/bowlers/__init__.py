@@ -1,0 +1,1 @@
+"""Real bowlers: their figures, a model of their skill, and their chances."""

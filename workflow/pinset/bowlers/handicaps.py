@@ -1,0 +1,32 @@
+"""A league's handicap."""
+
+import re
+from typing import NamedTuple
+
+from pinset.files.errors import InputError
+
+
+def handicap(average: float, percent: int, base: int) -> int:
+    """`percent` of `base` less the average, never below 0. Both fractions are dropped.
+
+    >>> handicap(134, 90, 220), handicap(130, 70, 220), handicap(225, 90, 220)
+    (77, 63, 0)
+    """
+    return max(0, percent * (base - int(average)) // 100)  # in floats, 0.7 * 90 is below 63
+
+
+class Formula(NamedTuple):
+    percent: int
+    base: int
+
+    def of(self, average: int | None) -> int | None:
+        return None if average is None else handicap(average, *self)
+
+
+def read_formula(text: str | None) -> Formula | None:
+    if text is None:
+        return None
+    parts = re.fullmatch(r"\s*([0-9]{1,3})%?:([0-9]{1,3})\s*", text)
+    if not parts or int(parts[1]) > 100:
+        raise InputError(f"a handicap is PERCENT:BASE, such as 90:220, and not {text!r}")
+    return Formula(int(parts[1]), int(parts[2]))

@@ -1,0 +1,135 @@
+"""One bowler's chances in a game, alone or against another."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from pinset.bowlers.forecast import Floats, score_range
+from pinset.bowlers.handicaps import Formula
+from pinset.bowlers.league import League
+from pinset.bowlers.skill import pooled, skills_of
+from pinset.bowlers.standings import statistics
+from pinset.bowling.rules import best_finish
+from pinset.bowling.scoring import balls_of, standing_after
+from pinset.files.cells import printable
+from pinset.files.errors import InputError
+from pinset.files.tally import counted
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """A bowler's game. All scores are scratch, and the fields are the keys of `--json`."""
+
+    name: str
+    games: int
+    """Those with balls, on which the forecast rests."""
+    handicap: int
+    so_far: int
+    max_possible: int
+    expected: float
+    p10: int
+    p50: int
+    p90: int
+    target_chance: float
+
+
+@dataclass(frozen=True)
+class Odds:
+    target: int
+    bowler: Outlook
+    opponent: Outlook | None = None
+    win: float | None = None
+    tie: float | None = None
+    loss: float | None = None
+    certain: str | None = None
+
+
+def shares(*parts: Floats) -> list[float]:
+    """Each part's share of them all. Where the others are impossible, it is exactly 1."""
+    sums = [float(part.sum()) for part in parts]
+    return [part / sum(sums) for part in sums]
+
+
+def outlook(
+    league: League, name: str, so_far: str, target: int, formula: Formula | None
+) -> tuple[Outlook, Floats]:
+    number, rules = league.find(name), league.rules
+    name, balls = league.names[number], league.balls.filter(bowler=number)
+    if balls.is_empty():
+        raise InputError(f"{name!r} has no complete game with its balls, which a forecast needs")
+    try:
+        thrown = balls_of(so_far, rules)
+    except ValueError as error:
+        raise InputError(f"the game so far of {name!r} is wrong in {error}") from None
+    at, score = standing_after(thrown, rules)
+    (chances,) = skills_of(balls, pooled(league.balls, rules), rules).forecast(thrown)
+    return Outlook(
+        name=name,
+        games=league.games.filter(bowler=number)["clean"].count(),
+        handicap=(formula and formula.of(statistics(league)["average"][number])) or 0,
+        so_far=score,
+        max_possible=score + best_finish(at, rules),
+        expected=float(chances @ np.arange(len(chances))),
+        **score_range(chances),
+        target_chance=shares(chances[target:], chances[:target])[0],
+    ), chances
+
+
+def certainty(ours: Outlook, theirs: Outlook) -> str | None:
+    """From the rules alone, since a chance may be too small for a float to tell from none."""
+    start = ours.handicap - theirs.handicap
+    worst, best = ours.so_far - theirs.max_possible, ours.max_possible - theirs.so_far
+    worst, best = worst + start, best + start
+    if worst > 0 or best < 0 or worst == best:
+        return "wins" if worst > 0 else "loses" if best < 0 else "ties"
+    return "cannot lose" if worst == 0 else "cannot win" if best == 0 else None
+
+
+def odds(
+    league: League, games: list[tuple[str, str]], target: int, formula: Formula | None
+) -> Odds:
+    """`games` has the name and the game so far of a bowler, and perhaps of an opponent."""
+    (ours, our_chances), *rivals = (outlook(league, *game, target, formula) for game in games)
+    if not rivals:
+        return Odds(target, ours)
+    theirs, their_chances = rivals[0]
+    joint, scores = np.outer(our_chances, their_chances), np.arange(len(our_chances))
+    lead = np.subtract.outer(scores + ours.handicap, scores + theirs.handicap)
+    win, tie, loss = shares(joint[lead > 0], joint[lead == 0], joint[lead < 0])
+    return Odds(target, ours, theirs, win, tie, loss, certainty(ours, theirs))
+
+
+def percent(chance: float | None, others: Iterable[float | None] = (1,)) -> str:
+    """Never 0% or 100% by rounding; `others` are the chances of all else."""
+    if not chance or not any(others):
+        return f"{chance:.0%}"
+    text = f"{chance:.1%}"
+    return {"0.0%": "under 0.1%", "100.0%": "over 99.9%"}.get(text, text)
+
+
+def outlook_lines(game: Outlook, target: int) -> Iterator[str]:
+    handicap = f", handicap {game.handicap}" * bool(game.handicap)
+    yield f"{game.name} (from {counted(game.games, 'game')}{handicap})"
+    if game.so_far == game.max_possible:
+        yield f"  has finished with {game.so_far}"
+    else:
+        yield f"  has {game.so_far} so far, and can reach {game.max_possible} at best"
+        yield f"  expect {game.expected:.0f}; 8 games in 10 end from {game.p10} to {game.p90}"
+    if game.so_far < target <= game.max_possible:
+        yield f"  {target} or better: {percent(game.target_chance)}"
+    else:
+        yield f"  {target} or better: {'certain' if target <= game.so_far else 'out of reach'}"
+
+
+def in_words(odds: Odds) -> str:
+    lines = [*outlook_lines(odds.bowler, odds.target)]
+    if odds.opponent:
+        name, win, tie, loss = odds.bowler.name, odds.win, odds.tie, odds.loss
+        lines += outlook_lines(odds.opponent, odds.target)
+        lines.append(
+            f"{name} against {odds.opponent.name}: win {percent(win, (tie, loss))}, "
+            f"tie {percent(tie, (win, loss))}, loss {percent(loss, (win, tie))}"
+        )
+        lines += [f"Whatever follows, {name} {odds.certain}."] * bool(odds.certain)
+    return "\n".join(map(printable, lines))

@@ -1,0 +1,21 @@
+from typing import TYPE_CHECKING
+
+from pinset.bowlers.league import LeagueOptions
+from pinset.bowlers.standings import write_bowlers
+from pinset.files.job import logged
+from pinset.files.output import Destination
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+with logged(snakemake.log[0]) as log:
+    options, made = dict(snakemake.params.options), snakemake.output
+    escape = options.pop("escape", True)
+    (tally,) = write_bowlers(
+        [snakemake.input.file],
+        LeagueOptions(**{"name": snakemake.wildcards.name, **options}),
+        [Destination(made.csv, escape), Destination(made.parquet)],
+        forecast=Destination(made.forecast),
+        scores=Destination(made.scores),
+    )
+    log(tally)
