@@ -14,6 +14,7 @@ settle_config()
 
 include: "workflow/rules/count.smk"
 include: "workflow/rules/summarise.smk"
+include: "workflow/rules/deals.smk"
 include: "workflow/rules/files.smk"
 include: "workflow/rules/report.smk"
 
@@ -22,6 +23,7 @@ rule all:
     default_target: True
     input:
         expand(RULE_SET_FILES, rule_set=config["rule_sets"]),
+        rules.set.input,
         expand("results/games/{name}.csv", name=config["games"]),
         expand(rules.summarise_bowlers.output, name=config["games"]),
         expand("results/triples/{name}.csv", name=config["triples"]),

@@ -71,6 +71,7 @@ CARD_LAYOUTS: dict[str, tuple[int, Callable[[list[int]], Row]]] = {
     "cards": (3, in_words),
     "attributes": (3, attributes),
     "rows": (1, lambda cards: {"card": card_words(cards[0])}),
+    "boards": (12, in_words),
     "misspelt": (3, lambda cards: in_words(cards) | {"card2": card_words(cards[1]) + "x"}),
 }
 

@@ -22,8 +22,11 @@ def build(bench: Bench) -> Iterator[Row]:
     snakefile = Path(__file__).parents[2] / "Snakefile"
     idle = bench.python("-m", "snakemake", "--cores", "all", "--snakefile", snakefile)
     yield at_most("a run with nothing to do", idle, "an empty Snakefile", empty, 2)
-    yield at_most("a clean build, ten-pin only", tenpin, "nothing to do", idle, 15)
-    yield at_most("a clean build, four rule sets", clean, "nothing to do", idle, 30)
+    yield at_most(
+        "a clean build with ten-pin as the only rule set", tenpin, "nothing to do", idle, 15
+    )
+    yield at_most("a clean build of everything", clean, "nothing to do", idle, 30)
+    yield memory("its largest job", clean, 1000)
 
 
 def start(bench: Bench) -> Iterator[Row]:
@@ -77,6 +80,13 @@ def sets(bench: Bench) -> Iterator[Row]:
     )
 
 
+def boards(bench: Bench) -> Iterator[Row]:
+    rows = bench.rows(1)
+    path = write_cards("boards", rows, bench.folder / "boards.csv")
+    cost = bench.pinset("boards", path, "-o", "out.csv")
+    yield at_most(f"`boards`, {rows:,} boards of 12 cards", cost, COPY, bench.copy(path), 25)
+
+
 def peak(bench: Bench) -> Iterator[Row]:
     path = bench.folder / "rows.csv"
     for command, layout, write in [
@@ -90,5 +100,5 @@ def peak(bench: Bench) -> Iterator[Row]:
 
 
 SUITES: dict[str, Callable[[Bench], Iterator[Row]]] = {
-    suite.__name__: suite for suite in (build, start, score, bowlers, sets, peak)
+    suite.__name__: suite for suite in (build, start, score, bowlers, sets, boards, peak)
 }

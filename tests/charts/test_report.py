@@ -78,3 +78,12 @@ def test_names_stay_text_and_any_file_of_games_gets_a_section(snakemake, project
     section.locator("select").select_option("Absent")
     expect(section.locator(".mark-symbol path")).to_have_count(0)
     assert "no games" in page.locator("#bowlers-2").inner_text()
+
+
+def test_the_deals_of_set_have_a_chart_and_a_section(built, open_report):
+    finding = "With 12 cards, one fresh deal in 31 has no set"
+    assert finding in (built / "results/set/charts/deals.svg").read_text()
+    section = open_report(built / "results/report.html").locator("#set")
+    words = [finding, "70,724,320,184,700", "fresh deal", "twice as likely", "1,080 sets"]
+    assert [word for word in words if word not in section.inner_text()] == []
+    assert section.locator(".mark-rect path").count() == 15

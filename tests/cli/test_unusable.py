@@ -3,7 +3,10 @@ from pathlib import Path
 import pytest
 
 
-@pytest.mark.parametrize(("command", "expected"), [("score", "`game`"), ("sets", "card1")])
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [("score", "`game`"), ("bowlers", "`game`"), ("sets", "card1"), ("boards", "card1")],
+)
 @pytest.mark.parametrize(
     ("text", "found"),
     [
@@ -23,7 +26,15 @@ def test_says_what_was_found_and_what_is_expected(pinset, command, expected, tex
     assert Path("out.csv").read_text() == "earlier"
 
 
-@pytest.mark.parametrize(("command", "header"), [("score", "game"), ("sets", "card1,card2,card3")])
+@pytest.mark.parametrize(
+    ("command", "header"),
+    [
+        ("score", "game"),
+        ("sets", "card1,card2,card3"),
+        ("boards", "card1,card2"),
+        ("boards", "card"),
+    ],
+)
 @pytest.mark.parametrize("output", ["out.csv", "out.parquet"])
 def test_a_header_alone_is_a_table_of_no_rows(pinset, command, header, output):
     run = pinset(command, "-o", output, text=header)

@@ -35,7 +35,11 @@ def test_a_second_run_does_nothing(snakemake, built):
     [
         ("examples/triples.csv", "a,b,c\n", {"validate_triples"}),
         ("config/config.yaml", "    one_deck: true\n", {"validate_triples"}),
-        ("workflow/pinset/charts/theme.py", "# edited\n", {"plot_charts", "write_report"}),
+        (
+            "workflow/pinset/charts/theme.py",
+            "# edited\n",
+            {"plot_charts", "plot_deals", "write_report"},
+        ),
     ],
 )
 def test_a_change_reruns_what_depends_on_it_and_no_more(snakemake, project, path, text, jobs):
@@ -51,7 +55,7 @@ def test_a_change_to_the_rules_of_bowling_recounts_and_rescores(snakemake, proje
 
 
 def test_outputs_are_the_same_bytes_on_every_run(snakemake, built, project):
-    for part in ("tenpin", "games", "bowlers", "triples"):
+    for part in ("tenpin", "games", "bowlers", "triples", "set/tables"):
         shutil.rmtree(project / "results" / part)
     assert snakemake(project).status == 0
     first, second = results(built), results(project)

@@ -8,6 +8,8 @@ rule write_report:
         bowlers=expand(rules.summarise_bowlers.output.parquet, name=config["games"]),
         scores=expand(rules.summarise_bowlers.output.scores, name=config["games"]),
         forecasts=expand(rules.summarise_bowlers.output.forecast, name=config["games"]),
+        deals=rules.count_deals.output.deals[0],
+        triples=rules.count_deals.output.triples[0],
         code=library("charts"),
     output:
         "results/report.html",

@@ -7,4 +7,5 @@ if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
 with logged(snakemake.log[0]):
-    write_report(snakemake.input.summaries, snakemake.input.bowlers, snakemake.output[0])
+    given = snakemake.input
+    write_report(given.summaries, given.bowlers, given.deals, given.triples, snakemake.output[0])

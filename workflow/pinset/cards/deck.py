@@ -4,6 +4,8 @@ A card is a number from 0 to 80, whose four digits in base 3 are its attributes.
 """
 
 from collections.abc import Sequence
+from functools import cache
+from itertools import product
 
 ATTRIBUTES = {
     "color": ("red", "purple", "green"),
@@ -12,6 +14,7 @@ ATTRIBUTES = {
     "shape": ("squiggle", "oval", "diamond"),
 }
 VALUES = 3
+SET_SIZE = VALUES
 DECK = VALUES ** len(ATTRIBUTES)
 
 
@@ -31,6 +34,12 @@ def third_value(first: int, second: int) -> int:
 def third_card(first: int, second: int) -> int:
     """The one card that makes a set with these two."""
     return card_with(list(map(third_value, values_of(first), values_of(second))))
+
+
+@cache
+def third_cards() -> list[int]:
+    """The third card of each pair, at `first * DECK + second`."""
+    return [third_card(*pair) for pair in product(range(DECK), repeat=2)]
 
 
 def card_words(card: int) -> str:

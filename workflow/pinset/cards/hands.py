@@ -16,6 +16,7 @@ from pinset.files.tally import Tally, on_line, progress
 
 MAX_GROUP = 10_000
 """Rows in one hand, which must all be held until its last is read."""
+ONE_OF_EACH = ", but a deck has one of each"
 READING: dict[str, pl.DataType] = {
     "card": pl.UInt8(),
     "cause": pl.String(),
@@ -44,18 +45,17 @@ class Hands:
         blank = (card.is_null() & (size > place) for place, card in enumerate(self.cards))
         first = pl.select(pl.coalesce(pl.when(b).then(n) for n, b in enumerate(blank))).to_series()
         mixed = self.says("blue") & self.says("purple")
-        problems = pl.DataFrame({"place": first, "mixed": mixed, "line": self.lines.to_series()})
         if first.null_count() == len(first) and not mixed.any():
             return pl.repeat(None, len(first), dtype=pl.String, eager=True)
-        problems = problems.with_columns(
-            pl.coalesce(picked(self.lines, first), "line").alias("line"),
-            cause=picked(self.causes, first).fill_null("it is missing"),
-        )
-        cause = pl.format("card {}: {}", pl.col("place") + 1, "cause")
-        causes = problems.select(
-            "line", cause=cause.fill_null(pl.when("mixed").then(pl.lit(BLUE_AND_PURPLE)))
-        )
-        return causes.select(on_line(pl.col("cause"))).to_series()
+        why = picked(self.causes, first).fill_null("it is missing")
+        cause = pl.format("card {}: {}", first + 1, why)
+        causes = pl.select(cause.fill_null(pl.when(mixed).then(pl.lit(BLUE_AND_PURPLE))))
+        return self.problems(first, causes.to_series())
+
+    def problems(self, places: pl.Series, causes: pl.Series) -> pl.Series:
+        """Each cause, on the line of the card in its place, or else on the hand's first."""
+        lines = picked(self.lines, places).fill_null(self.lines.to_series())
+        return pl.select(line=lines, cause=causes).select(on_line(pl.col("cause"))).to_series()
 
 
 def picked(columns: pl.DataFrame, places: pl.Series) -> pl.Series:
@@ -72,8 +72,8 @@ class Question:
     judge: Callable[[Hands], pl.DataFrame]
     """The added columns, and `kind` for the tally."""
     expected: str
-    group: str
-    """The name of the column that it is grouped by, for choice."""
+    groups: Sequence[str]
+    """Names for the column that groups one card to a row, the likeliest first."""
     size: int | None
     """Cards in a hand, if that is fixed."""
     most: int
@@ -189,7 +189,7 @@ def judge_file(
     destination.check([source])
     subject = cards_subject(options, question.added, question.expected)
     with open_table(source, subject, options) as table:
-        plan = recognise(table.names, options, [question.group], question.expected)
+        plan = recognise(table.names, options, question.groups, question.expected)
         if plan.name == "rows":
             cards = table.map(lambda chunk: card_in_a_row(chunk, plan))
             hands = whole_hands(cards, hand_numbers(plan, question))
@@ -200,7 +200,7 @@ def judge_file(
             raise InputError(
                 f"found columns for {len(plan.cards)} cards, but expected {question.expected}"
             )
-        tally = Tally(source_name(source), plan.description, table.title_lines)
+        tally = Tally(source_name(source), plan.description(table.names), table.title_lines)
         columns = [*map(str, range(len(table.names))), *question.added]
         with (
             table_writer(destination, [*table.names, *question.added]) as write,

@@ -14,11 +14,7 @@ from pinset.files.table import EXTRA, Dialect
 
 N = "[0-9]{1,2}"
 CARD = f"(?:card|c){N}"
-GROUP_NAMES = [
-    stem + ending
-    for stem in ("triple", "board", "hand", "deal", "group", "trio", "set")
-    for ending in ("", "id", "no", "num", "number")
-]
+GROUP_ENDINGS = ["", "id", "no", "num", "number"]
 LAYOUTS = {
     "cards": "a column for each card",
     "attributes": "a column for each attribute of each card",
@@ -45,9 +41,9 @@ class Plan:
     extras: Sequence[str] = ()
     """Columns beyond the header, where a long row may hold more cards."""
 
-    @property
-    def description(self) -> str:
-        return f"{self.name} ({LAYOUTS[self.name]})"
+    def description(self, names: Cells) -> str:
+        grouping = f", grouped by {listed([names[int(self.group)]])}" if self.group else ""
+        return f"{self.name} ({LAYOUTS[self.name]}){grouping}"
 
 
 def names_for(attribute: str) -> list[str]:
@@ -163,7 +159,7 @@ def recognise(names: Cells, options: CardOptions, groups: Sequence[str], expecte
     if layout in (None, "attributes") and (attributes := by_attribute(names)):
         return Plan("attributes", attributes)
     if layout in (None, "rows") and (card := one_card(names, options.column)):
-        keys = sorted(GROUP_NAMES, key=lambda name: not name.startswith(tuple(groups)))
+        keys = [stem + ending for stem in groups for ending in GROUP_ENDINGS]
         group = named(names, options.by) if options.by else first_named(names, keys)
         return Plan("rows", card, None if group is None else str(group))
     raise InputError(f"found the columns {listed(names)}, but expected {expected}")

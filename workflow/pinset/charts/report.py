@@ -7,13 +7,19 @@ import vl_convert
 
 from pinset.charts import bowlers
 from pinset.charts.counted import read_counted
+from pinset.charts.deals import chance, read_dealt, sets_on_a_board
 from pinset.charts.pictures import CHARTS, VEGA_LITE
 from pinset.charts.scores import compared
+from pinset.files.artifacts import read_table
 from pinset.files.atomic import Pathlike, write_bytes
 
 
 def write_report(
-    summaries: Sequence[Pathlike], leagues: Sequence[Pathlike], path: Pathlike
+    summaries: Sequence[Pathlike],
+    leagues: Sequence[Pathlike],
+    deals: Pathlike,
+    triples: Pathlike,
+    path: Pathlike,
 ) -> None:
     pages = jinja2.Environment(
         loader=jinja2.PackageLoader("pinset.charts", "."),
@@ -29,6 +35,10 @@ def write_report(
         compared=compared,
         leagues=[bowlers.read_bowlers(table) for table in leagues],
         bowler_charts=[bowlers.in_order(), bowlers.forecast_over_scores()],
+        dealt=read_dealt(deals),
+        triples=read_table(triples),
+        sets_on_a_board=sets_on_a_board,
+        chance=chance,
         vega=vl_convert.javascript_bundle(vl_version=VEGA_LITE),  # type: ignore[call-arg]
     )
     write_bytes(path, page.encode())

@@ -118,4 +118,6 @@ def parser() -> Parser:
     sets = command("sets", commands.sets, "say whether each triple of Set cards is a set, and why")
     add_cards(sets)
     sets.add_argument("--one-deck", action="store_true", help="a repeated card is a problem")
+
+    add_cards(command("boards", commands.boards, "find the sets on each board of Set cards"))
     return root

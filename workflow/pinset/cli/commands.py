@@ -104,3 +104,9 @@ def odds(arguments: Namespace) -> int:
 def sets(arguments: Namespace) -> int:
     chosen = options(CardOptions, arguments)
     return told(validate_file(arguments.file, destination(arguments), chosen))
+
+
+def boards(arguments: Namespace) -> int:
+    from pinset.cards.boards import solve_file
+
+    return told(solve_file(arguments.file, destination(arguments), options(CardOptions, arguments)))

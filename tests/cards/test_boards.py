@@ -1,0 +1,83 @@
+import random
+from itertools import combinations, product
+
+import pytest
+
+from pinset.cards import boards
+from pinset.cards.deck import ATTRIBUTES
+from pinset.files import records
+from saved import damaged, saved
+
+DECK = [" ".join(card) for card in product(*ATTRIBUTES.values())]
+
+
+def by_every_triple(board):
+    found = [
+        " ".join(str(place + 1) for place in places)
+        for places in combinations(range(len(board)), 3)
+        if all(
+            len(set(values)) != 2
+            for values in zip(*(board[p].split() for p in places), strict=True)
+        )
+    ]
+    return str(len(found)), "; ".join(found)
+
+
+def random_file(rng, in_rows, has_header):
+    dealt = [rng.sample(DECK, rng.choice([2, 3, 12, 12, 15, 21])) for _ in range(8)]
+    header, rows = [f"card{n + 1}" for n in range(21)], dealt
+    answers = list(map(by_every_triple, dealt))
+    if in_rows:
+        header, rows = ["board", "card"], [[n + 4, c] for n, cs in enumerate(dealt) for c in cs]
+        answers = [answers[n - 4] for n, _ in rows]
+    return saved(rng, header * has_header, rows), answers
+
+
+@pytest.mark.parametrize("has_header", [True, False])
+@pytest.mark.parametrize("in_rows", [True, False])
+def test_equals_a_check_of_every_triple(pinset, monkeypatch, in_rows, has_header):
+    monkeypatch.setattr(records, "CHARACTERS_A_READ", 2000)
+    monkeypatch.setattr(boards, "PAIRS_A_BATCH", 500)
+    rng = random.Random(1)
+    for _ in range(10):
+        text, answers = random_file(rng, in_rows, has_header)
+        run = pinset("boards", text=text)
+        assert [(row["sets"], row["found"]) for row in run.rows] == answers, text
+        assert run.status == 0
+
+
+@pytest.mark.parametrize("text", [",".join(DECK), "\n".join(["card", *DECK]), "\n".join(DECK)])
+def test_the_whole_deck_has_1080_sets(pinset, text):
+    rows = pinset("boards", text=text).rows
+    assert {(row["sets"], row["found"]) for row in rows} == {("1080", by_every_triple(DECK)[1])}
+
+
+@pytest.mark.parametrize(
+    ("text", "problem"),
+    [
+        ("card1,card2,card3\n0000,0001,0000", "line 2, card 3 repeats card 1"),
+        ("card\n0000\n0001\n0001", "line 4, card 3 repeats card 2"),
+        ("\n".join(["card", *DECK * 3]), "line 83, card 82 repeats card 1"),
+        ("card1,card2,card3\n0000,,0001", "line 2, card 2: it is missing"),
+        ("card1,card2,note\n,,hello", "line 2, card 1: it is missing"),
+        ("card\n0000\n1 red ful oval", "line 3, card 2: 'ful'"),
+    ],
+)
+def test_a_faulty_board_gets_a_problem_and_no_count(pinset, text, problem):
+    run = pinset("boards", text=text)
+    assert (run.status, set(run.column("sets") + run.column("found"))) == (1, {""})
+    assert run.rows[0]["problem"].startswith(problem)
+
+
+def test_its_own_output_gives_the_same_result_again(pinset, root):
+    first = pinset("boards", root / "examples/boards.csv").out
+    assert pinset("boards", text=first).out == first
+
+
+@pytest.mark.parametrize("in_rows", [True, False])
+def test_a_damaged_file_is_solved_or_refused_and_never_crashes(pinset, in_rows):
+    rng = random.Random(2)
+    for _ in range(30):
+        text = damaged(rng, random_file(rng, in_rows, rng.random() < 0.7)[0])
+        run = pinset("boards", text=text)
+        assert (run.status == 2 and not run.out) or "; layout: " in run.err, text

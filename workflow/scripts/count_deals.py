@@ -1,0 +1,10 @@
+from typing import TYPE_CHECKING
+
+from pinset.cards.stages import write_deals
+from pinset.files.job import logged
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+with logged(snakemake.log[0]):
+    write_deals(snakemake.input.classes, snakemake.output.deals, snakemake.output.triples)
