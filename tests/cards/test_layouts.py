@@ -74,7 +74,7 @@ def test_a_triple_may_span_chunks(pinset, monkeypatch, layout):
 
 
 def test_a_short_or_long_triple_does_not_shift_the_next(pinset):
-    cards = ["a,0000", "a,1111", "b,0000", ",1111", ",2222", *["c,0000"] * 4, "d,0000"]
+    cards = ["a,0000", "a,1111", "b,0000", ",1111", "B.,2222", *["c,0000"] * 4, "d,0000"]
     run = pinset("sets", text="\n".join(["triple,card", *cards]))
     assert run.column("is_set") == ["", "", "true", "true", "true", *[""] * 5]
     assert "card 3: it is missing" in run.rows[0]["problem"]

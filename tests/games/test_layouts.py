@@ -166,6 +166,7 @@ def test_flags_override_what_is_recognised(pinset):
     [
         "Ann,150,72,170\nBob,99,120,101",
         "Ann,1,150,72,170,392\nBob,1,99,120,101,320",
+        "Ann,150,72,170,392\nBob,99,120,101,320",
         "Name,1,2,3,Total\nAnn,150,72,170,392\nBob,99,120,101,320",
     ],
 )
@@ -176,6 +177,15 @@ def test_a_series_needs_no_names_for_its_games(pinset, text):
         ["72", "120"],
         ["170", "101"],
     ]
+
+
+def test_a_column_that_sums_a_series_is_no_game(pinset):
+    assert "4 games" in pinset("score", text="Ann,120,130,250\nBob,99,101,200").err
+
+
+def test_totals_that_could_be_frames_are_read_as_the_flag_says(pinset):
+    run = pinset("score", "--layout", "series", text="Ann,72,81")
+    assert (run.column("score_1"), run.column("score_2")) == (["72"], ["81"])
 
 
 @pytest.mark.parametrize("text", ["150\n72\n", "Ann,150\nBob,72\n"])

@@ -142,7 +142,7 @@ def hand_numbers(plan: Plan, question: Question) -> pl.Expr:
     counted = ~pl.col("summary")
     if plan.group:
         label = pl.col(plan.group).str.strip_chars().str.normalize("NFKC").str.to_lowercase()
-        label = label.str.replace(r"^([0-9]+)\.0+$", "$1")
+        label = label.str.replace(r"^([0-9]+)\.0+$", "$1").str.strip_chars_end(".")
         return pl.when(counted & (label != "")).then(label).forward_fill().rle_id()
     return (counted.cum_sum().cast(int) - 1).clip(0) // (question.size or 2**62)
 

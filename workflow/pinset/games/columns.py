@@ -76,14 +76,24 @@ def holds_totals(cells: Sequence[str], rules: Rules) -> bool:
     return 2 * sum(is_total(cell, rules) for cell in cells) > len(cells)
 
 
-def series_places(columns: Sequence[Cells], rules: Rules) -> range:
-    """The run of columns that are totals; none if any could be balls, since `72` is both."""
+def sums_the_rest(cells: Cells) -> bool:
+    numbers = [whole_number(cell.strip()) for cell in cells]
+    *parts, last = (int(n) if re.fullmatch("[0-9]{1,4}", n) else 0 for n in numbers)
+    return sum(parts) == last
+
+
+def series_places(
+    rows: Sequence[Cells], columns: Sequence[Cells], rules: Rules, sure: bool
+) -> range:
+    """The run of columns that are totals. Unless `sure`, one must be no frame, as `72` is both."""
     totals = [place for place, cells in enumerate(columns) if holds_totals(cells, rules)]
-    cells = [cell for place in totals for cell in columns[place]]
-    is_marked = any(marks_in(cell, rules) > rules.balls + 1 for cells in columns for cell in cells)
-    if is_marked or len(columns) >= rules.frames or all(marks_in(cell, rules) for cell in cells):
+    has_game = any(marks_in(cell, rules) > rules.balls + 1 for cells in columns for cell in cells)
+    are_frames = all(marks_in(cell, rules) for place in totals for cell in columns[place])
+    if not totals or (not sure and (has_game or are_frames or len(columns) >= rules.frames)):
         return range(0)
-    return range(totals[0], next(place + 1 for place in totals if place + 1 not in totals))
+    first, end = totals[0], next(place + 1 for place in totals if place + 1 not in totals)
+    has_sum = end - first > 2 and 2 * sum(sums_the_rest(row[first:end]) for row in rows) > len(rows)
+    return range(first, end - has_sum)
 
 
 def headerless_names(
@@ -98,7 +108,8 @@ def headerless_names(
     pairs = pairwise(place for place in range(width) if columns[place])
     first = next((a for a, b in pairs if playing[a] and playing[b] and b - a <= rules.balls), None)
 
-    if layout in (None, "series", "totals") and (series := series_places(columns, rules)):
+    series = series_places(rows, columns, rules, sure=layout is not None)
+    if series and layout in (None, "series", "totals"):
         first = series[0]
         names = [f"game{n + 1}" for n in range(len(series))] if len(series) > 1 else ["score"]
     elif layout == "game" or (
@@ -122,7 +133,7 @@ def headerless_names(
             has_total = width - first > rules.frames and holds_totals(columns[-1], rules)
             names = [f"ball{n + 1}" for n in range(width - first - has_total)]
     names = [f"column_{n + 1}" if n else "bowler" for n in range(first)] + names
-    if len(names) < width and "score" not in names and holds_totals(columns[len(names)], rules):
+    if len(names) < width and first not in series and holds_totals(columns[len(names)], rules):
         names.append("score")
     return [*names, *(f"extra_{n + 1}" for n in range(width - len(names)))][:width]
 
