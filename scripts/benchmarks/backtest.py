@@ -9,7 +9,7 @@ import numpy as np
 
 from benchmarks.timing import Row
 from pinset.bowlers.forecast import Floats, score_range
-from pinset.bowlers.league import LeagueOptions, bowler_cell
+from pinset.bowlers.register import LeagueOptions, bowler_cell
 from pinset.bowlers.skill import fit, uniform
 from pinset.bowling.rules import TENPIN
 from pinset.bowling.tape import replay

@@ -8,7 +8,7 @@ from pathlib import Path
 from benchmarks.backtest import backtest
 from benchmarks.samples import write_cards, write_games
 from benchmarks.timing import Bench, Row, at_most, faster, memory
-from pinset.bowlers.league import LeagueOptions, read_league
+from pinset.bowlers.register import LeagueOptions, read_league
 
 COPY, IMPORT = "a Polars copy", "`import polars`"
 

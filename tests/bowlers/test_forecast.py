@@ -7,7 +7,7 @@ import pytest
 
 import pinset
 from pinset.bowlers.forecast import final_scores
-from pinset.bowlers.league import LeagueOptions, read_league
+from pinset.bowlers.register import LeagueOptions, read_league
 from pinset.bowlers.skill import FORM_SHARES, fit, normalised, pooled, skills_of, uniform
 from pinset.bowling.rules import RULE_SETS, TENPIN, choices, is_over, start
 from pinset.bowling.scoring import balls_of

@@ -5,7 +5,7 @@ from dataclasses import fields
 import pytest
 import yaml
 
-from pinset.bowlers.league import LeagueOptions
+from pinset.bowlers.register import LeagueOptions
 from pinset.bowling.rules import RULE_SETS
 from pinset.cards import layouts
 from pinset.games import recognise

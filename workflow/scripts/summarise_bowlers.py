@@ -1,6 +1,6 @@
 from typing import TYPE_CHECKING
 
-from pinset.bowlers.league import LeagueOptions
+from pinset.bowlers.register import LeagueOptions
 from pinset.bowlers.standings import write_bowlers
 from pinset.files.job import logged
 from pinset.files.output import Destination

@@ -8,7 +8,8 @@ import polars as pl
 
 from pinset.bowlers.forecast import PERCENTS, Floats, score_range
 from pinset.bowlers.handicaps import read_formula
-from pinset.bowlers.league import League, LeagueOptions, read_league
+from pinset.bowlers.league import League
+from pinset.bowlers.register import LeagueOptions, read_league
 from pinset.bowlers.skill import pooled, skills_of
 from pinset.files.atomic import Pathlike
 from pinset.files.output import Destination, Write, check_all, table_writer

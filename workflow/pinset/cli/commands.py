@@ -15,7 +15,7 @@ from typing import TypeVar
 import polars as pl
 
 from pinset.bowlers.handicaps import read_formula
-from pinset.bowlers.league import LeagueOptions, read_league
+from pinset.bowlers.register import LeagueOptions, read_league
 from pinset.bowling.rules import rule_set
 from pinset.cards.layouts import CardOptions
 from pinset.cards.triples import validate_file
@@ -87,7 +87,8 @@ def bowlers(arguments: Namespace) -> int:
 
 
 def odds(arguments: Namespace) -> int:
-    from pinset.bowlers.odds import in_words, odds
+    from pinset.bowlers.odds import odds
+    from pinset.bowlers.telling import in_words
 
     games = [(arguments.bowler, arguments.so_far)]
     if arguments.opponent is not None:
