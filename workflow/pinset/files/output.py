@@ -22,6 +22,8 @@ Write = Callable[[pl.DataFrame], None]
 FORMULA = r"^(?:\s*[-=+@]|[\t\r])"
 HARMLESS = r"^\s*(?:[-+]?(?:[0-9]+[.,]?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|-)?\s*$"
 """A plain number, or a dash alone."""
+SAFE_RANGES = [("A", "~"), ("0", ":")]
+"""Text that opens with a letter or a digit sorts between these."""
 WIDE = r"[\p{Han}\p{Hangul}\p{Hiragana}\p{Katakana}\p{Emoji_Presentation}]"
 
 
@@ -54,13 +56,13 @@ def check_all(destinations: Sequence[Destination], sources: Sequence[Pathlike]) 
 
 def escaped(cells: pl.Series) -> pl.Series:
     """Text with a quote before each cell that a spreadsheet would run as a formula."""
-    if cells.dtype != pl.String:
+    if cells.dtype != pl.String or not cells.count():
         return cells
-    cell = pl.first()
-    # Comparing is far quicker than matching, and clears all that opens with a letter or a digit.
-    suspect = ~(
-        cell.is_between(pl.lit("A"), pl.lit("~")) | cell.is_between(pl.lit("0"), pl.lit(":"))
-    )
+    # Comparing is far quicker than matching, and the two extremes clear most columns whole.
+    least, most, cell = str(cells.min()), str(cells.max()), pl.first()
+    if any(low <= least and most <= high for low, high in SAFE_RANGES):
+        return cells
+    suspect = ~pl.any_horizontal(cell.is_between(pl.lit(a), pl.lit(b)) for a, b in SAFE_RANGES)
     risky = cell.str.contains(FORMULA) & ~cell.str.contains(HARMLESS)
     quoted = pl.when(risky).then("'" + cell).otherwise(cell).alias(cells.name)
     return amended(cells.to_frame(), suspect, lambda rows: rows.select(quoted)).to_series()
