@@ -140,7 +140,7 @@ def forecast_over_scores() -> Figure:
     chance = alt.Tooltip("probability:Q", title="Chance", format=".2%")
     return Figure(
         "",
-        f"The line is the forecast, and the bars are the real scores in bands of {BAND}",
+        f"The bars are the real scores in bands of {BAND}; a forecast is drawn as a line",
         [bars, curve.mark_line(color=ORANGE).encode(y=share("probability", title))],
         hover(curve, [alt.Tooltip("score:Q", title="Score"), chance]),
     )
