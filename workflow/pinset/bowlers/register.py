@@ -17,6 +17,8 @@ from pinset.files.tally import Tally, counted, on_line, progress
 from pinset.games.columns import BOWLER_NAMES
 from pinset.games.scored import GameOptions, as_bowled, judged, open_games, tally_games
 
+FINISHED = ["complete", "total_only"]
+"""The statuses of the games that count."""
 NO_NAME = "the bowler's name is blank"
 status = pl.col("status")
 
@@ -105,7 +107,7 @@ def with_bowlers(games: pl.DataFrame, cells: pl.Series, register: Register) -> p
     names = games["name"].unique(maintain_order=True)
     numbers = pl.Series(list(map(register.enrol, names)), dtype=pl.UInt32)
     bowler = pl.col("name").replace_strict(names, numbers, default=None, return_dtype=pl.UInt32)
-    is_nameless = pl.col("bowler").is_null() & status.is_in(["complete", "total_only"])
+    is_nameless = pl.col("bowler").is_null() & status.is_in(FINISHED)
     return games.with_columns(bowler=bowler).with_columns(
         status=pl.when(is_nameless).then(pl.lit("nameless")).otherwise(status),
         problem=pl.when(is_nameless).then(on_line(pl.lit(NO_NAME))).otherwise("problem"),
@@ -120,12 +122,12 @@ def read_file(source: Pathlike, options: LeagueOptions, register: Register) -> T
             cells = as_bowled([chunk.select(name, "line")] * len(series)).to_series()
             games = with_bowlers(as_bowled(series), cells, register)
             tally_games(tally, games, register.rules)
-            register.add(games.filter(status.is_in(["complete", "total_only"])))
+            register.add(games.filter(status.is_in(FINISHED)))
             zeros += len(games.filter(status="total_only", score=0))
             advance(len(chunk))
     if zeros:
         tally.notes.append(f"counted {counted(zeros, 'total')} of 0; for an absence, leave a blank")
-    kinds = ("complete", "total_only", "skipped", "blank")
+    kinds = (*FINISHED, "skipped", "blank")
     if left_out := tally.kinds.total() - sum(tally.kinds[kind] for kind in kinds):
         tally.notes.append(f"left out {counted(left_out, 'game')}, unfinished or with a problem")
     return tally
