@@ -13,7 +13,7 @@ from pinset.files.atomic import Pathlike
 
 BOARD = 12
 CLASSIFIED = 8
-"""One more would multiply the classes by four, and one fewer the brute force by five."""
+"""Where classifying and the brute force that follows it cost about the same."""
 SMALL, COUNT = pa.int16(), pa.int64()
 
 
