@@ -7,8 +7,8 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from pinset.leagues.options import LeagueOptions
-from pinset.pages.own_page import write_page
+from pinset.options import read_options
+from pinset.pages.page import write_page
 
 ROOT = Path(__file__).parents[1]
 SCREENS = [(720, "light", "h1"), (390, "dark", "figure >> nth=1")]
@@ -17,7 +17,7 @@ HEIGHT = 440
 
 
 def main() -> None:
-    options = LeagueOptions(schedule=ROOT / "examples/tuesday_schedule.csv", handicap="90:220")
+    options = read_options(schedule=ROOT / "examples/tuesday_schedule.csv", handicap="90:220")
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         path, images = Path(folder, "page.html"), []
         write_page([ROOT / "examples/tuesday.csv"], options, path, games=None)

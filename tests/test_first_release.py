@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 
 import pinset as library
-from pinset.cli.arguments import parser
+from pinset.cli import parser
 
 FLAGS = {"cell": [], "frames": ["--frames"], "series": [], "headerless": []}
 SIGNATURES = {

@@ -8,12 +8,11 @@ import numpy as np
 import polars as pl
 
 from benchmarks.timing import Row
-from pinset.bowlers.forecast import Floats, score_ranges
-from pinset.bowlers.history import History
-from pinset.bowlers.intake import BowlerOptions, read_history
-from pinset.bowlers.levels import blurred, follow, population_of, scores_by_level
-from pinset.bowlers.prospects import latest, with_more_games
-from pinset.bowlers.skill import normalised
+from pinset.bowlers.forecast import latest, with_more_games
+from pinset.bowlers.history import History, read_history
+from pinset.bowlers.model import blurred, follow, population_of, scores_by_level
+from pinset.counting.chances import Floats, normalised, score_ranges
+from pinset.options import read_options
 
 REFITS, RECENT_GAMES, SERIES = 20, 27, 3
 night, score = pl.col("night"), pl.col("score")
@@ -119,7 +118,7 @@ GOALS = {
 
 def backtest(path: Path) -> Iterator[Row]:
     """On the first, third, fifth … bowlers by name. The others are for tuning."""
-    history = read_history([path], BowlerOptions(name="alone"))
+    history = read_history([path], read_options(name="alone"))
     if not history.games["night"].is_sorted():
         raise SystemExit(f"{path}: a backtest needs games that can be put in order of time")
     held_out = (history.names.rank("dense") % 2 == 1).arg_true().implode()

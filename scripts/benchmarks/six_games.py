@@ -9,17 +9,17 @@ import polars as pl
 
 from benchmarks.backtest import marks_for, normal_curves
 from benchmarks.timing import Row
-from pinset.bowlers.prospects import Forecaster
-from pinset.bowlers.sheets import Sheet, history_of
-from pinset.games.gamefile import open_games
-from pinset.games.recognise import GameOptions
+from pinset.bowlers.forecast import Forecaster
+from pinset.bowlers.history import Sheet, history_of
+from pinset.games.scoring import open_games
+from pinset.options import read_options
 
 STEP = 6
 bowler, score = pl.col("bowler"), pl.col("score")
 
 
 def six_games(path: Path) -> Iterator[Row]:
-    with open_games(path, GameOptions()) as file:
+    with open_games(path, read_options()) as file:
         games = pl.concat(file.walk(lambda batch: batch.games)).filter(status="complete")
     squares = ((score - score.mean().over("bowler")) ** 2).sum()
     pooled = games.select((squares / (pl.len() - bowler.n_unique())).sqrt()).item()

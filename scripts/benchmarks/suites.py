@@ -9,7 +9,8 @@ from benchmarks.backtest import backtest
 from benchmarks.samples import write_cards, write_games, write_league
 from benchmarks.six_games import six_games
 from benchmarks.timing import Bench, Row, at_most, faster, memory
-from pinset.bowlers.intake import BowlerOptions, read_history
+from pinset.bowlers.history import read_history
+from pinset.options import read_options
 
 COPY = "a Polars copy"
 
@@ -70,7 +71,7 @@ def release(bench: Bench) -> Iterator[Row]:
 
 def bowlers(bench: Bench) -> Iterator[Row]:
     club = bench.games or write_games("frame-balls", 250, bench.folder / "club.csv", bowlers=16)
-    history = read_history([club], BowlerOptions())
+    history = read_history([club], read_options())
     names = history.names[history.balls["bowler"].unique().head(2)]
     what = f"`odds`, {len(history.games):,} games with balls"
     yield bench.against_import(what, 4, "odds", club, *names, "--so-far", "X 7")
@@ -81,7 +82,7 @@ def bowlers(bench: Bench) -> Iterator[Row]:
 
 def forecasts(bench: Bench) -> Iterator[Row]:
     for path in bench.totals:
-        name = read_history([path], BowlerOptions(name="alone")).names[0]
+        name = read_history([path], read_options(name="alone")).names[0]
         what = f"`bowlers --forecast`, {path.name}"
         yield bench.against_import(what, 20, "bowlers", path, "--forecast", "out.csv")
         what = f"`odds --games 3`, {path.name}"

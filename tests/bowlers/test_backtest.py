@@ -5,10 +5,11 @@ import polars as pl
 import pytest
 
 from benchmarks.backtest import crps, measures, walk_forward
-from pinset.bowlers.intake import BowlerOptions, read_history
-from pinset.bowlers.levels import LEVELS, scores_by_level
-from pinset.bowlers.prospects import Forecaster
+from pinset.bowlers.forecast import Forecaster
+from pinset.bowlers.history import read_history
+from pinset.bowlers.model import LEVELS, scores_by_level
 from pinset.bowling.rules import TENPIN
+from pinset.options import read_options
 
 
 def simulated(form, bowlers=60, weeks=30):
@@ -27,7 +28,7 @@ def simulated(form, bowlers=60, weeks=30):
 
 
 def history_of(sheet):
-    return read_history([sheet], BowlerOptions())
+    return read_history([sheet], read_options())
 
 
 @pytest.mark.parametrize("form", [0, 0.06])

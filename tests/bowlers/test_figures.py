@@ -6,9 +6,9 @@ import polars as pl
 import pytest
 
 import pinset as api
-from pinset.bowlers import prospects
+from pinset.bowlers import forecast as prospects
 from pinset.bowling.rules import RULE_SETS
-from pinset.files.readers import records
+from pinset.files import text as records
 from plain import plain_score, random_game
 from saved import NAMES, damaged, games_and_pins, one_row_damaged, saved
 

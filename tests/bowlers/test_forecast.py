@@ -6,13 +6,13 @@ import polars as pl
 import pytest
 
 import pinset
-from pinset.bowlers.forecast import final_scores
-from pinset.bowlers.intake import BowlerOptions, read_history
+from pinset.bowlers.forecast import Forecaster
+from pinset.bowlers.history import read_history
 from pinset.bowlers.odds import Contender, Contest, odds
-from pinset.bowlers.prospects import Forecaster
-from pinset.bowlers.skill import uniform
 from pinset.bowling.rules import RULE_SETS, TENPIN, choices, is_over, start
 from pinset.bowling.scoring import balls_of
+from pinset.counting.chances import final_scores, uniform
+from pinset.options import read_options
 from plain import plain_score, random_game
 
 SCORES = np.arange(301)
@@ -27,7 +27,7 @@ def moments(chances):
 def history_of(rules=TENPIN, **games):
     rows = [(name, str(game)) for name, own in games.items() for game in own]
     table = pl.DataFrame(rows, ["bowler", "game"], orient="row")
-    return read_history([table], BowlerOptions(rules=rules, roles={"game": "game"}))
+    return read_history([table], read_options(rules=rules, roles={"game": "game"}))
 
 
 def forecast(so_far="", **games):

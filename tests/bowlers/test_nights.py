@@ -2,14 +2,15 @@ from pathlib import Path
 
 import pytest
 
-from pinset.bowlers.intake import BowlerOptions, read_history
+from pinset.bowlers.history import read_history
+from pinset.options import read_options
 
 
 def order_of(folder, *texts):
     paths = [Path(folder, f"{number}.csv") for number in range(len(texts))]
     for path, text in zip(paths, texts, strict=True):
         path.write_text(text)
-    history = read_history(paths, BowlerOptions())
+    history = read_history(paths, read_options())
     return history.games["score"].to_list(), history.tallies[0].layout
 
 

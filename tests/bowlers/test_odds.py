@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from pinset.bowlers.gains import gains, more_spares, more_strikes
-from pinset.bowlers.rated import rated_chances
+from pinset.bowlers.odds import gains, more_spares, more_strikes
 from pinset.bowling.rules import TENPIN
+from pinset.counting.chances import rated_chances
 
 NINE_FRAMES = "9- " * 9
 

@@ -3,7 +3,7 @@ import pytest
 
 from pinset.bowling.columnar import play_cells
 from pinset.bowling.rules import TENPIN
-from pinset.games.hints import rules_hints
+from pinset.games.scoring import rules_hints
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from itertools import product
 import pytest
 
 from pinset.cards.deck import ATTRIBUTES
-from pinset.files.readers import records
+from pinset.files import text as records
 
 DECK = [" ".join(card) for card in product(*ATTRIBUTES.values())]
 SET = ["1 red full oval", "2 red full ovals", "3 red full ovals"]

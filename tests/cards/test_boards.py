@@ -6,7 +6,7 @@ import pytest
 from cards.checks import hands_in, readable_runs
 from pinset.cards import boards
 from pinset.cards.deck import ATTRIBUTES
-from pinset.files.readers import records
+from pinset.files import text as records
 from saved import damaged, saved
 
 DECK = [" ".join(card) for card in product(*ATTRIBUTES.values())]

@@ -8,8 +8,7 @@ import numpy as np
 import polars as pl
 import pytest
 
-from pinset.cards.deals import deal_table
-from pinset.cards.symmetry import canonical, classes_up_to
+from pinset.cards.deals import canonical, classes_up_to, deal_table
 
 # From the output of Knuth's SETSET-ALL program, for 3 to 12 cards.
 WITHOUT_A_SET = [

@@ -5,7 +5,7 @@ import pytest
 
 from cards.checks import hands_in, readable_runs
 from pinset.cards.deck import ATTRIBUTES
-from pinset.files.readers import records
+from pinset.files import text as records
 from saved import NAMES, damaged, saved
 
 DECK = list(product(*ATTRIBUTES.values()))

@@ -3,7 +3,8 @@ import re
 import polars as pl
 import pytest
 
-from pinset.cards.layouts import CardOptions, open_cards
+from pinset.cards.recognise import open_cards
+from pinset.options import read_options
 
 SET = ["1 red full oval", "2 red full ovals", "3 red full ovals"]
 TRIPLE = ",".join(SET)
@@ -62,7 +63,7 @@ def test_roles_that_cannot_be_met_are_refused(pinset, flags, message):
 def test_every_column_has_a_role_and_added_ones_are_dropped(tmp_path):
     file = tmp_path / "solved.csv"
     file.write_text(f"board,card,note,,sets,found,problem\nb,{SET[0]},x,,0,,\n")
-    with open_cards(file, CardOptions()) as (table, reading):
+    with open_cards(file, read_options()) as (table, reading):
         roles = list(map(reading.role, range(table.width)))
     assert roles == ["group", "card", "ignore", "unheaded"]
 

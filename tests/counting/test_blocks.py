@@ -7,8 +7,8 @@ import pytest
 import pinset
 from pinset import Rules
 from pinset.bowling.rules import RULE_SETS, TENPIN
-from pinset.counting import stages
 from pinset.counting.blocks import count_games, total_games
+from pinset.pipeline import stages
 from plain import every_game, plain_score
 
 

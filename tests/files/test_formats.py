@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from pinset import score_table
-from pinset.files.readers import workbook
+from pinset.files import workbooks as workbook
 
 NOTES = [["Fees are due"]]
 GAMES = [["bowler", "game"], ["Bowler A", "X" * 12]]

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from pinset.files.readers import records
+from pinset.files import text as records
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from pinset.bowling.rules import TENPIN
-from pinset.files.readers import records
+from pinset.files import text as records
 from plain import plain_score, random_game
 
 SHAPES = {

@@ -12,7 +12,9 @@ from playwright.sync_api import expect
 
 from browsing import printed, readout, saved, saved_rows, serious_faults, tick
 from pinset.cli import main
-from pinset.pages import own_page, rendering, sections
+from pinset.pages import page as own_page
+from pinset.pages import page as rendering
+from pinset.pages import sections
 
 HOSTILE = [
     "</script><img src=x onerror=alert(1)>",

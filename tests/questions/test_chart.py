@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 
 import pinset as api
-from pinset.questions.exact import chart
+from pinset.api import chart
 
 
 def drawn(figure):

@@ -6,7 +6,7 @@ import pytest
 
 import pinset
 from pinset import Rules
-from pinset.questions.exact import ways
+from pinset.api import ways
 from plain import every_game, in_marks, plain_score
 
 SMALL_GAMES = [

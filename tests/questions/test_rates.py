@@ -8,8 +8,8 @@ import pytest
 
 import pinset
 from pinset import Rules
-from pinset.bowlers.rated import rated_chances
 from pinset.bowling.rules import RULE_SETS
+from pinset.counting.chances import rated_chances
 from plain import every_game, plain_score
 
 

@@ -7,11 +7,10 @@ import polars as pl
 import pytest
 import yaml
 
-from pinset.bowlers.intake import BowlerOptions
 from pinset.bowling.rules import RULE_SETS
-from pinset.cards import layouts
-from pinset.games import roles
-from pinset.leagues.options import LeagueOptions
+from pinset.cards import recognise as layouts
+from pinset.options import Options
+from pinset.recognition import headings as roles
 
 
 def would_run(snakemake, folder):
@@ -59,7 +58,7 @@ def test_a_change_to_the_rules_of_bowling_recounts_and_rescores(snakemake, proje
 
 
 def test_a_change_in_a_folder_of_a_package_rescores(snakemake, project):
-    append(project / "workflow/pinset/files/readers/text.py", "# edited\n")
+    append(project / "workflow/pinset/files/text.py", "# edited\n")
     assert {"score_games", "validate_triples"} <= would_run(snakemake, project)
 
 
@@ -140,9 +139,9 @@ def test_the_schema_offers_what_the_library_takes(root):
     schema = yaml.safe_load((root / "workflow/schemas/config.schema.yaml").read_text())
     assert set(schema["$defs"]["rule_set"]["enum"]) == set(RULE_SETS)
     for kind, options, names in [
-        ("games", BowlerOptions, roles.LAYOUTS),
-        ("leagues", LeagueOptions, roles.LAYOUTS),
-        ("triples", layouts.CardOptions, layouts.LAYOUTS),
+        ("games", Options, roles.LAYOUTS),
+        ("leagues", Options, roles.LAYOUTS),
+        ("triples", layouts.Options, layouts.LAYOUTS),
     ]:
         keys = schema["properties"][kind]["additionalProperties"]["properties"]
         layout = schema["$defs"]["layout"] if "$ref" in keys["layout"] else keys["layout"]

@@ -7,7 +7,7 @@ SECTION_CODE = [file for file in library("pages") if Path(file).match("pages/*.p
 rule score_games:
     input:
         file=user_file("games"),
-        code=library("bowling", "counting", "games"),
+        code=library("bowling", "counting", "recognition", "games"),
     output:
         "results/games/{name}.csv",
     log:
@@ -30,7 +30,7 @@ rule score_games:
 rule summarise_bowlers:
     input:
         file=user_file("games"),
-        code=library("bowling", "counting", "games", "bowlers", "leagues") + SECTION_CODE,
+        code=library("bowling", "counting", "recognition", "games", "bowlers", "leagues") + SECTION_CODE,
     output:
         csv="results/bowlers/{name}/bowlers.csv",
         parquet="results/bowlers/{name}/bowlers.parquet",
@@ -58,7 +58,7 @@ rule run_league:
     input:
         file=user_file("leagues"),
         schedule=user_file("leagues", "schedule"),
-        code=library("bowling", "counting", "games", "bowlers", "leagues") + SECTION_CODE,
+        code=library("bowling", "counting", "recognition", "games", "bowlers", "leagues") + SECTION_CODE,
     output:
         tables=expand(
             "results/leagues/{{name}}/{table}.csv",

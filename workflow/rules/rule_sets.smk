@@ -6,7 +6,7 @@ RESERVED = ["all", "set", "games", "bowlers", "leagues", "triples"]  # targets a
 
 
 def defined_rules(name):
-    from pinset.counting.defined import checked_rules
+    from pinset.pipeline.job import checked_rules
 
     return checked_rules(DEFINED[name])
 

@@ -2,8 +2,8 @@ from typing import TYPE_CHECKING
 
 import job_setup  # noqa: F401
 
-from pinset.cards.stages import write_deals
-from pinset.files.job import logged
+from pinset.pipeline.job import logged
+from pinset.pipeline.stages import write_deals
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -2,9 +2,8 @@ from typing import TYPE_CHECKING
 
 import job_setup  # noqa: F401
 
-from pinset.counting.defined import rules_of
-from pinset.counting.stages import write_frames
-from pinset.files.job import logged
+from pinset.pipeline.job import logged, rules_of
+from pinset.pipeline.stages import write_frames
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

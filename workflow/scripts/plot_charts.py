@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING
 import job_setup  # noqa: F401
 
 from pinset.charts.pictures import write_charts
-from pinset.files.job import logged
+from pinset.pipeline.job import logged
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

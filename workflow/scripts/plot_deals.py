@@ -4,7 +4,7 @@ import job_setup  # noqa: F401
 
 from pinset.charts.deals import read_dealt, sets_on_a_board
 from pinset.charts.pictures import write_figure
-from pinset.files.job import logged
+from pinset.pipeline.job import logged
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -3,11 +3,10 @@ from typing import TYPE_CHECKING
 import job_setup  # noqa: F401
 
 from pinset.bowlers.figures import write_bowlers
-from pinset.bowlers.intake import BowlerOptions
-from pinset.counting.defined import with_defined_rules
-from pinset.files.job import logged
 from pinset.files.output import Destination
+from pinset.options import read_options
 from pinset.pages.sections import bowlers_section, write_section
+from pinset.pipeline.job import logged, with_defined_rules
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
@@ -17,7 +16,7 @@ with logged(snakemake.log[0]) as log:
     escape = options.pop("escape", True)
     figures, forecaster = write_bowlers(
         [snakemake.input.file],
-        BowlerOptions(**{"name": snakemake.wildcards.name, **options}),
+        read_options(**{"name": snakemake.wildcards.name, **options}),
         [Destination(made.csv, escape), Destination(made.parquet)],
         forecast=Destination(made.forecast),
         scores=Destination(made.scores),

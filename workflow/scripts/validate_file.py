@@ -2,10 +2,10 @@ from typing import TYPE_CHECKING
 
 import job_setup  # noqa: F401
 
-from pinset.cards.layouts import CardOptions
-from pinset.cards.triples import validate_file
-from pinset.files.job import logged
+from pinset.cards.judge import validate_file
 from pinset.files.output import Destination
+from pinset.options import read_options
+from pinset.pipeline.job import logged
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
@@ -13,4 +13,4 @@ if TYPE_CHECKING:
 with logged(snakemake.log[0]) as log:
     options = dict(snakemake.params.options)
     destination = Destination(snakemake.output[0], options.pop("escape", True))
-    log(validate_file(snakemake.input.file, destination, CardOptions(**options)))
+    log(validate_file(snakemake.input.file, destination, read_options(**options)))

@@ -2,8 +2,8 @@ from typing import TYPE_CHECKING
 
 import job_setup  # noqa: F401
 
-from pinset.files.job import logged
-from pinset.pages.report import write_report
+from pinset.pipeline.job import logged
+from pinset.pipeline.report import write_report
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

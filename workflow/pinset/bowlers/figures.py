@@ -6,15 +6,15 @@ from contextlib import ExitStack
 import numpy as np
 import polars as pl
 
-from pinset.bowlers.forecast import PERCENTS, Floats, mean_score, score_ranges
-from pinset.bowlers.handicaps import Formula, read_formula
-from pinset.bowlers.history import History
-from pinset.bowlers.intake import BowlerOptions, read_history
-from pinset.bowlers.prospects import FEW_GAMES, Forecaster, check_games
-from pinset.bowlers.trends import trends
+from pinset.bowlers.forecast import FEW_GAMES, Forecaster, check_games
+from pinset.bowlers.handicaps import handicap_of
+from pinset.bowlers.history import History, read_history
+from pinset.bowlers.model import trends
+from pinset.counting.chances import PERCENTS, Floats, mean_score, score_ranges
 from pinset.files.opening import Source
 from pinset.files.output import Destination, Write, check_all, table_writer
 from pinset.files.tally import counted, progress
+from pinset.options import Formula, Options
 
 RANGE = [f"p{percent}" for percent in PERCENTS]
 COLUMNS = [
@@ -91,7 +91,7 @@ def bowler_figures(
     """The table of `pinset bowlers`, in the order of the bowlers' numbers."""
     table = statistics(forecaster.history)
     if formula:
-        handicaps = pl.Series(map(formula.of, table["average"]), dtype=pl.Int64)
+        handicaps = pl.Series([handicap_of(a, formula) for a in table["average"]], dtype=pl.Int64)
         table = table.with_columns(handicap=handicaps)
     for figures in (
         outlooks(forecaster, games, write_forecast),
@@ -103,7 +103,7 @@ def bowler_figures(
 
 def write_bowlers(
     sources: Sequence[Source],
-    options: BowlerOptions,
+    options: Options,
     tables: Sequence[Destination],
     forecast: Destination | None = None,
     scores: Destination | None = None,
@@ -112,7 +112,7 @@ def write_bowlers(
     """Write the table and, if asked, the forecasts and each bowler's scores in order."""
     check_games(games)
     check_all(list(filter(None, [*tables, forecast, scores])), sources)
-    formula, history = read_formula(options.handicap), read_history(sources, options)
+    formula, history = options.handicap, read_history(sources, options)
     forecaster = Forecaster(history)
     with ExitStack() as stack:  # no file is replaced until all are written
 

@@ -1,87 +1,174 @@
-"""Exact distributions of the final score: the counter's blocks, with chances for counts."""
+"""From the games bowled to each bowler's chances in the games to come."""
 
-from functools import cache
-from math import prod
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+import polars as pl
 
-from pinset.bowling.rules import Position, Rules, best_finish, choices, is_over, outcomes, top_score
-from pinset.counting.blocks import ENDS, frame_positions, frame_rows
+from pinset.bowlers.history import DETAILS, History
+from pinset.bowlers.model import (
+    LEVELS,
+    Places,
+    beliefs_now,
+    blurred,
+    level_of,
+    log_likelihoods,
+    pooled,
+    population_of,
+    scores_by_level,
+    styles_of,
+)
+from pinset.bowling.rules import Rules, start
+from pinset.bowling.scoring import Thrown, standing_after
+from pinset.counting.chances import (
+    Floats,
+    final_scores,
+    mean_score,
+    normalised,
+    tilted,
+    uniform,
+)
+from pinset.files.errors import InputError
 
-Floats = NDArray[np.float64]
-Block = dict[tuple[str, str, int], Floats]
-"""For each carry in, carry out and score, its chance for each bowler."""
-PERCENTS = (10, 50, 90)
-
-
-class Frame(NamedTuple):
-    """The ways to finish a frame: for each its carries and score, and the kind of every ball."""
-
-    keys: list[tuple[str, str, int]]
-    shots: list[list[tuple[int, int, int]]]
-
-    def block(self, chances: Floats) -> Block:
-        by_shot, block = np.ascontiguousarray(np.moveaxis(chances, 0, -1)), Block()
-        for key, shots in zip(self.keys, self.shots, strict=True):
-            block[key] = np.asarray(block.get(key, 0) + prod(by_shot[shot] for shot in shots))
-        return block
-
-
-@cache
-def frame_from(starts: tuple[Position, ...], rules: Rules) -> Frame:
-    frames, shots = [(at, pins) for at in starts for pins in outcomes(at, rules)], []
-    for at, outcome in frames:
-        balls = []
-        for pins in outcome:
-            balls.append((at.thrown, at.standing, pins))
-            at = choices(at, rules)[pins].after
-        shots.append(balls)
-    return Frame(frame_rows(frames, rules).select(*ENDS, "score").rows(), shots)
-
-
-def after_frame(game: dict[str, Floats], block: Block) -> dict[str, Floats]:
-    """One step of the convolution. `game[carry][score, bowler]` is a chance so far."""
-    scores, bowlers = next(iter(game.values())).shape
-    most = max(points for _, _, points in block)
-    later = {carry: np.zeros((scores + most, bowlers)) for carry in {key[1] for key in block}}
-    for (carry_in, carry_out, points), chance in block.items():
-        if carry_in in game:
-            later[carry_out][points : points + scores] += game[carry_in] * chance
-    return later
+GAMES_REMEMBERED = 200
+"""After so many later games, the drift has left a game no say."""
+FEW_GAMES = 9
+"""A forecast from fewer says that it is rough."""
+LONGEST_SERIES = 12
+"""In one forecast."""
+BOWLERS_A_BATCH, STYLES_A_BATCH, SLICE = 1_000, 20, 200_000
+NODES, NODE_SHARES = np.polynomial.hermite_e.hermegauss(5)
+"""Five levels that stand for a normal curve, in standard deviations from its mean."""
 
 
-def final_scores(chances: Floats, at: Position, score: int, rules: Rules) -> Floats:
-    """The chance of each final score, for a game that stands at `score` in this position.
+def check_games(games: int) -> None:
+    if not isinstance(games, int) or not 1 <= games <= LONGEST_SERIES:
+        raise InputError(f"a forecast is of 1 to {LONGEST_SERIES} games, and not {games}")
 
-    `chances[n, thrown, standing, pins]` is the chance of a ball for bowler `n`.
+
+def with_more_games(totals: Floats, finals: Floats, games: int) -> Floats:
+    """The chance of each total after more games, for each level."""
+    for _ in range(games):
+        pairs = zip(*(rows.reshape(-1, rows.shape[-1]) for rows in (totals, finals)), strict=True)
+        totals = np.array([np.convolve(a, b) for a, b in pairs]).reshape(*totals.shape[:-1], -1)
+    return totals
+
+
+class Prospects(NamedTuple):
+    """Some bowlers on their next night: the levels that each may have, and the balls at each."""
+
+    bowlers: pl.Series
+    shares: Floats
+    """[bowler, level]"""
+    balls: Floats
+    """[bowler, level, thrown, standing, pins]. Bowlers without a style of their own share a row."""
+    finals: Floats
+    """[bowler, level, score], shared in the same way."""
+    rules: Rules
+
+    def chances(self, games: int = 1, so_far: Thrown = ()) -> Floats:
+        """[bowler, sum of the games]. The first is under way, and its balls tell of the level."""
+        shares, first = self.shares, self.finals
+        for before, ball in so_far:
+            shares = normalised(shares * self.balls[..., before.thrown, before.standing, ball.pins])
+        if so_far:
+            at, score = standing_after(so_far, self.rules)
+            first = final_scores(np.concatenate(self.balls), at, score, self.rules)
+        sums = with_more_games(first.reshape(self.finals.shape), self.finals, games - 1)
+        return normalised(np.einsum("bl,bls->bs", shares, sums))
+
+
+def in_their_styles(
+    bowlers: pl.Series,
+    beliefs: Floats,
+    styles: Floats,
+    by_totals: Floats,
+    weights: Floats,
+    rules: Rules,
+) -> Prospects:
+    """Each bowler's own balls, tilted to the levels that they may have.
+
+    Marks score more when they happen to come together, so balls show a level better than totals
+    do. A belief moves by what the balls show less what the same games show `by_totals`.
     """
-    finals = np.zeros((len(chances), top_score(rules) + 1))
-    if is_over(at, rules):
-        finals[:, score] = 1
-        return finals
-    this_frame = frame_from((at,), rules)
-    blocks = [this_frame.block(chances)]
-    if later := rules.frames - at.frame - 1:
-        regular, last = (
-            frame_from(tuple(frame_positions(rules, last=last)), rules).block(chances)
-            for last in (False, True)
+    plain = final_scores(styles, start(rules), 0, rules)
+    by_balls = level_of(mean_score(plain), rules)
+    centre = beliefs @ LEVELS
+    spread = np.sqrt((beliefs * (LEVELS - centre[:, None]) ** 2).sum(axis=1))
+    centre += weights * (by_balls - by_totals)
+    balls = tilted(styles[:, None], (centre - by_balls)[:, None] + np.outer(spread, NODES))
+    finals = final_scores(np.concatenate(balls), start(rules), 0, rules)
+    shares = np.tile(normalised(NODE_SHARES), (len(bowlers), 1))
+    return Prospects(bowlers, shares, balls, finals.reshape(*shares.shape, -1), rules)
+
+
+def latest(games: pl.DataFrame, bowlers: int) -> tuple[pl.DataFrame, Places]:
+    """Each bowler's last games, and how many each has in all. Slices keep the memory small."""
+    later, kept = np.zeros(bowlers, np.int64), [games.clear()]
+    for part in reversed(list(games.iter_slices(SLICE))):
+        from_end = part.select(pl.int_range(pl.len(), 0, -1).over("bowler")).to_series().to_numpy()
+        kept.append(part.filter(from_end + later[part["bowler"]] <= GAMES_REMEMBERED))
+        later += np.bincount(part["bowler"], minlength=bowlers)
+    return pl.concat(reversed(kept)), later
+
+
+class Forecaster:
+    def __init__(self, history: History) -> None:
+        self.history, self.rules = history, history.rules
+        self.games, self.games_bowled = latest(
+            history.games.drop(DETAILS, strict=False), len(history.names)
         )
-        blocks += [regular] * (later - 1) + [last]
-    game = {this_frame.keys[0][0]: np.ones((1, len(chances)))}
-    for block in blocks:
-        game = after_frame(game, block)
-    to_come = best_finish(at, rules) + 1
-    finals[:, score : score + to_come] = game["open"][:to_come].T
-    return finals
+        self.population = population_of(self.games, history.rules)
 
+    @cached_property
+    def everyones_balls(self) -> Floats:
+        return pooled(self.history.balls, self.rules)
 
-def mean_score(chances: Floats) -> Floats:
-    return np.asarray((chances * np.arange(chances.shape[-1])).sum(axis=-1))
+    def prospects(self, games: pl.DataFrame, bowled: Sequence[int] = ()) -> Iterator[Prospects]:
+        """Of the bowlers of these games, who have already `bowled` these totals tonight."""
+        rules, bowlers = self.rules, games["bowler"].unique().sort()
+        beliefs = normalised(blurred(beliefs_now(games, self.population), self.population.form))
+        for score in bowled:
+            beliefs = normalised(beliefs * np.exp(log_likelihoods(rules)[score]))
+        with_balls = games.filter(pl.col("clean").is_not_null())
+        has_style = bowlers.is_in(with_balls["bowler"].implode())
+        if not has_style.all():
+            shared = tilted(uniform(rules), LEVELS)[None], scores_by_level(rules)[None]
+            yield Prospects(bowlers.filter(~has_style), beliefs[~has_style], *shared, rules)
+        if has_style.any():
+            yield from self.styled(bowlers.filter(has_style), beliefs[has_style], with_balls)
 
+    def styled(
+        self, bowlers: pl.Series, beliefs: Floats, games: pl.DataFrame
+    ) -> Iterator[Prospects]:
+        """`games` are those with balls. They weigh by their share of each bowler's games."""
+        balls = self.history.balls.filter(pl.col("bowler").is_in(bowlers.implode()))
+        styles = styles_of(balls, self.everyones_balls, self.rules)
+        by_totals = (
+            beliefs_now(games.with_columns(night=0), self.population._replace(form=0)) @ LEVELS
+        )
+        weights = np.bincount(games["bowler"])[bowlers] / self.games_bowled[bowlers]
+        for first in range(0, len(bowlers), STYLES_A_BATCH):
+            n = slice(first, first + STYLES_A_BATCH)
+            yield in_their_styles(
+                bowlers[n], beliefs[n], styles[n], by_totals[n], weights[n], self.rules
+            )
 
-def score_ranges(chances: Floats) -> dict[str, NDArray[np.int64]]:
-    """`p10`, `p50` and `p90`: the least scores whose cumulative chances reach those percents."""
-    up_to = chances.cumsum(axis=-1)
-    return {f"p{p}": (100 * up_to < p * up_to[..., -1:]).sum(axis=-1) for p in PERCENTS}
+    def of(self, bowler: int, bowled: Sequence[int] = ()) -> Prospects:
+        """The bowler must have a game."""
+        return next(self.prospects(self.games.filter(bowler=bowler), bowled))
+
+    def everyone(self, games: int = 1) -> Iterator[tuple[pl.Series, Floats]]:
+        """Batches of the bowlers who have a game, in order, with the chance of each sum."""
+        batches = self.games.with_columns(batch=pl.col("bowler") // BOWLERS_A_BATCH)
+        for _, batch in sorted(batches.partition_by("batch", as_dict=True).items()):
+            parts = [(some.bowlers, some.chances(games)) for some in self.prospects(batch)]
+            bowlers = pl.concat(bowlers for bowlers, _ in parts)
+            yield bowlers.sort(), np.concatenate([rows for _, rows in parts])[bowlers.arg_sort()]
+
+    def by_name(self, games: int = 1) -> Iterator[tuple[str, Floats]]:
+        """As `everyone`, a bowler at a time."""
+        for bowlers, chances in self.everyone(games):
+            yield from zip(self.history.names[bowlers], chances, strict=True)

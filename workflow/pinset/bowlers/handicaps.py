@@ -1,10 +1,8 @@
 """A league's average and handicap."""
 
-import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
-from pinset.files.errors import InputError
+from pinset.options import Formula
 
 
 def average_of(scores: Sequence[int]) -> int | None:
@@ -25,18 +23,5 @@ def handicap(average: float, percent: int, base: int) -> int:
     return max(0, percent * (base - int(average)) // 100)  # in floats, 0.7 * 90 is below 63
 
 
-class Formula(NamedTuple):
-    percent: int
-    base: int
-
-    def of(self, average: int | None) -> int | None:
-        return None if average is None else handicap(average, *self)
-
-
-def read_formula(text: str | None) -> Formula | None:
-    if text is None:
-        return None
-    parts = re.fullmatch(r"\s*([0-9]{1,3})%?:([0-9]{1,3})\s*", str(text))
-    if not parts or int(parts[1]) > 100:
-        raise InputError(f"a handicap is PERCENT:BASE, such as 90:220, and not {text!r}")
-    return Formula(int(parts[1]), int(parts[2]))
+def handicap_of(average: int | None, formula: Formula | None) -> int | None:
+    return None if average is None or formula is None else handicap(average, *formula)

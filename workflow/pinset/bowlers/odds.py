@@ -1,24 +1,61 @@
 """One bowler's chances in a game or a series, alone or against another."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import nextafter
 
 import numpy as np
 
-from pinset.bowlers.forecast import Floats, mean_score, score_ranges
-from pinset.bowlers.gains import gains
-from pinset.bowlers.handicaps import Formula, average_of, read_formula
-from pinset.bowlers.history import History
-from pinset.bowlers.intake import BowlerOptions, read_history
-from pinset.bowlers.levels import scores_by_level
-from pinset.bowlers.prospects import FEW_GAMES, NODES, Forecaster, check_games
-from pinset.bowling.rules import Rules, best_finish, top_score
+from pinset.bowlers.forecast import FEW_GAMES, NODES, Forecaster, check_games
+from pinset.bowlers.handicaps import average_of, handicap_of
+from pinset.bowlers.history import History, read_history
+from pinset.bowlers.model import scores_by_level
+from pinset.bowling.rules import Rules, best_finish, start, top_score
 from pinset.bowling.scoring import balls_of, standing_after
+from pinset.counting.chances import Floats, final_scores, mean_score, score_ranges, strikes
+from pinset.files.cells import printable
 from pinset.files.errors import InputError
 from pinset.files.names import listed
 from pinset.files.opening import Source
 from pinset.files.tally import Tally, counted
+from pinset.options import Formula, Options
+
+# What a few more strikes or spares would add to a bowler's average.
+
+
+POINTS = 0.05
+
+
+def more_strikes(chances: Floats, rules: Rules) -> Floats:
+    """The other first balls keep their proportions, so the spare rate stays as it was."""
+    first, strike = chances[0, rules.pins], strikes(rules)
+    rate = first @ strike
+    share = min(1, POINTS / (1 - rate))
+    better = chances.copy()
+    better[0, rules.pins] = (1 - share) * first + share * first * strike / rate
+    return better
+
+
+def more_spares(chances: Floats, rules: Rules) -> Floats:
+    """The same share of the misses at every leave become spares."""
+    leaves = (chances[0, rules.pins] * (1 - strikes(rules)))[::-1]
+    rate = leaves @ np.diagonal(chances[1]) / leaves.sum()
+    share = min(1, POINTS / (1 - rate))
+    better = chances.copy()
+    better[1] = (1 - share) * chances[1] + share * np.eye(rules.pins + 1)
+    return better
+
+
+def gains(chances: Floats, rules: Rules) -> tuple[float, float]:
+    """The pins a game that five more points of spare rate would add, and of strike rate."""
+    bowlers = np.array([chances, more_spares(chances, rules), more_strikes(chances, rules)])
+    finals = final_scores(bowlers, start(rules), 0, rules)
+    now, with_spares, with_strikes = mean_score(finals)
+    return float(with_spares - now), float(with_strikes - now)
+
+
+# One bowler's chances in a game or a series, alone or against another.
+
 
 TARGET_A_GAME = 200
 
@@ -133,7 +170,7 @@ def outlook(
     return Outlook(
         name=name,
         games=len(own),
-        handicap=(formula and formula.of(average_of(own["score"].to_list()))) or 0,
+        handicap=handicap_of(average_of(own["score"].to_list()), formula) or 0,
         so_far=so_far,
         max_possible=best,
         expected=float(mean_score(chances)),
@@ -185,11 +222,64 @@ def odds(history: History, contest: Contest, formula: Formula | None) -> Odds:
     return Odds(target, ours, theirs, win, tie, loss, certainty(worst, best), games)
 
 
-def odds_in(source: Source, options: BowlerOptions, contest: Contest) -> tuple[Odds, Tally]:
+def odds_in(source: Source, options: Options, contest: Contest) -> tuple[Odds, Tally]:
     opponent = contest.opponent
     if opponent.name is None and (opponent.so_far or opponent.bowled):
         raise InputError(
             "--opponent-so-far and --opponent-bowled need an OPPONENT, named after the BOWLER"
         )
-    formula, history = read_formula(options.handicap), read_history([source], options)
+    formula, history = options.handicap, read_history([source], options)
     return odds(history, contest, formula), history.tallies[0]
+
+
+# Odds as a bowler would be told them.
+
+
+PERFECT_GAME = 300
+
+
+def percent(chance: float | None) -> str:
+    """Never 0% or 100% by rounding."""
+    if chance in (0, 1):
+        return f"{chance:.0%}"
+    text = f"{chance:.1%}"
+    return {"0.0%": "under 0.1%", "100.0%": "over 99.9%"}.get(text, text)
+
+
+def outlook_lines(outlook: Outlook, odds: Odds) -> Iterator[str]:
+    basis = f"from {counted(outlook.games, 'game')}"
+    if outlook.handicap:
+        basis += f", handicap {outlook.handicap}{' a game' if odds.games > 1 else ''}"
+    yield f"{outlook.name} ({basis})"
+    if outlook.so_far == outlook.max_possible:
+        yield f"  has finished with {outlook.so_far}"
+    else:
+        span, kind = (f" in {odds.games} games", "series") if odds.games > 1 else ("", "games")
+        yield f"  has {outlook.so_far} so far, and can reach {outlook.max_possible} at best{span}"
+        usual = f"8 {kind} in 10 end from {outlook.p10} to {outlook.p90}"
+        yield f"  expect {outlook.expected:.0f}; {usual}"
+    chance = {0.0: "out of reach", 1.0: "certain"}.get(outlook.target_chance)
+    if odds.games == 1 and odds.target > PERFECT_GAME:
+        chance = "out of reach in one game; for a series, add --games 3"
+    yield f"  {odds.target} or better: {chance or percent(outlook.target_chance)}"
+    if outlook.few_games:
+        yield "  with so few games, this forecast is rough"
+    if outlook.spare_gain is not None:
+        yield (
+            f"  five more points of spare rate would add {outlook.spare_gain:.1f} pins to the "
+            f"average, and of strike rate {outlook.strike_gain:.1f}"
+        )
+
+
+def in_words(odds: Odds) -> str:
+    lines = [*outlook_lines(odds.bowler, odds)]
+    if odds.opponent:
+        name = odds.bowler.name
+        lines += outlook_lines(odds.opponent, odds)
+        lines.append(
+            f"{name} against {odds.opponent.name}: win {percent(odds.win)}, "
+            f"tie {percent(odds.tie)}, loss {percent(odds.loss)}"
+        )
+        if odds.certain:
+            lines.append(f"Whatever follows, {name} {odds.certain}.")
+    return "\n".join(map(printable, lines))

@@ -5,13 +5,12 @@ import polars as pl
 from numpy.typing import NDArray
 
 from pinset.cards.deck import DECK, third_cards
-from pinset.cards.hands import ONE_OF_EACH, Hands, Question
-from pinset.cards.judging import judge_file
-from pinset.cards.layouts import CardOptions
-from pinset.cards.wanted import BOARDS
+from pinset.cards.judge import ONE_OF_EACH, Hands, Question, judge_file
+from pinset.cards.recognise import BOARDS
 from pinset.files.opening import Source
 from pinset.files.output import Destination
 from pinset.files.tally import Tally
+from pinset.options import Options
 
 FAULTY = "faulty"
 NO_CARD = DECK
@@ -70,6 +69,6 @@ def judge_boards(hands: Hands) -> pl.DataFrame:
     return answers.with_columns(problem=problem, kind=kind)
 
 
-def solve_file(source: Source, destination: Destination, options: CardOptions) -> Tally:
+def solve_file(source: Source, destination: Destination, options: Options) -> Tally:
     question = Question(wanted=BOARDS, judge=judge_boards, faulty=FAULTY, most=DECK + 1)
     return judge_file(source, destination, options, question)

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 import altair as alt
 import polars as pl
 
-from pinset.charts.theme import BLUE, ORANGE, Figure, share
-from pinset.charts.values import Values, share_in_words
-from pinset.files.artifacts import read_artifact
+from pinset.charts.theme import BLUE, ORANGE, Figure, Values, share, share_in_words
 from pinset.files.atomic import Pathlike
+from pinset.pipeline.artifacts import read_artifact
 
 
 @dataclass(frozen=True)

@@ -7,19 +7,27 @@ from typing import Any
 import altair as alt
 import vl_convert
 
-from pinset.charts import scores, strikes
-from pinset.charts.counted import read_counted
+from pinset.charts.scores import (
+    balls,
+    contours,
+    cumulative,
+    distribution,
+    distribution_log,
+    marks,
+    read_counted,
+    whale,
+)
 from pinset.charts.theme import Figure
 from pinset.files.atomic import Pathlike, write_bytes
 
 CHARTS = {
-    "distribution": scores.distribution,
-    "distribution_log": scores.distribution_log,
-    "cumulative": scores.cumulative,
-    "contours": strikes.contours,
-    "marks": scores.marks,
-    "balls": scores.balls,
-    "whale": strikes.whale,
+    "distribution": distribution,
+    "distribution_log": distribution_log,
+    "cumulative": cumulative,
+    "contours": contours,
+    "marks": marks,
+    "balls": balls,
+    "whale": whale,
 }
 VEGA_LITE = ".".join(alt.VEGALITE_VERSION.split(".")[:2])
 

@@ -1,34 +1,152 @@
-"""The charts of a rule set's games at each score."""
+"""The charts of a rule set's games: at each score, and by strikes and spares."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import accumulate
+from pathlib import Path
+from typing import Any
 
 import altair as alt
+import numpy as np
 import polars as pl
+from contourpy import contour_generator
 
-from pinset.charts.counted import Counted
-from pinset.charts.curves import (
-    along_scores,
-    counts_by_score,
-    curve_of,
-    lone_points,
-    means_by_score,
-    possible,
-    with_gaps,
-)
 from pinset.charts.distribution import distribution_figure, possible_scores
 from pinset.charts.theme import (
+    BLUE,
     COLOURS,
     DASHES,
     GREEN,
+    GREY,
     INK,
     ORANGE,
     SKY,
     Figure,
+    Values,
     labels,
     share,
+    share_in_words,
     told_apart,
+    whole_numbers,
 )
-from pinset.charts.values import Values, share_in_words
+from pinset.files.atomic import Pathlike
+from pinset.pipeline.artifacts import read_artifact, read_json
+
+# A rule set's tables, as charts take them.
+
+
+TITLES = {"tenpin": "ten-pin", "world": "World Bowling", "notap9": "nine-pin no-tap"}
+
+
+@dataclass(frozen=True)
+class Counted:
+    """Its counts of games stay out of charts, since JavaScript rounds integers above 2^53."""
+
+    name: str
+    summary: dict[str, Any]
+    distribution: pl.DataFrame
+    percentiles: pl.DataFrame
+    strikes_spares: pl.DataFrame
+    by_score: pl.DataFrame
+    last_frame: pl.DataFrame
+
+    @property
+    def title(self) -> str:
+        """As it stands in a sentence."""
+        return TITLES.get(self.name, self.name)
+
+    @property
+    def games(self) -> str:
+        return f"{int(self.summary['games']):,}"
+
+    @property
+    def top(self) -> int:
+        return len(self.distribution) - 1
+
+    @property
+    def has_fill_balls(self) -> bool:
+        """Whether a last frame can have a second rack."""
+        return bool(self.last_frame["kind"].str.contains(" then ").any())
+
+    @property
+    def marks_add_balls(self) -> bool:
+        """Whether a last frame with a mark can be longer than an open one."""
+        balls = {
+            kind: len(pins.split()) for kind, pins in self.last_frame["kind", "example"].rows()
+        }
+        return max(balls.values()) > balls["open"]
+
+    def score_at(self, percentile: int) -> int:
+        return int(self.percentiles.row(by_predicate=pl.col("percentile") == percentile)[1])
+
+
+def read_counted(summary: Pathlike) -> Counted:
+    """The results in the folder of this `summary.json`."""
+    folder = Path(summary).parent
+    names = ["distribution", "percentiles", "strikes_spares", "by_score", "last_frame"]
+    tables = (read_artifact(folder / "tables" / f"{name}.parquet") for name in names)
+    return Counted(folder.name, read_json(summary), *tables)
+
+
+# Curves along the axis of scores, with gaps where no game has the score, and their values.
+
+
+def along_scores(table: pl.DataFrame, top: int) -> alt.Chart:
+    scale = alt.Scale(domain=[0, top], nice=False)
+    return alt.Chart(table).encode(
+        x=alt.X("score:Q", title="Score (points)", scale=scale, axis=whole_numbers("x"))
+    )
+
+
+def possible(counted: Counted, figure: str) -> pl.DataFrame:
+    return counted.distribution.filter(pl.col("games") > 0).select("score", figure)
+
+
+def with_gaps(table: pl.DataFrame, counted: Counted) -> pl.DataFrame:
+    """With a row of nulls for each score that no game has, which breaks a line there."""
+    scores = counted.distribution.select("score")
+    return scores.join(table, on="score", how="left", maintain_order="left")
+
+
+def lone_points(table: pl.DataFrame, counted: Counted) -> list[alt.Chart]:
+    """A chart of the scores with a gap on each side, if there are any. A line cannot show them."""
+    scores = pl.col("score")
+    is_alone = (scores.diff().fill_null(2) > 1) & (scores.diff(-1).fill_null(-2) < -1)
+    lone = table.filter(is_alone)
+    return [along_scores(lone, counted.top)] if len(lone) else []
+
+
+def curve_of(table: pl.DataFrame, counted: Counted, y: alt.Y) -> list[Any]:
+    return [
+        along_scores(with_gaps(table, counted), counted.top).mark_line(color=BLUE).encode(y=y),
+        *(
+            dots.mark_circle(color=BLUE, opacity=1).encode(y=y)
+            for dots in lone_points(table, counted)
+        ),
+    ]
+
+
+def counts_by_score(counted: Counted) -> Values:
+    """Shares come from the exact counts: as floats, the far tail would be 100%."""
+    counts = counted.distribution["games"].to_list()
+    total = sum(counts)
+    rows = [
+        (score, f"{games:,}", *(share_in_words(Fraction(n, total)) for n in (games, up_to)))
+        for score, (games, up_to) in enumerate(zip(counts, accumulate(counts), strict=True))
+    ]
+    return Values(["Score", "Games", "Share", "This or less"], rows)
+
+
+def means_by_score(means: pl.DataFrame, counted: Counted) -> Values:
+    rows = [
+        (score, *("no such game" if mean is None else f"{mean:.2f}" for mean in figures))
+        for score, *figures in with_gaps(means, counted).iter_rows()
+    ]
+    return Values(["Score", *means.columns[1:]], rows)
+
+
+# The charts of a rule set's games at each score.
 
 
 def of_each_score(figures: str, counted: Counted) -> str:
@@ -174,4 +292,106 @@ def compared(rule_sets: Sequence[Counted]) -> Figure:
         f"All games under each rule set; about 1 in 10,000 or fewer score above {end}",
         [along_scores(curves, end).mark_line().encode(y=share("probability"), **styles)],
         Values(["Score", *(f"Share in {title}" for title in titles)], rows),
+    )
+
+
+# Charts over the numbers of strikes and spares.
+
+
+STEPS, MOST_LINES = (1, 2, 5, 10, 20, 50), 15
+"""The points from one contour to the next are the first step that needs no more lines."""
+STRIKES = alt.X("strikes:Q", title="Strikes in the game", axis=whole_numbers("x")).scale(
+    nice=False, padding=12
+)
+SCORES = ["min_score", "mean_score", "max_score"]
+
+
+def cell_values(counted: Counted, heights: list[str]) -> Values:
+    cells = counted.strikes_spares
+    rows = [
+        (strikes, spares, least, f"{mean:.1f}", most, f"{games:,}")
+        for strikes, spares, least, mean, most, games in cells.select(
+            "strikes", "spares", *SCORES, "games"
+        ).iter_rows()
+    ]
+    headings = ["Strikes", "Spares", "Least score", "Mean score", "Greatest score", "Games"]
+    return Values(headings, rows, cells.select(heights).rows())
+
+
+def contour_lines(cells: pl.DataFrame, top: int) -> Iterator[pl.DataFrame]:
+    """The points of each line of equal mean score. Impossible cells are masked, not zero."""
+    strikes, spares = cells["strikes"].to_numpy(), cells["spares"].to_numpy()
+    grid = np.full((spares.max() + 1, strikes.max() + 1), np.nan)
+    grid[spares, strikes] = cells["mean_score"].to_numpy()
+    generator = contour_generator(z=np.ma.masked_invalid(grid), line_type="Separate")
+    step = next((step for step in STEPS if top <= step * MOST_LINES), STEPS[-1])
+    for level in range(step, top, step):
+        for number, line in enumerate(generator.lines(level)):
+            points = pl.DataFrame(np.asarray(line).round(4), ["strikes", "spares"], orient="row")
+            if points.n_unique() > 1:
+                named = points.with_columns(level=level, line=pl.lit(f"{level}.{number}"))
+                yield named.with_row_index("step")
+
+
+def contours(counted: Counted) -> Figure:
+    cells = counted.strikes_spares.drop("games")
+    lines = pl.concat(contour_lines(cells, counted.top))
+    is_middle = (pl.col("step") - (pl.len().over("line") - 1) / 2).abs() < 1
+    middles = lines.filter(is_middle).group_by("level", "line", maintain_order=True).mean()
+    means = {(x, y): mean for x, y, mean in cells["strikes", "spares", "mean_score"].iter_rows()}
+    strike, spare = means[1, 0] - means[0, 0], means[0, 1] - means[0, 0]
+    y = alt.Y("spares:Q", title="Spares in the game", axis=whole_numbers("y")).scale(
+        nice=False, padding=12
+    )
+    return Figure(
+        f"A first strike adds {strike:.0f} points to the mean score, and a first spare {spare:.0f}",
+        f"Lines of equal mean score in {counted.title}; a dot marks each possible pair of counts",
+        [
+            alt.Chart(lines)
+            .mark_line(color=BLUE)
+            .encode(STRIKES, y, detail="line:N", order="step:Q"),
+            alt.Chart(cells).mark_circle(color=GREY, size=30).encode(STRIKES, y),
+            *labels(alt.Chart(middles).encode(STRIKES, y, text="level:Q"), fontWeight="bold"),
+        ],
+        cell_values(counted, ["spares"]),
+    )
+
+
+def whale(counted: Counted) -> Figure:
+    cells = counted.strikes_spares.drop("games").with_columns(
+        Greatest="max_score", Mean=pl.col("mean_score").round(2), Least="min_score"
+    )
+    spread = pl.col("max_score") - pl.col("min_score")
+    widest = cells.select(spread.max()).item()
+    counts = cells["spares"].unique().sort().to_list()
+    kinds = ["Greatest", "Mean", "Least"]
+    y = alt.Y("score:Q", title="Score (points)").scale(domain=[0, counted.top])
+    spares = (
+        alt.Color("spares:Q", title="Spares in the game")
+        .scale(scheme=alt.SchemeParams("viridis", extent=[0.2, 0.9]))
+        .legend(
+            type="symbol",
+            values=counts,
+            symbolType="circle",
+            symbolSize=60,
+            columnPadding=5,
+            columns=alt.ExprRef(expr="width < 400 ? 6 : 0"),
+        )
+    )
+    dashes = alt.StrokeDash("kind:N", title=None).scale(
+        domain=kinds, range=[DASHES[1], DASHES[0], DASHES[2]]
+    )
+    points = (
+        alt.Chart(cells)
+        .transform_fold(list(kinds), ["kind", "score"])
+        .encode(STRIKES, y, color=spares)
+    )
+    return Figure(
+        f"The same strikes and spares can score {widest} points apart",
+        f"Least, mean and greatest {counted.title} score, for each number of spares",
+        [
+            points.mark_line(strokeWidth=1.3).encode(strokeDash=dashes, detail="spares:N"),
+            points.mark_circle(size=18, opacity=1),
+        ],
+        cell_values(counted, SCORES),
     )

@@ -1,13 +1,48 @@
-"""Column names: how they are matched, and how the input's make room for the added ones."""
+"""Names: when two people's or two columns' are the same, and how columns make room for more."""
 
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
-from pinset.files.cells import printable
+import polars as pl
+
+from pinset.files.cells import printable, whole_number
 from pinset.files.errors import InputError
+from pinset.files.writers import unescaped
 
 KEPT = "input_"
+
+
+def tidy_name(cell: str) -> str:
+    """Without stray spaces, the `.0` that a spreadsheet adds, or the quote that guards it."""
+    return whole_number(" ".join(unicodedata.normalize("NFC", unescaped(cell)).split()))
+
+
+def name_keys(names: pl.Expr) -> pl.Expr:
+    """Two bowlers, teams, seasons or hands are the same if their names have the same key.
+
+    Case, spacing, apostrophes and a number's spare zeros make no difference.
+    """
+    folded = names.str.normalize("NFKC").str.to_lowercase()
+    folded = folded.str.replace_many({"ß": "ss", "ς": "\u03c3", "'": "", "\u2019": ""})
+    spaced = folded.str.replace_all(r"\s{2,}|[^\S ]", " ").str.strip_chars()
+    return spaced.str.replace_all(r"(^|[^0-9.])0+([0-9])", "${1}${2}").str.strip_suffix(".0")
+
+
+def keys_of(names: Iterable[str | None]) -> list[str]:
+    """Each name's key, which is empty for a blank.
+
+    >>> keys_of(["TEAM  01", "O'Brien", "7.0", None])
+    ['team 1', 'obrien', '7', '']
+    """
+    cells = pl.DataFrame({"name": list(names)}, {"name": pl.String})
+    return cells.select(name_keys(pl.col("name").fill_null("")))["name"].to_list()
+
+
+@lru_cache(maxsize=4096)
+def name_key(name: str) -> str:
+    return keys_of([name])[0]
 
 
 def key(name: str) -> str:

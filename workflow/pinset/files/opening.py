@@ -9,7 +9,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO, TypeVar
 
@@ -19,11 +19,10 @@ from pinset.files.atomic import Pathlike
 from pinset.files.errors import InputError
 from pinset.files.header import TableKind
 from pinset.files.names import listed
-from pinset.files.readers.frames import read_frame, read_parquet
-from pinset.files.readers.records import undecodable
-from pinset.files.readers.text import read_text
-from pinset.files.reading import Reading, Roles
-from pinset.files.table import STDIN, Table
+from pinset.files.roles import Reading
+from pinset.files.table import STDIN, Table, read_frame, read_parquet
+from pinset.files.text import read_text, undecodable
+from pinset.options import Options
 
 AnyReading = TypeVar("AnyReading", bound=Reading)
 Source = Pathlike | pl.DataFrame
@@ -32,16 +31,6 @@ Recognise = Callable[[Table], tuple[Table, AnyReading]]
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space": " "}
-
-
-@dataclass(frozen=True, kw_only=True)
-class FileOptions:
-    """How to read any file. The fields are the flags' names, and the config's keys."""
-
-    encoding: str = "utf-8"
-    separator: str | None = None
-    worksheet: str | None = None
-    roles: Roles | None = None
 
 
 def source_name(source: Source) -> str:
@@ -63,7 +52,7 @@ def rereadable(source: Pathlike, stack: ExitStack) -> BinaryIO:
     return copy
 
 
-def separator_of(options: FileOptions) -> str | None:
+def separator_of(options: Options) -> str | None:
     if options.separator is None:
         return None
     separator = SEPARATOR_NAMES.get(options.separator.lower(), options.separator)
@@ -72,7 +61,7 @@ def separator_of(options: FileOptions) -> str | None:
     return separator
 
 
-def encoding_of(options: FileOptions) -> str:
+def encoding_of(options: Options) -> str:
     try:
         codecs.lookup(options.encoding)
         "".encode(options.encoding)
@@ -85,7 +74,7 @@ def open_worksheet(
     file: BinaryIO, kind: TableKind, wanted: str | None, recognise: Recognise[AnyReading]
 ) -> tuple[Table, AnyReading]:
     """The sheet that the user named, or else the only one that holds this kind of table."""
-    from pinset.files.readers.workbook import Workbook, sheet_table  # slow to load
+    from pinset.files.workbooks import Workbook, sheet_table  # slow to load
 
     workbook = Workbook(file)
     names = [
@@ -116,7 +105,7 @@ def open_worksheet(
 def open_file(
     path: Pathlike,
     kind: TableKind,
-    options: FileOptions,
+    options: Options,
     recognise: Recognise[AnyReading],
     stack: ExitStack,
 ) -> tuple[Table, AnyReading]:
@@ -127,8 +116,8 @@ def open_file(
         raise InputError(f"found {found}; expected {kind.expected}") from None
     ending = Path(path).suffix.lower()
     if ending in WORKBOOKS:
-        return open_worksheet(file, kind, options.worksheet, recognise)
-    if options.worksheet is not None:
+        return open_worksheet(file, kind, next(iter(options.worksheet), None), recognise)
+    if options.worksheet:
         raise InputError(f"--worksheet is for a workbook: {', '.join(WORKBOOKS)}")
     if ending == ".parquet":
         return recognise(read_parquet(file))
@@ -138,7 +127,7 @@ def open_file(
 
 @contextmanager
 def open_table(
-    source: Source, kind: TableKind, options: FileOptions, recognise: Recognise[AnyReading]
+    source: Source, kind: TableKind, options: Options, recognise: Recognise[AnyReading]
 ) -> Iterator[tuple[Table, AnyReading]]:
     """The table in a frame, a file, or standard input for "-". An error inside names the file."""
     name = source_name(source)

@@ -17,7 +17,7 @@ from pinset.files.names import distinct
 from pinset.files.opening import Source
 from pinset.files.table import STDIN
 from pinset.files.writers import Writer as Writer
-from pinset.files.writers.csv import csv_writer
+from pinset.files.writers import csv_writer
 
 Write = Callable[[pl.DataFrame], None]
 
@@ -118,7 +118,7 @@ def stdout_writer(names: Sequence[str], escape: bool) -> AbstractContextManager[
     if sys.stdout is None:
         raise InputError(CLOSED_OUTPUT)
     if sys.stdout.isatty():
-        from pinset.files.writers.terminal import terminal_writer
+        from pinset.files.terminal import terminal_writer
 
         return terminal_writer(sys.stdout, names)
     return csv_writer(sys.stdout.buffer, names, escape)
@@ -128,11 +128,11 @@ def file_writer(
     file: BinaryIO, ending: str, names: Sequence[str], escape: bool, rows: int | None
 ) -> AbstractContextManager[Writer]:
     if ending == ".parquet":
-        from pinset.files.writers.parquet import parquet_writer
+        from pinset.files.parquet import parquet_writer
 
         return parquet_writer(file, names)
     if ending == ".xlsx":
-        from pinset.files.writers.workbook import workbook_writer
+        from pinset.files.worksheets import workbook_writer
 
         return workbook_writer(file, names, rows)
     return csv_writer(file, names, escape)

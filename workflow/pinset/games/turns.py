@@ -17,12 +17,10 @@ from pinset.bowling.tape import BREAK, GAP, UNREADABLE, Cursor, first_cursor, re
 from pinset.files.cells import read_distinct
 from pinset.files.errors import InputError
 from pinset.files.table import Table
-from pinset.games import rows
-from pinset.games.layouts import Scoring, in_grid
-from pinset.games.playing import with_recorded_totals
-from pinset.games.roles import WHEN, GameReading
-from pinset.games.verdicts import judged
-from pinset.games.written import read_figure
+from pinset.games.checks import judged, row_kinds
+from pinset.games.layouts import Scoring, in_grid, with_recorded_totals
+from pinset.recognition.headings import WHEN, GameReading
+from pinset.recognition.words import read_figure
 
 MAX_ROWS = 5_000_000
 """Any row may belong to any earlier game, so the whole table is held in memory."""
@@ -68,7 +66,7 @@ def turns_of(cells: pl.DataFrame, reading: GameReading) -> Iterator[Turn]:
         symbols = read_distinct(cells.select(reading.columns("ball")), read_ball, pl.String)
     tapes = symbols.select(pl.concat_str(pl.all()).str.strip_chars_end(GAP)).to_series()
     unread = tapes.str.contains(f"^[{UNREADABLE}{GAP}]*$|[{UNREADABLE}].*[{UNREADABLE}]")
-    kinds = rows.row_kinds(cells, reading, pl.DataFrame({"ballless": unread, "unread": unread}))
+    kinds = row_kinds(cells, reading, pl.DataFrame({"ballless": unread, "unread": unread}))
     frames = pl.lit(None)
     if columns := reading.columns("frame_number"):
         frames = pl.lit(read_distinct(cells.select(columns), read_figure, pl.Int32).to_series())

@@ -8,9 +8,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from pinset.bowlers.handicaps import Formula, average_of
+from pinset.bowlers.handicaps import average_of, handicap_of
 from pinset.leagues.audit import Audit
 from pinset.leagues.entries import Entry
+from pinset.options import Formula
 
 ABSENCE_PENALTY, VACANCY_SCORE = 10, 120
 
@@ -93,7 +94,7 @@ class Averages:
         else:
             scratch = VACANCY_SCORE if average is None else max(0, average - ABSENCE_PENALTY)
         if self.formula:
-            handicap = self.formula.of(scratch if average is None else average)
+            handicap = handicap_of(scratch if average is None else average, self.formula)
             return Credit(entry, scratch, handicap or 0)
         return Credit(entry, scratch, self.recorded_handicap(entry, scratch))
 
@@ -121,7 +122,7 @@ class Averages:
         """Where the sheet's own handicaps are used, the latest stands for the next."""
         record = self.records[bowler]
         if self.formula:
-            return self.formula.of(record.average_in_use(self.establish))
+            return handicap_of(record.average_in_use(self.establish), self.formula)
         if not record.games:
             return None
         last = record.games[-1]

@@ -7,9 +7,8 @@ from typing import Literal, NamedTuple
 
 import polars as pl
 
-from pinset.bowlers.prospects import LONGEST_SERIES
-from pinset.bowlers.register import Register, with_kinds
-from pinset.bowlers.sheets import Sheet
+from pinset.bowlers.forecast import LONGEST_SERIES
+from pinset.bowlers.history import Register, Sheet, with_kinds
 from pinset.games.schema import FINISHED
 from pinset.leagues.audit import Audit, Spot
 from pinset.leagues.labels import Spelling

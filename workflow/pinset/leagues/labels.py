@@ -7,8 +7,8 @@ from functools import cache
 
 import polars as pl
 
-from pinset.bowlers.history import name_key, tidy_name
 from pinset.files.cells import read_distinct, whole_number
+from pinset.files.names import name_key, tidy_name
 
 SAID_ONCE = 1 / 3
 """With this share blank, a column is filled in only where it changes, as merged cells are."""

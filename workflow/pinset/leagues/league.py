@@ -4,14 +4,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pinset.bowlers.handicaps import read_formula
-from pinset.bowlers.sheets import Sheet
+from pinset.bowlers.history import Sheet
 from pinset.leagues import slips
 from pinset.leagues.audit import Audit
 from pinset.leagues.averages import Averages, Credit
 from pinset.leagues.entries import usual
 from pinset.leagues.matches import Result, results_of, unscheduled
-from pinset.leagues.options import LeagueOptions, Points, read_points
 from pinset.leagues.pairings import (
     Opponents,
     check_fixtures,
@@ -21,6 +19,7 @@ from pinset.leagues.pairings import (
 )
 from pinset.leagues.seasons import Season, season_of
 from pinset.leagues.sides import hold_back_short_sides, note_odd_sides, sides_of
+from pinset.options import Options, Points
 
 
 @dataclass(frozen=True)
@@ -47,8 +46,8 @@ def count_games(season: Season, averages: Averages) -> list[Credit]:
     return [game for week in season.weeks for game in averages.count_week(by_week[week])]
 
 
-def run_league(sheets: Sequence[Sheet], options: LeagueOptions) -> League:
-    audit, points, formula = Audit(), read_points(options.points), read_formula(options.handicap)
+def run_league(sheets: Sequence[Sheet], options: Options) -> League:
+    audit, points, formula = Audit(), options.points, options.handicap
     season = season_of(sheets, options, audit)
     entries, order = season.entries, {week: index for index, week in enumerate(season.weeks)}
     is_recorded = any(e.handicap is not None or e.handicap_game is not None for e in entries)

@@ -5,9 +5,9 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from pinset.leagues.audit import Audit
-from pinset.leagues.options import Points
 from pinset.leagues.pairings import Opponents, sole_opponent
 from pinset.leagues.sides import Side, TeamWeek
+from pinset.options import Points
 
 
 class Result(NamedTuple):

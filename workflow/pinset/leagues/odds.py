@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from pinset.bowlers.forecast import Floats
+from pinset.counting.chances import Floats
 from pinset.leagues.averages import Credit
 from pinset.leagues.league import League
 from pinset.leagues.pairings import sole_opponent

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
-from pinset.bowlers.sheets import read_sheets
+from pinset.bowlers.history import read_sheets
 from pinset.files.atomic import Pathlike, atomic
 from pinset.files.errors import InputError
 from pinset.files.opening import Source
@@ -15,9 +15,10 @@ from pinset.files.tally import Tally
 from pinset.leagues.leaders import leaders_table
 from pinset.leagues.league import League, run_league
 from pinset.leagues.odds import odds_table
-from pinset.leagues.options import TABLES, LeagueOptions
 from pinset.leagues.standings import league_bowlers_table, matches_table, standings_table
+from pinset.options import Options
 
+TABLES = ("standings", "matches", "bowlers", "leaders", "odds")
 BUILDERS = {
     "standings": standings_table,
     "matches": matches_table,
@@ -30,7 +31,7 @@ SCRATCH = "the league is scratch; for handicaps, add --handicap 90:220 or --role
 LATEST_HANDICAPS = "next week's handicaps are the latest recorded; to compute them, add --handicap"
 
 
-def read_league(source: Source, options: LeagueOptions) -> tuple[League, Tally]:
+def read_league(source: Source, options: Options) -> tuple[League, Tally]:
     (sheet,) = read_sheets([source], options)
     league = run_league([sheet], options)
     tally = league.audit.added_to(sheet.file.tally)
@@ -48,7 +49,7 @@ def tables_of(league: League, names: Iterable[str]) -> dict[str, pl.DataFrame]:
 
 
 def write_workbook(tables: Mapping[str, pl.DataFrame], path: Pathlike) -> None:
-    from pinset.files.writers.workbook import Worksheet, open_workbook  # slow to load
+    from pinset.files.worksheets import Worksheet, open_workbook  # slow to load
 
     with atomic(path) as file, open_workbook(file) as book:
         for name, table in tables.items():
@@ -57,9 +58,9 @@ def write_workbook(tables: Mapping[str, pl.DataFrame], path: Pathlike) -> None:
             worksheet.prepare(table)()
 
 
-def post(source: Source, options: LeagueOptions, name: str | None, output: Destination) -> Tally:
+def post(source: Source, options: Options, name: str | None, output: Destination) -> Tally:
     """Write one table. With no name, a workbook gets all of them and anything else the first."""
-    output.check([source, *options.schedules])
+    output.check([source, *([] if options.schedule is None else [options.schedule])])
     league, tally = read_league(source, options)
     names = offered(league) if name is None else [name]
     if names[0] not in offered(league):

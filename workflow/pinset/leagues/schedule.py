@@ -7,12 +7,13 @@ import polars as pl
 from pinset.files.errors import InputError
 from pinset.files.header import TableKind
 from pinset.files.names import count_named, first_named, key, listed
-from pinset.files.opening import FileOptions, Source, open_table
-from pinset.files.reading import Reading
+from pinset.files.opening import Source, open_table
+from pinset.files.roles import Reading
 from pinset.files.table import Cells, Table
-from pinset.games.headings import NAMES
 from pinset.leagues.audit import Spot
 from pinset.leagues.labels import filled_in, tidied
+from pinset.options import read_options
+from pinset.recognition.headings import NAMES
 
 HEADINGS = {
     "team": [*NAMES["team"], "home", "hometeam", "team1", "teama"],
@@ -59,7 +60,7 @@ def repeats_header(headings: Sequence[str], reading: Reading) -> pl.Expr:
 
 def read_schedule(source: Source, encoding: str) -> tuple[pl.DataFrame, Spot]:
     """Its matches, as `SCHEDULE`. A row that names no team is a heading, or a week off."""
-    with open_table(source, KIND, FileOptions(encoding=encoding), recognise) as (table, reading):
+    with open_table(source, KIND, read_options(encoding=encoding), recognise) as (table, reading):
         cells = pl.concat(table.walk(lambda chunk: chunk.cells))
     columns = {role: pl.col(reading.columns(role)[0]) for role in reading.places}
     rows = pl.concat([SCHEDULE.to_frame(), cells.select("line", **columns)], how="diagonal_relaxed")

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from pinset.bowlers.prospects import LONGEST_SERIES
+from pinset.bowlers.forecast import LONGEST_SERIES
 from pinset.files.errors import InputError
 from pinset.leagues.audit import Audit, Spot
 from pinset.leagues.entries import Entry

@@ -5,20 +5,19 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from pinset.bowlers.prospects import Forecaster
-from pinset.bowlers.register import Register
-from pinset.bowlers.sheets import Sheet, history_of
+from pinset.bowlers.forecast import Forecaster
+from pinset.bowlers.history import Register, Sheet, history_of
 from pinset.bowling.rules import top_score
 from pinset.files.errors import InputError
 from pinset.files.names import listed
 from pinset.leagues.audit import Audit, Spot
 from pinset.leagues.entries import Entry, entries_in
 from pinset.leagues.labels import commonest_spelling, filled_in, label, label_key, tidied
-from pinset.leagues.options import LeagueOptions
 from pinset.leagues.pairings import Fixture, fixtures_in, with_byes
 from pinset.leagues.schedule import SCHEDULE, read_schedule
 from pinset.leagues.screening import screened
 from pinset.leagues.weeks import Weeks, up_to, weeks_of
+from pinset.options import Options
 
 LABELS = ["team", "opponent", "season", "week", "date"]
 
@@ -69,7 +68,7 @@ def choose_season(sheets: Sequence[Sheet], wanted: str | int | None) -> str | No
     return next(iter(seasons), None) if wanted is None else label_key(wanted)
 
 
-def schedule_of(season: str | None, options: LeagueOptions) -> tuple[pl.DataFrame, Spot]:
+def schedule_of(season: str | None, options: Options) -> tuple[pl.DataFrame, Spot]:
     """The season's rows of the schedule, if there is one, and its name for messages."""
     if options.schedule is None:
         return SCHEDULE.to_frame(), Spot("", 0)
@@ -98,7 +97,7 @@ def with_refusals(sheet: Sheet, spot: Spot, entries: Sequence[Entry]) -> Sheet:
     )
 
 
-def season_of(sheets: Sequence[Sheet], options: LeagueOptions, audit: Audit) -> Season:
+def season_of(sheets: Sequence[Sheet], options: Options, audit: Audit) -> Season:
     has_teams = any("team" in sheet.file.reading.places for sheet in sheets)
     if options.schedule is not None and not has_teams:
         raise InputError("a schedule needs teams; name their column with --role team=COLUMN")

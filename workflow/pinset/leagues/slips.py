@@ -7,8 +7,8 @@ from itertools import permutations
 
 import numpy as np
 
-from pinset.bowlers.forecast import mean_score
-from pinset.bowlers.prospects import Forecaster
+from pinset.bowlers.forecast import Forecaster
+from pinset.counting.chances import mean_score
 from pinset.files.tally import counted
 from pinset.leagues.audit import Audit, Spot
 from pinset.leagues.entries import Entry

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import polars as pl
 
-from pinset.bowlers.nights import TIME_OF_DAY, read_dates
+from pinset.bowlers.calendar import TIME_OF_DAY, read_dates
+from pinset.files.cells import is_date
 from pinset.files.errors import InputError
 from pinset.files.names import listed
-from pinset.games.written import is_date
 from pinset.leagues.audit import Audit
 from pinset.leagues.labels import label, label_key
 

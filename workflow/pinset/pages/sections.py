@@ -1,21 +1,142 @@
 """The part of a page that is about one file. It is plain data, which the workflow keeps as JSON."""
 
 import json
-from typing import TypedDict
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import NotRequired, TypedDict
 
+import numpy as np
 import polars as pl
 
 from pinset.bowlers.figures import bowler_figures
-from pinset.bowlers.prospects import Forecaster
+from pinset.bowlers.forecast import FEW_GAMES, Forecaster
+from pinset.bowlers.history import MOST_LEFT_OUT, History, games_left_out
+from pinset.bowling.machine import play
 from pinset.bowling.rules import top_score
+from pinset.counting.chances import Floats
 from pinset.files.atomic import Pathlike, write_bytes
 from pinset.files.tally import counted
+from pinset.games.checks import with_running_totals
+from pinset.games.schema import running_names
+from pinset.games.scoresheet import frame_marks
+from pinset.leagues.audit import Audit
 from pinset.leagues.league import League
 from pinset.leagues.standings import league_bowlers_table
-from pinset.pages.omissions import findings, left_out
 from pinset.pages.tables import PageTable, page_table
 from pinset.pages.teams import team_tables
-from pinset.pages.views import View, views_of
+
+# What a page does not count, and what its reader should know of the file.
+
+
+MOST_FINDINGS = 200
+
+
+def left_out(history: History) -> PageTable:
+    """A page is for sharing, so it names a file without its folders."""
+    games = games_left_out(sum((tally.kinds for tally in history.tallies), Counter[str]()))
+    note = f"The averages and forecasts leave out {games}." if games else "Every game counts."
+    if len(history.left_out) == MOST_LEFT_OUT:
+        note += f" These are the first {MOST_LEFT_OUT} rows; pinset score marks them all."
+    if titles := sum(len(tally.passed_over) for tally in history.tallies):
+        note += f" Above the table, {counted(titles, 'line')} had no game."
+    rows = history.left_out.select("line", "bowler", "games", "why")
+    if len(history.tallies) > 1:
+        files = [Path(source).name for source in history.left_out["source"]]
+        rows = rows.insert_column(0, pl.Series("file", files, pl.String))
+    return page_table("left-out", "Rows left out", rows, "line", note)
+
+
+def findings(audit: Audit) -> Iterator[str]:
+    yield from audit.assumptions
+    found = [("Problem", f) for f in sorted(audit.problems)] + [
+        ("Note", f) for f in sorted(audit.notes)
+    ]
+    for kind, (spot, text) in found[:MOST_FINDINGS]:
+        yield f"{kind} at {spot._replace(source=Path(spot.source).name)}: {text}"
+    if more := len(found[MOST_FINDINGS:]):
+        yield f"There are {more:,} more."
+
+
+# What each bowler's view shows beside their row of figures.
+
+
+MOST_SCORES, MOST_SCORESHEETS = 500, 20
+"""Of each bowler, the latest."""
+PARTS = 1_000_000
+
+
+class Chances(TypedDict):
+    """Of each score, in whole `PARTS`, without the ends where that is 0."""
+
+    first: int
+    parts: list[int]
+
+
+class Scoresheet(TypedDict):
+    game: int
+    marks: list[str]
+    totals: list[int]
+
+
+class View(TypedDict):
+    name: str
+    games: int
+    is_rough: bool
+    scores: list[int]
+    nights: list[tuple[str | None, int]]
+    """Each date or week in turn, with how many of those scores it has."""
+    scoresheets: list[Scoresheet]
+    game: NotRequired[Chances]
+    series: NotRequired[Chances]
+
+
+def packed(chances: Floats) -> Chances:
+    parts = np.rint(chances * PARTS).astype(int)
+    return {"first": int(np.flatnonzero(parts)[0]), "parts": np.trim_zeros(parts).tolist()}
+
+
+def scoresheets(games: pl.DataFrame, history: History) -> Mapping[int, list[Scoresheet]]:
+    sheets, rules = defaultdict(list), history.rules
+    with_balls = games.drop_nulls("clean").group_by("bowler").tail(MOST_SCORESHEETS)
+    if "tape" not in games.columns or with_balls.is_empty():
+        return {}
+    played = play(with_balls.select("bowler", "game", "tape", "framed"), rules, by_frame=True)
+    for game in with_running_totals(played, rules).iter_rows(named=True):
+        marks = map(" ".join, frame_marks(game["tape"], game["framed"], rules))
+        totals = [game[name] for name in running_names(rules)]
+        sheets[game["bowler"]].append(Scoresheet(game=game["game"], marks=[*marks], totals=totals))
+    return sheets
+
+
+def views_of(names: pl.Series, forecaster: Forecaster, series_games: int) -> list[View]:
+    history = forecaster.history
+    numbers = pl.Series(map(history.find, names), dtype=pl.UInt32)
+    is_shown = pl.col("bowler").is_in(numbers.implode())
+    games = history.games.filter(is_shown)
+    games = games.with_columns(game=pl.int_range(1, pl.len() + 1).over("bowler"))
+    latest = games.group_by("bowler").tail(MOST_SCORES).partition_by("bowler", as_dict=True)
+    sheets, views = scoresheets(games, history), {}
+    for name, number in zip(names, numbers, strict=True):
+        own, count = latest.get((number,), games.clear()), int(forecaster.games_bowled[number])
+        nights = own["when"].rle().struct.unnest()["value", "len"].rows() if "when" in own else []
+        views[number] = View(
+            name=name,
+            games=count,
+            is_rough=count < FEW_GAMES,
+            scores=own["score"].to_list(),
+            nights=nights,
+            scoresheets=sheets.get(number, []),
+        )
+    for some in forecaster.prospects(forecaster.games.filter(is_shown)):
+        both = some.chances(), some.chances(series_games)
+        for number, game, series in zip(some.bowlers, *both, strict=True):
+            views[number]["game"], views[number]["series"] = packed(game), packed(series)
+    return list(views.values())
+
+
+# The part of a page that is about one file. It is plain data, which the workflow keeps as JSON.
+
 
 MOST_BOWLERS, SERIES_GAMES = 1_000, 3
 COLUMNS = [

@@ -5,7 +5,7 @@ from typing import Any, TypedDict
 
 import polars as pl
 
-from pinset.bowlers.odds_text import percent
+from pinset.bowlers.odds import percent
 
 Form = Callable[[Any], str]
 WHOLE: Form = "{:,}".format

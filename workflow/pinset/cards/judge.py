@@ -1,0 +1,457 @@
+"""From a file's rows to hands of cards, and each hand's verdict back to its rows."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+from itertools import chain, product
+from typing import NamedTuple
+
+import polars as pl
+
+from pinset.cards.deck import (
+    ATTRIBUTES,
+    DECK,
+    SET_SIZE,
+    VALUES,
+    card_code,
+    card_words,
+    third_cards,
+    third_value,
+)
+from pinset.cards.recognise import GROUP, MORE_CARDS, TRIPLES, CardReading, Wanted, open_cards
+from pinset.cards.words import BLUE_AND_PURPLE, CODE, could_be_card, could_be_words, read_card
+from pinset.files.cells import distinct_places, has_summary_label, quoted, replace_where
+from pinset.files.errors import InputError
+from pinset.files.names import made_room
+from pinset.files.opening import Source
+from pinset.files.output import Destination, table_writer
+from pinset.files.roles import UNHEADED
+from pinset.files.table import Chunk, Table, in_order
+from pinset.files.tally import Tally, on_line
+from pinset.options import Options
+
+# Hands of cards, whatever layout they came in, and the question that is asked of each.
+
+
+ONE_OF_EACH = ", but a deck has one of each"
+PLACE: dict[str, pl.DataType] = {
+    "card": pl.UInt8(),
+    "cause": pl.String(),
+    "word": pl.Enum(["blue", "purple", "code"]),
+}
+"""What lies in one place of each hand, as `read_card` gives it."""
+
+
+@dataclass(frozen=True)
+class Hands:
+    """A row for each hand. The first three have a column for each place in it."""
+
+    cards: pl.DataFrame
+    causes: pl.DataFrame
+    words: pl.DataFrame
+    lines: pl.DataFrame
+    """The line of each place, or one column if a hand is on one line."""
+    size: pl.Series
+    """Places up to the last that is filled in."""
+
+    def says(self, word: str) -> pl.Series:
+        return self.words.select(pl.any_horizontal(pl.all() == word).fill_null(False)).to_series()
+
+    def unreadable(self, least: int) -> pl.Series:
+        """The problem with each hand's first card that is unreadable or missing, if any."""
+        size = self.size.clip(lower_bound=least)
+        blank = (card.is_null() & (size > place) for place, card in enumerate(self.cards))
+        first = pl.select(pl.coalesce(pl.when(b).then(n) for n, b in enumerate(blank))).to_series()
+        mixed = self.says("blue") & self.says("purple")
+        if first.null_count() == len(first) and not mixed.any():
+            return pl.repeat(None, len(first), dtype=pl.String, eager=True)
+        why = picked(self.causes, first).fill_null("it is missing")
+        cause = pl.format("card {}: {}", first + 1, why)
+        causes = pl.select(cause.fill_null(pl.when(mixed).then(pl.lit(BLUE_AND_PURPLE))))
+        return self.problems(first, causes.to_series())
+
+    def problems(self, places: pl.Series, causes: pl.Series) -> pl.Series:
+        """Each cause, on the line of the card in its place, or else on the hand's first."""
+        lines = picked(self.lines, places).fill_null(self.lines.to_series())
+        return pl.select(line=lines, cause=causes).select(on_line(pl.col("cause"))).to_series()
+
+
+def picked(columns: pl.DataFrame, places: pl.Series) -> pl.Series:
+    """For each row, the cell in its place."""
+    chosen = (pl.when(places == place).then(name) for place, name in enumerate(columns.columns))
+    return columns.select(pl.coalesce(chosen)).to_series()
+
+
+def hands_from(
+    places: Sequence[pl.DataFrame], lines: pl.DataFrame, size: pl.Series | None
+) -> Hands:
+    cards, causes, words = (
+        pl.DataFrame(place[name].alias(str(n)) for n, place in enumerate(places)) for name in PLACE
+    )
+    if size is None:
+        filled = (place["card"].is_not_null() | place["cause"].is_not_null() for place in places)
+        ends = (is_filled.cast(pl.Int32) * n for n, is_filled in enumerate(filled, 1))
+        size = pl.select(pl.max_horizontal(ends)).to_series()
+    return Hands(cards, causes, words, lines, size)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Question:
+    """What is asked of each hand."""
+
+    wanted: Wanted
+    judge: Callable[[Hands], pl.DataFrame]
+    """The added columns, and `kind` for the tally."""
+    faulty: str
+    """The `kind` of a hand that gets no answer."""
+    most: int
+    """The cards of a hand that need be looked at."""
+
+
+# What each row of a chunk holds: its cards, a card in the wrong place, or only a summary.
+
+
+SEVERAL_WORDS = r"\pL\PL+\pL|[1-3]\PL*\pL{3}|\pL{3}\PL*[1-3]\b|\pL{7}"
+"""Most cells that are no card fail this quick test, and so are spared the slow one."""
+SHORT_CODE = CODE + r"|^\W*\pL*[1-3]\pL*\W*$"
+
+
+def joined(columns: Sequence[str]) -> pl.Expr:
+    if len(columns) == 1:
+        return pl.col(columns[0])
+    return pl.concat_str(columns, separator=" ", ignore_nulls=True)
+
+
+def read_cards(cells: pl.DataFrame, reading: CardReading) -> list[pl.DataFrame]:
+    """For each card in a row, the columns of `PLACE`."""
+    run_on = [[column] for column in reading.columns(MORE_CARDS)]
+    texts = cells.select(joined(c).alias(str(n)) for n, c in enumerate(reading.cards + run_on))
+    distinct, places = distinct_places(texts)
+    cards = pl.DataFrame([read_card(text) for text in distinct], PLACE, orient="row")
+    read = [cards[column] for column in places]
+    # Where a board may run on, what could not be a card is a note.
+    for n in range(len(reading.cards), len(read)):
+        is_card = passes(texts[:, n], could_be_card, f"{SEVERAL_WORDS}|{SHORT_CODE}")
+        read[n] = read[n].with_columns(pl.when(is_card).then("cause"))
+    return read
+
+
+def passes(texts: pl.Series, test: Callable[[str], bool], quick_test: str) -> pl.Series:
+    """Whether each text passes both tests."""
+    suspects = texts.filter(texts.str.contains(quick_test)).unique()
+    return texts.is_in([text for text in suspects if test(text)]).fill_null(False)
+
+
+def strays(cells: pl.DataFrame, reading: CardReading) -> pl.Series:
+    """The problem of each row that has what could be a card in a column that is not read."""
+    unheaded = reading.places[UNHEADED]
+    if not unheaded:
+        return pl.repeat(None, len(cells), dtype=pl.String, eager=True)
+    causes = []
+    # A card may stand in one cell, or have its attributes in several.
+    for places in [*((place,) for place in unheaded), *([unheaded] if unheaded[1:] else [])]:
+        texts = cells.select(joined(list(map(str, places)))).to_series()
+        if reading.labels.intersection(places):
+            is_card = passes(texts, could_be_words, SEVERAL_WORDS)
+        else:
+            is_card = passes(texts, could_be_card, f"{SEVERAL_WORDS}|{SHORT_CODE}")
+        if is_card.any():
+            causes.append(pl.when(is_card).then(stray_cause(pl.lit(texts), places)))
+    if not causes:
+        return pl.repeat(None, len(cells), dtype=pl.String, eager=True)
+    return cells.select(on_line(pl.coalesce(causes))).to_series()
+
+
+def stray_cause(text: pl.Expr, places: Sequence[int]) -> pl.Expr:
+    numbers = ",".join(str(place + 1) for place in places)
+    return quoted(text.str.strip_chars()) + (
+        f" could be a card, but no card is read from column {numbers}; move it, "
+        f"name all the cards' columns with --role, or add --role ignore={numbers}"
+    )
+
+
+def is_summary(cells: pl.DataFrame, places: Sequence[pl.DataFrame]) -> pl.Series:
+    """Whether each row has a label such as Total, and nothing that could be a card."""
+    columns = cells.drop("line").columns
+
+    def summary(rows: pl.DataFrame) -> pl.DataFrame:
+        labelled = rows.select(has_summary_label(columns)).to_series()
+        texts = rows.filter(labelled).select(columns).fill_null("").iter_rows()
+        cardless = [not any(map(could_be_card, [*row, " ".join(row)])) for row in texts]
+        marks = labelled.scatter(labelled.arg_true(), pl.Series(cardless, dtype=pl.Boolean))
+        return marks.to_frame("summary")
+
+    unread = pl.all_horizontal(place["card"].is_null() for place in places)
+    return replace_where(cells.with_columns(summary=False), unread, summary)["summary"]
+
+
+# Which rows are one hand, where a row has one card.
+
+
+MAX_GROUP = 10_000
+"""Rows in one hand, which must all be held until its last is read."""
+HOW_TO_GROUP = (
+    "name the column that groups the cards with --by, "
+    "or add --layout blocks if blank lines part the hands"
+)
+has_card = ~pl.col("summary")
+
+
+def clues(cells: pl.DataFrame, reading: CardReading, size: int | None) -> pl.DataFrame:
+    """What tells a row's hand: its `label`, or the `breaks` of line inside its cells."""
+    if groups := reading.columns(GROUP):
+        label = pl.col(groups[0]).str.strip_chars().str.normalize("NFKC").str.to_lowercase()
+        label = label.str.replace(r"^([0-9]+)\.0+$", "$1").str.strip_chars_end(".")
+        return cells.select("line", label=label)
+    if reading.layout == "rows" and size:
+        return cells.select("line")
+    breaks = pl.exclude("line").str.count_matches("\n", literal=True)
+    return cells.select("line", breaks=pl.sum_horizontal(breaks))
+
+
+def block_numbers() -> pl.Expr:
+    """A number for each run of rows with no blank line inside it."""
+    missed = pl.col("line").cast(int).diff() - 1
+    return ((missed > 0) & (missed != pl.col("breaks").shift())).fill_null(False).cum_sum()
+
+
+def hand_numbers(reading: CardReading, size: int | None) -> pl.Expr:
+    """A number for each run of rows that is one hand. A blank label continues the one above."""
+    if reading.columns(GROUP):
+        return pl.when(has_card & (pl.col("label") != "")).then("label").forward_fill().rle_id()
+    if reading.layout == "blocks":
+        return block_numbers()
+    return (has_card.cum_sum().cast(int) - 1).clip(0) // (size or 2**62)
+
+
+def whole_hands(chunks: Iterable[pl.DataFrame], hand: pl.Expr) -> Iterator[pl.DataFrame]:
+    """The chunks, cut again so that no hand spans two, with `hand` counting up through the file."""
+    held: list[pl.DataFrame] = []
+    for chunk in chunks:
+        before = held[0]["hand"].first() if held else None
+        rows = pl.concat([*(rows.drop("hand") for rows in held), chunk], how="vertical_relaxed")
+        rows = rows.with_columns(hand=hand.cast(int) + pl.lit(before or 0))
+        last = rows["hand"].search_sorted(rows["hand"][-1], "left") if len(rows) else 0
+        held = [rows[last:]]
+        if len(held[0]) > MAX_GROUP:
+            raise InputError(
+                f"the hand that starts on line {held[0]['line'][0]} has more than the limit of "
+                f"{MAX_GROUP:,} rows; {HOW_TO_GROUP}"
+            )
+        if last:
+            yield rows[:last]
+    yield from held
+
+
+def check_one_board(rows: pl.DataFrame) -> None:
+    """Blank lines may part boards or mean nothing. After every card they are only spacing."""
+    cards = rows.with_columns(block=block_numbers()).filter(has_card)
+    starts = cards.filter(pl.col("block").is_first_distinct())["line"]
+    if 1 < len(starts) < len(cards):
+        raise InputError(
+            f"the blank line above line {starts[1]} may start another board. "
+            "Add --layout blocks if blank lines part the boards, or --layout rows if all is one"
+        )
+
+
+# From a file's rows to hands of cards, and each hand's verdict back to its rows.
+
+
+class Judged(NamedTuple):
+    write: Callable[[], None]
+    kinds: pl.Series
+    problems: pl.Series
+
+
+def withheld(verdicts: pl.DataFrame, where: pl.Series, kind: str) -> pl.DataFrame:
+    """The verdicts, with some rows left blank and counted as another kind."""
+    if not where.any():
+        return verdicts
+    blanked = verdicts.select(pl.when(~where).then(name) for name in verdicts.columns)
+    return blanked.with_columns(pl.col("kind").fill_null(kind))
+
+
+def doubted(verdicts: pl.DataFrame, stray: pl.Series, question: Question) -> pl.DataFrame:
+    """A hand beside a stray card may not be the whole hand, so it gets no answer."""
+    if stray.null_count() == len(stray):
+        return verdicts
+    blanked = withheld(verdicts, stray.is_not_null(), question.faulty)
+    return blanked.with_columns(pl.col("problem").fill_null(stray))
+
+
+def hand_in_a_row(chunk: Chunk, reading: CardReading, question: Question) -> pl.DataFrame:
+    """The rows, each with the verdict on its hand."""
+    places = read_cards(chunk.cells, reading)
+    verdicts = question.judge(hands_from(places, chunk.cells.select("line"), None))
+    verdicts = doubted(verdicts, strays(chunk.cells, reading), question)
+    return chunk.given.hstack(withheld(verdicts, is_summary(chunk.cells, places), "skipped"))
+
+
+def card_in_a_row(chunk: Chunk, reading: CardReading, size: int | None) -> pl.DataFrame:
+    places = read_cards(chunk.cells, reading)
+    return chunk.given.with_columns(
+        *places[0],
+        *clues(chunk.cells, reading, size),
+        summary=is_summary(chunk.cells, places),
+        stray=strays(chunk.cells, reading),
+    )
+
+
+def hand_down_rows(rows: pl.DataFrame, question: Question) -> pl.DataFrame:
+    """The rows, each with the verdict on its hand."""
+    cards = rows.select("hand", "line", "summary", *PLACE).filter(has_card)
+    runs = cards["hand"].rle().struct.unnest()
+    size = runs["len"].cast(pl.Int32)
+    first = size.cum_sum() - size
+    width = min(max(size.unique(), default=1), question.most)
+    places = [
+        cards.select(pl.col("line", *PLACE).gather(pl.when(size > place).then(first + place)))
+        for place in range(max(width, question.wanted.size or 1))
+    ]
+    lines = pl.DataFrame(place["line"].alias(str(n)) for n, place in enumerate(places))
+    verdicts = question.judge(hands_from(places, lines, size)).with_columns(hand=runs["value"])
+    spread = rows.select("hand").join(verdicts, on="hand", how="left", maintain_order="left")
+    stray = rows["stray"]
+    if stray.null_count() < len(stray):
+        stray = rows.select(pl.col("stray").drop_nulls().first().over("hand")).to_series()
+    spread = doubted(spread.drop("hand"), stray, question)
+    return rows.hstack(withheld(spread, rows["summary"], "skipped"))
+
+
+def grouped_rows(
+    table: Table, reading: CardReading, options: Options, size: int | None
+) -> Iterator[pl.DataFrame]:
+    """Runs of whole hands. The first is read at once, so that a refusal comes before any output."""
+    cards = table.walk(lambda chunk: card_in_a_row(chunk, reading, size))
+    hands = whole_hands(cards, hand_numbers(reading, size))
+    first = next(hands)
+    if not (size or options.layout or reading.columns(GROUP)):
+        check_one_board(first)
+    return chain([first], hands)
+
+
+def judge_file(
+    source: Source, destination: Destination, options: Options, question: Question
+) -> Tally:
+    """Write the file's rows, each with the verdict on its hand."""
+    destination.check([source])
+    wanted = question.wanted
+    with open_cards(source, options, wanted) as (table, reading):
+        tally = Tally(table.source, reading.description, table.passed_over)
+        tally.doubts = reading.doubts
+        # The output has no blank lines, so a column must say what they said.
+        is_numbered = options.layout == reading.layout == "blocks"
+        numbers = {GROUP: pl.col("hand") + 1} if is_numbered else {}
+        names = [*made_room(reading.names, [*numbers]), *numbers, *wanted.added]
+        columns = [*map(str, range(table.width)), *numbers.values(), *wanted.added]
+        if not reading.has_hand_in_a_row:
+            hands = grouped_rows(table, reading, options, wanted.size)
+        with table_writer(destination, names) as writer:
+
+            def prepared(rows: pl.DataFrame) -> Judged:
+                # The rows of one hand share its problem, which is told once.
+                problems = rows["problem"].drop_nulls()
+                problems = problems.filter(problems.ne_missing(problems.shift()))
+                return Judged(writer.prepare(rows.select(columns)), rows["kind"], problems)
+
+            if reading.has_hand_in_a_row:
+                parts = table.walk(lambda chunk: prepared(hand_in_a_row(chunk, reading, question)))
+            else:
+                parts = in_order(lambda rows: prepared(hand_down_rows(rows, question)), hands)
+            for write, kinds, problems in parts:
+                write()
+                tally.add(kinds, problems)
+    return tally
+
+
+# Whether three cards are a set, and if not, why.
+
+
+UNREADABLE = "unreadable"
+REPEATS = [
+    None,
+    "one card is repeated three times",
+    "card 2 repeats card 1",
+    "card 3 repeats card 1",
+    "card 3 repeats card 2",
+]
+first, second, third = (pl.col(str(place)).cast(pl.UInt32) for place in range(SET_SIZE))
+
+
+def failure(attribute: str, values: tuple[int, ...]) -> str | None:
+    """How an attribute is neither all alike nor all different."""
+    if third_value(*values[:2]) == values[2]:
+        return None
+    twice, once = (ATTRIBUTES[attribute][value] for value, _ in Counter(values).most_common())
+    has = "with " if attribute == "number" else ""
+    return f"{attribute}: two {has}{twice}, one {has}{once}"
+
+
+def failures(attribute: str) -> list[str | None]:
+    """The attribute's failure, or None, for each three values in turn."""
+    return [failure(attribute, values) for values in product(range(VALUES), repeat=SET_SIZE)]
+
+
+def repeat() -> pl.Expr:
+    """The place in `REPEATS`."""
+    return (
+        pl.when((first == second) & (second == third))
+        .then(1)
+        .when(first == second)
+        .then(2)
+        .when(first == third)
+        .then(3)
+        .when(second == third)
+        .then(4)
+        .otherwise(0)
+    )
+
+
+@cache
+def reason() -> pl.Expr:
+    """Why a triple is no set. Looking a reason up is quicker than joining its parts on each row."""
+    parts: list[list[str | None]] = []
+    index = pl.lit(0, pl.UInt32)
+    for place, attribute in enumerate(ATTRIBUTES):
+        found = failures(attribute)
+        parts.append(list(dict.fromkeys(found)))
+        unit = VALUES ** (len(ATTRIBUTES) - 1 - place)
+        a, b, c = (card // unit % VALUES for card in (first, second, third))
+        part = pl.lit(pl.Series([parts[-1].index(text) for text in found], dtype=pl.UInt32))
+        index = index * len(parts[-1]) + part.gather((a * VALUES + b) * VALUES + c)
+    reasons = ["; ".join(filter(None, chosen)) or None for chosen in product(*parts, REPEATS)]
+    return pl.lit(pl.Series(reasons)).gather(index * len(REPEATS) + repeat())
+
+
+def judge_triples(hands: Hands, one_deck: bool) -> pl.DataFrame:
+    size, problem = pl.col("size"), pl.col("problem")
+    completing = pl.lit(pl.Series(third_cards(), dtype=pl.UInt32)).gather(first * DECK + second)
+    # A code's digits mean different things to different people, so codes are answered in kind.
+    in_code = (hands.words["0"] == "code") & (hands.words["1"] == "code")
+    names = pl.Series([*map(card_words, range(DECK)), *map(card_code, range(DECK))])
+    rows = hands.cards.with_columns(
+        problem=hands.unreadable(SET_SIZE), size=hands.size, line=hands.lines.to_series()
+    )
+    if (hands.size > SET_SIZE).any():
+        too_many = on_line(pl.format("this triple has {} cards", size))
+        rows = rows.with_columns(problem=pl.when(size > SET_SIZE).then(too_many).otherwise(problem))
+    unsure = (hands.says("blue") & hands.says("purple")) | (size > SET_SIZE)
+    is_set = pl.when(problem.is_null()).then(completing == third)
+    name = completing + in_code.fill_null(False).cast(pl.UInt32) * DECK
+    rows = rows.with_columns(
+        is_set=is_set,
+        reason=pl.when(problem.is_null()).then(reason()),
+        completes=pl.when(~unsure).then(pl.lit(names).gather(name)),
+    )
+    if one_deck:
+        repeated = pl.lit(pl.Series(REPEATS)).gather(repeat())
+        rows = rows.with_columns(problem.fill_null(on_line(repeated + ONE_OF_EACH)))
+    kind = pl.col("is_set").replace_strict({True: "sets", False: "not sets"}, default=UNREADABLE)
+    return rows.select(*TRIPLES.added, kind=kind)
+
+
+def validate_file(source: Source, destination: Destination, options: Options) -> Tally:
+    judge = partial(judge_triples, one_deck=options.one_deck)
+    question = Question(wanted=TRIPLES, judge=judge, faulty=UNREADABLE, most=SET_SIZE)
+    return judge_file(source, destination, options, question)

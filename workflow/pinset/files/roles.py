@@ -1,0 +1,113 @@
+"""A Reading: what pinset takes a table to be. Users see it in `inspect`, and set it by `--role`."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+import polars as pl
+
+from pinset.files.errors import InputError
+from pinset.files.names import listed, named
+from pinset.files.table import Table
+from pinset.options import Roles
+
+Places = dict[str, tuple[int, ...]]
+"""The columns of each role, counted from 0, in the order in which they are read."""
+
+IGNORE = "ignore"
+"""The role of a column that is the user's own."""
+UNHEADED = "unheaded"
+"""The role of a column that nothing explains. A cell there that could be data is a problem."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    header_line: int | None
+    layout: str
+    description: str
+    """The layout in words, for the tally."""
+    names: tuple[str, ...]
+    """Of the columns in the output. Nothing after recognition looks at them."""
+    places: Mapping[str, tuple[int, ...]]
+    doubts: tuple[str, ...] = ()
+    """What the user should know of this reading, each with the flag that changes it."""
+
+    def columns(self, role: str) -> list[str]:
+        """The columns with a role, as a chunk's cells name them."""
+        return [str(place) for place in self.places.get(role, ())]
+
+    def role(self, place: int) -> str:
+        return next((role for role, places in self.places.items() if place in places), IGNORE)
+
+
+def read_role_flags(flags: Iterable[str]) -> dict[str, list[str]]:
+    """
+    >>> read_role_flags(["game=Spiel 1,Spiel 2", "bowler=1"])
+    {'game': ['Spiel 1,Spiel 2'], 'bowler': ['1']}
+    """
+    roles: dict[str, list[str]] = {}
+    for flag in flags:
+        role, _, columns = flag.partition("=")
+        if not role.strip() or not columns.strip():
+            raise InputError(f"--role takes ROLE=COLUMN[,COLUMN...], and not {flag!r}")
+        roles.setdefault(role.strip().lower(), []).append(columns)
+    return roles
+
+
+def as_list(columns: str | int | Sequence[str | int]) -> list[str]:
+    return [str(columns)] if isinstance(columns, str | int) else list(map(str, columns))
+
+
+def names_in(roles: Roles | None) -> list[str]:
+    """Every name that the user's roles may mean. These tell which row is the header."""
+    texts = [text for columns in (roles or {}).values() for text in as_list(columns)]
+    names = (name for text in texts for name in dict.fromkeys([text, *text.split(",")]))
+    return [name for name in names if not all(map(is_number, name.split(",")))]
+
+
+def is_number(column: str) -> bool:
+    return column.strip().isascii() and column.strip().isdigit()
+
+
+def places_meant(text: str, names: Sequence[str]) -> list[int]:
+    """Commas part columns, unless the whole text is a column's name."""
+    if "," in text and text.strip().casefold() not in [name.strip().casefold() for name in names]:
+        return [place for part in text.split(",") for place in places_meant(part, names)]
+    if not is_number(text):
+        return [named(names, text)]
+    if len(text) > 9 or not 1 <= int(text) <= len(names):
+        raise InputError(f"there is no column {text.strip()}; the table has {len(names)}")
+    return [int(text) - 1]
+
+
+def chosen_places(roles: Roles | None, names: Sequence[str], known: Collection[str]) -> Places:
+    """The user's roles, checked against the table's columns."""
+    chosen: Places = {}
+    for role, columns in (roles or {}).items():
+        if role not in known:
+            raise InputError(f"no role is named {role!r}; choose from {', '.join(known)}")
+        chosen[role] = tuple(n for text in as_list(columns) for n in places_meant(text, names))
+    taken = [place for places in chosen.values() for place in places]
+    if twice := sorted({place for place in taken if taken.count(place) > 1}):
+        raise InputError(f"--role names {listed(names[place] for place in twice)} more than once")
+    return chosen
+
+
+def role_table(table: Table, reading: Reading) -> pl.DataFrame:
+    """What `pinset inspect` writes: a row for each column."""
+    rows = []
+    for place, name in enumerate(reading.names):
+        cells = (row.cells[place] for row in table.sample)
+        rows.append((name, reading.role(place), next(filter(str.strip, cells), None)))
+    return pl.DataFrame(rows, dict.fromkeys(["column", "role", "example"], pl.String), orient="row")
+
+
+def about(table: Table, reading: Reading) -> list[str]:
+    """What `pinset inspect` says beside that table."""
+    header = f"line {reading.header_line}" if reading.header_line else "none"
+    passed_over = ", ".join(f"line {line}" for line in table.passed_over) or "nothing"
+    return [
+        f"{table.source}: layout: {reading.description}",
+        f"header: {header}",
+        f"passed over: {passed_over}",
+        *(f"doubt: {doubt}" for doubt in reading.doubts),
+    ]

@@ -1,0 +1,192 @@
+"""A user's table, opened as games and scored."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple, TypeVar
+
+import polars as pl
+
+from pinset.bowling.rules import RULE_SETS, Rules, rule_set
+from pinset.bowling.tape import FILLER, PINS, play_tape
+from pinset.counting.blocks import count_type
+from pinset.files.errors import InputError
+from pinset.files.names import made_room
+from pinset.files.opening import Source, open_table
+from pinset.files.output import Destination, table_writer
+from pinset.files.table import Chunk, Table
+from pinset.files.tally import Tally
+from pinset.games.checks import games_in
+from pinset.games.layouts import Scoring
+from pinset.games.schema import problems, running_names
+from pinset.games.turns import games_in_turns
+from pinset.options import Options
+from pinset.recognition.headings import ADDED, IN_TURNS, GameReading
+from pinset.recognition.recognise import games_kind, recognise
+
+# Noticing that a file was bowled under other rules.
+
+
+SAMPLE = 50
+MENDS = 4
+"""Other rules must leave at most one problem in this many, since any file has its slips."""
+TOO_SHORT = f"^[0-9{FILLER}]{{0,3}}$"
+"""A tape that may be a total, and says nothing about the rules."""
+
+
+def fits(tape: str, framed: bool, recorded: int | None, rules: Rules) -> bool:
+    """In Python, as compiling a column scorer for each rule set would slow a small file."""
+    game = play_tape(tape, framed, rules)
+    return not game.fault and recorded in (None, sum(ball.score for _, _, ball in game.balls))
+
+
+def rules_hints(games: pl.DataFrame, rules: Rules) -> list[str]:
+    """A hint for each rule set under which these games would be legal.
+
+    They have the columns `tape`, `framed`, `recorded` and `fault`.
+    """
+    is_first = pl.int_range(pl.len()) < SAMPLE
+    has_problem = pl.col("fault").is_not_null()
+    sample = games.filter(is_first | (has_problem & (has_problem.cum_sum() <= SAMPLE))).filter(
+        ~pl.col("tape").str.contains(TOO_SHORT)
+    )
+    rows = sample.select("tape", "framed", "recorded").rows()
+    names = {other: name for name, other in reversed(RULE_SETS.items())}
+    misfits = {
+        other: sum(not fits(tape, framed, total, other) for tape, framed, total in rows)
+        for other in {*names, rules}
+    }
+    return [
+        f"hint: these games fit the rules of {name} better; try --rules {name}"
+        for other, name in reversed(names.items())
+        if misfits[rules] >= max(1, MENDS * misfits[other])
+    ]
+
+
+# A user's table, opened as games.
+
+
+T = TypeVar("T")
+
+
+class Batch(NamedTuple):
+    """Some of a file's rows, with their games."""
+
+    given: pl.DataFrame
+    games: pl.DataFrame
+    """Those that begin in these rows, as a table of games."""
+    of_rows: pl.DataFrame
+    """The games of each row in turn. They differ from `games` where a game takes several rows."""
+
+
+@dataclass(frozen=True)
+class GameFile:
+    table: Table
+    reading: GameReading
+    scoring: Scoring
+    tally: Tally
+
+    def walk(self, work: Callable[[Batch], T]) -> Iterator[T]:
+        """`work` of each batch, in order. It may run on another thread."""
+        if self.reading.layout not in IN_TURNS:
+            return self.table.walk(lambda chunk: work(self.batch(chunk)))
+        return map(work, self.batches_in_turns())
+
+    def batch(self, chunk: Chunk) -> Batch:
+        games = games_in(chunk.cells, self.reading, self.scoring)
+        return Batch(chunk.given, games, games)
+
+    def batches_in_turns(self) -> Iterator[Batch]:
+        games, game_of_row = games_in_turns(self.table, self.reading, self.scoring)
+        done = 0
+        for chunk in self.table.walk(lambda chunk: chunk):
+            begun_here = games.filter(pl.col("line").is_in(chunk.cells["line"].implode()))
+            yield Batch(chunk.given, begun_here, games[game_of_row.slice(done, len(chunk.cells))])
+            done += len(chunk.cells)
+
+    def problems(self, games: pl.DataFrame) -> pl.Series:
+        in_series = self.reading.games_a_row > 1
+        return problems(games, in_series=in_series, line_word=self.table.line_word)
+
+    def count(self, games: pl.DataFrame, kinds: pl.Series, problems: pl.Series) -> None:
+        """Add games to the tally, each as one of these kinds."""
+        if not self.tally.problems and problems.count():
+            with_balls = games.filter(~pl.col("status").is_in(["skipped", "absent"]))
+            self.tally.notes += rules_hints(with_balls, self.scoring.rules)
+        self.tally.add(kinds, problems)
+
+
+def scorable(rules: Rules | str) -> Rules:
+    rules = rule_set(rules)
+    if rules.pins > max(PINS.values()):
+        raise InputError(f"the notation has no way to write more than {max(PINS.values())} pins")
+    count_type(rules)  # a percentile needs the count
+    return rules
+
+
+@contextmanager
+def open_games(source: Source, options: Options) -> Iterator[GameFile]:
+    rules, recognised = scorable(options.rules), partial(recognise, options=options)
+    with open_table(source, games_kind(options), options, recognised) as (table, reading):
+        scoring = Scoring(rules, options.filler, options.frames or "running" in reading.places)
+        unit = "game" if reading.games_a_row > 1 or reading.layout in IN_TURNS else "row"
+        tally = Tally(table.source, reading.description, table.passed_over, unit)
+        tally.doubts = reading.doubts
+        yield GameFile(table, reading, scoring, tally)
+
+
+# A table's rows, with the columns that `pinset score` adds.
+
+
+def added_figures(file: GameFile, options: Options) -> list[str]:
+    return ADDED + (running_names(file.scoring.rules) if options.frames else [])
+
+
+def output_names(file: GameFile, options: Options) -> list[str]:
+    added, games = added_figures(file, options), file.reading.games_a_row
+    if games > 1:
+        added = [f"{figure}_{game + 1}" for game in range(games) for figure in added]
+    return made_room(file.reading.names, added) + added
+
+
+def scored_rows(
+    batch: Batch, problems: pl.Series, file: GameFile, options: Options
+) -> pl.DataFrame:
+    """The rows as they were given, then the figures of each game in turn."""
+    size = file.reading.games_a_row
+    figures = batch.of_rows.with_columns(problems).select(added_figures(file, options))
+    places = [figures.gather_every(size, place) for place in range(size)] if size > 1 else [figures]
+    added = (column.alias(f"{column.name}_{n}") for n, game in enumerate(places) for column in game)
+    return pl.DataFrame([*batch.given, *added])
+
+
+def score_file(
+    source: Source,
+    destination: Destination | None,
+    options: Options,
+    show: Callable[[pl.DataFrame], None] | None = None,
+) -> Tally:
+    """Write the file's rows with the added columns. `show` gets its games, with their problems."""
+    if destination:
+        destination.check([source])
+    with ExitStack() as stack:
+        file = stack.enter_context(
+            open_games(source, replace(options, frames=True) if show else options)
+        )
+        names = output_names(file, options)
+        writer = stack.enter_context(table_writer(destination, names)) if destination else None
+
+        def work(batch: Batch) -> tuple[pl.DataFrame, pl.Series, Callable[[], None] | None]:
+            problems = file.problems(batch.games)
+            of_rows = problems if batch.of_rows is batch.games else file.problems(batch.of_rows)
+            write = writer.prepare(scored_rows(batch, of_rows, file, options)) if writer else None
+            return batch.games, problems, write
+
+        for games, told, write in file.walk(work):
+            if write:
+                write()
+            if show:
+                show(games.with_columns(told))
+            file.count(games, games["status"], told)
+    return file.tally

@@ -1,0 +1,124 @@
+"""`pinset report`, and filling the templates. A page needs no other file and no network."""
+
+import subprocess
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import polars as pl
+
+from pinset.bowlers.figures import bowler_figures
+from pinset.bowlers.forecast import Forecaster, check_games
+from pinset.bowlers.history import Sheet, history_of, read_sheets
+from pinset.files.atomic import Pathlike, write_bytes
+from pinset.files.errors import InputError
+from pinset.files.output import check_not_input
+from pinset.files.tally import Tally
+from pinset.leagues.league import run_league
+from pinset.options import Options
+from pinset.pages.sections import PARTS, Section, bowlers_section, league_section
+
+# Filling the templates. A page holds its own scripts, so it needs no other file and no network.
+
+
+BUNDLE = "import sys, vl_convert; sys.stdout.buffer.write(vl_convert.javascript_bundle().encode())"
+
+
+@contextmanager
+def vega_script() -> Iterator[Callable[[], str]]:
+    """A function that gives the chart library. Packing it takes as long as all the rest of a page
+    and holds the GIL, so another process does that meanwhile."""
+    with subprocess.Popen([sys.executable, "-P", "-c", BUNDLE], stdout=subprocess.PIPE) as packer:
+
+        def script() -> str:
+            packed, _ = packer.communicate()
+            if packer.returncode:
+                raise OSError(0, "the chart library could not be packed", "vl-convert")
+            return packed.decode().replace("</script", "<\\/script")
+
+        try:
+            yield script
+        finally:
+            packer.kill()
+
+
+def rendered(template: str, vega: Callable[[], str], **values: Any) -> bytes:
+    from pinset.charts import bowlers  # Altair is slow to load
+    from pinset.charts.theme import IN_THE_DARK
+
+    pages = jinja2.Environment(
+        loader=jinja2.PackageLoader("pinset.pages", "."),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    pages.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    pages.globals.update(
+        vega=vega,
+        in_the_dark=IN_THE_DARK,
+        parts_of_a_chance=PARTS,
+        bowler_charts=[bowlers.in_order(), bowlers.forecast_over_scores()],
+    )
+    return pages.get_template(f"templates/{template}").render(values).encode()
+
+
+# `pinset report`: a page of a user's own files.
+
+
+ANYONE = "My games"
+"""The bowler of a file that names none."""
+NO_BOWLER = "no column names the bowler, so all games count as one bowler's; see --by and --name"
+
+
+def is_league(sheets: Sequence[Sheet], options: Options) -> bool:
+    """With one team or one bowler, a team is only a label on someone's own games."""
+    if any(option is not None for option in (options.schedule, options.season, options.through)):
+        return True
+    games = pl.concat(sheet.games.select("bowler", "team", "week", "date") for sheet in sheets)
+    if min(games[role].drop_nulls().n_unique() for role in ("bowler", "team")) < 2:
+        return False
+    if not (has_nights := bool(games["week"].count() or games["date"].count())):
+        tally = sheets[-1].file.tally
+        tally.doubts = [*tally.doubts, "there are teams, but standings need weeks or dates too"]
+    return has_nights
+
+
+def title_of(sheets: Sequence[Sheet]) -> str:
+    names = [Path(sheet.file.table.source).stem.replace("_", " ") for sheet in sheets]
+    return ", ".join(names) if len(names) <= 3 else f"{names[0]} and {len(names) - 1} more"
+
+
+def section_of(
+    sources: Sequence[Pathlike], options: Options, games: int | None
+) -> tuple[Section, list[Tally]]:
+    sheets = read_sheets(sources, replace(options, name=options.name or ANYONE))
+    tallies = [sheet.file.tally for sheet in sheets]
+    for file, _ in sheets:
+        if options.name is None and "bowler" not in file.reading.places:
+            file.tally.doubts = [*file.tally.doubts, NO_BOWLER]
+    if is_league(sheets, options):
+        league = run_league(sheets, options)
+        tallies[-1] = league.audit.added_to(tallies[-1])
+        return league_section(title_of(sheets), league, games), tallies
+    forecaster = Forecaster(history_of(sheets))
+    figures = bowler_figures(forecaster, options.handicap)
+    return bowlers_section(title_of(sheets), figures, forecaster, games), tallies
+
+
+def write_page(
+    sources: Sequence[Pathlike], options: Options, path: Pathlike, games: int | None
+) -> list[Tally]:
+    if Path(path).suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"cannot write {path}: the name of a page must end in .html")
+    check_not_input(path, [*sources, *([] if options.schedule is None else [options.schedule])])
+    if games is not None:
+        check_games(games)
+    with vega_script() as vega:
+        section, tallies = section_of(sources, options, games)
+        write_bytes(path, rendered("own_page.html", vega, section=section))
+    return tallies

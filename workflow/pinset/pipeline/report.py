@@ -1,0 +1,36 @@
+"""The workflow's report: every rule set, the user's files and Set on one page."""
+
+from collections.abc import Sequence
+
+from pinset.charts.deals import read_dealt, sets_on_a_board
+from pinset.charts.pictures import CHARTS
+from pinset.charts.scores import compared, read_counted
+from pinset.charts.theme import share_in_words
+from pinset.files.atomic import Pathlike, write_bytes
+from pinset.pages.page import rendered, vega_script
+from pinset.pages.tables import page_table
+from pinset.pipeline.artifacts import read_artifact, read_json
+
+
+def write_report(
+    summaries: Sequence[Pathlike],
+    sections: Sequence[Pathlike],
+    deals: Pathlike,
+    triples: Pathlike,
+    path: Pathlike,
+) -> None:
+    with vega_script() as vega:
+        page = rendered(
+            "report.html",
+            vega,
+            rule_sets=[read_counted(summary) for summary in summaries],
+            charts=CHARTS.values(),
+            compared=compared,
+            sections=[read_json(section) for section in sections],
+            dealt=read_dealt(deals),
+            triples=read_artifact(triples),
+            sets_on_a_board=sets_on_a_board,
+            share_in_words=share_in_words,
+            page_table=page_table,
+        )
+    write_bytes(path, page)

@@ -1,1 +1,0 @@
-"""Exact questions about all games, as the commands and the library both ask them."""

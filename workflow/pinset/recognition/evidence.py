@@ -1,0 +1,177 @@
+"""What the first rows' cells, and arithmetic on them, say about a column."""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
+from statistics import median
+
+from pinset.bowling.notation import ball_symbol, marks_in
+from pinset.bowling.rules import Rules
+from pinset.bowling.tape import UNREADABLE
+from pinset.files.roles import Places
+from pinset.files.table import Table
+from pinset.recognition.headings import Basis
+from pinset.recognition.words import Total, is_total, read_figure, read_total, totals_range
+
+ENOUGH_ROWS = 3
+"""Fewer rows than this cannot show that a sum is meant to be something else."""
+MOST_GAMES = 12
+"""The longest run of columns that is tried as the parts of a sum."""
+
+
+def most(checks: Iterable[object]) -> bool:
+    results = list(map(bool, checks))
+    return 2 * sum(results) > len(results)
+
+
+class Evidence:
+    def __init__(self, table: Table, rules: Rules) -> None:
+        self.table, self.rules = table, rules
+        self.rows = [[read_total(cell) for cell in row.cells] for row in table.sample]
+
+    def cells(self, place: int) -> list[str]:
+        """Those that hold something."""
+        return [cell for cell in self.table.column(place) if read_total(cell) != Total()]
+
+    def numbers(self, *places: int) -> list[list[int]]:
+        """Of the rows that have a plain number in each of these columns."""
+        rows = ([row[n].recorded for n in places if not row[n].absent] for row in self.rows)
+        whole = (row for row in rows if len(row) == len(places) and None not in row)
+        return [[number or 0 for number in row] for row in whole]
+
+    def holds(self, place: int, test: Callable[[str], object]) -> bool:
+        return most(map(test, self.cells(place)))
+
+    def holds_totals(self, place: int) -> bool:
+        """A 0 may be a ball or an absence, and says nothing either way."""
+        cells = (cell for cell in self.cells(place) if read_total(cell) != Total(0))
+        return most(is_total(cell, self.rules) for cell in cells)
+
+    def holds_large_totals(self, place: int) -> bool:
+        """Totals that cannot be frames, as `72` can."""
+        return self.holds_totals(place) and any(len(c.strip()) > 2 for c in self.cells(place))
+
+    def holds_frames(self, place: int) -> bool:
+        return self.holds(
+            place, lambda cell: 0 < marks_in(cell, self.rules) <= self.rules.balls + 1
+        )
+
+    def holds_numbers(self, place: int) -> bool:
+        return self.holds(place, lambda cell: read_total(cell).flaw is None)
+
+    def holds_text(self, place: int) -> bool:
+        """Vacant may stand for a name or for a score, and says nothing either way."""
+        cells = (cell for cell in self.cells(place) if not read_total(cell).absent)
+        return most(read_total(cell).flaw and any(map(str.isalpha, cell)) for cell in cells)
+
+    def holds_balls(self, place: int) -> bool:
+        """Whether nearly every cell is one ball."""
+        symbols = [ball_symbol(cell) for cell in self.table.column(place)]
+        return 10 * symbols.count(UNREADABLE) < len(symbols)
+
+    def has_games(self, place: int) -> bool:
+        return any(marks_in(cell, self.rules) >= self.rules.frames for cell in self.cells(place))
+
+    def counts(self, place: int) -> bool:
+        """Whether a column numbers things, as of rows, weeks or games, and so holds no scores."""
+        numbers = [number for (number,) in self.numbers(place)]
+        steps = [after - before for before, after in pairwise(numbers)]
+        unlike_totals = most(number not in totals_range(self.rules) for number in numbers)
+        return self.holds_numbers(place) and (unlike_totals or most(s in (0, 1) for s in steps))
+
+    def is_counter(self, place: int) -> bool:
+        return len(self.cells(place)) >= ENOUGH_ROWS and self.counts(place)
+
+    def is_sum(self, total: int, parts: Sequence[int]) -> bool:
+        """A 0 marks an absence, and says nothing either way."""
+        return most(whole == sum(rest) for whole, *rest in self.numbers(total, *parts) if whole)
+
+    def is_mean(self, place: int, games: Sequence[int]) -> bool:
+        rows = zip(self.table.sample, self.rows, strict=True)
+        pairs = [(read_figure(row.cells[place]), scores(totals, games)) for row, totals in rows]
+        return most(
+            abs(mean - sum(night) / len(night)) < 1 for mean, night in pairs if mean and night
+        )
+
+    def adds_a_handicap(self, columns: Sequence[int], games: Sequence[int]) -> bool:
+        """Whether each of these columns is its game, and the same number more."""
+        size = len(games)
+        rows = self.numbers(*games, *columns) if len(columns) == size else []
+        gains = [{row[size + n] - row[n] for n in range(size)} for row in rows]
+        return most(len(gain) == 1 and min(gain) >= 0 for gain in gains)
+
+    def parts_of(self, total: int, free: Sequence[int]) -> list[int]:
+        """The longest run of free columns of totals that this one adds up."""
+        columns = [place for place in free if place != total and self.holds_totals(place)]
+        for size in range(min(len(columns), MOST_GAMES), 1, -1):
+            for first in range(len(columns) - size + 1):
+                run = columns[first : first + size]
+                if run[-1] - run[0] < size and self.is_sum(total, run):
+                    return run
+        return []
+
+    def fits(self, series: int, basis: Basis, places: Places) -> list[bool]:
+        """For each row that can tell, whether its recorded series is this sum."""
+        results = []
+        for row, totals in zip(self.table.sample, self.rows, strict=True):
+            role = "handicap_game" if basis is Basis.HANDICAP_GAMES else "game"
+            games, handicap = scores(totals, places.get(role, ())), 0
+            if basis in (Basis.HANDICAP_EACH_GAME, Basis.HANDICAP_ONCE):
+                handicap = read_figure(row.cells[places["handicap"][0]]) or 0
+                handicap *= len(games) if basis is Basis.HANDICAP_EACH_GAME else 1
+            if games and totals[series].recorded:
+                results.append(totals[series].recorded == sum(games) + handicap)
+        return results
+
+    def bases(self, series: int, places: Places) -> tuple[Basis, ...]:
+        """The sums that best fit a recorded series; none if the rows show that it is no sum."""
+        possible = [Basis.SCRATCH]
+        if "handicap_game" in places:
+            possible.append(Basis.HANDICAP_GAMES)
+        if "handicap" in places:
+            possible += [Basis.HANDICAP_EACH_GAME, Basis.HANDICAP_ONCE]
+        results = {basis: self.fits(series, basis, places) for basis in possible}
+        best, rows = max(map(sum, results.values())), len(results[Basis.SCRATCH])
+        if rows >= ENOUGH_ROWS and 2 * best < rows:
+            return ()
+        return tuple(basis for basis in possible if sum(results[basis]) == best)
+
+    def is_series(self, series: int, places: Places) -> bool:
+        return any(most(self.fits(series, basis, places)) for basis in self.bases(series, places))
+
+    def is_unlike_games(self, place: int, others: Sequence[int], bowler: int | None) -> bool:
+        """Whether a column is lower than games are, as of lanes, or steadier, as of averages."""
+        others = [n for n in others if 2 * len(self.cells(n)) >= len(self.cells(place))]
+        rows = self.numbers(place, *others)
+        if not rows or not others:
+            return False
+        own, rest = [row[0] for row in rows], [median(row[1:]) for row in rows]
+        always_lowest = len(rows) >= 10 and sum(r[0] < min(r[1:]) for r in rows) >= 0.9 * len(rows)
+        if always_lowest or median(own) < median(rest) * (0.55 if len(rows) > 1 else 0.4):
+            return True
+        moves = self.changes(place, bowler)
+        usual = max((self.changes(other, bowler) for other in others), key=sum)
+        if len(moves) < 2 or not any(usual):
+            return False
+        if len(moves) >= 10:
+            return 3 * median(moves) < median(usual) or not any(moves)
+        return not any(moves) or (len(moves) >= 4 and 3 * max(moves) < median(usual))
+
+    def changes(self, place: int, bowler: int | None) -> list[float]:
+        """How far a column moves from each of a bowler's rows to the next."""
+        last: dict[str, int] = {}
+        changes: list[float] = []
+        for row, totals in zip(self.table.sample, self.rows, strict=True):
+            name, number = "" if bowler is None else row.cells[bowler], totals[place].recorded
+            if number:
+                if name in last:
+                    changes.append(abs(number - last[name]))
+                last[name] = number
+        return changes
+
+
+def scores(row: Sequence[Total], places: Sequence[int]) -> list[int]:
+    """A row's recorded games; none if one of them is absent or unreadable."""
+    totals = [row[place] for place in places]
+    if any(total.absent or total.flaw for total in totals):
+        return []
+    return [total.recorded for total in totals if total.recorded is not None]

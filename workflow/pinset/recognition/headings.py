@@ -1,0 +1,245 @@
+"""The roles and layouts of a table of games, and the headings that name them."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from string import digits
+
+from pinset.bowling.notation import marks_in
+from pinset.bowling.rules import Rules
+from pinset.files.names import count_named, first_named, key
+from pinset.files.roles import IGNORE, Reading
+from pinset.files.table import Cells, Row
+from pinset.recognition.words import LABEL, is_total, read_total
+
+# The Reading of a table of games: its layouts, and the roles of its columns.
+
+
+LAYOUTS = {
+    "game": "a game in a cell",
+    "frame-balls": "a column for each ball of each frame",
+    "frames": "a column for each frame",
+    "balls": "numbered balls",
+    "series": "a game in each of several columns",
+    "totals": "totals only",
+    "frame-rows": "a row for each frame",
+    "ball-rows": "a row for each ball",
+}
+IN_TURNS = ("frame-rows", "ball-rows")
+"""The layouts in which one game takes several rows."""
+
+WHO, WHEN = ("bowler", "team", "opponent"), ("date", "season", "week")
+BALL_ROLES = {"frame_ball": "frame-balls", "ball": "balls", "frame": "frames"}
+"""Each with its layout."""
+ONE_COLUMN = (
+    *("team", "opponent", *WHEN, "score", "average", "handicap", "absent", "present"),
+    *("game_number", "frame_number"),
+)
+ROLES = ("bowler", "game", "series", "handicap_game", *ONE_COLUMN, *BALL_ROLES, "running", IGNORE)
+
+
+def game_flag(places: Iterable[int]) -> str:
+    """The flag that makes these columns the games."""
+    return f"--role game={','.join(str(place + 1) for place in places)}"
+
+
+class Basis(Enum):
+    """What a recorded series adds up."""
+
+    SCRATCH = auto()
+    HANDICAP_EACH_GAME = auto()
+    HANDICAP_ONCE = auto()
+    HANDICAP_GAMES = auto()
+
+
+@dataclass(frozen=True, kw_only=True)
+class GameReading(Reading):
+    headings: tuple[str, ...] = ()
+    """As the file has them, so that a row which repeats them is known."""
+    frame_sizes: tuple[int, ...] = ()
+    """How many of the `frame_ball` columns each frame has."""
+    mostly_totals: bool = False
+    """The `game` columns hold totals rather than balls."""
+    mixes_totals: bool = False
+    """A number among games in balls is a total, and not a slip."""
+    bases: tuple[tuple[Basis, ...], ...] = ()
+    """For each `series` column, the sums that it may be."""
+
+    @property
+    def has_totals(self) -> bool:
+        return (
+            self.mostly_totals or self.mixes_totals or bool({"score", "running"} & {*self.places})
+        )
+
+    @property
+    def games_a_row(self) -> int:
+        return len(self.places["game"]) if self.layout == "series" else 1
+
+
+# What a column's heading says that it holds. Patterns are for headings as `names.key` has them.
+
+
+FRAME, BALL = "(?:frame|frm|fr|f)", "(?:ball|roll|throw|shot|bowl|try|attempt|b|r|t)"
+N = "[0-9]{1,3}"
+FRAME_BALL = f"{FRAME}{N}(?:{BALL}|_){N}|{BALL}{N}_{N}"
+NUMBERED_BALL = f"{BALL}{N}"
+NUMBERED_FRAME = f"{FRAME}{N}"
+RUNNING = f"(?:input)?(?:{FRAME}{N}(?:score|total|running|runningtotal)|running(?:total)?{N})"
+
+GAME, HANDICAP = "(?:game|gm|g)", "(?:handicap|hdcp|hndcp|hdc|hdp|hcp|hcap|hc|hand)"
+NUMBERED_GAME = (
+    f"(?:scratch|scr)?{GAME}(?:no)?{N}(?:score|scratch|scr)?",
+    f"(?:input)?(?:score|scratch|string|line){N}|{N}(?:st|nd|rd|th)(?:game)?",
+)
+"""The first that any column fits is the one used."""
+HANDICAP_GAME = f"{HANDICAP}{GAME}?{N}|{GAME}{N}(?:with|w)?{HANDICAP}"
+SERIES_WORD = "(?:series|ser|total|tot|totals|sum|totalpins|pinfall|pins)"
+SCRATCH_SERIES = f"(?:scratch|scr|ss)|(?:scratch|scr|series)?{SERIES_WORD}(?:scratch|scr|score)?"
+HANDICAP_SERIES = f"{HANDICAP}{SERIES_WORD}|{SERIES_WORD}(?:with|w|incl)?{HANDICAP}"
+
+GAME_NAMES = ["game", "rolls", "balls", "frames", "throws", "marks", "pins", "notation", "line"]
+TOTAL_NAMES = [
+    *("inputscore", "score", "finalscore", "gamescore", "scratchscore", "totalscore", "scratch"),
+    *("recordedscore", "total", "gametotal", "final", "totalpins", "pinfall", "scores"),
+]
+MERGED_NAMES = ["scores", "games"]
+ONE_BALL_NAMES = ["pinsdown", "pinsknocked", "pinsknockeddown", "knocked", "knockeddown"]
+TURN_NAMES = [*ONE_BALL_NAMES, *GAME_NAMES[1:], "pinfall", "inputscore", "result", "roll", "ball"]
+"""Of the column that holds a row's ball or frame, the likeliest first."""
+FIRST_NAMES, LAST_NAMES = ["firstname", "first", "name"], ["lastname", "surname", "last"]
+NAMES = {
+    "bowler": ["bowler", "bowlername", "player", "playername", "name", "fullname"],
+    "team": ["team", "teamname", "teamno", "teamnumber", "teamid"],
+    "opponent": ["opponent", "opponentteam", "opponents", "opp", "vs", "versus", "against"],
+    "date": ["date", "gamedate", "datebowled", "dateplayed", "datetime", "timestamp"],
+    "season": ["season"],
+    "week": ["week", "wk", "weekno", "weeknum", "weeknumber"],
+    "average": [
+        *("avgbefore", "averagebefore", "average", "avg", "ave", "enteringaverage"),
+        *("enteringavg", "bookaverage", "bookavg", "startingaverage", "startingavg", "startavg"),
+    ],
+    "absent": ["absent", "isabsent", "absence", "absentee", "blind"],
+    "present": ["present", "ispresent", "attended", "attendance"],
+    "game_number": ["gameno", "gamenum", "gamenumber", "gameid"],
+    "frame_number": ["frame", "frameno", "framenum", "framenumber"],
+}
+"""For the roles of one column, the likeliest first."""
+ADDED = ["score", "status", "strikes", "spares", "max_possible", "percentile", "problem"]
+MORE_ADDED = f"running{N}(?:_{N})?|(?:{'|'.join(map(key, ADDED))}){N}"
+
+NUMBER_WORDS = ["one|first", "two|second", "three|third", "four|fourth", "five|fifth", "six|sixth"]
+SETTING_WORD = r"base|basis|percent|of|handicap|lanes?|week|season|league|team|no\.?"
+SETTING = rf"(?i).*(?::|\b(?:{SETTING_WORD}))\s*"
+"""A title's cell that says what the number after it is."""
+
+EXPECTED = (
+    "a table of games: a `game` column of marks or pins, a column for each ball (f1_t1 ... or "
+    "ball1 ...) or for each frame (frame1 ...), `game1`, `game2` ..., or a `score` column"
+)
+
+
+def spelled_out(names: Cells, rules: Rules) -> list[str]:
+    """The names, with Game One as game1, and a run 1, 2, 3 … as the games or frames that it is."""
+    names, keys = list(names), [key(name) for name in names]
+    for number, words in enumerate(NUMBER_WORDS, 1):
+        for place in places_like(names, f"game(?:{words})|(?:{words})game"):
+            names[place] = f"game{number}"
+    run, first = 0, keys.index("1") if "1" in keys else len(keys)
+    while keys[first + run : first + run + 1] == [str(run + 1)]:
+        run += 1
+    is_titled = first_named(names, NAMES["bowler"]) is not None
+    numbered = [FRAME_BALL, NUMBERED_BALL, NUMBERED_FRAME, NUMBERED_GAME[0]]
+    is_alone = not count_named(names, "|".join(numbered))
+    if run < (2 if is_titled and is_alone else rules.frames):
+        return names
+    stem = "game" if run < rules.frames else "frame" if run == rules.frames else "ball"
+    return [*names[:first], *(f"{stem}{n + 1}" for n in range(run)), *names[first + run :]]
+
+
+def places_like(names: Cells, pattern: str) -> list[int]:
+    return [place for place, name in enumerate(names) if re.fullmatch(pattern, key(name))]
+
+
+def number_in(name: str) -> int | None:
+    """The number that ends a heading with no other."""
+    found = re.fullmatch(rf"\D*({N})", key(name))
+    return int(found[1]) if found else None
+
+
+def numbered_runs(names: Cells) -> list[list[int]]:
+    """The places of headings that are one word with 1, 2 … after it, whatever the word."""
+    runs: dict[str, list[int]] = {}
+    for place, name in enumerate(names):
+        run = runs.setdefault(key(name).rstrip(digits), [])
+        if number_in(name) == len(run) + 1:
+            run.append(place)
+    return [run for word, run in runs.items() if word not in ("extra", "column") and run[1:]]
+
+
+def known_headings(cells: Cells, rules: Rules) -> int:
+    """How many cells are headings that matter, if the row could be a header at all."""
+    names = spelled_out(cells, rules)
+    many = count_named(names, "|".join([FRAME_BALL, NUMBERED_BALL, NUMBERED_FRAME, *NUMBERED_GAME]))
+    # A foul and its pins, such as F7, is spelled like the heading of a frame.
+    if many and sum(bool(marks_in(cell, rules)) for cell in names) > many:
+        return 0
+    single = count_named(cells, "|".join([*GAME_NAMES, *TOTAL_NAMES, *ONE_BALL_NAMES]))
+    bowlers = count_named(cells, "|".join(NAMES["bowler"]))
+    # Codes such as R1 and G1 look like headings, but a row with a score in it is data.
+    if not bowlers and any(holds_a_game(name, rules) and name[:1].isdigit() for name in names):
+        return 0
+    filled = [cell.strip() for cell in cells if cell.strip()]
+    has_figure = any(cell[0].isdigit() for cell in filled)
+    if many + single == 1 and has_figure and re.match(LABEL, filled[0]):
+        return 0
+    if bowlers and len(filled) > 1 and not any(holds_a_game(name, rules) for name in names):
+        return many + single + bowlers
+    return many + single + bowlers if many + single else 0
+
+
+def holds_a_game(cell: str, rules: Rules) -> bool:
+    return (is_total(cell, rules) and any(map(str.isdigit, cell))) or (
+        marks_in(cell, rules) >= rules.frames
+    )
+
+
+def marks_in_row(cells: Cells, rules: Rules) -> int:
+    """How much of a row reads as games. A total is worth half a game of marks."""
+    amount = 0
+    for before, cell in zip(["", *cells], cells, strict=False):
+        if not re.fullmatch(SETTING, before):
+            is_score = is_total(cell, rules) and any(map(str.isdigit, cell))
+            amount += 5 if is_score else marks_in(cell, rules)
+    return amount
+
+
+def is_settings(cells: Cells) -> bool:
+    """Whether a row is words and their numbers in turn, as in: Handicap, 90%, of, 220."""
+    filled = [cell.strip() for cell in cells if cell.strip()]
+    words, numbers = filled[::2], filled[1::2]
+    are_settings = all(re.fullmatch(SETTING, word) for word in words)
+    return are_settings and len(words) == len(numbers) and all(n[0].isdigit() for n in numbers)
+
+
+def could_be_games(cells: Cells, below: Cells, rules: Rules) -> bool:
+    """Whether a row has an absence, a dash or a number above each game of a row of data."""
+    above = [cell for cell, game in zip(cells, below, strict=False) if holds_a_game(game, rules)]
+    is_full = len(above) == sum(holds_a_game(game, rules) for game in below)
+    are_totals = all(cell.strip() and not read_total(cell).flaw for cell in above)
+    return bool(above) and is_full and are_totals and not is_settings(cells)
+
+
+def role_to_try(rows: Sequence[Row], rules: Rules) -> str:
+    """Advice for a table that was not understood, from its headings and the rows under them."""
+    header, *body = rows
+    games, texts = [], []
+    for place, heading in enumerate(header.cells):
+        cells = [row.cells[place] for row in body if "".join(row.cells[place : place + 1]).strip()]
+        name = heading.strip() if re.fullmatch(r"[^\W\d][\w .-]*", heading.strip()) else place + 1
+        if 2 * sum(holds_a_game(cell, rules) for cell in cells) > len(cells):
+            games.append(str(name))
+        elif 2 * sum(cell.strip()[0].isalpha() for cell in cells) > len(cells):
+            texts.append(str(name))
+    bowler, game = texts[0] if texts else "COLUMN", ",".join(games) or "COLUMN"
+    return f"Say what the columns hold, such as --role 'bowler={bowler}' --role 'game={game}'"

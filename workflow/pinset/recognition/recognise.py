@@ -1,0 +1,583 @@
+"""From a table's headings and first rows, and the user's choices, to its Reading."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import partial
+from itertools import groupby, pairwise, takewhile
+
+from pinset.bowling.notation import marks_in
+from pinset.bowling.rules import Rules, ball_slots
+from pinset.files.cells import is_date, whole_number
+from pinset.files.errors import InputError
+from pinset.files.header import TableKind
+from pinset.files.names import first_named, key, listed, made_room, named, numbered, own_places
+from pinset.files.roles import IGNORE, UNHEADED, Places, chosen_places, names_in
+from pinset.files.table import Row, Table
+from pinset.options import Options
+from pinset.recognition.evidence import Evidence
+from pinset.recognition.headerless import guessed_headings
+from pinset.recognition.headings import (
+    ADDED,
+    BALL_ROLES,
+    EXPECTED,
+    FIRST_NAMES,
+    FRAME_BALL,
+    GAME_NAMES,
+    HANDICAP,
+    HANDICAP_GAME,
+    HANDICAP_SERIES,
+    IN_TURNS,
+    LAST_NAMES,
+    LAYOUTS,
+    MERGED_NAMES,
+    MORE_ADDED,
+    NAMES,
+    NUMBERED_BALL,
+    NUMBERED_FRAME,
+    NUMBERED_GAME,
+    ONE_COLUMN,
+    ROLES,
+    RUNNING,
+    SCRATCH_SERIES,
+    TOTAL_NAMES,
+    TURN_NAMES,
+    Basis,
+    GameReading,
+    could_be_games,
+    game_flag,
+    is_settings,
+    known_headings,
+    marks_in_row,
+    number_in,
+    numbered_runs,
+    places_like,
+    role_to_try,
+    spelled_out,
+)
+from pinset.recognition.words import read_attendance
+
+# A role for each column, from its heading and its cells, where the user has not given one.
+
+
+TAKEN = "?taken"
+"""Stands for the heading of a column that has its role, so that no pattern finds it again."""
+NO_HEADING = r"|extra\d+|column\d+|unnamed\d+"
+GAME_NUMBER = r"(?i)(?:game|gm?|no\.?|#)?\s*\d{1,6}"
+
+
+class Proposal:
+    """The roles so far. Each step of `recognise.propose` gives some to columns still free."""
+
+    def __init__(self, evidence: Evidence, names: Sequence[str], chosen: Places) -> None:
+        self.evidence, self.rules, self.given = evidence, evidence.rules, names
+        self.names = spelled_out(names, self.rules)
+        self.places: Places = {}
+        self.doubts: list[str] = []
+        for role, places in chosen.items():
+            self.give(role, places)
+
+    def give(self, role: str, places: Iterable[int | None]) -> None:
+        """Nothing takes a role that is already given, so the user's choice stands."""
+        found = tuple(place for place in places if place is not None)
+        if found and role not in self.places:
+            self.places[role] = found
+            for place in found:
+                self.names[place] = TAKEN
+
+    def free(self) -> list[int]:
+        return [place for place, name in enumerate(self.names) if name != TAKEN]
+
+    def first(self, keys: Iterable[str]) -> int | None:
+        return first_named(self.names, keys)
+
+    def like(self, pattern: str) -> list[int]:
+        return places_like(self.names, pattern)
+
+    def has_balls(self) -> bool:
+        return any(role in self.places for role in ("game", *BALL_ROLES))
+
+    def listed(self, places: Iterable[int]) -> str:
+        """These columns' headings, for a message."""
+        return listed(self.given[place] for place in places)
+
+
+def people_and_times(proposal: Proposal) -> None:
+    if (last := proposal.first(LAST_NAMES)) is not None:
+        first = proposal.first(FIRST_NAMES)
+        if first is not None and proposal.first(NAMES["bowler"][:4]) is None:
+            proposal.give("bowler", [first, last])
+    for role, keys in NAMES.items():
+        place = proposal.first(keys)
+        if place is not None and suits(proposal, role, place):
+            proposal.give(role, [place])
+    handicaps = proposal.like(f"[0-9_]*{HANDICAP}")
+    proposal.give("handicap", handicaps[:1])
+    proposal.give(
+        "date", [n for n in proposal.like(NO_HEADING) if proposal.evidence.holds(n, is_date)][:1]
+    )
+    if proposal.evidence.table.header and proposal.like(NO_HEADING)[:1] == [0]:
+        proposal.give("bowler", [0] if proposal.evidence.holds_text(0) else [])
+
+
+def suits(proposal: Proposal, role: str, place: int) -> bool:
+    if role in ("absent", "present"):
+        says = (
+            read_attendance(cell, yes_is_absent=True) for cell in proposal.evidence.cells(place)
+        )
+        return set(says) != {None} and (role == "absent" or bool(proposal.evidence.cells(place)))
+    return role != "frame_number" or proposal.evidence.holds_numbers(place)
+
+
+def the_rest(proposal: Proposal, *, games_chosen: bool) -> None:
+    evidence = proposal.evidence
+    proposal.give(
+        "game_number", [n for n in proposal.like("game") if evidence.holds(n, is_game_number)]
+    )
+    is_settled = games_chosen and not evidence.table.header
+    unheaded = [
+        place
+        for place in proposal.like(NO_HEADING)
+        if not (evidence.cells(place) and (is_settled or evidence.is_counter(place)))
+    ]
+    proposal.give(UNHEADED, unheaded)
+    proposal.places.pop(IGNORE, None)
+
+
+def is_game_number(cell: str) -> bool:
+    return bool(re.fullmatch(GAME_NUMBER, whole_number(cell.strip())))
+
+
+# Finding the columns that hold balls: one in a cell, a frame's, or a whole game's.
+
+
+BALL_PATTERNS = {
+    "frame_ball": FRAME_BALL,
+    "ball": NUMBERED_BALL,
+    "frame": NUMBERED_FRAME,
+}
+
+
+def balls_in_columns(proposal: Proposal, layout: str | None) -> None:
+    for role, pattern in BALL_PATTERNS.items():
+        places = numbered(proposal.names, pattern)
+        is_allowed = layout in (None, BALL_ROLES[role], "frame-rows")
+        if len(places) > 1 and is_allowed and not proposal.has_balls():
+            are_games = (
+                all(map(proposal.evidence.holds_large_totals, places.values())) and not layout
+            )
+            proposal.give("game" if are_games else role, places.values())
+
+
+def ball_in_each_row(proposal: Proposal, layout: str | None) -> None:
+    evidence, is_numbered = proposal.evidence, "frame_number" in proposal.places
+    is_long = len(evidence.rows) > proposal.rules.frames
+    if proposal.has_balls() or layout not in (None, *IN_TURNS):
+        return
+    for place in (proposal.first([name]) for name in TURN_NAMES):
+        if place is None or not (is_numbered or is_long or layout):
+            continue
+        if evidence.holds_balls(place) and layout != "frame-rows":
+            proposal.give("ball", [place])
+            return
+        if (is_numbered or layout) and evidence.holds_frames(place):
+            proposal.give("frame", [place])
+            return
+
+
+def is_in_turns(proposal: Proposal, layout: str | None) -> bool:
+    """Whether a row holds too few balls for a game, in a table long enough to hold one."""
+    places, rules = proposal.places, proposal.rules
+    balls, frames = len(places.get("ball", ())), len(places.get("frame", ()))
+    if layout is not None or 1 in (balls, frames):
+        return layout in (None, *IN_TURNS) and bool(balls or frames)
+    is_long = "frame_number" in places or len(proposal.evidence.rows) >= rules.frames
+    return is_long and 0 < balls <= max(ball_slots(rules)) < rules.frames
+
+
+def game_in_a_cell(proposal: Proposal, alone: bool) -> None:
+    """`alone` if nothing else could be read."""
+    evidence, named = proposal.evidence, proposal.like("|".join(GAME_NAMES))
+    numbers = [n for n in named if evidence.holds(n, is_game_number)]
+    others = [place for place in named if place not in numbers]
+    games = [n for n in others if any(marks_in(c, proposal.rules) for c in evidence.cells(n))]
+    if len(games) > 1 and len({key(proposal.names[place]) for place in games}) > 1:
+        both = proposal.listed(games)
+        raise InputError(
+            f"more than one column holds games ({both}); choose with --column or --role game="
+        )
+    if games:
+        proposal.give("game", games)
+    elif alone:
+        # Bad games are reported as such, but a column that counts 1, 2 … is not of games.
+        counting = [n for n in numbers if {"1", "2"} <= set(map(key, evidence.cells(n)))]
+        uncounted = [place for place in others + numbers if place not in counting]
+        totals = [place for place in uncounted if evidence.holds_totals(place)]
+        proposal.give(
+            "game", [n for n in totals if key(proposal.names[n]) == "game"] or uncounted[:1]
+        )
+
+
+def late_games(proposal: Proposal) -> None:
+    """A column for balls may be blank in all the first rows."""
+    named = proposal.like("|".join(GAME_NAMES))
+    proposal.give("game", [place for place in named if not proposal.evidence.cells(place)][:1])
+
+
+def check_sequence(names: Sequence[str], numbers: Sequence[int], what: str) -> None:
+    """No numbered column may be missing: later balls would slide into its place."""
+    for expected, number in enumerate(numbers, min(numbers[0], 1)):
+        if number != expected:
+            raise InputError(f"there is no column for {what} {expected}; found {listed(names)}")
+
+
+def frame_sizes(proposal: Proposal, chosen: Places) -> tuple[int, ...]:
+    """How many `frame_ball` columns each frame has. Numbered headings must have no gap."""
+    rules, spelled = proposal.rules, spelled_out(proposal.given, proposal.rules)
+    for role in BALL_ROLES.keys() & proposal.places.keys() - chosen.keys():
+        names = [spelled[place] for place in proposal.places[role]]
+        numbers = list(numbered(names, BALL_PATTERNS[role]))
+        if role == "frame_ball":
+            frames = {n: [b for _, b in balls] for n, balls in groupby(numbers, lambda n: n[0])}
+            check_sequence(names, list(frames), "frame")
+            for frame, balls in frames.items():
+                check_sequence(names, balls, f"frame {frame}, ball")
+            return tuple(map(len, frames.values()))
+        if numbers:
+            check_sequence(names, [number for (number,) in numbers], role)
+    slots = ball_slots(rules)
+    is_even = len(chosen.get("frame_ball", ())) == rules.frames * slots[-1]
+    return tuple([slots[-1]] * rules.frames if is_even else slots)
+
+
+# Finding the columns that hold totals: of games, of a series, and with a handicap.
+
+
+def numbered_games(proposal: Proposal) -> list[int]:
+    """Such as Game 1 and Game 2. A lone Game 1 beside a score may number the games instead."""
+    has_total = proposal.first(TOTAL_NAMES) is not None
+    for pattern in NUMBERED_GAME:
+        try:
+            places = list(numbered(proposal.names, pattern).values())
+        except InputError as twins:
+            advice = f"say which are the games, such as {game_flag(proposal.like(pattern))}"
+            raise InputError(f"{twins}, or {advice}") from None
+        if places and (places[1:] or not has_total or proposal.evidence.holds_totals(places[0])):
+            return places
+    return []
+
+
+def games_under_one_heading(proposal: Proposal) -> list[int]:
+    """A heading that is repeated, or merged across its games."""
+    evidence = proposal.evidence
+    for name in [*MERGED_NAMES, "game", *TOTAL_NAMES]:
+        first = proposal.first([name])
+        if first is None or not evidence.holds_totals(first):
+            continue
+        rest = [place for place in continuation(proposal, first) if not evidence.holds_text(place)]
+        games = [first, *rest]
+        if len(rest) > 1 and evidence.is_sum(games[-1], games[:-1]):
+            games.pop()
+        is_merged = name in MERGED_NAMES or len(rest) > 1
+        if rest and (is_merged or proposal.names[rest[0]].strip()):
+            return games
+    return []
+
+
+def continuation(proposal: Proposal, first: int) -> list[int]:
+    """The columns straight after this one whose headings are blank, or the same as its own."""
+    keys = [key(name) for name in proposal.names]
+    after = range(first + 1, proposal.evidence.table.headed_width)
+    return list(takewhile(lambda place: keys[place] in ("", keys[first]), after))
+
+
+def games_in_other_words(proposal: Proposal) -> None:
+    """Totals under Spiel 1, Spiel 2 … are games if a column adds them up, and else a doubt."""
+    evidence = proposal.evidence
+    sums = proposal.like("|".join([SCRATCH_SERIES, *TOTAL_NAMES]))
+    for run in numbered_runs(proposal.names):
+        if proposal.has_balls() or not all(map(evidence.holds_large_totals, run)):
+            continue
+        as_games = proposal.places | {"game": tuple(run)}
+        if any(evidence.is_series(total, as_games) for total in sums):
+            proposal.give("game", run)
+        elif sums and len(run) != proposal.rules.frames:  # that many are running totals
+            raise InputError(
+                f"{proposal.listed(run)} could be games, but {proposal.listed(sums[:1])} is not "
+                f"their sum; choose with {game_flag(run)} or --role score={sums[0] + 1}"
+            )
+
+
+def games_in_a_sum(proposal: Proposal) -> None:
+    """Arithmetic shows which columns are games, whatever their headings."""
+    sums = [*proposal.places.get("series", ()), *proposal.like(SCRATCH_SERIES)]
+    for total in [*sums, proposal.first(TOTAL_NAMES)]:
+        if total is None or proposal.has_balls():
+            continue
+        parts = proposal.evidence.parts_of(total, proposal.free())
+        scores = [n for n in parts if key(proposal.names[n]) in ("game", *TOTAL_NAMES)]
+        if len(parts) == 2 and len(scores) == 1:  # the other is a handicap by another name
+            proposal.give("handicap", [place for place in parts if place not in scores])
+        elif parts:
+            proposal.give("game", parts)
+            proposal.give("series", [total])
+
+
+def game_beside_its_handicap(proposal: Proposal) -> None:
+    """A column that is another and the handicap is not the game; that other is."""
+    handicap = proposal.places.get("handicap", ())
+    columns = [n for n in proposal.free() if handicap and proposal.evidence.holds_totals(n)]
+    likely = proposal.like("|".join(["game", *TOTAL_NAMES]))
+    for game in [*proposal.places.get("score", ()), *proposal.places.get("game", ()), *columns]:
+        for total in columns:
+            is_likely = game not in columns or game in likely or total in likely
+            if is_likely and total != game and proposal.evidence.is_sum(total, [game, *handicap]):
+                proposal.give("handicap_game", [total])
+                proposal.give("score", [game] if game in columns else [])
+                return
+
+
+def recorded_score(proposal: Proposal) -> None:
+    if not proposal.has_balls() and "score" not in proposal.places:
+        check_rival_scores(proposal)
+    proposal.give("score", [proposal.first(TOTAL_NAMES)])
+    running = numbered(proposal.names, RUNNING).values()
+    proposal.give("running", running if len(running) == proposal.rules.frames else [])
+
+
+def check_rival_scores(proposal: Proposal) -> None:
+    evidence = proposal.evidence
+    total, game = proposal.first(TOTAL_NAMES), proposal.first(["game"])
+    if total is None or game is None or evidence.is_sum(total, [game]):
+        return
+    if evidence.holds_totals(game) and not evidence.counts(game):
+        raise InputError(
+            f"two columns could hold the score ({proposal.listed([game, total])}), and they "
+            f"differ; choose with --role score={game + 1} or --role score={total + 1}"
+        )
+
+
+def recorded_series(proposal: Proposal) -> None:
+    evidence, games = proposal.evidence, proposal.places["game"]
+    columns = list(numbered(proposal.names, HANDICAP_GAME).values())
+    if len(columns) == len(games):
+        rows = evidence.numbers(columns[0], games[0])
+        are_games = not rows or 2 * sum(more >= game for more, game in rows) > len(rows)
+        proposal.give("handicap_game", columns if are_games else [])
+    named = proposal.like("|".join([SCRATCH_SERIES, *TOTAL_NAMES]))
+    others = [*proposal.like(HANDICAP_SERIES), *proposal.like(NO_HEADING)]
+    sums = [n for n in named if not evidence.holds_text(n) and evidence.bases(n, proposal.places)]
+    for place in others:
+        bases = evidence.bases(place, proposal.places)
+        if any(any(evidence.fits(place, basis, proposal.places)) for basis in bases):
+            sums.append(place)
+    if named and not sums and "series" not in proposal.places:
+        proposal.doubts.append(
+            f"{proposal.listed(named[:1])} is not the sum of the games on most rows, so it "
+            f"is not checked; --role series={named[0] + 1} would check it"
+        )
+    proposal.give("series", sums)
+    if "average" in proposal.places and evidence.is_mean(proposal.places["average"][0], games):
+        del proposal.places["average"]  # it is that night's own
+
+
+def check_games_left_out(proposal: Proposal) -> None:
+    """A column of totals is not the user's own if its heading is a game's, repeated or misspelt."""
+    games = proposal.places.get("game") or proposal.places.get("score", ())
+    taken = {key(proposal.given[place]) for place in games} - {""}
+    numbers = {number_in(name) for name in taken}
+    missing = set(range(1, len(games) + 2)) - numbers if None not in numbers else set()
+    left_out = []
+    for place in proposal.free():
+        name, is_beside = key(proposal.given[place]), place - 1 in games or place + 1 in games
+        is_like_a_game = name in taken or (is_beside and number_in(name) in missing)
+        if is_like_a_game and proposal.evidence.holds_large_totals(place):
+            left_out.append(place)
+    if left_out and not any(proposal.evidence.is_sum(left_out[0], [game]) for game in games):
+        raise InputError(
+            f"column {left_out[0] + 1} ({proposal.listed(left_out[:1])}) could hold games too; "
+            f"choose with {game_flag(sorted([*games, *left_out]))} or {game_flag(games)}"
+        )
+
+
+# From a table's headings and first rows, and the user's choices, to its Reading.
+
+
+GAME_ROLES = {"game", "score", *BALL_ROLES}
+
+
+def games_kind(options: Options) -> TableKind:
+    rules = options.rules
+    return TableKind(
+        header=partial(known_headings, rules=rules),
+        data=partial(marks_in_row, rules=rules),
+        resembles=partial(could_be_games, rules=rules),
+        is_title=is_settings,
+        expected=EXPECTED,
+        advice=partial(role_to_try, rules=rules),
+        wanted=[*filter(None, [options.column]), *names_in(options.roles)],
+        forced=bool(options.layout or options.roles),
+        keeps_any_header=bool(options.roles),
+    )
+
+
+def users_choice(options: Options, names: Sequence[str]) -> Places:
+    """The roles that `--role`, `--by` and `--column` give."""
+    chosen = chosen_places(options.roles, names, ROLES)
+    if options.by:
+        chosen.setdefault("bowler", (named(names, options.by),))
+    if options.column:
+        if options.layout not in (None, "game", "totals"):
+            layout = options.layout
+            raise InputError(f"--column goes with the layouts game and totals, not {layout}")
+        role = "score" if options.layout == "totals" else "game"
+        chosen.setdefault(role, (named(names, options.column),))
+    for role in ONE_COLUMN:
+        if len(chosen.get(role, ())) > 1:
+            raise InputError(f"the role {role} takes one column; for several games, use game")
+    if len(kinds := sorted(chosen.keys() & {"game", *BALL_ROLES})) > 1:
+        raise InputError(f"the roles {' and '.join(kinds)} do not go together; choose one")
+    return chosen
+
+
+def headerless_names(evidence: Evidence, options: Options) -> list[str]:
+    """The guess leaves alone the columns that the user has given a role by number."""
+    roles, width = options.roles or {}, evidence.table.width
+    by_number = {role: text for role, text in roles.items() if not names_in({role: text})}
+    chosen = chosen_places(by_number, [f"column_{n + 1}" for n in range(width)], ROLES)
+    taken = {
+        place: role if len(places) == 1 else f"{role}{number}"
+        for role, places in chosen.items()
+        for number, place in enumerate(places, 1)
+    }
+    games_chosen = any(role in chosen for role in ("game", *BALL_ROLES)) or (
+        "score" in chosen and width < evidence.rules.frames
+    )
+    names = guessed_headings(evidence, options.layout, taken, games_chosen=games_chosen)
+    for place, name in taken.items():
+        names[place] = f"column_{place + 1}" if name.startswith("ignore") else name
+    return names
+
+
+def propose(proposal: Proposal, layout: str | None) -> None:
+    """The first layout that fits is used."""
+    games_chosen = bool(GAME_ROLES & proposal.places.keys())
+    people_and_times(proposal)
+    balls_in_columns(proposal, layout)
+    ball_in_each_row(proposal, layout)
+    if not proposal.has_balls():
+        propose_games(proposal, layout)
+    if len(proposal.places.get("game", ())) > 1:
+        recorded_series(proposal)
+    elif not is_in_turns(proposal, layout):
+        propose_score(proposal, layout)
+    if not games_chosen and not BALL_ROLES.keys() & proposal.places.keys():
+        check_games_left_out(proposal)
+    the_rest(proposal, games_chosen=games_chosen)
+
+
+def propose_games(proposal: Proposal, layout: str | None) -> None:
+    """For a table whose cells hold whole games, as their balls or their totals."""
+    series = numbered_games(proposal)
+    series = series or games_under_one_heading(proposal)
+    has_score = "score" in proposal.places
+    has_total = has_score or proposal.first(TOTAL_NAMES) is not None
+    if layout in (None, "game"):
+        game_in_a_cell(proposal, alone=layout == "game" or not (has_total or series))
+    if layout in (None, "series") and not has_score:
+        proposal.give("game", series)
+        games_in_other_words(proposal)
+        games_in_a_sum(proposal)
+
+
+def propose_score(proposal: Proposal, layout: str | None) -> None:
+    """For a table with one game in each row."""
+    games = proposal.places.get("game", ())
+    is_total = bool(games) and proposal.evidence.holds_totals(games[0])
+    if is_total or not games:
+        game_beside_its_handicap(proposal)
+    if not is_total:
+        recorded_score(proposal)
+    if layout is None and not proposal.has_balls() and "score" in proposal.places:
+        late_games(proposal)
+
+
+def layout_of(proposal: Proposal, wanted: str | None) -> str | None:
+    places = proposal.places
+    if is_in_turns(proposal, wanted):
+        return "ball-rows" if len(places.get("ball", ())) == 1 else "frame-rows"
+    for role, layout in BALL_ROLES.items():
+        if role in places:
+            return layout
+    if games := places.get("game"):
+        is_numbered = re.fullmatch("|".join(NUMBERED_GAME), key(proposal.given[games[0]]))
+        return "series" if games[1:] or (is_numbered and wanted != "game") else "game"
+    has_totals = "score" in places or "running" in places
+    return "totals" if has_totals and wanted in (None, "totals") else None
+
+
+def check_names_above_games(table: Table, rules: Rules) -> None:
+    is_game = [marks_in(" ".join(row.cells), rules) >= rules.frames for row in table.sample]
+    names = [row for row, game in zip(table.sample, is_game, strict=True) if not game]
+    alternates = len(is_game) > 2 and all(a != b for a, b in pairwise(is_game))
+    if not table.header and alternates and all(row.filled == 1 for row in names):
+        raise InputError(
+            f"line {names[0].line} looks like a name on the line above its game, which pinset "
+            "does not read. Put each name and its game on one line, with a comma between them"
+        )
+
+
+def described(layout: str, proposal: Proposal, mostly_totals: bool) -> str:
+    def names(role: str) -> str:
+        return proposal.listed(proposal.places[role])
+
+    description = f"{layout} ({LAYOUTS[layout]})"
+    if layout == "game":
+        description += f", {'totals' if mostly_totals else 'games'} in {names('game')}"
+    if layout == "series" and not proposal.evidence.table.header:
+        description += f", no header, so read as {game_flag(proposal.places['game'])}"
+    if "score" in proposal.places:
+        description += f", totals in {names('score')}"
+    return description
+
+
+def recognise(table: Table, options: Options) -> tuple[Table, GameReading]:
+    """The table less pinset's own added columns, and its reading."""
+    rules, wanted = options.rules, options.layout
+    if wanted is not None and wanted not in LAYOUTS:
+        raise InputError(f"no layout is named {wanted!r}; choose from {', '.join(LAYOUTS)}")
+    if own := own_places(table.names, ADDED, MORE_ADDED):
+        table = table.without(own)
+    check_names_above_games(table, rules)
+    evidence = Evidence(table, rules)
+    names = made_room(table.names if table.header else headerless_names(evidence, options), ADDED)
+    chosen = users_choice(options, names)
+    proposal = Proposal(evidence, names, chosen)
+    propose(proposal, wanted)
+    places, layout = proposal.places, layout_of(proposal, wanted)
+    if layout is None:
+        expected = f"{LAYOUTS[wanted]} (--layout {wanted})" if wanted else EXPECTED
+        advice = role_to_try([Row(0, 0, names), *table.sample], rules)
+        raise InputError(
+            f"found the columns {listed(names, most=30)} and no games in them; "
+            f"expected {expected}. {advice}"
+        )
+    games = places.get("game", ())
+    if len(places.get("handicap_game", ())) not in (0, max(1, len(games))):
+        raise InputError("the role handicap_game takes one column for each game")
+    is_series = layout == "series"
+    mostly_totals = bool(games) and not any(map(evidence.has_games, games))
+    mostly_totals = mostly_totals and (is_series or evidence.holds_totals(games[0]))
+    series = places.get("series", ()) if games else ()
+    return table, GameReading(
+        header_line=table.header.line if table.header else None,
+        layout=layout,
+        description=described(layout, proposal, mostly_totals),
+        names=tuple(names),
+        places=places,
+        doubts=tuple(proposal.doubts),
+        headings=tuple(table.header.cells) if table.header else (),
+        frame_sizes=frame_sizes(proposal, chosen),
+        mostly_totals=mostly_totals,
+        mixes_totals=is_series or "game" in (options.roles or {}),
+        bases=tuple(evidence.bases(place, places) or (Basis.SCRATCH,) for place in series),
+    )
