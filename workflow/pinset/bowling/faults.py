@@ -56,7 +56,9 @@ SENTENCES = {
         "a table with other headings begins here, so the rows below may be misread. "
         "Give it a file or a worksheet of its own"
     ),
-    "unclear_attendance": "{written!r} does not say whether the bowler was there: write yes or no",
+    "unclear_attendance": (
+        "{written!r} does not say whether the bowler was there: write present or absent"
+    ),
     "nameless": "the bowler's name is blank",
     "frame_out_of_order": "this game has frame {written} where frame {expected} should be",
 }

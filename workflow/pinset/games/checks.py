@@ -1,6 +1,6 @@
 """Judging games as they were played: what their rows and recorded figures say of them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, partial
 
 import polars as pl
@@ -18,11 +18,17 @@ from pinset.recognition.headings import BALL_ROLES, NAMES, WHEN, WHO, Basis, Gam
 from pinset.recognition.words import (
     LABEL,
     PLACEHOLDER,
+    SUB_MARK,
+    TEAM_LABEL,
     is_total,
+    no_figure,
     read_attendance,
     read_figure,
+    read_status,
+    read_substitute,
     read_total,
     read_totals,
+    says_substitute,
 )
 
 # Checks of a sheet's recorded figures against its games. A game keeps the first fault found.
@@ -199,12 +205,18 @@ def repeats_header(rows: pl.DataFrame, reading: GameReading) -> pl.DataFrame:
 
 
 def row_kinds(cells: pl.DataFrame, reading: GameReading, rows: pl.DataFrame) -> pl.DataFrame:
-    """For each row its `bowler`, and whether it is `skipped`, a `placeholder` or a `second_table`.
+    """Each row's `bowler`, and if it is `skipped`, a `placeholder`, `substitute` or `second_table`.
 
     `rows` says whether each is `ballless`, and whether it is `unread`: it has no legal game.
     """
     names, columns = bowler_names(cells, reading), cells.drop("line").columns
-    label, placeholder, heading = matching(names, LABEL, PLACEHOLDER, BOWLER_HEADING)
+    (substitute,) = matching(names, SUB_MARK)
+    if substitute.any():
+        names = names.str.replace(SUB_MARK, "${1}${2}${3}")
+    for role, read in (("substitute", read_substitute), ("status", says_substitute)):
+        for name in reading.columns(role):
+            substitute |= read_distinct(cells.select(name), read, pl.Boolean)[name].fill_null(False)
+    label, placeholder, heading = matching(names, TEAM_LABEL, PLACEHOLDER, BOWLER_HEADING)
     rows = cells.with_columns(
         *rows, bowler=names, label=label, placeholder=placeholder, heading=heading, header=False
     )
@@ -220,19 +232,18 @@ def row_kinds(cells: pl.DataFrame, reading: GameReading, rows: pl.DataFrame) -> 
     return rows.select(
         "bowler",
         "placeholder",
+        substitute=substitute,
         skipped=(pl.col("label") & pl.col("ballless") & ~second_table) | pl.col("header"),
         second_table=second_table,
     )
 
 
-def attendance(cells: pl.DataFrame, reading: GameReading) -> pl.DataFrame | None:
-    """Whether each row is `away`, null if its `attendance` cell does not say."""
-    for role in ("absent", "present"):
-        for column in reading.columns(role):
-            read = partial(read_attendance, yes_is_absent=role == "absent")
-            away = read_distinct(cells.select(column), read, pl.Boolean).to_series()
-            return cells.select(attendance=pl.col(column).fill_null(""), away=away)
-    return None
+ATTENDANCE: dict[str, Callable[[str], bool | None]] = {
+    "absent": partial(read_attendance, yes_is_absent=True),
+    "present": partial(read_attendance, yes_is_absent=False),
+    "status": read_status,
+}
+"""For each role, whether a cell says that the bowler was away; None if it is unclear."""
 
 
 def stray_score(cell: str, rules: Rules, has_balls: bool) -> int | None:
@@ -299,12 +310,15 @@ def recorded_by_row(cells: pl.DataFrame, reading: GameReading) -> pl.DataFrame:
         columns += [cells[name].alias(role) for name in reading.columns(role)]
     for role in ("average", "handicap"):
         for name in reading.columns(role):
-            columns.append(
-                read_distinct(cells.select(name), read_figure, pl.Int32)[name].alias(role)
-            )
-    for name in reading.columns("game_number"):
-        number = cells[name].str.extract(r"^\D*([0-9]{1,9})(?:\.0)?\D*$")
-        columns.append(number.cast(pl.Int32).alias("game_number"))
+            figure = read_distinct(cells.select(name), read_figure, pl.Int32)[name]
+            columns.append(figure.alias(role))
+            if figure.null_count() > cells[name].null_count():
+                written = read_distinct(cells.select(name), no_figure, pl.String)[name]
+                columns.append(written.alias(f"{role}_written"))
+    for role in ("game_number", "position"):
+        for name in reading.columns(role):
+            number = cells[name].str.extract(r"^\D*([0-9]{1,9})(?:\.0)?\D*$")
+            columns.append(number.cast(pl.Int32).alias(role))
     return pl.DataFrame(columns)
 
 
@@ -328,11 +342,14 @@ def with_absences(games: pl.DataFrame, cells: pl.DataFrame, reading: GameReading
     """Beside the marks in its own cell, a game is absent for what the rest of its row says."""
     size = reading.games_a_row
     signs = [absent, pl.col("placeholder")]
-    if (said := attendance(cells, reading)) is not None:
+    readers = {name: read for role, read in ATTENDANCE.items() for name in reading.columns(role)}
+    for name, read in readers.items():
+        away = read_distinct(cells.select(name), read, pl.Boolean).to_series()
+        said = cells.select(attendance=pl.col(name).fill_null(""), away=away)
         games = games.with_columns(for_each_game(said, size))
         unclear = fault_columns("unclear_attendance", written=pl.col("attendance"))
         games = with_fault(games, pl.col("away").is_null() & has_game(), unclear, invalid=True)
-        signs.append(pl.col("away"))
+        signs.append(pl.lit(games["away"]))
     zeros = [read_totals(cells[name])["recorded"] == 0 for name in reading.columns("series")]
     if size > 1 and (games["recorded"] == 0).any():
         sums = row_sums(games, size, zeros=pins() == 0, games=has_game())

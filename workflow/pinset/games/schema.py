@@ -17,7 +17,7 @@ GAMES = pl.Schema(
         "line": pl.UInt32(),  # of its row, or of its first row
         "place": pl.UInt16(),  # in its row's series, from 1
         # Who and when, as written. Each is null if no column has that role.
-        "bowler": pl.String(),
+        "bowler": pl.String(),  # less any mark of a substitute
         "team": pl.String(),
         "opponent": pl.String(),
         "date": pl.String(),
@@ -33,6 +33,10 @@ GAMES = pl.Schema(
         "average": pl.Int32(),
         "handicap": pl.Int32(),  # for one game
         "handicap_game": pl.Int32(),
+        "average_written": pl.String(),  # the cell, if it is filled but is no figure
+        "handicap_written": pl.String(),  # likewise
+        "position": pl.Int32(),  # in the line-up, from 1
+        "substitute": pl.Boolean(),  # never null
         "placeholder": pl.Boolean(),  # the name is such as Vacant, and no bowler's
         # What pinset makes of it; docs/games.md defines these.
         "status": STATUS,

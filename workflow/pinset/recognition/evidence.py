@@ -50,6 +50,11 @@ class Evidence:
         """Totals that cannot be frames, as `72` can."""
         return self.holds_totals(place) and any(len(c.strip()) > 2 for c in self.cells(place))
 
+    def holds_averages(self, place: int) -> bool:
+        """A 0 stands for no average, and says nothing either way."""
+        figures = (read_figure(cell) for cell in self.cells(place))
+        return most((figure or 0) in totals_range(self.rules) for figure in figures if figure != 0)
+
     def holds_frames(self, place: int) -> bool:
         return self.holds(
             place, lambda cell: 0 < marks_in(cell, self.rules) <= self.rules.balls + 1

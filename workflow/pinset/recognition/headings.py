@@ -34,7 +34,7 @@ BALL_ROLES = {"frame_ball": "frame-balls", "ball": "balls", "frame": "frames"}
 """Each with its layout."""
 ONE_COLUMN = (
     *("team", "opponent", *WHEN, "score", "average", "handicap", "absent", "present"),
-    *("game_number", "frame_number"),
+    *("status", "substitute", "position", "game_number", "frame_number"),
 )
 ROLES = ("bowler", "game", "series", "handicap_game", *ONE_COLUMN, *BALL_ROLES, "running", IGNORE)
 
@@ -65,6 +65,8 @@ class GameReading(Reading):
     """A number among games in balls is a total, and not a slip."""
     bases: tuple[tuple[Basis, ...], ...] = ()
     """For each `series` column, the sums that it may be."""
+    maybe_averages: tuple[str, ...] = ()
+    """The headings of the columns that have no role, but could hold an entering average."""
 
     @property
     def has_totals(self) -> bool:
@@ -98,6 +100,17 @@ SERIES_WORD = "(?:series|ser|total|tot|totals|sum|totalpins|pinfall|pins)"
 SCRATCH_SERIES = f"(?:scratch|scr|ss)|(?:scratch|scr|series)?{SERIES_WORD}(?:scratch|scr|score)?"
 HANDICAP_SERIES = f"{HANDICAP}{SERIES_WORD}|{SERIES_WORD}(?:with|w|incl)?{HANDICAP}"
 
+AVERAGE = "(?:average|avg|ave)"
+BEFORE = (
+    "(?:before|entering|entry|enter|ent|book|bk|starting|start|opening|beginning"
+    "|(?:previous|prev|prior|last)(?:seasons?|years?|yr)|previous|prev|prior)"
+)
+ENTERING_AVERAGE = f"{BEFORE}{AVERAGE}|{AVERAGE}{BEFORE}"
+"""Unlike a plain Avg, this cannot be the mean of the row's own games."""
+LIKE_AN_AVERAGE = ".*(?:average|avg|book).*|.*ave"
+NO_AVERAGE = f"(?:lane|age|year|points|pts|high|low).*|.*(?:id|no|number|{SERIES_WORD}|{HANDICAP})"
+"""Headings of other figures that may be as large as an average."""
+
 GAME_NAMES = ["game", "rolls", "balls", "frames", "throws", "marks", "pins", "notation", "line"]
 TOTAL_NAMES = [
     *("inputscore", "score", "finalscore", "gamescore", "scratchscore", "totalscore", "scratch"),
@@ -108,20 +121,23 @@ ONE_BALL_NAMES = ["pinsdown", "pinsknocked", "pinsknockeddown", "knocked", "knoc
 TURN_NAMES = [*ONE_BALL_NAMES, *GAME_NAMES[1:], "pinfall", "inputscore", "result", "roll", "ball"]
 """Of the column that holds a row's ball or frame, the likeliest first."""
 FIRST_NAMES, LAST_NAMES = ["firstname", "first", "name"], ["lastname", "surname", "last"]
+TEAM_NUMBERS = ["teamno", "teamnum", "teamnumber", "teamid"]
 NAMES = {
     "bowler": ["bowler", "bowlername", "player", "playername", "name", "fullname"],
-    "team": ["team", "teamname", "teamno", "teamnumber", "teamid"],
-    "opponent": ["opponent", "opponentteam", "opponents", "opp", "vs", "versus", "against"],
+    "team": ["team", "teamname", *TEAM_NUMBERS],
+    "opponent": [
+        *("opponent", "opponentname", "opponentteam", "opponents", "opp", "vs", "versus"),
+        *("against", "opponentno", "oppno"),
+    ],
     "date": ["date", "gamedate", "datebowled", "dateplayed", "datetime", "timestamp"],
     "season": ["season"],
     "week": ["week", "wk", "weekno", "weeknum", "weeknumber"],
-    "average": [
-        *("avgbefore", "averagebefore", "average", "avg", "ave", "enteringaverage"),
-        *("enteringavg", "bookaverage", "bookavg", "startingaverage", "startingavg", "startavg"),
-    ],
     "absent": ["absent", "isabsent", "absence", "absentee", "blind"],
     "present": ["present", "ispresent", "attended", "attendance"],
-    "game_number": ["gameno", "gamenum", "gamenumber", "gameid"],
+    "status": ["status", "inputstatus", "bowlerstatus"],
+    "substitute": ["substitute", "sub", "issubstitute", "issub"],
+    "position": ["lineupposition", "lineuppos", "lineup", "position", "pos", "bowlingorder"],
+    "game_number": ["gameno", "gamenum", "gamenumber", "gameid", "gmno", "gno", "gm"],
     "frame_number": ["frame", "frameno", "framenum", "framenumber"],
 }
 """For the roles of one column, the likeliest first."""
@@ -140,11 +156,13 @@ EXPECTED = (
 
 
 def spelled_out(names: Cells, rules: Rules) -> list[str]:
-    """The names, with Game One as game1, and a run 1, 2, 3 … as the games or frames that it is."""
+    """The names, with Game One as game1, Team # as Team no, and 1, 2, 3 … as games or frames."""
     names, keys = list(names), [key(name) for name in names]
     for number, words in enumerate(NUMBER_WORDS, 1):
         for place in places_like(names, f"game(?:{words})|(?:{words})game"):
             names[place] = f"game{number}"
+    for place in places_like(names, f"team|opponent|opp|{GAME}"):
+        names[place] = re.sub(r"#\s*$", " no", names[place])
     run, first = 0, keys.index("1") if "1" in keys else len(keys)
     while keys[first + run : first + run + 1] == [str(run + 1)]:
         run += 1

@@ -14,11 +14,13 @@ from pinset.files.names import first_named, key, listed, made_room, named, numbe
 from pinset.files.roles import IGNORE, UNHEADED, Places, chosen_places, names_in
 from pinset.files.table import Row, Table
 from pinset.options import Options
-from pinset.recognition.evidence import Evidence
+from pinset.recognition.evidence import ENOUGH_ROWS, Evidence
 from pinset.recognition.headerless import guessed_headings
 from pinset.recognition.headings import (
     ADDED,
+    AVERAGE,
     BALL_ROLES,
+    ENTERING_AVERAGE,
     EXPECTED,
     FIRST_NAMES,
     FRAME_BALL,
@@ -29,9 +31,11 @@ from pinset.recognition.headings import (
     IN_TURNS,
     LAST_NAMES,
     LAYOUTS,
+    LIKE_AN_AVERAGE,
     MERGED_NAMES,
     MORE_ADDED,
     NAMES,
+    NO_AVERAGE,
     NUMBERED_BALL,
     NUMBERED_FRAME,
     NUMBERED_GAME,
@@ -39,6 +43,7 @@ from pinset.recognition.headings import (
     ROLES,
     RUNNING,
     SCRATCH_SERIES,
+    TEAM_NUMBERS,
     TOTAL_NAMES,
     TURN_NAMES,
     Basis,
@@ -54,7 +59,7 @@ from pinset.recognition.headings import (
     role_to_try,
     spelled_out,
 )
-from pinset.recognition.words import read_attendance
+from pinset.recognition.words import read_attendance, read_substitute
 
 # A role for each column, from its heading and its cells, where the user has not given one.
 
@@ -71,6 +76,7 @@ class Proposal:
     def __init__(self, evidence: Evidence, names: Sequence[str], chosen: Places) -> None:
         self.evidence, self.rules, self.given = evidence, evidence.rules, names
         self.names = spelled_out(names, self.rules)
+        self.chosen = chosen
         self.places: Places = {}
         self.doubts: list[str] = []
         for role, places in chosen.items():
@@ -106,10 +112,14 @@ def people_and_times(proposal: Proposal) -> None:
         first = proposal.first(FIRST_NAMES)
         if first is not None and proposal.first(NAMES["bowler"][:4]) is None:
             proposal.give("bowler", [first, last])
+    opponent = proposal.first(NAMES["opponent"])
+    if opponent is not None and proposal.evidence.holds_numbers(opponent):
+        proposal.give("team", [proposal.first(TEAM_NUMBERS)])  # or no opponent would be a team
     for role, keys in NAMES.items():
         place = proposal.first(keys)
         if place is not None and suits(proposal, role, place):
             proposal.give(role, [place])
+    proposal.give("average", [*proposal.like(ENTERING_AVERAGE), *proposal.like(AVERAGE)][:1])
     handicaps = proposal.like(f"[0-9_]*{HANDICAP}")
     proposal.give("handicap", handicaps[:1])
     proposal.give(
@@ -120,12 +130,56 @@ def people_and_times(proposal: Proposal) -> None:
 
 
 def suits(proposal: Proposal, role: str, place: int) -> bool:
-    if role in ("absent", "present"):
-        says = (
-            read_attendance(cell, yes_is_absent=True) for cell in proposal.evidence.cells(place)
-        )
-        return set(says) != {None} and (role == "absent" or bool(proposal.evidence.cells(place)))
-    return role != "frame_number" or proposal.evidence.holds_numbers(place)
+    """Whether a column's cells bear out its heading."""
+    evidence = proposal.evidence
+    cells = evidence.cells(place)
+    match role:
+        case "absent" | "present":
+            says = {read_attendance(cell, yes_is_absent=True) for cell in cells}
+            return says != {None} and (role == "absent" or bool(cells))
+        case "substitute":
+            return set(map(read_substitute, cells)) != {None}
+        case "position":  # with no teams, it is where a bowler finished
+            return "team" in proposal.places and not evidence.holds_text(place)
+        case "game_number":
+            return key(proposal.names[place]) != "gm" or not evidence.holds_totals(place)
+        case "frame_number":
+            return evidence.holds_numbers(place)
+    return True
+
+
+def drop_the_nights_own_mean(proposal: Proposal) -> None:
+    """A plain Avg that is the mean of its row's games is no entering average."""
+    if "average" not in proposal.places or "average" in proposal.chosen:
+        return
+    evidence, (place,) = proposal.evidence, proposal.places["average"]
+    is_plain = re.fullmatch(AVERAGE, key(proposal.given[place]))
+    if is_plain and evidence.is_mean(place, proposal.places["game"]):
+        del proposal.places["average"]
+        if len(evidence.cells(place)) < ENOUGH_ROWS:
+            proposal.doubts.append(
+                f"{proposal.listed([place])} is the mean of its row's games, so it is not taken "
+                f"as an entering average; if it is one, add --role average={place + 1}"
+            )
+
+
+def maybe_averages(proposal: Proposal) -> tuple[str, ...]:
+    """The columns left out that could hold an entering average, by heading or else by figures."""
+    evidence, found = proposal.evidence, []
+    roles = (proposal.places | proposal.chosen).items()
+    used = {place for role, places in roles if role != UNHEADED for place in places}
+    for place, heading in enumerate(proposal.given):
+        if place in used:
+            continue
+        if re.fullmatch(LIKE_AN_AVERAGE, key(heading)):
+            could_be = evidence.holds_averages(place) or not evidence.cells(place)
+        else:
+            is_unknown = not re.fullmatch(NO_AVERAGE, key(heading))
+            is_wanted = "average" not in proposal.places
+            could_be = is_unknown and is_wanted and evidence.holds_averages(place)
+        if could_be:
+            found.append(heading.strip() or f"column {place + 1}")
+    return tuple(found)
 
 
 def the_rest(proposal: Proposal, *, games_chosen: bool) -> None:
@@ -376,8 +430,6 @@ def recorded_series(proposal: Proposal) -> None:
             f"is not checked; --role series={named[0] + 1} would check it"
         )
     proposal.give("series", sums)
-    if "average" in proposal.places and evidence.is_mean(proposal.places["average"][0], games):
-        del proposal.places["average"]  # it is that night's own
 
 
 def check_games_left_out(proposal: Proposal) -> None:
@@ -468,6 +520,7 @@ def propose(proposal: Proposal, layout: str | None) -> None:
         propose_games(proposal, layout)
     if len(proposal.places.get("game", ())) > 1:
         recorded_series(proposal)
+        drop_the_nights_own_mean(proposal)
     elif not is_in_turns(proposal, layout):
         propose_score(proposal, layout)
     if not games_chosen and not BALL_ROLES.keys() & proposal.places.keys():
@@ -580,4 +633,5 @@ def recognise(table: Table, options: Options) -> tuple[Table, GameReading]:
         mostly_totals=mostly_totals,
         mixes_totals=is_series or "game" in (options.roles or {}),
         bases=tuple(evidence.bases(place, places) or (Basis.SCRATCH,) for place in series),
+        maybe_averages=maybe_averages(proposal),
     )

@@ -12,6 +12,7 @@ from pinset.files.cells import distinct_places, filled, replace_where, whole_num
 
 NOTHING = r"[-\u2010-\u2015\u2212]*|n/?a|#n/a|nan|null|none"
 ABSENCE = r"(?:abs|absent|absentee|blind|vac|vacant|dnb|dnp|dns)\.?"
+ABSENT_LETTERS = ("a", "b", "v")
 ABSENT_SCORE = (
     rf"(?:[abv]|{ABSENCE})[ :]*\(?([0-9]{{1,3}})\)?|([0-9]{{1,3}}) *\(?(?:[abv]|{ABSENCE})\)?"
 )
@@ -27,6 +28,14 @@ LABEL = (
     r"|\w\s+(?:sub)?totals?\W*$|^\W*team\W*$"
 )
 """Such as Total, Team Scratch, Total w/ Hdcp, or a spreadsheet's own "Bowler A Total"."""
+TEAM_LABEL = rf"{LABEL}|\w\s+{HANDICAP}\W*$"
+"""In place of a name, also such as Cats Handicap. In another column that may be a league's name."""
+SUB = r"sub(?:stitute)?\b\.?"
+SUB_MARK = (
+    rf"(?i)(\S)\s*[(\[]\s*{SUB}(?: for [^)\]]*)?\s*[)\]]|(\S)\s+[-\u2013\u2014]\s*{SUB}\s*$"
+    rf"|^\s*(?:[(\[]{SUB}[)\]]|{SUB}\s*(?::|[-\u2013\u2014]\s))\s*(\S)"
+)
+"""Such as Bowler A (sub), Bowler A - sub or Sub: Bowler A. A group holds the name's next letter."""
 NO_ONE = "(?:vacant|vacancy|blind|absent|absentee|penalty)"
 PLACEHOLDER = rf"(?i)^\W*{NO_ONE}(?:\W*[0-9]*|\W+score|\s+-\s.*|\s*\(.*\))\W*$|\({NO_ONE}\)\s*$"
 """Such as Vacant 2, Blind score, Vacant - A, or Bowler A (blind)."""
@@ -102,10 +111,34 @@ def read_figure(cell: str) -> int | None:
     return int(figure[1]) if figure else None
 
 
+def no_figure(cell: str) -> str | None:
+    """The text of a cell that was meant for a figure. A formula's `#N/A` is one that was lost."""
+    is_nothing = re.fullmatch(NOTHING, plain(cell)) and "#" not in cell
+    return None if is_nothing or read_figure(cell) is not None else cell.strip()
+
+
+def says_substitute(cell: str) -> bool:
+    return bool(re.fullmatch(rf"\W*{SUB}(?: for .*)?\W*", plain(cell)))
+
+
+def read_substitute(cell: str) -> bool | None:
+    """Whether a cell under Substitute says that the bowler is one; None if it does not say."""
+    text = whole_number(plain(cell))
+    if text in YES or text == "s" or says_substitute(text):
+        return True
+    return False if text in NO or re.fullmatch(f"{NOTHING}|r|reg|regular", text) else None
+
+
+def read_status(cell: str) -> bool | None:
+    """Whether a cell under Status is an absence. A lone A may as well be Active: that is None."""
+    text = plain(cell)
+    return None if text in ABSENT_LETTERS else bool(re.fullmatch(ABSENCE, text))
+
+
 def read_attendance(cell: str, *, yes_is_absent: bool) -> bool | None:
     """Whether the cell says that the bowler was absent; None if it does not say."""
     text = whole_number(plain(cell))
-    if re.fullmatch(f"{ABSENCE}|[abv]", text) or text in ("present", "p"):
+    if re.fullmatch(ABSENCE, text) or text in (*ABSENT_LETTERS, "present", "p"):
         return not text.startswith("p")
     if text in YES or text in NO:
         return (text in YES) == yes_is_absent
