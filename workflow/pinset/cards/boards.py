@@ -5,7 +5,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from pinset.cards.deck import DECK, third_cards
-from pinset.cards.judge import ONE_OF_EACH, Hands, Question, judge_file
+from pinset.cards.judge import ONE_OF_EACH, Hands, Question, judge_file, repeat_text
 from pinset.cards.recognise import BOARDS
 from pinset.files.opening import Source
 from pinset.files.output import Destination
@@ -53,8 +53,8 @@ def repeats(cards: Cards, hands: Hands) -> pl.Series:
     boards, place = np.arange(len(cards)), is_repeat.argmax(axis=1)
     rows = pl.DataFrame({"place": place, "earlier": earlier[boards, place]})
     cause = pl.format("card {} repeats card {}" + ONE_OF_EACH, pl.col("place") + 1, "earlier")
-    causes = rows.select(pl.when(pl.Series(is_repeat[boards, place])).then(cause)).to_series()
-    return hands.problems(rows["place"], causes)
+    problem = repeat_text(hands.where(rows["place"]), cause)
+    return rows.select(pl.when(pl.Series(is_repeat[boards, place])).then(problem)).to_series()
 
 
 def judge_boards(hands: Hands) -> pl.DataFrame:

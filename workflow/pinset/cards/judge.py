@@ -22,13 +22,13 @@ from pinset.cards.deck import (
 from pinset.cards.recognise import GROUP, MORE_CARDS, TRIPLES, CardReading, Wanted, open_cards
 from pinset.cards.words import BLUE_AND_PURPLE, CODE, could_be_card, could_be_words, read_card
 from pinset.files.cells import distinct_places, has_summary_label, quoted, replace_where
-from pinset.files.errors import InputError
+from pinset.files.errors import InputError, past_limit
 from pinset.files.names import made_room
 from pinset.files.opening import Source
 from pinset.files.output import Destination, table_writer
 from pinset.files.roles import UNHEADED
-from pinset.files.table import Chunk, Table, in_order
-from pinset.files.tally import Tally, on_line
+from pinset.files.table import Chunk, Numbering, Table, in_order, problem_text
+from pinset.files.tally import Tally
 from pinset.options import Options
 
 # Hands of cards, whatever layout they came in, and the question that is asked of each.
@@ -54,6 +54,7 @@ class Hands:
     """The line of each place, or one column if a hand is on one line."""
     size: pl.Series
     """Places up to the last that is filled in."""
+    numbering: Numbering
 
     def says(self, word: str) -> pl.Series:
         return self.words.select(pl.any_horizontal(pl.all() == word).fill_null(False)).to_series()
@@ -67,14 +68,19 @@ class Hands:
         if first.null_count() == len(first) and not mixed.any():
             return pl.repeat(None, len(first), dtype=pl.String, eager=True)
         why = picked(self.causes, first).fill_null("it is missing")
-        cause = pl.format("card {}: {}", first + 1, why)
-        causes = pl.select(cause.fill_null(pl.when(mixed).then(pl.lit(BLUE_AND_PURPLE))))
-        return self.problems(first, causes.to_series())
+        cause = pl.when(first.is_not_null()).then(why).when(mixed).then(pl.lit(BLUE_AND_PURPLE))
+        card = pl.format("card {}", first + 1)
+        return pl.select(problem_text(self.where(first), cause, card)).to_series()
 
-    def problems(self, places: pl.Series, causes: pl.Series) -> pl.Series:
-        """Each cause, on the line of the card in its place, or else on the hand's first."""
+    def where(self, places: pl.Series) -> pl.Expr:
+        """Where the card in each hand's place is, or else where the hand starts."""
         lines = picked(self.lines, places).fill_null(self.lines.to_series())
-        return pl.select(line=lines, cause=causes).select(on_line(pl.col("cause"))).to_series()
+        return self.numbering.where(pl.lit(lines))
+
+
+def repeat_text(where: pl.Expr, repeat: pl.Expr) -> pl.Expr:
+    """A repeat names its own cards, so it runs on from the place: "line 7, card 3 repeats …"."""
+    return pl.concat_str(where, repeat, separator=", ")
 
 
 def picked(columns: pl.DataFrame, places: pl.Series) -> pl.Series:
@@ -84,7 +90,10 @@ def picked(columns: pl.DataFrame, places: pl.Series) -> pl.Series:
 
 
 def hands_from(
-    places: Sequence[pl.DataFrame], lines: pl.DataFrame, size: pl.Series | None
+    places: Sequence[pl.DataFrame],
+    lines: pl.DataFrame,
+    size: pl.Series | None,
+    numbering: Numbering,
 ) -> Hands:
     cards, causes, words = (
         pl.DataFrame(place[name].alias(str(n)) for n, place in enumerate(places)) for name in PLACE
@@ -93,7 +102,7 @@ def hands_from(
         filled = (place["card"].is_not_null() | place["cause"].is_not_null() for place in places)
         ends = (is_filled.cast(pl.Int32) * n for n, is_filled in enumerate(filled, 1))
         size = pl.select(pl.max_horizontal(ends)).to_series()
-    return Hands(cards, causes, words, lines, size)
+    return Hands(cards, causes, words, lines, size, numbering)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -143,7 +152,7 @@ def passes(texts: pl.Series, test: Callable[[str], bool], quick_test: str) -> pl
     return texts.is_in([text for text in suspects if test(text)]).fill_null(False)
 
 
-def strays(cells: pl.DataFrame, reading: CardReading) -> pl.Series:
+def strays(cells: pl.DataFrame, reading: CardReading, numbering: Numbering) -> pl.Series:
     """The problem of each row that has what could be a card in a column that is not read."""
     unheaded = reading.places[UNHEADED]
     if not unheaded:
@@ -160,7 +169,9 @@ def strays(cells: pl.DataFrame, reading: CardReading) -> pl.Series:
             causes.append(pl.when(is_card).then(stray_cause(pl.lit(texts), places)))
     if not causes:
         return pl.repeat(None, len(cells), dtype=pl.String, eager=True)
-    return cells.select(on_line(pl.coalesce(causes))).to_series()
+    return cells.select(
+        problem_text(numbering.where(pl.col("line")), pl.coalesce(causes))
+    ).to_series()
 
 
 def stray_cause(text: pl.Expr, places: Sequence[int]) -> pl.Expr:
@@ -225,7 +236,9 @@ def hand_numbers(reading: CardReading, size: int | None) -> pl.Expr:
     return (has_card.cum_sum().cast(int) - 1).clip(0) // (size or 2**62)
 
 
-def whole_hands(chunks: Iterable[pl.DataFrame], hand: pl.Expr) -> Iterator[pl.DataFrame]:
+def whole_hands(
+    chunks: Iterable[pl.DataFrame], hand: pl.Expr, numbering: Numbering
+) -> Iterator[pl.DataFrame]:
     """The chunks, cut again so that no hand spans two, with `hand` counting up through the file."""
     held: list[pl.DataFrame] = []
     for chunk in chunks:
@@ -235,22 +248,20 @@ def whole_hands(chunks: Iterable[pl.DataFrame], hand: pl.Expr) -> Iterator[pl.Da
         last = rows["hand"].search_sorted(rows["hand"][-1], "left") if len(rows) else 0
         held = [rows[last:]]
         if len(held[0]) > MAX_GROUP:
-            raise InputError(
-                f"the hand that starts on line {held[0]['line'][0]} has more than the limit of "
-                f"{MAX_GROUP:,} rows; {HOW_TO_GROUP}"
-            )
+            start = numbering.where_is(held[0]["line"][0])
+            raise past_limit(f"the hand that starts on {start}", MAX_GROUP, "rows", HOW_TO_GROUP)
         if last:
             yield rows[:last]
     yield from held
 
 
-def check_one_board(rows: pl.DataFrame) -> None:
+def check_one_board(rows: pl.DataFrame, numbering: Numbering) -> None:
     """Blank lines may part boards or mean nothing. After every card they are only spacing."""
     cards = rows.with_columns(block=block_numbers()).filter(has_card)
     starts = cards.filter(pl.col("block").is_first_distinct())["line"]
     if 1 < len(starts) < len(cards):
         raise InputError(
-            f"the blank line above line {starts[1]} may start another board. "
+            f"the blank line above {numbering.where_is(starts[1])} may start another board. "
             "Add --layout blocks if blank lines part the boards, or --layout rows if all is one"
         )
 
@@ -280,25 +291,29 @@ def doubted(verdicts: pl.DataFrame, stray: pl.Series, question: Question) -> pl.
     return blanked.with_columns(pl.col("problem").fill_null(stray))
 
 
-def hand_in_a_row(chunk: Chunk, reading: CardReading, question: Question) -> pl.DataFrame:
+def hand_in_a_row(
+    chunk: Chunk, reading: CardReading, question: Question, numbering: Numbering
+) -> pl.DataFrame:
     """The rows, each with the verdict on its hand."""
     places = read_cards(chunk.cells, reading)
-    verdicts = question.judge(hands_from(places, chunk.cells.select("line"), None))
-    verdicts = doubted(verdicts, strays(chunk.cells, reading), question)
+    verdicts = question.judge(hands_from(places, chunk.cells.select("line"), None, numbering))
+    verdicts = doubted(verdicts, strays(chunk.cells, reading, numbering), question)
     return chunk.given.hstack(withheld(verdicts, is_summary(chunk.cells, places), "skipped"))
 
 
-def card_in_a_row(chunk: Chunk, reading: CardReading, size: int | None) -> pl.DataFrame:
+def card_in_a_row(
+    chunk: Chunk, reading: CardReading, size: int | None, numbering: Numbering
+) -> pl.DataFrame:
     places = read_cards(chunk.cells, reading)
     return chunk.given.with_columns(
         *places[0],
         *clues(chunk.cells, reading, size),
         summary=is_summary(chunk.cells, places),
-        stray=strays(chunk.cells, reading),
+        stray=strays(chunk.cells, reading, numbering),
     )
 
 
-def hand_down_rows(rows: pl.DataFrame, question: Question) -> pl.DataFrame:
+def hand_down_rows(rows: pl.DataFrame, question: Question, numbering: Numbering) -> pl.DataFrame:
     """The rows, each with the verdict on its hand."""
     cards = rows.select("hand", "line", "summary", *PLACE).filter(has_card)
     runs = cards["hand"].rle().struct.unnest()
@@ -310,7 +325,8 @@ def hand_down_rows(rows: pl.DataFrame, question: Question) -> pl.DataFrame:
         for place in range(max(width, question.wanted.size or 1))
     ]
     lines = pl.DataFrame(place["line"].alias(str(n)) for n, place in enumerate(places))
-    verdicts = question.judge(hands_from(places, lines, size)).with_columns(hand=runs["value"])
+    verdicts = question.judge(hands_from(places, lines, size, numbering))
+    verdicts = verdicts.with_columns(hand=runs["value"])
     spread = rows.select("hand").join(verdicts, on="hand", how="left", maintain_order="left")
     stray = rows["stray"]
     if stray.null_count() < len(stray):
@@ -323,11 +339,11 @@ def grouped_rows(
     table: Table, reading: CardReading, options: Options, size: int | None
 ) -> Iterator[pl.DataFrame]:
     """Runs of whole hands. The first is read at once, so that a refusal comes before any output."""
-    cards = table.walk(lambda chunk: card_in_a_row(chunk, reading, size))
-    hands = whole_hands(cards, hand_numbers(reading, size))
+    cards = table.walk(lambda chunk: card_in_a_row(chunk, reading, size, table.numbering))
+    hands = whole_hands(cards, hand_numbers(reading, size), table.numbering)
     first = next(hands)
     if not (size or options.layout or reading.columns(GROUP)):
-        check_one_board(first)
+        check_one_board(first, table.numbering)
     return chain([first], hands)
 
 
@@ -347,6 +363,7 @@ def judge_file(
         columns = [*map(str, range(table.width)), *numbers.values(), *wanted.added]
         if not reading.has_hand_in_a_row:
             hands = grouped_rows(table, reading, options, wanted.size)
+        numbering = table.numbering
         with table_writer(destination, names) as writer:
 
             def prepared(rows: pl.DataFrame) -> Judged:
@@ -356,9 +373,13 @@ def judge_file(
                 return Judged(writer.prepare(rows.select(columns)), rows["kind"], problems)
 
             if reading.has_hand_in_a_row:
-                parts = table.walk(lambda chunk: prepared(hand_in_a_row(chunk, reading, question)))
+                parts = table.walk(
+                    lambda chunk: prepared(hand_in_a_row(chunk, reading, question, numbering))
+                )
             else:
-                parts = in_order(lambda rows: prepared(hand_down_rows(rows, question)), hands)
+                parts = in_order(
+                    lambda rows: prepared(hand_down_rows(rows, question, numbering)), hands
+                )
             for write, kinds, problems in parts:
                 write()
                 tally.add(kinds, problems)
@@ -377,6 +398,7 @@ REPEATS = [
     "card 3 repeats card 2",
 ]
 first, second, third = (pl.col(str(place)).cast(pl.UInt32) for place in range(SET_SIZE))
+is_thrice = (first == second) & (second == third)
 
 
 def failure(attribute: str, values: tuple[int, ...]) -> str | None:
@@ -396,7 +418,7 @@ def failures(attribute: str) -> list[str | None]:
 def repeat() -> pl.Expr:
     """The place in `REPEATS`."""
     return (
-        pl.when((first == second) & (second == third))
+        pl.when(is_thrice)
         .then(1)
         .when(first == second)
         .then(2)
@@ -433,8 +455,9 @@ def judge_triples(hands: Hands, one_deck: bool) -> pl.DataFrame:
     rows = hands.cards.with_columns(
         problem=hands.unreadable(SET_SIZE), size=hands.size, line=hands.lines.to_series()
     )
+    where = hands.numbering.where(pl.col("line"))
     if (hands.size > SET_SIZE).any():
-        too_many = on_line(pl.format("this triple has {} cards", size))
+        too_many = problem_text(where, pl.format("this triple has {} cards", size))
         rows = rows.with_columns(problem=pl.when(size > SET_SIZE).then(too_many).otherwise(problem))
     unsure = (hands.says("blue") & hands.says("purple")) | (size > SET_SIZE)
     is_set = pl.when(problem.is_null()).then(completing == third)
@@ -445,8 +468,9 @@ def judge_triples(hands: Hands, one_deck: bool) -> pl.DataFrame:
         completes=pl.when(~unsure).then(pl.lit(names).gather(name)),
     )
     if one_deck:
-        repeated = pl.lit(pl.Series(REPEATS)).gather(repeat())
-        rows = rows.with_columns(problem.fill_null(on_line(repeated + ONE_OF_EACH)))
+        repeated = pl.lit(pl.Series(REPEATS)).gather(repeat()) + ONE_OF_EACH
+        told = pl.when(is_thrice).then(problem_text(where, repeated))
+        rows = rows.with_columns(problem.fill_null(told.otherwise(repeat_text(where, repeated))))
     kind = pl.col("is_set").replace_strict({True: "sets", False: "not sets"}, default=UNREADABLE)
     return rows.select(*TRIPLES.added, kind=kind)
 

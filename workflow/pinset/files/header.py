@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pinset.files.errors import InputError
 from pinset.files.names import key, listed
-from pinset.files.table import SAMPLE_ROWS, Cells, Loaders, Row, Table, padded
+from pinset.files.table import SAMPLE_ROWS, Cells, Loaders, Numbering, Row, Table, padded
 
 TITLE_ROWS = 30
 FIRST_ROWS = TITLE_ROWS + SAMPLE_ROWS
@@ -116,7 +116,9 @@ def starts(cuts: Sequence[list[Row]], kind: TableKind) -> Iterator[tuple[int, St
             yield place, start
 
 
-def find_start(cuts: Sequence[list[Row]], kind: TableKind) -> tuple[int, Start]:
+def find_start(
+    cuts: Sequence[list[Row]], kind: TableKind, numbering: Numbering
+) -> tuple[int, Start]:
     """Of some ways to cut a file's first lines into cells, which fits best, and how it starts."""
     if not any(cuts):
         raise InputError(f"the file is empty; expected {kind.expected}")
@@ -124,8 +126,8 @@ def find_start(cuts: Sequence[list[Row]], kind: TableKind) -> tuple[int, Start]:
         rows = max(cuts, key=lambda rows: max((row.filled for row in rows[:TITLE_ROWS]), default=0))
         found = max(rows[:TITLE_ROWS], key=lambda row: row.filled)
         raise InputError(
-            f"found {listed(found.cells, most=30)} on line {found.line}, but expected "
-            f"{kind.expected}. {kind.advice(rows[rows.index(found) :])}"
+            f"found {listed(found.cells, most=30)} on {numbering.where_is(found.line)}, "
+            f"but expected {kind.expected}. {kind.advice(rows[rows.index(found) :])}"
         )
     place, start = max(options, key=lambda option: option[1].merit)
     below = start.rows[0].cells if start.rows else []
@@ -134,13 +136,16 @@ def find_start(cuts: Sequence[list[Row]], kind: TableKind) -> tuple[int, Start]:
             could_be_under(start.header, row, kind) or kind.resembles(row.cells, below)
         ):
             raise InputError(
-                f"line {row.line} could be data ({listed(filter(str.strip, row.cells))}), but "
-                f"the header is below it, on line {start.header.line}. Move it or delete it"
+                f"{numbering.where_is(row.line)} could be data "
+                f"({listed(filter(str.strip, row.cells))}), but the header is below it, "
+                f"on {numbering.where_is(start.header.line)}. Move it or delete it"
             )
     return place, start
 
 
-def table_from(start: Start, width: int, lines: int, loaders: Loaders) -> Table:
+def table_from(
+    start: Start, width: int, lines: int, loaders: Loaders, numbering: Numbering
+) -> Table:
     return Table(
         header=start.header and padded(start.header, width),
         headed_width=min(width, len(start.header.cells)) if start.header else 0,
@@ -149,4 +154,6 @@ def table_from(start: Start, width: int, lines: int, loaders: Loaders) -> Table:
         width=width,
         lines=lines,
         loaders=loaders,
+        numbering=numbering,
+        titles=tuple(" ".join(" ".join(row.cells).split()) for row in start.titles),
     )

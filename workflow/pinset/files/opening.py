@@ -88,7 +88,7 @@ def open_worksheet(
     for name in names:
         cells = workbook.cells(name)  # a sheet that cannot be loaded may be the one meant
         try:
-            found[name] = recognise(sheet_table(cells, kind))
+            found[name] = recognise(replace(sheet_table(cells, kind), worksheet=name))
         except InputError as error:
             refusals[name] = error
     if len(found) > 1:
@@ -133,7 +133,7 @@ def open_table(
     name = source_name(source)
     if isinstance(source, pl.DataFrame):
         table, reading = recognise(read_frame(source))
-        yield replace(table, source=name, line_word="row"), reading
+        yield replace(table, source=name), reading
         return
     try:
         with ExitStack() as stack:

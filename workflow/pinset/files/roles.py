@@ -7,7 +7,7 @@ import polars as pl
 
 from pinset.files.errors import InputError
 from pinset.files.names import listed, named
-from pinset.files.table import Table
+from pinset.files.table import Row, Table
 from pinset.options import Roles
 
 Places = dict[str, tuple[int, ...]]
@@ -17,6 +17,7 @@ IGNORE = "ignore"
 """The role of a column that is the user's own."""
 UNHEADED = "unheaded"
 """The role of a column that nothing explains. A cell there that could be data is a problem."""
+COLUMNS_LISTED = 30
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -92,19 +93,40 @@ def chosen_places(roles: Roles | None, names: Sequence[str], known: Collection[s
     return chosen
 
 
+def columns_with_examples(names: Sequence[str], rows: Sequence[Row]) -> str:
+    """The columns, for a user who must choose among them. The rows may be short.
+
+    >>> columns_with_examples(["Name", "", "Spiel"], [Row(2, 2, ["A", "150"])])
+    "1 'Name' (such as 'A'), 2 (such as '150'), 3 'Spiel' (empty)"
+    """
+    columns = []
+    for place, name in enumerate(names[:COLUMNS_LISTED]):
+        heading = f" {listed([name])}" if name.strip() else ""
+        cell = example(rows, place)
+        columns.append(f"{place + 1}{heading} ({f'such as {listed([cell])}' if cell else 'empty'})")
+    more = f" and {len(names) - len(columns)} more" if len(names) > len(columns) else ""
+    return ", ".join(columns) + more
+
+
+def example(rows: Sequence[Row], place: int) -> str | None:
+    """A column's first cell that is not blank."""
+    cells = (row.cells[place] for row in rows if place < len(row.cells))
+    return next(filter(str.strip, cells), None)
+
+
 def role_table(table: Table, reading: Reading) -> pl.DataFrame:
     """What `pinset inspect` writes: a row for each column."""
-    rows = []
-    for place, name in enumerate(reading.names):
-        cells = (row.cells[place] for row in table.sample)
-        rows.append((name, reading.role(place), next(filter(str.strip, cells), None)))
+    rows = [
+        (name, reading.role(place), example(table.sample, place))
+        for place, name in enumerate(reading.names)
+    ]
     return pl.DataFrame(rows, dict.fromkeys(["column", "role", "example"], pl.String), orient="row")
 
 
 def about(table: Table, reading: Reading) -> list[str]:
     """What `pinset inspect` says beside that table."""
-    header = f"line {reading.header_line}" if reading.header_line else "none"
-    passed_over = ", ".join(f"line {line}" for line in table.passed_over) or "nothing"
+    header = table.where_is(reading.header_line) if reading.header_line else "none"
+    passed_over = ", ".join(map(table.where_is, table.passed_over)) or "nothing"
     return [
         f"{table.source}: layout: {reading.description}",
         f"header: {header}",

@@ -10,11 +10,9 @@ from typing import BinaryIO, NamedTuple, TypeVar
 import polars as pl
 
 from pinset.files.cells import as_text
-from pinset.files.errors import InputError
+from pinset.files.errors import InputError, past_limit
+from pinset.files.names import listed
 from pinset.files.tally import progress
-
-# A table: cells of text with their line numbers, whatever format they came from.
-
 
 T = TypeVar("T")
 Item = TypeVar("Item")
@@ -48,6 +46,48 @@ Loaders = Callable[[], Iterator[Callable[[], Chunk]]]
 """Gives a function for each chunk that makes it, so that another thread can do the work."""
 
 
+@dataclass(frozen=True)
+class Numbering:
+    """How a table's lines are known to the person who has the file open.
+
+    >>> weeks = Numbering("row", worksheets=("Week 1", "Week 2"), offsets=(0, 10))
+    >>> Numbering("line").where_is(17), weeks.where_is(17)
+    ('line 17', "worksheet 'Week 2', row 7")
+    """
+
+    word: str
+    worksheets: tuple[str, ...] = ()
+    """Their names, if the table is several."""
+    offsets: tuple[int, ...] = (0,)
+    """What is added to the rows of each, so that `line` counts up through them all."""
+
+    def worksheet_of(self, line: pl.Expr) -> pl.Expr:
+        """The place of a line's worksheet among them, from 0."""
+        offsets = pl.lit(pl.Series(self.offsets[1:], dtype=pl.UInt32))
+        return offsets.search_sorted(line.cast(pl.UInt32))
+
+    def where(self, line: pl.Expr) -> pl.Expr:
+        if not self.worksheets:
+            return pl.concat_str(pl.lit(f"{self.word} "), line)
+        place = self.worksheet_of(line)
+        names = pl.Series([f"worksheet {listed([name])}, " for name in self.worksheets])
+        row = line - pl.lit(pl.Series(self.offsets)).gather(place)
+        return pl.concat_str(pl.lit(names).gather(place), pl.lit(f"{self.word} "), row)
+
+    def where_is(self, line: int) -> str:
+        return str(pl.select(self.where(pl.lit(line))).item())
+
+
+LINES, ROWS = Numbering("line"), Numbering("row")
+
+
+def problem_text(where: pl.Expr, cause: pl.Expr, part: pl.Expr | None = None) -> pl.Expr:
+    """A problem as users see it, such as "line 7, frame 2: …". It is null where the cause is."""
+    if part is not None:
+        where = pl.concat_str(where, part, separator=", ", ignore_nulls=True)
+    return pl.concat_str(where, cause, separator=": ")
+
+
 @dataclass(frozen=True, kw_only=True)
 class Table:
     source: str = ""
@@ -64,8 +104,22 @@ class Table:
     lines: int
     """About as many as the rows."""
     loaders: Loaders
-    line_word: str = "line"
-    """What a message calls a row's number."""
+    numbering: Numbering = LINES
+    worksheet: str | None = None
+    """Its name, if the table is one worksheet."""
+    titles: tuple[str, ...] = ()
+    """The text of each row above the header."""
+
+    @property
+    def line_word(self) -> str:
+        return self.numbering.word
+
+    def where(self, line: pl.Expr) -> pl.Expr:
+        """Where each line is, for a message: "line 7", or "worksheet 'Week 2', row 7"."""
+        return self.numbering.where(line)
+
+    def where_is(self, line: int) -> str:
+        return self.numbering.where_is(line)
 
     @property
     def names(self) -> list[str]:
@@ -134,8 +188,8 @@ def padded(row: Row, width: int) -> Row:
     return row._replace(cells=(row.cells + [""] * width)[:width])
 
 
-def too_wide(line: int, cells: int) -> InputError:
-    return InputError(f"line {line} has {cells:,} columns, and the limit is {MAX_COLUMNS:,}")
+def too_wide(what: str) -> InputError:
+    return past_limit(what, MAX_COLUMNS, "columns")
 
 
 # Tables whose columns have names and types: a Parquet file, or a Polars frame.
@@ -157,7 +211,7 @@ def typed_table(
     head: pl.DataFrame, parts: Callable[[], Iterable[pl.DataFrame]], rows: int, first_line: int
 ) -> Table:
     if head.width > MAX_COLUMNS:
-        raise too_wide(1, head.width)
+        raise too_wide("the table")
 
     def loaders() -> Iterator[Callable[[], Chunk]]:
         line = first_line
@@ -179,7 +233,8 @@ def typed_table(
 def read_frame(frame: pl.DataFrame) -> Table:
     """Its rows are numbered from 1."""
     parts = partial(frame.iter_slices, rows_a_chunk(frame.width))
-    return typed_table(frame.head(SAMPLE_ROWS), parts, len(frame), first_line=1)
+    table = typed_table(frame.head(SAMPLE_ROWS), parts, len(frame), first_line=1)
+    return replace(table, numbering=ROWS)
 
 
 def read_parquet(file: BinaryIO) -> Table:

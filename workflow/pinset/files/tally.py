@@ -17,12 +17,6 @@ def counted(number: int, thing: str) -> str:
     return f"{number:,} {thing}{'' if number == 1 else 's'}"
 
 
-def on_line(cause: pl.Expr, place: str = "line") -> pl.Expr:
-    """A problem as users see it: the line, then the frame or card if the cause opens with one."""
-    joint = pl.when(cause.str.contains("^(?:frame|card) [0-9]")).then(pl.lit(", "))
-    return pl.concat_str(pl.lit(f"{place} "), "line", joint.otherwise(pl.lit(": ")), cause)
-
-
 @dataclass
 class Tally:
     source: str

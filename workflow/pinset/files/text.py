@@ -13,9 +13,18 @@ from typing import NamedTuple, TextIO
 import polars as pl
 
 from pinset.files.cells import filled
-from pinset.files.errors import InputError
+from pinset.files.errors import InputError, past_limit
 from pinset.files.header import FIRST_ROWS, LIKELY_DATA, Start, TableKind, find_start, table_from
-from pinset.files.table import CELLS_A_CHUNK, MAX_COLUMNS, Chunk, Row, Table, rows_a_chunk, too_wide
+from pinset.files.table import (
+    CELLS_A_CHUNK,
+    LINES,
+    MAX_COLUMNS,
+    Chunk,
+    Row,
+    Table,
+    rows_a_chunk,
+    too_wide,
+)
 
 # From a file's text to numbered records, and from records to cells.
 #
@@ -62,7 +71,7 @@ def undecodable(line: int | None = None) -> InputError:
 
 
 def too_long(line: int) -> InputError:
-    return InputError(f"line {line} is longer than the limit of {MAX_LINE:,} characters")
+    return past_limit(f"line {line}", MAX_LINE, "characters")
 
 
 def read_block(file: TextIO, line: int) -> str:
@@ -185,8 +194,8 @@ def widest(block: pl.DataFrame, separator: str, width: int) -> int:
         return width
     bare = text.str.replace(rf'(?:{sep}(?:""|\s*))+$', "").str.replace_all('"[^"]*"', "")
     widths = wider.select("line", cells=bare.str.count_matches(separator, literal=True) + 1)
-    for line, cells in widths.filter(pl.col("cells") > MAX_COLUMNS).iter_rows():
-        raise too_wide(line, cells)
+    for line in widths.filter(pl.col("cells") > MAX_COLUMNS)["line"]:
+        raise too_wide(f"line {line}")
     return max(width, *widths["cells"].unique())
 
 
@@ -291,7 +300,7 @@ def cut(text: str, kind: TableKind, separator: str | None) -> tuple[str, Start]:
     if declared := re.match(DECLARED_SEPARATOR, text):
         separator, text = separator or declared[1], text[declared.end() - 1 :]
     options = separator or [sep for sep in SEPARATORS if sep in text] or WHOLE_LINE
-    best, start = find_start([first_rows(text, sep) for sep in options], kind)
+    best, start = find_start([first_rows(text, sep) for sep in options], kind, LINES)
     if separator or not is_one_column(start, kind):
         return options[best], start
     rows = [row for row in first_rows(text, WHOLE_LINE) if row.line >= start.first_line]
@@ -314,7 +323,7 @@ def read_text(file: TextIO, kind: TableKind, separator: str | None, stack: ExitS
         raise
     headings = len(start.header.cells) if start.header else 1
     if start.header and headings > MAX_COLUMNS:
-        raise too_wide(start.header.line, headings)
+        raise too_wide(f"line {start.header.line}")
 
     # A first pass finds the longest row, and any fault of the whole file, before output starts.
     found = survey(file, separator, start.first_line, headings)
@@ -328,4 +337,4 @@ def read_text(file: TextIO, kind: TableKind, separator: str | None, stack: ExitS
             yield partial(chunk, load)
 
     lines = max(0, sum(found.blocks) + 1 - start.first_line)
-    return table_from(start, found.width, lines, loaders)
+    return table_from(start, found.width, lines, loaders, LINES)

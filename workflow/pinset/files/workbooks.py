@@ -14,7 +14,7 @@ import polars as pl
 
 from pinset.files.errors import InputError
 from pinset.files.header import FIRST_ROWS, TableKind, find_start, table_from
-from pinset.files.table import MAX_COLUMNS, Chunk, Table, rows_a_chunk, rows_of, too_wide
+from pinset.files.table import MAX_COLUMNS, ROWS, Chunk, Table, rows_a_chunk, rows_of, too_wide
 
 MAX_BYTES, MAX_UNPACKED_BYTES, MAX_CELLS = 25_000_000, 250_000_000, 20_000_000
 """A sheet is held in memory whole, as the rectangle around its cells."""
@@ -132,7 +132,7 @@ class Workbook:
         # fastexcel drops blank columns at the left, but users count them in `--role`.
         margin = sheet.selected_columns[0].absolute_index if grid.width else 0
         if margin + grid.width > MAX_COLUMNS:
-            raise InputError(f"worksheet {name!r}: {too_wide(1, margin + grid.width)}")
+            raise too_wide(f"worksheet {name!r}")
         columns = [pl.lit(None)] * margin + [pl.nth(place) for place in range(grid.width)]
         cells = grid.select(
             column.cast(pl.String).str.replace(MIDNIGHT, "$1").alias(str(place))
@@ -145,11 +145,11 @@ class Workbook:
 
 
 def sheet_table(cells: pl.DataFrame, kind: TableKind) -> Table:
-    _, start = find_start([rows_of(cells.head(FIRST_ROWS))], kind)
+    _, start = find_start([rows_of(cells.head(FIRST_ROWS))], kind, ROWS)
     body, width = cells.filter(pl.col("line") >= start.first_line), cells.width - 1
 
     def loaders() -> Iterator[Callable[[], Chunk]]:
         for part in body.iter_slices(rows_a_chunk(width)) if len(body) else [body]:
             yield partial(Chunk, part, part.drop("line"))
 
-    return table_from(start, width, len(body), loaders)
+    return table_from(start, width, len(body), loaders, ROWS)
