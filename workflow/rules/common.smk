@@ -1,5 +1,7 @@
 """What jobs take: the library as an input, and the user's files with their options."""
 
+import re
+from functools import cache
 from hashlib import sha256
 from importlib.util import find_spec
 from pathlib import Path
@@ -8,12 +10,13 @@ from snakemake.exceptions import WorkflowError
 
 ENVIRONMENT = "../envs/pinset.yaml"
 LARGE_FILE = 4_000_000  # bytes
+IMPORT = re.compile(r"^ *from pinset\.([\w.]+) import (\([^)]*|.*)", re.MULTILINE)
 
 workflow.source_path("../scripts/job_setup.py")  # fetched beside the adapters of a remote module
 
 
-def library(*packages):
-    """The files of these packages. Only as an input does an edit to one rerun a rule."""
+@cache
+def library():
     spec = find_spec("pinset")
     if spec is None:
         raise WorkflowError(
@@ -21,13 +24,36 @@ def library(*packages):
             "or in its own folder run: scripts/run snakemake --cores all"
         )
     root = Path(spec.origin).parent
-    if root.is_relative_to(Path.cwd()):
-        root = root.relative_to(Path.cwd())  # so that a moved checkout is still up to date
-    folders = [root / package for package in ("files", *packages)]
-    files = (file for folder in folders for file in folder.rglob("[a-z]*.*"))
-    sources = sorted(file for file in files if "__pycache__" not in file.parts)
+    # A relative path leaves a moved checkout up to date.
+    return root.relative_to(Path.cwd()) if root.is_relative_to(Path.cwd()) else root
+
+
+@cache
+def imported_by(file):
+    """The modules that a file names, as `from pinset.a.b import c` or `from pinset.a import b`.
+
+    Parsing the library would slow an idle run. A test holds this to what each job really loads.
+    """
+    modules = set()
+    for source, names in IMPORT.findall(file.read_text(encoding="utf-8")):
+        place = library().joinpath(*source.split("."))
+        places = [place / name for name in re.findall(r"\w+", names)] if place.is_dir() else [place]
+        modules |= {each.with_suffix(".py") for each in places}
+    return {module for module in modules if module.is_file()}
+
+
+def code_of(adapter, *patterns):
+    """The modules that an adapter imports, directly or not, and the library's files that match.
+
+    Only as an input does an edit to one rerun a rule.
+    """
+    modules, new = set(), imported_by(Path(workflow.source_path(f"../scripts/{adapter}.py")))
+    while new:
+        modules |= new
+        new = set().union(*map(imported_by, new)) - modules
+    others = (file for pattern in patterns for file in library().glob(pattern))
     # `local` keeps a module's prefix off a path. job_setup.py finds pinset by the first file.
-    return [local(str(file)) for file in [root / "__init__.py", *sources]]
+    return [local(str(file)) for file in [library() / "__init__.py", *sorted([*modules, *others])]]
 
 
 def user_paths(kind, name):

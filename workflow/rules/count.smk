@@ -12,7 +12,7 @@ wildcard_constraints:
 
 rule enumerate_frames:
     input:
-        code=library("bowling", "counting"),
+        code=code_of("enumerate_frames"),
     output:
         "results/{rule_set}/frames/{kind,regular|last}.parquet",
     log:
@@ -34,7 +34,7 @@ rule enumerate_frames:
 rule build_block:
     input:
         regular=REGULAR,
-        code=library("bowling", "counting"),
+        code=code_of("build_block"),
     output:
         "results/{rule_set}/blocks/{frames,3}.parquet",
     log:
@@ -59,7 +59,7 @@ rule convolve_blocks:
             BLOCK, rule_set=wildcards.rule_set, frames=[int(wildcards.frames) - 3, 3]
         ),
         regular=REGULAR,
-        code=library("bowling", "counting"),
+        code=code_of("convolve_blocks"),
     output:
         BLOCK,
     wildcard_constraints:
@@ -85,7 +85,7 @@ rule finish_game:
         block=longest_block,
         regular=REGULAR,
         last=LAST,
-        code=library("bowling", "counting"),
+        code=code_of("finish_game"),
     output:
         "results/{rule_set}/blocks/{frames,10|game}.parquet",
     log:

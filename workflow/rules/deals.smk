@@ -3,7 +3,7 @@
 
 rule classify_hands:
     input:
-        code=library("cards"),
+        code=code_of("classify_hands"),
     output:
         "results/set/classes.parquet",
     log:
@@ -23,7 +23,7 @@ rule classify_hands:
 rule count_deals:
     input:
         classes=rules.classify_hands.output[0],
-        code=library("cards"),
+        code=code_of("count_deals"),
     output:
         deals=multiext("results/set/tables/deals", ".parquet", ".csv"),
         triples=multiext("results/set/tables/triples", ".parquet", ".csv"),
@@ -44,7 +44,7 @@ rule count_deals:
 rule plot_deals:
     input:
         deals=rules.count_deals.output.deals[0],
-        code=library("charts"),
+        code=code_of("plot_deals"),
     output:
         multiext("results/set/charts/deals", ".svg", ".png"),
     log:

@@ -1,13 +1,10 @@
 """A job for each of the user's files."""
 
-# A file's part of the report is plain data, so a change to a template need not read the file again.
-SECTION_CODE = [file for file in library("pages") if Path(file).match("pages/*.py")]
-
 
 rule score_games:
     input:
         file=user_file("games"),
-        code=library("bowling", "counting", "recognition", "games"),
+        code=code_of("score_file"),
     output:
         "results/games/{name}.csv",
     log:
@@ -30,7 +27,7 @@ rule score_games:
 rule summarise_bowlers:
     input:
         file=user_file("games"),
-        code=library("bowling", "counting", "recognition", "games", "bowlers", "leagues") + SECTION_CODE,
+        code=code_of("summarise_bowlers"),
     output:
         csv="results/bowlers/{name}/bowlers.csv",
         parquet="results/bowlers/{name}/bowlers.parquet",
@@ -58,7 +55,7 @@ rule run_league:
     input:
         file=user_file("leagues"),
         schedule=user_file("leagues", "schedule"),
-        code=library("bowling", "counting", "recognition", "games", "bowlers", "leagues") + SECTION_CODE,
+        code=code_of("run_league"),
     output:
         tables=expand(
             "results/leagues/{{name}}/{table}.csv",
@@ -86,7 +83,7 @@ rule run_league:
 rule validate_triples:
     input:
         file=user_file("triples"),
-        code=library("cards"),
+        code=code_of("validate_file"),
     output:
         "results/triples/{name}.csv",
     log:

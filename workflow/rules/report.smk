@@ -11,7 +11,7 @@ rule write_report:
         ],
         deals=rules.count_deals.output.deals[0],
         triples=rules.count_deals.output.triples[0],
-        code=library("charts", "pages"),
+        code=code_of("write_report", "pages/templates/[a-z]*", "pages/scripts/[a-z]*"),
     output:
         "results/report.html",
     log:

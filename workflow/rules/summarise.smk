@@ -9,7 +9,7 @@ rule derive_tables:
     input:
         block=whole_game,
         last=LAST,
-        code=library("bowling", "counting"),
+        code=code_of("derive_tables"),
     output:
         parquet=expand("results/{{rule_set}}/tables/{name}.parquet", name=TABLES),
         csv=expand("results/{{rule_set}}/tables/{name}.csv", name=TABLES),
@@ -34,7 +34,7 @@ rule plot_charts:
     input:
         tables=rules.derive_tables.output.parquet,
         summary=rules.derive_tables.output.summary,
-        code=library("charts"),
+        code=code_of("plot_charts"),
     output:
         charts=expand(CHART, name=CHARTS, ending=["svg", "png"]),
     log:

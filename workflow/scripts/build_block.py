@@ -1,15 +1,8 @@
-from typing import TYPE_CHECKING
+from job_setup import job
 
-import job_setup  # noqa: F401
+from pinset.pipeline.job import logged
+from pinset.pipeline.stages import rules_of, write_block
 
-from pinset.pipeline.job import logged, rules_of
-from pinset.pipeline.stages import write_block
-
-if TYPE_CHECKING:
-    from snakemake.iocontainers import snakemake
-
-with logged(snakemake.log[0]):
-    rules = rules_of(snakemake.wildcards.rule_set, snakemake.params.keywords)
-    write_block(
-        snakemake.input.regular, int(snakemake.wildcards.frames), snakemake.output[0], rules
-    )
+with logged(job.log[0]):
+    rules = rules_of(job.wildcards.rule_set, job.params.keywords)
+    write_block(job.input.regular, int(job.wildcards.frames), job.output[0], rules)

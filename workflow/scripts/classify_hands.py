@@ -1,12 +1,15 @@
-from typing import TYPE_CHECKING
+import pyarrow as pa
+from job_setup import job
+from polars import DataFrame
 
-import job_setup  # noqa: F401
-
+from pinset.cards.deals import classes_up_to
+from pinset.pipeline.artifacts import write_artifact
 from pinset.pipeline.job import logged
-from pinset.pipeline.stages import write_classes
 
-if TYPE_CHECKING:
-    from snakemake.iocontainers import snakemake
+CLASSIFIED = 8
+"""Where classifying and the brute force that follows it cost about the same."""
+SCHEMA = {"cards": pa.int16(), "hand": pa.list_(pa.int8()), "deals": pa.int64()}
 
-with logged(snakemake.log[0]):
-    write_classes(snakemake.output[0])
+with logged(job.log[0]):
+    rows = [(len(hand), list(hand), hands) for hand, hands in classes_up_to(CLASSIFIED).items()]
+    write_artifact(DataFrame(rows, list(SCHEMA), orient="row"), SCHEMA, job.output[0])

@@ -1,14 +1,9 @@
-from typing import TYPE_CHECKING
+from job_setup import job
 
-import job_setup  # noqa: F401
+from pinset.pipeline.job import logged
+from pinset.pipeline.stages import rules_of, write_convolved
 
-from pinset.pipeline.job import logged, rules_of
-from pinset.pipeline.stages import write_convolved
-
-if TYPE_CHECKING:
-    from snakemake.iocontainers import snakemake
-
-with logged(snakemake.log[0]):
-    rules = rules_of(snakemake.wildcards.rule_set, snakemake.params.keywords)
-    given, wildcards = snakemake.input, snakemake.wildcards
-    write_convolved(given.blocks, given.regular, int(wildcards.frames), snakemake.output[0], rules)
+with logged(job.log[0]):
+    rules = rules_of(job.wildcards.rule_set, job.params.keywords)
+    given, wildcards = job.input, job.wildcards
+    write_convolved(given.blocks, given.regular, int(wildcards.frames), job.output[0], rules)

@@ -1,12 +1,17 @@
-from typing import TYPE_CHECKING
+import pyarrow as pa
+from job_setup import job
 
-import job_setup  # noqa: F401
-
+from pinset.cards.deals import deal_table, triple_table
+from pinset.cards.deck import SET_SIZE
+from pinset.pipeline.artifacts import Schema, read_artifact, write_artifact
 from pinset.pipeline.job import logged
-from pinset.pipeline.stages import write_deals
 
-if TYPE_CHECKING:
-    from snakemake.iocontainers import snakemake
+BOARD = 12
+SMALL, COUNT = pa.int16(), pa.int64()
+DEALS: Schema = {"cards": SMALL, "sets": SMALL, "deals": COUNT, "probability": pa.float64()}
+TRIPLES: Schema = {"differing": SMALL, "sets": COUNT}
 
-with logged(snakemake.log[0]):
-    write_deals(snakemake.input.classes, snakemake.output.deals, snakemake.output.triples)
+with logged(job.log[0]):
+    weights = {tuple(hand): hands for _, hand, hands in read_artifact(job.input.classes).rows()}
+    write_artifact(deal_table(weights, range(SET_SIZE, BOARD + 1)), DEALS, *job.output.deals)
+    write_artifact(triple_table(), TRIPLES, *job.output.triples)

@@ -1,13 +1,8 @@
-from typing import TYPE_CHECKING
+from job_setup import job
 
-import job_setup  # noqa: F401
+from pinset.pipeline.job import logged
+from pinset.pipeline.stages import rules_of, write_frames
 
-from pinset.pipeline.job import logged, rules_of
-from pinset.pipeline.stages import write_frames
-
-if TYPE_CHECKING:
-    from snakemake.iocontainers import snakemake
-
-with logged(snakemake.log[0]):
-    rules = rules_of(snakemake.wildcards.rule_set, snakemake.params.keywords)
-    write_frames(snakemake.output[0], rules, last=snakemake.wildcards.kind == "last")
+with logged(job.log[0]):
+    rules = rules_of(job.wildcards.rule_set, job.params.keywords)
+    write_frames(job.output[0], rules, last=job.wildcards.kind == "last")

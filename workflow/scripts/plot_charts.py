@@ -1,12 +1,12 @@
-from typing import TYPE_CHECKING
+from pathlib import Path
 
-import job_setup  # noqa: F401
+from job_setup import job
 
-from pinset.charts.pictures import write_charts
+from pinset.charts.scores import CHARTS, Counted
+from pinset.pipeline.artifacts import read_results
 from pinset.pipeline.job import logged
 
-if TYPE_CHECKING:
-    from snakemake.iocontainers import snakemake
-
-with logged(snakemake.log[0]):
-    write_charts(snakemake.input.summary, snakemake.output.charts)
+with logged(job.log[0]):
+    counted = Counted(**read_results(job.input.summary))
+    for name, draw in CHARTS.items():
+        draw(counted).write(path for path in job.output.charts if Path(path).stem == name)

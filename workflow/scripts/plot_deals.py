@@ -1,13 +1,8 @@
-from typing import TYPE_CHECKING
+from job_setup import job
 
-import job_setup  # noqa: F401
-
-from pinset.charts.deals import read_dealt, sets_on_a_board
-from pinset.charts.pictures import write_figure
+from pinset.charts.deals import Dealt, sets_on_a_board
+from pinset.pipeline.artifacts import read_artifact
 from pinset.pipeline.job import logged
 
-if TYPE_CHECKING:
-    from snakemake.iocontainers import snakemake
-
-with logged(snakemake.log[0]):
-    write_figure(sets_on_a_board(read_dealt(snakemake.input.deals)), snakemake.output)
+with logged(job.log[0]):
+    sets_on_a_board(Dealt(read_artifact(job.input.deals))).write(job.output)

@@ -6,17 +6,21 @@ import altair as alt
 import polars as pl
 
 from pinset.charts.theme import BLUE, ORANGE, Figure, Values, share, share_in_words
-from pinset.files.atomic import Pathlike
-from pinset.pipeline.artifacts import read_artifact
 
 
 @dataclass(frozen=True)
 class Dealt:
     deals: pl.DataFrame
-    cards: int
-    """On a full board."""
-    total: int
-    """Deals of a full board."""
+
+    @property
+    def cards(self) -> int:
+        """On a full board."""
+        return int(max(self.deals["cards"]))
+
+    @property
+    def total(self) -> int:
+        """Deals of a full board."""
+        return sum(self.board["deals"])
 
     @property
     def board(self) -> pl.DataFrame:
@@ -25,12 +29,6 @@ class Dealt:
     @property
     def mean(self) -> float:
         return float(self.board["sets"].dot(self.board["probability"]) or 0)
-
-
-def read_dealt(path: Pathlike) -> Dealt:
-    deals = read_artifact(path)
-    board = deals.filter(pl.col("cards") == pl.max("cards"))
-    return Dealt(deals, board["cards"][0], sum(board["deals"]))
 
 
 def sets_on_a_board(dealt: Dealt) -> Figure:

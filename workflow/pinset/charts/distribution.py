@@ -9,6 +9,7 @@ import altair as alt
 import polars as pl
 
 from pinset.charts.theme import BLUE, HEIGHT, THEME, WIDTH, Figure, share, whole_numbers
+from pinset.counting.summaries import mode_of, score_at
 from pinset.files.errors import InputError
 
 MOST_TICKS = 10
@@ -39,17 +40,16 @@ def possible_scores(table: pl.DataFrame) -> pl.DataFrame:
 
 
 def finding(rows: pl.DataFrame, *, log: bool) -> str:
-    scores, chances = rows["score"], rows["probability"]
+    scores, chances = rows["score"], rows["probability"].to_list()
     if len(rows) == 1:
         return f"Every game scores {scores[0]}"
-    if chances.min() == chances.max():
+    if min(chances) == max(chances):
         return f"{len(rows)} scores from {scores[0]} to {scores[-1]} are equally likely"
     if log:
-        mode, most = rows.filter(chances == chances.max()).row(0)[:2]
-        rarest, least = rows.filter(chances == chances.min()).row(-1)[:2]
+        mode, most = rows.row(mode_of(chances))[:2]
+        rarest, least = rows.filter(probability=min(chances)).row(-1)[:2]
         return f"A score of {mode} is {times(most, least)} times as likely as one of {rarest}"
-    up_to = chances.cum_sum() / chances.sum()
-    low, high = (scores.filter(up_to >= level)[0] for level in (0.05, 0.95))
+    low, high = (scores[score_at(percent, chances)] for percent in (5, 95))
     span = f"{low}" if low == high else f"from {low} to {high}"
     return f"At least nine games in ten score {span}"
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import accumulate
-from pathlib import Path
 from typing import Any
 
 import altair as alt
@@ -30,18 +29,13 @@ from pinset.charts.theme import (
     told_apart,
     whole_numbers,
 )
-from pinset.files.atomic import Pathlike
-from pinset.pipeline.artifacts import read_artifact, read_json
-
-# A rule set's tables, as charts take them.
-
 
 TITLES = {"tenpin": "ten-pin", "world": "World Bowling", "notap9": "nine-pin no-tap"}
 
 
 @dataclass(frozen=True)
 class Counted:
-    """Its counts of games stay out of charts, since JavaScript rounds integers above 2^53."""
+    """A rule set's tables. Counts stay out of charts: JavaScript rounds integers above 2^53."""
 
     name: str
     summary: dict[str, Any]
@@ -79,17 +73,6 @@ class Counted:
 
     def score_at(self, percentile: int) -> int:
         return int(self.percentiles.row(by_predicate=pl.col("percentile") == percentile)[1])
-
-
-def read_counted(summary: Pathlike) -> Counted:
-    """The results in the folder of this `summary.json`."""
-    folder = Path(summary).parent
-    names = ["distribution", "percentiles", "strikes_spares", "by_score", "last_frame"]
-    tables = (read_artifact(folder / "tables" / f"{name}.parquet") for name in names)
-    return Counted(folder.name, read_json(summary), *tables)
-
-
-# Curves along the axis of scores, with gaps where no game has the score, and their values.
 
 
 def along_scores(table: pl.DataFrame, top: int) -> alt.Chart:
@@ -146,15 +129,12 @@ def means_by_score(means: pl.DataFrame, counted: Counted) -> Values:
     return Values(["Score", *means.columns[1:]], rows)
 
 
-# The charts of a rule set's games at each score.
-
-
 def of_each_score(figures: str, counted: Counted) -> str:
     fill_balls = ", fill balls included," if counted.has_fill_balls else ""
     return f"{figures}{fill_balls} of the {counted.title} games at each score"
 
 
-def distribution(counted: Counted) -> Figure:
+def on_a_plain_scale(counted: Counted) -> Figure:
     mode, median, mean = (counted.summary[name] for name in ("mode", "median", "mean"))
     peak = counted.distribution["probability"][mode]
     names = [f"Mode {mode}", f"Median {median}", f"Mean {mean:.1f}"]
@@ -182,7 +162,7 @@ def distribution(counted: Counted) -> Figure:
     )
 
 
-def distribution_log(counted: Counted) -> Figure:
+def on_a_log_scale(counted: Counted) -> Figure:
     note = f"All {counted.games} {counted.title} games; a score that no game has leaves a gap"
     figure = distribution_figure(possible_scores(counted.distribution), log=True, note=note)
     return figure._replace(values=counts_by_score(counted))
@@ -265,12 +245,8 @@ def balls(counted: Counted) -> Figure:
 
 def compared(rule_sets: Sequence[Counted]) -> Figure:
     titles = [counted.title for counted in rule_sets]
-    end = (
-        max(
-            len(counted.distribution.filter(pl.col("cumulative") < 0.9999)) for counted in rule_sets
-        )
-        - 1
-    )
+    usual = pl.col("cumulative") < 0.9999
+    end = max(len(counted.distribution.filter(usual)) for counted in rule_sets) - 1
     curves = pl.concat(
         with_gaps(possible(counted, "probability"), counted)
         .head(end + 1)
@@ -293,9 +269,6 @@ def compared(rule_sets: Sequence[Counted]) -> Figure:
         [along_scores(curves, end).mark_line().encode(y=share("probability"), **styles)],
         Values(["Score", *(f"Share in {title}" for title in titles)], rows),
     )
-
-
-# Charts over the numbers of strikes and spares.
 
 
 STEPS, MOST_LINES = (1, 2, 5, 10, 20, 50), 15
@@ -395,3 +368,14 @@ def whale(counted: Counted) -> Figure:
         ],
         cell_values(counted, SCORES),
     )
+
+
+CHARTS = {
+    "distribution": on_a_plain_scale,
+    "distribution_log": on_a_log_scale,
+    "cumulative": cumulative,
+    "contours": contours,
+    "marks": marks,
+    "balls": balls,
+    "whale": whale,
+}

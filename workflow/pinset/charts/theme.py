@@ -1,18 +1,22 @@
-"""What every chart shares: its look, and its values in words."""
+"""What every chart shares: its look, its values in words, and how it becomes a file."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import altair as alt
+import vl_convert
 
-# A chart's values in words, for a page to show at the pointer, in a table and as CSV.
+from pinset.files.atomic import Pathlike, write_bytes
 
-
+VEGA_LITE = ".".join(alt.VEGALITE_VERSION.split(".")[:2])
 RARE = Fraction(1, 1000)
 
 
 class Values(NamedTuple):
+    """A chart's values in words, for a page to show at the pointer, in a table and as CSV."""
+
     headings: Sequence[str]
     rows: Sequence[Sequence[object]]
     """The first cell of each is its place along x."""
@@ -33,9 +37,6 @@ def share_in_words(share: Fraction | float) -> str:
     if 1 - share < RARE:
         return f"all but 1 in {round(1 / (1 - share)):,}"
     return f"{float(share):.1%}" if share >= 10 * RARE else f"{float(share):.2%}"
-
-
-# The look that every chart shares.
 
 
 # Okabe and Ito's palette, whose colours colour-blind readers can tell apart.
@@ -85,9 +86,12 @@ class Figure(NamedTuple):
     values: Values | None = None
     """None where the page supplies the data."""
 
-    def picture(self) -> dict[str, Any]:
-        """To stand alone."""
-        return spec(self.layers, width=WIDTH, title=alt.Title(self.finding, subtitle=self.note))
+    def write(self, paths: Iterable[Pathlike]) -> None:
+        """As pictures that stand alone."""
+        chart = spec(self.layers, width=WIDTH, title=alt.Title(self.finding, subtitle=self.note))
+        svg = picture_bytes(chart, ".svg")
+        for path in paths:
+            write_bytes(path, svg if Path(path).suffix == ".svg" else as_png(svg))
 
     def in_page(self) -> dict[str, Any]:
         """The page sets the width, and shows the title, as only there can it wrap."""
@@ -97,6 +101,18 @@ class Figure(NamedTuple):
 def spec(layers: list[Any], **properties: Any) -> dict[str, Any]:
     chart = alt.layer(*layers).properties(height=HEIGHT, **properties)
     return {**chart.to_dict(), "config": THEME}
+
+
+def as_png(svg: bytes) -> bytes:
+    return vl_convert.svg_to_png(svg.decode(), scale=2)
+
+
+def picture_bytes(chart: dict[str, Any], ending: str) -> bytes:
+    """A chart as the content of a file. A page holds its own scripts, so it works offline."""
+    if ending == ".html":
+        return vl_convert.vegalite_to_html(chart, vl_version=VEGA_LITE, bundle=True).encode()
+    svg = vl_convert.vegalite_to_svg(chart, vl_version=VEGA_LITE).encode()
+    return svg if ending == ".svg" else as_png(svg)
 
 
 def share(field: str, title: str = "Share of games (%)") -> alt.Y:

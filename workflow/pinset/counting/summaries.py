@@ -17,42 +17,20 @@ import polars as pl
 from pinset.bowling.rules import Rules, choices
 from pinset.counting.blocks import count_games, frame_positions
 
-# The last frame's outcomes, by kind.
+
+def score_at(percent: int, weights: Sequence[float]) -> int:
+    """The least score whose cumulative share reaches `percent`. Each score from 0 has a weight."""
+    needed = percent * sum(weights)
+    return next(score for score, up_to in enumerate(accumulate(weights)) if 100 * up_to >= needed)
 
 
-RACKS = ["strike", "spare", "open", "less"]
-"""How a rack can go, best first. The last is a single fill ball that is no strike."""
+def mean_of(weights: Sequence[float]) -> float:
+    return sum(score * weight for score, weight in enumerate(weights)) / sum(weights)
 
 
-def racks_of(outcome: Sequence[int], rules: Rules) -> tuple[str, ...]:
-    """How each rack of a last frame goes."""
-    at, racks = frame_positions(rules, last=True)[0], []
-    for pins in outcome:
-        ball = choices(at, rules)[pins]
-        if ball.strike or ball.spare:
-            racks.append("strike" if ball.strike else "spare")
-        elif ball.after.frame > at.frame:
-            racks.append("open" if at.thrown else "less")
-        at = ball.after
-    return tuple(racks)
-
-
-def last_frame_kinds(outcomes: Iterable[Sequence[int]], rules: Rules) -> pl.DataFrame:
-    """Each `kind`, best first, with its number of `outcomes` and the pins of an `example`."""
-    kinds = defaultdict(list)
-    for outcome in outcomes:
-        kinds[racks_of(outcome, rules)].append(tuple(outcome))
-    rows = [
-        (" then ".join(racks), len(kinds[racks]), " ".join(map(str, max(kinds[racks]))))
-        for racks in sorted(kinds, key=lambda racks: [RACKS.index(rack) for rack in racks])
-    ]
-    return pl.DataFrame(rows, ["kind", "outcomes", "example"], orient="row")
-
-
-# Tables and figures that derive from a whole game's block.
-#
-# Products of scores and counts outgrow Polars' integers, which wrap silently. So they are taken in
-# Python's, and become floats only at the last division.
+def mode_of(weights: Sequence[float]) -> int:
+    """Of equally common scores, the least."""
+    return weights.index(max(weights))
 
 
 def weights_by_score(block: pl.DataFrame, weight: str, top: int) -> list[Any]:
@@ -100,18 +78,12 @@ def percentile_by_score(rules: Rules) -> pl.Series:
     return pl.Series([100 * up_to / total if count else None for count, up_to in shares])
 
 
-def score_at(percent: int, games: Sequence[float]) -> int:
-    """The least score whose cumulative share reaches `percent`."""
-    needed = percent * sum(games)
-    return next(score for score, up_to in enumerate(accumulate(games)) if 100 * up_to >= needed)
-
-
 def percentiles(block: pl.DataFrame) -> pl.DataFrame:
     games, percents = games_by_score(block), range(1, 100)
     return pl.DataFrame({"percentile": percents, "score": [score_at(p, games) for p in percents]})
 
 
-def means(block: pl.DataFrame, tally: str, by: Sequence[str]) -> pl.DataFrame:
+def mean_tally(block: pl.DataFrame, tally: str, by: Sequence[str]) -> pl.DataFrame:
     """The mean of one tally over the games in each group."""
     sums: defaultdict[tuple[int, ...], Counter[str]] = defaultdict(Counter)
     for *key, value, games in block.group_by(*by, tally).agg(pl.sum("games")).iter_rows():
@@ -126,12 +98,12 @@ def strikes_spares(block: pl.DataFrame) -> pl.DataFrame:
     groups = block.group_by(by).agg(
         pl.sum("games"), min_score=pl.min("score"), max_score=pl.max("score")
     )
-    return groups.join(means(block, "score", by), on=by).sort(by)
+    return groups.join(mean_tally(block, "score", by), on=by).sort(by)
 
 
 def by_score(block: pl.DataFrame) -> pl.DataFrame:
     """Mean strikes, spares and balls for each score that some game has."""
-    tables = [means(block, tally, ["score"]) for tally in ("strikes", "spares", "balls")]
+    tables = [mean_tally(block, tally, ["score"]) for tally in ("strikes", "spares", "balls")]
     return pl.concat(tables, how="align").sort("score")
 
 
@@ -146,8 +118,37 @@ def summary(block: pl.DataFrame) -> dict[str, str | float]:
     return {
         "games": str(total),
         "exact_mean": str(mean),
-        "mean": float(mean),
+        "mean": mean_of(games),
         "sd": sqrt(mean_square - mean**2),
         "median": score_at(50, games),
-        "mode": games.index(max(games)),
+        "mode": mode_of(games),
     }
+
+
+RACKS = ["strike", "spare", "open", "less"]
+"""How a rack can go, best first. The last is a single fill ball that is no strike."""
+
+
+def racks_of(outcome: Sequence[int], rules: Rules) -> tuple[str, ...]:
+    """How each rack of a last frame goes."""
+    at, racks = frame_positions(rules, last=True)[0], []
+    for pins in outcome:
+        ball = choices(at, rules)[pins]
+        if ball.strike or ball.spare:
+            racks.append("strike" if ball.strike else "spare")
+        elif ball.after.frame > at.frame:
+            racks.append("open" if at.thrown else "less")
+        at = ball.after
+    return tuple(racks)
+
+
+def last_frame_kinds(outcomes: Iterable[Sequence[int]], rules: Rules) -> pl.DataFrame:
+    """Each `kind`, best first, with its number of `outcomes` and the pins of an `example`."""
+    kinds = defaultdict(list)
+    for outcome in outcomes:
+        kinds[racks_of(outcome, rules)].append(tuple(outcome))
+    rows = [
+        (" then ".join(racks), len(kinds[racks]), " ".join(map(str, max(kinds[racks]))))
+        for racks in sorted(kinds, key=lambda racks: [RACKS.index(rack) for rack in racks])
+    ]
+    return pl.DataFrame(rows, ["kind", "outcomes", "example"], orient="row")

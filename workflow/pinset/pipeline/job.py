@@ -8,13 +8,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from pinset.bowling.rules import Rules, rule_set
+from pinset.bowling.rules import Rules
 from pinset.counting.blocks import count_type
 from pinset.files.atomic import Pathlike
 from pinset.files.cells import printable
 from pinset.files.errors import InputError
-
-# A workflow job's log.
 
 
 @contextmanager
@@ -57,11 +55,6 @@ def checked_rules(keywords: Mapping[str, Any]) -> Rules:
         )
     count_type(rules)
     return rules
-
-
-def rules_of(name: str, keywords: Mapping[str, Any] | None) -> Rules:
-    """The rules that a job is given: a definition, or else a built-in name."""
-    return rule_set(name) if keywords is None else Rules(**keywords)
 
 
 def with_defined_rules(options: Mapping[str, Any]) -> dict[str, Any]:

@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 
-from pinset.charts.deals import read_dealt, sets_on_a_board
-from pinset.charts.pictures import CHARTS
-from pinset.charts.scores import compared, read_counted
+from pinset.charts.deals import Dealt, sets_on_a_board
+from pinset.charts.scores import CHARTS, Counted, compared
 from pinset.charts.theme import share_in_words
 from pinset.files.atomic import Pathlike, write_bytes
 from pinset.pages.page import rendered, vega_script
 from pinset.pages.tables import page_table
-from pinset.pipeline.artifacts import read_artifact, read_json
+from pinset.pipeline.artifacts import read_artifact, read_json, read_results
 
 
 def write_report(
@@ -23,11 +22,11 @@ def write_report(
         page = rendered(
             "report.html",
             vega,
-            rule_sets=[read_counted(summary) for summary in summaries],
+            rule_sets=[Counted(**read_results(summary)) for summary in summaries],
             charts=CHARTS.values(),
             compared=compared,
             sections=[read_json(section) for section in sections],
-            dealt=read_dealt(deals),
+            dealt=Dealt(read_artifact(deals)),
             triples=read_artifact(triples),
             sets_on_a_board=sets_on_a_board,
             share_in_words=share_in_words,
