@@ -67,7 +67,7 @@ def test_counts_past_63_bits_stay_exact():
     assert sum(pinset.distribution(Rules(frames=20), strikes=0, spares=0)["games"]) == 55**20
 
 
-@pytest.mark.parametrize("number", [-1, 1.5, "3", True])
+@pytest.mark.parametrize("number", [-1, 1.5, "three", True])
 def test_a_condition_is_a_whole_number(number):
     with pytest.raises(ValueError, match="strikes must be a whole number"):
         pinset.distribution(strikes=number)

@@ -1,27 +1,55 @@
-"""The commands as functions. A table is a path, or a Polars or pandas frame."""
+"""The commands as functions. A table is a path, or a Polars or pandas frame.
 
+Each function imports what it needs, since NumPy and Altair are slow to load.
+"""
+
+import inspect
 import os
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import asdict
-from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 import polars as pl
 
-from pinset.bowling.rules import Rules, rule_set
-from pinset.cards.judge import validate_file
-from pinset.counting.questions import Listing, Question, conditions_of, rates_of
+from pinset.bowlers.handicaps import handicap as handicap
+from pinset.bowling.rules import Rules as Rules
+from pinset.bowling.scoring import ball_scores as ball_scores
+from pinset.bowling.scoring import frame_starts as frame_starts
+from pinset.bowling.scoring import score as score
+from pinset.cards.words import is_set as is_set
+from pinset.counting.questions import Listing, question_of
 from pinset.files.atomic import Pathlike
 from pinset.files.errors import InputError
 from pinset.files.opening import WORKBOOKS, Source
 from pinset.files.output import InMemory
 from pinset.files.tally import Tally
-from pinset.games.scoring import score_file
-from pinset.options import Roles, read_options
+from pinset.options import KEYWORD, SWITCH, TEXT, WHOLE, declared, options_for
 
-# What a program may pass as a table, and what it gets back.
+if TYPE_CHECKING:
+    import altair as alt
+
+MAX_GAMES_IN_MEMORY = 1_000_000
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def with_keywords_of(command: str) -> Callable[[Function], Function]:
+    """Spell out a function's `**options` in its signature, for `help` and for notebooks."""
+
+    def spell_out(function: Any) -> Any:
+        signature = inspect.signature(function)
+        *own, _ = signature.parameters.values()
+        keywords = [
+            inspect.Parameter(option.name, inspect.Parameter.KEYWORD_ONLY, default=None)
+            for option in declared(command, KEYWORD)
+            if option.name not in signature.parameters
+        ]
+        function.__signature__ = signature.replace(parameters=[*own, *keywords])
+        return function
+
+    return spell_out
 
 
 class PandasFrame(Protocol):
@@ -67,67 +95,25 @@ def warn_of(*tallies: Tally, rows_show_problems: bool = False) -> None:
             warnings.warn(str(tally), stacklevel=3)
 
 
-# The commands that read a table, as functions. Each takes a path, or a Polars or pandas frame.
-
-
-class FileKeywords(TypedDict, total=False):
-    roles: Roles | None
-    by: str | None
-    worksheet: str | None
-    separator: str | None
-    encoding: str
-
-
-class CardKeywords(FileKeywords, total=False):
-    layout: str | None
-    column: str | None
-
-
-class BowlerKeywords(CardKeywords, total=False):
-    filler: bool | None
-    name: str | None
-    handicap: str | None
-
-
-class LeagueKeywords(BowlerKeywords, total=False):
-    establish: int
-    points: str
-    season: str | int | None
-    through: str | int | date | None
-
-
-def score_table(
-    table: AnyTable,
-    rules: Rules | str = "tenpin",
-    *,
-    layout: str | None = None,
-    column: str | None = None,
-    filler: bool | None = None,
-    frames: bool = False,
-    **reading: Unpack[FileKeywords],
-) -> pl.DataFrame:
+@with_keywords_of("score")
+def score_table(table: AnyTable, rules: Rules | str | None = None, **options: Any) -> pl.DataFrame:
     """The table with the columns that `pinset score` adds. A game may also be a list of pins.
 
     >>> games = pl.DataFrame({"game": ["X 7/ 9-", "5 6"]})
     >>> score_table(games).select("score", "status").rows()
     [(48, 'partial'), (None, 'invalid')]
     """
-    options = read_options(
-        rules=rules, layout=layout, column=column, filler=filler, frames=frames, **reading
-    )
-    result = InMemory()
-    warn_of(score_file(source_of(table), result, options), rows_show_problems=True)
-    return result.table().cast(
-        {pl.selectors.enum() & pl.selectors.starts_with("status"): pl.String}
-    )
+    from pinset.games.scoring import score_file
+
+    result, chosen = InMemory(), options_for("score", KEYWORD, {"rules": rules, **options})
+    warn_of(score_file(source_of(table), result, chosen), rows_show_problems=True)
+    statuses = pl.selectors.enum() & pl.selectors.starts_with("status")
+    return result.table().cast({statuses: pl.String})
 
 
+@with_keywords_of("bowlers")
 def bowlers_table(
-    table: AnyTable | list[AnyTable],
-    rules: Rules | str = "tenpin",
-    *,
-    games: int = 1,
-    **options: Unpack[BowlerKeywords],
+    table: AnyTable | list[AnyTable], rules: Rules | str | None = None, **options: Any
 ) -> pl.DataFrame:
     """What `pinset bowlers` writes. A list of tables is read as one.
 
@@ -135,31 +121,21 @@ def bowlers_table(
     >>> bowlers_table(games, handicap="90:220").select("games", "average", "handicap").rows()
     [(2, 160, 54)]
     """
-    from pinset.bowlers.figures import write_bowlers  # NumPy is slow to load
+    from pinset.bowlers.figures import write_bowlers
 
-    tables = table if isinstance(table, list) else [table]
-    if not tables:
+    chosen = options_for("bowlers", KEYWORD, {"rules": rules, **options})
+    sources = [source_of(one) for one in (table if isinstance(table, list) else [table])]
+    if not sources:
         raise InputError("the list of tables is empty")
-    sources = [source_of(one) for one in tables]
-    chosen = read_options(rules=rules, **options)
+    games = 1 if chosen.games is None else chosen.games
     figures, forecaster = write_bowlers(sources, chosen, [], games=games)
     warn_of(*forecaster.history.tallies)
     return figures
 
 
+@with_keywords_of("odds")
 def odds(
-    table: AnyTable,
-    bowler: str | None = None,
-    opponent: str | None = None,
-    *,
-    rules: Rules | str = "tenpin",
-    games: int | None = None,
-    target: int | None = None,
-    bowled: Sequence[int] = (),
-    so_far: str = "",
-    opponent_bowled: Sequence[int] = (),
-    opponent_so_far: str = "",
-    **options: Unpack[BowlerKeywords],
+    table: AnyTable, bowler: str | None = None, opponent: str | None = None, **options: Any
 ) -> dict[str, Any]:
     """What `pinset odds --json` gives.
 
@@ -169,22 +145,19 @@ def odds(
     """
     from pinset.bowlers.odds import Contender, Contest, odds_in
 
-    ours, theirs = (
-        Contender(bowler, bowled, so_far),
-        Contender(opponent, opponent_bowled, opponent_so_far),
-    )
-    contest = Contest(ours, theirs, games, target)
-    answer, tally = odds_in(source_of(table), read_options(rules=rules, **options), contest)
+    chosen = options_for("odds", KEYWORD, options)
+    bowler, opponent = (n if n is None else TEXT.checked("a bowler", n) for n in (bowler, opponent))
+    ours = Contender(bowler, chosen.bowled, chosen.so_far)
+    theirs = Contender(opponent, chosen.opponent_bowled, chosen.opponent_so_far)
+    contest = Contest(ours, theirs, chosen.games, chosen.target)
+    answer, tally = odds_in(source_of(table), chosen, contest)
     warn_of(tally)
     return asdict(answer)
 
 
+@with_keywords_of("league")
 def league_tables(
-    table: AnyTable,
-    schedule: AnyTable | None = None,
-    *,
-    rules: Rules | str = "tenpin",
-    **options: Unpack[LeagueKeywords],
+    table: AnyTable, schedule: AnyTable | None = None, **options: Any
 ) -> dict[str, pl.DataFrame]:
     """The tables of `pinset league`, each under its name. The audit comes as a warning.
 
@@ -196,27 +169,29 @@ def league_tables(
     from pinset.leagues.posting import offered, read_league, tables_of
 
     matches = None if schedule is None else source_of(schedule)
-    chosen = read_options(rules=rules, schedule=matches, **options)
+    chosen = options_for("league", KEYWORD, {"schedule": matches, **options})
     league, tally = read_league(source_of(table), chosen)
     warn_of(tally)
     return tables_of(league, offered(league))
 
 
-def sets_table(
-    table: AnyTable, *, one_deck: bool = False, **reading: Unpack[CardKeywords]
-) -> pl.DataFrame:
+@with_keywords_of("sets")
+def sets_table(table: AnyTable, **options: Any) -> pl.DataFrame:
     """The table with the columns that `pinset sets` adds.
 
     >>> cards = pl.DataFrame({"card": ["1 red full oval", "2 red full ovals", "3 red full ovals"]})
     >>> sets_table(cards)["is_set"].to_list()
     [True, True, True]
     """
-    result, options = InMemory(), read_options(one_deck=one_deck, **reading)
-    warn_of(validate_file(source_of(table), result, options), rows_show_problems=True)
+    from pinset.cards.judge import validate_file
+
+    result, chosen = InMemory(), options_for("sets", KEYWORD, options)
+    warn_of(validate_file(source_of(table), result, chosen), rows_show_problems=True)
     return result.table()
 
 
-def boards_table(table: AnyTable, **reading: Unpack[CardKeywords]) -> pl.DataFrame:
+@with_keywords_of("boards")
+def boards_table(table: AnyTable, **options: Any) -> pl.DataFrame:
     """The table with the columns that `pinset boards` adds.
 
     >>> cards = pl.DataFrame({"card": ["1 red full oval", "2 red full ovals", "3 red full ovals"]})
@@ -225,12 +200,41 @@ def boards_table(table: AnyTable, **reading: Unpack[CardKeywords]) -> pl.DataFra
     """
     from pinset.cards.boards import solve_file
 
-    result = InMemory()
-    warn_of(solve_file(source_of(table), result, read_options(**reading)), rows_show_problems=True)
+    result, chosen = InMemory(), options_for("boards", KEYWORD, options)
+    warn_of(solve_file(source_of(table), result, chosen), rows_show_problems=True)
     return result.table()
 
 
-# A distribution that a program hands over, or that a command wrote to a file.
+@with_keywords_of("distribution")
+def distribution(rules: Rules | str | None = None, **options: Any) -> pl.DataFrame:
+    """`score`, `games`, `probability` and `cumulative` for each score from 0 to the top.
+
+    `strikes`, `spares` and `balls` keep the games with exactly that many. With the two rates the
+    probabilities are those of such a bowler, and `games` is null.
+
+    >>> distribution()["games"][280], distribution(strikes=11)["games"][280]
+    (26, 10)
+    >>> round(1 / distribution(strike_rate=0.5, spare_rate=0.5)["probability"][300])
+    4096
+    """
+    chosen = options_for("distribution", KEYWORD, {"rules": rules, **options})
+    return question_of(chosen).distribution()
+
+
+@with_keywords_of("ways")
+def ways(score: int, rules: Rules | str | None = None, **options: Any) -> pl.DataFrame:
+    """The first games with this score, best balls first, in the column `game`.
+
+    >>> ways(299)["game"].to_list()
+    ['X X X X X X X X X XX9']
+    """
+    chosen = options_for("ways", KEYWORD, {"rules": rules, **options})
+    listing = Listing(question_of(chosen), WHOLE.checked("score", score), chosen.limit)
+    if listing.listed > MAX_GAMES_IN_MEMORY:
+        raise InputError(
+            f"the limit is {MAX_GAMES_IN_MEMORY:,} games in memory; `pinset ways` writes more"
+        )
+    return pl.concat(listing.chunks())
 
 
 def read_distribution(table: AnyTable) -> pl.DataFrame:
@@ -244,67 +248,13 @@ def read_distribution(table: AnyTable) -> pl.DataFrame:
         if path.suffix.lower() == ".parquet":
             return pl.read_parquet(path.read_bytes())
         if path.suffix.lower() in WORKBOOKS:
-            return pl.read_excel(
-                path.read_bytes(), infer_schema_length=None
-            )  # as text, it would round
+            # Read as text, its numbers would be rounded.
+            return pl.read_excel(path.read_bytes(), infer_schema_length=None)
         return pl.read_csv(path.read_bytes(), infer_schema=False)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror or error}") from None
     except (pl.exceptions.PolarsError, FastExcelError):
         raise InputError(f"{path} is not a table that `pinset distribution` wrote") from None
-
-
-# The exact questions of the library.
-
-
-if TYPE_CHECKING:
-    import altair as alt
-
-MAX_GAMES_IN_MEMORY = 1_000_000
-
-
-def distribution(
-    rules: Rules | str = "tenpin",
-    *,
-    strikes: int | None = None,
-    spares: int | None = None,
-    balls: int | None = None,
-    strike_rate: float | None = None,
-    spare_rate: float | None = None,
-) -> pl.DataFrame:
-    """`score`, `games`, `probability` and `cumulative` for each score from 0 to the top.
-
-    `strikes`, `spares` and `balls` keep the games with exactly that many. With the two rates the
-    probabilities are those of such a bowler, and `games` is null.
-
-    >>> distribution()["games"][280], distribution(strikes=11)["games"][280]
-    (26, 10)
-    >>> round(1 / distribution(strike_rate=0.5, spare_rate=0.5)["probability"][300])
-    4096
-    """
-    conditions, rates = conditions_of(strikes, spares, balls), rates_of(strike_rate, spare_rate)
-    return Question(rule_set(rules), conditions, rates).distribution()
-
-
-def ways(
-    score: int,
-    rules: Rules | str = "tenpin",
-    *,
-    strikes: int | None = None,
-    spares: int | None = None,
-    limit: int = 100,
-) -> pl.DataFrame:
-    """The first games with this score, best balls first, in the column `game`.
-
-    >>> ways(299)["game"].to_list()
-    ['X X X X X X X X X XX9']
-    """
-    listing = Listing(Question(rule_set(rules), conditions_of(strikes, spares)), score, limit)
-    if listing.listed > MAX_GAMES_IN_MEMORY:
-        raise InputError(
-            f"the limit is {MAX_GAMES_IN_MEMORY:,} games in memory; `pinset ways` writes more"
-        )
-    return pl.concat(listing.chunks())
 
 
 def chart(
@@ -315,7 +265,8 @@ def chart(
     >>> chart(distribution(strikes=12)).title.text
     'Every game scores 300'
     """
-    from pinset.charts.distribution import distribution_chart  # Altair is slow to load
+    from pinset.charts.distribution import distribution_chart
 
     rows = distribution() if table is None else read_distribution(table)
-    return distribution_chart(rows, log=log, title=title)
+    title = None if title is None else TEXT.checked("title", title)
+    return distribution_chart(rows, log=SWITCH.checked("log", log or False), title=title)

@@ -1,4 +1,7 @@
-"""The `pinset` command: its arguments, its calls to the library, and its messages."""
+"""The `pinset` command: its arguments, its calls to the library, and its messages.
+
+Each command imports what it needs, since Polars, NumPy and Altair are slow to load.
+"""
 
 import argparse
 import io
@@ -6,40 +9,28 @@ import json
 import os
 import signal
 import sys
+from argparse import ArgumentParser as Parser
 from argparse import Namespace
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import asdict, fields
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
 from pathlib import Path
-from typing import Any, NoReturn, TextIO
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, TextIO
 
-import polars as pl
-
-from pinset.bowling.rules import RULE_SETS, rule_set
-from pinset.cards.judge import validate_file
-from pinset.cards.recognise import LAYOUTS as CARD_LAYOUTS
-from pinset.cards.recognise import open_cards
-from pinset.counting.questions import (
-    Listing,
-    Question,
-    conditions_of,
-    rates_of,
-    resized,
-    write_distribution,
-)
-from pinset.files.cells import printable
 from pinset.files.errors import InputError
-from pinset.files.output import CLOSED_OUTPUT, Destination, table_writer
-from pinset.files.roles import Reading, about, read_role_flags, role_table
-from pinset.files.tally import Tally
-from pinset.games.scoresheet import sheets
-from pinset.games.scoring import open_games, score_file
-from pinset.options import Options, read_options
-from pinset.recognition.headings import LAYOUTS
+from pinset.options import FLAG, SWITCH, WHOLE, Declared, Options, declared, options_for
 
-# `pinset build`: the workflow, run by Snakemake in the current folder.
+if TYPE_CHECKING:
+    import polars as pl
 
+    from pinset.files.output import Destination
+    from pinset.files.tally import Tally
 
-HELP = """\
+UNUSABLE = 2
+STATUSES = (
+    "Exit status: 0 if no row has a problem; 1 if some row has one, and every row was still "
+    "written; 2 if the call or the file is unusable."
+)
+BUILD_HELP = """\
 usage: pinset build [TARGET ...] [SNAKEMAKE OPTION ...]
 
 Build results/ in this folder: every game of each rule set counted, with tables and charts; the
@@ -70,13 +61,6 @@ common options:
 Every option goes to Snakemake, and `python -m snakemake --help` lists them all."""
 
 
-def build(arguments: Sequence[str]) -> int:
-    if "--help" in arguments or "-h" in arguments:
-        print(HELP)
-        return 0
-    return run_snakemake(arguments)
-
-
 def run_snakemake(arguments: Sequence[str]) -> NoReturn:
     # A wheel has the workflow beside the package; a checkout has the package inside it.
     beside = Path(__file__).resolve().parents[1]
@@ -87,25 +71,19 @@ def run_snakemake(arguments: Sequence[str]) -> NoReturn:
     os.execv(sys.executable, [sys.executable, "-m", "snakemake", *defaults, *arguments])
 
 
-# Each command as one call to the library, and what it then says.
-#
-# Modules that need NumPy are imported by their commands, so that the others start sooner.
+def destination(options: Options) -> "Destination":
+    from pinset.files.output import Destination
+
+    return Destination(options.output, options.escape)
 
 
-TABLES = ("standings", "matches", "bowlers", "leaders", "odds")
+def printable(text: str) -> str:
+    from pinset.files import cells
+
+    return cells.printable(text)
 
 
-def options(arguments: Namespace) -> Options:
-    names = {field.name for field in fields(Options)}
-    given = {name: value for name, value in vars(arguments).items() if name in names}
-    return read_options(**given, roles=read_role_flags(arguments.role))
-
-
-def destination(arguments: Namespace) -> Destination:
-    return Destination(arguments.output, arguments.escape)
-
-
-def told(*tallies: Tally) -> int:
+def told(*tallies: "Tally") -> int:
     """Tell how each file went, and give the exit status."""
     sys.stdout.flush()
     for tally in tallies:
@@ -113,238 +91,166 @@ def told(*tallies: Tally) -> int:
     return int(any(tally.problems for tally in tallies))
 
 
-def run_score(arguments: Namespace) -> int:
-    chosen = options(arguments)
-    if not arguments.sheet:
-        return told(score_file(arguments.file, destination(arguments), chosen))
+def run_score(arguments: Namespace, options: Options) -> int:
+    from pinset.games.scoresheet import sheets
+    from pinset.games.scoring import score_file
 
-    def draw(games: pl.DataFrame) -> None:
-        for sheet in sheets(games, rule_set(chosen.rules)):
+    if not options.sheet:
+        return told(score_file(arguments.file, destination(options), options))
+
+    def draw(games: "pl.DataFrame") -> None:
+        for sheet in sheets(games, options.rules):
             print(sheet)
 
-    file = destination(arguments) if arguments.output else None
-    return told(score_file(arguments.file, file, chosen, draw))
+    file = destination(options) if options.output else None
+    return told(score_file(arguments.file, file, options, draw))
 
 
-def run_inspect(arguments: Namespace) -> int:
-    destination(arguments).check([arguments.file])
+def run_inspect(arguments: Namespace, options: Options) -> int:
+    from pinset.cards.recognise import open_cards
+    from pinset.files.output import table_writer
+    from pinset.files.roles import Reading, about, role_table
+    from pinset.games.scoring import open_games
+
+    destination(options).check([arguments.file])
     reading: Reading
-    if arguments.cards:
-        with open_cards(arguments.file, options(arguments)) as (table, reading):
+    if options.cards:
+        with open_cards(arguments.file, options) as (table, reading):
             pass
     else:
-        with open_games(arguments.file, options(arguments)) as file:
+        with open_games(arguments.file, options) as file:
             table, reading = file.table, file.reading
     roles = role_table(table, reading)
-    with table_writer(destination(arguments), roles.columns) as write:
+    with table_writer(destination(options), roles.columns) as write:
         write(roles)
     for line in about(table, reading):
         print(printable(line), file=sys.stderr)
     return 0
 
 
-def run_distribution(arguments: Namespace) -> int:
-    if arguments.log and arguments.chart is None:
-        raise InputError("--log is the scale of a chart, so it needs --chart PATH")
-    question = Question(
-        resized(arguments.rules, arguments.frames, arguments.pins),
-        conditions_of(arguments.strikes, arguments.spares, arguments.balls),
-        rates_of(arguments.strike_rate, arguments.spare_rate),
-    )
-    figures = write_distribution(
-        question, arguments.rules, destination(arguments), arguments.chart, log=arguments.log
-    )
-    print(figures, file=sys.stderr)
+def check_chart(options: Options) -> None:
+    from pinset.files.atomic import target_of
+
+    if options.chart is None:
+        if options.log:
+            raise InputError("--log is the scale of a chart, so it needs --chart PATH")
+        return
+    if Path(options.chart).suffix.lower() not in (".svg", ".png", ".html"):
+        raise InputError(f"cannot draw {options.chart}: its name must end in .svg, .png or .html")
+    target = target_of(options.chart)
+    if options.output is not None and target == target_of(options.output):
+        raise InputError("one file cannot hold the table and the chart; name another")
+
+
+def run_distribution(arguments: Namespace, options: Options) -> int:
+    from pinset.counting.questions import centres, question_of, subject
+    from pinset.files.atomic import write_bytes
+    from pinset.files.output import table_writer
+
+    question = question_of(options)
+    destination(options).check([])
+    check_chart(options)
+    table = question.distribution()
+    games = subject(question, (arguments.rules or "tenpin").strip().lower(), table)
+    with table_writer(destination(options), table.columns) as write:
+        if options.chart is not None:
+            from pinset.charts.distribution import distribution_chart
+            from pinset.charts.pictures import rendered
+
+            chart = distribution_chart(table, log=options.log, note=games[0].upper() + games[1:])
+            ending = Path(options.chart).suffix.lower()
+            write_bytes(options.chart, rendered(chart.to_dict(), ending))
+        write(table)
+    print(f"{games}; {centres(table)}", file=sys.stderr)
     return 0
 
 
-def run_ways(arguments: Namespace) -> int:
-    destination(arguments).check([])
-    conditions = conditions_of(arguments.strikes, arguments.spares)
-    question = Question(rule_set(arguments.rules), conditions)
-    listing = Listing(question, arguments.score, arguments.limit)
-    listing.write(destination(arguments))
+def run_ways(arguments: Namespace, options: Options) -> int:
+    from pinset.counting.questions import Listing, question_of
+
+    destination(options).check([])
+    listing = Listing(question_of(options), WHOLE.checked("score", arguments.score), options.limit)
+    listing.write(destination(options))
     print(listing, file=sys.stderr)
     return 0
 
 
-def run_bowlers(arguments: Namespace) -> int:
+def run_bowlers(arguments: Namespace, options: Options) -> int:
     from pinset.bowlers.figures import write_bowlers
+    from pinset.files.output import Destination
 
-    chosen, path = options(arguments), arguments.forecast
-    forecast = None if path is None else Destination(path, arguments.escape)
-    tables = [destination(arguments)]
-    _, forecaster = write_bowlers(arguments.files, chosen, tables, forecast, games=arguments.games)
+    forecast = None if options.forecast is None else Destination(options.forecast, options.escape)
+    tables, games = [destination(options)], 1 if options.games is None else options.games
+    _, forecaster = write_bowlers(arguments.files, options, tables, forecast, games=games)
     return told(*forecaster.history.tallies)
 
 
-def run_odds(arguments: Namespace) -> int:
+def run_odds(arguments: Namespace, options: Options) -> int:
     from pinset.bowlers.odds import Contender, Contest, in_words, odds_in
 
-    contest = Contest(
-        Contender(arguments.bowler, arguments.bowled, arguments.so_far),
-        Contender(arguments.opponent, arguments.opponent_bowled, arguments.opponent_so_far),
-        arguments.games,
-        arguments.target,
-    )
-    answer, tally = odds_in(arguments.file, options(arguments), contest)
-    print(json.dumps(asdict(answer), indent=2) if arguments.json else in_words(answer))
+    ours = Contender(arguments.bowler, options.bowled, options.so_far)
+    theirs = Contender(arguments.opponent, options.opponent_bowled, options.opponent_so_far)
+    contest = Contest(ours, theirs, options.games, options.target)
+    answer, tally = odds_in(arguments.file, options, contest)
+    print(json.dumps(asdict(answer), indent=2) if options.json else in_words(answer))
     return told(tally)
 
 
-def run_league(arguments: Namespace) -> int:
+def run_league(arguments: Namespace, options: Options) -> int:
     from pinset.leagues.posting import post
 
-    chosen = options(arguments)
-    return told(post(arguments.file, chosen, arguments.table, destination(arguments)))
+    return told(post(arguments.file, options, options.table, destination(options)))
 
 
-def run_report(arguments: Namespace) -> int:
+def run_report(arguments: Namespace, options: Options) -> int:
     from pinset.pages.page import write_page
 
-    chosen = options(arguments)
-    return told(*write_page(arguments.files, chosen, arguments.output, arguments.games))
+    if options.output is None:
+        raise InputError("a page needs a name; add -o PAGE.html")
+    return told(*write_page(arguments.files, options, options.output, options.games))
 
 
-def run_sets(arguments: Namespace) -> int:
-    chosen = options(arguments)
-    return told(validate_file(arguments.file, destination(arguments), chosen))
+def run_sets(arguments: Namespace, options: Options) -> int:
+    from pinset.cards.judge import validate_file
+
+    return told(validate_file(arguments.file, destination(options), options))
 
 
-def run_boards(arguments: Namespace) -> int:
+def run_boards(arguments: Namespace, options: Options) -> int:
     from pinset.cards.boards import solve_file
 
-    return told(solve_file(arguments.file, destination(arguments), options(arguments)))
+    return told(solve_file(arguments.file, destination(options), options))
 
 
-# The groups of flags that commands take, and the types of their values.
+class Command(NamedTuple):
+    run: Callable[[Namespace, Options], int]
+    arguments: Sequence[str]
+    summary: str
 
 
-Parser = argparse.ArgumentParser
-
-
-def natural(text: str) -> int:
-    if not text.isascii() or not text.isdigit() or len(text) > 18:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 0 up")
-    return int(text)
-
-
-def scores(text: str) -> list[int]:
-    return [natural(score) for score in text.replace(",", " ").split()]
-
-
-def add_output(command: Parser) -> None:
-    command.add_argument(
-        "-o", "--output", metavar="PATH", help="a .csv, .xlsx or .parquet file to write"
-    )
-    command.add_argument(
-        "--no-escape",
-        dest="escape",
-        action="store_false",
-        help="put no ' before a cell that a spreadsheet would run as a formula",
-    )
-
-
-def add_reading(command: Parser, layouts: Iterable[str], column: str) -> None:
-    reading = command.add_argument_group("reading the file")
-    reading.add_argument(
-        "--role",
-        action="append",
-        default=[],
-        metavar="ROLE=COLUMN[,COLUMN...]",
-        help="what columns hold, by name or by number from 1, such as game=2,3,4; may be repeated",
-    )
-    reading.add_argument("--worksheet", metavar="NAME", help="the sheet of a workbook to read")
-    reading.add_argument("--layout", choices=list(layouts), help="default: recognised")
-    reading.add_argument("--column", metavar="NAME", help=f"the column that holds {column}")
-    reading.add_argument("--separator", metavar="CHAR", help="such as ';' or tab")
-    reading.add_argument("--encoding", default="utf-8", metavar="NAME", help="default: utf-8")
-
-
-def add_rules(command: Parser) -> None:
-    command.add_argument(
-        "--rules", type=str.lower, choices=RULE_SETS, default="tenpin", help="default: tenpin"
-    )
-
-
-def add_games(command: Parser, layouts: Iterable[str] = LAYOUTS) -> None:
-    add_rules(command)
-    add_reading(command, layouts, "a game in each cell")
-    command.add_argument(
-        "--filler",
-        action=argparse.BooleanOptionalAction,
-        help="among numbered balls, a 0 after a strike is filler (--no-filler: it is a miss)",
-    )
-
-
-def add_bowlers(command: Parser) -> None:
-    command.add_argument("--by", metavar="COLUMN", help="the column that names the bowler")
-    command.add_argument("--name", help="the bowler of a file that has no such column")
-    command.add_argument("--handicap", metavar="PERCENT:BASE", help="such as 90:220")
-    add_games(command)
-
-
-def add_league(command: Parser) -> None:
-    league = command.add_argument_group("the league")
-    league.add_argument("--schedule", metavar="FILE", help="a table of week, team and opponent")
-    league.add_argument(
-        "--establish",
-        metavar="N",
-        type=natural,
-        default=Options.establish,
-        help="the games that end the use of an entering average; default: %(default)s",
-    )
-    league.add_argument(
-        "--points",
-        metavar="GAME:SERIES",
-        default="1:1",
-        help="what each is worth; default: %(default)s",
-    )
-    league.add_argument("--season", metavar="NAME", help="for a sheet that has several")
-    league.add_argument("--through", metavar="WEEK", help="the last week to count")
-    add_bowlers(command)
-
-
-def add_cards(command: Parser) -> None:
-    command.add_argument("file", metavar="FILE", help="a table of cards, or - for standard input")
-    add_output(command)
-    add_reading(command, CARD_LAYOUTS, "one card in each row")
-    command.add_argument("--by", metavar="NAME", help="the column that groups one card to a row")
-
-
-def add_conditions(command: Parser, *tallies: str) -> None:
-    conditions = command.add_argument_group("conditions (fill balls count)")
-    for tally in tallies:
-        conditions.add_argument(
-            f"--{tally}", metavar="N", type=natural, help=f"only games with exactly N {tally}"
-        )
-
-
-def add_distribution(command: Parser) -> None:
-    add_output(command)
-    command.add_argument("--chart", metavar="PATH", help="a .svg, .png or .html file to draw")
-    command.add_argument("--log", action="store_true", help="a log scale, which shows the tails")
-    add_rules(command)
-    command.add_argument("--frames", metavar="N", type=natural, help="in a game; default: 10")
-    command.add_argument("--pins", metavar="N", type=natural, help="in a rack; default: 10")
-    add_conditions(command, "strikes", "spares", "balls")
-    rates = command.add_argument_group("a bowler's chances in place of counts (give both)")
-    rates.add_argument(
-        "--strike-rate", metavar="P", type=float, help="strikes for each full rack, from 0 to 1"
-    )
-    rates.add_argument(
-        "--spare-rate", metavar="Q", type=float, help="spares for each second ball, from 0 to 1"
-    )
-
-
-# The commands, each with its arguments and help.
-
-
-GAMES = "a table of games, or - for standard input"
-STATUSES = (
-    "Exit status: 0 if no row has a problem; 1 if some row has one, and every row was still "
-    "written; 2 if the call or the file is unusable."
-)
+ARGUMENTS: dict[str, dict[str, Any]] = {
+    "file": {"metavar": "FILE", "help": "a table, or - for standard input"},
+    "files": {"metavar": "FILE", "nargs": "+", "help": "tables, or - for standard input"},
+    "score": {"metavar": "SCORE"},
+    "bowler": {"metavar": "BOWLER", "nargs": "?", "help": "if the file has several"},
+    "opponent": {"metavar": "OPPONENT", "nargs": "?"},
+}
+COMMANDS = {
+    "score": Command(run_score, ["file"], "score and check a table of bowling games"),
+    "inspect": Command(run_inspect, ["file"], "show what pinset takes each column to hold"),
+    "distribution": Command(run_distribution, [], "count the games that have each score"),
+    "ways": Command(run_ways, ["score"], "list the games that have a score"),
+    "bowlers": Command(run_bowlers, ["files"], "give each bowler's figures and forecast"),
+    "odds": Command(
+        run_odds,
+        ["file", "bowler", "opponent"],
+        "give a bowler's chances, alone or against another",
+    ),
+    "league": Command(run_league, ["file"], "give a league's standings, handicaps and leaders"),
+    "report": Command(run_report, ["files"], "make one page of a league or of bowlers, to share"),
+    "sets": Command(run_sets, ["file"], "say whether each triple of Set cards is a set, and why"),
+    "boards": Command(run_boards, ["file"], "find the sets on each board of Set cards"),
+}
 
 
 class ShowVersion(argparse.Action):
@@ -357,7 +263,7 @@ class ShowVersion(argparse.Action):
         parser.exit()
 
 
-class Command(Parser):
+class CommandParser(Parser):
     """Takes names after flags too, as in `odds FILE --json NAME`, though they be optional."""
 
     is_parsing = False
@@ -369,6 +275,19 @@ class Command(Parser):
         return self.parse_known_intermixed_args(args, namespace)
 
 
+def add_flag(command: Parser, option: Declared) -> None:
+    """The flag only gathers text, and is None if absent: the option's own reader checks it."""
+    how: dict[str, Any] = {"metavar": option.kind.placeholder}
+    words = option.description.replace("%", "%%")
+    if option.kind.repeats:
+        how["action"], words = "append", f"{words}; may be repeated"
+    elif option.kind is SWITCH and option.default is None:
+        how = {"action": argparse.BooleanOptionalAction}
+    elif option.kind is SWITCH:
+        how = {"action": "store_const", "const": not option.default}
+    command.add_argument(*option.flags, dest=option.name, help=words, **how)
+
+
 def parser() -> Parser:
     root = Parser(
         prog="pinset",
@@ -376,99 +295,32 @@ def parser() -> Parser:
         epilog=STATUSES,
     )
     root.add_argument("--version", action=ShowVersion, nargs=0, help="show the version and exit")
-    subparsers = root.add_subparsers(
-        title="commands", metavar="COMMAND", required=True, parser_class=Command
+    commands = root.add_subparsers(
+        title="commands", metavar="COMMAND", required=True, parser_class=CommandParser
     )
-
-    def command(name: str, run: Callable[[argparse.Namespace], int], summary: str) -> Parser:
-        added = subparsers.add_parser(name, help=summary, description=summary, epilog=STATUSES)
-        added.set_defaults(run=run)
-        return added
-
-    subparsers.add_parser("build", help="build results/ in this folder; takes Snakemake's options")
-
-    score = command("score", run_score, "score and check a table of bowling games")
-    score.add_argument("file", metavar="FILE", help=GAMES)
-    add_output(score)
-    score.add_argument("--frames", action="store_true", help="add each frame's running total")
-    score.add_argument("--sheet", action="store_true", help="draw each game as a scoresheet")
-    add_games(score)
-
-    inspect = command("inspect", run_inspect, "show what pinset takes each column to hold")
-    inspect.add_argument("file", metavar="FILE", help="a table, or - for standard input")
-    inspect.add_argument("--cards", action="store_true", help="the file holds Set cards")
-    inspect.add_argument("--by", metavar="COLUMN", help="the column of the bowler, or of the hand")
-    add_output(inspect)
-    add_games(inspect, [*LAYOUTS, *CARD_LAYOUTS])
-
-    add_distribution(
-        command("distribution", run_distribution, "count the games that have each score")
-    )
-
-    ways = command("ways", run_ways, "list the games that have a score")
-    ways.add_argument("score", metavar="SCORE", type=natural)
-    ways.add_argument("--limit", metavar="N", type=natural, default=100, help="default: 100")
-    add_output(ways)
-    add_rules(ways)
-    add_conditions(ways, "strikes", "spares")
-
-    bowlers = command("bowlers", run_bowlers, "give each bowler's figures and forecast")
-    bowlers.add_argument("files", metavar="FILE", nargs="+", help=GAMES)
-    add_output(bowlers)
-    bowlers.add_argument("--forecast", metavar="PATH", help="write the chance of each score here")
-    bowlers.add_argument(
-        "--games", metavar="N", type=natural, default=1, help="forecast the sum of N games"
-    )
-    add_bowlers(bowlers)
-
-    odds = command("odds", run_odds, "give a bowler's chances, alone or against another")
-    odds.add_argument("file", metavar="FILE", help=GAMES)
-    odds.add_argument("bowler", metavar="BOWLER", nargs="?", help="if the file has several")
-    odds.add_argument("opponent", metavar="OPPONENT", nargs="?")
-    odds.add_argument("--target", metavar="SCORE", type=natural, help="default: 200 a game")
-    odds.add_argument("--games", metavar="N", type=natural, help="forecast the sum of N games")
-    odds.add_argument(
-        "--bowled", metavar="SCORES", type=scores, default=[], help="finished games, as 180,205"
-    )
-    odds.add_argument("--so-far", metavar="GAME", default="", help="the game under way: 'X 7/ 9'")
-    odds.add_argument("--opponent-bowled", metavar="SCORES", type=scores, default=[])
-    odds.add_argument("--opponent-so-far", metavar="GAME", default="")
-    odds.add_argument("--json", action="store_true", help="answer for a program")
-    add_bowlers(odds)
-
-    league = command("league", run_league, "give a league's standings, handicaps and leaders")
-    league.add_argument("file", metavar="FILE", help=GAMES)
-    add_output(league)
-    league.add_argument(
-        "--table",
-        type=str.lower,
-        choices=TABLES,
-        help="default: standings, or all of them in a workbook",
-    )
-    add_league(league)
-
-    report = command("report", run_report, "make one page of a league or of bowlers, to share")
-    report.add_argument("files", metavar="FILE", nargs="+", help=GAMES)
-    report.add_argument(
-        "-o", "--output", metavar="PATH", required=True, help="a .html file to write"
-    )
-    report.add_argument(
-        "--games", metavar="N", type=natural, help="in a series; default: 3, or the league's"
-    )
-    add_league(report)
-
-    sets = command("sets", run_sets, "say whether each triple of Set cards is a set, and why")
-    add_cards(sets)
-    sets.add_argument("--one-deck", action="store_true", help="a repeated card is a problem")
-
-    add_cards(command("boards", run_boards, "find the sets on each board of Set cards"))
+    commands.add_parser("build", help="build results/ in this folder; takes Snakemake's options")
+    for name, (_, arguments, summary) in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary, epilog=STATUSES)
+        command.set_defaults(command=name)
+        for argument in arguments:
+            command.add_argument(argument, **ARGUMENTS[argument])
+        for option in declared(name, FLAG):
+            add_flag(command, option)
     return root
 
 
-# The `pinset` command: arguments and messages.
-
-
-UNUSABLE = 2
+def run(argv: Sequence[str]) -> int:
+    if argv and argv[0] == "build":  # its arguments are Snakemake's, not ours to parse
+        if not {"--help", "-h"} & set(argv):
+            run_snakemake(argv[1:])
+        print(BUILD_HELP)
+        return 0
+    arguments, unknown = parser().parse_known_args(argv)
+    if unknown:  # often the names of files, which argparse would print as they are
+        parser().error(printable(f"unrecognized arguments: {' '.join(unknown)}"))
+    command = arguments.command
+    given = {option.name: getattr(arguments, option.name) for option in declared(command, FLAG)}
+    return COMMANDS[command].run(arguments, options_for(command, FLAG, given))
 
 
 def killed_by(number: int) -> int:
@@ -480,11 +332,13 @@ class ClosedOutput(io.TextIOBase):
     """Stands in for a closed standard output, so that only a command that needs it fails."""
 
     def write(self, text: str) -> NoReturn:
+        from pinset.files.output import CLOSED_OUTPUT
+
         raise InputError(CLOSED_OUTPUT)
 
     @property
     def buffer(self) -> NoReturn:
-        raise InputError(CLOSED_OUTPUT)
+        self.write("")
 
 
 def set_up_streams() -> None:
@@ -500,32 +354,22 @@ def finish(stream: TextIO, last_words: str = "") -> None:
     """Flush a stream that may be broken. Python flushes on its way out, and would fail aloud."""
     try:
         if last_words:
-            print(last_words, file=stream)
+            print(printable(last_words), file=stream)
         stream.flush()
     except OSError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
-def parse(argv: Sequence[str]) -> Namespace:
-    arguments, unknown = parser().parse_known_args(argv)
-    if unknown:  # often the names of files, which argparse would print as they are
-        parser().error(printable(f"unrecognized arguments: {' '.join(unknown)}"))
-    return arguments
-
-
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command, and give its exit status."""
-    argv = sys.argv[1:] if argv is None else argv
     set_up_streams()
     # As an exception, a request to stop still removes a half-written file.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(killed_by(number)))
+    for stop in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(stop) != signal.SIG_IGN:  # as it is under nohup
+            signal.signal(stop, lambda number, _: sys.exit(killed_by(number)))
     message = ""
     try:
-        if argv and argv[0] == "build":  # its arguments are Snakemake's, not ours to parse
-            status = build(argv[1:])
-        else:
-            arguments = parse(argv)
-            status = arguments.run(arguments)
+        status = run(sys.argv[1:] if argv is None else argv)
         sys.stdout.flush()
         return status
     except KeyboardInterrupt:
@@ -538,5 +382,5 @@ def main(argv: Sequence[str] | None = None) -> int:
         message = f"pinset: {error.filename or 'cannot write'}: {error.strerror or error}"
     finally:
         finish(sys.stdout)
-        finish(sys.stderr, printable(message))
+        finish(sys.stderr, message)
     return UNUSABLE

@@ -1,14 +1,41 @@
-"""Every option, declared once. This module imports neither Polars nor NumPy."""
+"""Every option, declared once, as a field of `Options`.
 
+The flags, the keywords, the config's schema and docs/options.md all derive from those fields. The
+Snakefile imports this module on every run, so it loads neither Polars nor NumPy.
+"""
+
+import os
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
 from datetime import date
+from difflib import get_close_matches
 from fractions import Fraction
-from typing import Any, NamedTuple
+from numbers import Integral, Real
+from typing import Annotated, Any, NamedTuple, get_args
 
-from pinset.bowling.rules import TENPIN, Rules, rule_set
+from pinset.bowling.rules import RULE_SETS, TENPIN, Rules, rule_set
 from pinset.files.errors import InputError
+
+GAME_LAYOUTS = {
+    "game": "a game in a cell",
+    "frame-balls": "a column for each ball of each frame",
+    "frames": "a column for each frame",
+    "balls": "numbered balls",
+    "series": "a game in each of several columns",
+    "totals": "totals only",
+    "frame-rows": "a row for each frame",
+    "ball-rows": "a row for each ball",
+}
+CARD_LAYOUTS = {
+    "cards": "a column for each card",
+    "attributes": "a column for each attribute of each card",
+    "rows": "one card to a row",
+    "blocks": "one card to a row, and a blank line between hands",
+}
+LEAGUE_TABLES = ("standings", "matches", "bowlers", "leaders", "odds")
+SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space": " "}
+TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 Roles = Mapping[str, str | int | Sequence[str | int]]
 """The columns that a user gives each role, by name or by number from 1."""
@@ -27,54 +54,428 @@ class Points(NamedTuple):
     game: Fraction
     series: Fraction
 
+    def __str__(self) -> str:
+        return f"{float(self.game):g}:{float(self.series):g}"
+
 
 ONE_EACH = Points(Fraction(1), Fraction(1))
 
 
-def read_formula(text: object) -> Formula:
-    parts = re.fullmatch(r"\s*([0-9]{1,3})%?:([0-9]{1,3})\s*", str(text))
-    if not parts or int(parts[1]) > 100:
-        raise InputError(f"a handicap is PERCENT:BASE, such as 90:220, and not {text!r}")
-    return Formula(int(parts[1]), int(parts[2]))
+# A reader takes a value as text, from YAML or from Python, and raises ValueError if it is unfit.
 
 
-def read_points(text: object) -> Points:
-    number = r"\s*([0-9]{1,4}(?:\.[0-9]{1,2})?)\s*"
-    if not (parts := re.fullmatch(f"{number}:{number}", str(text))):
-        raise InputError(f"points are GAME:SERIES, such as 2:1, and not {text!r}")
-    return Points(Fraction(parts[1]), Fraction(parts[2]))
+def require(is_fit: object) -> None:
+    if not is_fit:
+        raise ValueError
+
+
+def parts_of(value: object, pattern: str) -> tuple[str, ...]:
+    if match := re.fullmatch(pattern, str(value).strip()):
+        return match.groups()
+    raise ValueError
+
+
+def items_of(value: object) -> list[Any]:
+    """One value stands for a list of one."""
+    is_list = isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
+    return list(value) if is_list else [value]  # type: ignore[call-overload]
+
+
+def read_text(value: object) -> str:
+    """A whole number may be a name. A fraction is refused, since 1.10 would come as 1.1."""
+    require(isinstance(value, str | Integral) and not isinstance(value, bool))
+    return str(value)
+
+
+def read_names(value: object) -> tuple[str, ...]:
+    return tuple(map(read_text, items_of(value)))
+
+
+def read_week(value: object) -> str | date:
+    return value if isinstance(value, date) else read_text(value)
+
+
+def read_truth(value: object) -> bool:
+    word = str(value).strip().lower()
+    require(word in TRUTHS)
+    return TRUTHS[word]
+
+
+def read_whole(value: object) -> int:
+    return int(parts_of(value, r"([0-9]{1,18})(?:\.0+)?")[0])
+
+
+def read_scores(value: object) -> tuple[int, ...]:
+    scores = value.replace(",", " ").split() if isinstance(value, str) else items_of(value)
+    return tuple(map(read_whole, scores))
+
+
+def read_rate(value: Any) -> float:
+    require(isinstance(value, str | Real) and not isinstance(value, bool))
+    require(0 <= (float(value) if isinstance(value, str) else value) <= 1)
+    return float(value)
+
+
+def read_table(value: object) -> object:
+    require(isinstance(value, str | os.PathLike) or hasattr(value, "columns"))
+    return value
+
+
+def read_encoding(value: object) -> str:
+    try:
+        "".encode(name := read_text(value))
+    except LookupError:
+        raise ValueError from None
+    return name
+
+
+def read_separator(value: object) -> str:
+    separator = SEPARATOR_NAMES.get(read_text(value).lower(), str(value))
+    require(len(separator) == 1 and separator.isascii() and separator not in '"\r\n')
+    return separator
+
+
+def read_roles(value: object) -> Roles:
+    """
+    >>> read_roles(["game=Spiel 1,Spiel 2", "Bowler=1"]), read_roles({"game": [2, 3]})
+    ({'game': ['Spiel 1,Spiel 2'], 'bowler': ['1']}, {'game': ['2', '3']})
+    """
+    pairs: Iterable[Sequence[object]]
+    if isinstance(value, Mapping):
+        pairs = value.items()
+    else:
+        pairs = (parts_of(text, r"(?s)([^=]+)=(.+)") for text in read_names(value))
+    roles: dict[str, list[str]] = {}
+    for role, columns in pairs:
+        roles.setdefault(read_text(role).strip().lower(), []).extend(read_names(columns))
+    return roles
+
+
+def read_rules(value: object) -> Rules:
+    return rule_set(value if isinstance(value, Rules) else read_text(value).strip())
+
+
+def read_formula(value: object) -> Formula:
+    formula = Formula(*map(int, parts_of(value, r"([0-9]{1,3})%?:([0-9]{1,3})")))
+    require(formula.percent <= 100)
+    return formula
+
+
+def read_points(value: object) -> Points:
+    number = r"([0-9]{1,4}(?:\.[0-9]{1,2})?)"
+    return Points(*map(Fraction, parts_of(value, rf"{number}\s*:\s*{number}")))
+
+
+class Kind(NamedTuple):
+    """A type of value."""
+
+    read: Callable[[Any], Any]
+    placeholder: str
+    """For the value in a flag's help."""
+    expected: str
+    """What a fit value is, in words."""
+    repeats: bool = False
+    """Its flag may be given several times."""
+
+    def checked(self, name: str, value: object) -> Any:
+        """The error shows the value as a flag would have it, so it is the same by every way in."""
+        try:
+            return self.read(value)
+        except ValueError:
+            items = value if isinstance(value, list | tuple) else [value]
+            shown = ",".join(map(str, items))[:60]
+            raise InputError(f"{name} must be {self.expected}, and not {shown!r}") from None
+
+
+def one_of(names: Collection[str]) -> Kind:
+    def read(value: object) -> str:
+        require((name := read_text(value).strip().lower()) in names)
+        return name
+
+    return Kind(read, "NAME", f"one of {', '.join(names)}")
+
+
+SWITCH = Kind(read_truth, "", "true or false")
+TEXT = Kind(read_text, "NAME", "text")
+NAMES = Kind(read_names, "NAME", "a name or a list of names", repeats=True)
+COLUMN = Kind(read_text, "COLUMN", "the name of a column")
+WEEK = Kind(read_week, "WEEK", "a week or a date")
+GAME = Kind(read_text, "GAME", "a game as text, such as 'X 7/ 9'")
+WHOLE = Kind(read_whole, "N", "a whole number from 0 up")
+SCORES = Kind(read_scores, "SCORES", "whole numbers, such as 180,205")
+RATE = Kind(read_rate, "RATE", "from 0 to 1 (0.4 for 40%)")
+PATH = Kind(read_text, "PATH", "a path")
+TABLE = Kind(read_table, "FILE", "a table's path, or in Python a frame")
+ENCODING = Kind(read_encoding, "NAME", "the name of an encoding, such as cp1252")
+SEPARATOR = Kind(read_separator, "CHAR", "one character, or tab, comma, semicolon or space")
+RULES = Kind(read_rules, "NAME", f"one of {', '.join(RULE_SETS)}")
+FORMULA = Kind(read_formula, "PERCENT:BASE", "PERCENT:BASE, such as 90:220")
+POINTS = Kind(read_points, "GAME:SERIES", "GAME:SERIES, such as 2:1 (in quotes in a config)")
+ROLES = Kind(
+    read_roles,
+    "ROLE=COLUMN[,COLUMN...]",
+    "columns under each role (--role takes ROLE=COLUMN[,COLUMN...])",
+    repeats=True,
+)
+
+
+# The ways in, and the commands that share options.
+
+FLAG, KEYWORD, CONFIG = "flag", "keyword", "config"
+
+OF_LEAGUES = ("league", "report")
+OF_BOWLERS = ("bowlers", "odds", *OF_LEAGUES)
+OF_GAMES = ("score", "inspect", *OF_BOWLERS)
+OF_CARDS = ("sets", "boards")
+OF_FILES = (*OF_GAMES, *OF_CARDS)
+OF_COUNTS = ("distribution", "ways")
+WRITING_TABLES = ("score", "inspect", "bowlers", "league", *OF_CARDS, *OF_COUNTS)
+
+
+class Option(NamedTuple):
+    kind: Kind
+    commands: Collection[str]
+    help: str
+    ways: Collection[str] = (FLAG, KEYWORD, CONFIG)
+    name: str = ""
+    """The keyword and the config's key, if not the name of its field."""
+    flags: Sequence[str] = ()
+    """If not the name with dashes."""
+    kind_in: Mapping[str, Kind] = {}
+    """For the commands that take fewer values."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    """Checked values. `read_options` makes them from what a user gives."""
+    """What a user asked for, checked. An option that was not given has its default."""
 
-    encoding: str = "utf-8"
-    separator: str | None = None
-    worksheet: tuple[str, ...] = ()
-    roles: Roles | None = None
-    layout: str | None = None
-    column: str | None = None
-    by: str | None = None
-    rules: Rules = TENPIN
-    filler: bool | None = None
-    frames: bool = False
-    name: str | None = None
-    handicap: Formula | None = None
-    schedule: Any = None
-    establish: int = 3
-    points: Points = ONE_EACH
-    season: str | int | None = None
-    through: str | int | date | None = None
-    one_deck: bool = False
+    # Reading a file
+    roles: Annotated[
+        Roles | None,
+        Option(
+            ROLES,
+            OF_FILES,
+            "what columns hold, by name or by number from 1, such as game=2,3,4",
+            flags=["--role"],
+        ),
+    ] = None
+    worksheet: Annotated[
+        tuple[str, ...], Option(NAMES, OF_FILES, "the worksheets to read, such as 'Week *'")
+    ] = ()
+    layout: Annotated[
+        str | None,
+        Option(
+            one_of([*GAME_LAYOUTS, *CARD_LAYOUTS]),
+            OF_FILES,
+            "the table's layout, if it is not recognised",
+            kind_in=dict.fromkeys(["score", *OF_BOWLERS], one_of(GAME_LAYOUTS))
+            | dict.fromkeys(OF_CARDS, one_of(CARD_LAYOUTS)),
+        ),
+    ] = None
+    column: Annotated[
+        str | None, Option(COLUMN, OF_FILES, "the column with a game, or a card, in each cell")
+    ] = None
+    by: Annotated[
+        str | None, Option(COLUMN, OF_FILES, "the column that names the bowler, or groups cards")
+    ] = None
+    separator: Annotated[
+        str | None, Option(SEPARATOR, OF_FILES, "what parts the cells, if it is not recognised")
+    ] = None
+    encoding: Annotated[str, Option(ENCODING, OF_FILES, "that of a text file")] = "utf-8"
+    cards: Annotated[bool, Option(SWITCH, ["inspect"], "the file holds Set cards", [FLAG])] = False
+
+    # Games and bowlers
+    rules: Annotated[Rules, Option(RULES, [*OF_GAMES, *OF_COUNTS], "the rule set")] = TENPIN
+    filler: Annotated[
+        bool | None,
+        Option(SWITCH, OF_GAMES, "among numbered balls, a 0 after a strike is filler, not a miss"),
+    ] = None
+    frames: Annotated[bool, Option(SWITCH, ["score"], "add each frame's running total")] = False
+    name: Annotated[
+        str | None, Option(TEXT, OF_BOWLERS, "the bowler of a file that has no such column")
+    ] = None
+    handicap: Annotated[
+        Formula | None, Option(FORMULA, OF_BOWLERS, "this percent of the base less the average")
+    ] = None
+    games: Annotated[
+        int | None,
+        Option(
+            WHOLE,
+            ["bowlers", "odds", "report"],
+            "the games of the series to forecast: unless given, 1 for bowlers, one more than "
+            "those bowled for odds, and 3 or the league's for report",
+            [FLAG, KEYWORD],
+        ),
+    ] = None
+
+    # Odds
+    target: Annotated[
+        int | None, Option(WHOLE, ["odds"], "the score to reach: unless given, 200 a game")
+    ] = None
+    bowled: Annotated[tuple[int, ...], Option(SCORES, ["odds"], "the finished games")] = ()
+    so_far: Annotated[str, Option(GAME, ["odds"], "the game under way")] = ""
+    opponent_bowled: Annotated[
+        tuple[int, ...], Option(SCORES, ["odds"], "the opponent's finished games")
+    ] = ()
+    opponent_so_far: Annotated[str, Option(GAME, ["odds"], "the opponent's game under way")] = ""
+
+    # A league
+    schedule: Annotated[Any, Option(TABLE, OF_LEAGUES, "a table of week, team and opponent")] = None
+    establish: Annotated[
+        int, Option(WHOLE, OF_LEAGUES, "the games that end the use of an entering average")
+    ] = 3
+    points: Annotated[
+        Points, Option(POINTS, OF_LEAGUES, "what a game and the series are worth")
+    ] = ONE_EACH
+    season: Annotated[
+        str | None, Option(TEXT, OF_LEAGUES, "the season, of a sheet that has several")
+    ] = None
+    through: Annotated[str | date | None, Option(WEEK, OF_LEAGUES, "the last week to count")] = None
+
+    # Set
+    one_deck: Annotated[bool, Option(SWITCH, ["sets"], "a repeated card is a problem")] = False
+
+    # Exact questions
+    frame_count: Annotated[
+        int | None, Option(WHOLE, ["distribution"], "play the rules over N frames", name="frames")
+    ] = None
+    pins: Annotated[int | None, Option(WHOLE, ["distribution"], "play them with N pins")] = None
+    strikes: Annotated[
+        int | None, Option(WHOLE, OF_COUNTS, "only games with exactly N strikes, fill balls too")
+    ] = None
+    spares: Annotated[
+        int | None, Option(WHOLE, OF_COUNTS, "only games with exactly N spares, fill balls too")
+    ] = None
+    balls: Annotated[
+        int | None, Option(WHOLE, ["distribution"], "only games with exactly N balls")
+    ] = None
+    strike_rate: Annotated[
+        float | None, Option(RATE, ["distribution"], "a bowler's strikes for each full rack")
+    ] = None
+    spare_rate: Annotated[
+        float | None, Option(RATE, ["distribution"], "that bowler's spares for each second ball")
+    ] = None
+    limit: Annotated[int, Option(WHOLE, ["ways"], "the most games to list")] = 100
+
+    # Writing
+    output: Annotated[
+        str | None,
+        Option(
+            PATH,
+            [*WRITING_TABLES, "report"],
+            "the file to write: .csv, .xlsx or .parquet, and for report .html",
+            [FLAG],
+            flags=["-o", "--output"],
+        ),
+    ] = None
+    escape: Annotated[
+        bool,
+        Option(
+            SWITCH,
+            WRITING_TABLES,
+            "unless turned off, a ' goes before a cell that a spreadsheet would run as a formula",
+            [FLAG, CONFIG],
+        ),
+    ] = True
+    sheet: Annotated[bool, Option(SWITCH, ["score"], "draw each game's scoresheet", [FLAG])] = False
+    forecast: Annotated[
+        str | None, Option(PATH, ["bowlers"], "write the chance of each score here", [FLAG])
+    ] = None
+    json: Annotated[bool, Option(SWITCH, ["odds"], "answer for a program", [FLAG])] = False
+    table: Annotated[
+        str | None,
+        Option(
+            one_of(LEAGUE_TABLES),
+            ["league"],
+            "the table to write: unless given, the standings, or all of them in a workbook",
+            [FLAG],
+        ),
+    ] = None
+    chart: Annotated[
+        str | None, Option(PATH, ["distribution"], "a .svg, .png or .html file to draw", [FLAG])
+    ] = None
+    log: Annotated[
+        bool, Option(SWITCH, ["distribution"], "a log scale, which shows the tails", [FLAG])
+    ] = False
+
+    stated: frozenset[str] = field(default=frozenset(), compare=False)
+    """The fields that the user really gave."""
+
+    def over(self, others: "Options") -> "Options":
+        """These options where they are stated, and the others elsewhere.
+
+        >>> both = read_options(establish=3).over(read_options(establish="9", season="2026"))
+        >>> both.establish, both.season, sorted(both.stated)
+        (3, '2026', ['establish', 'season'])
+        """
+        values = {name: getattr(self, name) for name in self.stated}
+        return replace(others, **values, stated=self.stated | others.stated)
+
+
+class Declared(NamedTuple):
+    """An option as one command takes it."""
+
+    field: str
+    name: str
+    flags: Sequence[str]
+    kind: Kind
+    default: Any
+    help: str
+
+    @property
+    def default_text(self) -> str:
+        """As a user would write it. Empty for a switch, or if there is no value by default."""
+        if self.kind is SWITCH or self.default in (None, ()):
+            return ""
+        if self.kind is RULES:
+            return next(name for name, rules in RULE_SETS.items() if rules == self.default)
+        return str(self.default)
+
+    @property
+    def description(self) -> str:
+        default = f"; default: {self.default_text}" if self.default_text else ""
+        is_plain = self.kind in (SWITCH, TEXT, NAMES, COLUMN, WHOLE, PATH, TABLE, ROLES)
+        return f"{self.help}{'' if is_plain else f'; {self.kind.expected}'}{default}"
+
+
+def declared(command: str | None = None, way: str | None = None) -> list[Declared]:
+    """The options that a command takes by this way in; without either, all of them."""
+    found = []
+    for each in fields(Options):
+        if each.name == "stated":
+            continue
+        option: Option = get_args(each.type)[1]
+        if command in (None, *option.commands) and way in (None, *option.ways):
+            name = option.name or each.name
+            flag = ("--no-" if each.default is True else "--") + name.replace("_", "-")
+            kind = option.kind_in.get(command or "", option.kind)
+            found.append(
+                Declared(each.name, name, option.flags or [flag], kind, each.default, option.help)
+            )
+    return found
+
+
+def unexpected(name: object, known: Collection[str], what: str = "options") -> InputError:
+    nearest = get_close_matches(str(name).lower(), known, n=1)
+    guess = f"; did you mean {nearest[0]}?" if nearest else "."
+    return InputError(f"{name!r} was unexpected{guess} The {what} are: {', '.join(known)}")
+
+
+def read_given(given: Mapping[str, Any], known: Mapping[str, Declared]) -> Options:
+    values = {}
+    for name, value in given.items():
+        if name not in known:
+            raise unexpected(name, known)
+        if value is not None:
+            values[known[name].field] = known[name].kind.checked(name, value)
+    return Options(**values, stated=frozenset(values))
+
+
+def options_for(command: str, way: str, given: Mapping[str, Any]) -> Options:
+    """Check what a user gave a command, under the options' names. None is not given."""
+    return read_given(given, {option.name: option for option in declared(command, way)})
 
 
 def read_options(**given: Any) -> Options:
-    readers: dict[str, Any] = {
-        "rules": rule_set,
-        "handicap": read_formula,
-        "points": read_points,
-        "worksheet": lambda names: (names,) if isinstance(names, str) else tuple(names),
-    }
-    stated = {name: value for name, value in given.items() if value is not None}
-    return Options(**{n: readers[n](v) if n in readers else v for n, v in stated.items()})
+    """The same for the library's own calls, which may set any field."""
+    return read_given(given, {option.field: option for option in declared()})

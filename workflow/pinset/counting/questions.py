@@ -3,9 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
-from numbers import Integral, Real
 from operator import sub
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import polars as pl
@@ -14,16 +12,20 @@ from pinset.bowling.rules import Rules, rule_set, top_score
 from pinset.counting.blocks import convolve, count_type, frame_block, frame_outcomes, opening
 from pinset.counting.summaries import distribution_table, score_at, score_counts, weights_by_score
 from pinset.counting.ways import games_scoring
-from pinset.files.atomic import Pathlike, target_of, write_bytes
 from pinset.files.errors import InputError
 from pinset.files.output import Destination, table_writer
 from pinset.files.tally import counted, progress
+from pinset.options import Options
 
-# Keeping only the games with exactly so many strikes, spares or balls.
+MAX_FRAMES, MAX_FRAMES_BY_PINS = 40, 400
+"""For a question with conditions or rates. Plain counts are bounded by what the integers hold."""
+MIN_CHANCE = 1e-250
+"""Of meeting the conditions. Near 1e-308 floats lose their digits, and so would the answer."""
+GAMES_A_CHUNK = 10_000
 
 
 class Conditions(NamedTuple):
-    """None stands for any number."""
+    """Exactly so many of each; None stands for any number."""
 
     strikes: int | None = None
     spares: int | None = None
@@ -79,52 +81,10 @@ def count_meeting(conditions: Conditions, rules: Rules) -> pl.DataFrame:
     return games_meeting(conditions, [regular] * (rules.frames - 1) + [last])
 
 
-# A question about the games of a rule set: checked, then answered with a weight for each score.
-
-
-MAX_FRAMES, MAX_FRAMES_BY_PINS = 40, 400
-"""For a question with conditions or rates. Plain counts are bounded by what the integers hold."""
-MIN_CHANCE = 1e-250
-"""Of meeting the conditions. Near 1e-308 floats lose their digits, and so would the answer."""
-
-
-def whole_number(name: str, value: object) -> int:
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < 0:
-        raise InputError(f"{name} must be a whole number from 0 up, not {value!r}")
-    return int(value)
-
-
-def conditions_of(strikes: int | None, spares: int | None, balls: int | None = None) -> Conditions:
-    asked = Conditions(strikes, spares, balls).asked
-    return Conditions(**{tally: whole_number(tally, number) for tally, number in asked.items()})
-
-
-def rates_of(strike_rate: float | None, spare_rate: float | None) -> tuple[float, float] | None:
-    if strike_rate is None and spare_rate is None:
-        return None
-    if strike_rate is None or spare_rate is None:
-        raise InputError("a bowler needs both a strike rate and a spare rate")
-    rate: object
-    for name, rate in (("strike", strike_rate), ("spare", spare_rate)):
-        if not isinstance(rate, Real) or not 0 <= float(rate) <= 1:
-            raise InputError(f"the {name} rate must be from 0 to 1 (0.4 for 40%), not {rate!r}")
-    return float(strike_rate), float(spare_rate)
-
-
-def resized(name: str, frames: int | None, pins: int | None) -> Rules:
-    """A named rule set, with another number of frames or pins."""
-    rules = rule_set(name)
-    frames, pins = rules.frames if frames is None else frames, rules.pins if pins is None else pins
-    if rules.no_tap and pins < rules.no_tap:
-        raise InputError(f"{name} needs at least {rules.no_tap} pins")
-    try:
-        return replace(rules, frames=frames, pins=pins)
-    except ValueError as error:
-        raise InputError(str(error)) from None
-
-
 @dataclass(frozen=True)
 class Question:
+    """Which games are meant, and how each is weighed."""
+
     rules: Rules
     conditions: Conditions = field(default_factory=Conditions)
     rates: tuple[float, float] | None = None
@@ -169,20 +129,56 @@ class Question:
         return distribution_table(chances, pl.Series([None] * len(chances), dtype=pl.Int64))
 
 
-# The first games that have a score, and how many there are.
+def question_of(options: Options) -> Question:
+    rules = options.rules
+    frames = rules.frames if options.frame_count is None else options.frame_count
+    pins = rules.pins if options.pins is None else options.pins
+    if rules.no_tap and pins < rules.no_tap:
+        raise InputError(f"this no-tap game needs at least {rules.no_tap} pins")
+    try:
+        rules = replace(rules, frames=frames, pins=pins)
+    except ValueError as error:
+        raise InputError(str(error)) from None
+    conditions = Conditions(options.strikes, options.spares, options.balls)
+    if options.strike_rate is None and options.spare_rate is None:
+        return Question(rules, conditions)
+    if options.strike_rate is None or options.spare_rate is None:
+        raise InputError("a bowler needs both a strike rate and a spare rate")
+    return Question(rules, conditions, (options.strike_rate, options.spare_rate))
 
 
-GAMES_A_CHUNK = 10_000
+def subject(question: Question, name: str, table: pl.DataFrame) -> str:
+    """Which games the table is of; `name` is that of the rule set that the game began as."""
+    rules, usual = question.rules, rule_set(name)
+    if question.rates:
+        strike_rate, spare_rate = question.rates
+        words = f"{name} games at a strike rate of {strike_rate} and a spare rate of {spare_rate}"
+    else:
+        words = counted(sum(table["games"]), f"{name} game")
+    if rules != usual:
+        words += f" ({counted(rules.frames, 'frame')}, {counted(rules.pins, 'pin')})"
+    if question.conditions.asked:
+        words += f" with {question.conditions}"
+    return words
+
+
+def centres(table: pl.DataFrame) -> str:
+    """The mean, the median and the mode. Of equally common scores, the mode is the least."""
+    weights = table["games" if table["games"].count() else "probability"].to_list()
+    mean = sum(score * weight for score, weight in enumerate(weights)) / sum(weights)
+    return f"mean {mean:.6g}, median {score_at(50, weights)}, mode {weights.index(max(weights))}"
 
 
 class Listing:
+    """The first games that have a score, and how many there are."""
+
     def __init__(self, question: Question, score: int, limit: int) -> None:
-        self.question, self.score = question, whole_number("score", score)
+        self.question, self.score = question, score
         self.counts = question.counts()
         if self.score >= len(self.counts):
             top = len(self.counts) - 1
             raise InputError(f"a score runs from 0 to {top}, so no game scores {score}")
-        self.listed = min(whole_number("limit", limit), self.counts[self.score])
+        self.listed = min(limit, self.counts[self.score])
 
     def chunks(self) -> Iterator[pl.DataFrame]:
         """At least one table of `game`, so that an empty list still has its column."""
@@ -216,59 +212,3 @@ class Listing:
         if self.listed < counts[score]:
             words += f"; listed the first {self.listed:,}, and --limit lists more"
         return words
-
-
-# A distribution as the command gives it: a table, perhaps a chart, and its figures in words.
-
-
-CHART_ENDINGS = (".svg", ".png", ".html")
-
-
-def subject(question: Question, name: str, table: pl.DataFrame) -> str:
-    """Which games the table is of; `name` is that of the rule set that the game began as."""
-    rules, usual = question.rules, rule_set(name)
-    if question.rates:
-        strike_rate, spare_rate = question.rates
-        words = f"{name} games at a strike rate of {strike_rate} and a spare rate of {spare_rate}"
-    else:
-        words = counted(sum(table["games"]), f"{name} game")
-    if rules != usual:
-        words += f" ({counted(rules.frames, 'frame')}, {counted(rules.pins, 'pin')})"
-    if question.conditions.asked:
-        words += f" with {question.conditions}"
-    return words
-
-
-def centres(table: pl.DataFrame) -> str:
-    """The mean, the median and the mode. Of equally common scores, the mode is the least."""
-    weights = table["games" if table["games"].count() else "probability"].to_list()
-    mean = sum(score * weight for score, weight in enumerate(weights)) / sum(weights)
-    return f"mean {mean:.6g}, median {score_at(50, weights)}, mode {weights.index(max(weights))}"
-
-
-def check_chart(path: Pathlike, destination: Destination) -> None:
-    if Path(path).suffix.lower() not in CHART_ENDINGS:
-        raise InputError(f"cannot draw {path}: its name must end in .svg, .png or .html")
-    target = target_of(path)
-    if destination.path is not None and target == target_of(destination.path):
-        raise InputError("one file cannot hold the table and the chart; name another")
-
-
-def write_distribution(
-    question: Question, name: str, destination: Destination, chart: Pathlike | None, *, log: bool
-) -> str:
-    """Write the table and, if asked, its chart. Say what the games are, and their figures."""
-    destination.check([])
-    if chart is not None:
-        check_chart(chart, destination)
-    table = question.distribution()
-    games = subject(question, name, table)
-    with table_writer(destination, table.columns) as write:
-        if chart is not None:
-            from pinset.charts.distribution import distribution_chart  # Altair is slow to load
-            from pinset.charts.pictures import rendered
-
-            drawn = distribution_chart(table, log=log, note=games[0].upper() + games[1:])
-            write_bytes(chart, rendered(drawn.to_dict(), Path(chart).suffix.lower()))
-        write(table)
-    return f"{games}; {centres(table)}"
