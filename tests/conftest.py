@@ -1,20 +1,29 @@
+import compileall
 import csv
+import fcntl
 import io
+import json
 import os
 import pty
 import re
 import shutil
 import subprocess
-import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 import pytest
 
+from launching import launch
 from pinset.cli import main
 
 ROOT = Path(__file__).parents[1]
+
+
+def pytest_xdist_auto_num_workers(config):
+    """The whole suite takes up to four cores. Chosen tests run sooner without workers."""
+    is_whole = config.args_source == config.ArgsSource.TESTPATHS and not config.option.keyword
+    return min(os.cpu_count() or 1, 4) if is_whole else 0
 
 
 class Run(NamedTuple):
@@ -78,31 +87,67 @@ def terminal():
 
 @pytest.fixture(scope="session")
 def snakemake():
-    """Runs the workflow of a copy of the project, on that copy's own library."""
+    """Runs a workflow. A copy of the project runs on that copy's own library."""
 
     def run(folder, *arguments):
-        done = subprocess.run(
-            [sys.executable, "-m", "snakemake", "--cores", "all", *arguments],
-            cwd=folder,
-            env={**os.environ, "PYTHONPATH": str(folder / "workflow")},
-            capture_output=True,
-            text=True,
-        )
-        return Run(done.returncode, done.stdout, done.stderr)
+        python_path = [folder / "workflow", ROOT / "workflow", ROOT / "tests/data/probe"]
+        return Run(*launch(folder, ["--cores", "all", *arguments], python_path))
 
     return run
 
 
 @pytest.fixture(scope="session")
-def built(tmp_path_factory, snakemake):
+def build_once(tmp_path_factory, snakemake):
+    """Builds the folder that `prepare` makes, once for all workers."""
+    base = tmp_path_factory.getbasetemp()
+    base = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+
+    def build(name, prepare):
+        folder, outcome = base / name, base / f"{name}.json"
+        with (base / f"{name}.lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not outcome.exists():
+                prepare(folder)
+                outcome.write_text(json.dumps(snakemake(folder)))
+        run = Run(*json.loads(outcome.read_text()))
+        assert run.status == 0, run.err
+        return folder
+
+    return build
+
+
+@pytest.fixture(scope="session")
+def built(build_once):
     """A copy of the project, fully built. Tests that change it take `project`."""
-    folder = tmp_path_factory.mktemp("built")
-    shutil.copy(ROOT / "Snakefile", folder)
-    for part in ("config", "examples", "workflow"):
-        shutil.copytree(ROOT / part, folder / part, ignore=shutil.ignore_patterns("__pycache__"))
-    run = snakemake(folder)
-    assert run.status == 0, run.err
-    return folder
+
+    def copy(folder):
+        for part in ("config", "examples", "workflow"):
+            shutil.copytree(ROOT / part, folder / part)
+        shutil.copy(ROOT / "Snakefile", folder)
+        compileall.compile_dir(folder / "workflow/pinset", quiet=1)  # or each job might do it anew
+
+    return build_once("built", copy)
+
+
+@pytest.fixture(scope="session")
+def built_to_order(build_once, built):
+    """The project built again under data/own_config.yaml, with the files that it names."""
+
+    def configure(folder):
+        import openpyxl
+
+        shutil.copytree(built, folder)
+        shutil.copy(ROOT / "tests/data/own_config.yaml", folder / "config/config.yaml")
+        (folder / "empty.csv").write_text("game\n")
+        (folder / "small.csv").write_text("game\n1 1 1 1\n")
+        book = openpyxl.Workbook()
+        for name, first in [("Herbst", 100), ("Winter", 150)]:
+            sheet = book.create_sheet(name)
+            sheet.append(["Wer", "Erstes", "Zweites"])
+            sheet.append(["Zoë", first, 161])
+        book.save(folder / "liga.xlsx")
+
+    return build_once("built_to_order", configure)
 
 
 @pytest.fixture

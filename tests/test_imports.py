@@ -1,43 +1,50 @@
-import ast
+"""Imports run one way, in every module of the library."""
 
-MAY_IMPORT = {
-    "files": set(),
-    "bowling": {"files"},
-    "counting": {"files", "bowling"},
-    "games": {"files", "bowling", "counting"},
-    "bowlers": {"files", "bowling", "counting", "games"},
-    "leagues": {"files", "bowling", "counting", "games", "bowlers"},
-    "cards": {"files"},
-    "charts": {"files"},
-    "questions": {"files", "bowling", "counting", "bowlers", "charts"},
-    "pages": {"files", "bowling", "games", "bowlers", "leagues", "charts"},
-    "cli": {
-        "pages",
-        "questions",
-        "files",
-        "bowling",
-        "counting",
-        "games",
-        "bowlers",
-        "leagues",
-        "cards",
-    },
-}
+import ast
+from importlib.util import resolve_name
+from pathlib import Path
+
+import pytest
+
+WORKFLOW = Path(__file__).parents[1] / "workflow"
+ORDER = [
+    *["__main__", "cli", "__init__", "api", "pipeline", "pages", "charts", "leagues", "bowlers"],
+    *["games", "recognition", "cards", "counting", "bowling", "files"],
+]
+"""Each may import itself, those after it, and `options`."""
+FOR_OPTIONS = ("pinset.bowling.rules.", "pinset.files.errors.")
 
 
 def imported(path):
+    """The full name of everything that a module imports, in its functions too."""
+    package = ".".join(path.parent.relative_to(WORKFLOW).parts)
     for node in ast.walk(ast.parse(path.read_text())):
         if isinstance(node, ast.ImportFrom):
-            yield node.module
+            module = resolve_name("." * node.level + (node.module or ""), package)
+            yield from (f"{module}.{alias.name}" for alias in node.names)
         elif isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
 
 
-def test_imports_run_one_way_and_never_reach_snakemake(root):
-    for path in root.glob("workflow/pinset/*/*.py"):
-        package, names = path.parent.name, [name.split(".") for name in imported(path)]
-        assert {name[1] for name in names if name[0] == "pinset"} <= {
-            package,
-            *MAY_IMPORT[package],
-        }, path
-        assert "snakemake" not in {name[0] for name in names}, path
+def may_import(part, name):
+    top, *rest = name.split(".")
+    if top != "pinset":
+        return top != "snakemake"
+    if part == "options":
+        return name.startswith(FOR_OPTIONS)
+    other = rest[0] if rest and rest[0] in [*ORDER, "options"] else "__init__"
+    return other in [*ORDER[ORDER.index(part) :], "options"]
+
+
+@pytest.mark.parametrize("part", [*ORDER, "options"])
+def test_imports_run_one_way_and_never_reach_snakemake(part):
+    paths = [*WORKFLOW.glob(f"pinset/{part}.py"), *WORKFLOW.glob(f"pinset/{part}/**/*.py")]
+    names = [(path.name, name) for path in paths for name in imported(path)]
+    assert paths
+    assert [(file, name) for file, name in names if not may_import(part, name)] == []
+
+
+def test_every_module_has_its_place_in_the_order():
+    library = WORKFLOW / "pinset"
+    parts = {path.relative_to(library).with_suffix("").parts[0] for path in library.rglob("*.py")}
+    assert parts == {*ORDER, "options"}

@@ -118,9 +118,6 @@ def test_the_deals_of_set_have_a_section(report):
     assert section.locator(".mark-rect path").count() == 15
 
 
-def test_a_file_with_no_games_still_gets_a_section(snakemake, project, open_report):
-    (project / "examples/games.csv").write_text("game\n")
-    assert snakemake(project).status == 0
-    assert (
-        "no games" in open_report(project / "results/report.html").locator("#file-3").inner_text()
-    )
+def test_a_file_with_no_games_still_gets_a_section(built_to_order, open_report):
+    page = open_report(built_to_order / "results/report.html")
+    assert "no games" in page.locator("#file-1").inner_text()

@@ -1,16 +1,9 @@
+import json
 import re
 import shutil
-from dataclasses import fields
 
-import openpyxl
 import polars as pl
 import pytest
-import yaml
-
-from pinset.bowling.rules import RULE_SETS
-from pinset.cards import recognise as layouts
-from pinset.options import Options
-from pinset.recognition import headings as roles
 
 
 def would_run(snakemake, folder):
@@ -28,8 +21,20 @@ def results(folder):
     return {path.relative_to(folder): path.read_bytes() for path in files}
 
 
-def test_a_second_run_does_nothing(snakemake, built):
-    assert would_run(snakemake, built) == set()
+def jobs_of(folder):
+    """What data/probe recorded of each job."""
+    return [json.loads(path.read_text()) for path in folder.glob("jobs/*.json")]
+
+
+def test_a_second_run_does_nothing_and_compiled_files_are_no_input(snakemake, project):
+    (project / "workflow/pinset/files/__pycache__/table.cpython-399.pyc").touch()
+    assert would_run(snakemake, project) == set()
+
+
+PAGE, PICTURES = {"write_report"}, {"plot_charts", "plot_deals"}
+COUNTS = {"enumerate_frames", "build_block", "convolve_blocks", "finish_game", "derive_tables"}
+DEALS = {"classify_hands", "count_deals"}
+GAMES = {"score_games", "summarise_bowlers", "run_league"}
 
 
 @pytest.mark.parametrize(
@@ -38,11 +43,13 @@ def test_a_second_run_does_nothing(snakemake, built):
         ("examples/tuesday_schedule.csv", "\n", {"run_league", "write_report"}),
         ("examples/triples.csv", "a,b,c\n", {"validate_triples"}),
         ("config/config.yaml", "    one_deck: true\n", {"validate_triples"}),
-        (
-            "workflow/pinset/charts/theme.py",
-            "# edited\n",
-            {"plot_charts", "plot_deals", "write_report"},
-        ),
+        ("workflow/pinset/charts/theme.py", "#\n", PICTURES | PAGE),
+        ("workflow/pinset/pages/templates/page.css", "\n", PAGE),
+        ("workflow/pinset/cards/deals.py", "#\n", {*DEALS, "plot_deals", *PAGE}),
+        ("workflow/pinset/pipeline/stages.py", "#\n", {*COUNTS, "plot_charts", *PAGE}),
+        ("workflow/pinset/counting/blocks.py", "#\n", {*COUNTS, "plot_charts", *GAMES, *PAGE}),
+        ("workflow/pinset/files/text.py", "#\n", {*GAMES, "validate_triples", *PAGE}),
+        ("workflow/pinset/cli.py", "#\n", set()),
     ],
 )
 def test_a_change_reruns_what_depends_on_it_and_no_more(snakemake, project, path, text, jobs):
@@ -54,41 +61,41 @@ def test_a_change_to_the_rules_of_bowling_recounts_and_rescores(snakemake, proje
     append(project / "workflow/pinset/bowling/rules.py", "# edited\n")
     jobs = would_run(snakemake, project)
     assert {"enumerate_frames", "finish_game", "score_games", "write_report"} <= jobs
-    assert "validate_triples" not in jobs
+    assert not DEALS & jobs
 
 
-def test_a_change_in_a_folder_of_a_package_rescores(snakemake, project):
-    append(project / "workflow/pinset/files/text.py", "# edited\n")
-    assert {"score_games", "validate_triples"} <= would_run(snakemake, project)
+def test_every_module_that_a_job_loads_is_one_of_its_inputs(built):
+    for job in jobs_of(built):
+        loaded = {path for path in job["loaded"] if not path.endswith("__init__.py")}
+        assert loaded and loaded <= set(job["code"]), job["rule"]
 
 
-def test_compiled_files_are_no_input(snakemake, project):
-    cache = project / "workflow/pinset/files/__pycache__"
-    cache.mkdir(exist_ok=True)
-    (cache / "table.cpython-399.pyc").touch()
-    assert would_run(snakemake, project) == set()
+def test_every_job_has_its_resources_and_keeps_to_one_thread(built):
+    jobs = jobs_of(built)
+    assert len({job["rule"] for job in jobs}) == len(list(built.glob("workflow/scripts/*.py"))) - 1
+    for job in jobs:
+        assert (job["threads"], job["pool"]) == (1, 1), job["rule"]
+        assert job["resources"]["mem_mb"] in (1000, 2000, 4000), job["rule"]
+        assert job["resources"]["runtime"] in (10, 60), job["rule"]
 
 
-def test_the_config_gives_a_workbook_its_worksheet_and_roles(snakemake, project):
-    book = openpyxl.Workbook()
-    for name, first in [("Herbst", 100), ("Winter", 150)]:
-        sheet = book.create_sheet(name)
-        sheet.append(["Wer", "Erstes", "Zweites"])
-        sheet.append(["Zoë", first, 161])
-    book.save(project / "liga.xlsx")
-    roles = {"bowler": "Wer", "game": ["Erstes", 3]}
-    entry = {"path": "liga.xlsx", "worksheet": "Winter", "roles": roles}
-    (project / "config/config.yaml").write_text(yaml.safe_dump({"games": {"liga": entry}}))
-    scored, bowlers = "results/games/liga.csv", "results/bowlers/liga/bowlers.csv"
-    run = snakemake(project, scored, bowlers)
-    assert run.status == 0, run.err
-    assert pl.read_csv(project / scored).select("score_1", "score_2").rows() == [(150, 161)]
-    assert pl.read_csv(project / bowlers).select("bowler", "average").rows() == [("Zoë", 155)]
+def test_polars_takes_the_threads_that_a_job_is_given(snakemake, project):
+    shutil.rmtree(project / "jobs")
+    threads = ["--force", "--cores", "5", "--set-threads", "validate_triples=3"]
+    assert snakemake(project, "results/triples/triples.csv", *threads).status == 0
+    assert [job["pool"] for job in jobs_of(project)] == [3]
 
 
-def test_outputs_are_the_same_bytes_on_every_run(snakemake, built, project):
-    for part in ("tenpin", "games", "bowlers", "triples", "set/tables"):
-        shutil.rmtree(project / "results" / part)
+def test_the_config_gives_a_workbook_its_worksheet_and_roles(built_to_order):
+    scored = pl.read_csv(built_to_order / "results/games/liga.csv")
+    bowlers = pl.read_csv(built_to_order / "results/bowlers/liga/bowlers.csv")
+    assert scored.select("score_1", "score_2").rows() == [(150, 161)]
+    assert bowlers.select("bowler", "average").rows() == [("Zoë", 155)]
+
+
+def test_a_rule_set_and_the_report_are_the_same_bytes_on_every_run(snakemake, built, project):
+    """The test of the wheel builds all the other results again."""
+    shutil.rmtree(project / "results/tenpin")
     assert snakemake(project).status == 0
     first, second = results(built), results(project)
     assert [path for path in first if first[path] != second[path]] == []
@@ -129,21 +136,8 @@ def test_each_file_is_a_job_on_a_cluster_executor(snakemake, built, project):
     submit.write_text('#!/bin/sh\necho "$1" >>submitted\nsh "$1" >&2\necho done\n')
     submit.chmod(0o755)
     executor = ["--executor", "cluster-generic", "--cluster-generic-submit-cmd", submit]
-    run = snakemake(project, "results/triples/triples.csv", "--jobs", "2", *executor)
+    often = ["--seconds-between-status-checks", "1"]
+    run = snakemake(project, "results/triples/triples.csv", "--jobs", "2", *executor, *often)
     assert run.status == 0, run.err
     assert "validate_triples" in (project / "submitted").read_text()
     assert results(project) == results(built)
-
-
-def test_the_schema_offers_what_the_library_takes(root):
-    schema = yaml.safe_load((root / "workflow/schemas/config.schema.yaml").read_text())
-    assert set(schema["$defs"]["rule_set"]["enum"]) == set(RULE_SETS)
-    for kind, options, names in [
-        ("games", Options, roles.LAYOUTS),
-        ("leagues", Options, roles.LAYOUTS),
-        ("triples", layouts.Options, layouts.LAYOUTS),
-    ]:
-        keys = schema["properties"][kind]["additionalProperties"]["properties"]
-        layout = schema["$defs"]["layout"] if "$ref" in keys["layout"] else keys["layout"]
-        assert layout["enum"] == list(names)
-        assert {field.name for field in fields(options)} <= {*keys, "frames"}

@@ -1,11 +1,12 @@
 """The workflow from another Snakefile, from a wheel, and in Snakemake's own report."""
 
+import compileall
 import os
-import re
 import subprocess
 import sys
 import tomllib
 import zipfile
+from pathlib import Path
 
 import polars as pl
 import pytest
@@ -45,17 +46,22 @@ def test_an_include_leaves_room_for_another_all(snakemake, root, tmp_path):
     assert [path.name for path in tmp_path.glob("results/*")] == ["games"]
 
 
-def test_a_wheel_builds_a_report_with_no_rule_sets_in_an_empty_folder(root, tmp_path, open_report):
+def test_a_wheel_builds_the_same_bytes_in_an_empty_folder(root, built, tmp_path, open_report):
     hatch = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
     subprocess.run(hatch, cwd=root, check=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(tmp_path / "site")
+    compileall.compile_dir(tmp_path / "site/pinset", quiet=1)  # as an installer does
     (folder := tmp_path / "empty").mkdir()
     build = [sys.executable, "-m", "pinset", "build", "--config", "rule_sets=[]"]
     env = {**os.environ, "PYTHONPATH": str(tmp_path / "site")}
     run = subprocess.run(build, cwd=folder, env=env, capture_output=True, text=True)
     assert run.returncode == 0, run.stderr
     assert str(tmp_path / "site/pinset_pipeline/examples/league.csv") in run.stderr
+    made = [path.relative_to(folder) for path in folder.glob("results/*/**/*.*")]
+    assert {path.parts[1] for path in made} == {"games", "bowlers", "leagues", "triples", "set"}
+    made.remove(Path("results/leagues/tuesday/league.xlsx"))  # it holds the time of writing
+    assert [p for p in made if (folder / p).read_bytes() != (built / p).read_bytes()] == []
     page = open_report(folder / "results/report.html")
     assert page.locator("#counts, [href='#counts']").count() == 0
     assert page.locator(".bowlers").count() == 3
@@ -76,22 +82,3 @@ def test_the_conda_environment_has_what_pinset_needs(root):
     environment = yaml.safe_load((root / "workflow/envs/pinset.yaml").read_text())
     project = tomllib.loads((root / "pyproject.toml").read_text())["project"]
     assert environment["dependencies"][-1]["pip"] == project["dependencies"]
-
-
-def test_every_job_states_its_threads_and_resources(root):
-    text = "".join(file.read_text() for file in root.glob("workflow/rules/*.smk"))
-    jobs = [rule for rule in re.split(r"(?m)^rule ", text) if "    script:" in rule]
-    assert jobs
-    for rule in jobs:
-        assert all(word in rule for word in ("threads:", "mem_mb=", "runtime=")), rule
-        adapter = (root / "workflow" / re.search(r"scripts/\w+\.py", rule)[0]).read_text()
-        assert adapter.index("import job_setup") < adapter.index("from pinset")
-
-
-def test_polars_keeps_to_the_threads_of_a_job(snakemake, project):
-    adapter = project / "workflow/scripts/validate_file.py"
-    probe = "    import polars\n    log(f'pool of {polars.thread_pool_size()}')\n"
-    adapter.write_text(adapter.read_text() + probe)
-    threads = ["--cores", "5", "--set-threads", "validate_triples=3"]
-    assert snakemake(project, "results/triples/triples.csv", *threads).status == 0
-    assert "pool of 3" in (project / "logs/triples/triples.log").read_text()

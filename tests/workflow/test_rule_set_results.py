@@ -60,20 +60,6 @@ def test_the_kinds_hold_every_last_frame_and_the_tails_are_drawn(built, name):
     assert (folder / "charts/distribution_log.png").read_bytes().startswith(b"\x89PNG")
 
 
-@pytest.fixture
-def build(built, tmp_path, snakemake):
-    """Runs the workflow with this config, in a folder with no results."""
-    shutil.copy(built / "Snakefile", tmp_path)
-    shutil.copytree(built / "workflow", tmp_path / "workflow")
-    (tmp_path / "config").mkdir()
-
-    def run(*arguments, **config):
-        (tmp_path / "config/config.yaml").write_text(json.dumps(config))
-        return snakemake(tmp_path, *arguments)
-
-    return run
-
-
 def brute_force(rules):
     return Counter((*plain_score(game, rules)[1:4], len(game)) for game in every_game(rules))
 
@@ -82,31 +68,27 @@ def whole_game(folder):
     return {row[:-1]: row[-1] for row in pl.read_parquet(folder / "blocks/game.parquet").rows()}
 
 
-def test_defined_rule_sets_equal_brute_force_and_reach_the_report(build, tmp_path, open_report):
-    defined = {
-        "score": {"frames": 2, "pins": 1},
-        "five-frames": {"frames": 5, "pins": 2, "no_tap": 1, "current_frame": True},
-    }
-    run = build(rule_sets=[{"name": name, **keywords} for name, keywords in defined.items()])
-    assert run.status == 0, run.err
-    for name, keywords in defined.items():
-        assert whole_game(tmp_path / "results" / name) == brute_force(Rules(**keywords))
-    page = open_report(tmp_path / "results/report.html")
+def test_defined_rule_sets_equal_brute_force_and_reach_the_report(built_to_order, open_report):
+    results = built_to_order / "results"
+    assert whole_game(results / "score") == brute_force(Rules(frames=2, pins=1))
+    five_frames = Rules(frames=5, pins=2, no_tap=1, current_frame=True)
+    assert whole_game(results / "five-frames") == brute_force(five_frames)
+    page = open_report(results / "report.html")
     assert page.locator("#rule-set option").all_inner_texts() == ["Score", "Five-frames"]
     assert "The last frame's 7 outcomes" in page.locator("#counts").inner_text()
 
 
-def test_a_changed_definition_reruns_its_count_and_its_games(build, tmp_path):
-    (tmp_path / "in.csv").write_text("game\n2 2 2 2\n")
-    games = {"mine": {"path": "in.csv", "rules": "mini", "layout": "game"}}
-    targets = ["results/mini/blocks/game.parquet", "results/games/mine.csv"]
-    for pins, score in [(2, 12), (5, 8)]:
-        mini = {"name": "mini", "frames": 2, "pins": pins}
-        run = build(*targets, rule_sets=[mini], games=games)
-        assert run.status == 0, run.err
-        assert whole_game(tmp_path / "results/mini") == brute_force(Rules(frames=2, pins=pins))
-        assert pl.read_csv(tmp_path / targets[1])["score"].to_list() == [score]
-    assert "Nothing to be done" in build(*targets, rule_sets=[mini], games=games).err
+def test_a_changed_definition_reruns_its_count_and_its_games(snakemake, built_to_order, tmp_path):
+    folder = shutil.copytree(built_to_order, tmp_path / "project")
+    targets = ["results/score/blocks/game.parquet", "results/games/small.csv"]
+    assert pl.read_csv(folder / targets[1])["score"].to_list() == [6]
+    config = folder / "config/config.yaml"
+    config.write_text(config.read_text().replace("pins: 1", "pins: 5"))
+    run = snakemake(folder, *targets)
+    assert run.status == 0, run.err
+    assert whole_game(folder / "results/score") == brute_force(Rules(frames=2, pins=5))
+    assert pl.read_csv(folder / targets[1])["score"].to_list() == [4]
+    assert "Nothing to be done" in snakemake(folder, *targets).err
 
 
 @pytest.mark.parametrize(
@@ -124,8 +106,10 @@ def test_a_changed_definition_reruns_its_count_and_its_games(build, tmp_path):
         (["tenpins"], "'tenpins' is not one of"),
     ],
 )
-def test_a_bad_rule_set_is_refused_before_any_job(build, tmp_path, items, message):
-    run = build(rule_sets=items)
+def test_a_bad_rule_set_is_refused_before_any_job(snakemake, root, tmp_path, items, message):
+    (tmp_path / "config").mkdir()
+    (tmp_path / "config/config.yaml").write_text(json.dumps({"rule_sets": items}))
+    run = snakemake(tmp_path, "--snakefile", root / "Snakefile")
     assert run.status == 1
     assert message in run.err + run.out
     assert "Traceback" not in run.err

@@ -12,6 +12,9 @@ import polars as pl
 import pytest
 import yaml
 
+from pinset.files.errors import InputError
+from pinset.pipeline.report import write_report
+
 PERFECT, GUTTER = "game\nX X X X X X X X X X X X\n", "game\n" + "-- " * 10 + "\n"
 SCORED = "results/games/mine.csv"
 
@@ -98,8 +101,10 @@ def test_a_truncated_artifact_names_the_command_that_mends_it(snakemake, project
 
 
 @pytest.mark.parametrize("artifact", ["tenpin/summary.json", "bowlers/league/section.json"])
-def test_the_report_names_a_truncated_artifact(snakemake, project, artifact):
-    os.truncate(project / "results" / artifact, 20)
-    run = snakemake(project, "results/report.html", "--forcerun", "write_report")
-    assert f"run: pinset build --forcerun results/{artifact}" in run.err
-    assert "Traceback" not in run.err
+def test_the_report_names_a_truncated_artifact(project, monkeypatch, artifact):
+    monkeypatch.chdir(project)
+    os.truncate(f"results/{artifact}", 20)
+    files = ["results/tenpin/summary.json"], ["results/bowlers/league/section.json"]
+    deals, triples = (f"results/set/tables/{name}.parquet" for name in ("deals", "triples"))
+    with pytest.raises(InputError, match=f"run: pinset build --forcerun results/{artifact}"):
+        write_report(*files, deals, triples, "results/report.html")
