@@ -72,14 +72,14 @@ def test_the_one_sheet_of_games_is_found_and_named(pinset, league):
 
 
 def test_messages_give_the_rows_of_the_sheet(pinset, league):
-    assert "line 7: the recorded score '301'" in pinset("score", league).err
-    assert "header: line 4\npassed over: line 2\n" in pinset("inspect", league).err
+    assert "row 7: the recorded score '301'" in pinset("score", league).err
+    assert "header: row 4\npassed over: row 2\n" in pinset("inspect", league).err
 
 
 def test_a_formula_that_failed_is_a_problem(pinset, league):
     run = pinset("score", league)
     assert (run.status, run.column("status_1")[2]) == (1, "invalid")
-    assert "line 8: the recorded score '#ERROR'" in run.err
+    assert "row 8: the recorded score '#ERROR'" in run.err
 
 
 def test_a_formula_with_no_stored_value_is_blank(pinset):
@@ -159,7 +159,9 @@ def test_any_damage_to_a_workbook_is_met_without_a_traceback(pinset, league, tmp
         damaged = bytearray(league.read_bytes())
         damaged[chance.randrange(len(damaged))] = chance.randrange(256)
         path.write_bytes(damaged)
-        statuses.add(pinset("inspect", path).status)
+        run = pinset("inspect", path)
+        assert "panicked" not in run.err
+        statuses.add(run.status)
     assert statuses == {0, 2}
 
 
@@ -180,12 +182,12 @@ def test_a_damaged_sheet_is_not_passed_over_for_another(pinset):
 )
 def test_a_workbook_past_its_size_is_refused(pinset, monkeypatch, limit, what):
     monkeypatch.setattr(workbook, limit, 1000)
-    assert f"may have 1,000 {what}" in refusal(pinset("score", saved("in.xlsx", Scores=GAMES)))
+    assert f"limit of 1,000 {what}" in refusal(pinset("score", saved("in.xlsx", Scores=GAMES)))
 
 
 def test_a_far_cell_is_refused_before_the_sheet_is_loaded(pinset):
     path = edited(saved("in.xlsx", Scores=GAMES), "far.xlsx", b'r="B2"', b'r="XFD1048576"')
-    assert "may have 20,000,000 cells" in refusal(pinset("score", path))
+    assert "limit of 20,000,000 cells" in refusal(pinset("score", path))
 
 
 def test_only_filled_cells_count_towards_the_limit_in_ods(pinset, data):
@@ -199,12 +201,106 @@ def test_only_filled_cells_count_towards_the_limit_in_ods(pinset, data):
 
     assert len(pinset("score", with_rows_of("")).rows) == 3
     filled = with_rows_of(' office:value-type="float" office:value="1"')
-    assert "may have 20,000,000 cells" in refusal(pinset("score", filled))
+    assert "limit of 20,000,000 cells" in refusal(pinset("score", filled))
+
+
+@pytest.mark.parametrize("name", ["stray_cell", "far_cell"])
+def test_a_stray_cell_is_pointed_out(pinset, data, name):
+    message = refusal(pinset("bowlers", data / "sheets" / f"{name}.xlsx"))
+    assert "it reaches row 1,048,576 and column " in message
+    assert "Delete any stray cell" in message
+
+
+@pytest.mark.parametrize(
+    ("cells", "extent"),
+    [
+        ('<row r="2"><c t="s" r="C2"><v>0</v></c></row>', (2, 3, 1)),
+        ("<x:row><x:c r = 'ab9' t='s'><x:v>0</x:v></x:c></x:row>", (9, 28, 1)),
+        ('<row r="7"/><row><c r="D8"/><c/><c><v>1</v></c></row>', (8, 6, 1)),
+        ('<row><c r="B9"><v>1</v></c></row><row><c r="A1"><v>1</v></c></row>', (9, 2, 2)),
+        ('<cols><col min="1"/></cols><row r="9"><c r="Z9" s="1"/><c r="AA9"></c></row>', (0, 0, 0)),
+    ],
+)
+def test_a_sheet_is_measured_however_its_tags_are_written(cells, extent):
+    assert workbook.xlsx_extent(cells.encode()) == extent
+
+
+def test_a_sheet_past_a_limit_does_not_stop_another(pinset, data):
+    run = pinset("bowlers", data / "sheets/wide_notes_sheet.xlsx")
+    assert (run.status, run.column("games"), run.column("average")) == (0, ["3"], ["160"])
+    assert "not read: worksheet " in run.err
+
+
+def test_a_vast_sheet_in_ods_does_not_stop_another(pinset, data):
+    vast = (
+        b'<table:table table:name="Far"><table:table-row table:number-rows-repeated="1000000">'
+        b"<table:table-cell table:number-columns-repeated='16000' office:value-type='float' "
+        b"office:value='1'/></table:table-row></table:table>"
+    )
+    end = b"</office:spreadsheet>"
+    run = pinset("score", edited(data / "workbooks/league.ods", "in.ods", end, vast + end))
+    assert run.column("score_2") == ["160", "", "170"]
+    assert "not read: worksheet 'Far'" in run.err
+
+
+WEEK = [["Bowler", "Game 1", "Game 2"], ["Bowler A", 150, 160]]
+
+
+def test_a_worksheet_for_each_week_is_one_table(pinset, data):
+    run = pinset("score", data / "sheets/worksheet_per_week.xlsx", "--worksheet", "Week *")
+    assert run.column("week") == ["Week 1", "Week 1", "Week 2", "Week 2"]
+    run = pinset("bowlers", data / "sheets/worksheet_per_week.xlsx", "--worksheet", "Week *")
+    assert (run.column("games"), sorted(run.column("average"))) == (["6", "6"], ["160", "165"])
+
+
+def test_worksheets_are_matched_by_heading_and_problems_name_their_own_row(pinset):
+    turned = [["Second night"], ["game 2", "BOWLER", "Game 1"], [301, "Bowler B", 99]]
+    totals = [*WEEK, ["Total", 150, 160], WEEK[0]]
+    run = pinset("score", saved("in.xlsx", W1=totals, W2=turned, W3=[]), "--worksheet", "w?")
+    assert run.column("status_1") == ["total_only", "skipped", "skipped", "total_only"]
+    assert (run.column("Bowler")[3], run.column("score_1")[3]) == ("Bowler B", "99")
+    assert "worksheet 'W2', row 3: the recorded score '301'" in run.err
+
+
+@pytest.mark.parametrize(
+    ("other", "cause"),
+    [
+        ([["Bowler", "Game 1", "Avg"], ["B", 1, 2]], "only one of them has 'Game 2', 'Avg'"),
+        ([["Bowler", "Game 2", None, "Game 1"], ["B", 1, 2, 3]], "blank or repeated"),
+    ],
+)
+def test_worksheets_with_other_columns_are_refused(pinset, other, cause):
+    path = saved("in.xlsx", W1=WEEK, W2=other)
+    assert cause in refusal(pinset("score", path, "--worksheet", "W*"))
+
+
+def test_worksheets_with_dates_get_no_week(pinset):
+    run = pinset("score", saved("in.xlsx", W1=LEAGUE, W2=LEAGUE), "--worksheet", "W*")
+    assert len(run.rows) == 6
+    assert "week" not in run.rows[0]
+
+
+def test_worksheets_with_no_header_get_their_weeks(pinset):
+    path = saved("in.xlsx", W1=GAMES[1:], W2=[["Bowler B", "9-" * 10]])
+    run = pinset("score", path, "--worksheet", "W*")
+    assert (run.column("week"), run.column("score")) == (["W1", "W2"], ["300", "90"])
+
+
+def test_an_exact_name_wins_over_a_pattern(pinset):
+    path = edited(saved("in.xlsx", W1=WEEK, W2=GAMES), "odd.xlsx", b'name="W2"', b'name="W?"')
+    assert pinset("score", path, "--worksheet", "W?").column("score") == ["300"]
+
+
+@pytest.mark.parametrize("label", [[], ["board"]])
+def test_no_hand_runs_on_into_another_worksheet(pinset, label):
+    rows = [["card", *label], *([f"{n} red full oval", *label] for n in "123")]
+    run = pinset("boards", saved("in.xlsx", T1=rows, T2=rows[:3]), "--worksheet", "T*")
+    assert run.column("sets") == ["1", "1", "1", "0", "0"]
 
 
 def test_a_sheet_that_is_too_wide_is_refused(pinset):
     path = saved("in.xlsx", Scores=[GAMES[0], ["a"] * 1001])
-    assert "1,001 columns" in refusal(pinset("score", path))
+    assert "1,000 columns; it reaches row 2 and column 1,001" in refusal(pinset("score", path))
 
 
 def test_parquet_has_no_encoding_to_get_wrong(pinset):

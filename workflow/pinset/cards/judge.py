@@ -227,13 +227,22 @@ def block_numbers() -> pl.Expr:
     return ((missed > 0) & (missed != pl.col("breaks").shift())).fill_null(False).cum_sum()
 
 
-def hand_numbers(reading: CardReading, size: int | None) -> pl.Expr:
+def hands_in_a_sheet(reading: CardReading, size: int | None) -> pl.Expr:
     """A number for each run of rows that is one hand. A blank label continues the one above."""
     if reading.columns(GROUP):
         return pl.when(has_card & (pl.col("label") != "")).then("label").forward_fill().rle_id()
     if reading.layout == "blocks":
         return block_numbers()
     return (has_card.cum_sum().cast(int) - 1).clip(0) // (size or 2**62)
+
+
+def hand_numbers(reading: CardReading, size: int | None, numbering: Numbering) -> pl.Expr:
+    """The same through the whole table: no hand runs on into another worksheet."""
+    hand = hands_in_a_sheet(reading, size)
+    if not numbering.worksheets:
+        return hand
+    worksheet = numbering.worksheet_of(pl.col("line"))
+    return pl.struct(hand=hand.over(worksheet), worksheet=worksheet).rle_id()
 
 
 def whole_hands(
@@ -340,10 +349,11 @@ def grouped_rows(
 ) -> Iterator[pl.DataFrame]:
     """Runs of whole hands. The first is read at once, so that a refusal comes before any output."""
     cards = table.walk(lambda chunk: card_in_a_row(chunk, reading, size, table.numbering))
-    hands = whole_hands(cards, hand_numbers(reading, size), table.numbering)
+    hands = whole_hands(cards, hand_numbers(reading, size, table.numbering), table.numbering)
     first = next(hands)
     if not (size or options.layout or reading.columns(GROUP)):
-        check_one_board(first, table.numbering)
+        for board in first.partition_by("hand"):
+            check_one_board(board, table.numbering)
     return chain([first], hands)
 
 

@@ -445,6 +445,7 @@ def open_cards(
         forced=options.layout is not None or bool(options.roles),
         keeps_any_header=bool(options.roles),
         reads_json=True,
+        worksheet_roles=(),
     )
     return open_table(source, kind, options, partial(recognise, options=options, wanted=wanted))
 

@@ -36,6 +36,8 @@ class TableKind:
     keeps_any_header: bool = False
     """The user has given roles, so a header in any language still names the columns."""
     reads_json: bool = False
+    worksheet_roles: Cells = ("week", "date")
+    """If several worksheets have none of these roles, each one's name takes the first."""
 
     def headings(self, cells: Cells) -> int:
         wanted = set(map(key, self.wanted)) - {""}

@@ -7,27 +7,23 @@ import shutil
 import stat
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import BinaryIO, TypeVar
+from typing import BinaryIO
 
 import polars as pl
 
 from pinset.files.atomic import Pathlike
 from pinset.files.errors import InputError
 from pinset.files.header import TableKind
-from pinset.files.names import listed
-from pinset.files.roles import Reading
+from pinset.files.roles import AnyReading, Recognise
 from pinset.files.table import STDIN, Table, read_frame, read_parquet
 from pinset.files.text import read_text, undecodable
 from pinset.options import Options
 
-AnyReading = TypeVar("AnyReading", bound=Reading)
 Source = Pathlike | pl.DataFrame
-Recognise = Callable[[Table], tuple[Table, AnyReading]]
-"""Gives the table less pinset's own added columns, and its reading; or raises InputError."""
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space": " "}
@@ -70,38 +66,6 @@ def encoding_of(options: Options) -> str:
     return options.encoding
 
 
-def open_worksheet(
-    file: BinaryIO, kind: TableKind, wanted: str | None, recognise: Recognise[AnyReading]
-) -> tuple[Table, AnyReading]:
-    """The sheet that the user named, or else the only one that holds this kind of table."""
-    from pinset.files.workbooks import Workbook, sheet_table  # slow to load
-
-    workbook = Workbook(file)
-    names = [
-        name
-        for name in workbook.names
-        if wanted is None or name.strip().casefold() == wanted.strip().casefold()
-    ]
-    if not names:
-        raise InputError(f"no worksheet is named {wanted!r}; found {listed(workbook.names, 30)}")
-    found, refusals = {}, {}
-    for name in names:
-        cells = workbook.cells(name)  # a sheet that cannot be loaded may be the one meant
-        try:
-            found[name] = recognise(replace(sheet_table(cells, kind), worksheet=name))
-        except InputError as error:
-            refusals[name] = error
-    if len(found) > 1:
-        several = listed(found, 30)
-        raise InputError(f"several worksheets could be read ({several}); choose with --worksheet")
-    if not found:
-        raise InputError("; ".join(f"worksheet {n!r}: {e}" for n, e in list(refusals.items())[:3]))
-    ((name, (table, reading)),) = found.items()
-    if len(workbook.names) > 1:
-        reading = replace(reading, description=f"{reading.description}, in worksheet {name!r}")
-    return table, reading
-
-
 def open_file(
     path: Pathlike,
     kind: TableKind,
@@ -116,7 +80,9 @@ def open_file(
         raise InputError(f"found {found}; expected {kind.expected}") from None
     ending = Path(path).suffix.lower()
     if ending in WORKBOOKS:
-        return open_worksheet(file, kind, next(iter(options.worksheet), None), recognise)
+        from pinset.files.workbooks import read_workbook  # slow to load
+
+        return read_workbook(file, options.worksheet, kind, recognise)
     if options.worksheet:
         raise InputError(f"--worksheet is for a workbook: {', '.join(WORKBOOKS)}")
     if ending == ".parquet":

@@ -1,7 +1,8 @@
 """A Reading: what pinset takes a table to be. Users see it in `inspect`, and set it by `--role`."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import polars as pl
 
@@ -38,6 +39,11 @@ class Reading:
 
     def role(self, place: int) -> str:
         return next((role for role, places in self.places.items() if place in places), IGNORE)
+
+
+AnyReading = TypeVar("AnyReading", bound=Reading)
+Recognise = Callable[[Table], tuple[Table, AnyReading]]
+"""Gives the table less pinset's own added columns, and its reading; or raises InputError."""
 
 
 def read_role_flags(flags: Iterable[str]) -> dict[str, list[str]]:
