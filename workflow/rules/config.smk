@@ -1,14 +1,21 @@
-"""Finding and checking the config. pinset is not imported, so an idle run is quick."""
+"""Finding the config, and having it checked. Polars is not imported, so an idle run is quick."""
 
 import os
 from copy import deepcopy
-from difflib import get_close_matches
+from importlib.util import find_spec
 from pathlib import Path
 
-import yaml
-from jsonschema import ValidationError
 from snakemake.exceptions import WorkflowError
-from snakemake.utils import validate
+
+if find_spec("pinset") is None:
+    raise WorkflowError(
+        "pinset is not installed; install it beside Snakemake, "
+        "or in its own folder run: scripts/run snakemake --cores all"
+    )
+
+from pinset.bowling.rules import RULE_SETS as BUILT_IN
+from pinset.files.errors import InputError
+from pinset.pipeline.config import PATH_KEYS, SECTIONS, check_config, entry_options
 
 HOME = workflow.current_basedir.join("../..")  # workflow.basedir is that of whoever includes this
 IS_MODULE = not workflow.modifier.is_main_snakefile()
@@ -23,11 +30,10 @@ GIVEN = deepcopy(config)
 if not HAS_MODULE_CONFIG:
     GIVEN = deepcopy(workflow.config_settings.overwrite_config) | GIVEN
 OWN_CONFIG = Path("config/config.yaml")
-SCHEMA = Path(workflow.source_path("../schemas/config.schema.yaml"))
-SCHEMA_PARTS = yaml.safe_load(SCHEMA.read_text())
-RULE_SETS = SCHEMA_PARTS["$defs"]["rule_set"]["enum"]
-KINDS = ("games", "leagues", "triples")
-PATH_KEYS = ("path", "schedule")
+KINDS = tuple(SECTIONS)
+RULE_SETS = list(BUILT_IN)
+DEFINED = {}
+"""The keywords of `Rules` under each name that the config defines."""
 
 
 def config_file():
@@ -35,11 +41,6 @@ def config_file():
     if OWN_CONFIG.exists():
         return str(OWN_CONFIG)
     return workflow.source_path("../../config/config.yaml")
-
-
-def is_own_key(key):
-    """Another workflow's config has keys of its own, but one much like ours is a slip."""
-    return IS_ALONE or bool(get_close_matches(str(key), SCHEMA_PARTS["properties"], cutoff=0.85))
 
 
 def settle_config():
@@ -52,18 +53,8 @@ def settle_config():
                     entry[key] = os.path.normpath(path)
     # Snakemake would merge a section into the file's, and leave the examples among a user's files.
     config.update(GIVEN)
-    for kind in KINDS:
-        if isinstance(files := config.get(kind) or {}, dict):  # a name such as 2026 is text
-            config[kind] = {str(name): entry for name, entry in files.items()}
-    own = {key: value for key, value in config.items() if is_own_key(key)}
     try:
-        validate(own, SCHEMA)
-    except WorkflowError as error:
-        if not isinstance(cause := error.__context__, ValidationError):
-            raise
-        place = ".".join(map(str, cause.absolute_path)) or "the top level"
-        keys = ", ".join(cause.schema.get("properties", []))
-        hint = f"The keys there are: {keys}" if keys else cause.schema.get("description")
-        hint = f". {hint}" if hint else ""
-        raise WorkflowError(f"The config is wrong at {place}: {cause.message}{hint}") from None
-    config.update(own)
+        DEFINED.update(check_config(config, is_shared=not IS_ALONE))
+    except InputError as error:
+        raise WorkflowError(str(error)) from None
+    RULE_SETS.extend(DEFINED)

@@ -1,3 +1,4 @@
+# Written from workflow/pinset/options.py by: scripts/run python scripts/document_options.py
 $schema: https://json-schema.org/draft/2020-12/schema
 description: pinset's config; config/README.md explains each key
 type: object
@@ -6,106 +7,169 @@ properties:
   rule_sets:
     type: array
     items:
-      if: {type: object}
-      then: {$ref: "#/$defs/definition"}
-      else: {type: string, description: "An item is a rule set's name, or a mapping that defines one"}
+      if:
+        type: object
+      then:
+        additionalProperties: false
+        required:
+        - name
+        properties:
+          name:
+            type: string
+            pattern: ^[a-z][a-z0-9_-]{0,39}$(?!\n)
+            description: A rule set's name has up to 40 of a-z, 0-9, _ and -, and starts with a letter
+          frames:
+            type: integer
+          pins:
+            type: integer
+          balls:
+            type: integer
+          no_tap:
+            type:
+            - integer
+            - 'null'
+          current_frame:
+            type: boolean
+      else:
+        type: string
+        description: An item is a name, or a mapping that defines one
     uniqueItems: true
-    default: [tenpin, world, candlepin, notap9]
+    default:
+    - tenpin
+    - world
+    - candlepin
+    - notap9
   games:
     type: object
-    propertyNames: {$ref: "#/$defs/name"}
+    propertyNames:
+      pattern: ^\w[\w .-]*$
+      maxLength: 100
+      description: A name has letters, digits, _, -, . and spaces
     additionalProperties:
       type: object
       additionalProperties: false
-      required: [path]
+      required:
+      - path
       properties:
-        path: {$ref: "#/$defs/path"}
-        rules: {$ref: "#/$defs/text"}
-        layout: {$ref: "#/$defs/layout"}
-        column: {$ref: "#/$defs/text"}
-        separator: {$ref: "#/$defs/text"}
-        encoding: {$ref: "#/$defs/text"}
-        worksheet: {$ref: "#/$defs/text"}
-        roles: {$ref: "#/$defs/roles"}
-        filler: {type: boolean}
-        frames: {type: boolean}
-        by: {$ref: "#/$defs/text"}
-        name: {$ref: "#/$defs/text"}
-        handicap: {$ref: "#/$defs/handicap"}
-        escape: {type: boolean}
+        path:
+          type: string
+          pattern: ^[^{}]+$
+          description: A path is text without braces, which Snakemake would take for a wildcard
+        roles:
+          description: what columns hold, by name or by number from 1, such as game=2,3,4
+        worksheet:
+          description: the worksheets to read, such as 'Week *'
+        layout:
+          description: the table's layout, if it is not recognised; one of game, frame-balls, frames,
+            balls, series, totals, frame-rows, ball-rows
+        column:
+          description: the column with a game, or a card, in each cell
+        by:
+          description: the column that names the bowler, or groups cards
+        separator:
+          description: what parts the cells, if it is not recognised; one character, or tab, comma, semicolon
+            or space
+        encoding:
+          description: 'that of a text file; the name of an encoding, such as cp1252; default: utf-8'
+        rules:
+          description: 'the rule set; one of tenpin, world, candlepin, duckpin, notap9; default: tenpin'
+        filler:
+          description: among numbered balls, a 0 after a strike is filler, not a miss
+        frames:
+          description: add each frame's running total
+        escape:
+          description: unless turned off, a ' goes before a cell that a spreadsheet would run as a formula
+        name:
+          description: the bowler of a file that has no such column
+        handicap:
+          description: this percent of the base less the average; PERCENT:BASE, such as 90:220
   leagues:
     type: object
-    propertyNames: {$ref: "#/$defs/name"}
+    propertyNames:
+      pattern: ^\w[\w .-]*$
+      maxLength: 100
+      description: A name has letters, digits, _, -, . and spaces
     additionalProperties:
       type: object
       additionalProperties: false
-      required: [path]
+      required:
+      - path
       properties:
-        path: {$ref: "#/$defs/path"}
-        schedule: {$ref: "#/$defs/path"}
-        handicap: {$ref: "#/$defs/handicap"}
-        establish: {type: integer, minimum: 0}
-        points: {type: string, description: 'Points are GAME:SERIES in quotes, such as "2:1"'}
-        season: {type: [string, integer]}
-        through: {type: [string, integer], description: Put a date in quotes}
-        rules: {$ref: "#/$defs/text"}
-        layout: {$ref: "#/$defs/layout"}
-        column: {$ref: "#/$defs/text"}
-        separator: {$ref: "#/$defs/text"}
-        encoding: {$ref: "#/$defs/text"}
-        worksheet: {$ref: "#/$defs/text"}
-        roles: {$ref: "#/$defs/roles"}
-        filler: {type: boolean}
-        by: {$ref: "#/$defs/text"}
-        name: {$ref: "#/$defs/text"}
-        escape: {type: boolean}
+        path:
+          type: string
+          pattern: ^[^{}]+$
+          description: A path is text without braces, which Snakemake would take for a wildcard
+        roles:
+          description: what columns hold, by name or by number from 1, such as game=2,3,4
+        worksheet:
+          description: the worksheets to read, such as 'Week *'
+        layout:
+          description: the table's layout, if it is not recognised; one of game, frame-balls, frames,
+            balls, series, totals, frame-rows, ball-rows
+        column:
+          description: the column with a game, or a card, in each cell
+        by:
+          description: the column that names the bowler, or groups cards
+        separator:
+          description: what parts the cells, if it is not recognised; one character, or tab, comma, semicolon
+            or space
+        encoding:
+          description: 'that of a text file; the name of an encoding, such as cp1252; default: utf-8'
+        rules:
+          description: 'the rule set; one of tenpin, world, candlepin, duckpin, notap9; default: tenpin'
+        filler:
+          description: among numbered balls, a 0 after a strike is filler, not a miss
+        name:
+          description: the bowler of a file that has no such column
+        handicap:
+          description: this percent of the base less the average; PERCENT:BASE, such as 90:220
+        schedule:
+          type: string
+          pattern: ^[^{}]+$
+          description: A path is text without braces, which Snakemake would take for a wildcard
+        establish:
+          description: 'the games that end the use of an entering average; default: 3'
+        points:
+          description: 'what a game and the series are worth; GAME:SERIES, such as 2:1 (in quotes in a
+            config); default: 1:1'
+        season:
+          description: the season, of a sheet that has several
+        through:
+          description: the last week to count; a week or a date
+        escape:
+          description: unless turned off, a ' goes before a cell that a spreadsheet would run as a formula
   triples:
     type: object
-    propertyNames: {$ref: "#/$defs/name"}
+    propertyNames:
+      pattern: ^\w[\w .-]*$
+      maxLength: 100
+      description: A name has letters, digits, _, -, . and spaces
     additionalProperties:
       type: object
       additionalProperties: false
-      required: [path]
+      required:
+      - path
       properties:
-        path: {$ref: "#/$defs/path"}
-        layout: {enum: [cards, attributes, rows, blocks]}
-        column: {$ref: "#/$defs/text"}
-        by: {$ref: "#/$defs/text"}
-        separator: {$ref: "#/$defs/text"}
-        encoding: {$ref: "#/$defs/text"}
-        worksheet: {$ref: "#/$defs/text"}
-        roles: {$ref: "#/$defs/roles"}
-        one_deck: {type: boolean}
-        escape: {type: boolean}
-$defs:
-  layout: {enum: [game, frame-balls, frames, balls, series, totals, frame-rows, ball-rows]}
-  handicap: {type: string, description: 'A handicap is PERCENT:BASE, such as "90:220"'}
-  rule_set: {enum: [tenpin, world, candlepin, duckpin, notap9]}
-  definition:
-    additionalProperties: false
-    required: [name]
-    properties:
-      name:
-        type: string
-        pattern: '^[a-z][a-z0-9_-]{0,39}$(?!\n)'
-        description: A rule set's name has up to 40 of a-z, 0-9, _ and -, and starts with a letter
-      frames: {type: integer}
-      pins: {type: integer}
-      balls: {type: integer}
-      no_tap: {type: [integer, "null"]}
-      current_frame: {type: boolean}
-  name:
-    pattern: '^\w[\w .-]*$'
-    maxLength: 100
-    description: A name has letters, digits, _, -, . and spaces
-  path:
-    type: string
-    pattern: '^[^{}]+$'
-    description: A path is text without braces, which Snakemake would take for a wildcard
-  roles:
-    type: object
-    description: "Each role has a column or a list of them, such as game: [2, 3, 4]"
-    additionalProperties:
-      type: [string, integer, array]
-      items: {type: [string, integer]}
-  text: {type: string, minLength: 1}
+        path:
+          type: string
+          pattern: ^[^{}]+$
+          description: A path is text without braces, which Snakemake would take for a wildcard
+        roles:
+          description: what columns hold, by name or by number from 1, such as game=2,3,4
+        worksheet:
+          description: the worksheets to read, such as 'Week *'
+        layout:
+          description: the table's layout, if it is not recognised; one of cards, attributes, rows, blocks
+        column:
+          description: the column with a game, or a card, in each cell
+        by:
+          description: the column that names the bowler, or groups cards
+        separator:
+          description: what parts the cells, if it is not recognised; one character, or tab, comma, semicolon
+            or space
+        encoding:
+          description: 'that of a text file; the name of an encoding, such as cp1252; default: utf-8'
+        one_deck:
+          description: a repeated card is a problem
+        escape:
+          description: unless turned off, a ' goes before a cell that a spreadsheet would run as a formula

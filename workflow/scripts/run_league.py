@@ -1,27 +1,17 @@
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-import job_setup  # noqa: F401
+from job_setup import job
 
 from pinset.files.output import Destination
 from pinset.leagues.posting import post_all, read_league
-from pinset.options import read_options
 from pinset.pages.sections import league_section, write_section
-from pinset.pipeline.job import logged, with_defined_rules
+from pinset.pipeline.config import job_options
+from pinset.pipeline.job import logged
 
-if TYPE_CHECKING:
-    from snakemake.iocontainers import snakemake
-
-with logged(snakemake.log[0]) as log:
-    options, given, made = (
-        with_defined_rules(snakemake.params.options),
-        snakemake.input,
-        snakemake.output,
-    )
-    escape = options.pop("escape", True)
-    outputs = {Path(path).stem: Destination(path, escape) for path in made.tables}
-    chosen = read_options(schedule=given.schedule or None, **options)
-    league, tally = read_league(given.file, chosen)
-    post_all(league, outputs, made.workbook)
-    write_section(league_section(snakemake.wildcards.name, league), made.section)
+with logged(job.log[0]) as log:
+    options = job_options("league", job.params.options, schedule=job.input.schedule or None)
+    outputs = {Path(path).stem: Destination(path, options.escape) for path in job.output.tables}
+    league, tally = read_league(job.input.file, options)
+    post_all(league, outputs, job.output.workbook)
+    write_section(league_section(job.wildcards.name, league), job.output.section)
     log(tally)

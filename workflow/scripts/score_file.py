@@ -1,16 +1,10 @@
-from typing import TYPE_CHECKING
-
-import job_setup  # noqa: F401
+from job_setup import job
 
 from pinset.files.output import Destination
 from pinset.games.scoring import score_file
-from pinset.options import read_options
-from pinset.pipeline.job import logged, with_defined_rules
+from pinset.pipeline.config import job_options
+from pinset.pipeline.job import logged
 
-if TYPE_CHECKING:
-    from snakemake.iocontainers import snakemake
-
-with logged(snakemake.log[0]) as log:
-    options = with_defined_rules(snakemake.params.options)
-    destination = Destination(snakemake.output[0], options.pop("escape", True))
-    log(score_file(snakemake.input.file, destination, read_options(**options)))
+with logged(job.log[0]) as log:
+    options = job_options("score", job.params.options)
+    log(score_file(job.input.file, Destination(job.output[0], options.escape), options))

@@ -1,25 +1,19 @@
-from typing import TYPE_CHECKING
-
-import job_setup  # noqa: F401
+from job_setup import job
 
 from pinset.bowlers.figures import write_bowlers
 from pinset.files.output import Destination
-from pinset.options import read_options
 from pinset.pages.sections import bowlers_section, write_section
-from pinset.pipeline.job import logged, with_defined_rules
+from pinset.pipeline.config import job_options
+from pinset.pipeline.job import logged
 
-if TYPE_CHECKING:
-    from snakemake.iocontainers import snakemake
-
-with logged(snakemake.log[0]) as log:
-    options, made = with_defined_rules(snakemake.params.options), snakemake.output
-    escape = options.pop("escape", True)
+with logged(job.log[0]) as log:
+    options, made = job_options("bowlers", job.params.options, name=job.wildcards.name), job.output
     figures, forecaster = write_bowlers(
-        [snakemake.input.file],
-        read_options(**{"name": snakemake.wildcards.name, **options}),
-        [Destination(made.csv, escape), Destination(made.parquet)],
+        [job.input.file],
+        options,
+        [Destination(made.csv, options.escape), Destination(made.parquet)],
         forecast=Destination(made.forecast),
         scores=Destination(made.scores),
     )
-    write_section(bowlers_section(snakemake.wildcards.name, figures, forecaster), made.section)
+    write_section(bowlers_section(job.wildcards.name, figures, forecaster), made.section)
     log(*forecaster.history.tallies)

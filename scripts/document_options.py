@@ -1,0 +1,57 @@
+"""Write the files that derive from the options: the config's schema, and the docs' tables."""
+
+import json
+from pathlib import Path
+
+import yaml  # type: ignore[import-untyped]
+
+from pinset.cli import COMMANDS
+from pinset.options import FLAG, KEYWORD, SWITCH, Declared, declared
+from pinset.pipeline.config import SECTIONS, schema, section_options
+
+ROOT = Path(__file__).resolve().parents[1]
+COMMAND = "scripts/run python scripts/document_options.py"
+NOTICE = f"Written from workflow/pinset/options.py by: {COMMAND}"
+
+
+def fields_of(command: str, way: str) -> set[str]:
+    return {option.field for option in declared(command, way)}
+
+
+def flag_cell(option: Declared) -> str:
+    flags = [f"{flag} {option.kind.placeholder}".strip() for flag in option.flags]
+    if option.kind is SWITCH and option.default is None:
+        flags.append(flags[0].replace("--", "--no-"))
+    return ", ".join(f"`{flag}`" for flag in flags)
+
+
+def row(option: Declared) -> str:
+    commands = [command for command in COMMANDS if option.field in fields_of(command, FLAG)]
+    sections = [
+        section
+        for section in SECTIONS
+        if option.field in {each.field for each in section_options(section).values()}
+    ]
+    is_keyword = any(option.field in fields_of(command, KEYWORD) for command in commands)
+    key = f"`{option.name}` in {', '.join(sections)}" if sections else ""
+    keyword = f"`{option.name}`" if is_keyword else ""
+    cells = [flag_cell(option), keyword, key, ", ".join(commands), option.description]
+    return f"| {' | '.join(cells)} |"
+
+
+def generated() -> dict[Path, str]:
+    """What each file should hold."""
+    docs, marker = ROOT / "docs/options.md", f"<!-- {NOTICE} -->\n"
+    heading = ["| flag | keyword | config key | commands | meaning |", "|---|---|---|---|---|"]
+    table = "\n".join([*heading, *map(row, declared())])
+    plain = json.loads(json.dumps(schema()))  # or YAML would write a repeated part as an alias
+    text = yaml.safe_dump(plain, sort_keys=False, width=100)
+    return {
+        docs: f"{docs.read_text().partition(marker)[0]}{marker}\n{table}\n",
+        ROOT / "workflow/schemas/config.schema.yaml": f"# {NOTICE}\n{text}",
+    }
+
+
+if __name__ == "__main__":
+    for path, text in generated().items():
+        path.write_text(text)
