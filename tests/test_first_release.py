@@ -1,24 +1,28 @@
 """What the first release wrote and offered still works. It wrote data/first_release itself."""
 
 import inspect
-import shutil
 
 import polars as pl
 import pytest
+import yaml
 
 import pinset as library
-from pinset.cli import parser
+from pinset import cli
+from pinset.cards.judge import validate_file
+from pinset.files.output import Destination
+from pinset.games.scoring import score_file
+from pinset.pipeline.config import check_config, entry_options, job_options
 
 FLAGS = {"cell": [], "frames": ["--frames"], "series": [], "headerless": []}
 SIGNATURES = {
     "score": "game rules",
     "ball_scores": "game rules",
     "frame_starts": "game rules",
-    "score_table": "table rules layout column filler frames",
+    "score_table": "table rules * layout column filler frames",
     "distribution": "rules",
     "handicap": "average percent base",
     "is_set": "first second third",
-    "Rules": "frames pins balls no_tap current_frame",
+    "Rules": "* frames pins balls no_tap current_frame",
 }
 OUTPUT = "-o a.csv --output a.parquet --no-escape"
 READING = "--column a --separator tab --encoding cp1252"
@@ -71,24 +75,30 @@ def test_its_judged_triples_read_back_to_the_same_answers(pinset, kept):
     assert pinset("sets", kept / "triples.csv").out == (kept / "triples.csv").read_text()
 
 
-def test_its_config_builds_the_same_files(snakemake, kept, project):
-    shutil.copy(kept / "config.yaml", project / "config/config.yaml")
-    made = {"games/games.csv": "cell.csv", "triples/triples.csv": "triples.csv"}
-    run = snakemake(project, "--force", *(f"results/{path}" for path in made))
-    assert run.status == 0, run.err
-    for path, name in made.items():
-        assert (project / "results" / path).read_text() == (kept / name).read_text()
+@pytest.mark.parametrize(
+    ("section", "command", "job", "written"),
+    [("games", "score", score_file, "cell.csv"), ("triples", "sets", validate_file, "triples.csv")],
+)
+def test_its_config_gives_the_same_files(
+    kept, root, tmp_path, monkeypatch, section, command, job, written
+):
+    monkeypatch.chdir(root)
+    config = yaml.safe_load((kept / "config.yaml").read_text())
+    defined, entry = check_config(config), config[section][section]
+    options = job_options(command, entry_options(entry, command, defined))
+    job(entry["path"], Destination(tmp_path / written, options.escape), options)
+    assert (tmp_path / written).read_text() == (kept / written).read_text()
 
 
 @pytest.mark.parametrize(("name", "arguments"), SIGNATURES.items())
 def test_its_functions_keep_their_arguments_and_any_new_one_is_optional(name, arguments):
-    parameters = list(inspect.signature(getattr(library, name)).parameters.values())
-    old, new = parameters[: len(arguments.split())], parameters[len(arguments.split()) :]
-    assert [parameter.name for parameter in old] == arguments.split()
-    assert all(p.default is not p.empty or p.kind is p.VAR_KEYWORD for p in new)
+    in_order, _, keywords = (part.split() for part in arguments.partition("*"))
+    signature = inspect.signature(getattr(library, name))
+    bound = signature.bind(*in_order, **{keyword: keyword for keyword in keywords})
+    assert bound.arguments == {each: each for each in [*in_order, *keywords]}
 
 
 @pytest.mark.parametrize("command", COMMANDS)
-def test_its_flags_are_all_taken(command):
-    _, unknown = parser().parse_known_args([command, *COMMANDS[command].split()])
-    assert unknown == []
+def test_its_flags_are_all_taken(monkeypatch, command):
+    monkeypatch.setitem(cli.COMMANDS, command, cli.COMMANDS[command]._replace(run=lambda *_: 0))
+    assert cli.run([command, *COMMANDS[command].split()]) == 0

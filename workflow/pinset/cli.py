@@ -155,11 +155,11 @@ def run_distribution(arguments: Namespace, options: Options) -> int:
     with table_writer(destination(options), table.columns) as write:
         if options.chart is not None:
             from pinset.charts.distribution import distribution_chart
-            from pinset.charts.pictures import rendered
+            from pinset.charts.theme import picture_bytes
 
             chart = distribution_chart(table, log=options.log, note=games[0].upper() + games[1:])
             ending = Path(options.chart).suffix.lower()
-            write_bytes(options.chart, rendered(chart.to_dict(), ending))
+            write_bytes(options.chart, picture_bytes(chart.to_dict(), ending))
         write(table)
     print(f"{games}; {centres(table)}", file=sys.stderr)
     return 0

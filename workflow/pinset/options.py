@@ -281,7 +281,7 @@ class Options:
     separator: Annotated[
         str | None, Option(SEPARATOR, OF_FILES, "what parts the cells, if it is not recognised")
     ] = None
-    encoding: Annotated[str, Option(ENCODING, OF_FILES, "that of a text file")] = "utf-8"
+    encoding: Annotated[str, Option(ENCODING, OF_FILES, "how a text file is encoded")] = "utf-8"
     cards: Annotated[bool, Option(SWITCH, ["inspect"], "the file holds Set cards", [FLAG])] = False
 
     # Games and bowlers
@@ -295,7 +295,7 @@ class Options:
         str | None, Option(TEXT, OF_BOWLERS, "the bowler of a file that has no such column")
     ] = None
     handicap: Annotated[
-        Formula | None, Option(FORMULA, OF_BOWLERS, "this percent of the base less the average")
+        Formula | None, Option(FORMULA, OF_BOWLERS, "a percent of a base less the average")
     ] = None
     games: Annotated[
         int | None,

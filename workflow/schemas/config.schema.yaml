@@ -70,7 +70,8 @@ properties:
           description: what parts the cells, if it is not recognised; one character, or tab, comma, semicolon
             or space
         encoding:
-          description: 'that of a text file; the name of an encoding, such as cp1252; default: utf-8'
+          description: 'how a text file is encoded; the name of an encoding, such as cp1252; default:
+            utf-8'
         rules:
           description: 'the rule set; one of tenpin, world, candlepin, duckpin, notap9; default: tenpin'
         filler:
@@ -82,7 +83,7 @@ properties:
         name:
           description: the bowler of a file that has no such column
         handicap:
-          description: this percent of the base less the average; PERCENT:BASE, such as 90:220
+          description: a percent of a base less the average; PERCENT:BASE, such as 90:220
   leagues:
     type: object
     propertyNames:
@@ -114,7 +115,8 @@ properties:
           description: what parts the cells, if it is not recognised; one character, or tab, comma, semicolon
             or space
         encoding:
-          description: 'that of a text file; the name of an encoding, such as cp1252; default: utf-8'
+          description: 'how a text file is encoded; the name of an encoding, such as cp1252; default:
+            utf-8'
         rules:
           description: 'the rule set; one of tenpin, world, candlepin, duckpin, notap9; default: tenpin'
         filler:
@@ -122,7 +124,7 @@ properties:
         name:
           description: the bowler of a file that has no such column
         handicap:
-          description: this percent of the base less the average; PERCENT:BASE, such as 90:220
+          description: a percent of a base less the average; PERCENT:BASE, such as 90:220
         schedule:
           type: string
           pattern: ^[^{}]+$
@@ -168,7 +170,8 @@ properties:
           description: what parts the cells, if it is not recognised; one character, or tab, comma, semicolon
             or space
         encoding:
-          description: 'that of a text file; the name of an encoding, such as cp1252; default: utf-8'
+          description: 'how a text file is encoded; the name of an encoding, such as cp1252; default:
+            utf-8'
         one_deck:
           description: a repeated card is a problem
         escape:

@@ -10,7 +10,14 @@ import polars as pl
 
 from pinset.bowling.rules import Rules, rule_set, top_score
 from pinset.counting.blocks import convolve, count_type, frame_block, frame_outcomes, opening
-from pinset.counting.summaries import distribution_table, score_at, score_counts, weights_by_score
+from pinset.counting.summaries import (
+    distribution_table,
+    mean_of,
+    mode_of,
+    score_at,
+    score_counts,
+    weights_by_score,
+)
 from pinset.counting.ways import games_scoring
 from pinset.files.errors import InputError
 from pinset.files.output import Destination, table_writer
@@ -163,10 +170,9 @@ def subject(question: Question, name: str, table: pl.DataFrame) -> str:
 
 
 def centres(table: pl.DataFrame) -> str:
-    """The mean, the median and the mode. Of equally common scores, the mode is the least."""
     weights = table["games" if table["games"].count() else "probability"].to_list()
-    mean = sum(score * weight for score, weight in enumerate(weights)) / sum(weights)
-    return f"mean {mean:.6g}, median {score_at(50, weights)}, mode {weights.index(max(weights))}"
+    mean, median, mode = mean_of(weights), score_at(50, weights), mode_of(weights)
+    return f"mean {mean:.6g}, median {median}, mode {mode}"
 
 
 class Listing:
