@@ -11,20 +11,26 @@ TRIPLE = ",".join(SET)
 BY_ATTRIBUTE = "\n".join(card.replace(" ", ",") for card in SET)
 
 
+ATTRIBUTE_COLUMNS = {"number": "1", "color": "2", "shading": "3", "shape": "4"}
+
+
 @pytest.mark.parametrize(
-    "text",
+    ("text", "truth"),
     [
-        f"Nr,Erste,Zweite,Dritte\n7,{TRIPLE}",
-        f"Anzahl,Farbe,Füllung,Form\n{BY_ATTRIBUTE}",
-        f"count,Farbe,Füllung,Form\n{BY_ATTRIBUTE}",
+        (f"Nr,Erste,Zweite,Dritte\n7,{TRIPLE}", {"card": "2,3,4"}),
+        (f"Tipp,Erste,Zweite,Dritte\n0000,{TRIPLE}", {"card": "2,3,4"}),
+        (f"Anzahl,Farbe,Füllung,Form\n{BY_ATTRIBUTE}", ATTRIBUTE_COLUMNS),
+        (f"count,Farbe,Füllung,Form\n{BY_ATTRIBUTE}", ATTRIBUTE_COLUMNS),
     ],
 )
-def test_a_refusal_lists_the_columns_and_shows_roles_that_work(pinset, text):
-    refused, header = pinset("sets", text=text), text.split("\n")[0]
+def test_a_refusal_lists_the_columns_and_shows_roles_to_fill_in(pinset, text, truth):
+    refused, (header, first, *_) = pinset("sets", text=text), text.split("\n")
     assert refused.status == 2
-    assert all(repr(name) in refused.err for name in header.split(","))
-    flags = " ".join(re.findall(r"--role \w+=[0-9,]+", refused.err)).split()
-    run = pinset("sets", *flags, text=text)
+    for name, cell in zip(header.split(","), first.split(","), strict=True):
+        assert f"{name!r} (such as {cell!r})" in refused.err
+    advised = dict(re.findall(r"--role (\w+)=(\w+)", refused.err))
+    assert advised == dict.fromkeys(truth, "COLUMN")
+    run = pinset("sets", *(f"--role={role}={truth[role]}" for role in advised), text=text)
     assert (run.status, set(run.column("is_set"))) == (0, {"true"})
     assert run.out.startswith(header)
 
@@ -81,3 +87,10 @@ def test_a_workbook_that_pinset_wrote_is_read_back(pinset):
     text = f"card1,card2,card3\n{TRIPLE}\n0000,0001,0011"
     pinset("sets", "-o", "out.xlsx", text=text)
     assert pinset("sets", "out.xlsx").out == pinset("sets", text=text).out
+
+
+@pytest.mark.parametrize("labels", [["Board 01", "board  1", "BOARD 1"], ["7", "7.00", "7."]])
+def test_a_hand_is_named_as_loosely_as_a_bowler(pinset, labels):
+    rows = [f"{label},{card}" for label, card in zip(labels, SET, strict=True)]
+    run = pinset("boards", text="\n".join(["board,card", *rows]))
+    assert run.column("sets") == ["1"] * 3

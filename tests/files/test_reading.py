@@ -14,8 +14,8 @@ from pinset.files import text as records
         (b"PK\x03\x04\x14\0\x06\0\xff", "binary file"),
         (b'bowler,game\nA,X\n"B,X\nC,X\n', "line 3 opens a quote"),
         (b'bowler,game\n"A,X\n"B",X\n', "line 2 opens a quote"),
-        (b"game\nX\n" + b"X" * 100_001, "line 3 is longer than the limit of 100,000"),
-        (b"bowler,game\nA,X\n" + b"a," * 1001, "line 3 has 1,001 columns.*limit is 1,000"),
+        (b"game\nX\n" + b"X" * 100_001, "line 3 has more than the limit of 100,000 characters"),
+        (b"bowler,game\nA,X\n" + b"a," * 1001, "line 3 has more than the limit of 1,000 columns"),
     ],
     ids=["cp1252", "utf-16", "workbook", "quote", "swallowing quote", "long", "wide"],
 )

@@ -17,8 +17,7 @@ from pinset.files import worksheets as workbook
 from pinset.files.cells import printable, quoted
 from pinset.files.errors import InputError
 from pinset.files.output import Destination, table_writer
-from pinset.files.terminal import terminal_writer
-from pinset.files.writers import unescaped
+from pinset.files.writers import terminal_writer, unescaped
 
 WIDE_SIGNS = "\uff1d\uff0b\uff0d\uff20"
 TYPES = {
@@ -208,7 +207,7 @@ def test_writing_csv_loads_no_other_formats_library():
 
 
 def test_a_terminal_has_one_header_and_keeps_its_widths(monkeypatch):
-    monkeypatch.setattr("pinset.files.terminal.ROWS_MEASURED", 3)
+    monkeypatch.setattr("pinset.files.writers.ROWS_MEASURED", 3)
     family = "👩\u200d👩\u200d👧"
     first = pl.DataFrame({"bowler": ["Bowler A", "山田", family], "score": [300, 9, None]})
     later = pl.DataFrame({"bowler": ["q\u0301", "A longer name", "\uff21"], "score": [1, 2, 3]})

@@ -1,11 +1,11 @@
-"""The sets on a board."""
+"""The sets on a board. This alone needs NumPy, which `pinset sets` is spared from loading."""
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from pinset.cards.deck import DECK, third_cards
-from pinset.cards.judge import ONE_OF_EACH, Hands, Question, judge_file, repeat_text
+from pinset.cards.judge import ONE_OF_EACH, HandQuestion, Hands, judge_file, repeat_text
 from pinset.cards.recognise import BOARDS
 from pinset.files.opening import Source
 from pinset.files.output import Destination
@@ -70,5 +70,5 @@ def judge_boards(hands: Hands) -> pl.DataFrame:
 
 
 def solve_file(source: Source, destination: Destination, options: Options) -> Tally:
-    question = Question(wanted=BOARDS, judge=judge_boards, faulty=FAULTY, most=DECK + 1)
+    question = HandQuestion(wanted=BOARDS, judge=judge_boards, faulty=FAULTY, most=DECK + 1)
     return judge_file(source, destination, options, question)

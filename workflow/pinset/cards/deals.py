@@ -23,7 +23,7 @@ Integers = NDArray[np.intp]
 POINTS = np.array([values_of(card) for card in range(DECK)])
 
 
-def numbered(digits: Integers) -> Integers:
+def from_digits(digits: Integers) -> Integers:
     """The number with these digits in base 3."""
     return np.asarray(digits % VALUES @ VALUES ** np.arange(digits.shape[-1])[::-1])
 
@@ -35,7 +35,9 @@ def mixtures(corners: int) -> tuple[Integers, Integers]:
     rest = POINTS[: VALUES ** (corners - 1), POINTS.shape[1] - corners + 1 :]
     weights = np.column_stack([1 - rest.sum(axis=1), rest])
     orders = permutations(range(corners))
-    return weights, np.array([numbered(weights[:, order[1:]]) for order in orders], dtype=np.intp)
+    return weights, np.array(
+        [from_digits(weights[:, order[1:]]) for order in orders], dtype=np.intp
+    )
 
 
 def canonical(hand: Hand) -> Hand:
@@ -49,7 +51,7 @@ def canonical(hand: Hand) -> Hand:
     for corners in count(1):
         weights, renumberings = mixtures(corners)
         bases = POINTS[np.array(list(combinations(hand, corners)))]
-        covered = held[numbered(weights @ bases)]
+        covered = held[from_digits(weights @ bases)]
         spanning = covered[covered.sum(axis=1) == len(hand)]
         if len(spanning):
             break

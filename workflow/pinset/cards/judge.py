@@ -21,18 +21,15 @@ from pinset.cards.deck import (
 )
 from pinset.cards.recognise import GROUP, MORE_CARDS, TRIPLES, CardReading, Wanted, open_cards
 from pinset.cards.words import BLUE_AND_PURPLE, CODE, could_be_card, could_be_words, read_card
-from pinset.files.cells import distinct_places, has_summary_label, quoted, replace_where
+from pinset.files.cells import distinct_places, filled, has_summary_label, quoted, replace_where
 from pinset.files.errors import InputError, past_limit
-from pinset.files.names import made_room
+from pinset.files.names import made_room, name_keys
 from pinset.files.opening import Source
 from pinset.files.output import Destination, table_writer
 from pinset.files.roles import UNHEADED
 from pinset.files.table import Chunk, Numbering, Table, in_order, problem_text
 from pinset.files.tally import Tally
 from pinset.options import Options
-
-# Hands of cards, whatever layout they came in, and the question that is asked of each.
-
 
 ONE_OF_EACH = ", but a deck has one of each"
 PLACE: dict[str, pl.DataType] = {
@@ -66,7 +63,7 @@ class Hands:
         first = pl.select(pl.coalesce(pl.when(b).then(n) for n, b in enumerate(blank))).to_series()
         mixed = self.says("blue") & self.says("purple")
         if first.null_count() == len(first) and not mixed.any():
-            return pl.repeat(None, len(first), dtype=pl.String, eager=True)
+            return filled(None, len(first), pl.String)
         why = picked(self.causes, first).fill_null("it is missing")
         cause = pl.when(first.is_not_null()).then(why).when(mixed).then(pl.lit(BLUE_AND_PURPLE))
         card = pl.format("card {}", first + 1)
@@ -99,14 +96,14 @@ def hands_from(
         pl.DataFrame(place[name].alias(str(n)) for n, place in enumerate(places)) for name in PLACE
     )
     if size is None:
-        filled = (place["card"].is_not_null() | place["cause"].is_not_null() for place in places)
-        ends = (is_filled.cast(pl.Int32) * n for n, is_filled in enumerate(filled, 1))
+        used = (place["card"].is_not_null() | place["cause"].is_not_null() for place in places)
+        ends = (is_used.cast(pl.Int32) * n for n, is_used in enumerate(used, 1))
         size = pl.select(pl.max_horizontal(ends)).to_series()
     return Hands(cards, causes, words, lines, size, numbering)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Question:
+class HandQuestion:
     """What is asked of each hand."""
 
     wanted: Wanted
@@ -152,11 +149,9 @@ def passes(texts: pl.Series, test: Callable[[str], bool], quick_test: str) -> pl
     return texts.is_in([text for text in suspects if test(text)]).fill_null(False)
 
 
-def strays(cells: pl.DataFrame, reading: CardReading, numbering: Numbering) -> pl.Series:
+def stray_cards(cells: pl.DataFrame, reading: CardReading, numbering: Numbering) -> pl.Series:
     """The problem of each row that has what could be a card in a column that is not read."""
     unheaded = reading.places[UNHEADED]
-    if not unheaded:
-        return pl.repeat(None, len(cells), dtype=pl.String, eager=True)
     causes = []
     # A card may stand in one cell, or have its attributes in several.
     for places in [*((place,) for place in unheaded), *([unheaded] if unheaded[1:] else [])]:
@@ -168,7 +163,7 @@ def strays(cells: pl.DataFrame, reading: CardReading, numbering: Numbering) -> p
         if is_card.any():
             causes.append(pl.when(is_card).then(stray_cause(pl.lit(texts), places)))
     if not causes:
-        return pl.repeat(None, len(cells), dtype=pl.String, eager=True)
+        return filled(None, len(cells), pl.String)
     return cells.select(
         problem_text(numbering.where(pl.col("line")), pl.coalesce(causes))
     ).to_series()
@@ -212,9 +207,10 @@ has_card = ~pl.col("summary")
 def clues(cells: pl.DataFrame, reading: CardReading, size: int | None) -> pl.DataFrame:
     """What tells a row's hand: its `label`, or the `breaks` of line inside its cells."""
     if groups := reading.columns(GROUP):
-        label = pl.col(groups[0]).str.strip_chars().str.normalize("NFKC").str.to_lowercase()
-        label = label.str.replace(r"^([0-9]+)\.0+$", "$1").str.strip_chars_end(".")
-        return cells.select("line", label=label)
+        # A hand's rows repeat its label, which need be folded only once.
+        labels = cells[groups[0]]
+        keys = labels.rle().struct.unnest().select(name_keys(pl.col("value"))).to_series()
+        return cells.select("line", label=keys.gather(labels.rle_id()))
     if reading.layout == "rows" and size:
         return cells.select("line")
     breaks = pl.exclude("line").str.count_matches("\n", literal=True)
@@ -275,7 +271,7 @@ def check_one_board(rows: pl.DataFrame, numbering: Numbering) -> None:
         )
 
 
-# From a file's rows to hands of cards, and each hand's verdict back to its rows.
+# Each hand's verdict, written on its rows.
 
 
 class Judged(NamedTuple):
@@ -292,7 +288,7 @@ def withheld(verdicts: pl.DataFrame, where: pl.Series, kind: str) -> pl.DataFram
     return blanked.with_columns(pl.col("kind").fill_null(kind))
 
 
-def doubted(verdicts: pl.DataFrame, stray: pl.Series, question: Question) -> pl.DataFrame:
+def doubted(verdicts: pl.DataFrame, stray: pl.Series, question: HandQuestion) -> pl.DataFrame:
     """A hand beside a stray card may not be the whole hand, so it gets no answer."""
     if stray.null_count() == len(stray):
         return verdicts
@@ -301,12 +297,12 @@ def doubted(verdicts: pl.DataFrame, stray: pl.Series, question: Question) -> pl.
 
 
 def hand_in_a_row(
-    chunk: Chunk, reading: CardReading, question: Question, numbering: Numbering
+    chunk: Chunk, reading: CardReading, question: HandQuestion, numbering: Numbering
 ) -> pl.DataFrame:
     """The rows, each with the verdict on its hand."""
     places = read_cards(chunk.cells, reading)
     verdicts = question.judge(hands_from(places, chunk.cells.select("line"), None, numbering))
-    verdicts = doubted(verdicts, strays(chunk.cells, reading, numbering), question)
+    verdicts = doubted(verdicts, stray_cards(chunk.cells, reading, numbering), question)
     return chunk.given.hstack(withheld(verdicts, is_summary(chunk.cells, places), "skipped"))
 
 
@@ -318,11 +314,13 @@ def card_in_a_row(
         *places[0],
         *clues(chunk.cells, reading, size),
         summary=is_summary(chunk.cells, places),
-        stray=strays(chunk.cells, reading, numbering),
+        stray=stray_cards(chunk.cells, reading, numbering),
     )
 
 
-def hand_down_rows(rows: pl.DataFrame, question: Question, numbering: Numbering) -> pl.DataFrame:
+def hand_down_rows(
+    rows: pl.DataFrame, question: HandQuestion, numbering: Numbering
+) -> pl.DataFrame:
     """The rows, each with the verdict on its hand."""
     cards = rows.select("hand", "line", "summary", *PLACE).filter(has_card)
     runs = cards["hand"].rle().struct.unnest()
@@ -358,7 +356,7 @@ def grouped_rows(
 
 
 def judge_file(
-    source: Source, destination: Destination, options: Options, question: Question
+    source: Source, destination: Destination, options: Options, question: HandQuestion
 ) -> Tally:
     """Write the file's rows, each with the verdict on its hand."""
     destination.check([source])
@@ -487,5 +485,5 @@ def judge_triples(hands: Hands, one_deck: bool) -> pl.DataFrame:
 
 def validate_file(source: Source, destination: Destination, options: Options) -> Tally:
     judge = partial(judge_triples, one_deck=options.one_deck)
-    question = Question(wanted=TRIPLES, judge=judge, faulty=UNREADABLE, most=SET_SIZE)
+    question = HandQuestion(wanted=TRIPLES, judge=judge, faulty=UNREADABLE, most=SET_SIZE)
     return judge_file(source, destination, options, question)

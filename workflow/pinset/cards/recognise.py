@@ -20,7 +20,6 @@ from pinset.cards.words import (
     words_in,
 )
 from pinset.files.errors import InputError
-from pinset.files.header import LIKELY_DATA, TableKind
 from pinset.files.names import (
     count_named,
     first_named,
@@ -32,16 +31,33 @@ from pinset.files.names import (
     own_places,
 )
 from pinset.files.opening import Source, open_table
-from pinset.files.roles import IGNORE, UNHEADED, Places, Reading, chosen_places, names_in
-from pinset.files.table import MAX_COLUMNS, SAMPLE_ROWS, Cells, Row, Table, padded
+from pinset.files.roles import (
+    IGNORE,
+    UNHEADED,
+    Places,
+    Reading,
+    chosen_places,
+    columns_with_examples,
+    names_in,
+)
+from pinset.files.table import (
+    LIKELY_DATA,
+    MAX_COLUMNS,
+    SAMPLE_ROWS,
+    Cells,
+    Row,
+    Table,
+    TableKind,
+    padded,
+)
 from pinset.files.tally import counted
-from pinset.options import Options
-
-# What each command looks for in a table of cards, and what it adds.
+from pinset.options import CARD_LAYOUTS, Options
 
 
 @dataclass(frozen=True, kw_only=True)
 class Wanted:
+    """What a command looks for in a table of cards, and what it adds."""
+
     expected: str
     """What the table holds, for a message."""
     groups: Sequence[str]
@@ -202,31 +218,31 @@ def columns_of(rows: Sequence[Row], width: int, taken: Collection[int] = ()) -> 
     return [[] if place in taken else [row[place] for row in cells] for place in range(width)]
 
 
-def filled(cells: Cells) -> Cells:
+def filled_in(cells: Cells) -> Cells:
     return [cell for cell in cells if cell.strip()]
 
 
 def holds_labels(cells: Cells) -> bool:
     """Whether most rows have something there that is no card, such as the row's number."""
-    return 2 * sum(not could_be_card(cell) for cell in filled(cells)) > len(cells)
+    return 2 * sum(not could_be_card(cell) for cell in filled_in(cells)) > len(cells)
 
 
 def attribute_in(cells: Cells) -> str | None:
     """The attribute that most of a column's cells are a value of."""
-    words = [singular(" ".join(words_in(cell))) for cell in filled(cells)]
+    words = [singular(" ".join(words_in(cell))) for cell in filled_in(cells)]
     meant = [MEANINGS[word][0] for word in words if word in MEANINGS]
     return next((name for name in ATTRIBUTES if 2 * meant.count(name) > len(words)), None)
 
 
 def card_columns(columns: Sequence[Cells]) -> tuple[int, ...]:
     """From the first column of cards to the last."""
-    places = [place for place, cells in enumerate(columns) if mostly_cards(filled(cells))]
+    places = [place for place, cells in enumerate(columns) if mostly_cards(filled_in(cells))]
     if not places:
         return ()
     # A few rows with a second card do not make each of the others a hand of one.
     later = zip(*(columns[place] for place in places[1:]), strict=True)
-    if 2 * sum(bool(filled(cells)) for cells in later) < len(columns[places[0]]):
-        return (max(places, key=lambda place: len(filled(columns[place]))),)
+    if 2 * sum(bool(filled_in(cells)) for cells in later) < len(columns[places[0]]):
+        return (max(places, key=lambda place: len(filled_in(columns[place]))),)
     return tuple(place for place in range(places[0], places[-1] + 1) if columns[place])
 
 
@@ -265,14 +281,14 @@ def names_from(places: Places, width: int) -> list[str]:
     return names
 
 
-def advice(rows: Sequence[Row]) -> str:
-    """A `--role` to try on these rows, of which the first has the headings."""
-    width = min(max((len(row.cells) for row in rows), default=0), MAX_COLUMNS)
-    places = by_contents(columns_of(rows[1 : SAMPLE_ROWS + 1], width))
-    if not places:
-        places = {CARD: tuple(range(min(width, 3) or 1))}
-    flags = (f"--role {role}={','.join(str(n + 1) for n in ns)}" for role, ns in places.items())
-    return f"Say which columns hold the cards, by name or by number, as in {' '.join(flags)}"
+def roles_to_fill_in(names: Cells, rows: Sequence[Row]) -> str:
+    """Advice that names no column: cards under a heading such as `guess` are no part of a hand."""
+    places = by_contents(columns_of(rows[:SAMPLE_ROWS], min(len(names), MAX_COLUMNS)))
+    flags = " ".join(f"--role {role}=COLUMN" for role in places or [CARD])
+    return (
+        f"Say which columns hold the cards with {flags}, where COLUMN is a name, a number, or "
+        f"several with commas between. The columns are {columns_with_examples(names, rows)}"
+    )
 
 
 # What a user should know of a reading of cards that is likely, but not the only one.
@@ -324,7 +340,7 @@ def unheaded_after(place: int, names: Cells) -> tuple[int, ...]:
     return tuple(takewhile(lambda n: is_unheaded(names[n]), range(place + 1, len(names))))
 
 
-def layout_of(places: Places) -> str:
+def card_layout(places: Places) -> str:
     if len(cards_in(places)) == 1:
         return "rows"
     return "cards" if CARD in places else "attributes"
@@ -335,7 +351,7 @@ def proposals(table: Table, names: Cells, chosen: Places) -> Iterator[tuple[str,
     columns = columns_of(table.sample, table.width, taken_in(chosen))
     if not table.header:
         places = by_contents(columns)
-        yield layout_of(places), places
+        yield card_layout(places), places
         return
     free = free_names(names, chosen)
     for layout, places in by_headings(free):
@@ -352,14 +368,14 @@ def card_places(
 ) -> tuple[str, Places]:
     """The layout, and the user's roles with those of the cards. These may fall short of a card."""
     if cards_in(chosen):
-        return layout or layout_of(chosen), dict(chosen)
+        return layout or card_layout(chosen), dict(chosen)
     by_attribute = bool(chosen.keys() & ATTRIBUTES.keys())
     nearest = dict(chosen)
     for found, proposed in proposals(table, names, chosen):
         places = proposed | chosen
         if by_attribute and CARD in proposed:
             continue
-        found = layout_of(places) if by_attribute else found
+        found = card_layout(places) if by_attribute else found
         fits = layout in (None, found) or (layout, found) == ("blocks", "rows")
         if cards_in(places) and fits:
             return layout or found, places
@@ -421,15 +437,7 @@ def other_places(table: Table, names: Cells, places: Places, trusts_headings: bo
     return {IGNORE: places.get(IGNORE, ()) + own, UNHEADED: watched}
 
 
-# Recognising a table of cards: its layout, and a role for every column.
-
-
-LAYOUTS = {
-    "cards": "a column for each card",
-    "attributes": "a column for each attribute of each card",
-    "rows": "one card to a row",
-    "blocks": "one card to a row, and a blank line between hands",
-}
+# All of those in turn, from a file to its reading.
 
 
 def open_cards(
@@ -440,17 +448,19 @@ def open_cards(
         data=row_data,
         resembles=could_be_row,
         expected=wanted.expected,
-        advice=advice,
+        advice=lambda rows: roles_to_fill_in(rows[0].cells, rows[1:]),
         wanted=[*filter(None, [options.column]), *names_in(options.roles)],
         forced=options.layout is not None or bool(options.roles),
         keeps_any_header=bool(options.roles),
         reads_json=True,
         worksheet_roles=(),
     )
-    return open_table(source, kind, options, partial(recognise, options=options, wanted=wanted))
+    return open_table(
+        source, kind, options, partial(recognise_cards, options=options, wanted=wanted)
+    )
 
 
-def recognise(table: Table, options: Options, wanted: Wanted) -> tuple[Table, CardReading]:
+def recognise_cards(table: Table, options: Options, wanted: Wanted) -> tuple[Table, CardReading]:
     table = without_added(table, wanted)
     cells = columns_of(table.sample, table.width)
     names = made_room(table.names, wanted.added) if table.header else proposed_names(table)
@@ -480,7 +490,7 @@ def recognise(table: Table, options: Options, wanted: Wanted) -> tuple[Table, Ca
     return table, CardReading(
         header_line=table.header.line if table.header else None,
         layout=layout,
-        description=f"{layout} ({LAYOUTS[layout]}){grouping}",
+        description=f"{layout} ({CARD_LAYOUTS[layout]}){grouping}",
         names=tuple(names),
         places=places,
         labels=frozenset(n for n in places[UNHEADED] if holds_labels(cells[n])),
@@ -513,8 +523,8 @@ def users_places(names: Cells, options: Options) -> Places:
 
 
 def users_layout(options: Options, chosen: Places) -> str | None:
-    if options.layout not in (None, *LAYOUTS):
-        raise InputError(f"choose a layout from {', '.join(LAYOUTS)}")
+    if options.layout not in (None, *CARD_LAYOUTS):
+        raise InputError(f"choose a layout from {', '.join(CARD_LAYOUTS)}")
     if GROUP in chosen and options.layout not in (None, "rows"):
         raise InputError(f"--by and the role {GROUP} need rows as the layout")
     if options.column and options.layout not in (None, "rows", "blocks"):
@@ -537,7 +547,7 @@ def check_cards(table: Table, names: Cells, layout: str, places: Places, wanted:
         fault = f"they hold {counted(cards, 'card')}; expected {wanted.expected}"
     else:
         return
-    to_try = advice([Row(0, 0, list(names)), *table.sample])
+    to_try = roles_to_fill_in(names, table.sample)
     raise InputError(f"found the columns {listed(names, most=30)}, but {fault}. {to_try}")
 
 

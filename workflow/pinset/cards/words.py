@@ -12,9 +12,6 @@ from pinset.files.cells import whole_number
 from pinset.files.names import listed
 from pinset.files.table import Cells
 
-# Reading a card from the words that people use.
-
-
 SYNONYMS = {
     **{"one": "1", "two": "2", "three": "3", "blue": "purple"},
     **dict.fromkeys(["solid", "filled"], "full"),
@@ -57,6 +54,10 @@ def words_in(cell: str) -> list[str]:
     return [whole_number(word) for word in words]
 
 
+def card_words_in(cell: str) -> list[str]:
+    return [word for word in words_in(cell) if singular(word) not in ATTRIBUTE_NAMES]
+
+
 @lru_cache(maxsize=4096)
 def unknown_word(word: str) -> str:
     if word.isdigit():
@@ -75,7 +76,7 @@ def read_code(code: str) -> ReadCard:
 
 @lru_cache(maxsize=1 << 16)
 def read_card(cell: str) -> ReadCard:
-    words = [word for word in words_in(cell) if singular(word) not in ATTRIBUTE_NAMES]
+    words = card_words_in(cell)
     if not cell.strip():
         return ReadCard(None)
     if re.search(NEGATIVE, unicodedata.normalize("NFKC", cell)):
@@ -182,10 +183,6 @@ def values_in(word: str) -> int:
     if len(parts := RUN_TOGETHER.findall(word)) > 1:
         return len(parts)
     return len(difflib.get_close_matches(singular(word)[:40], WORDS, n=1, cutoff=CLOSE))
-
-
-def card_words_in(cell: str) -> list[str]:
-    return [word for word in words_in(cell) if singular(word) not in ATTRIBUTE_NAMES]
 
 
 @lru_cache(maxsize=1 << 16)

@@ -27,7 +27,8 @@ def name_keys(names: pl.Expr) -> pl.Expr:
     folded = names.str.normalize("NFKC").str.to_lowercase()
     folded = folded.str.replace_many({"ß": "ss", "ς": "\u03c3", "'": "", "\u2019": ""})
     spaced = folded.str.replace_all(r"\s{2,}|[^\S ]", " ").str.strip_chars()
-    return spaced.str.replace_all(r"(^|[^0-9.])0+([0-9])", "${1}${2}").str.strip_suffix(".0")
+    unpadded = spaced.str.replace_all(r"(^|[^0-9.])0+([0-9])", "${1}${2}")
+    return unpadded.str.replace(r"([0-9])\.0*$", "${1}")
 
 
 def keys_of(names: Iterable[str | None]) -> list[str]:
@@ -45,6 +46,7 @@ def name_key(name: str) -> str:
     return keys_of([name])[0]
 
 
+@lru_cache(maxsize=4096)
 def key(name: str) -> str:
     """A name without its case, spacing or punctuation. Two numbers stay apart.
 

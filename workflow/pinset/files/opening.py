@@ -1,6 +1,5 @@
 """Opening a user's table: the reader for its format, and then recognition."""
 
-import codecs
 import io
 import os
 import shutil
@@ -17,16 +16,14 @@ import polars as pl
 
 from pinset.files.atomic import Pathlike
 from pinset.files.errors import InputError
-from pinset.files.header import TableKind
 from pinset.files.roles import AnyReading, Recognise
-from pinset.files.table import STDIN, Table, read_frame, read_parquet
-from pinset.files.text import read_text, undecodable
+from pinset.files.table import STDIN, Table, TableKind, read_frame, read_parquet
+from pinset.files.text import read_delimited, undecodable
 from pinset.options import Options
 
 Source = Pathlike | pl.DataFrame
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
-SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space": " "}
 
 
 def source_name(source: Source) -> str:
@@ -46,24 +43,6 @@ def rereadable(source: Pathlike, stack: ExitStack) -> BinaryIO:
     shutil.copyfileobj(file, copy)
     copy.seek(0)
     return copy
-
-
-def separator_of(options: Options) -> str | None:
-    if options.separator is None:
-        return None
-    separator = SEPARATOR_NAMES.get(options.separator.lower(), options.separator)
-    if len(separator) != 1 or not separator.isascii() or separator in '"\r\n':
-        raise InputError(f"--separator takes one character or 'tab', not {options.separator!r}")
-    return separator
-
-
-def encoding_of(options: Options) -> str:
-    try:
-        codecs.lookup(options.encoding)
-        "".encode(options.encoding)
-    except LookupError:
-        raise InputError(f"--encoding knows no encoding named {options.encoding!r}") from None
-    return options.encoding
 
 
 def open_file(
@@ -87,8 +66,8 @@ def open_file(
         raise InputError(f"--worksheet is for a workbook: {', '.join(WORKBOOKS)}")
     if ending == ".parquet":
         return recognise(read_parquet(file))
-    text = io.TextIOWrapper(file, encoding_of(options), errors="surrogateescape")
-    return recognise(read_text(stack.enter_context(text), kind, separator_of(options), stack))
+    text = io.TextIOWrapper(file, options.encoding, errors="surrogateescape")
+    return recognise(read_delimited(stack.enter_context(text), kind, options.separator, stack))
 
 
 @contextmanager

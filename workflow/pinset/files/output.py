@@ -17,7 +17,7 @@ from pinset.files.names import distinct
 from pinset.files.opening import Source
 from pinset.files.table import STDIN
 from pinset.files.writers import Writer as Writer
-from pinset.files.writers import csv_writer
+from pinset.files.writers import csv_writer, parquet_writer, terminal_writer
 
 Write = Callable[[pl.DataFrame], None]
 
@@ -111,15 +111,10 @@ def table_writer(
         yield writer
 
 
-# Most runs write CSV, so the other formats' libraries are loaded only when they are needed.
-
-
 def stdout_writer(names: Sequence[str], escape: bool) -> AbstractContextManager[Writer]:
     if sys.stdout is None:
         raise InputError(CLOSED_OUTPUT)
     if sys.stdout.isatty():
-        from pinset.files.terminal import terminal_writer
-
         return terminal_writer(sys.stdout, names)
     return csv_writer(sys.stdout.buffer, names, escape)
 
@@ -128,11 +123,9 @@ def file_writer(
     file: BinaryIO, ending: str, names: Sequence[str], escape: bool, rows: int | None
 ) -> AbstractContextManager[Writer]:
     if ending == ".parquet":
-        from pinset.files.parquet import parquet_writer
-
-        return parquet_writer(file, names)
+        return parquet_writer(file, distinct(names))
     if ending == ".xlsx":
-        from pinset.files.worksheets import workbook_writer
+        from pinset.files.worksheets import workbook_writer  # slow to load
 
         return workbook_writer(file, names, rows)
     return csv_writer(file, names, escape)

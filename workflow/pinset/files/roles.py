@@ -1,6 +1,6 @@
 """A Reading: what pinset takes a table to be. Users see it in `inspect`, and set it by `--role`."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -46,20 +46,6 @@ Recognise = Callable[[Table], tuple[Table, AnyReading]]
 """Gives the table less pinset's own added columns, and its reading; or raises InputError."""
 
 
-def read_role_flags(flags: Iterable[str]) -> dict[str, list[str]]:
-    """
-    >>> read_role_flags(["game=Spiel 1,Spiel 2", "bowler=1"])
-    {'game': ['Spiel 1,Spiel 2'], 'bowler': ['1']}
-    """
-    roles: dict[str, list[str]] = {}
-    for flag in flags:
-        role, _, columns = flag.partition("=")
-        if not role.strip() or not columns.strip():
-            raise InputError(f"--role takes ROLE=COLUMN[,COLUMN...], and not {flag!r}")
-        roles.setdefault(role.strip().lower(), []).append(columns)
-    return roles
-
-
 def as_list(columns: str | int | Sequence[str | int]) -> list[str]:
     return [str(columns)] if isinstance(columns, str | int) else list(map(str, columns))
 
@@ -68,10 +54,10 @@ def names_in(roles: Roles | None) -> list[str]:
     """Every name that the user's roles may mean. These tell which row is the header."""
     texts = [text for columns in (roles or {}).values() for text in as_list(columns)]
     names = (name for text in texts for name in dict.fromkeys([text, *text.split(",")]))
-    return [name for name in names if not all(map(is_number, name.split(",")))]
+    return [name for name in names if not all(map(is_column_number, name.split(",")))]
 
 
-def is_number(column: str) -> bool:
+def is_column_number(column: str) -> bool:
     return column.strip().isascii() and column.strip().isdigit()
 
 
@@ -79,7 +65,7 @@ def places_meant(text: str, names: Sequence[str]) -> list[int]:
     """Commas part columns, unless the whole text is a column's name."""
     if "," in text and text.strip().casefold() not in [name.strip().casefold() for name in names]:
         return [place for part in text.split(",") for place in places_meant(part, names)]
-    if not is_number(text):
+    if not is_column_number(text):
         return [named(names, text)]
     if len(text) > 9 or not 1 <= int(text) <= len(names):
         raise InputError(f"there is no column {text.strip()}; the table has {len(names)}")

@@ -14,15 +14,20 @@ import polars as pl
 
 from pinset.files.cells import filled
 from pinset.files.errors import InputError, past_limit
-from pinset.files.header import FIRST_ROWS, LIKELY_DATA, Start, TableKind, find_start, table_from
 from pinset.files.table import (
     CELLS_A_CHUNK,
+    FIRST_ROWS,
+    LIKELY_DATA,
     LINES,
     MAX_COLUMNS,
     Chunk,
     Row,
+    Start,
     Table,
+    TableKind,
+    find_start,
     rows_a_chunk,
+    table_from,
     too_wide,
 )
 
@@ -199,7 +204,7 @@ def widest(block: pl.DataFrame, separator: str, width: int) -> int:
     return max(width, *widths["cells"].unique())
 
 
-def parsed(data: bytes, separator: str, width: int) -> pl.DataFrame:
+def split_cells(data: bytes, separator: str, width: int) -> pl.DataFrame:
     """A row of text for each line but the first, in columns named "0", "1" …
 
     The first is empty, or Polars could take a row's first bytes for a compressed file's.
@@ -219,13 +224,13 @@ def cells_of(block: pl.DataFrame, separator: str, width: int) -> pl.DataFrame:
     """The records' cells, and `line`."""
     empty = pl.Series([""])
     data = pl.concat([empty, block["text"], empty]).str.join("\n").cast(pl.Binary)[0]
-    return parsed(data, separator, width).with_columns(block["line"])
+    return split_cells(data, separator, width).with_columns(block["line"])
 
 
 def unquoted_cells(text: str, line: int, separator: str, width: int) -> pl.DataFrame:
     """The cells and `line` of text with no quote in it, where each line is a record as it is."""
     text = f"\n{text}" if text.endswith("\n") else f"\n{text}\n"
-    cells = parsed(text.encode(), separator, width)
+    cells = split_cells(text.encode(), separator, width)
     lines = pl.int_range(line, line + len(cells), dtype=pl.UInt32, eager=True)
     cells = cells.hstack([lines.alias("line")])
     # The first column or two nearly always show that no row is blank.
@@ -260,7 +265,7 @@ def copy_as_cells(file: TextIO, copy: TextIO) -> None:
     copy.seek(0)
 
 
-# Delimited text.
+# Finding the separator, and with it the table.
 
 
 SEPARATORS = "\t;,"
@@ -307,12 +312,12 @@ def cut(text: str, kind: TableKind, separator: str | None) -> tuple[str, Start]:
     return WHOLE_LINE, start._replace(rows=rows)
 
 
-def read_text(file: TextIO, kind: TableKind, separator: str | None, stack: ExitStack) -> Table:
+def read_delimited(file: TextIO, kind: TableKind, separator: str | None, stack: ExitStack) -> Table:
     head = read_block(file, 1)
     if kind.reads_json and separator is None and has_lists_of_maps(head):
         copy = stack.enter_context(tempfile.TemporaryFile("w+", encoding="utf-8"))
         copy_as_cells(file, copy)
-        return read_text(copy, kind, "\t", stack)
+        return read_delimited(copy, kind, "\t", stack)
     if not kind.reads_json and re.match(JSON, head):
         raise InputError(f"this is JSON, which pinset does not read; expected {kind.expected}")
     try:

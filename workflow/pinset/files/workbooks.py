@@ -20,19 +20,23 @@ import fastexcel
 import polars as pl
 
 from pinset.files.errors import InputError, past_limit
-from pinset.files.header import FIRST_ROWS, Start, TableKind, find_start, table_from
 from pinset.files.names import key, listed, made_room
 from pinset.files.roles import AnyReading, Recognise
 from pinset.files.table import (
+    FIRST_ROWS,
     MAX_COLUMNS,
     ROWS,
     SAMPLE_ROWS,
     Chunk,
     Numbering,
+    Start,
     Table,
+    TableKind,
+    find_start,
     padded,
     rows_a_chunk,
     rows_of,
+    table_from,
 )
 
 MAX_BYTES, MAX_UNPACKED_BYTES, MAX_CELLS = 25_000_000, 250_000_000, 20_000_000
@@ -277,7 +281,7 @@ class Workbook:
 
 
 @dataclass(frozen=True)
-class Sheet:
+class LoadedSheet:
     name: str
     start: Start
     body: pl.DataFrame
@@ -298,12 +302,12 @@ def heading_key(heading: str) -> str:
     return key(heading) or heading.strip()
 
 
-def sheet_from(name: str, cells: pl.DataFrame, kind: TableKind) -> Sheet:
+def sheet_from(name: str, cells: pl.DataFrame, kind: TableKind) -> LoadedSheet:
     _, start = find_start([rows_of(cells.head(FIRST_ROWS))], kind, ROWS)
-    return Sheet(name, start, cells.filter(pl.col("line") >= start.first_line))
+    return LoadedSheet(name, start, cells.filter(pl.col("line") >= start.first_line))
 
 
-def in_columns_of(first: Sheet, sheet: Sheet) -> pl.DataFrame:
+def in_columns_of(first: LoadedSheet, sheet: LoadedSheet) -> pl.DataFrame:
     """A worksheet's body, with each column where the first worksheet has that heading."""
     if sheet.keys == first.keys:
         return sheet.body
@@ -325,7 +329,7 @@ def in_columns_of(first: Sheet, sheet: Sheet) -> pl.DataFrame:
     )
 
 
-def table_of(sheets: Sequence[Sheet], names_as: str | None = None) -> Table:
+def table_of(sheets: Sequence[LoadedSheet], names_as: str | None = None) -> Table:
     """The worksheets one below another, perhaps with their names in a last column, so headed."""
     first = sheets[0]
     last_rows = [max(s.body["line"].tail(1), default=s.start.first_line) for s in sheets]

@@ -1,4 +1,4 @@
-"""Tables as the worksheets of an Excel workbook."""
+"""Writing tables as the worksheets of an Excel workbook."""
 
 import io
 import math
@@ -19,10 +19,8 @@ from pinset.files.cells import as_text, printable
 from pinset.files.errors import InputError
 from pinset.files.writers import Ready, Writer
 
-# What each cell becomes in a workbook: a number, a date, a truth value or text.
-
-
 Value = bool | int | float | datetime | str | None
+"""What a cell becomes in a workbook."""
 
 LARGEST_EXACT = 2**53
 """A workbook's numbers are floats, which hold every integer up to this."""
@@ -72,7 +70,7 @@ def from_text(text: str) -> Value:
     return text or None
 
 
-# Tables as the worksheets of an Excel workbook.
+# From those values to a worksheet.
 
 
 MOST_ROWS = 1_048_575

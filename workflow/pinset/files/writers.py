@@ -1,19 +1,16 @@
-"""Writing a table as CSV, or aligned for a terminal."""
+"""Writing a table as CSV, as Parquet, or aligned for a terminal. `output` chooses among them."""
 
 import io
 import re
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
-from typing import BinaryIO, Literal
+from typing import BinaryIO, Literal, NamedTuple, TextIO
 
 import polars as pl
 
-from pinset.files.cells import as_text, distinct_places, replace_where
-
-# A writer for each format. `pinset.files.output` chooses among them.
-
+from pinset.files.cells import as_text, distinct_places, printable, replace_where
 
 Ready = Callable[[], None]
 """Writes one prepared chunk."""
@@ -158,3 +155,102 @@ def write_all(file: BinaryIO, data: bytes) -> None:
     left = memoryview(data)
     while left:  # an unbuffered stream may take only a part
         left = left[file.write(left) :]
+
+
+# Tables aligned for a terminal.
+
+
+ROWS_MEASURED = 1_000
+
+
+class ShownColumn(NamedTuple):
+    texts: list[str]
+    widths: list[int]
+    to_the_right: bool
+
+    def padded(self, width: int) -> Iterator[str]:
+        for text, own in zip(self.texts, self.widths, strict=True):
+            padding = " " * (width - own)
+            yield padding + text if self.to_the_right else text + padding
+
+
+def shown(cells: pl.Series, to_the_right: bool) -> ShownColumn:
+    from wcwidth import wcswidth  # slow to load, and most tables go to a file
+
+    rounded = cells.cast(pl.Float64).round_sig_figs(6) if cells.dtype.is_float() else cells
+    texts = [printable(text) for text in as_text(rounded).fill_null("").str.normalize("NFC")]
+    return ShownColumn(texts, [wcswidth(text) for text in texts], to_the_right)
+
+
+@contextmanager
+def terminal_writer(screen: TextIO, names: Sequence[str]) -> Iterator[Writer]:
+    """The first rows set the widths. A longer cell after them pushes only its own row along."""
+    widths: list[int] = []
+    waiting: list[pl.DataFrame] = []
+
+    def write(chunk: pl.DataFrame) -> None:
+        waiting.append(chunk)
+        if widths or sum(map(len, waiting)) >= ROWS_MEASURED:
+            flush()
+
+    def flush() -> None:
+        rows = pl.concat(waiting, how="vertical_relaxed")
+        columns = [shown(cells, cells.dtype.is_numeric()) for cells in rows]
+        waiting.clear()
+        if not widths:
+            write_header(columns)
+        write_rows(columns)
+
+    def write_header(columns: list[ShownColumn]) -> None:
+        header = []
+        for name, column in zip(names, columns, strict=True):
+            header.append(shown(pl.Series([name]), column.to_the_right))
+            widths.append(max(header[-1].widths + column.widths))
+        write_rows(header)
+
+    def write_rows(columns: list[ShownColumn]) -> None:
+        for row in zip(*map(ShownColumn.padded, columns, widths), strict=True):
+            print("  ".join(row).rstrip(), file=screen)
+
+    yield Writer(lambda chunk: partial(write, chunk))
+    if waiting:
+        flush()
+    elif not widths:
+        write_header([ShownColumn([], [], to_the_right=False)] * len(names))
+
+
+# Tables as Parquet, each column with its own type.
+
+
+@contextmanager
+def parquet_writer(file: BinaryIO, names: Sequence[str]) -> Iterator[Writer]:
+    """The names must be distinct."""
+    import pyarrow as pa  # slow to load, and most runs write CSV
+    import pyarrow.parquet as pq
+
+    parquet: pq.ParquetWriter | None = None  # the first chunk gives it the types
+
+    def prepare(chunk: pl.DataFrame) -> Ready:
+        return partial(
+            write, pl.DataFrame([*map(storable, chunk)]).to_arrow().rename_columns(list(names))
+        )
+
+    def write(table: pa.Table) -> None:
+        nonlocal parquet
+        if parquet is None:
+            parquet = stack.enter_context(pq.ParquetWriter(file, table.schema, compression="zstd"))
+        parquet.write_table(table)
+
+    with ExitStack() as stack:
+        yield Writer(prepare)
+        if parquet is None:
+            write(pl.DataFrame(schema=dict.fromkeys(names, pl.String)).to_arrow())
+
+
+def storable(cells: pl.Series) -> pl.Series:
+    """A column in a type that every reader of Parquet knows."""
+    if cells.dtype in (pl.Enum, pl.Object):
+        return as_text(cells)
+    if cells.dtype in (pl.Int128, pl.UInt128):
+        return cells.cast(pl.Decimal(38, 0))
+    return cells
