@@ -13,8 +13,8 @@ from playwright.sync_api import expect
 from browsing import printed, readout, saved, saved_rows, serious_faults, tick
 from pinset.cli import main
 from pinset.pages import page as own_page
-from pinset.pages import page as rendering
 from pinset.pages import sections
+from pinset.pages.page import vega_script
 
 HOSTILE = [
     "</script><img src=x onerror=alert(1)>",
@@ -27,7 +27,7 @@ HOSTILE = [
 
 @cache
 def packed_once():
-    with rendering.vega_script() as script:
+    with vega_script() as script:
         return script()
 
 

@@ -47,8 +47,10 @@ GAMES = {"score_games", "summarise_bowlers", "run_league"}
         ("workflow/pinset/pages/templates/page.css", "\n", PAGE),
         ("workflow/pinset/cards/deals.py", "#\n", {*DEALS, "plot_deals", *PAGE}),
         ("workflow/pinset/pipeline/stages.py", "#\n", {*COUNTS, "plot_charts", *PAGE}),
-        ("workflow/pinset/counting/blocks.py", "#\n", {*COUNTS, "plot_charts", *GAMES, *PAGE}),
+        ("workflow/pinset/counting/summaries.py", "#\n", {*COUNTS, "plot_charts", *GAMES, *PAGE}),
         ("workflow/pinset/files/text.py", "#\n", {*GAMES, "validate_triples", *PAGE}),
+        ("workflow/pinset/options.py", "#\n", {*GAMES, "validate_triples", *PAGE}),
+        ("workflow/scripts/plot_deals.py", "#\n", {"plot_deals"}),
         ("workflow/pinset/cli.py", "#\n", set()),
     ],
 )
@@ -128,6 +130,7 @@ def test_a_mistyped_key_is_named_with_the_right_ones(snakemake, project):
     run = snakemake(project)
     assert run.status != 0
     assert re.search("at triples.triples: .*'onedeck' was unexpected.*one_deck", run.err)
+    assert "Traceback" not in run.err
 
 
 def test_each_file_is_a_job_on_a_cluster_executor(snakemake, built, project):

@@ -91,26 +91,12 @@ def test_a_changed_definition_reruns_its_count_and_its_games(snakemake, built_to
     assert "Nothing to be done" in snakemake(folder, *targets).err
 
 
-@pytest.mark.parametrize(
-    ("items", "message"),
-    [
-        ([{"name": "a", "pin": 3}], "The keys there are: name, frames, pins"),
-        ([{"name": "a", "balls": 4}], "balls must be a whole number from 2 to 3"),
-        ([{"name": "../a"}], "A rule set's name has"),
-        ([{"name": "games"}], "'games' is taken"),
-        ([{"name": "world"}], "'world' is taken"),
-        ([{"name": "a"}, {"name": "a", "pins": 3}], "rule_sets.1: the name 'a' is taken"),
-        ([{"name": "a", "frames": 1}], "at least 2 frames"),
-        ([{"name": "a", "frames": 16}], "150 for frames times pins"),
-        ([{"name": "a", "frames": 20, "pins": 7, "balls": 3}], "the limit is 38"),
-        (["tenpins"], "'tenpins' is not one of"),
-    ],
-)
-def test_a_bad_rule_set_is_refused_before_any_job(snakemake, root, tmp_path, items, message):
+def test_a_bad_rule_set_is_refused_before_any_job(snakemake, root, tmp_path):
+    """test_config.py has each kind of bad rule set."""
     (tmp_path / "config").mkdir()
-    (tmp_path / "config/config.yaml").write_text(json.dumps({"rule_sets": items}))
+    (tmp_path / "config/config.yaml").write_text("rule_sets: [{name: a, frames: 16}]")
     run = snakemake(tmp_path, "--snakefile", root / "Snakefile")
     assert run.status == 1
-    assert message in run.err + run.out
+    assert "150 for frames times pins" in run.err
     assert "Traceback" not in run.err
     assert not (tmp_path / "results").exists()

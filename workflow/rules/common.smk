@@ -6,8 +6,6 @@ from hashlib import sha256
 from importlib.util import find_spec
 from pathlib import Path
 
-from snakemake.exceptions import WorkflowError
-
 ENVIRONMENT = "../envs/pinset.yaml"
 LARGE_FILE = 4_000_000  # bytes
 IMPORT = re.compile(r"^ *from pinset\.([\w.]+) import (\([^)]*|.*)", re.MULTILINE)
@@ -17,13 +15,7 @@ workflow.source_path("../scripts/job_setup.py")  # fetched beside the adapters o
 
 @cache
 def library():
-    spec = find_spec("pinset")
-    if spec is None:
-        raise WorkflowError(
-            "pinset is not installed; install it beside Snakemake, "
-            "or in its own folder run: scripts/run snakemake --cores all"
-        )
-    root = Path(spec.origin).parent
+    root = Path(find_spec("pinset").origin).parent
     # A relative path leaves a moved checkout up to date.
     return root.relative_to(Path.cwd()) if root.is_relative_to(Path.cwd()) else root
 
@@ -91,10 +83,5 @@ def fingerprint(kind):
     return lambda wildcards: [of_file(path) for path in user_paths(kind, wildcards.name).values()]
 
 
-def user_options(kind, without=()):
-    """Plain values only: unpickling `Rules` would load Polars before a job sets its threads."""
-    return lambda wildcards: {
-        key: DEFINED.get(value, value) if key == "rules" else value
-        for key, value in config[kind][wildcards.name].items()
-        if key not in {*PATH_KEYS, *without}
-    }
+def user_options(kind, command):
+    return lambda wildcards: entry_options(config[kind][wildcards.name], command, DEFINED)

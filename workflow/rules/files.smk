@@ -17,7 +17,7 @@ rule score_games:
         ENVIRONMENT
     params:
         fingerprint=fingerprint("games"),
-        options=user_options("games", without={"name", "handicap"}),
+        options=user_options("games", "score"),
     message:
         "score {input.file}; any bad rows are told in {log}"
     script:
@@ -44,7 +44,7 @@ rule summarise_bowlers:
         ENVIRONMENT
     params:
         fingerprint=fingerprint("games"),
-        options=user_options("games", without={"frames"}),
+        options=user_options("games", "bowlers"),
     message:
         "sum up the bowlers of {input.file}"
     script:
@@ -73,7 +73,7 @@ rule run_league:
         ENVIRONMENT
     params:
         fingerprint=fingerprint("leagues"),
-        options=user_options("leagues"),
+        options=user_options("leagues", "league"),
     message:
         "run the league of {input.file}; its audit is in {log}"
     script:
@@ -96,7 +96,7 @@ rule validate_triples:
         ENVIRONMENT
     params:
         fingerprint=fingerprint("triples"),
-        options=user_options("triples"),
+        options=user_options("triples", "sets"),
     message:
         "judge {input.file}; any bad rows are told in {log}"
     script:
