@@ -215,6 +215,7 @@ def test_a_stray_cell_is_pointed_out(pinset, data, name):
     ("cells", "extent"),
     [
         ('<row r="2"><c t="s" r="C2"><v>0</v></c></row>', (2, 3, 1)),
+        ('<x:row><x:c r="B3"><x:v>0</x:v></x:c></x:row>', (3, 2, 1)),
         ("<x:row><x:c r = 'ab9' t='s'><x:v>0</x:v></x:c></x:row>", (9, 28, 1)),
         ('<row r="7"/><row><c r="D8"/><c/><c><v>1</v></c></row>', (8, 6, 1)),
         ('<row><c r="B9"><v>1</v></c></row><row><c r="A1"><v>1</v></c></row>', (9, 2, 2)),

@@ -27,7 +27,7 @@ from pinset.files.names import made_room, name_keys
 from pinset.files.opening import Source
 from pinset.files.output import Destination, table_writer
 from pinset.files.roles import UNHEADED
-from pinset.files.table import Chunk, Numbering, Table, in_order, problem_text
+from pinset.files.table import Chunk, Numbering, Table, map_in_order, problem_text
 from pinset.files.tally import Tally
 from pinset.options import Options
 
@@ -385,7 +385,7 @@ def judge_file(
                     lambda chunk: prepared(hand_in_a_row(chunk, reading, question, numbering))
                 )
             else:
-                parts = in_order(
+                parts = map_in_order(
                     lambda rows: prepared(hand_down_rows(rows, question, numbering)), hands
                 )
             for write, kinds, problems in parts:

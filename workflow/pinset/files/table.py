@@ -142,7 +142,7 @@ class Table:
             return len(chunk.cells), work(chunk)
 
         with progress(self.lines) as advance:
-            for rows, result in in_order(job, self.loaders()):
+            for rows, result in map_in_order(job, self.loaders()):
                 yield result
                 advance(rows)
 
@@ -168,7 +168,7 @@ class Table:
         )
 
 
-def in_order(work: Callable[[Item], T], items: Iterable[Item]) -> Iterator[T]:
+def map_in_order(work: Callable[[Item], T], items: Iterable[Item]) -> Iterator[T]:
     workers = min(MOST_WORKERS, pl.thread_pool_size())
     with ThreadPoolExecutor(workers) as pool:
         pending: deque[Future[T]] = deque()

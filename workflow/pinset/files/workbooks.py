@@ -46,6 +46,8 @@ AS_CSV = "save the worksheet as CSV"
 ERROR = "#ERROR"
 MIDNIGHT = r"^([0-9]{4}-[0-9]{2}-[0-9]{2}) 00:00:00$"
 
+XLSX_PLACED_CELL = rb'<c r="([A-Za-z]++)([0-9]++)"[^>]*+(?<!/)>(?!</)'
+XLSX_UNPLACED_CELL = rb'c(?:(?<=:c)|(?<=<c)(?! r="[A-Za-z]))[\s/>]'
 XLSX_TAG = (
     rb"<(?:[\w.-]++:)?(row|c)(?=[\s/>])"
     rb"""(?:[^>]*?\sr\s*=\s*["']([A-Za-z]*+)([0-9]++))?"""
@@ -100,6 +102,18 @@ def column_number(letters: bytes) -> int:
 
 
 def xlsx_extent(sheet: bytes) -> Extent:
+    """Nearly every program opens each cell with its place, and that is far quicker to search."""
+    if re.search(XLSX_UNPLACED_CELL, sheet):
+        return walked_extent(sheet)
+    rows, columns, filled = {b"0"}, {b""}, 0
+    for cell in re.finditer(XLSX_PLACED_CELL, sheet):
+        columns.add(cell[1])
+        rows.add(cell[2])
+        filled += 1
+    return Extent(max(map(int, rows)), max(map(column_number, columns)), filled)
+
+
+def walked_extent(sheet: bytes) -> Extent:
     """A row or a cell that does not say where it is follows the one before."""
     rows = columns = filled = row = column = 0
     for tag in re.finditer(XLSX_TAG, sheet):
@@ -109,11 +123,8 @@ def xlsx_extent(sheet: bytes) -> Extent:
             continue
         column = column_number(letters) if letters else column + 1
         if is_empty is None:
+            rows, columns = max(rows, int(digits) if digits else row), max(columns, column)
             filled += 1
-            if column > columns:
-                columns = column
-            if (own_row := int(digits) if digits else row) > rows:
-                rows = own_row
     return Extent(rows, columns, filled)
 
 
