@@ -74,6 +74,6 @@ def test_a_condition_is_a_whole_number(number):
 
 
 def test_a_list_too_long_for_memory_is_refused():
-    with pytest.raises(ValueError, match="the limit is 1,000,000"):
+    with pytest.raises(ValueError, match="the limit of 1,000,000 games"):
         ways(77, limit=10**12)
-    assert len(ways(299, limit=10**12)) == 1
+    assert len(ways(299, limit=10**30)) == 1

@@ -21,7 +21,7 @@ from pinset.bowling.scoring import score as score
 from pinset.cards.words import is_set as is_set
 from pinset.counting.questions import Listing, question_of
 from pinset.files.atomic import Pathlike
-from pinset.files.errors import InputError
+from pinset.files.errors import InputError, past_limit
 from pinset.files.opening import WORKBOOKS, Source
 from pinset.files.output import InMemory
 from pinset.files.tally import Tally
@@ -231,9 +231,7 @@ def ways(score: int, rules: Rules | str | None = None, **options: Any) -> pl.Dat
     chosen = options_for("ways", KEYWORD, {"rules": rules, **options})
     listing = Listing(question_of(chosen), WHOLE.checked("score", score), chosen.limit)
     if listing.listed > MAX_GAMES_IN_MEMORY:
-        raise InputError(
-            f"the limit is {MAX_GAMES_IN_MEMORY:,} games in memory; `pinset ways` writes more"
-        )
+        raise past_limit("the list", MAX_GAMES_IN_MEMORY, "games", "`pinset ways` writes more")
     return pl.concat(listing.chunks())
 
 

@@ -77,8 +77,9 @@ def parts_of(value: object, pattern: str) -> tuple[str, ...]:
 
 def items_of(value: object) -> list[Any]:
     """One value stands for a list of one."""
-    is_list = isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
-    return list(value) if is_list else [value]  # type: ignore[call-overload]
+    if isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping):
+        return list(value)
+    return [value]
 
 
 def read_text(value: object) -> str:
@@ -102,7 +103,7 @@ def read_truth(value: object) -> bool:
 
 
 def read_whole(value: object) -> int:
-    return int(parts_of(value, r"([0-9]{1,18})(?:\.0+)?")[0])
+    return int(parts_of(value, r"([0-9]{1,40})(?:\.0+)?")[0])
 
 
 def read_scores(value: object) -> tuple[int, ...]:
@@ -181,7 +182,7 @@ class Kind(NamedTuple):
         """The error shows the value as a flag would have it, so it is the same by every way in."""
         try:
             return self.read(value)
-        except ValueError:
+        except (TypeError, ValueError):
             items = value if isinstance(value, list | tuple) else [value]
             shown = ",".join(map(str, items))[:60]
             raise InputError(f"{name} must be {self.expected}, and not {shown!r}") from None
@@ -200,7 +201,7 @@ TEXT = Kind(read_text, "NAME", "text")
 NAMES = Kind(read_names, "NAME", "a name or a list of names", repeats=True)
 COLUMN = Kind(read_text, "COLUMN", "the name of a column")
 WEEK = Kind(read_week, "WEEK", "a week or a date")
-GAME = Kind(read_text, "GAME", "a game as text, such as 'X 7/ 9'")
+GAME = Kind(read_text, "GAME", "text, such as 'X 7/ 9'")
 WHOLE = Kind(read_whole, "N", "a whole number from 0 up")
 SCORES = Kind(read_scores, "SCORES", "whole numbers, such as 180,205")
 RATE = Kind(read_rate, "RATE", "from 0 to 1 (0.4 for 40%)")
