@@ -9,6 +9,7 @@ from pinset.bowling.faults import FAULT_SCHEMA
 from pinset.bowling.notation import marks_in, play_cell
 from pinset.bowling.rules import RULE_SETS, TENPIN, Rules
 from pinset.bowling.tape import replay
+from pinset.files.cells import is_date
 from plain import in_marks, random_game
 
 TIMES = "\u00d7"
@@ -94,3 +95,13 @@ def test_a_g_does_not_make_a_name_or_a_code_a_game(cell):
 
 def test_a_whole_game_may_be_full_of_gutter_balls():
     assert marks_in("GG G1 " * 5, TENPIN) == 20
+
+
+@pytest.mark.parametrize("cell", ["May 19", "19-May", "7/2/2026", "2 Sept 2025", "7.2.26"])
+def test_a_date_is_no_game(cell):
+    assert (is_date(cell), play_cell(cell, TENPIN).fault.code) == (True, "date")
+
+
+@pytest.mark.parametrize("cell", ["7/9-", "7/2", "7/2/26", "9-9-72", "7/9-81"])
+def test_marks_stay_marks_however_like_a_date(cell):
+    assert play_cell(cell, TENPIN).fault is None

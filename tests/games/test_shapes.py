@@ -3,6 +3,7 @@
 import csv
 import datetime
 import random
+import re
 from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
@@ -202,6 +203,33 @@ def save_parquet(path, sheet, shape):
 FORMATS = {"in.csv": save_csv, "in.xlsx": save_workbook, "in.parquet": save_parquet}
 
 
+def check_problems(run, shape, truth):
+    """The problems name the change, and begin where it does: after 18 weeks of six bowlers."""
+    cause = {"another game": "could be a game", "games in marks": "is not possible"}
+    cause["another table"] = "other headings" if shape.has_header else ""
+    assert shape.change in cause, (shape, run.err)
+    assert cause[shape.change] in run.err
+    lines = [int(line) for line in re.findall(r"(?:line|row) (\d+)[:,]", run.err)]
+    assert min(lines) > 18 * 6
+    if shape.change != "another table":  # whose rows, as pinset says, may be misread
+        found = games_and_pins(run)
+        assert found.keys() == truth.keys()
+        for name, (games, pins) in found.items():
+            assert 0 <= truth[name][0] - games <= 2 * (shape.games + 1)
+            assert pins <= truth[name][1]
+
+
+def check_refusal(pinset, run, path, shape, truth):
+    """Only a sheet with no header is refused, and the roles that it asks for settle the doubt."""
+    assert (run.status, run.out, shape.has_header) == (2, "", False), (shape, run.err)
+    assert "--role game=COLUMN" in run.err
+    bowler, first = (shape.columns.index(name) + 1 for name in ("bowler", "game"))
+    games = ",".join(str(first + n) for n in range(shape.games))
+    again = pinset("bowlers", path, "--role", f"bowler={bowler}", "--role", f"game={games}")
+    if shape.change in (None, "header again"):
+        assert (again.status, games_and_pins(again)) == (0, truth), (shape, again.err)
+
+
 @pytest.mark.parametrize("path", FORMATS)
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_league_gives_its_true_figures_or_a_doubt(pinset, path, seed):
@@ -213,6 +241,6 @@ def test_a_league_gives_its_true_figures_or_a_doubt(pinset, path, seed):
     if shape.is_ordinary or run.status == 0:
         assert (run.status, games_and_pins(run)) == (0, truth), (shape, run.err)
     elif run.status == 1:
-        assert "line " in run.err or "row " in run.err
+        check_problems(run, shape, truth)
     else:
-        assert (run.status, run.out, run.err.startswith(f"pinset: {path}")) == (2, "", True)
+        check_refusal(pinset, run, path, shape, truth)

@@ -4,7 +4,7 @@ import pytest
 
 from saved import games_and_pins
 
-A, B = "Bowler A", "Bowler B"
+A, B, C = "Bowler A", "Bowler B", "Bowler C"
 
 
 @pytest.mark.parametrize(
@@ -34,6 +34,15 @@ A, B = "Bowler A", "Bowler B"
         ("row_per_ball.tsv", [], {A: (1, 167), B: (1, 90)}),
         ("other_marks.csv", [], {A: (1, 167)}),
         ("dashes_between_frames.txt", ["--name", "Me"], {"Me": (1, 167)}),
+        ("status_column.csv", [], {A: (3, 480)}),
+        ("zeros_for_unbowled.csv", [], {A: (3, 537), B: (4, 630), C: (2, 257)}),
+        ("slashes_between_balls.csv", ["--name", "Me"], {"Me": (2, 257)}),
+        ("pins_standing.csv", ["--name", "Me"], {"Me": (3, 511)}),
+        (
+            "bowler_per_column.csv",
+            ["--role", "bowler_game=2,3,4"],
+            {A: (4, 590), B: (3, 315), C: (3, 486)},
+        ),
         ("candlepin_ten_box.csv", ["--rules", "candlepin"], {A: (1, 100)}),
     ],
 )
@@ -48,7 +57,7 @@ def test_a_sheet_gives_its_true_figures(pinset, data, name, flags, expected):
         ("series_sum_wrong.csv", {A: (3, 480)}, "line 3: the recorded series is '482', but the"),
         ("brackets.csv", {A: (2, 320)}, "line 2: the score '(150)' is in brackets"),
         ("comma_in_name.csv", {A: (3, 480)}, "line 3: '120' in column 5 could be a game"),
-        ("fourth_game.csv", {A: (3, 480)}, "--role ignore=5"),
+        ("fourth_game.csv", {A: (3, 480)}, "in column 5 could be a game"),
         ("two_tables.csv", {A: (1, 150), B: (1, 100)}, "line 5: a table with other headings"),
     ],
 )
@@ -61,21 +70,8 @@ def test_a_doubt_is_a_problem_on_its_row(pinset, data, name, expected, message):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("A,35,150,160,170\nB,36,100,110,120", "--role game=3,4,5"),
-        ("A,155,150,160\nA,155,170,120\nA,155,130,190", "--role game=3,4"),
-        ("Bowler,Game,Total\nA,150,190\nB,120,175", "--role score=2 or --role score=3"),
         ("A,150,160,170\nBowler,Game 1,Game 2,Game 3\nC,100,110,120", "line 1 could be data"),
-        ("Spieler;Spiel 1;Spiel 2\nA;150;160", "--role 'bowler=Spieler' --role 'game=Spiel 1,"),
-        ("Bowler,Score,Bowler,Score\nA,150,B,100", "--role game=2,4 or --role game=2"),
-        (",Game 1,,Game 2\nName,Scratch,Hdcp,Scratch\nA,150,40,170", "--role game=2,4 or"),
-        ("Bowler,1,2,Total,1,2,Total\nA,150,160,310,120,130,250", "--role game=2,3,5,6 or"),
-        ("Bowler,G1,G2,G1,G2\nA,150,160,120,130", "--role game=2,3,4,5"),
-        ("Bowler,Game 1,Gmae 2,Game 3\nA,150,160,170", "--role game=2,3,4 or --role game=2,4"),
-        ("Bowler,Game 1,Game 2,Gmae 3\nA,150,160,170", "--role game=2,3,4 or --role game=2,3"),
-        ("Name,Spiel 1,Spiel 2,Total\nA,100,110,215", "--role game=2,3 or --role score=4"),
-        ("Name,Spiel 1,Spiel 2,Bonus,Total\nA,150,170,40,360", "--role game=2,3 or"),
-        ("1,127,A,170\n1,136,B,121", "--role game=4"),
-        ("A,150,1,140,160\nB,120,2,110,130", "--role game=4,5"),
+        ("Bowler,Score,Bowler,Score\nA,150,B,100", "Put one below the other"),
         ('[{"bowler": "A", "score": 150}]', "this is JSON"),
         ('{\n  "game": "X X X"\n}', "this is JSON"),
         (f"Ann\n{'X' * 12}\nBob\n{'9- ' * 10}\n", "a name on the line above its game"),
@@ -137,6 +133,10 @@ def test_a_wrong_role_is_refused(pinset, role, message):
         "B,abs,abs\nA,150,170",
         "B,-,-\nA,150,170",
         "B,0,0\nA,150,170",
+        "Bowler,G1,G2,G3,Total\nA,150,a,170,320\nB,A,A,A,",
+        "Bowler,Score\nA,150\nA,a\nA,170",
+        "Bowler,G1,G2,G3,Hdcp,Total\nA,150,0,170,10,340",
+        "Bowler,Status,Score\nA,final,150\nA,Blind,140\nA,,170",
         f"Bowler,G1,G2,G3\nA,150,{'8/ ' * 8}8- 9/9,abs",
     ],
 )
@@ -195,3 +195,68 @@ def test_a_long_series_is_scored_like_a_short_one(pinset):
     text = "bowler," + ",".join(f"game{n}" for n in games) + "\nA," + ",".join(map(str, games))
     (row,) = pinset("score", text=text).rows
     assert [row[f"score_{n}"] for n in games] == list(map(str, games))
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("--role game=2,3 --role score=4", "the role score has no use in the layout series"),
+        ("--role running=4", "the role running has no use"),
+        ("--role frame_number=4", "the role frame_number has no use"),
+        ("--role score=2 --role series=4", "the role series has no use in the layout totals"),
+        ("--role score=2 --role running=4", "the role running takes 10 columns"),
+        ("--role bowler_game=2,3 --role bowler=1", "the role bowler has no use"),
+        ("--role bowler_game=2 --role game=3", "do not go together"),
+        ("--layout bowlers", "--role bowler_game=COLUMN"),
+        ("--by more --role bowler=1", "--by and --role bowler= name different columns"),
+        ("--column g1 --role game=g2", "--column and --role game= name different columns"),
+    ],
+)
+def test_a_choice_that_would_be_ignored_is_refused(pinset, flags, message):
+    run = pinset("bowlers", *flags.split(), text="bowler,g1,g2,more\nA,150,160,310")
+    assert (run.status, message in run.err) == (2, True), run.err
+
+
+def test_a_short_flag_may_agree_with_its_role(pinset):
+    run = pinset("bowlers", "--by", "wer", "--role", "bowler=1", text="wer,score\nA,150")
+    assert (run.status, games_and_pins(run)) == (0, {"A": (1, 150)})
+
+
+def test_a_letter_under_status_is_not_guessed_at(pinset):
+    run = pinset("bowlers", text="Bowler,Status,Score\nA,A,150\nA,,170")
+    assert (run.status, games_and_pins(run)) == (1, {"A": (1, 170)})
+    assert "write present or absent" in run.err
+
+
+@pytest.mark.parametrize("last", ["Average,155,110", ",155,110", "Total,310,220", "3,abs,"])
+def test_a_column_for_each_bowler_may_end_in_a_row_that_sums_it_up(pinset, last):
+    text = f"Week,A,B (sub)\n1,150,100\n2,160,120\n{last}"
+    run = pinset("bowlers", "--role", "bowler_game=A,3", text=text)
+    assert (run.status, games_and_pins(run)) == (0, {"A": (2, 310), "B": (2, 220)}), run.err
+
+
+def test_a_night_that_equals_the_means_so_far_is_still_bowled(pinset):
+    text = "Week,A,B\n1,150,100\n2,160,120\n3,155,110"
+    run = pinset("score", "--role", "bowler_game=2,3", text=text)
+    assert (run.column("score_1"), run.rows[2]["score_2"]) == (["150", "160", "155"], "110")
+
+
+@pytest.mark.parametrize(("frame", "score"), [("7 / 2", "90"), ("72", "93"), ("7/", "165")])
+def test_the_last_frame_is_read_as_the_others_are_written(pinset, frame, score):
+    header = ",".join(f"Frame {n + 1}" for n in range(10))
+    run = pinset("score", text=f"{header}\n{f'{frame},' * 9}7 / 2")
+    assert (run.column("status"), run.column("score")) == (["complete"], [score])
+
+
+def test_running_totals_are_checked_where_a_row_is_a_ball(pinset, data):
+    path = data / "sheets/ball_rows_running.csv"
+    run = pinset("bowlers", path, "--role", "running=cumul_score")
+    assert (run.status, games_and_pins(run)) == (1, {})
+    assert "frame 4: the recorded running total is '33', but the balls make 36" in run.err
+
+
+@pytest.mark.parametrize(("slip", "status"), [(0, "complete"), (1, "mismatch")])
+def test_running_totals_are_checked_where_a_row_is_a_frame(pinset, slip, status):
+    rows = [f"{n},X,,,{30 * n + slip * (n == 5)}" for n in range(1, 10)]
+    text = "\n".join(["Frame,Ball 1,Ball 2,Ball 3,So far", *rows, "10,X,X,X,300"])
+    assert set(pinset("score", "--role", "running=5", text=text).column("status")) == {status}

@@ -23,6 +23,7 @@ GAME_LAYOUTS = {
     "frames": "a column for each frame",
     "balls": "numbered balls",
     "series": "a game in each of several columns",
+    "bowlers": "a column for each bowler",
     "totals": "totals only",
     "frame-rows": "a row for each frame",
     "ball-rows": "a row for each ball",

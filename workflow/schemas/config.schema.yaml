@@ -61,7 +61,7 @@ properties:
           description: the worksheets to read, such as 'Week *'
         layout:
           description: the table's layout, if it is not recognised; one of game, frame-balls, frames,
-            balls, series, totals, frame-rows, ball-rows
+            balls, series, bowlers, totals, frame-rows, ball-rows
         column:
           description: the column with a game, or a card, in each cell
         by:
@@ -106,7 +106,7 @@ properties:
           description: the worksheets to read, such as 'Week *'
         layout:
           description: the table's layout, if it is not recognised; one of game, frame-balls, frames,
-            balls, series, totals, frame-rows, ball-rows
+            balls, series, bowlers, totals, frame-rows, ball-rows
         column:
           description: the column with a game, or a card, in each cell
         by:

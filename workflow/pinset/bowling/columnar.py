@@ -12,7 +12,6 @@ from pinset.bowling.faults import FAULT_SCHEMA, fault_columns
 from pinset.bowling.machine import ENDING, play
 from pinset.bowling.notation import (
     BALL,
-    DATE,
     DIGITS_ALONE,
     IGNORED,
     LOOKALIKES,
@@ -26,7 +25,7 @@ from pinset.bowling.notation import (
 )
 from pinset.bowling.rules import Rules
 from pinset.bowling.tape import BREAK, SEPARATORS, TEN, UNREADABLE
-from pinset.files.cells import distinct_places, read_distinct, replace_where
+from pinset.files.cells import DATE, distinct_places, read_distinct, replace_where
 
 CLEAN_LIST = f"^(?:{BALL}(?:{SEP}+{BALL})*)?$"
 CLEAN_RUN = f"^(?:[{MARKS}]{{11,}}|[{MARKS}]{{1,7}})$"

@@ -49,8 +49,8 @@ SENTENCES = {
     ),
     "unheaded_game": (
         "{written!r} in column {expected} could be a game, but no heading says so, and a comma in "
-        "a name may have shifted the row. Mend the row, or add --role game=... or "
-        "--role ignore={expected}"
+        "a name may have shifted the row. Mend the row, or say what the column holds, with "
+        "--role game=COLUMN,COLUMN... or --role ignore=COLUMN; pinset inspect lists the columns"
     ),
     "second_table": (
         "a table with other headings begins here, so the rows below may be misread. "
@@ -106,9 +106,7 @@ def fault_columns(
 
 def worded(rows: pl.DataFrame, code: str) -> pl.DataFrame:
     """The `cause` of rows that have one code: its sentence, filled in from their particulars."""
-    frames = rows["frame"].unique().drop_nulls()
-    openings = [f"frame {frame}: " for frame in frames]
-    parts = [pl.col("frame").replace_strict(frames, openings, default="", return_dtype=pl.String)]
+    parts = []
     for words, name, _, conversion in Formatter().parse(SENTENCES[code]):
         parts.append(pl.lit(words))
         if name:
@@ -116,9 +114,22 @@ def worded(rows: pl.DataFrame, code: str) -> pl.DataFrame:
     return rows.select(cause=pl.concat_str(parts, ignore_nulls=True))
 
 
-def causes(rows: pl.DataFrame) -> pl.Series:
-    """What is wrong with each of these faulty rows, as "frame 2: …"."""
+def sentences(rows: pl.DataFrame) -> pl.Series:
+    """What is wrong with each of these faulty rows."""
     faults = rows.select(*FAULT_SCHEMA, cause=pl.lit(None, pl.String))
     for code in faults["fault"].unique().drop_nulls():
         faults = replace_where(faults, pl.col("fault") == code, partial(worded, code=code))
     return faults["cause"]
+
+
+def frame_text(rows: pl.DataFrame) -> pl.Expr:
+    """Such as "frame 2", or null for a fault of the whole game."""
+    frames = rows["frame"].unique().drop_nulls()
+    texts = [f"frame {frame}" for frame in frames]
+    return pl.col("frame").replace_strict(frames, texts, default=None, return_dtype=pl.String)
+
+
+def causes(rows: pl.DataFrame) -> pl.Series:
+    """Each row's frame and sentence, as "frame 2: …"."""
+    parts = frame_text(rows), pl.lit(sentences(rows))
+    return rows.select(cause=pl.concat_str(parts, separator=": ", ignore_nulls=True)).to_series()

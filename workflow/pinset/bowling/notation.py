@@ -20,7 +20,7 @@ from pinset.bowling.tape import (
     Replay,
     play_tape,
 )
-from pinset.files.cells import whole_number
+from pinset.files.cells import YEAR, is_date, whole_number
 
 MARKS = "-0-9XxFfGg/"
 """To stand first in a pattern's square brackets."""
@@ -33,22 +33,13 @@ TIMES = "\u00d7"
 LOOKALIKES = {TIMES: STRIKE, **dict.fromkeys(DASHES, MISS)}
 OPENS_AS_A_LIST = f"^(?:10{SEP}+)*[0-8]{SEP}"
 """A low first ball alone is no frame, so this is a list of pins whatever slips follow."""
+SLASHED = r"^\s*(?:10|[-0-9XxFf])(?:\s*/\s*(?:10|[-0-9XxFf]))+\s*$"
+"""A frame such as `7 / 3` or `10 / 8 / 1`, if its slashes only part the balls."""
 DIGITS_ALONE = "^[0-9]{2,}$"
 """A tape that must make a whole game, since `145` may be a total."""
 
-MONTH = "(?:jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*"
-YEAR = "(?:19|20)[0-9]{2}"
-DAY = "[0-3]?[0-9]"
-DATE = (
-    rf"(?i)^\s*(?:{DAY}[-/. ]+{MONTH}(?:[-/. ]+[0-9]+)?|{MONTH}[-/. ]+[0-9]+"
-    rf"|{DAY}[/.]{DAY}[/.]{YEAR}|{DAY}-{DAY}-{YEAR}|{YEAR}-[01][0-9]-[0-3][0-9])"
-    r"(?:[ T][0-9]+:[0-9:]+)?\s*$"
-)
-"""`7/2/2026` is also six legal balls, but nobody means it so."""
-
 is_ball = re.compile(BALL).fullmatch
 is_marks = re.compile(f"[{MARKS}]+").fullmatch
-opens_as_a_date = re.compile(DATE).match
 pieces_of = re.compile(f"[^{SEPARATORS}]+").findall
 
 
@@ -58,6 +49,11 @@ class Parsed(NamedTuple):
     """Whether a break ends a frame."""
     culprit: str | None = None
     """The text that could not be read, at which the tape ends."""
+
+
+def means_a_date(cell: str) -> bool:
+    """`7/2/26` may be three frames. `7/2/2026` is also legal balls, but nobody means it so."""
+    return is_date(cell) and (not is_marks(cell.strip()) or bool(re.search(YEAR, cell)))
 
 
 def tidy(cell: str) -> str:
@@ -81,7 +77,7 @@ def parse(cell: str) -> Parsed:
     >>> parse("10, 7, 3").tape, parse("x|S7/|9Q|81")
     ('T 7 3', Parsed(tape='x 7/ ?', framed=True, culprit='9Q'))
     """
-    if opens_as_a_date(cell):
+    if means_a_date(cell):
         return Parsed(UNREADABLE, False, cell)
     pieces = pieces_of(tidy(cell))
     read = legible(pieces)
@@ -114,7 +110,7 @@ def between_dashes(tape: str, rules: Rules) -> str | None:
 def why_unreadable(culprit: str, rules: Rules) -> Fault:
     """The fault, less its frame, for a cell or a piece that is no ball and no frame."""
     text = culprit.strip()
-    if opens_as_a_date(text):
+    if means_a_date(text):
         return Fault("date", written=text)
     if re.fullmatch("0[0-9]+", text):
         return Fault("leading_zero", written=text)
@@ -158,9 +154,7 @@ def frame_symbols(cell: str) -> str:
         return symbols
     marks = "".join(pieces).upper()
     return (
-        marks
-        if is_marks(marks) and "10" not in pieces and not opens_as_a_date(cell)
-        else UNREADABLE
+        marks if is_marks(marks) and "10" not in pieces and not means_a_date(cell) else UNREADABLE
     )
 
 
@@ -175,6 +169,6 @@ def marks_in(cell: str, rules: Rules) -> int:
         marks -= gutters
     fewest_digits = rules.frames * (1 if rules.no_tap else 2)
     is_total = text.isdigit() and rules.balls < len(text) < fewest_digits
-    if is_total or opens_as_a_date(cell) or re.search("[.:]", text):
+    if is_total or means_a_date(cell) or re.search("[.:]", text):
         return 0
     return marks if 4 * marks >= 3 * len(letters) else 0

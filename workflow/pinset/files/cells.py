@@ -1,4 +1,4 @@
-"""Small readers and writers of cells, shared by every layout."""
+"""Cells: what one looks like, how to quote it, and how to read a whole column of them quickly."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -7,7 +7,124 @@ from typing import TypeVar
 import polars as pl
 from polars.datatypes import DataTypeClass
 
-# A column of any type as text, for the formats that have no such type.
+T = TypeVar("T")
+
+SUM = r"(?:(?:sub)?totals?|averages?|avg|mean|sum|summary|overall|all events|series|scratch|points)"
+HANDICAP_WORD = r"(?:handicap|hdcp|hcp|hcap)"
+OF_WHAT = r"(?:grand|team|sub|season|game|week|weekly|pins|won|with|w|incl|plus|[0-9]+)"
+LABEL = (
+    rf"(?i)^\W*(?:{OF_WHAT}\W*)*(?:{SUM}|{HANDICAP_WORD})"
+    rf"(?:\W*(?:{SUM}|{HANDICAP_WORD}|{OF_WHAT}))*\W*$"
+    r"|\w\s+(?:sub)?totals?\W*$|^\W*team\W*$"
+)
+"""Of a row that sums up others: Total, Team Scratch, Total w/ Hdcp, or Bowler A Total."""
+
+YEAR = "(?:19|20)[0-9]{2}"
+ANY_YEAR, DAY = f"(?:{YEAR}|[0-9]{{2}})", "[0-3]?[0-9]"
+NTH = f"{DAY}(?:st|nd|rd|th)?"
+MONTH = (
+    r"(?:jan(?:uary?)?|feb(?:ruary?)?|m[aä]r(?:ch|z)?|mrz|apr(?:il)?|ma[iy]|jun[ei]?|jul[iy]?"
+    r"|aug(?:ust)?|sep(?:t|tember)?|o[ck]t(?:ober)?|nov(?:ember)?|de[cz](?:ember)?)\.?"
+)
+DATE_FORMS = [
+    *(
+        f"{DAY}{mark}{DAY}{mark}{ANY_YEAR}|{YEAR}{mark}{DAY}{mark}{DAY}"
+        for mark in ("/", "-", "[.]")
+    ),
+    rf"(?:[^\W\d]+[.,]? +)?(?:{NTH}[-/. ]*{MONTH}|{MONTH}[-/. ]*{NTH})(?:[-/., ]+{ANY_YEAR})?",
+    f"{MONTH}[-/. ]+{ANY_YEAR}",
+    rf"{DAY}[-/. ]+[^\W\d]{{3,}}[-/. ]+{YEAR}",  # a month in another language
+]
+TIME = r"[ T,]+[0-9]{1,2}(?::[0-9].*| ?[ap]m)"
+DATE = rf"(?i)^\s*(?:{'|'.join(DATE_FORMS)})(?:{TIME})?\s*$"
+"""Python and Polars both read this pattern."""
+
+LONGEST_QUOTE = 40
+STEERING = (
+    r"[\x00-\x1f\x7f-\x9f\u2028\u2029"  # control characters, and the ends of lines
+    r"\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069"  # changes of direction
+    r"\u200b\u2061-\u2065\u206a-\u206f\ufeff\ufff9-\ufffb\U0001d173-\U0001d17a\U000e0001]"
+)
+"""What can steer a terminal, or hide in it. The joiners and tags of names and emoji cannot."""
+
+
+def is_date(cell: str) -> bool:
+    """
+    >>> [is_date(cell) for cell in ("2025-03-01", "3/1/25", "19-May", "Tue, May 19", "7/2", "7/9-")]
+    [True, True, True, True, False, False]
+    """
+    return bool(re.match(DATE, cell))
+
+
+def whole_number(text: str) -> str:
+    """`7.0` and `7E+00` as `7`; any other text as it is.
+
+    Only small numbers: a long run of digits that became a float has lost some of them.
+    """
+    if re.fullmatch(r"[0-9]+(?:\.[0-9]+(?:[eE]\+?[0-9]+)?|[eE]\+[0-9]+)", text):
+        number = float(text)
+        if number < 10_000 and number.is_integer():
+            return str(int(number))
+    return text
+
+
+def quoted(text: pl.Expr) -> pl.Expr:
+    """A user's text, short and on one line, to stand in a message."""
+    short = text.str.head(LONGEST_QUOTE).str.replace_all(STEERING, " ")
+    more = pl.when(text.str.len_chars() > LONGEST_QUOTE).then(pl.lit("...'")).otherwise(pl.lit("'"))
+    return pl.concat_str(pl.lit("'"), short, more)
+
+
+def printable(text: str) -> str:
+    """Text that cannot steer a terminal."""
+    return re.sub(STEERING, " ", text)
+
+
+def has_summary_label(cells: Sequence[str]) -> pl.Expr:
+    labels = (pl.col(column).str.contains(LABEL) for column in cells)
+    return pl.any_horizontal(labels).fill_null(False)
+
+
+def distinct_places(cells: pl.DataFrame) -> tuple[list[str], pl.DataFrame]:
+    """The distinct texts, a missing cell being empty, and each cell's place among them.
+
+    Cells of balls and cards repeat endlessly, so Python need only read each text once.
+    """
+    codes = pl.Categorical(pl.Categories.random())
+    coded = [column.fill_null("").cast(codes) for column in cells]
+    return codes.categories.to_series().to_list(), pl.DataFrame([c.to_physical() for c in coded])
+
+
+def read_distinct(
+    cells: pl.DataFrame, read: Callable[[str], T], dtype: type[pl.DataType]
+) -> pl.DataFrame:
+    """`read` of every cell."""
+    texts, places = distinct_places(cells)
+    values = pl.Series([read(text) for text in texts], dtype=dtype)
+    return pl.DataFrame([values[column].alias(column.name) for column in places])
+
+
+def filled(value: object, rows: int, dtype: type[pl.DataType] | None = None) -> pl.Series:
+    """One value, repeated. `pl.repeat` would run a whole query to make it."""
+    return pl.Series([value], dtype=dtype).new_from_index(0, rows)
+
+
+def replace_where(
+    rows: pl.DataFrame, where: pl.Expr, change: Callable[[pl.DataFrame], pl.DataFrame]
+) -> pl.DataFrame:
+    """Overwrite the columns that `change` returns, in the rows where `where` holds.
+
+    Unlike `when(...).then(...)`, this spends nothing on the other rows, which are most.
+    """
+    chosen = rows.select(where).to_series()
+    if not chosen.any():
+        return rows
+    chosen = chosen.fill_null(False)
+    changed = change(rows.filter(chosen))
+    if chosen.all():
+        return rows.with_columns(changed)
+    places = chosen.arg_true()
+    return rows.with_columns(rows[column.name].scatter(places, column) for column in changed)
 
 
 def as_text(cells: pl.Series) -> pl.Series:
@@ -59,103 +176,3 @@ def bytes_text(data: bytes) -> str:
     except UnicodeDecodeError:
         return f"0x{data.hex()}"
     return text if text.isprintable() else f"0x{data.hex()}"
-
-
-# Small readers and writers of cells, shared by every layout.
-
-
-T = TypeVar("T")
-
-SUMMARY_LABEL = (
-    r"(?i)^\s*(?:(?:grand|team|sub|season|series)[- ]?)?"
-    r"(?:totals?|averages?|avg|mean|sum|summary|overall|all events)\s*[:.]?\s*$"
-)
-LONGEST_QUOTE = 40
-STEERING = (
-    r"[\x00-\x1f\x7f-\x9f\u2028\u2029"  # control characters, and the ends of lines
-    r"\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069"  # changes of direction
-    r"\u200b\u2061-\u2065\u206a-\u206f\ufeff\ufff9-\ufffb\U0001d173-\U0001d17a\U000e0001]"
-)
-"""What can steer a terminal, or hide in it. The joiners and tags of names and emoji cannot."""
-
-
-def whole_number(text: str) -> str:
-    """`7.0` and `7E+00` as `7`; any other text as it is.
-
-    Only small numbers: a long run of digits that became a float has lost some of them.
-    """
-    if re.fullmatch(r"[0-9]+(?:\.[0-9]+(?:[eE]\+?[0-9]+)?|[eE]\+[0-9]+)", text):
-        number = float(text)
-        if number < 10_000 and number.is_integer():
-            return str(int(number))
-    return text
-
-
-def quoted(text: pl.Expr) -> pl.Expr:
-    """A user's text, short and on one line, to stand in a message."""
-    short = text.str.head(LONGEST_QUOTE).str.replace_all(STEERING, " ")
-    more = pl.when(text.str.len_chars() > LONGEST_QUOTE).then(pl.lit("...'")).otherwise(pl.lit("'"))
-    return pl.concat_str(pl.lit("'"), short, more)
-
-
-def printable(text: str) -> str:
-    """Text that cannot steer a terminal."""
-    return re.sub(STEERING, " ", text)
-
-
-def has_summary_label(cells: Sequence[str]) -> pl.Expr:
-    labels = (pl.col(column).str.contains(SUMMARY_LABEL) for column in cells)
-    return pl.any_horizontal(labels).fill_null(False)
-
-
-def distinct_places(cells: pl.DataFrame) -> tuple[list[str], pl.DataFrame]:
-    """The distinct texts, a missing cell being empty, and each cell's place among them.
-
-    Cells of balls and cards repeat endlessly, so Python need only read each text once.
-    """
-    codes = pl.Categorical(pl.Categories.random())
-    coded = [column.fill_null("").cast(codes) for column in cells]
-    return codes.categories.to_series().to_list(), pl.DataFrame([c.to_physical() for c in coded])
-
-
-def read_distinct(
-    cells: pl.DataFrame, read: Callable[[str], T], dtype: type[pl.DataType]
-) -> pl.DataFrame:
-    """`read` of every cell."""
-    texts, places = distinct_places(cells)
-    values = pl.Series([read(text) for text in texts], dtype=dtype)
-    return pl.DataFrame([values[column].alias(column.name) for column in places])
-
-
-def filled(value: object, rows: int, dtype: type[pl.DataType] | None = None) -> pl.Series:
-    """One value, repeated. `pl.repeat` would run a whole query to make it."""
-    return pl.Series([value], dtype=dtype).new_from_index(0, rows)
-
-
-def replace_where(
-    rows: pl.DataFrame, where: pl.Expr, change: Callable[[pl.DataFrame], pl.DataFrame]
-) -> pl.DataFrame:
-    """Overwrite the columns that `change` returns, in the rows where `where` holds.
-
-    Unlike `when(...).then(...)`, this spends nothing on the other rows, which are most.
-    """
-    chosen = rows.select(where).to_series()
-    if not chosen.any():
-        return rows
-    chosen = chosen.fill_null(False)
-    changed = change(rows.filter(chosen))
-    if chosen.all():
-        return rows.with_columns(changed)
-    places = chosen.arg_true()
-    return rows.with_columns(rows[column.name].scatter(places, column) for column in changed)
-
-
-DATE = (
-    r"(?i)[0-9]{1,4}[-/.][0-9]{1,2}[-/.][0-9]{1,4}(?:[ T].*)?"
-    r"|(?:\w+,? )?(?:[0-9]{1,2}\w{0,2}[-/. ]+)?"
-    r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[-/. ]+[0-9].*"
-)
-
-
-def is_date(cell: str) -> bool:
-    return bool(re.fullmatch(DATE, cell.strip()))

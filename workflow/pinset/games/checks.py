@@ -1,4 +1,7 @@
-"""Judging games as they were played: what their rows and recorded figures say of them."""
+"""Judging games as they were played: what their rows and recorded figures say of them.
+
+Start at `judged`. A game keeps the first fault that is found in it.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import cache, partial
@@ -10,13 +13,12 @@ from pinset.bowling.notation import marks_in
 from pinset.bowling.rules import Rules
 from pinset.bowling.tape import BREAK, GAP, UNREADABLE
 from pinset.counting.summaries import percentile_by_score
-from pinset.files.cells import filled, read_distinct, replace_where
+from pinset.files.cells import LABEL, filled, read_distinct, replace_where
 from pinset.files.roles import UNHEADED
-from pinset.games.layouts import Scoring, cells_by_game, played
+from pinset.games.layouts import Scoring, cells_by_game
 from pinset.games.schema import GAMES, STATUS, running_names
 from pinset.recognition.headings import BALL_ROLES, NAMES, WHEN, WHO, Basis, GameReading
 from pinset.recognition.words import (
-    LABEL,
     PLACEHOLDER,
     SUB_MARK,
     TEAM_LABEL,
@@ -31,12 +33,103 @@ from pinset.recognition.words import (
     says_substitute,
 )
 
-# Checks of a sheet's recorded figures against its games. A game keeps the first fault found.
+BOWLER_HEADING = rf"(?i)^\s*(?:{'|'.join(NAMES['bowler'])})(?:[ _]name)?\s*$"
+WORD = r"\p{L}{2}|^\s*\p{L}\s*$"
+ANY_GAME = -1
+"""What `stray_score` gives for a cell that holds a game's balls."""
+ATTENDANCE: dict[str, Callable[[str], bool | None]] = {
+    "absent": partial(read_attendance, yes_is_absent=True),
+    "present": partial(read_attendance, yes_is_absent=False),
+    "status": read_status,
+}
+"""For each role, whether a cell says that the bowler was away; None if it is unclear."""
+NO_BALLS = f"^[{BREAK}{GAP}{UNREADABLE}]*$|[{UNREADABLE}].*[{UNREADABLE}]"
+"""Among several sums or means of balls, a small one only looks like a ball."""
 
-
+status, ending, score = map(pl.col, ("status", "ending", "score"))
 recorded, flaw, begun, absent = map(pl.col, ("recorded", "flaw", "begun", "absent"))
 is_sound = pl.col("fault").is_null()
 total_text = pl.col("total_text").str.strip_chars()
+
+
+def judged(
+    games: pl.DataFrame, cells: pl.DataFrame, reading: GameReading, scoring: Scoring
+) -> pl.DataFrame:
+    """The table of games, from games as they were played and the cells of their rows."""
+    rules, size, shared = scoring.rules, reading.games_a_row, recorded_by_row(cells, reading)
+    place = pl.int_range(len(games), dtype=pl.UInt32, eager=True) % size + 1
+    games = games.with_columns(*for_each_game(shared, size), place=place.cast(pl.UInt16))
+    handicap_games = pl.lit(None, pl.Int32)
+    if columns := reading.columns("handicap_game"):
+        handicap_games = pl.lit(read_totals(cells_by_game(cells, columns))["recorded"])
+    games = games.with_columns(handicap_game=handicap_games)
+    if scoring.by_frame:
+        games = with_running_totals(games, rules)
+
+    if reading.has_totals:
+        games = check_lone_totals(games, rules)
+    if running := reading.columns("running"):
+        games = check_running(games, cells.select(running), rules)
+    if (column := reading.columns("score")) and size == 1 and not reading.mostly_totals:
+        games = check_score(games, cells[column[0]])
+    games = with_absences(with_row_kinds(games, cells, reading), cells, reading)
+    games = with_misfits(games, cells, reading, rules)
+    if reading.bases:
+        games = check_series(games, cells, shared.get_column("handicap", default=None), reading)
+    if (Basis.HANDICAP_ONCE,) in reading.bases:
+        games = games.with_columns(pl.col("handicap") // size)
+
+    no_problem = (pl.col("skipped") | absent) & pl.col("fault").is_not_null()
+    games = with_fault(games, no_problem, fault_columns(None)).with_columns(status=status_of())
+    return as_table_of_games(games.with_columns(game_figures(rules, scoring.by_frame)), scoring)
+
+
+def with_running_totals(games: pl.DataFrame, rules: Rules) -> pl.DataFrame:
+    total, totals = pl.zeros(len(games), pl.Int64, eager=True), []
+    for frame, name in enumerate(running_names(rules), 1):
+        total = total + games[f"frame_{frame}"]
+        totals.append(total.alias(name))
+    return games.with_columns(totals)
+
+
+def recorded_by_row(cells: pl.DataFrame, reading: GameReading) -> pl.DataFrame:
+    """The columns of the table of games that a row's games share, its bowler aside."""
+    columns = [cells["line"]]
+    for role in (*WHO[1:], *WHEN):
+        columns += [cells[name].alias(role) for name in reading.columns(role)]
+    for role in ("average", "handicap"):
+        for name in reading.columns(role):
+            figure = read_distinct(cells.select(name), read_figure, pl.Int32)[name]
+            columns.append(figure.alias(role))
+            if figure.null_count() > cells[name].null_count():
+                written = read_distinct(cells.select(name), no_figure, pl.String)[name]
+                columns.append(written.alias(f"{role}_written"))
+    for role in ("game_number", "position"):
+        for name in reading.columns(role):
+            number = cells[name].str.extract(r"^\D*([0-9]{1,9})(?:\.0)?\D*$")
+            columns.append(number.cast(pl.Int32).alias(role))
+    return pl.DataFrame(columns)
+
+
+def for_each_game(by_row: pl.DataFrame, size: int) -> pl.DataFrame:
+    """A row's values, repeated for each of its games."""
+    if size == 1:
+        return by_row
+    return by_row[pl.int_range(len(by_row) * size, dtype=pl.UInt32, eager=True) // size]
+
+
+def has_game() -> pl.Expr:
+    return recorded.is_not_null() | (begun > 0)
+
+
+def row_sums(games: pl.DataFrame, size: int, /, **figures: pl.Expr) -> pl.DataFrame:
+    """Each figure, summed over each row's games."""
+    columns = games.select(figure.cast(pl.Int32).alias(name) for name, figure in figures.items())
+    return pl.DataFrame(column.rechunk().reshape((-1, size)).arr.sum() for column in columns)
+
+
+def pins() -> pl.Expr:
+    return pl.when(begun > 0).then("score").otherwise(recorded)
 
 
 def with_fault(
@@ -53,6 +146,9 @@ def percentile_of(scores: pl.Expr, rules: Rules) -> pl.Expr:
     """Null for a score that no game has."""
     table = percentile_by_score(rules)
     return pl.lit(table).gather(pl.when(scores.is_between(0, len(table) - 1)).then(scores))
+
+
+# A sheet's recorded figures, against its games.
 
 
 def check_lone_totals(games: pl.DataFrame, rules: Rules) -> pl.DataFrame:
@@ -89,16 +185,6 @@ def check_running(games: pl.DataFrame, cells: pl.DataFrame, rules: Rules) -> pl.
     )
     games = games.with_columns(*cells, wrong_frame=pl.coalesce(wrong))
     return with_fault(games, (begun > 0) & is_sound & first.is_not_null(), fault)
-
-
-def row_sums(games: pl.DataFrame, size: int, /, **figures: pl.Expr) -> pl.DataFrame:
-    """Each figure, summed over each row's games."""
-    columns = games.select(figure.cast(pl.Int32).alias(name) for name, figure in figures.items())
-    return pl.DataFrame(column.rechunk().reshape((-1, size)).arr.sum() for column in columns)
-
-
-def pins() -> pl.Expr:
-    return pl.when(begun > 0).then("score").otherwise(recorded)
 
 
 def series_sum(basis: Basis, *, with_absent: bool) -> pl.Expr:
@@ -155,12 +241,6 @@ def check_series(
 # What a whole row says of its games: that it is a label or an absence, or does not fit.
 
 
-BOWLER_HEADING = rf"(?i)^\s*(?:{'|'.join(NAMES['bowler'])})(?:[ _]name)?\s*$"
-WORD = r"\p{L}{2}|^\s*\p{L}\s*$"
-ANY_GAME = -1
-"""What `stray_score` gives for a cell that holds a game's balls."""
-
-
 def bowler_names(cells: pl.DataFrame, reading: GameReading) -> pl.Series:
     """A name may take several columns, as of first and last names."""
     columns = reading.columns("bowler")
@@ -193,7 +273,7 @@ def has_bowler_heading(rows: pl.DataFrame, columns: Sequence[str]) -> pl.DataFra
     return rows.select(heading=found.fill_null(False))
 
 
-def repeats_header(rows: pl.DataFrame, reading: GameReading) -> pl.DataFrame:
+def is_header_again(rows: pl.DataFrame, reading: GameReading) -> pl.DataFrame:
     """Compared by the bowler's column and the first that holds games."""
     games = [name for role in ("game", *BALL_ROLES, "score") for name in reading.columns(role)]
     same = [
@@ -227,7 +307,7 @@ def row_kinds(cells: pl.DataFrame, reading: GameReading, rows: pl.DataFrame) -> 
     rows = replace_where(rows, is_words, partial(has_bowler_heading, columns=columns))
     if reading.headings:
         suspect = pl.col("heading") | is_words
-        rows = replace_where(rows, suspect, partial(repeats_header, reading=reading))
+        rows = replace_where(rows, suspect, partial(is_header_again, reading=reading))
     second_table = pl.col("heading") & pl.col("unread") & ~pl.col("header")
     return rows.select(
         "bowler",
@@ -236,14 +316,6 @@ def row_kinds(cells: pl.DataFrame, reading: GameReading, rows: pl.DataFrame) -> 
         skipped=(pl.col("label") & pl.col("ballless") & ~second_table) | pl.col("header"),
         second_table=second_table,
     )
-
-
-ATTENDANCE: dict[str, Callable[[str], bool | None]] = {
-    "absent": partial(read_attendance, yes_is_absent=True),
-    "present": partial(read_attendance, yes_is_absent=False),
-    "status": read_status,
-}
-"""For each role, whether a cell says that the bowler was away; None if it is unclear."""
 
 
 def stray_score(cell: str, rules: Rules, has_balls: bool) -> int | None:
@@ -255,7 +327,7 @@ def stray_score(cell: str, rules: Rules, has_balls: bool) -> int | None:
     return None
 
 
-def strays(
+def stray_games(
     cells: pl.DataFrame, reading: GameReading, pins: pl.Series, rules: Rules
 ) -> pl.DataFrame | None:
     """Each row's first cell that could be a game but is not read as one, and its column's number.
@@ -274,52 +346,6 @@ def strays(
             stray = pl.struct(stray=pl.col(name), stray_column=pl.lit(int(name) + 1))
             found.append(pl.when(scores != pins).then(stray))
     return cells.select(pl.coalesce(found).struct.unnest()) if found else None
-
-
-# Applying a Reading: from a chunk's cells to the table of games.
-
-
-NO_BALLS = f"^[{BREAK}{GAP}{UNREADABLE}]*$|[{UNREADABLE}].*[{UNREADABLE}]"
-"""Among several sums or means of balls, a small one only looks like a ball."""
-status, ending, score = map(pl.col, ("status", "ending", "score"))
-
-
-def for_each_game(by_row: pl.DataFrame, size: int) -> pl.DataFrame:
-    """A row's values, repeated for each of its games."""
-    if size == 1:
-        return by_row
-    return by_row[pl.int_range(len(by_row) * size, dtype=pl.UInt32, eager=True) // size]
-
-
-def has_game() -> pl.Expr:
-    return recorded.is_not_null() | (begun > 0)
-
-
-def with_running_totals(games: pl.DataFrame, rules: Rules) -> pl.DataFrame:
-    total, totals = pl.zeros(len(games), pl.Int64, eager=True), []
-    for frame, name in enumerate(running_names(rules), 1):
-        total = total + games[f"frame_{frame}"]
-        totals.append(total.alias(name))
-    return games.with_columns(totals)
-
-
-def recorded_by_row(cells: pl.DataFrame, reading: GameReading) -> pl.DataFrame:
-    """The columns of the table of games that a row's games share, its bowler aside."""
-    columns = [cells["line"]]
-    for role in (*WHO[1:], *WHEN):
-        columns += [cells[name].alias(role) for name in reading.columns(role)]
-    for role in ("average", "handicap"):
-        for name in reading.columns(role):
-            figure = read_distinct(cells.select(name), read_figure, pl.Int32)[name]
-            columns.append(figure.alias(role))
-            if figure.null_count() > cells[name].null_count():
-                written = read_distinct(cells.select(name), no_figure, pl.String)[name]
-                columns.append(written.alias(f"{role}_written"))
-    for role in ("game_number", "position"):
-        for name in reading.columns(role):
-            number = cells[name].str.extract(r"^\D*([0-9]{1,9})(?:\.0)?\D*$")
-            columns.append(number.cast(pl.Int32).alias(role))
-    return pl.DataFrame(columns)
 
 
 def with_row_kinds(games: pl.DataFrame, cells: pl.DataFrame, reading: GameReading) -> pl.DataFrame:
@@ -350,13 +376,12 @@ def with_absences(games: pl.DataFrame, cells: pl.DataFrame, reading: GameReading
         unclear = fault_columns("unclear_attendance", written=pl.col("attendance"))
         games = with_fault(games, pl.col("away").is_null() & has_game(), unclear, invalid=True)
         signs.append(pl.lit(games["away"]))
-    zeros = [read_totals(cells[name])["recorded"] == 0 for name in reading.columns("series")]
+    for name in reading.columns("series"):
+        if (no_series := read_totals(cells[name]).select(recorded == 0)).to_series().any():
+            signs.append(has_game() & for_each_game(no_series, size).to_series())
     if size > 1 and (games["recorded"] == 0).any():
-        sums = row_sums(games, size, zeros=pins() == 0, games=has_game())
-        zeros.append((sums["zeros"] > 1) & (sums["zeros"] == sums["games"]))
-    for zero in zeros:
-        if zero.any():
-            signs.append(has_game() & for_each_game(zero.to_frame(), size).to_series())
+        has_others = row_sums(games, size, games=has_game()) > 1
+        signs.append((recorded == 0) & for_each_game(has_others, size).to_series())
     return games.with_columns(absent=pl.any_horizontal(signs).fill_null(False))
 
 
@@ -365,14 +390,17 @@ def with_misfits(
 ) -> pl.DataFrame:
     """A row that does not fit the table gives no one a game."""
     size = reading.games_a_row
-    if "unheaded" in reading.places or "game_number" in reading.places:
-        found = strays(cells, reading, row_sums(games, size, pins=pins())["pins"], rules)
+    if UNHEADED in reading.places or "game_number" in reading.places:
+        found = stray_games(cells, reading, row_sums(games, size, pins=pins())["pins"], rules)
         if found is not None:
             games = games.with_columns(for_each_game(found, size))
             stray, column = pl.col("stray").str.strip_chars(), pl.col("stray_column")
             fault = fault_columns("unheaded_game", written=stray, expected=column)
             games = with_fault(games, stray.is_not_null() & ~absent, fault, invalid=True)
     return with_fault(games, pl.col("second_table"), fault_columns("second_table"), invalid=True)
+
+
+# Each game's status and figures.
 
 
 @cache
@@ -394,7 +422,7 @@ def status_of() -> pl.Expr:
 
 
 @cache
-def figures(rules: Rules, by_frame: bool) -> list[pl.Expr]:
+def game_figures(rules: Rules, by_frame: bool) -> list[pl.Expr]:
     is_scored = ~status.is_in(["skipped", "absent", "invalid"])
     is_total = (begun == 0) & recorded.is_not_null()
     has_balls = is_scored & ~is_total
@@ -412,7 +440,7 @@ def figures(rules: Rules, by_frame: bool) -> list[pl.Expr]:
     ]
 
 
-def declared(games: pl.DataFrame, scoring: Scoring) -> pl.DataFrame:
+def as_table_of_games(games: pl.DataFrame, scoring: Scoring) -> pl.DataFrame:
     """Just the columns of the table of games."""
     running = running_names(scoring.rules) if scoring.by_frame else []
     present = set(games.columns)
@@ -420,39 +448,3 @@ def declared(games: pl.DataFrame, scoring: Scoring) -> pl.DataFrame:
         name if name in present else pl.lit(None, t).alias(name) for name, t in GAMES.items()
     )
     return games.select(*columns, *running)
-
-
-def judged(
-    games: pl.DataFrame, cells: pl.DataFrame, reading: GameReading, scoring: Scoring
-) -> pl.DataFrame:
-    """The table of games, from games as they were played and the cells of their rows."""
-    rules, size, shared = scoring.rules, reading.games_a_row, recorded_by_row(cells, reading)
-    place = pl.int_range(len(games), dtype=pl.UInt32, eager=True) % size + 1
-    games = games.with_columns(*for_each_game(shared, size), place=place.cast(pl.UInt16))
-    handicap_games = pl.lit(None, pl.Int32)
-    if columns := reading.columns("handicap_game"):
-        handicap_games = pl.lit(read_totals(cells_by_game(cells, columns))["recorded"])
-    games = games.with_columns(handicap_game=handicap_games)
-    if scoring.by_frame:
-        games = with_running_totals(games, rules)
-
-    if reading.has_totals:
-        games = check_lone_totals(games, rules)
-    if running := reading.columns("running"):
-        games = check_running(games, cells.select(running), rules)
-    if (column := reading.columns("score")) and size == 1 and not reading.mostly_totals:
-        games = check_score(games, cells[column[0]])
-    games = with_absences(with_row_kinds(games, cells, reading), cells, reading)
-    games = with_misfits(games, cells, reading, rules)
-    if reading.bases:
-        games = check_series(games, cells, shared.get_column("handicap", default=None), reading)
-    if (Basis.HANDICAP_ONCE,) in reading.bases:
-        games = games.with_columns(pl.col("handicap") // size)
-
-    no_problem = (pl.col("skipped") | absent) & pl.col("fault").is_not_null()
-    games = with_fault(games, no_problem, fault_columns(None)).with_columns(status=status_of())
-    return declared(games.with_columns(figures(rules, scoring.by_frame)), scoring)
-
-
-def games_in(cells: pl.DataFrame, reading: GameReading, scoring: Scoring) -> pl.DataFrame:
-    return judged(played(cells, reading, scoring), cells, reading, scoring)

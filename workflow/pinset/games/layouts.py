@@ -1,4 +1,7 @@
-"""The layouts of games. Each turns a chunk's cells into tapes, and has the one scorer play them."""
+"""The layouts of games. Each turns a chunk's cells into tapes, and has the one scorer play them.
+
+Start at `played`, which chooses the layout.
+"""
 
 import re
 from collections.abc import Sequence
@@ -11,15 +14,13 @@ import polars as pl
 from pinset.bowling.columnar import explained, play_cells, ruled_out
 from pinset.bowling.faults import fault_columns
 from pinset.bowling.machine import play
-from pinset.bowling.notation import BALL, MARKS, TIMES, ball_symbol, frame_symbols
+from pinset.bowling.notation import BALL, MARKS, SLASHED, TIMES, ball_symbol, frame_symbols
 from pinset.bowling.rules import Rules, choices, start
 from pinset.bowling.tape import BREAK, FILLER, GAP, MISS, PINS, STRIKE, TEN, UNREADABLE
 from pinset.files.cells import read_distinct, replace_where
 from pinset.files.roles import UNHEADED
 from pinset.recognition.headings import GameReading
 from pinset.recognition.words import LONGEST_TOTAL, TOTAL_SCHEMA, read_totals, totals_range
-
-# The layouts of games. Each turns a chunk's cells into tapes, and has the one scorer play them.
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,32 @@ class Scoring:
     def play(self, rows: pl.DataFrame, tape: pl.Expr, *, framed: bool) -> pl.DataFrame:
         tapes = rows.select(tape=tape).with_columns(framed=framed)
         return play(tapes, self.rules, by_frame=self.by_frame)
+
+
+def played(cells: pl.DataFrame, reading: GameReading, scoring: Scoring) -> pl.DataFrame:
+    """What `machine.play` gives for each game, beside its recorded total."""
+    if reading.mostly_totals:
+        return totals_played(cells_by_game(cells, reading.columns("game")), scoring)
+    return with_recorded_totals(balls_played(cells, reading, scoring), cells, reading, scoring)
+
+
+def balls_played(cells: pl.DataFrame, reading: GameReading, scoring: Scoring) -> pl.DataFrame:
+    if reading.layout == "totals":
+        return no_balls(cells, scoring)
+    if reading.layout == "frame-balls":
+        columns, edges = reading.columns("frame_ball"), accumulate([0, *reading.frame_sizes[:-1]])
+        frames = [columns[first:end] for first, end in pairwise([*edges, len(columns)])]
+        return ball_of_each_frame(cells, scoring, list(filter(None, frames)))
+    if reading.layout in ("game", "series"):
+        return games_in_cells(cells, reading, scoring)
+    columns = reading.columns("ball") or reading.columns("frame")
+    extras = spill_columns(reading, columns[-1])
+    follows = extras[:1] == [str(int(columns[-1]) + 1)]
+    layout = numbered_balls if reading.layout == "balls" else frame_in_a_cell
+    return layout(without_slashes(cells, reading), scoring, columns, extras if follows else [])
+
+
+# One game in a row.
 
 
 def joined_frames(frames: Sequence[Sequence[str | pl.Expr]]) -> pl.Expr:
@@ -61,7 +88,7 @@ ONE_BALL = rf"^[\s']*(?:{BALL}|{TIMES})\s*$"
 ONE_FRAME = rf"^[\s']*[{MARKS}{TIMES}]{{1,3}}\s*$"
 
 
-def game_in_a_cell(
+def game_with_its_spill(
     chunk: pl.DataFrame, scoring: Scoring, column: str, extras: Sequence[str], is_last: bool
 ) -> pl.DataFrame:
     if not extras:
@@ -73,8 +100,8 @@ def game_in_a_cell(
     if is_last:
         whole = pl.concat_str(game, *extras, separator=" ", ignore_nulls=True)
         chunk = replace_where(chunk, cut, lambda rows: rows.select(whole))
-        return game_in_a_cell(chunk, scoring, column, [], is_last)
-    played = game_in_a_cell(chunk, scoring, column, [], is_last)
+        return game_with_its_spill(chunk, scoring, column, [], is_last)
+    played = game_with_its_spill(chunk, scoring, column, [], is_last)
     return ruled_out(played, pl.lit(chunk.select(cut).to_series()), fault_columns("runs_on"))
 
 
@@ -115,6 +142,16 @@ def frame_in_a_cell(
         )
     played = scoring.play(symbols, joined_frames([[name] for name in cells.columns]), framed=True)
     return with_causes(played, cells, symbols, scoring.rules)
+
+
+def without_slashes(cells: pl.DataFrame, reading: GameReading) -> pl.DataFrame:
+    """`7 / 3` as `7   3`, in a table whose slashes only part the balls."""
+    if not reading.slashes:
+        return cells
+    return cells.with_columns(
+        pl.when(frame.str.contains(SLASHED)).then(frame.str.replace_all("/", " ")).otherwise(frame)
+        for frame in map(pl.col, reading.columns("frame"))
+    )
 
 
 def is_run_together(cell: str) -> bool:
@@ -188,7 +225,7 @@ def no_balls(chunk: pl.DataFrame, scoring: Scoring) -> pl.DataFrame:
     return pl.DataFrame([column.new_from_index(0, len(chunk)) for column in game])
 
 
-# From a chunk's cells to its games, played: a row for each, in the file's order.
+# Several games in a row, and totals in place of balls or beside them.
 
 
 def by_game(columns: Sequence[pl.DataFrame]) -> pl.DataFrame:
@@ -218,24 +255,8 @@ def games_in_cells(cells: pl.DataFrame, reading: GameReading, scoring: Scoring) 
     for column in columns:
         extras = spill_columns(reading, column)
         is_last = extras[:1] == [str(int(column) + 1)]
-        games.append(game_in_a_cell(cells, scoring, column, extras, is_last))
+        games.append(game_with_its_spill(cells, scoring, column, extras, is_last))
     return by_game(games)
-
-
-def balls_played(cells: pl.DataFrame, reading: GameReading, scoring: Scoring) -> pl.DataFrame:
-    if reading.layout == "totals":
-        return no_balls(cells, scoring)
-    if reading.layout == "frame-balls":
-        columns, edges = reading.columns("frame_ball"), accumulate([0, *reading.frame_sizes[:-1]])
-        frames = [columns[first:end] for first, end in pairwise([*edges, len(columns)])]
-        return ball_of_each_frame(cells, scoring, list(filter(None, frames)))
-    if reading.layout in ("game", "series"):
-        return games_in_cells(cells, reading, scoring)
-    columns = reading.columns("ball") or reading.columns("frame")
-    extras = spill_columns(reading, columns[-1])
-    follows = extras[:1] == [str(int(columns[-1]) + 1)]
-    layout = numbered_balls if reading.layout == "balls" else frame_in_a_cell
-    return layout(cells, scoring, columns, extras if follows else [])
 
 
 def totals_played(written: pl.Series, scoring: Scoring) -> pl.DataFrame:
@@ -268,6 +289,7 @@ def with_totals_among_balls(
     else:
         columns = reading.columns("frame_ball") + reading.columns("ball") + reading.columns("frame")
         written = cells[columns[0]]
+        written = written.set(written.str.len_chars() == 1, None)  # one letter is a mistyped ball
     places = (is_invalid & (written.str.len_bytes() <= LONGEST_TOTAL)).arg_true()
     totals = read_totals(written.gather(places))
     is_total = totals["absent"]
@@ -290,10 +312,3 @@ def with_recorded_totals(
     else:
         games = games.with_columns(no_totals())
     return with_totals_among_balls(games, cells, reading, scoring)
-
-
-def played(cells: pl.DataFrame, reading: GameReading, scoring: Scoring) -> pl.DataFrame:
-    """What `machine.play` gives for each game, beside its recorded total."""
-    if reading.mostly_totals:
-        return totals_played(cells_by_game(cells, reading.columns("game")), scoring)
-    return with_recorded_totals(balls_played(cells, reading, scoring), cells, reading, scoring)

@@ -2,9 +2,10 @@
 
 import polars as pl
 
-from pinset.bowling.faults import FAULT_SCHEMA, causes
+from pinset.bowling.faults import FAULT_SCHEMA, frame_text, sentences
 from pinset.bowling.rules import Rules
 from pinset.files.cells import filled
+from pinset.files.table import LINES, Numbering, problem_text
 
 STATUS = pl.Enum(
     ["skipped", "absent", "invalid", "overlong", "total_only", "mismatch", "partial", "complete"]
@@ -60,14 +61,17 @@ def is_blank() -> pl.Expr:
     return (pl.col("status") == "partial") & (pl.col("begun") == 0)
 
 
-def problems(games: pl.DataFrame, *, in_series: bool, line_word: str = "line") -> pl.Series:
+def problems(
+    games: pl.DataFrame, numbering: Numbering = LINES, *, in_series: bool, line_word: str = ""
+) -> pl.Series:
     """Each game's problem as users see it, such as "game 2, line 7, frame 3: …"; or null."""
     told = filled(None, len(games), pl.String).alias("problem")
     is_faulty = games["fault"].is_not_null()
     if not is_faulty.any():
         return told
     faulty = games.select("line", "place", *FAULT_SCHEMA).filter(is_faulty)
-    game = pl.format("game {}, ", "place") if in_series else pl.lit("")
-    joint = pl.when(pl.col("frame").is_null()).then(pl.lit(": ")).otherwise(pl.lit(", "))
-    where = pl.concat_str(game, pl.lit(f"{line_word} "), "line", joint, pl.lit(causes(faulty)))
-    return told.scatter(is_faulty.arg_true(), faulty.select(where).to_series())
+    where = (Numbering(line_word) if line_word else numbering).where(pl.col("line"))
+    if in_series:
+        where = pl.format("game {}, {}", "place", where)
+    text = problem_text(where, pl.lit(sentences(faulty)), frame_text(faulty))
+    return told.scatter(is_faulty.arg_true(), faulty.select(text).to_series())

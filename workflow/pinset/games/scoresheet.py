@@ -36,8 +36,8 @@ def boxes(tape: str, framed: bool, totals: list[int | None], rules: Rules) -> It
 def sheets(games: pl.DataFrame, rules: Rules) -> Iterator[str]:
     """A sheet for each game, under its bowler, line, status and score."""
     for game in games.iter_rows(named=True):
-        bowler, status = game["bowler"], game["status"]
-        title = f"{bowler} (line {game['line']})" if bowler else f"Line {game['line']}"
+        bowler, where, status = game["bowler"], game["where"], game["status"]
+        title = f"{bowler} ({where})" if bowler else where[0].upper() + where[1:]
         title += f": {status}"
         if game["score"] is not None:
             title += f", {game['score']}"

@@ -1,4 +1,4 @@
-"""A user's table, opened as games and scored."""
+"""A user's table of games: `open_games` reads it, and `score_file` adds its scores."""
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -17,54 +17,20 @@ from pinset.files.opening import Source, open_table
 from pinset.files.output import Destination, table_writer
 from pinset.files.table import Chunk, Table
 from pinset.files.tally import Tally
-from pinset.games.checks import games_in
-from pinset.games.layouts import Scoring
+from pinset.games.checks import judged
+from pinset.games.columns import a_row_for_each_game
+from pinset.games.layouts import Scoring, played
 from pinset.games.schema import problems, running_names
 from pinset.games.turns import games_in_turns
 from pinset.options import Options
 from pinset.recognition.headings import ADDED, IN_TURNS, GameReading
-from pinset.recognition.recognise import games_kind, recognise
-
-# Noticing that a file was bowled under other rules.
-
+from pinset.recognition.recognise import games_kind, recognise_games
 
 SAMPLE = 50
 MENDS = 4
 """Other rules must leave at most one problem in this many, since any file has its slips."""
 TOO_SHORT = f"^[0-9{FILLER}]{{0,3}}$"
 """A tape that may be a total, and says nothing about the rules."""
-
-
-def fits(tape: str, framed: bool, recorded: int | None, rules: Rules) -> bool:
-    """In Python, as compiling a column scorer for each rule set would slow a small file."""
-    game = play_tape(tape, framed, rules)
-    return not game.fault and recorded in (None, sum(ball.score for _, _, ball in game.balls))
-
-
-def rules_hints(games: pl.DataFrame, rules: Rules) -> list[str]:
-    """A hint for each rule set under which these games would be legal.
-
-    They have the columns `tape`, `framed`, `recorded` and `fault`.
-    """
-    is_first = pl.int_range(pl.len()) < SAMPLE
-    has_problem = pl.col("fault").is_not_null()
-    sample = games.filter(is_first | (has_problem & (has_problem.cum_sum() <= SAMPLE))).filter(
-        ~pl.col("tape").str.contains(TOO_SHORT)
-    )
-    rows = sample.select("tape", "framed", "recorded").rows()
-    names = {other: name for name, other in reversed(RULE_SETS.items())}
-    misfits = {
-        other: sum(not fits(tape, framed, total, other) for tape, framed, total in rows)
-        for other in {*names, rules}
-    }
-    return [
-        f"hint: these games fit the rules of {name} better; try --rules {name}"
-        for other, name in reversed(names.items())
-        if misfits[rules] >= max(1, MENDS * misfits[other])
-    ]
-
-
-# A user's table, opened as games.
 
 
 T = TypeVar("T")
@@ -94,7 +60,10 @@ class GameFile:
         return map(work, self.batches_in_turns())
 
     def batch(self, chunk: Chunk) -> Batch:
-        games = games_in(chunk.cells, self.reading, self.scoring)
+        cells, reading = chunk.cells, self.reading
+        if reading.layout == "bowlers":
+            cells, reading = a_row_for_each_game(cells, reading)
+        games = judged(played(cells, reading, self.scoring), cells, reading, self.scoring)
         return Batch(chunk.given, games, games)
 
     def batches_in_turns(self) -> Iterator[Batch]:
@@ -106,8 +75,8 @@ class GameFile:
             done += len(chunk.cells)
 
     def problems(self, games: pl.DataFrame) -> pl.Series:
-        in_series = self.reading.games_a_row > 1
-        return problems(games, in_series=in_series, line_word=self.table.line_word)
+        in_series = self.reading.layout == "series" and self.reading.games_a_row > 1
+        return problems(games, self.table.numbering, in_series=in_series)
 
     def count(self, games: pl.DataFrame, kinds: pl.Series, problems: pl.Series) -> None:
         """Add games to the tally, each as one of these kinds."""
@@ -127,7 +96,7 @@ def scorable(rules: Rules | str) -> Rules:
 
 @contextmanager
 def open_games(source: Source, options: Options) -> Iterator[GameFile]:
-    rules, recognised = scorable(options.rules), partial(recognise, options=options)
+    rules, recognised = scorable(options.rules), partial(recognise_games, options=options)
     with open_table(source, games_kind(options), options, recognised) as (table, reading):
         scoring = Scoring(rules, options.filler, options.frames or "running" in reading.places)
         unit = "game" if reading.games_a_row > 1 or reading.layout in IN_TURNS else "row"
@@ -167,7 +136,7 @@ def score_file(
     options: Options,
     show: Callable[[pl.DataFrame], None] | None = None,
 ) -> Tally:
-    """Write the file's rows with the added columns. `show` gets its games, with their problems."""
+    """Write the file's rows with the added columns. `show` gets games, `problem` and `where`."""
     if destination:
         destination.check([source])
     with ExitStack() as stack:
@@ -187,6 +156,38 @@ def score_file(
             if write:
                 write()
             if show:
-                show(games.with_columns(told))
+                show(games.with_columns(told, where=file.table.where(pl.col("line"))))
             file.count(games, games["status"], told)
     return file.tally
+
+
+# Noticing that a file was bowled under other rules.
+
+
+def is_legal(tape: str, framed: bool, recorded: int | None, rules: Rules) -> bool:
+    """In Python, as compiling a column scorer for each rule set would slow a small file."""
+    game = play_tape(tape, framed, rules)
+    return not game.fault and recorded in (None, sum(ball.score for _, _, ball in game.balls))
+
+
+def rules_hints(games: pl.DataFrame, rules: Rules) -> list[str]:
+    """A hint for each rule set under which these games would be legal.
+
+    They have the columns `tape`, `framed`, `recorded` and `fault`.
+    """
+    is_first = pl.int_range(pl.len()) < SAMPLE
+    has_problem = pl.col("fault").is_not_null()
+    sample = games.filter(is_first | (has_problem & (has_problem.cum_sum() <= SAMPLE))).filter(
+        ~pl.col("tape").str.contains(TOO_SHORT)
+    )
+    rows = sample.select("tape", "framed", "recorded").rows()
+    names = {other: name for name, other in reversed(RULE_SETS.items())}
+    misfits = {
+        other: sum(not is_legal(tape, framed, total, other) for tape, framed, total in rows)
+        for other in {*names, rules}
+    }
+    return [
+        f"hint: these games fit the rules of {name} better; try --rules {name}"
+        for other, name in reversed(names.items())
+        if misfits[rules] >= max(1, MENDS * misfits[other])
+    ]

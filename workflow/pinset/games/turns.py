@@ -1,7 +1,7 @@
 """Games that take several rows: a row for each frame or ball, with bowlers taking turns."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import groupby
 from typing import NamedTuple
@@ -15,10 +15,11 @@ from pinset.bowling.notation import ball_symbol, frame_symbols
 from pinset.bowling.rules import Rules, is_over
 from pinset.bowling.tape import BREAK, GAP, UNREADABLE, Cursor, first_cursor, read
 from pinset.files.cells import read_distinct
-from pinset.files.errors import InputError
+from pinset.files.errors import past_limit
+from pinset.files.names import name_keys
 from pinset.files.table import Table
 from pinset.games.checks import judged, row_kinds
-from pinset.games.layouts import Scoring, in_grid, with_recorded_totals
+from pinset.games.layouts import Scoring, in_grid, with_recorded_totals, without_slashes
 from pinset.recognition.headings import WHEN, GameReading
 from pinset.recognition.words import read_figure
 
@@ -44,6 +45,39 @@ class OpenGame:
     turns: list[Turn] = field(default_factory=list)
 
 
+def games_in_turns(
+    table: Table, reading: GameReading, scoring: Scoring
+) -> tuple[pl.DataFrame, pl.Series]:
+    """The table of games, and for each of the file's rows the index of its game."""
+    if table.lines > MAX_ROWS:
+        raise past_limit("this table, with a row for each frame or ball,", MAX_ROWS, "rows")
+    cells = pl.concat(table.walk(lambda chunk: chunk.cells), rechunk=True)
+    games = gathered(turns_of(cells, reading), reading, scoring.rules)
+    schema = {"tape": pl.String, "found": pl.Int32, "due": pl.Int32}
+    tapes = pl.DataFrame([written_out(turns, reading) for turns in games], schema, orient="row")
+    framed = reading.layout == "frame-rows" or "frame_number" in reading.places
+    played = play(tapes.with_columns(framed=framed), scoring.rules, by_frame=scoring.by_frame)
+    played = explained(played, culprits(games, cells, reading), scoring.rules)
+    fault = fault_columns("frame_out_of_order", written=pl.col("found"), expected=pl.col("due"))
+    played = ruled_out(played, pl.col("found").is_not_null(), fault)
+
+    # A game's first row speaks for it, but its score is recorded when it ends.
+    firsts, lasts = (pl.Series([g[n].row for g in games], dtype=pl.UInt32) for n in (0, -1))
+    own = cells[firsts].with_columns(cells[name][lasts] for name in reading.columns("score"))
+    if running := reading.columns("running"):
+        by_frame = reading.layout == "frame-rows"
+        totals = running_by_frame(games, cells[running[0]], by_frame, scoring.rules)
+        places = tuple(range(table.width, table.width + totals.width))
+        own = own.hstack([total.alias(str(n)) for n, total in zip(places, totals, strict=True)])
+        reading = replace(reading, places={**reading.places, "running": places})
+    played = with_recorded_totals(played, own, reading, scoring)
+    game_of_row = [0] * len(cells)
+    for number, turns in enumerate(games):
+        for turn in turns:
+            game_of_row[turn.row] = number
+    return judged(played, own, reading, scoring), pl.Series(game_of_row, dtype=pl.UInt32)
+
+
 @cache
 def after(cursor: Cursor | None, symbols: str, rules: Rules) -> Cursor | None:
     for symbol in symbols:
@@ -54,11 +88,12 @@ def after(cursor: Cursor | None, symbols: str, rules: Rules) -> Cursor | None:
 
 def turns_of(cells: pl.DataFrame, reading: GameReading) -> Iterator[Turn]:
     def tidied(columns: Iterable[pl.Expr]) -> pl.Expr:
-        words = (column.fill_null("").str.strip_chars().str.to_lowercase() for column in columns)
+        words = (name_keys(column.fill_null("")) for column in columns)
         return pl.concat_str(pl.repeat("", pl.len()), *words, separator="\n")
 
     if columns := reading.columns("frame"):
-        symbols = read_distinct(cells.select(columns), frame_symbols, pl.String)
+        written = without_slashes(cells, reading).select(columns)
+        symbols = read_distinct(written, frame_symbols, pl.String)
     else:
         read_ball = (
             ball_symbol if reading.layout == "ball-rows" else lambda c: in_grid(ball_symbol(c))
@@ -125,31 +160,19 @@ def written_out(turns: list[Turn], reading: GameReading) -> tuple[str, int | Non
     return tape.rstrip(GAP + BREAK), found, due
 
 
-def games_in_turns(
-    table: Table, reading: GameReading, scoring: Scoring
-) -> tuple[pl.DataFrame, pl.Series]:
-    """The table of games, and for each of the file's rows the index of its game."""
-    if table.lines > MAX_ROWS:
-        raise InputError(f"a table with a row for each frame or ball may have {MAX_ROWS:,} rows")
-    cells = pl.concat(table.walk(lambda chunk: chunk.cells), rechunk=True)
-    games = gathered(turns_of(cells, reading), reading, scoring.rules)
-    schema = {"tape": pl.String, "found": pl.Int32, "due": pl.Int32}
-    tapes = pl.DataFrame([written_out(turns, reading) for turns in games], schema, orient="row")
-    framed = reading.layout == "frame-rows" or "frame_number" in reading.places
-    played = play(tapes.with_columns(framed=framed), scoring.rules, by_frame=scoring.by_frame)
-    played = explained(played, culprits(games, cells, reading), scoring.rules)
-    fault = fault_columns("frame_out_of_order", written=pl.col("found"), expected=pl.col("due"))
-    played = ruled_out(played, pl.col("found").is_not_null(), fault)
-
-    # A game's first row speaks for it, but its score is recorded when it ends.
-    firsts, lasts = (pl.Series([g[n].row for g in games], dtype=pl.UInt32) for n in (0, -1))
-    own = cells[firsts].with_columns(cells[name][lasts] for name in reading.columns("score"))
-    played = with_recorded_totals(played, own, reading, scoring)
-    game_of_row = [0] * len(cells)
+def running_by_frame(
+    games: list[list[Turn]], running: pl.Series, by_frame: bool, rules: Rules
+) -> pl.DataFrame:
+    """Each game's recorded running totals, a column for each frame. A frame's last one counts."""
+    cells = running.to_list()
+    frames: list[list[str | None]] = [[None] * len(games) for _ in range(rules.frames)]
     for number, turns in enumerate(games):
+        cursor: Cursor | None = first_cursor(by_frame, rules)
         for turn in turns:
-            game_of_row[turn.row] = number
-    return judged(played, own, reading, scoring), pl.Series(game_of_row, dtype=pl.UInt32)
+            if cursor and (cells[turn.row] or "").strip():
+                frames[min(cursor.at.frame, rules.frames - 1)][number] = cells[turn.row]
+            cursor = after(cursor, turn.symbols + BREAK, rules)
+    return pl.DataFrame([pl.Series(str(n), frame, pl.String) for n, frame in enumerate(frames)])
 
 
 def culprits(games: list[list[Turn]], cells: pl.DataFrame, reading: GameReading) -> pl.Series:

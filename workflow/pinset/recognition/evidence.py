@@ -1,10 +1,12 @@
 """What the first rows' cells, and arithmetic on them, say about a column."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
+from math import ceil
 from statistics import median
 
-from pinset.bowling.notation import ball_symbol, marks_in
+from pinset.bowling.notation import SLASHED, ball_symbol, marks_in
 from pinset.bowling.rules import Rules
 from pinset.bowling.tape import UNREADABLE
 from pinset.files.roles import Places
@@ -16,6 +18,15 @@ ENOUGH_ROWS = 3
 """Fewer rows than this cannot show that a sum is meant to be something else."""
 MOST_GAMES = 12
 """The longest run of columns that is tried as the parts of a sum."""
+NEARLY_ALL = 0.9
+"""The share of a column that must fit, since any file has its slips."""
+MANY_ROWS, SOME_ROWS = 10, 4
+"""With so many rows a column's usual behaviour is no accident; with some, only its extreme is."""
+LOW_SHARE, LOW_SHARE_OF_ONE_ROW = 0.55, 0.4
+"""Of the games beside it. Lanes and handicaps are lower than this, and even a bad night is not."""
+STEADIER = 3
+"""From night to night, a game moves at least this many times as far as an average does."""
+PIN_LIST = r"\s*[0-9]+(?:[-, ]+[0-9]+)+\s*"
 
 
 def most(checks: Iterable[object]) -> bool:
@@ -71,7 +82,19 @@ class Evidence:
     def holds_balls(self, place: int) -> bool:
         """Whether nearly every cell is one ball."""
         symbols = [ball_symbol(cell) for cell in self.table.column(place)]
-        return 10 * symbols.count(UNREADABLE) < len(symbols)
+        return sum(symbol != UNREADABLE for symbol in symbols) > NEARLY_ALL * len(symbols)
+
+    def has_slashes(self, frames: Sequence[int]) -> bool:
+        """Whether slashes part the balls. In marks, only a game's last frame can look like that."""
+        cells = [cell for place in frames for cell in self.table.column(place) if "/" in cell]
+        slashed = [bool(re.match(SLASHED, cell)) for cell in cells]
+        games = ceil(len(self.rows) * len(frames) / self.rules.frames)
+        is_no_mark = sum(slashed) > games or any(cell.count("/") > 1 for cell in cells)
+        return most(slashed) and is_no_mark
+
+    def lists_pins(self, place: int) -> bool:
+        """Whether a cell is such as `7,10`, which names the pins left standing."""
+        return any(re.fullmatch(PIN_LIST, cell) for cell in self.table.column(place))
 
     def has_games(self, place: int) -> bool:
         return any(marks_in(cell, self.rules) >= self.rules.frames for cell in self.cells(place))
@@ -92,7 +115,9 @@ class Evidence:
 
     def is_mean(self, place: int, games: Sequence[int]) -> bool:
         rows = zip(self.table.sample, self.rows, strict=True)
-        pairs = [(read_figure(row.cells[place]), scores(totals, games)) for row, totals in rows]
+        pairs = [
+            (read_figure(row.cells[place]), recorded_games(totals, games)) for row, totals in rows
+        ]
         return most(
             abs(mean - sum(night) / len(night)) < 1 for mean, night in pairs if mean and night
         )
@@ -119,7 +144,7 @@ class Evidence:
         results = []
         for row, totals in zip(self.table.sample, self.rows, strict=True):
             role = "handicap_game" if basis is Basis.HANDICAP_GAMES else "game"
-            games, handicap = scores(totals, places.get(role, ())), 0
+            games, handicap = recorded_games(totals, places.get(role, ())), 0
             if basis in (Basis.HANDICAP_EACH_GAME, Basis.HANDICAP_ONCE):
                 handicap = read_figure(row.cells[places["handicap"][0]]) or 0
                 handicap *= len(games) if basis is Basis.HANDICAP_EACH_GAME else 1
@@ -143,23 +168,33 @@ class Evidence:
     def is_series(self, series: int, places: Places) -> bool:
         return any(most(self.fits(series, basis, places)) for basis in self.bases(series, places))
 
-    def is_unlike_games(self, place: int, others: Sequence[int], bowler: int | None) -> bool:
-        """Whether a column is lower than games are, as of lanes, or steadier, as of averages."""
-        others = [n for n in others if 2 * len(self.cells(n)) >= len(self.cells(place))]
-        rows = self.numbers(place, *others)
-        if not rows or not others:
-            return False
-        own, rest = [row[0] for row in rows], [median(row[1:]) for row in rows]
-        always_lowest = len(rows) >= 10 and sum(r[0] < min(r[1:]) for r in rows) >= 0.9 * len(rows)
-        if always_lowest or median(own) < median(rest) * (0.55 if len(rows) > 1 else 0.4):
+    def is_lower_than_games(self, place: int, games: Sequence[int]) -> bool:
+        """As a column of lanes or handicaps is."""
+        rows = self.numbers(place, *games)
+        lowest = sum(own < min(rest) for own, *rest in rows)
+        if len(rows) >= MANY_ROWS and lowest >= NEARLY_ALL * len(rows):
             return True
+        share = LOW_SHARE if len(rows) > 1 else LOW_SHARE_OF_ONE_ROW
+        return median(row[0] for row in rows) < share * median(median(row[1:]) for row in rows)
+
+    def is_steadier_than_games(self, place: int, games: Sequence[int], bowler: int | None) -> bool:
+        """As a column of averages is."""
         moves = self.changes(place, bowler)
-        usual = max((self.changes(other, bowler) for other in others), key=sum)
-        if len(moves) < 2 or not any(usual):
+        usual = max((self.changes(game, bowler) for game in games), key=sum)
+        if len(moves) < ENOUGH_ROWS - 1 or not any(usual):
             return False
-        if len(moves) >= 10:
-            return 3 * median(moves) < median(usual) or not any(moves)
-        return not any(moves) or (len(moves) >= 4 and 3 * max(moves) < median(usual))
+        if not any(moves):
+            return True
+        move = median(moves) if len(moves) >= MANY_ROWS else max(moves)
+        return len(moves) >= SOME_ROWS and STEADIER * move < median(usual)
+
+    def is_unlike_games(self, place: int, others: Sequence[int], bowler: int | None) -> bool:
+        """Compared with those of the others that are filled at least half as often."""
+        games = [n for n in others if 2 * len(self.cells(n)) >= len(self.cells(place))]
+        if not games or not self.numbers(place, *games):
+            return False
+        is_lower = self.is_lower_than_games(place, games)
+        return is_lower or self.is_steadier_than_games(place, games, bowler)
 
     def changes(self, place: int, bowler: int | None) -> list[float]:
         """How far a column moves from each of a bowler's rows to the next."""
@@ -174,9 +209,9 @@ class Evidence:
         return changes
 
 
-def scores(row: Sequence[Total], places: Sequence[int]) -> list[int]:
-    """A row's recorded games; none if one of them is absent or unreadable."""
+def recorded_games(row: Sequence[Total], places: Sequence[int]) -> list[int]:
+    """A row's games, less any 0; none if one of them is absent or unreadable."""
     totals = [row[place] for place in places]
     if any(total.absent or total.flaw for total in totals):
         return []
-    return [total.recorded for total in totals if total.recorded is not None]
+    return [total.recorded for total in totals if total.recorded]

@@ -12,12 +12,17 @@ from pinset.files.cells import is_date
 from pinset.files.errors import InputError
 from pinset.files.names import listed
 from pinset.recognition.evidence import MOST_GAMES, Evidence, most
-from pinset.recognition.headings import game_flag
+from pinset.recognition.headings import GAME_FLAG, ask_for
 
 Headings = dict[int, str]
 
+FILL_BALLS = 2
+"""Some files number each as a frame of its own."""
+MOST_AFTER_FRAME = 4
+"""The columns after a frame's number: its three balls and a running total."""
 
-def numbered(stem: str, places: Sequence[int]) -> Headings:
+
+def counted_off(stem: str, places: Sequence[int]) -> Headings:
     return {place: f"{stem}{number}" for number, place in enumerate(places, 1)}
 
 
@@ -36,27 +41,27 @@ def series_headings(evidence: Evidence, totals: list[int], free: Sequence[int]) 
     """The games among columns of totals: a sum is none, nor a mean, nor a game with a handicap."""
     for place in free:
         if evidence.holds_numbers(place) and (games := evidence.parts_of(place, totals)):
-            return numbered("game", games)
+            return counted_off("game", games)
     *games, last = totals
     if len(games) > 1 and evidence.is_mean(last, games):
         totals = games
     for size in range(min(len(totals) // 2, MOST_GAMES), 1, -1):
         first, second = totals[-2 * size : -size], totals[-size:]
         if evidence.adds_a_handicap(second, first):
-            return numbered("game", first) | numbered("handicap_game", second)
+            return counted_off("game", first) | counted_off("handicap_game", second)
     # A column with nothing in the first rows may be a game that few of them bowled.
     run = [n for n in free if n in totals or (totals[0] < n < totals[-1] and not evidence.cells(n))]
-    return numbered("game", run) if len(run) > 1 else {run[0]: "score"}
+    return counted_off("game", run) if len(run) > 1 else {run[0]: "score"}
 
 
 def frame_numbers(evidence: Evidence, free: Sequence[int]) -> int | None:
     """The column that counts the frames, in a table with a row for each."""
     frames = evidence.rules.frames
-    for place in free[-5:-1]:
+    for place in free[-MOST_AFTER_FRAME - 1 : -1]:
         numbers = [number for (number,) in evidence.numbers(place)]
         steps = [after - before for before, after in pairwise(numbers)]
         if set(range(1, frames + 1)) <= set(numbers) and most(step in (0, 1) for step in steps):
-            return place if max(numbers) <= frames + 2 else None
+            return place if max(numbers) <= frames + FILL_BALLS else None
     return None
 
 
@@ -67,7 +72,9 @@ def ball_headings(evidence: Evidence, free: Sequence[int], layout: str | None) -
     if layout in (None, "frame-rows", "ball-rows") and len(free) < rules.frames:
         if (frame := frame_numbers(evidence, free)) is not None:
             after = [place for place in free if place > frame and not evidence.holds_totals(place)]
-            return {frame: "frame"} | (numbered("ball", after) if after[1:] else {free[-1]: "pins"})
+            return {frame: "frame"} | (
+                counted_off("ball", after) if after[1:] else {free[-1]: "pins"}
+            )
         is_long = len(table.sample) > rules.frames or layout == "ball-rows"
         if is_long and evidence.holds_balls(free[-1]) and (layout or len(free) <= 2):
             return {free[-1]: "pins"}
@@ -79,7 +86,7 @@ def ball_headings(evidence: Evidence, free: Sequence[int], layout: str | None) -
         not layout and (first is None or median(marks[fullest]) > rules.balls + 1)
     ):
         games = [place for place in free if marks[place] and median(marks[place]) >= rules.frames]
-        return numbered("game", games) if games[1:] and not layout else {fullest: "game"}
+        return counted_off("game", games) if games[1:] and not layout else {fullest: "game"}
     first = fullest if first is None else first
     return grid_headings(evidence, [place for place in free if place >= first], layout)
 
@@ -90,13 +97,13 @@ def grid_headings(evidence: Evidence, places: Sequence[int], layout: str | None)
     short = [cells for cells in rows if len(cells) < rules.frames + 4]
     framed = sum(UNREADABLE in map(ball_symbol, cells[: rules.frames]) for cells in short)
     if layout == "frames" or (not layout and framed > len(rows) - len(short)):
-        return numbered("frame", places[: rules.frames])
+        return counted_off("frame", places[: rules.frames])
     if layout == "frame-balls":
         slots = enumerate(ball_slots(rules), 1)
         names = [f"f{frame}_b{ball + 1}" for frame, balls in slots for ball in range(balls)]
         return dict(zip(places, names, strict=False))
     has_total = len(places) > rules.frames and evidence.holds_totals(places[-1])
-    return numbered("ball", places[:-1] if has_total else places)
+    return counted_off("ball", places[:-1] if has_total else places)
 
 
 def game_headings(evidence: Evidence, free: Sequence[int], layout: str | None) -> Headings:
@@ -127,7 +134,7 @@ def are_side_by_side(places: Sequence[int]) -> bool:
     return bool(places) and max(places) - min(places) < len(places)
 
 
-def check_games(evidence: Evidence, headings: Headings) -> None:
+def refuse_other_figures(evidence: Evidence, headings: Headings) -> None:
     """Refuse to take for a game what is more like a lane, a handicap or an average."""
     games = [place for place, name in headings.items() if name.startswith("game")]
     bowler = next((place for place, name in headings.items() if name == "bowler"), None)
@@ -140,10 +147,10 @@ def check_games(evidence: Evidence, headings: Headings) -> None:
             or (stands_apart and are_side_by_side(others))
             or evidence.is_unlike_games(place, others, bowler)
         ):
+            advice = ask_for(GAME_FLAG, [""] * evidence.table.width, evidence.table.sample)
             raise InputError(
                 f"there is no header, and column {place + 1} ({listed(evidence.cells(place), 3)}) "
-                "is unlike the games beside it. Say which are the games, such as "
-                f"{game_flag(others)}"
+                f"is unlike the games beside it. {advice}"
             )
 
 
@@ -156,6 +163,6 @@ def guessed_headings(
     headings = game_headings(evidence, free, layout) if free and not games_chosen else {}
     first, last = min(headings, default=max(taken, default=0)), max(headings, default=width)
     headings |= who_and_when(evidence, [place for place in free if place < first])
-    check_games(evidence, headings)
+    refuse_other_figures(evidence, headings)
     others = (f"column_{n + 1}" if n < last else f"extra_{n - last}" for n in range(width))
     return [headings.get(place, other) for place, other in enumerate(others)]

@@ -1,31 +1,19 @@
 """The roles and layouts of a table of games, and the headings that name them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from string import digits
 
 from pinset.bowling.notation import marks_in
 from pinset.bowling.rules import Rules
+from pinset.files.cells import LABEL
 from pinset.files.names import count_named, first_named, key
-from pinset.files.roles import IGNORE, Reading
+from pinset.files.roles import IGNORE, Reading, columns_with_examples
 from pinset.files.table import Cells, Row
-from pinset.recognition.words import LABEL, is_total, read_total
+from pinset.recognition.words import is_total, read_total
 
-# The Reading of a table of games: its layouts, and the roles of its columns.
-
-
-LAYOUTS = {
-    "game": "a game in a cell",
-    "frame-balls": "a column for each ball of each frame",
-    "frames": "a column for each frame",
-    "balls": "numbered balls",
-    "series": "a game in each of several columns",
-    "totals": "totals only",
-    "frame-rows": "a row for each frame",
-    "ball-rows": "a row for each ball",
-}
 IN_TURNS = ("frame-rows", "ball-rows")
 """The layouts in which one game takes several rows."""
 
@@ -36,12 +24,12 @@ ONE_COLUMN = (
     *("team", "opponent", *WHEN, "score", "average", "handicap", "absent", "present"),
     *("status", "substitute", "position", "game_number", "frame_number"),
 )
-ROLES = ("bowler", "game", "series", "handicap_game", *ONE_COLUMN, *BALL_ROLES, "running", IGNORE)
-
-
-def game_flag(places: Iterable[int]) -> str:
-    """The flag that makes these columns the games."""
-    return f"--role game={','.join(str(place + 1) for place in places)}"
+ROLES = (
+    *("bowler", "game", "bowler_game", "series", "handicap_game"),
+    *(*ONE_COLUMN, *BALL_ROLES, "running", IGNORE),
+)
+ROW_ROLES = (*WHO[1:], *WHEN, "absent", "present", "status", "game_number")
+"""The roles that still mean something where a row has games of several bowlers."""
 
 
 class Basis(Enum):
@@ -63,6 +51,8 @@ class GameReading(Reading):
     """The `game` columns hold totals rather than balls."""
     mixes_totals: bool = False
     """A number among games in balls is a total, and not a slip."""
+    slashes: bool = False
+    """In the `frame` columns a slash parts two balls, as in `7 / 3`, and is no spare."""
     bases: tuple[tuple[Basis, ...], ...] = ()
     """For each `series` column, the sums that it may be."""
     maybe_averages: tuple[str, ...] = ()
@@ -76,6 +66,8 @@ class GameReading(Reading):
 
     @property
     def games_a_row(self) -> int:
+        if self.layout == "bowlers":
+            return len(self.places["bowler_game"])
         return len(self.places["game"]) if self.layout == "series" else 1
 
 
@@ -149,6 +141,8 @@ SETTING_WORD = r"base|basis|percent|of|handicap|lanes?|week|season|league|team|n
 SETTING = rf"(?i).*(?::|\b(?:{SETTING_WORD}))\s*"
 """A title's cell that says what the number after it is."""
 
+GAME_FLAG, SCORE_FLAG = "--role game=COLUMN,COLUMN...", "--role score=COLUMN"
+BOWLER_GAME_FLAG = "--role bowler_game=COLUMN,COLUMN..."
 EXPECTED = (
     "a table of games: a `game` column of marks or pins, a column for each ball (f1_t1 ... or "
     "ball1 ...) or for each frame (frame1 ...), `game1`, `game2` ..., or a `score` column"
@@ -195,7 +189,7 @@ def numbered_runs(names: Cells) -> list[list[int]]:
     return [run for word, run in runs.items() if word not in ("extra", "column") and run[1:]]
 
 
-def known_headings(cells: Cells, rules: Rules) -> int:
+def game_headings_in(cells: Cells, rules: Rules) -> int:
     """How many cells are headings that matter, if the row could be a header at all."""
     names = spelled_out(cells, rules)
     many = count_named(names, "|".join([FRAME_BALL, NUMBERED_BALL, NUMBERED_FRAME, *NUMBERED_GAME]))
@@ -248,16 +242,13 @@ def could_be_games(cells: Cells, below: Cells, rules: Rules) -> bool:
     return bool(above) and is_full and are_totals and not is_settings(cells)
 
 
-def role_to_try(rows: Sequence[Row], rules: Rules) -> str:
+def ask_for(flags: str, names: Cells, rows: Sequence[Row]) -> str:
+    """Advice that names no column, since a wrong guess would give wrong figures in silence."""
+    columns = columns_with_examples(names, rows)
+    return f"Say what the columns hold, with {flags}. A COLUMN is a heading or a number: {columns}"
+
+
+def ask_for_roles(rows: Sequence[Row]) -> str:
     """Advice for a table that was not understood, from its headings and the rows under them."""
-    header, *body = rows
-    games, texts = [], []
-    for place, heading in enumerate(header.cells):
-        cells = [row.cells[place] for row in body if "".join(row.cells[place : place + 1]).strip()]
-        name = heading.strip() if re.fullmatch(r"[^\W\d][\w .-]*", heading.strip()) else place + 1
-        if 2 * sum(holds_a_game(cell, rules) for cell in cells) > len(cells):
-            games.append(str(name))
-        elif 2 * sum(cell.strip()[0].isalpha() for cell in cells) > len(cells):
-            texts.append(str(name))
-    bowler, game = texts[0] if texts else "COLUMN", ",".join(games) or "COLUMN"
-    return f"Say what the columns hold, such as --role 'bowler={bowler}' --role 'game={game}'"
+    flags = f"--role bowler=COLUMN {GAME_FLAG}, or if each bowler has a column {BOWLER_GAME_FLAG}"
+    return ask_for(flags, rows[0].cells, rows[1:])

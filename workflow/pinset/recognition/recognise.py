@@ -1,4 +1,8 @@
-"""From a table's headings and first rows, and the user's choices, to its Reading."""
+"""From a table's headings and first rows, and the user's choices, to its Reading.
+
+Start at `recognise_games`. It has `propose` give roles to the columns that the user has left free,
+by the steps that follow it: who and when, then columns of balls, then columns of totals.
+"""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -13,24 +17,25 @@ from pinset.files.header import TableKind
 from pinset.files.names import first_named, key, listed, made_room, named, numbered, own_places
 from pinset.files.roles import IGNORE, UNHEADED, Places, chosen_places, names_in
 from pinset.files.table import Row, Table
-from pinset.options import Options
+from pinset.options import GAME_LAYOUTS, Options
 from pinset.recognition.evidence import ENOUGH_ROWS, Evidence
 from pinset.recognition.headerless import guessed_headings
 from pinset.recognition.headings import (
     ADDED,
     AVERAGE,
     BALL_ROLES,
+    BOWLER_GAME_FLAG,
     ENTERING_AVERAGE,
     EXPECTED,
     FIRST_NAMES,
     FRAME_BALL,
+    GAME_FLAG,
     GAME_NAMES,
     HANDICAP,
     HANDICAP_GAME,
     HANDICAP_SERIES,
     IN_TURNS,
     LAST_NAMES,
-    LAYOUTS,
     LIKE_AN_AVERAGE,
     MERGED_NAMES,
     MORE_ADDED,
@@ -41,37 +46,42 @@ from pinset.recognition.headings import (
     NUMBERED_GAME,
     ONE_COLUMN,
     ROLES,
+    ROW_ROLES,
     RUNNING,
+    SCORE_FLAG,
     SCRATCH_SERIES,
     TEAM_NUMBERS,
     TOTAL_NAMES,
     TURN_NAMES,
     Basis,
     GameReading,
+    ask_for,
+    ask_for_roles,
     could_be_games,
-    game_flag,
+    game_headings_in,
     is_settings,
-    known_headings,
     marks_in_row,
     number_in,
     numbered_runs,
     places_like,
-    role_to_try,
     spelled_out,
 )
 from pinset.recognition.words import read_attendance, read_substitute
-
-# A role for each column, from its heading and its cells, where the user has not given one.
-
 
 TAKEN = "?taken"
 """Stands for the heading of a column that has its role, so that no pattern finds it again."""
 NO_HEADING = r"|extra\d+|column\d+|unnamed\d+"
 GAME_NUMBER = r"(?i)(?:game|gm?|no\.?|#)?\s*\d{1,6}"
+GAME_ROLES = {"game", "bowler_game", "score", *BALL_ROLES}
+BALL_PATTERNS = {
+    "frame_ball": FRAME_BALL,
+    "ball": NUMBERED_BALL,
+    "frame": NUMBERED_FRAME,
+}
 
 
 class Proposal:
-    """The roles so far. Each step of `recognise.propose` gives some to columns still free."""
+    """The roles so far. Each step of `propose` gives some to columns still free."""
 
     def __init__(self, evidence: Evidence, names: Sequence[str], chosen: Places) -> None:
         self.evidence, self.rules, self.given = evidence, evidence.rules, names
@@ -106,11 +116,272 @@ class Proposal:
         """These columns' headings, for a message."""
         return listed(self.given[place] for place in places)
 
+    def refusal(self, doubt: str, flags: str) -> InputError:
+        return InputError(f"{doubt}. {ask_for(flags, self.given, self.evidence.table.sample)}")
+
+
+def games_kind(options: Options) -> TableKind:
+    rules = options.rules
+    return TableKind(
+        header=partial(game_headings_in, rules=rules),
+        data=partial(marks_in_row, rules=rules),
+        resembles=partial(could_be_games, rules=rules),
+        is_title=is_settings,
+        expected=EXPECTED,
+        advice=ask_for_roles,
+        wanted=[*filter(None, [options.column]), *names_in(options.roles)],
+        forced=bool(options.layout or options.roles),
+        keeps_any_header=bool(options.roles),
+    )
+
+
+def recognise_games(table: Table, options: Options) -> tuple[Table, GameReading]:
+    """The table less pinset's own added columns, and its reading."""
+    rules, wanted = options.rules, options.layout
+    if wanted is not None and wanted not in GAME_LAYOUTS:
+        raise InputError(f"no layout is named {wanted!r}; choose from {', '.join(GAME_LAYOUTS)}")
+    if own := own_places(table.names, ADDED, MORE_ADDED):
+        table = table.without(own)
+    check_names_above_games(table, rules)
+    evidence = Evidence(table, rules)
+    names = made_room(table.names if table.header else headerless_names(evidence, options), ADDED)
+    proposal = Proposal(evidence, names, users_choice(options, names))
+    propose(proposal, wanted)
+    layout = layout_found(proposal, wanted)
+    if layout is None:
+        expected = f"{GAME_LAYOUTS[wanted]} (--layout {wanted})" if wanted else EXPECTED
+        advice = ask_for_roles([Row(0, 0, names), *table.sample])
+        raise InputError(f"found no games in these columns; expected {expected}. {advice}")
+    reading = reading_of(proposal, layout, options)
+    check_roles_are_used(reading, proposal.chosen, rules)
+    return table, reading
+
+
+def reading_of(proposal: Proposal, layout: str, options: Options) -> GameReading:
+    evidence, places, header = proposal.evidence, proposal.places, proposal.evidence.table.header
+    games = places.get("game") or places.get("bowler_game", ())
+    has_several = layout in ("series", "bowlers")
+    mostly_totals = bool(games) and not any(map(evidence.has_games, games))
+    mostly_totals = mostly_totals and (has_several or evidence.holds_totals(games[0]))
+    series = places.get("series", ()) if games else ()
+    return GameReading(
+        header_line=header.line if header else None,
+        layout=layout,
+        description=described(layout, proposal, mostly_totals),
+        names=tuple(proposal.given),
+        places=places,
+        doubts=tuple(proposal.doubts),
+        headings=tuple(header.cells) if header else (),
+        frame_sizes=frame_sizes(proposal),
+        mostly_totals=mostly_totals,
+        mixes_totals=has_several or "game" in (options.roles or {}),
+        slashes=evidence.has_slashes(places.get("frame", ())),
+        bases=tuple(evidence.bases(place, places) or (Basis.SCRATCH,) for place in series),
+        maybe_averages=maybe_averages(proposal),
+    )
+
+
+def layout_found(proposal: Proposal, wanted: str | None) -> str | None:
+    places = proposal.places
+    if "bowler_game" in places:
+        return "bowlers"
+    if is_in_turns(proposal, wanted):
+        return "ball-rows" if len(places.get("ball", ())) == 1 else "frame-rows"
+    for role, layout in BALL_ROLES.items():
+        if role in places:
+            return layout
+    if games := places.get("game"):
+        is_numbered = re.fullmatch("|".join(NUMBERED_GAME), key(proposal.given[games[0]]))
+        return "series" if games[1:] or (is_numbered and wanted != "game") else "game"
+    has_totals = "score" in places or "running" in places
+    return "totals" if has_totals and wanted in (None, "totals") else None
+
+
+def described(layout: str, proposal: Proposal, mostly_totals: bool) -> str:
+    def names(role: str) -> str:
+        return proposal.listed(proposal.places[role])
+
+    description = f"{layout} ({GAME_LAYOUTS[layout]})"
+    if layout == "game":
+        description += f", {'totals' if mostly_totals else 'games'} in {names('game')}"
+    if layout == "series" and not proposal.evidence.table.header:
+        columns = ",".join(str(place + 1) for place in proposal.places["game"])
+        description += f", no header, so read as --role game={columns}"
+    if "score" in proposal.places:
+        description += f", totals in {names('score')}"
+    return description
+
+
+# What the user has said.
+
+
+def users_choice(options: Options, names: Sequence[str]) -> Places:
+    """The roles that `--role`, `--by` and `--column` give."""
+    chosen = chosen_places(options.roles, names, ROLES)
+
+    def short_for(role: str, flag: str, name: str) -> None:
+        places = (named(names, name),)
+        if chosen.setdefault(role, places) != places:
+            raise InputError(f"{flag} and --role {role}= name different columns; give only one")
+
+    if options.by:
+        short_for("bowler", "--by", options.by)
+    if options.column:
+        if options.layout not in (None, "game", "totals"):
+            layout = options.layout
+            raise InputError(f"--column goes with the layouts game and totals, not {layout}")
+        short_for("score" if options.layout == "totals" else "game", "--column", options.column)
+    for role in ONE_COLUMN:
+        if len(chosen.get(role, ())) > 1:
+            raise InputError(f"the role {role} takes one column; for several games, use game")
+    if len(kinds := sorted(chosen.keys() & GAME_ROLES - {"score"})) > 1:
+        raise InputError(f"the roles {' and '.join(kinds)} do not go together; choose one")
+    return chosen
+
+
+def check_roles_are_used(reading: GameReading, chosen: Places, rules: Rules) -> None:
+    """A role that a layout ignored would let the user believe that its column was checked."""
+    layout, games = reading.layout, reading.places.get("game", ())
+    has_one_game = reading.games_a_row == 1 and not reading.mostly_totals
+    is_used = {
+        "score": has_one_game,
+        "running": has_one_game,
+        "series": bool(games),
+        "frame_number": layout in IN_TURNS,
+    }
+    if layout == "bowlers":
+        is_used = {role: role in (*ROW_ROLES, "bowler_game", IGNORE) for role in chosen}
+    for role in chosen:
+        if not is_used.get(role, True):
+            raise InputError(f"the role {role} has no use in the layout {reading.description}")
+    if len(reading.places.get("handicap_game", ())) not in (0, max(1, len(games))):
+        raise InputError("the role handicap_game takes one column for each game")
+    running = len(chosen.get("running", ()))
+    if layout in IN_TURNS and running > 1:
+        raise InputError(f"the role running takes one column where there is {GAME_LAYOUTS[layout]}")
+    if layout not in IN_TURNS and running not in (0, rules.frames):
+        raise InputError(f"the role running takes {rules.frames} columns, one for each frame")
+
+
+def headerless_names(evidence: Evidence, options: Options) -> list[str]:
+    """The guess leaves alone the columns that the user has given a role by number."""
+    roles, width = options.roles or {}, evidence.table.width
+    by_number = {role: text for role, text in roles.items() if not names_in({role: text})}
+    chosen = chosen_places(by_number, [f"column_{n + 1}" for n in range(width)], ROLES)
+    taken = {
+        place: role if len(places) == 1 else f"{role}{number}"
+        for role, places in chosen.items()
+        for number, place in enumerate(places, 1)
+    }
+    games_chosen = bool(chosen.keys() & GAME_ROLES - {"score"}) or (
+        "score" in chosen and width < evidence.rules.frames
+    )
+    names = guessed_headings(evidence, options.layout, taken, games_chosen=games_chosen)
+    for place, name in taken.items():
+        names[place] = f"column_{place + 1}" if name.startswith("ignore") else name
+    return names
+
+
+# Shapes that no role can read.
+
+
+def check_names_above_games(table: Table, rules: Rules) -> None:
+    is_game = [marks_in(" ".join(row.cells), rules) >= rules.frames for row in table.sample]
+    names = [row for row, game in zip(table.sample, is_game, strict=True) if not game]
+    alternates = len(is_game) > 2 and all(a != b for a, b in pairwise(is_game))
+    if not table.header and alternates and all(row.filled == 1 for row in names):
+        raise InputError(
+            f"{table.where_is(names[0].line)} looks like a name on the line above its game, which "
+            "pinset does not read. Put each name and its game on one line, with a comma between"
+        )
+
+
+def check_tables_side_by_side(proposal: Proposal) -> None:
+    """The bowler's heading and the one after it come twice, over different names."""
+    keys, column = [key(name) for name in proposal.given], proposal.evidence.table.column
+    for first, second in pairwise(places_like(proposal.given, "|".join(NAMES["bowler"]))):
+        if keys[first : first + 2] == keys[second : second + 2] and column(first) != column(second):
+            raise InputError(
+                f"columns {first + 1} and {second + 1} both hold bowlers, so these are tables side "
+                "by side, which pinset does not read. Put one below the other"
+            )
+
+
+# Proposing a role for each column that is still free.
+
+
+def propose(proposal: Proposal, layout: str | None) -> None:
+    """The first layout that fits is used."""
+    games_chosen = bool(GAME_ROLES & proposal.places.keys())
+    if not games_chosen:
+        check_tables_side_by_side(proposal)
+    people_and_times(proposal)
+    if "bowler_game" in proposal.places or layout == "bowlers":
+        propose_bowlers(proposal)
+        the_rest(proposal, games_chosen=games_chosen)
+        return
+    balls_in_columns(proposal, layout)
+    ball_in_each_row(proposal, layout)
+    if not proposal.has_balls():
+        propose_games(proposal, layout)
+    if len(proposal.places.get("game", ())) > 1:
+        recorded_series(proposal)
+        drop_the_nights_own_mean(proposal)
+    elif not is_in_turns(proposal, layout):
+        propose_score(proposal, layout)
+    if not games_chosen and not BALL_ROLES.keys() & proposal.places.keys():
+        check_games_left_out(proposal)
+    the_rest(proposal, games_chosen=games_chosen)
+
+
+def propose_games(proposal: Proposal, layout: str | None) -> None:
+    """For a table whose cells hold whole games, as their balls or their totals."""
+    series = numbered_games(proposal)
+    series = series or games_under_one_heading(proposal)
+    has_score = "score" in proposal.places
+    has_total = has_score or proposal.first(TOTAL_NAMES) is not None
+    if layout in (None, "game"):
+        game_in_a_cell(proposal, alone=layout == "game" or not (has_total or series))
+    if layout in (None, "series") and not has_score:
+        proposal.give("game", series)
+        games_in_other_words(proposal)
+        games_in_a_sum(proposal)
+
+
+def propose_score(proposal: Proposal, layout: str | None) -> None:
+    """For a table with one game in each row."""
+    games = proposal.places.get("game", ())
+    is_total = bool(games) and proposal.evidence.holds_totals(games[0])
+    if is_total or not games:
+        game_beside_its_handicap(proposal)
+    if not is_total:
+        recorded_score(proposal)
+    if layout is None and not proposal.has_balls() and "score" in proposal.places:
+        late_games(proposal)
+
+
+def propose_bowlers(proposal: Proposal) -> None:
+    """For a table with a column for each bowler, which only the user can say that it is."""
+    header, games = proposal.evidence.table.header, proposal.places.get("bowler_game")
+    if not games:
+        raise proposal.refusal("no column is known to be a bowler's", BOWLER_GAME_FLAG)
+    for place in games:
+        if not header or not header.cells[place].strip():
+            raise InputError(f"column {place + 1} needs its bowler's name as a heading")
+    for role in proposal.places.keys() - {*ROW_ROLES, *proposal.chosen}:
+        del proposal.places[role]
+
+
+# Who and when, and what else a row says of its games.
+
 
 def people_and_times(proposal: Proposal) -> None:
     if (last := proposal.first(LAST_NAMES)) is not None:
         first = proposal.first(FIRST_NAMES)
-        if first is not None and proposal.first(NAMES["bowler"][:4]) is None:
+        if (
+            first is not None
+            and proposal.first(["bowler", "bowlername", "player", "playername"]) is None
+        ):
             proposal.give("bowler", [first, last])
     opponent = proposal.first(NAMES["opponent"])
     if opponent is not None and proposal.evidence.holds_numbers(opponent):
@@ -183,6 +454,7 @@ def maybe_averages(proposal: Proposal) -> tuple[str, ...]:
 
 
 def the_rest(proposal: Proposal, *, games_chosen: bool) -> None:
+    """A `Game` that only numbers the games, and the columns that nothing explains."""
     evidence = proposal.evidence
     proposal.give(
         "game_number", [n for n in proposal.like("game") if evidence.holds(n, is_game_number)]
@@ -201,19 +473,21 @@ def is_game_number(cell: str) -> bool:
     return bool(re.fullmatch(GAME_NUMBER, whole_number(cell.strip())))
 
 
-# Finding the columns that hold balls: one in a cell, a frame's, or a whole game's.
+# Columns of balls: one in a cell, a frame's, or a whole game's.
 
 
-BALL_PATTERNS = {
-    "frame_ball": FRAME_BALL,
-    "ball": NUMBERED_BALL,
-    "frame": NUMBERED_FRAME,
-}
+def are_pins_standing(proposal: Proposal, balls: Iterable[int]) -> bool:
+    """Some apps write each frame's pins felled, and then for each ball the pins left standing."""
+    evidence, frames = proposal.evidence, proposal.like(NUMBERED_FRAME)
+    has_frames = bool(frames) and all(map(evidence.holds_frames, frames[:-1]))
+    return evidence.has_slashes(frames) or (has_frames and any(map(evidence.lists_pins, balls)))
 
 
 def balls_in_columns(proposal: Proposal, layout: str | None) -> None:
     for role, pattern in BALL_PATTERNS.items():
         places = numbered(proposal.names, pattern)
+        if role == "frame_ball" and not layout and are_pins_standing(proposal, places.values()):
+            continue
         is_allowed = layout in (None, BALL_ROLES[role], "frame-rows")
         if len(places) > 1 and is_allowed and not proposal.has_balls():
             are_games = (
@@ -256,9 +530,9 @@ def game_in_a_cell(proposal: Proposal, alone: bool) -> None:
     games = [n for n in others if any(marks_in(c, proposal.rules) for c in evidence.cells(n))]
     if len(games) > 1 and len({key(proposal.names[place]) for place in games}) > 1:
         both = proposal.listed(games)
-        raise InputError(
-            f"more than one column holds games ({both}); choose with --column or --role game="
-        )
+        raise proposal.refusal(f"more than one column holds games ({both})", GAME_FLAG)
+    if "score" in proposal.chosen:  # the user has said where the totals are
+        games = [place for place in games if not evidence.holds_totals(place)]
     if games:
         proposal.give("game", games)
     elif alone:
@@ -284,9 +558,10 @@ def check_sequence(names: Sequence[str], numbers: Sequence[int], what: str) -> N
             raise InputError(f"there is no column for {what} {expected}; found {listed(names)}")
 
 
-def frame_sizes(proposal: Proposal, chosen: Places) -> tuple[int, ...]:
+def frame_sizes(proposal: Proposal) -> tuple[int, ...]:
     """How many `frame_ball` columns each frame has. Numbered headings must have no gap."""
-    rules, spelled = proposal.rules, spelled_out(proposal.given, proposal.rules)
+    rules, chosen = proposal.rules, proposal.chosen
+    spelled = spelled_out(proposal.given, rules)
     for role in BALL_ROLES.keys() & proposal.places.keys() - chosen.keys():
         names = [spelled[place] for place in proposal.places[role]]
         numbers = list(numbered(names, BALL_PATTERNS[role]))
@@ -303,7 +578,7 @@ def frame_sizes(proposal: Proposal, chosen: Places) -> tuple[int, ...]:
     return tuple([slots[-1]] * rules.frames if is_even else slots)
 
 
-# Finding the columns that hold totals: of games, of a series, and with a handicap.
+# Columns of totals: of games, of a series, and with a handicap.
 
 
 def numbered_games(proposal: Proposal) -> list[int]:
@@ -312,9 +587,9 @@ def numbered_games(proposal: Proposal) -> list[int]:
     for pattern in NUMBERED_GAME:
         try:
             places = list(numbered(proposal.names, pattern).values())
-        except InputError as twins:
-            advice = f"say which are the games, such as {game_flag(proposal.like(pattern))}"
-            raise InputError(f"{twins}, or {advice}") from None
+        except InputError:
+            twins = proposal.listed(proposal.like(pattern))
+            raise proposal.refusal(f"two columns mean the same game ({twins})", GAME_FLAG) from None
         if places and (places[1:] or not has_total or proposal.evidence.holds_totals(places[0])):
             return places
     return []
@@ -355,9 +630,10 @@ def games_in_other_words(proposal: Proposal) -> None:
         if any(evidence.is_series(total, as_games) for total in sums):
             proposal.give("game", run)
         elif sums and len(run) != proposal.rules.frames:  # that many are running totals
-            raise InputError(
+            raise proposal.refusal(
                 f"{proposal.listed(run)} could be games, but {proposal.listed(sums[:1])} is not "
-                f"their sum; choose with {game_flag(run)} or --role score={sums[0] + 1}"
+                "their sum",
+                f"{GAME_FLAG}, or if a row is one game {SCORE_FLAG}",
             )
 
 
@@ -404,10 +680,8 @@ def check_rival_scores(proposal: Proposal) -> None:
     if total is None or game is None or evidence.is_sum(total, [game]):
         return
     if evidence.holds_totals(game) and not evidence.counts(game):
-        raise InputError(
-            f"two columns could hold the score ({proposal.listed([game, total])}), and they "
-            f"differ; choose with --role score={game + 1} or --role score={total + 1}"
-        )
+        both = proposal.listed([game, total])
+        raise proposal.refusal(f"two columns could hold the score ({both}), and differ", SCORE_FLAG)
 
 
 def recorded_series(proposal: Proposal) -> None:
@@ -445,193 +719,5 @@ def check_games_left_out(proposal: Proposal) -> None:
         if is_like_a_game and proposal.evidence.holds_large_totals(place):
             left_out.append(place)
     if left_out and not any(proposal.evidence.is_sum(left_out[0], [game]) for game in games):
-        raise InputError(
-            f"column {left_out[0] + 1} ({proposal.listed(left_out[:1])}) could hold games too; "
-            f"choose with {game_flag(sorted([*games, *left_out]))} or {game_flag(games)}"
-        )
-
-
-# From a table's headings and first rows, and the user's choices, to its Reading.
-
-
-GAME_ROLES = {"game", "score", *BALL_ROLES}
-
-
-def games_kind(options: Options) -> TableKind:
-    rules = options.rules
-    return TableKind(
-        header=partial(known_headings, rules=rules),
-        data=partial(marks_in_row, rules=rules),
-        resembles=partial(could_be_games, rules=rules),
-        is_title=is_settings,
-        expected=EXPECTED,
-        advice=partial(role_to_try, rules=rules),
-        wanted=[*filter(None, [options.column]), *names_in(options.roles)],
-        forced=bool(options.layout or options.roles),
-        keeps_any_header=bool(options.roles),
-    )
-
-
-def users_choice(options: Options, names: Sequence[str]) -> Places:
-    """The roles that `--role`, `--by` and `--column` give."""
-    chosen = chosen_places(options.roles, names, ROLES)
-    if options.by:
-        chosen.setdefault("bowler", (named(names, options.by),))
-    if options.column:
-        if options.layout not in (None, "game", "totals"):
-            layout = options.layout
-            raise InputError(f"--column goes with the layouts game and totals, not {layout}")
-        role = "score" if options.layout == "totals" else "game"
-        chosen.setdefault(role, (named(names, options.column),))
-    for role in ONE_COLUMN:
-        if len(chosen.get(role, ())) > 1:
-            raise InputError(f"the role {role} takes one column; for several games, use game")
-    if len(kinds := sorted(chosen.keys() & {"game", *BALL_ROLES})) > 1:
-        raise InputError(f"the roles {' and '.join(kinds)} do not go together; choose one")
-    return chosen
-
-
-def headerless_names(evidence: Evidence, options: Options) -> list[str]:
-    """The guess leaves alone the columns that the user has given a role by number."""
-    roles, width = options.roles or {}, evidence.table.width
-    by_number = {role: text for role, text in roles.items() if not names_in({role: text})}
-    chosen = chosen_places(by_number, [f"column_{n + 1}" for n in range(width)], ROLES)
-    taken = {
-        place: role if len(places) == 1 else f"{role}{number}"
-        for role, places in chosen.items()
-        for number, place in enumerate(places, 1)
-    }
-    games_chosen = any(role in chosen for role in ("game", *BALL_ROLES)) or (
-        "score" in chosen and width < evidence.rules.frames
-    )
-    names = guessed_headings(evidence, options.layout, taken, games_chosen=games_chosen)
-    for place, name in taken.items():
-        names[place] = f"column_{place + 1}" if name.startswith("ignore") else name
-    return names
-
-
-def propose(proposal: Proposal, layout: str | None) -> None:
-    """The first layout that fits is used."""
-    games_chosen = bool(GAME_ROLES & proposal.places.keys())
-    people_and_times(proposal)
-    balls_in_columns(proposal, layout)
-    ball_in_each_row(proposal, layout)
-    if not proposal.has_balls():
-        propose_games(proposal, layout)
-    if len(proposal.places.get("game", ())) > 1:
-        recorded_series(proposal)
-        drop_the_nights_own_mean(proposal)
-    elif not is_in_turns(proposal, layout):
-        propose_score(proposal, layout)
-    if not games_chosen and not BALL_ROLES.keys() & proposal.places.keys():
-        check_games_left_out(proposal)
-    the_rest(proposal, games_chosen=games_chosen)
-
-
-def propose_games(proposal: Proposal, layout: str | None) -> None:
-    """For a table whose cells hold whole games, as their balls or their totals."""
-    series = numbered_games(proposal)
-    series = series or games_under_one_heading(proposal)
-    has_score = "score" in proposal.places
-    has_total = has_score or proposal.first(TOTAL_NAMES) is not None
-    if layout in (None, "game"):
-        game_in_a_cell(proposal, alone=layout == "game" or not (has_total or series))
-    if layout in (None, "series") and not has_score:
-        proposal.give("game", series)
-        games_in_other_words(proposal)
-        games_in_a_sum(proposal)
-
-
-def propose_score(proposal: Proposal, layout: str | None) -> None:
-    """For a table with one game in each row."""
-    games = proposal.places.get("game", ())
-    is_total = bool(games) and proposal.evidence.holds_totals(games[0])
-    if is_total or not games:
-        game_beside_its_handicap(proposal)
-    if not is_total:
-        recorded_score(proposal)
-    if layout is None and not proposal.has_balls() and "score" in proposal.places:
-        late_games(proposal)
-
-
-def layout_of(proposal: Proposal, wanted: str | None) -> str | None:
-    places = proposal.places
-    if is_in_turns(proposal, wanted):
-        return "ball-rows" if len(places.get("ball", ())) == 1 else "frame-rows"
-    for role, layout in BALL_ROLES.items():
-        if role in places:
-            return layout
-    if games := places.get("game"):
-        is_numbered = re.fullmatch("|".join(NUMBERED_GAME), key(proposal.given[games[0]]))
-        return "series" if games[1:] or (is_numbered and wanted != "game") else "game"
-    has_totals = "score" in places or "running" in places
-    return "totals" if has_totals and wanted in (None, "totals") else None
-
-
-def check_names_above_games(table: Table, rules: Rules) -> None:
-    is_game = [marks_in(" ".join(row.cells), rules) >= rules.frames for row in table.sample]
-    names = [row for row, game in zip(table.sample, is_game, strict=True) if not game]
-    alternates = len(is_game) > 2 and all(a != b for a, b in pairwise(is_game))
-    if not table.header and alternates and all(row.filled == 1 for row in names):
-        raise InputError(
-            f"line {names[0].line} looks like a name on the line above its game, which pinset "
-            "does not read. Put each name and its game on one line, with a comma between them"
-        )
-
-
-def described(layout: str, proposal: Proposal, mostly_totals: bool) -> str:
-    def names(role: str) -> str:
-        return proposal.listed(proposal.places[role])
-
-    description = f"{layout} ({LAYOUTS[layout]})"
-    if layout == "game":
-        description += f", {'totals' if mostly_totals else 'games'} in {names('game')}"
-    if layout == "series" and not proposal.evidence.table.header:
-        description += f", no header, so read as {game_flag(proposal.places['game'])}"
-    if "score" in proposal.places:
-        description += f", totals in {names('score')}"
-    return description
-
-
-def recognise(table: Table, options: Options) -> tuple[Table, GameReading]:
-    """The table less pinset's own added columns, and its reading."""
-    rules, wanted = options.rules, options.layout
-    if wanted is not None and wanted not in LAYOUTS:
-        raise InputError(f"no layout is named {wanted!r}; choose from {', '.join(LAYOUTS)}")
-    if own := own_places(table.names, ADDED, MORE_ADDED):
-        table = table.without(own)
-    check_names_above_games(table, rules)
-    evidence = Evidence(table, rules)
-    names = made_room(table.names if table.header else headerless_names(evidence, options), ADDED)
-    chosen = users_choice(options, names)
-    proposal = Proposal(evidence, names, chosen)
-    propose(proposal, wanted)
-    places, layout = proposal.places, layout_of(proposal, wanted)
-    if layout is None:
-        expected = f"{LAYOUTS[wanted]} (--layout {wanted})" if wanted else EXPECTED
-        advice = role_to_try([Row(0, 0, names), *table.sample], rules)
-        raise InputError(
-            f"found the columns {listed(names, most=30)} and no games in them; "
-            f"expected {expected}. {advice}"
-        )
-    games = places.get("game", ())
-    if len(places.get("handicap_game", ())) not in (0, max(1, len(games))):
-        raise InputError("the role handicap_game takes one column for each game")
-    is_series = layout == "series"
-    mostly_totals = bool(games) and not any(map(evidence.has_games, games))
-    mostly_totals = mostly_totals and (is_series or evidence.holds_totals(games[0]))
-    series = places.get("series", ()) if games else ()
-    return table, GameReading(
-        header_line=table.header.line if table.header else None,
-        layout=layout,
-        description=described(layout, proposal, mostly_totals),
-        names=tuple(names),
-        places=places,
-        doubts=tuple(proposal.doubts),
-        headings=tuple(table.header.cells) if table.header else (),
-        frame_sizes=frame_sizes(proposal, chosen),
-        mostly_totals=mostly_totals,
-        mixes_totals=is_series or "game" in (options.roles or {}),
-        bases=tuple(evidence.bases(place, places) or (Basis.SCRATCH,) for place in series),
-        maybe_averages=maybe_averages(proposal),
-    )
+        column = f"column {left_out[0] + 1} ({proposal.listed(left_out[:1])})"
+        raise proposal.refusal(f"{column} could hold games too", GAME_FLAG)

@@ -8,7 +8,14 @@ from typing import NamedTuple
 import polars as pl
 
 from pinset.bowling.rules import Rules, top_score
-from pinset.files.cells import distinct_places, filled, replace_where, whole_number
+from pinset.files.cells import (
+    HANDICAP_WORD,
+    LABEL,
+    distinct_places,
+    filled,
+    replace_where,
+    whole_number,
+)
 
 NOTHING = r"[-\u2010-\u2015\u2212]*|n/?a|#n/a|nan|null|none"
 ABSENCE = r"(?:abs|absent|absentee|blind|vac|vacant|dnb|dnp|dns)\.?"
@@ -20,15 +27,7 @@ THOUSANDS = r"[1-9][0-9]?[,.' ][0-9]{3}"
 LONGEST_TOTAL = 14
 """Bytes; a cell with a whole game in it is longer, or is all strikes."""
 
-SUM = r"(?:(?:sub)?totals?|averages?|avg|mean|sum|summary|overall|all events|series|scratch|points)"
-HANDICAP = r"(?:handicap|hdcp|hcp|hcap)"
-OF_WHAT = r"(?:grand|team|sub|season|game|week|weekly|pins|won|with|w|incl|plus|[0-9]+)"
-LABEL = (
-    rf"(?i)^\W*(?:{OF_WHAT}\W*)*(?:{SUM}|{HANDICAP})(?:\W*(?:{SUM}|{HANDICAP}|{OF_WHAT}))*\W*$"
-    r"|\w\s+(?:sub)?totals?\W*$|^\W*team\W*$"
-)
-"""Such as Total, Team Scratch, Total w/ Hdcp, or a spreadsheet's own "Bowler A Total"."""
-TEAM_LABEL = rf"{LABEL}|\w\s+{HANDICAP}\W*$"
+TEAM_LABEL = rf"{LABEL}|\w\s+{HANDICAP_WORD}\W*$"
 """In place of a name, also such as Cats Handicap. In another column that may be a league's name."""
 SUB = r"sub(?:stitute)?\b\.?"
 SUB_MARK = (
@@ -80,12 +79,17 @@ def read_total(cell: str) -> Total:
     return Total(flaw="impossible_total")
 
 
+def read_score(cell: str) -> Total:
+    """Where a score is known to belong, a bare `a` is an absence. Elsewhere it may be a name."""
+    return Total(absent=True) if plain(cell) in ABSENT_LETTERS else read_total(cell)
+
+
 def read_totals(cells: pl.Series) -> pl.DataFrame:
-    """`read_total` of each cell."""
+    """`read_score` of each cell."""
 
     def read_each(rows: pl.DataFrame) -> pl.DataFrame:
         texts, places = distinct_places(rows.select("cell"))
-        totals = pl.DataFrame(list(map(read_total, texts)), TOTAL_SCHEMA, orient="row")
+        totals = pl.DataFrame(list(map(read_score, texts)), TOTAL_SCHEMA, orient="row")
         return totals[places.to_series()]
 
     # Nearly every cell is plain digits, which a cast reads far more quickly.
