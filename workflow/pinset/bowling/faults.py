@@ -111,7 +111,7 @@ def worded(rows: pl.DataFrame, code: str) -> pl.DataFrame:
         parts.append(pl.lit(words))
         if name:
             parts.append(quoted(pl.col(name)) if conversion else pl.col(name))
-    return rows.select(cause=pl.concat_str(parts, ignore_nulls=True))
+    return rows.with_columns(cause=pl.concat_str(parts, ignore_nulls=True)).select("cause")
 
 
 def sentences(rows: pl.DataFrame) -> pl.Series:
