@@ -203,14 +203,17 @@ def save_parquet(path, sheet, shape):
 FORMATS = {"in.csv": save_csv, "in.xlsx": save_workbook, "in.parquet": save_parquet}
 
 
-def check_problems(run, shape, truth):
+CAUSES = {
+    "another game": "could be a game",
+    "another table": "a table with other headings",
+    "games in marks": "is not possible",
+}
+
+
+def check_problems_of_a_change(run, shape, truth):
     """The problems name the change, and begin where it does: after 18 weeks of six bowlers."""
-    cause = {"another game": "could be a game", "games in marks": "is not possible"}
-    cause["another table"] = "other headings" if shape.has_header else ""
-    assert shape.change in cause, (shape, run.err)
-    assert cause[shape.change] in run.err
-    lines = [int(line) for line in re.findall(r"(?:line|row) (\d+)[:,]", run.err)]
-    assert min(lines) > 18 * 6
+    assert (run.status, CAUSES[shape.change] in run.err) == (1, True), (shape, run.err)
+    assert min(map(int, re.findall(r"(?:line|row) (\d+)[:,]", run.err))) > 18 * 6
     if shape.change != "another table":  # whose rows, as pinset says, may be misread
         found = games_and_pins(run)
         assert found.keys() == truth.keys()
@@ -219,15 +222,20 @@ def check_problems(run, shape, truth):
             assert pins <= truth[name][1]
 
 
-def check_refusal(pinset, run, path, shape, truth):
-    """Only a sheet with no header is refused, and the roles that it asks for settle the doubt."""
-    assert (run.status, run.out, shape.has_header) == (2, "", False), (shape, run.err)
-    assert "--role game=COLUMN" in run.err
+def check_doubt_without_header(pinset, run, path, shape, truth):
+    """The doubt asks for roles, and with them the figures are true."""
+    if shape.change == "another table":  # which no role can read
+        assert re.search("other headings|--role game=COLUMN", run.err), (shape, run.err)
+        return
+    in_marks = shape.change == "games in marks" and CAUSES[shape.change] in run.err
+    assert in_marks or "--role game=COLUMN" in run.err, (shape, run.err)
     bowler, first = (shape.columns.index(name) + 1 for name in ("bowler", "game"))
-    games = ",".join(str(first + n) for n in range(shape.games))
-    again = pinset("bowlers", path, "--role", f"bowler={bowler}", "--role", f"game={games}")
-    if shape.change in (None, "header again"):
-        assert (again.status, games_and_pins(again)) == (0, truth), (shape, again.err)
+    games = [first + n for n in range(shape.games)]
+    if shape.change == "another game":
+        games.append(len(header_of(random.Random(0), shape)) + 1)
+    roles = [f"--role=bowler={bowler}", *(f"--role=game={game}" for game in games)]
+    again = pinset("bowlers", path, *roles)
+    assert (again.status, games_and_pins(again)) == (0, truth), (shape, again.err)
 
 
 @pytest.mark.parametrize("path", FORMATS)
@@ -240,7 +248,8 @@ def test_a_league_gives_its_true_figures_or_a_doubt(pinset, path, seed):
     run = pinset("bowlers", path)
     if shape.is_ordinary or run.status == 0:
         assert (run.status, games_and_pins(run)) == (0, truth), (shape, run.err)
-    elif run.status == 1:
-        check_problems(run, shape, truth)
+    elif shape.has_header:
+        check_problems_of_a_change(run, shape, truth)
     else:
-        check_refusal(pinset, run, path, shape, truth)
+        assert run.status == 1 or (run.out, run.err.startswith(f"pinset: {path}")) == ("", True)
+        check_doubt_without_header(pinset, run, path, shape, truth)
