@@ -38,7 +38,7 @@ LEAGUE_TABLES = ("standings", "matches", "bowlers", "leaders", "odds")
 SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space": " "}
 TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
-Roles = Mapping[str, str | int | Sequence[str | int]]
+Roles = dict[str, list[str]]
 """The columns that a user gives each role, by name or by number from 1."""
 
 

@@ -513,7 +513,7 @@ def users_places(names: Cells, options: Options) -> Places:
         if name and role in roles:
             raise InputError(f"{flag} and --role {role} say the same thing; give one of them")
         if name:
-            roles[role] = named(names, name) + 1
+            roles[role] = [str(named(names, name) + 1)]
     chosen = {role: ns for role, ns in chosen_places(roles, names, ROLES).items() if ns}
     if CARD in chosen and chosen.keys() & ATTRIBUTES.keys():
         raise InputError(f"give either the role {CARD} or the roles {', '.join(ATTRIBUTES)}")

@@ -22,13 +22,13 @@ def tidy_name(cell: str) -> str:
 def name_keys(names: pl.Expr) -> pl.Expr:
     """Two bowlers, teams, seasons or hands are the same if their names have the same key.
 
-    Case, spacing, apostrophes and a number's spare zeros make no difference.
+    Case, spacing, apostrophes, a last full stop and a number's spare zeros make no difference.
     """
     folded = names.str.normalize("NFKC").str.to_lowercase()
     folded = folded.str.replace_many({"ß": "ss", "ς": "\u03c3", "'": "", "\u2019": ""})
     spaced = folded.str.replace_all(r"\s{2,}|[^\S ]", " ").str.strip_chars()
     unpadded = spaced.str.replace_all(r"(^|[^0-9.])0+([0-9])", "${1}${2}")
-    return unpadded.str.replace(r"([0-9])\.0*$", "${1}")
+    return unpadded.str.replace(r"(\w)\.0*$", "${1}")
 
 
 def keys_of(names: Iterable[str | None]) -> list[str]:

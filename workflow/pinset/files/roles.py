@@ -46,13 +46,9 @@ Recognise = Callable[[Table], tuple[Table, AnyReading]]
 """Gives the table less pinset's own added columns, and its reading; or raises InputError."""
 
 
-def as_list(columns: str | int | Sequence[str | int]) -> list[str]:
-    return [str(columns)] if isinstance(columns, str | int) else list(map(str, columns))
-
-
 def names_in(roles: Roles | None) -> list[str]:
     """Every name that the user's roles may mean. These tell which row is the header."""
-    texts = [text for columns in (roles or {}).values() for text in as_list(columns)]
+    texts = [text for columns in (roles or {}).values() for text in columns]
     names = (name for text in texts for name in dict.fromkeys([text, *text.split(",")]))
     return [name for name in names if not all(map(is_column_number, name.split(",")))]
 
@@ -78,7 +74,7 @@ def chosen_places(roles: Roles | None, names: Sequence[str], known: Collection[s
     for role, columns in (roles or {}).items():
         if role not in known:
             raise InputError(f"no role is named {role!r}; choose from {', '.join(known)}")
-        chosen[role] = tuple(n for text in as_list(columns) for n in places_meant(text, names))
+        chosen[role] = tuple(n for text in columns for n in places_meant(text, names))
     taken = [place for places in chosen.values() for place in places]
     if twice := sorted({place for place in taken if taken.count(place) > 1}):
         raise InputError(f"--role names {listed(names[place] for place in twice)} more than once")
