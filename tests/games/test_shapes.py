@@ -230,10 +230,11 @@ def check_doubt_without_header(pinset, run, path, shape, truth):
     in_marks = shape.change == "games in marks" and CAUSES[shape.change] in run.err
     assert in_marks or "--role game=COLUMN" in run.err, (shape, run.err)
     bowler, first = (shape.columns.index(name) + 1 for name in ("bowler", "game"))
-    games = [first + n for n in range(shape.games)]
+    games, width = [first + n for n in range(shape.games)], len(header_of(random.Random(0), shape))
     if shape.change == "another game":
-        games.append(len(header_of(random.Random(0), shape)) + 1)
+        games.append(width + 1)
     roles = [f"--role=bowler={bowler}", *(f"--role=game={game}" for game in games)]
+    roles += [f"--role=ignore={n}" for n in range(1, width + 1) if n not in (bowler, *games)]
     again = pinset("bowlers", path, *roles)
     assert (again.status, games_and_pins(again)) == (0, truth), (shape, again.err)
 
