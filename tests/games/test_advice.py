@@ -61,7 +61,7 @@ CASES = [
 
 
 def suggested_columns(message):
-    return set(re.findall(r"--role '?\w+=([^\s,.;']*)", message))
+    return set(re.findall(r"--role '?\w+=(\w*)", message))
 
 
 @pytest.mark.parametrize(("sheet", "cause", "roles", "truth"), CASES)

@@ -228,8 +228,10 @@ def test_a_letter_under_status_is_not_guessed_at(pinset):
     assert "write present or absent" in run.err
 
 
-@pytest.mark.parametrize("last", ["Average,155,110", ",155,110", "Total,310,220", "3,abs,"])
-def test_a_column_for_each_bowler_may_end_in_a_row_that_sums_it_up(pinset, last):
+@pytest.mark.parametrize(
+    "last", ["Average,155,110", ", 155, 110", ",154.5,99", "Total,310,220", "Week,A,B (sub)"]
+)
+def test_a_column_for_each_bowler_may_have_rows_of_no_games(pinset, last):
     text = f"Week,A,B (sub)\n1,150,100\n2,160,120\n{last}"
     run = pinset("bowlers", "--role", "bowler_game=A,3", text=text)
     assert (run.status, games_and_pins(run)) == (0, {"A": (2, 310), "B": (2, 220)}), run.err

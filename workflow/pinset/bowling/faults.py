@@ -50,7 +50,7 @@ SENTENCES = {
     "unheaded_game": (
         "{written!r} in column {expected} could be a game, but no heading says so, and a comma in "
         "a name may have shifted the row. Mend the row, or say what the column holds, with "
-        "--role game=COLUMN,COLUMN... or --role ignore=COLUMN; pinset inspect lists the columns"
+        "--role game=COLUMN[,COLUMN...] or --role ignore=COLUMN; pinset inspect lists the columns"
     ),
     "second_table": (
         "a table with other headings begins here, so the rows below may be misread. "

@@ -15,7 +15,7 @@ from pinset.bowling.columnar import explained, play_cells, ruled_out
 from pinset.bowling.faults import fault_columns
 from pinset.bowling.machine import play
 from pinset.bowling.notation import BALL, MARKS, SLASHED, TIMES, ball_symbol, frame_symbols
-from pinset.bowling.rules import Rules, choices, start
+from pinset.bowling.rules import Rules, ball_slots, choices, start
 from pinset.bowling.tape import BREAK, FILLER, GAP, MISS, PINS, STRIKE, TEN, UNREADABLE
 from pinset.files.cells import read_distinct, replace_where
 from pinset.files.roles import UNHEADED
@@ -178,9 +178,8 @@ def may_hold_filler(rules: Rules) -> pl.Expr:
     shape = f"^(?:.{{{rules.balls}}}){{0,{rules.frames - 1}}}(?:{early_end})[{MISS}{FILLER}{GAP}]"
     regular_cells = (rules.frames - 1) * rules.balls
     tape = pl.col("tape")
-    return tape.str.len_bytes().is_between(regular_cells + 1, regular_cells + 3) & (
-        tape.str.contains(shape)
-    )
+    is_as_long = tape.str.len_bytes().is_between(regular_cells + 1, sum(ball_slots(rules)))
+    return is_as_long & tape.str.contains(shape)
 
 
 def either_reading(listed: pl.DataFrame, scoring: Scoring) -> pl.DataFrame:

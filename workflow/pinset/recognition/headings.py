@@ -141,8 +141,11 @@ SETTING_WORD = r"base|basis|percent|of|handicap|lanes?|week|season|league|team|n
 SETTING = rf"(?i).*(?::|\b(?:{SETTING_WORD}))\s*"
 """A title's cell that says what the number after it is."""
 
-GAME_FLAG, SCORE_FLAG = "--role game=COLUMN,COLUMN...", "--role score=COLUMN"
-BOWLER_GAME_FLAG = "--role bowler_game=COLUMN,COLUMN..."
+MARKS_IN_A_TOTAL = 5
+"""As evidence that a row is data: a title may well hold one such number, but hardly two."""
+
+GAME_FLAG, SCORE_FLAG = "--role game=COLUMN[,COLUMN...]", "--role score=COLUMN"
+BOWLER_GAME_FLAG = "--role bowler_game=COLUMN[,COLUMN...]"
 EXPECTED = (
     "a table of games: a `game` column of marks or pins, a column for each ball (f1_t1 ... or "
     "ball1 ...) or for each frame (frame1 ...), `game1`, `game2` ..., or a `score` column"
@@ -217,12 +220,12 @@ def holds_a_game(cell: str, rules: Rules) -> bool:
 
 
 def marks_in_row(cells: Cells, rules: Rules) -> int:
-    """How much of a row reads as games. A total is worth half a game of marks."""
+    """How much of a row reads as games."""
     amount = 0
     for before, cell in zip(["", *cells], cells, strict=False):
         if not re.fullmatch(SETTING, before):
             is_score = is_total(cell, rules) and any(map(str.isdigit, cell))
-            amount += 5 if is_score else marks_in(cell, rules)
+            amount += MARKS_IN_A_TOTAL if is_score else marks_in(cell, rules)
     return amount
 
 

@@ -365,8 +365,10 @@ def propose_bowlers(proposal: Proposal) -> None:
     header, games = proposal.evidence.table.header, proposal.places.get("bowler_game")
     if not games:
         raise proposal.refusal("no column is known to be a bowler's", BOWLER_GAME_FLAG)
+    if not header:
+        raise InputError("found no header; give --role bowler_game= the bowlers' headings by name")
     for place in games:
-        if not header or not header.cells[place].strip():
+        if not header.cells[place].strip():
             raise InputError(f"column {place + 1} needs its bowler's name as a heading")
     for role in proposal.places.keys() - {*ROW_ROLES, *proposal.chosen}:
         del proposal.places[role]
