@@ -14,8 +14,9 @@ def random_season(rng):
         schedule += [[week, *order[n : n + 2]] for n in range(0, len(order), 2)]
         for team in teams:
             for seat in rng.sample("ABCD", size):
-                name, average = f"{team} {seat}", rng.choice(["", 140, 165, 230])
+                name = f"{team} {seat}"
                 is_known = any(row[2] == name for row in rows)
+                average = "" if is_known else rng.choice(["", 140, 165, 230])
                 games = [rng.choice([150, 160, 171]) for _ in range(3)]
                 if team != teams[0] and rng.random() < 0.1:
                     name, average, games = "Vacant", "", [rng.choice(["", 130])] * 3

@@ -10,8 +10,9 @@ def waiting(run):
     return {row["team"]: row["waiting"] for row in run.rows if row["waiting"]}
 
 
-def test_the_clean_season_has_nothing_to_report(league):
-    assert len(league().err.splitlines()) == 1
+def test_the_clean_season_reports_only_its_newcomers(league):
+    newcomers, _ = league().err.splitlines()
+    assert newcomers.startswith("with no entering average") and "'Bowler 1B'" in newcomers
 
 
 @pytest.mark.parametrize(

@@ -113,6 +113,13 @@ def test_what_cannot_be_run_is_refused(league, flags, files, message):
     assert (run.status, run.out) == (2, "") and message in run.err
 
 
-@pytest.mark.parametrize("name", ["standings", "matches", "bowlers", "leaders", "odds"])
-def test_a_sheet_before_the_first_night(league, sheet, name):
-    assert league("--table", name, sheet=sheet.split("\n")[0]).status == 0
+@pytest.mark.parametrize("name", ["standings", "matches", "bowlers", "leaders"])
+def test_a_sheet_before_the_first_night_gives_empty_tables(league, sheet, name):
+    run, headings = league("--table", name, sheet=sheet.split("\n")[0]), league("--table", name).out
+    assert (run.status, run.rows) == (0, [])
+    assert run.out.split(",")[:3] == headings.split(",")[:3]
+
+
+def test_a_sheet_before_the_first_night_has_its_first_matches_without_odds(league, sheet):
+    run = league("--table", "odds", sheet=sheet.split("\n")[0])
+    assert (run.status, run.column("week"), run.column("game_chance")) == (0, ["1"] * 4, [""] * 4)

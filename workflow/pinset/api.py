@@ -166,7 +166,7 @@ def league_tables(
     >>> league_tables(sheet, schedule)["standings"].select("team", "points").rows()
     [('B', 2.0), ('A', 0.0)]
     """
-    from pinset.leagues.posting import offered, read_league, tables_of
+    from pinset.leagues.tables import offered, read_league, tables_of
 
     matches = None if schedule is None else source_of(schedule)
     chosen = options_for("league", KEYWORD, {"schedule": matches, **options})

@@ -192,12 +192,12 @@ def run_odds(arguments: Namespace, options: Options) -> int:
     theirs = Contender(arguments.opponent, options.opponent_bowled, options.opponent_so_far)
     contest = Contest(ours, theirs, options.games, options.target)
     answer, tally = odds_in(arguments.file, options, contest)
-    print(json.dumps(asdict(answer), indent=2) if options.json else in_words(answer))
+    print(json.dumps(asdict(answer), indent=2) if options.json else in_words(answer, options.rules))
     return told(tally)
 
 
 def run_league(arguments: Namespace, options: Options) -> int:
-    from pinset.leagues.posting import post
+    from pinset.leagues.tables import post
 
     return told(post(arguments.file, options, options.table, destination(options)))
 

@@ -3,7 +3,7 @@ from pathlib import Path
 from job_setup import job
 
 from pinset.files.output import Destination
-from pinset.leagues.posting import post_all, read_league
+from pinset.leagues.tables import post_all, read_league
 from pinset.pages.sections import league_section, write_section
 from pinset.pipeline.config import job_options
 from pinset.pipeline.job import logged

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from pinset.bowlers.forecast import FEW_GAMES, Forecaster, check_games
-from pinset.bowlers.handicaps import handicap_of
+from pinset.bowlers.handicaps import average_of, handicap_of
 from pinset.bowlers.history import History, read_history
 from pinset.bowlers.model import trends
 from pinset.counting.chances import PERCENTS, Floats, mean_score, score_ranges
@@ -28,34 +28,51 @@ OUTLOOK = pl.Schema(
 )
 
 
-def mean_of(figure: str, *, thrown: int) -> pl.Expr:
+def ball_mean(figure: str, *, thrown: int) -> pl.Expr:
     """Over the first balls at a rack, or the second."""
     balls = pl.col("balls") * (pl.col("thrown") == thrown)
     return ((balls * pl.col(figure)).sum() / balls.sum()).fill_nan(None)
 
 
-def statistics(history: History) -> pl.DataFrame:
-    """A row for each bowler, even one with no game that counts."""
-    score, clean = pl.col("score").cast(pl.Int64), pl.col("clean")
-    of_scores = (
-        history.games.lazy()
-        .group_by("bowler")
+def of_scores(
+    games: pl.DataFrame, who: str = "bowler", series_games: int | None = None
+) -> pl.DataFrame:
+    """Each bowler's figures, or each team's, from the `night` and `score` of their games.
+
+    A series is a night of two games or more, or of just `series_games` if that is given.
+    """
+    score = pl.col("score").cast(pl.Int64)
+    figures = (
+        games.lazy()
+        .group_by(who)
         .agg(
             games=pl.len().cast(pl.Int64),
-            average=score.sum() // pl.len(),
+            pins=score.sum(),
+            average=average_of(score.sum(), pl.len()),
             mean=score.sum() / pl.len(),
             high=score.max(),
             low=score.min(),
-            clean_games=pl.when(clean.count() > 0).then(clean.sum()).cast(pl.Int64),
         )
     )
+    # Most long files have a night for each row, and so no series.
+    shared = games if games["night"].n_unique() < len(games) else games.clear()
+    nights = shared.lazy().group_by(who, "night").agg(pl.len(), high_series=score.sum())
+    is_series = (pl.col("len") > 1) & (pl.col("len") == (series_games or pl.col("len")))
+    series = nights.filter(is_series).group_by(who).agg(pl.max("high_series"))
+    return figures.join(series, on=who, how="left").collect(engine="streaming")
+
+
+def statistics(history: History) -> pl.DataFrame:
+    """A row for each bowler, even one with no game that counts."""
+    with_balls = history.games.lazy().drop_nulls("clean").group_by("bowler")
+    of_games = with_balls.agg(clean_games=pl.sum("clean").cast(pl.Int64))
     of_balls = history.balls.group_by("bowler").agg(
-        strike_rate=mean_of("strike", thrown=0),
-        spare_rate=mean_of("spare", thrown=1),
-        first_ball_mean=mean_of("pins", thrown=0),
+        strike_rate=ball_mean("strike", thrown=0),
+        spare_rate=ball_mean("spare", thrown=1),
+        first_ball_mean=ball_mean("pins", thrown=0),
     )
     table = history.names.to_frame("name").with_row_index("bowler")
-    for figures in (of_scores.collect(engine="streaming"), of_balls, history.high_series):
+    for figures in (of_scores(history.games), of_games.collect(engine="streaming"), of_balls):
         table = table.join(figures, on="bowler", how="left", maintain_order="left")
     return table.with_columns(pl.col("games").fill_null(0))
 
@@ -91,8 +108,7 @@ def bowler_figures(
     """The table of `pinset bowlers`, in the order of the bowlers' numbers."""
     table = statistics(forecaster.history)
     if formula:
-        handicaps = pl.Series([handicap_of(a, formula) for a in table["average"]], dtype=pl.Int64)
-        table = table.with_columns(handicap=handicaps)
+        table = table.with_columns(handicap=handicap_of(pl.col("average"), formula))
     for figures in (
         outlooks(forecaster, games, write_forecast),
         trends(forecaster.games, forecaster.population),

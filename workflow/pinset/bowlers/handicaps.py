@@ -1,13 +1,22 @@
-"""A league's average and handicap."""
+"""A league's average and handicap. Each is stated once, for a number, an array or a column."""
 
-from collections.abc import Sequence
+from typing import Any, TypeVar
 
 from pinset.options import Formula
 
+Whole = TypeVar("Whole", bound=Any)
 
-def average_of(scores: Sequence[int]) -> int | None:
+
+def average_of(pins: Whole, games: Any) -> Whole:
     """As leagues have it: pins over games, with the fraction dropped."""
-    return sum(scores) // len(scores) if scores else None
+    average: Whole = pins // games
+    return average
+
+
+def handicap_of(average: Whole, formula: Formula) -> Whole:
+    below_base: Any = formula.base - average
+    pins: Whole = (below_base > 0) * below_base * formula.percent // 100
+    return pins  # in whole numbers, since in floats 0.7 * 90 is below 63
 
 
 def handicap(average: float, percent: int, base: int) -> int:
@@ -20,8 +29,4 @@ def handicap(average: float, percent: int, base: int) -> int:
         raise ValueError(
             f"a percent is meant, not a fraction: write {100 * percent:g}, and not {percent}"
         )
-    return max(0, percent * (base - int(average)) // 100)  # in floats, 0.7 * 90 is below 63
-
-
-def handicap_of(average: int | None, formula: Formula | None) -> int | None:
-    return None if average is None or formula is None else handicap(average, *formula)
+    return handicap_of(int(average), Formula(percent, base))

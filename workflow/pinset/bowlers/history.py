@@ -10,37 +10,52 @@ from typing import NamedTuple
 
 import polars as pl
 
-from pinset.bowlers.calendar import TIME_OF_DAY, Calendar, in_order_of_nights, one_after_another
+from pinset.bowlers.calendar import IN_THE_FILE, Calendar, Whens, calendar_of, named_week
 from pinset.bowling.faults import causes, fault_columns
 from pinset.bowling.rules import Rules
 from pinset.bowling.shots import count_shots, shot_kinds
 from pinset.files.cells import replace_where
-from pinset.files.errors import InputError
-from pinset.files.names import listed, name_key, tidy_name
+from pinset.files.errors import InputError, past_limit
+from pinset.files.names import keys_of, listed, name_key, tidy_name
 from pinset.files.opening import Source
 from pinset.files.tally import Tally, counted
 from pinset.games.schema import FINISHED, is_blank, problems
 from pinset.games.scoring import GameFile, open_games
 from pinset.options import Options
-from pinset.recognition.headings import GameReading
-
-# Games and balls, gathered by bowler.
-
 
 SHOT = ["thrown", "standing", "pins"]
 """A kind of ball: how many went before it at the rack, the pins it faced, and those it felled."""
 DETAILS = ["when", "tape", "framed"]
-"""For a page: a game's date or week as written, and its balls if it has them."""
+"""For a page: a game's date or week in words, and its balls if it has them."""
 LEFT_OUT = pl.Schema(
     {
         "source": pl.String(),
         "line": pl.UInt32(),
+        "where": pl.String(),
         "bowler": pl.String(),
+        "kind": pl.String(),
         "why": pl.String(),
         "games": pl.UInt32(),
     }
 )
-NEAREST = 5
+REASONS = {
+    "absent": "absent",
+    "partial": "unfinished",
+    "invalid": "invalid",
+    "overlong": "overlong",
+    "mismatch": "at odds with a recorded total",
+    "nameless": "without a name",
+    "refused": "with a problem in the league's audit",
+}
+"""The kinds of game that do not count, each with its reason."""
+MOST_GAMES_HELD, MOST_WITH_DETAILS, MOST_LEFT_OUT = 1_000_000, 200_000, 500
+NEAREST_NAMES = 5
+SPLIT_NIGHTS = 1 / 5
+"""Some nights are bowled in two parts, but not this share of them."""
+
+NO_TIMES = f"the games are taken {IN_THE_FILE}, as it has no weeks and no dates"
+
+status, night = pl.col("status"), pl.col("night")
 
 
 @dataclass(frozen=True)
@@ -55,18 +70,18 @@ class History:
     A bowler's games of one night stand together and share a number. `clean` is null for a total.
     Unless there are very many games, the columns of `DETAILS` follow.
     """
-    high_series: pl.DataFrame
-    """`bowler` and `high_series`, for those who have bowled a series."""
     balls: pl.DataFrame
     """How many `balls` of each kind each `bowler` has thrown, sorted by bowler."""
     left_out: pl.DataFrame
     """The first rows with a game that does not count, as `LEFT_OUT`."""
     tallies: list[Tally]
+    assumptions: list[str]
+    """What the order of the games rests on, where the files do not state it."""
 
     @cached_property
     def numbers(self) -> dict[str, int]:
-        """Under each `name_key`."""
-        return {name_key(name): number for number, name in enumerate(self.names)}
+        """Under each name's key."""
+        return {key: number for number, key in enumerate(keys_of(self.names))}
 
     def find(self, name: str) -> int:
         wanted = name_key(name)
@@ -74,205 +89,114 @@ class History:
             return self.numbers[wanted]
         keys = list(self.numbers)
         likeness = [(wanted in key) + SequenceMatcher(None, wanted, key).ratio() for key in keys]
-        nearest = listed(self.names[nlargest(NEAREST, range(len(keys)), key=likeness.__getitem__)])
-        hint = f"the nearest: {nearest}" if keys else "the file has none"
+        nearest = nlargest(NEAREST_NAMES, range(len(keys)), key=likeness.__getitem__)
+        hint = f"the nearest: {listed(self.names[nearest])}" if keys else "the file has none"
         raise InputError(f"no bowler is named {name!r}; {hint}")
 
 
-# Gathering the table of games, a part at a time, into a history.
+class Sheet(NamedTuple):
+    """A file with its whole table of games."""
+
+    file: GameFile
+    games: pl.DataFrame
 
 
-MOST_WITH_DETAILS, MOST_LEFT_OUT = 200_000, 500
-status = pl.col("status")
+def read_history(sources: Sequence[Source], options: Options) -> History:
+    """Files of any length, of which only what the figures need is kept."""
+    register = Register(options.rules)
+    for source in sources:
+        with open_games(source, options) as file:
+            register.enter(file, named_games(file, options.name))
+    history = register.history()
+    tell_assumptions(history)
+    return history
 
 
-def when_bowled() -> pl.Expr:
-    date, season, week = pl.col("date"), pl.col("season"), pl.col("week")
-    week = pl.when(week.str.contains("^[0-9]+$")).then("week " + week).otherwise(week)
-    season = pl.when(season.str.contains("^[0-9]+$")).then("season " + season).otherwise(season)
-    both = pl.concat_str(season, week, separator=", ")
-    return pl.coalesce(date.str.replace(TIME_OF_DAY, ""), both, week).forward_fill()
+def tell_assumptions(history: History) -> None:
+    """The tally's own last words are enough for a file that says nothing of time."""
+    told = [assumption for assumption in history.assumptions if assumption != NO_TIMES]
+    history.tallies[-1].doubts = [*history.tallies[-1].doubts, *told]
 
 
-def summed(counts: Sequence[pl.DataFrame]) -> pl.DataFrame:
-    return pl.concat(counts).group_by("bowler", "shot").agg(pl.sum("balls"))
+def read_sheets(sources: Sequence[Source], options: Options) -> list[Sheet]:
+    """Files held whole, for a league or a page."""
+    sheets, room = [], MOST_GAMES_HELD
+    for source in sources:
+        with open_games(source, options) as file:
+            parts = []
+            for games in named_games(file, options.name):
+                if (room := room - len(games)) < 0:
+                    raise past_limit("a league or a page", MOST_GAMES_HELD, "games")
+                parts.append(games)
+            sheets.append(Sheet(file, pl.concat(parts)))
+    return sheets
 
 
-def has_times(reading: GameReading) -> bool:
-    """A season alone does not tell one night from another."""
-    return "date" in reading.places or "week" in reading.places
+def history_of(sheets: Sequence[Sheet]) -> History:
+    register = Register(sheets[0].file.scoring.rules)
+    for file, games in sheets:
+        register.enter(file, [games])
+    return register.history()
 
 
-def high_series(games: pl.DataFrame, series: str | pl.Expr) -> pl.DataFrame:
-    """Each bowler's most pins in one series, which has two games or more."""
-    sums = games.with_columns(series=series).group_by("bowler", "series")
-    pins = sums.agg(pl.len(), high_series=pl.col("score").cast(pl.Int64).sum())
-    return pins.filter(pl.col("len") > 1).group_by("bowler").agg(pl.max("high_series"))
+def names_bowlers(file: GameFile) -> bool:
+    return bool({"bowler", "bowler_game"} & file.reading.places.keys())
+
+
+def named_games(file: GameFile, name: str | None) -> Iterator[pl.DataFrame]:
+    """The table of games, in parts. `name` is the bowler of a file that names none."""
+    if not names_bowlers(file) and name is None:
+        raise InputError(
+            f"found the columns {listed(file.reading.names, most=30)}, and none named bowler, "
+            "name or player. Choose one with --by COLUMN or --role bowler=COLUMN, "
+            "or give all the games to one bowler with --name NAME"
+        )
+    not_needed = ["strikes", "spares", "max_possible", "percentile"]
+    for games in file.walk(lambda batch: batch.games.drop(not_needed)):
+        yield games if names_bowlers(file) else games.with_columns(bowler=pl.lit(name))
+
+
+# What counts, and what is left out
 
 
 @dataclass
-class Register:
-    """A history as it is read."""
+class Bowlers:
+    """The names met so far, each with its number."""
 
-    rules: Rules
     names: list[str] = field(default_factory=list)
-    numbers: dict[str, int] = field(default_factory=dict)
-    calendar: Calendar = field(default_factory=Calendar)
-    parts: list[pl.DataFrame] = field(default_factory=list)
-    """Of the games of the file being read."""
-    files: list[tuple[pl.DataFrame, str | None]] = field(default_factory=list)
-    """The games of each earlier file, and what they are ordered by."""
-    highs: list[pl.DataFrame] = field(default_factory=list)
-    counts: list[pl.DataFrame] = field(default_factory=list)
-    left_out: pl.DataFrame = field(default_factory=LEFT_OUT.to_frame)
-    rows_taken: int = 0
+    by_key: dict[str, int] = field(default_factory=dict)
 
-    def enrol(self, cell: str) -> int | None:
-        """The bowler's number, or None for a blank."""
-        key = name_key(cell)
-        if key and self.numbers.setdefault(key, len(self.names)) == len(self.names):
-            self.names.append(tidy_name(cell))
-        return self.numbers.get(key)
+    def enrol(self, cells: pl.Series) -> pl.Series:
+        """Each name's number, or null for a blank."""
+        written, numbers = cells.drop_nulls().unique(maintain_order=True), []
+        for cell, key in zip(written, keys_of(written), strict=True):
+            if key and self.by_key.setdefault(key, len(self.names)) == len(self.names):
+                self.names.append(tidy_name(cell))
+            numbers.append(self.by_key.get(key))
+        known = pl.Series(numbers, dtype=pl.UInt32)
+        return cells.replace_strict(written, known, default=None, return_dtype=pl.UInt32)
 
-    def numbered(self, games: pl.DataFrame) -> pl.DataFrame:
-        """The games with a number for each bowler's name. A label or a placeholder gets none."""
-        is_named = (
-            (status != "skipped")
-            & ~pl.col("placeholder")
-            & pl.col("fault").ne_missing("second_table")
-        )
-        cells = games.select(pl.when(is_named).then("bowler").fill_null("")).to_series()
-        names = cells.unique(maintain_order=True)
-        numbers = pl.Series(list(map(self.enrol, names)), dtype=pl.UInt32)
-        bowler = cells.replace_strict(names, numbers, default=None, return_dtype=pl.UInt32)
-        return games.with_columns(bowler=bowler)
+    def in_games(self, games: pl.DataFrame) -> pl.DataFrame:
+        """The games with each `bowler` as a number, and with their `kind` for the tally.
 
-    def add(self, games: pl.DataFrame, reading: GameReading) -> None:
-        """Take some of a file's games, as `with_kinds` gives them."""
-        night = self.calendar.numbers(games) if has_times(reading) else games["line"]
-        counts = games["kind"].is_in(FINISHED)
-        self.rows_taken += len(games)
-        details = DETAILS if self.rows_taken <= MOST_WITH_DETAILS else []
-        when = when_bowled() if details else pl.lit(None)
-        games = games.select(
-            "bowler", "line", "status", "score", "tape", "framed", night=night, when=when
-        )
-        games = games.filter(counts)
-        shots, is_clean = count_shots(games, self.rules)
-        clean = pl.when(status == "complete").then(is_clean)
-        self.parts.append(
-            games.select(
-                "bowler", "night", pl.col("score").cast(pl.Int16), clean.alias("clean"), *details
-            )
-        )
-        if reading.games_a_row > 1:
-            self.highs.append(high_series(games, "line"))
-        self.counts.append(shots)
-        # Summing only when the rest outgrow the first keeps both time and memory linear.
-        if sum(map(len, self.counts)) > 2 * len(self.counts[0]):
-            self.counts = [summed(self.counts)]
-
-    def kept(self, games: pl.DataFrame) -> pl.DataFrame:
-        """Details would swell a very long history, so that keeps none."""
-        return games if self.rows_taken <= MOST_WITH_DETAILS else games.drop(DETAILS, strict=False)
-
-    def end_file(self, reading: GameReading) -> str:
-        """Put the games just read in order of time, and say what that order is."""
-        games = pl.concat(map(self.kept, self.parts))
-        order = self.calendar.order(games)
-        if has_times(reading) and not self.calendar.names_a_night():  # its column is blank
-            games = games.with_columns(
-                night=pl.int_range(pl.len(), dtype=pl.UInt32) // reading.games_a_row
-            )
-        elif has_times(reading):
-            games = games.with_columns(
-                night=pl.Series(order.nights, dtype=pl.UInt32)[games["night"]]
-            )
-            games = in_order_of_nights(games) if order.by else games
-            if reading.games_a_row == 1:
-                self.highs.append(high_series(games, pl.col("night").rle_id().over("bowler")))
-        self.files.append((games, order.by))
-        self.parts, self.calendar = [], Calendar()
-        return order.words
-
-    def history(self, tallies: list[Tally]) -> History:
-        """Files that all have dates are merged by them. Otherwise each follows the last."""
-        files = [self.kept(games) for games, _ in self.files]
-        if len(files) > 1 and all(by == "date" for _, by in self.files):
-            games = in_order_of_nights(pl.concat(files))
-        else:
-            games = one_after_another(files)
-        highs = pl.concat([high_series(games.clear(), "night"), *self.highs])
-        counts = summed(self.counts).sort("bowler", "shot")
-        return History(
-            rules=self.rules,
-            names=pl.Series(self.names, dtype=pl.String),
-            games=games,
-            high_series=highs.group_by("bowler").max(),
-            balls=counts.hstack(shot_kinds(self.rules)[counts["shot"]]),
-            left_out=self.left_out.head(MOST_LEFT_OUT),
-            tallies=tallies,
-        )
-
-
-def with_kinds(games: pl.DataFrame) -> pl.DataFrame:
-    """The games with their `kind` for the tally. A game needs a bowler, and a blank needs none.
-
-    A league marks the games that its audit has `refused`.
-    """
-    is_nameless = pl.col("bowler").is_null() & status.is_in(FINISHED)
-    kind = pl.when(is_blank()).then(pl.lit("blank")).when(is_nameless).then(pl.lit("nameless"))
-    if "refused" in games.columns:
-        kind = kind.when(pl.col("refused") & status.is_in(FINISHED)).then(pl.lit("refused"))
-    games = games.with_columns(kind=kind.otherwise(status.cast(pl.String)))
-    nameless = fault_columns("nameless")
-    return replace_where(games, is_nameless, lambda rows: rows.with_columns(nameless))
-
-
-# Reading files of games into a history.
-
-
-REASONS = {
-    "absent": "absent",
-    "partial": "unfinished",
-    "invalid": "invalid",
-    "overlong": "overlong",
-    "mismatch": "at odds with a recorded total",
-    "nameless": "without a name",
-    "refused": "with a problem in the league's audit",
-}
-"""The kinds of game that do not count, each with its reason."""
-NOT_NEEDED = ["strikes", "spares", "max_possible", "percentile"]
+        A label or a placeholder is no bowler. A league marks the games that it has `refused`.
+        """
+        is_table = pl.col("fault").ne_missing("second_table")
+        is_named = (status != "skipped") & ~pl.col("placeholder") & is_table
+        games = games.with_columns(self.enrol(games.select(pl.when(is_named).then("bowler"))[:, 0]))
+        is_nameless = pl.col("bowler").is_null() & status.is_in(FINISHED)
+        kind = pl.when(is_blank()).then(pl.lit("blank")).when(is_nameless).then(pl.lit("nameless"))
+        if "refused" in games.columns:
+            kind = kind.when(pl.col("refused") & status.is_in(FINISHED)).then(pl.lit("refused"))
+        games = games.with_columns(kind=kind.otherwise(status.cast(pl.String)))
+        nameless = fault_columns("nameless")
+        return replace_where(games, is_nameless, lambda rows: rows.with_columns(nameless))
 
 
 def games_left_out(kinds: Counter[str]) -> str:
     """How many, and why; empty if there are none."""
     reasons = ", ".join(f"{kinds[kind]:,} {why}" for kind, why in REASONS.items() if kinds[kind])
     return reasons and f"{counted(sum(kinds[kind] for kind in REASONS), 'game')}: {reasons}"
-
-
-def notes_on(tally: Tally, zeros: int) -> list[str]:
-    notes = []
-    if zeros:
-        notes.append(
-            f"counted {counted(zeros, 'total')} of 0; for an absence, leave a blank or write abs"
-        )
-    if left_out := games_left_out(tally.kinds):
-        notes.append(f"left out {left_out}")
-    return notes
-
-
-def named_games(file: GameFile, name: str | None) -> Iterator[pl.DataFrame]:
-    """The table of games, in parts. `name` is the bowler of a file that names none."""
-    has_names = "bowler" in file.reading.places
-    if not has_names and name is None:
-        raise InputError(
-            f"found the columns {listed(file.reading.names, most=30)}, and none named bowler, "
-            "name or player. Choose one with --by COLUMN or --role bowler=COLUMN, "
-            "or give all the games to one bowler with --name NAME"
-        )
-    for games in file.walk(lambda batch: batch.games.drop(NOT_NEEDED)):
-        yield games if has_names else games.with_columns(bowler=pl.lit(name))
 
 
 def problems_of(file: GameFile, games: pl.DataFrame) -> pl.Series:
@@ -285,70 +209,173 @@ def problems_of(file: GameFile, games: pl.DataFrame) -> pl.Series:
     return of_games.scatter(of_row.arg_true(), told.set(~rows["line"].is_first_distinct(), None))
 
 
-def rows_left_out(games: pl.DataFrame, source: str) -> pl.DataFrame:
+def rows_left_out(games: pl.DataFrame, file: GameFile) -> pl.DataFrame:
     """Of games with their kinds, and with their bowlers as written."""
     rows = games.filter(~pl.col("kind").is_in([*FINISHED, "blank"]))
     reasons = REASONS | {"skipped": "a label, such as a total, and no bowler"}
-    why = rows["kind"].replace(reasons).zip_with(rows["fault"].is_null(), causes(rows))
-    rows = rows.with_columns(source=pl.lit(source), why=why)
-    return rows.group_by("source", "line", "bowler", "why", maintain_order=True).len("games")
+    rows = rows.with_columns(
+        source=pl.lit(file.table.source),
+        where=file.table.where(pl.col("line")),
+        why=rows["kind"].replace(reasons).zip_with(rows["fault"].is_null(), causes(rows)),
+    )
+    return rows.group_by(LEFT_OUT.names()[:-1], maintain_order=True).len("games")
 
 
-def enter(file: GameFile, parts: Iterable[pl.DataFrame], register: Register) -> int:
-    """Put a file's games in the register and the tally, and give how many are totals of 0."""
-    zeros = 0
-    for part in parts:
-        games = with_kinds(register.numbered(part))
-        file.count(games, games["kind"], problems_of(file, games))
-        register.add(games, file.reading)
-        if len(register.left_out) < MOST_LEFT_OUT:
-            register.left_out.extend(
-                rows_left_out(games.with_columns(part["bowler"]), file.table.source)
-            )
-        zeros += int(((games["kind"] == "total_only") & (games["score"] == 0)).sum())
-    file.tally.layout += f"; {register.end_file(file.reading)}"
-    return zeros
+# Gathering
 
 
-def read_history(sources: Sequence[Source], options: Options) -> History:
-    """Files of any length, of which only what the figures need is kept."""
-    register, tallies = Register(options.rules), []
-    for source in sources:
-        with open_games(source, options) as file:
-            zeros = enter(file, named_games(file, options.name), register)
-        file.tally.notes += notes_on(file.tally, zeros)
-        tallies.append(file.tally)
-    return register.history(tallies)
+class Gathered(NamedTuple):
+    """One file's games. If it has weeks or dates, `night` is the number of a `When`."""
 
-
-# Files of games held whole, for a league or a page.
-
-
-MOST_GAMES_HELD = 1_000_000
-
-
-class Sheet(NamedTuple):
-    """A file with its whole table of games."""
-
-    file: GameFile
     games: pl.DataFrame
+    whens: Whens
+    tally: Tally
 
 
-def read_sheets(sources: Sequence[Source], options: Options) -> list[Sheet]:
-    sheets, room = [], MOST_GAMES_HELD
-    for source in sources:
-        with open_games(source, options) as file:
-            parts = []
-            for games in named_games(file, options.name):
-                if (room := room - len(games)) < 0:
-                    raise InputError(f"a league or a page is of at most {MOST_GAMES_HELD:,} games")
-                parts.append(games)
-            sheets.append(Sheet(file, pl.concat(parts)))
-    return sheets
+@dataclass
+class Register:
+    """A history as it is read."""
+
+    rules: Rules
+    bowlers: Bowlers = field(default_factory=Bowlers)
+    files: list[Gathered] = field(default_factory=list)
+    shots: list[pl.DataFrame] = field(default_factory=list)
+    left_out: pl.DataFrame = field(default_factory=LEFT_OUT.to_frame)
+    rows_taken: int = 0
+
+    def enter(self, file: GameFile, parts: Iterable[pl.DataFrame]) -> None:
+        """Take a file's games, and count them in its tally."""
+        kept, whens, zeros = [], Whens(), 0
+        has_times = bool({"week", "date"} & file.reading.places.keys())
+        for_order = ["line", *({"game_number"} & file.reading.places.keys())] if has_times else []
+        for part in parts:
+            games = self.bowlers.in_games(part)
+            file.count(games, games["kind"], problems_of(file, games))
+            if len(self.left_out) < MOST_LEFT_OUT:
+                self.left_out.extend(rows_left_out(games.with_columns(part["bowler"]), file))
+            zeros += int(((games["kind"] == "total_only") & (games["score"] == 0)).sum())
+            if has_times:
+                games = games.filter(status != "skipped")
+                games = games.with_columns(night=whens.of(games))
+            else:
+                games = games.with_columns(night="line")
+            kept.append(self.kept(games, for_order))
+        if zeros:
+            file.tally.notes.append(
+                f"counted {counted(zeros, 'total')} of 0; "
+                "for an absence, leave a blank or write abs"
+            )
+        if left_out := games_left_out(file.tally.kinds):
+            file.tally.notes.append(f"left out {left_out}")
+        games = pl.concat(map(self.slimmed, kept))
+        self.files.append(Gathered(games, whens, file.tally))
+
+    def kept(self, games: pl.DataFrame, for_order: Sequence[str]) -> pl.DataFrame:
+        """Count the balls of the games that count, and give what a history keeps of those."""
+        self.rows_taken += len(games)
+        more = ["tape", "framed", *for_order]
+        games = games.select("bowler", "night", "score", "status", *more).filter(
+            games["kind"].is_in(FINISHED)
+        )
+        shots, is_clean = count_shots(games, self.rules)
+        self.shots.append(shots)
+        # Summing only when the rest outgrow the first keeps both time and memory linear.
+        if sum(map(len, self.shots)) > 2 * len(self.shots[0]):
+            self.shots = [summed(self.shots)]
+        clean = pl.when(status == "complete").then(is_clean).alias("clean")
+        return self.slimmed(
+            games.select("bowler", "night", pl.col("score").cast(pl.Int16), clean, *more)
+        )
+
+    def slimmed(self, games: pl.DataFrame) -> pl.DataFrame:
+        """Details would swell a very long history, so that keeps none."""
+        return games if self.rows_taken <= MOST_WITH_DETAILS else games.drop(DETAILS, strict=False)
+
+    def history(self) -> History:
+        """Files share a calendar if all have weeks, or all dates. If not, each follows the last."""
+        files = [file._replace(games=self.slimmed(file.games)) for file in self.files]
+        groups, assumptions = [files], []
+        are_timed = all(f.whens.has_weeks for f in files) or all(f.whens.has_dates for f in files)
+        if len(files) > 1 and not are_timed:
+            groups = [[file] for file in files]
+            assumptions.append("the files are taken to follow one another, in the order given")
+        ordered, first_night = [], 0
+        for group in groups:
+            games, by, assumed = in_order_of_time(group)
+            ordered.append(games.with_columns(night + first_night) if first_night else games)
+            first_night += games.select(night.max().fill_null(0)).item() + 1
+            assumptions += assumed
+            for file in group:
+                file.tally.layout += f"; ordered by {by}" if by else "; ordered as in the file"
+        assumptions = list(dict.fromkeys(assumptions))
+        shots = summed(self.shots).sort("bowler", "shot")
+        return History(
+            rules=self.rules,
+            names=pl.Series(self.bowlers.names, dtype=pl.String),
+            games=self.slimmed(pl.concat(ordered, how="diagonal")),
+            balls=shots.hstack(shot_kinds(self.rules)[shots["shot"]]),
+            left_out=self.left_out.head(MOST_LEFT_OUT),
+            tallies=[file.tally for file in files],
+            assumptions=assumptions,
+        )
 
 
-def history_of(sheets: Sequence[Sheet]) -> History:
-    register = Register(sheets[0].file.scoring.rules)
-    for sheet in sheets:
-        enter(sheet.file, [sheet.games], register)
-    return register.history([sheet.file.tally for sheet in sheets])
+def summed(shots: Sequence[pl.DataFrame]) -> pl.DataFrame:
+    return pl.concat(shots).group_by("bowler", "shot").agg(pl.sum("balls"))
+
+
+# In order of time
+
+
+def comes_round_again(games: pl.DataFrame) -> bool:
+    """Whether the bowlers come back to their nights, as in seasons that are not named."""
+    if is_dated := not games["day"].has_nulls():
+        games = games.sort("day", "file", maintain_order=True)
+    visit = (night.rle_id().over("bowler", "file")).alias("visit")
+    visits = games.with_columns(visit).group_by("bowler", "file", "visit").len()
+    # Without dates, rows that are sorted by game come back too, but with one game each time.
+    visits = visits if is_dated else visits.filter(pl.col("len") > 1)
+    return len(visits) > (1 + SPLIT_NIGHTS) * games.select("bowler", "night").n_unique() + 1
+
+
+def on_calendar(files: Sequence[Gathered], calendar: Calendar) -> pl.DataFrame:
+    """The games with their `file`, and the `night` and `day` that the calendar gives them."""
+    parts = [
+        file.games.drop("night").hstack(times[file.games["night"]]).with_columns(file=pl.lit(n))
+        for n, (file, times) in enumerate(zip(files, calendar.tables, strict=True))
+    ]
+    return pl.concat(parts, how="diagonal")
+
+
+def in_order_of_time(files: Sequence[Gathered]) -> tuple[pl.DataFrame, str | None, list[str]]:
+    """The games of files that share a calendar, what their order follows, and what it assumes."""
+    whens = [file.whens for file in files]
+    if not any(table.has_weeks or table.has_dates for table in whens):
+        games = files[0].games
+        rows = games.with_columns(night="line") if "line" in games.columns else games
+        return rows.drop("line", "game_number", strict=False), None, [NO_TIMES]
+    calendar = calendar_of(whens)
+    games = on_calendar(files, calendar)
+    by, assumptions = calendar.by, calendar.assumptions
+    if by != "date" and comes_round_again(games):
+        calendar = calendar_of(whens, by_weeks=False)
+        games, by, assumptions = on_calendar(files, calendar), calendar.by, calendar.assumptions
+        if by != "date":
+            why = "as a bowler's weeks come round again; a column of seasons would tell them apart"
+            by, assumptions = None, [f"the nights are taken {IN_THE_FILE}, {why}"]
+            visit = pl.struct("file", "night").rle_id().over("bowler")
+            games = games.with_columns(night=visit, when=when_in_words(games, calendar))
+    if "when" not in games.columns:
+        games = games.with_columns(when=when_in_words(games, calendar))
+    games = games.with_columns(night=pl.coalesce(night + pl.max("line") + 1, "line"))
+    first_row = pl.int_range(pl.len()).min().over("bowler", "night")
+    in_a_night = ["day", *(["game_number"] if "game_number" in games.columns else [])]
+    games = games.sort(night if by else first_row, *in_a_night, maintain_order=True)
+    return games.drop("line", "day", "file", "game_number", strict=False), by, assumptions
+
+
+def when_in_words(games: pl.DataFrame, calendar: Calendar) -> pl.Expr:
+    """Its date, or else its night. A history too long for details has neither."""
+    names = pl.Series(list(map(named_week, calendar.names)), dtype=pl.String)
+    words = pl.coalesce(pl.col("day").cast(pl.String), pl.lit(names).gather(night))
+    return words if "tape" in games.columns else pl.lit(None)

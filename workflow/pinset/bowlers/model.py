@@ -175,8 +175,13 @@ def likeliest_form(games: pl.DataFrame, population: Population) -> float:
     return FORMS[best]
 
 
+def with_its_night(count: pl.Expr) -> pl.Expr:
+    """A count of games that keeps each night whole, since its rows may be in any order."""
+    return count.min().over("bowler", "night")
+
+
 def population_of(games: pl.DataFrame, rules: Rules) -> Population:
-    firsts = games.group_by("bowler", maintain_order=True).head(FIRST_GAMES)
+    firsts = games.filter(with_its_night(pl.int_range(pl.len()).over("bowler")) < FIRST_GAMES)
     firsts = firsts.group_by("bowler", maintain_order=True).agg(pl.mean("score"), pl.len())
     levels = level_of(firsts["score"].to_numpy(), rules)
     variance, worth = (np.interp(levels, LEVELS, figure) for figure in pin_noise(rules))
@@ -184,7 +189,10 @@ def population_of(games: pl.DataFrame, rules: Rules) -> Population:
     noise = float(np.median(luck)) if len(luck) else 0
     population = Population(rules, firsts.select("bowler", level=levels), noise, USUAL_FORM)
     # Some thousands of nights are enough to tell the form.
-    nights = games.group_by("bowler", maintain_order=True).agg(pl.n_unique("night"))
+    nights = games.group_by("bowler", maintain_order=True).agg(
+        pl.n_unique("night"), first=pl.min("night"), pins=pl.sum("score")
+    )
+    nights = nights.sort("first", "pins", "night")  # and not as the rows happen to come
     some = nights.filter(pl.col("night") > 1).filter(pl.col("night").cum_sum() <= NIGHTS_FOR_FORM)
     sample = games.filter(pl.col("bowler").is_in(some["bowler"].implode()))
     return population._replace(form=likeliest_form(sample, population))
@@ -200,7 +208,7 @@ STANDARD_ERRORS = 2.5
 
 def trends(games: pl.DataFrame, population: Population) -> pl.DataFrame:
     """`bowler` and `trend`: the mean of the last games less that of those before, or null."""
-    from_end = pl.int_range(pl.len(), 0, -1).over("bowler")
+    from_end = with_its_night(pl.int_range(pl.len(), 0, -1).over("bowler"))
     is_recent = from_end <= (pl.len().over("bowler") // 2).clip(upper_bound=RECENT_GAMES)
     window = games.with_columns(recent=is_recent).filter(from_end <= RECENT_GAMES + EARLIER_GAMES)
 
@@ -216,7 +224,7 @@ def trends(games: pl.DataFrame, population: Population) -> pl.DataFrame:
         per_game=1 / recent.len() + 1 / earlier.len(),
         per_night=1 / nights[0].n_unique() + 1 / nights[1].n_unique(),
     )
-    sums = sums.filter(pl.col("games") >= FEWEST_GAMES)
+    sums = sums.filter(pl.col("games") >= FEWEST_GAMES).drop_nulls("change")
     levels = level_of(sums["mean"].to_numpy(), population.rules)
     variance, worth = (np.interp(levels, LEVELS, figure) for figure in pin_noise(population.rules))
     luck = sums["per_game"] * variance + sums["per_night"] * (worth * population.form) ** 2

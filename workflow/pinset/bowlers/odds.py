@@ -9,7 +9,7 @@ import numpy as np
 from pinset.bowlers.forecast import FEW_GAMES, NODES, Forecaster, check_games
 from pinset.bowlers.handicaps import average_of, handicap_of
 from pinset.bowlers.history import History, read_history
-from pinset.bowlers.model import scores_by_level
+from pinset.bowlers.model import Places, scores_by_level
 from pinset.bowling.rules import Rules, best_finish, start, top_score
 from pinset.bowling.scoring import balls_of, standing_after
 from pinset.counting.chances import Floats, final_scores, mean_score, score_ranges, strikes
@@ -19,9 +19,6 @@ from pinset.files.names import listed
 from pinset.files.opening import Source
 from pinset.files.tally import Tally, counted
 from pinset.options import Formula, Options
-
-# What a few more strikes or spares would add to a bowler's average.
-
 
 POINTS = 0.05
 
@@ -52,9 +49,6 @@ def gains(chances: Floats, rules: Rules) -> tuple[float, float]:
     finals = final_scores(bowlers, start(rules), 0, rules)
     now, with_spares, with_strikes = mean_score(finals)
     return float(with_spares - now), float(with_strikes - now)
-
-
-# One bowler's chances in a game or a series, alone or against another.
 
 
 TARGET_A_GAME = 200
@@ -170,7 +164,7 @@ def outlook(
     return Outlook(
         name=name,
         games=len(own),
-        handicap=handicap_of(average_of(own["score"].to_list()), formula) or 0,
+        handicap=handicap_of(average_of(sum(own["score"]), len(own)), formula) if formula else 0,
         so_far=so_far,
         max_possible=best,
         expected=float(mean_score(chances)),
@@ -184,6 +178,12 @@ def outlook(
         spare_gain=spare_gain,
         strike_gain=strike_gain,
     ), chances
+
+
+def lead_chances(ours: Floats, theirs: Floats, head_start: int) -> tuple[Places, Floats]:
+    """Each lead that we may end with, and its chance, from the chances of each side's pins."""
+    chances = np.convolve(ours, theirs[::-1])
+    return np.arange(len(chances)) - (len(theirs) - 1) + head_start, chances
 
 
 def certainty(worst: int, best: int) -> str | None:
@@ -204,16 +204,13 @@ def odds(history: History, contest: Contest, formula: Formula | None) -> Odds:
         games = 1 + max(len(contest.bowler.bowled), len(contest.opponent.bowled))
     check_games(games)
     target = TARGET_A_GAME * games if contest.target is None else contest.target
-    if target < 0:
-        raise InputError("a target is a score from 0 up")
     forecaster = Forecaster(history)
     ours, our_chances = outlook(forecaster, contest.bowler, games, target, formula)
     if contest.opponent.name is None:
         return Odds(target, ours, games=games)
     theirs, their_chances = outlook(forecaster, contest.opponent, games, target, formula)
     head_start = games * (ours.handicap - theirs.handicap)
-    chances = np.convolve(our_chances, their_chances[::-1])
-    lead = np.arange(len(chances)) - (len(their_chances) - 1) + head_start
+    lead, chances = lead_chances(our_chances, their_chances, head_start)
     worst = ours.so_far - theirs.max_possible + head_start
     best = ours.max_possible - theirs.so_far + head_start
     win = chance_of(chances[lead > 0], chances, can_be=best > 0, can_fail=worst <= 0)
@@ -235,9 +232,6 @@ def odds_in(source: Source, options: Options, contest: Contest) -> tuple[Odds, T
 # Odds as a bowler would be told them.
 
 
-PERFECT_GAME = 300
-
-
 def percent(chance: float | None) -> str:
     """Never 0% or 100% by rounding."""
     if chance in (0, 1):
@@ -246,7 +240,7 @@ def percent(chance: float | None) -> str:
     return {"0.0%": "under 0.1%", "100.0%": "over 99.9%"}.get(text, text)
 
 
-def outlook_lines(outlook: Outlook, odds: Odds) -> Iterator[str]:
+def outlook_lines(outlook: Outlook, odds: Odds, rules: Rules) -> Iterator[str]:
     basis = f"from {counted(outlook.games, 'game')}"
     if outlook.handicap:
         basis += f", handicap {outlook.handicap}{' a game' if odds.games > 1 else ''}"
@@ -259,7 +253,7 @@ def outlook_lines(outlook: Outlook, odds: Odds) -> Iterator[str]:
         usual = f"8 {kind} in 10 end from {outlook.p10} to {outlook.p90}"
         yield f"  expect {outlook.expected:.0f}; {usual}"
     chance = {0.0: "out of reach", 1.0: "certain"}.get(outlook.target_chance)
-    if odds.games == 1 and odds.target > PERFECT_GAME:
+    if odds.games == 1 and odds.target > top_score(rules):
         chance = "out of reach in one game; for a series, add --games 3"
     yield f"  {odds.target} or better: {chance or percent(outlook.target_chance)}"
     if outlook.few_games:
@@ -271,11 +265,11 @@ def outlook_lines(outlook: Outlook, odds: Odds) -> Iterator[str]:
         )
 
 
-def in_words(odds: Odds) -> str:
-    lines = [*outlook_lines(odds.bowler, odds)]
+def in_words(odds: Odds, rules: Rules) -> str:
+    lines = [*outlook_lines(odds.bowler, odds, rules)]
     if odds.opponent:
         name = odds.bowler.name
-        lines += outlook_lines(odds.opponent, odds)
+        lines += outlook_lines(odds.opponent, odds, rules)
         lines.append(
             f"{name} against {odds.opponent.name}: win {percent(odds.win)}, "
             f"tie {percent(odds.tie)}, loss {percent(odds.loss)}"

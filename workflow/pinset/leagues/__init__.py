@@ -1,1 +1,1 @@
-"""Teams, matches and points: running a league from its sheet."""
+"""A league in three steps: read and audit its `book`, play its `season`, and make its `tables`."""

@@ -1,57 +1,330 @@
-"""What a secretary should know before posting, each thing with its line."""
+"""What a secretary should know before posting, each thing with its line.
 
+A problem keeps a match from being scored, a note changes no figure, and an assumption is about the
+whole book. The checks take a table of entries, as `book.ENTRIES` has it.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
+from itertools import permutations
+from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 
+from pinset.bowlers.forecast import LONGEST_SERIES, Forecaster
+from pinset.counting.chances import mean_score
+from pinset.files.errors import past_limit
+from pinset.files.names import listed
+from pinset.files.table import Numbering, problem_text
 from pinset.files.tally import Tally, counted
 
 NOTES_SHOWN = 40
+LEAST_HANDICAP = -100
+"""Some leagues take pins from their best bowlers."""
+RULED_OUT = 1 / 10_000
+"""A season has some thousands of games, so few true ones are this far out."""
+RARE_NIGHTS = 2
+MOST_ALIKE = 50
+"""So many names a slip apart are a numbering, and not slips."""
+LONGEST_NAME = 60
 
-
-class Spot(NamedTuple):
-    """A row of a file."""
-
-    source: str
-    """Empty for the league's one sheet."""
-    line: int
-    word: str = "line"
-
-    def __str__(self) -> str:
-        return f"{self.source}, {self.word} {self.line}".removeprefix(", ")
+SPOT, SIDE = ["source", "line"], ["week", "team"]
+"""The columns that name a row of a file, and one team's night."""
+week, team, bowler, kind, score = map(pl.col, ("week", "team", "bowler", "kind", "score"))
 
 
 class Finding(NamedTuple):
-    spot: Spot
+    is_note: bool
+    source: int
+    line: int
     text: str
-
-    def __str__(self) -> str:
-        return f"{self.spot}: {self.text}"
 
 
 @dataclass
 class Audit:
-    problems: set[Finding] = field(default_factory=set)
-    """Each keeps a match from being scored."""
-    notes: set[Finding] = field(default_factory=set)
-    """These change no figure."""
+    sources: list[tuple[str, Numbering]] = field(default_factory=list)
+    """Each table's name, which is empty for a league's one sheet, and how its rows are known."""
+    weeks: Sequence[str] = ()
+    found: set[Finding] = field(default_factory=set)
     assumptions: list[str] = field(default_factory=list)
-    """What pinset took the whole sheet to mean."""
 
-    def problem(self, spot: Spot, text: str) -> None:
-        self.problems.add(Finding(spot, text))
+    def problem(self, rows: pl.DataFrame, sentence: str, *, is_note: bool = False) -> None:
+        """One for each row, whose columns fill in the sentence."""
+        for row in rows.iter_rows(named=True):
+            if row.get("week") is not None:
+                row["week"] = self.weeks[row["week"]]
+            self.found.add(Finding(is_note, row["source"], row["line"], sentence.format(**row)))
 
-    def note(self, spot: Spot, text: str) -> None:
-        self.notes.add(Finding(spot, text))
+    def note(self, rows: pl.DataFrame, sentence: str) -> None:
+        self.problem(rows, sentence, is_note=True)
+
+    def where(self, source: pl.Expr, line: pl.Expr) -> pl.Expr:
+        return pl.coalesce(
+            pl.when(source == n).then(pl.lit(name and f"{name}, ") + numbering.where(line))
+            for n, (name, numbering) in enumerate(self.sources)
+        )
+
+    def findings(self) -> pl.DataFrame:
+        """`is_note`, `where` and `text`: the problems and then the notes, in the files' order."""
+        types = [pl.Boolean, pl.UInt32, pl.UInt32, pl.String]
+        schema = list(zip(Finding._fields, types, strict=True))
+        rows = pl.DataFrame(sorted(self.found), schema, orient="row")
+        return rows.with_columns(where=self.where(*map(pl.col, SPOT)))
+
+    def without_folders(self) -> "Audit":
+        """A page is for sharing."""
+        return replace(self, sources=[(Path(name).name, lines) for name, lines in self.sources])
 
     def added_to(self, tally: Tally) -> Tally:
         tally = deepcopy(tally)
-        problems = pl.Series(map(str, sorted(self.problems)), dtype=pl.String)
+        told = self.findings().with_columns(told=problem_text(pl.col("where"), pl.col("text")))
+        problems = told.filter(is_note=False)["told"]
         tally.add(problems.clear(), problems)
-        notes = [f"note: {note}" for note in sorted(self.notes)]
+        notes = [f"note: {note}" for note in told.filter(is_note=True)["told"]]
         if (more := len(notes) - NOTES_SHOWN) > 0:
             notes[NOTES_SHOWN:] = [f"... and {counted(more, 'more note')}"]
         tally.doubts = [*tally.doubts, *self.assumptions, *notes]
         return tally
+
+
+def usual(counts: pl.Series) -> int:
+    """The commonest, or of several the largest; 0 if there are none."""
+    return max(counts.drop_nulls().mode(), default=0)
+
+
+def sides_in(entries: pl.DataFrame) -> pl.DataFrame:
+    """A row for each team's night, with its first row, and whether it `is_sound`."""
+    rows = entries.filter(kind != "blank").drop_nulls(SIDE).sort(SPOT)
+    return rows.group_by(SIDE, maintain_order=True).agg(
+        pl.first(*SPOT), is_sound=(kind != "bad").all()
+    )
+
+
+# Each entry
+
+
+def checked_entries(entries: pl.DataFrame, top_score: int, audit: Audit) -> pl.DataFrame:
+    """The entries, of which each with a problem is bad, or else has no week or no team."""
+    is_entered, number = kind != "blank", pl.col("number")
+    if len(entries.filter(is_entered, team.is_not_null(), number > LONGEST_SERIES)):
+        raise past_limit("a team's night", LONGEST_SERIES, "games")
+    audit.problem(entries.filter(is_entered, week.is_null()), "the week is blank")
+
+    def is_impossible(handicap: pl.Expr) -> pl.Expr:
+        return ~handicap.is_between(LEAST_HANDICAP, top_score)
+
+    in_a_game, of_a_night = [*SIDE, "number"], [*SIDE, "bowler"]
+    is_scored = team.is_not_null() & (score > 0)
+    is_sum = (is_scored.sum().over(in_a_game) > 2) & (score.sum().over(in_a_game) == 2 * score)
+    # One game may be the sum of the team's others by chance.
+    is_total = is_scored & (is_sum | ~is_scored).all().over(of_a_night)
+    is_total &= (is_scored.sum().over(of_a_night) > 1) | (bowler == team)
+    faults = {
+        "this row adds up the rest of its team; if it is no bowler's, name it Total": is_total,
+        "the game's number is blank": number == 0,
+        "{average_written!r} is no average; write a number, or leave it blank": pl.col(
+            "average_written"
+        ).is_not_null(),
+        "{handicap_written!r} is no handicap; write a number, or leave it blank": pl.col(
+            "handicap_written"
+        ).is_not_null(),
+        "the average {average} is not possible": pl.col("average") > top_score,
+        "a handicap of {handicap} is not possible for one game. If the column holds something "
+        "else, give it --role ignore=COLUMN": is_impossible(pl.col("handicap")),
+        "a game of {score} cannot be {handicap_game} with handicap": is_impossible(
+            pl.col("handicap_game") - score
+        ),
+    }
+    numbered = (pl.when(is_entered & is_so).then(n) for n, is_so in enumerate(faults.values()))
+    entries = entries.with_columns(fault=pl.coalesce(numbered))
+    for n, sentence in enumerate(faults):
+        audit.problem(entries.filter(fault=n), sentence)
+    is_bad = pl.col("fault").is_not_null()
+    entries = entries.with_columns(made_bad(is_bad), pl.when(~is_bad).then("average"))
+    return without_repeats(entries.drop("fault"), audit)
+
+
+def made_bad(where: pl.Expr) -> pl.Expr:
+    return pl.when(where).then(pl.lit("bad")).otherwise(kind).alias("kind")
+
+
+def without_repeats(entries: pl.DataFrame, audit: Audit) -> pl.DataFrame:
+    """Of a bowler's two rows for one game either may be wrong, so both teams wait. The first
+    still counts for the average."""
+    game = ["week", "bowler", "number"]
+    can_repeat = (kind != "blank") & week.is_not_null() & bowler.is_not_null()
+    is_repeat = can_repeat & (can_repeat.cum_sum().over(game) > 1)
+    marked = entries.with_columns(is_repeat=is_repeat, row=pl.int_range(pl.len()))
+    if not marked["is_repeat"].any():
+        return entries
+    first = pl.when(can_repeat).then("row").min().over(game)
+    repeats = marked.with_columns(first=first).filter("is_repeat")
+    firsts = entries[repeats["first"]]
+    also = firsts.select(also=audit.where(*map(pl.col, SPOT)))
+    audit.problem(
+        repeats.hstack(also), "{bowler!r} is entered twice in week {week}; see also {also}"
+    )
+    entries = entries.with_columns(made_bad(pl.lit(marked["is_repeat"])))
+    return pl.concat([entries, firsts.with_columns(made_bad(pl.lit(True)))])
+
+
+# Each team's night
+
+
+def checked_sides(entries: pl.DataFrame, placed: pl.DataFrame, audit: Audit) -> pl.DataFrame:
+    """The sides. `placed` are the weeks and teams that have a place in the season.
+
+    A side that is a bowler short is not sound if a row that has no such place could be its own.
+    """
+    sides = sides_in(entries).join(placed, SIDE, "semi", maintain_order="left")
+    games = entries.filter(kind.is_in(["bowled", "absent"])).group_by(*SIDE, "number").len("size")
+    games = games.join(sides, SIDE).sort(*SPOT, "number")
+    size = usual(games["size"])
+    note_odd_sides(games, size, audit)
+    astray = entries.filter(kind != "blank").join(sides, SIDE, "anti")
+    could_own = week.is_in(astray["week"].implode()) | team.is_in(astray["team"].implode())
+    could_own |= len(astray.filter(week.is_null(), team.is_null())) > 0
+    short = games.filter(pl.col("size") < size, could_own).select(*SIDE, is_short=True).unique()
+    sides = sides.join(short, SIDE, "left", maintain_order="left")
+    return sides.with_columns(pl.col("is_sound") & pl.col("is_short").is_null()).drop("is_short")
+
+
+def note_odd_sides(games: pl.DataFrame, size: int, audit: Audit) -> None:
+    """Those with more or fewer bowlers than most, or more or fewer games."""
+    games = games.with_columns(games=pl.len().over(SIDE))
+    length, sound = usual(games.unique(SIDE)["games"]), games.filter("is_sound")
+    odd = sound.filter(pl.col("games") != length)
+    odd = odd.with_columns(
+        has=pl.Series([counted(n, "game") for n in odd["games"]], dtype=pl.String)
+    )
+    audit.note(odd, f"{{team!r}} has {{has}} in week {{week}}, where most nights have {length}")
+    odd = sound.filter(pl.col("size") != size).group_by(*SIDE, *SPOT, "size", "games").agg("number")
+    for row in odd.iter_slices(1):
+        *_, bowlers, played, numbers = row.row(0)
+        which = "" if len(numbers) == played else f"game {' and '.join(map(str, numbers))} of "
+        gap = f"{counted(abs(size - bowlers), 'bowler')} {'short' if bowlers < size else 'over'}"
+        has = f"it has {bowlers}, where most teams have {size}"
+        audit.note(row, f"{{team!r}} is {gap} in {which}week {{week}}: {has}")
+
+
+# Each match
+
+
+def check_matches(results: pl.DataFrame, matches: pl.DataFrame, audit: Audit) -> None:
+    """Of the weeks played. `matches` is the schedule, with a row for each team in each match."""
+    rivals = matches.group_by(SIDE).agg(
+        pl.last(*SPOT), rivals=pl.col("opponent").fill_null("a bye")
+    )
+    twice = rivals.filter(pl.col("rivals").list.len() > 1)
+    twice = twice.with_columns(rivals=pl.Series(map(listed, twice["rivals"]), dtype=pl.String))
+    audit.problem(twice, "{team!r} plays twice in week {week}: against {rivals}")
+    once = matches.join(twice, SIDE, "anti")
+    audit.problem(once.filter(team == pl.col("opponent")), "{team!r} plays itself in week {week}")
+    missing = once.filter(team != pl.col("opponent")).join(
+        results.filter("is_filled"), SIDE, "anti"
+    )
+    audit.problem(missing, "the sheet has no games of {team!r} in week {week}")
+
+
+def check_games_of_matches(
+    sides: pl.DataFrame, entries: pl.DataFrame, matches: pl.DataFrame, audit: Audit
+) -> None:
+    sound = sides.filter("is_sound")
+    games = entries.join(sound, SIDE, "semi").select(*SIDE, "number").unique()
+    theirs = matches.select(*SIDE, "opponent").join(
+        games.rename({"team": "opponent"}), ["week", "opponent"]
+    )
+    lacking = theirs.join(games, [*SIDE, "number"], "anti").join(sound, SIDE)
+    audit.problem(lacking, "{team!r} has no game {number} in week {week}, but its opponent has")
+
+
+def check_unplaced(
+    sides: pl.DataFrame, teams: Sequence[str], audit: Audit, *, has_schedule: bool
+) -> None:
+    """Of the sides that have no match."""
+    if not has_schedule:
+        audit.problem(sides, "{team!r} has no opponent in week {week}")
+        return
+    is_known = team.is_in(pl.Series(teams, dtype=pl.String).implode())
+    lacks = "the schedule has no match for {team!r} in week {week}"
+    audit.problem(sides.filter(is_known), f"{lacks}; for a week off, its opponent is Bye")
+    unknown = with_hints(sides.filter(~is_known), "team", teams)
+    audit.problem(unknown, "the schedule has no team named {team!r}{hint}")
+
+
+def with_hints(rows: pl.DataFrame, column: str, known: Sequence[str]) -> pl.DataFrame:
+    """The rows with a `hint`: the known name that is nearest to this column's, if any is near."""
+    hints = {
+        name: "".join(f"; did you mean {near!r}?" for near in get_close_matches(name, known, 1))
+        for name in rows[column].unique()
+    }
+    return rows.with_columns(hint=pl.Series(map(hints.get, rows[column]), dtype=pl.String))
+
+
+# Likely typing slips
+
+
+def near_spellings(name: str) -> Iterator[str]:
+    """Two names share one of these if a letter is wrong, missing or swapped, or the words are."""
+    text = name.casefold()[:LONGEST_NAME]
+    yield " ".join(sorted(re.findall(r"\w+", text))) or text
+    for n in range(len(text) + 1):
+        yield f"{text[:n]}?{text[n + 1 :]}"
+        yield f"{text[:n]}?{text[n:]}"
+        yield f"{text[:n]}({''.join(sorted(text[n : n + 2]))}){text[n + 2 :]}"  # in either order
+
+
+def a_slip_apart(names: Iterable[str]) -> set[tuple[str, str]]:
+    sharing = defaultdict(set)
+    for name in names:
+        for spelling in near_spellings(name):
+            sharing[spelling].add(name)
+    groups = (group for group in sharing.values() if len(group) <= MOST_ALIKE)
+    return {pair for group in groups for pair in permutations(group, 2)}
+
+
+def is_numbering(one: str, other: str) -> bool:
+    return re.sub(r"\d", "0", one) == re.sub(r"\d", "0", other)
+
+
+def note_rare_names(entries: pl.DataFrame, column: str, audit: Audit) -> None:
+    """Note each rare name that is like a commoner one, which is missing on just those nights."""
+    rows = entries.filter(kind != "blank").with_columns(name=column).drop_nulls("name").sort(SPOT)
+    names = rows.group_by("name", maintain_order=True).agg(
+        pl.first(*SPOT), weeks=week.unique(), teams=team.unique()
+    )
+    place = {name: n for n, name in enumerate(names["name"])}
+    weeks, teams = (
+        dict(zip(place, map(set, names[c].to_list()), strict=True)) for c in ("weeks", "teams")
+    )
+    for rare, common in a_slip_apart(place):
+        few, many = len(weeks[rare]), len(weeks[common])
+        is_rarer = few < many or (few == many and place[rare] > place[common])
+        if few > RARE_NIGHTS or not is_rarer or weeks[rare] & weeks[common]:
+            continue
+        # Numbered names are all alike, so it takes a regular of the same team to raise a doubt.
+        is_regular = (teams[rare] & teams[common]) - {None} and many > RARE_NIGHTS
+        if is_regular or not is_numbering(rare, common):
+            row = names[place[rare]].with_columns(common=pl.lit(common))
+            nights = counted(many, "other night")
+            audit.note(row, f"{{name!r}} may be a slip for {{common!r}}, with {nights}")
+
+
+def note_unlikely_games(entries: pl.DataFrame, forecaster: Forecaster, audit: Audit) -> None:
+    """A forecast all but ignores one stray game, so it can judge the games that it rests on."""
+    for bowlers, chances in forecaster.everyone():
+        tails = np.minimum(chances.cumsum(axis=1), chances[:, ::-1].cumsum(axis=1)[:, ::-1])
+        names = forecaster.history.names[bowlers].to_frame("bowler").with_row_index("nth")
+        games = entries.filter(kind == "bowled").join(
+            names.with_columns(about=mean_score(chances)), "bowler"
+        )
+        audit.note(
+            games.filter(tails[games["nth"], games["score"]] < RULED_OUT),
+            "{score} in game {number} is very unlikely for {bowler!r}, who bowls about {about:.0f}",
+        )

@@ -1,70 +1,60 @@
 """Next week's odds: each team's last line-up, with its forecasts convolved."""
 
-from collections.abc import Sequence
 from functools import cache, reduce
-from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
+from pinset.bowlers.odds import lead_chances
 from pinset.counting.chances import Floats
-from pinset.leagues.averages import Credit
-from pinset.leagues.league import League
-from pinset.leagues.pairings import sole_opponent
-from pinset.leagues.tabulating import FLOAT, TEXT, with_week_numbers
+from pinset.leagues.audit import SIDE
+from pinset.leagues.book import both_ways
+from pinset.leagues.season import Season
 
 ODDS = pl.Schema(
     {
-        **dict.fromkeys(["week", "team", "opponent"], TEXT),
-        **dict.fromkeys(["game_chance", "expected_points"], FLOAT),
+        "week": pl.UInt32(),
+        **dict.fromkeys(["team", "opponent"], pl.String()),
+        **dict.fromkeys(["game_chance", "expected_points"], pl.Float64()),
     }
 )
 
 
-class TeamPins(NamedTuple):
-    """A team's pins with handicap."""
+def next_odds(season: Season, handicaps: dict[str, int | None], games: int) -> pl.DataFrame:
+    """A row for each team. The chances are blank where a team has yet to bowl.
 
-    certain: int
-    """Its handicaps, and the scores of its vacancies."""
-    chances: Floats
-    """Of each number of pins on top of those."""
+    A bowler who was absent is expected back. One with no game counts as they last did.
+    """
+    sound = season.entries.join(season.results.filter("is_sound"), SIDE, "semi")
+    last = sound.filter(pl.col("week") == pl.max("week").over("team"))
+    last = last.filter(pl.col("number") == pl.max("number").over("team"))
+    lineups = last.select("team", "bowler", pl.col("scratch") + pl.col("handicap_used"))
+    of_team = lineups.rows_by_key("team")
+    known = cache(lambda length: dict(season.forecaster.by_name(length)))
 
+    @cache
+    def pins_of(team: str, length: int) -> tuple[int, Floats]:
+        """Those that are certain, and the chance of each number more."""
+        certain, chances = 0, [np.ones(1)]
+        for bowler, last_game in of_team[team]:
+            is_known = bowler in known(length)
+            certain += length * ((handicaps[bowler] or 0) if is_known else last_game)
+            chances += [known(length)[bowler]] if is_known else []
+        return certain, reduce(np.convolve, chances)
 
-def chance_to_beat(ours: TeamPins, theirs: TeamPins) -> float:
-    """A tie counts half."""
-    below = np.concatenate([[0], theirs.chances.cumsum()])
-    pins = np.arange(len(ours.chances)) + ours.certain - theirs.certain
-    under, up_to = (below[np.clip(pins + step, 0, len(below) - 1)] for step in (0, 1))
-    return float(ours.chances @ (under + up_to) / 2)
+    def chance_to_win(team: str, opponent: str, length: int) -> float:
+        (ours, our_chances), (theirs, their_chances) = (
+            pins_of(t, length) for t in (team, opponent)
+        )
+        lead, chances = lead_chances(our_chances, their_chances, ours - theirs)
+        return float(chances @ (np.sign(lead) + 1) / 2)
 
-
-def total_of(
-    lineup: Sequence[Credit], games: int, known: dict[str, Floats], league: League
-) -> TeamPins:
-    """A bowler who was absent is expected back. One with no game counts as they last did."""
-    certain, chances = 0, [np.ones(1)]
-    for last in lineup:
-        if (bowler := last.entry.bowler) and bowler in known:
-            certain += games * (league.averages.next_handicap(bowler) or 0)
-            chances.append(known[bowler])
-        else:
-            certain += games * last.with_handicap
-    return TeamPins(certain, reduce(np.convolve, chances))
-
-
-def odds_table(league: League) -> pl.DataFrame:
-    """A row for each team. The chances are blank where a team has yet to bowl."""
-    sides = [result.side for result in league.results if result.side]
-    games = league.games_a_night
-    lineups = {side.team: side.games[max(side.games)] for side in sides}
-    known = cache(lambda length: dict(league.season.forecaster.by_name(length)))
-    total = cache(lambda team, length: total_of(lineups[team], length, known(length), league))
-    rows = []
-    for week, team in league.upcoming:
-        if rival := sole_opponent(week, team, league.upcoming):
-            game = points = None
-            if team in lineups and rival in lineups:
-                game, series = (chance_to_beat(total(team, n), total(rival, n)) for n in (1, games))
-                points = float(games * game * league.points.game + series * league.points.series)
-            rows.append((week, team, rival, game, points))
-    return with_week_numbers(pl.DataFrame(rows, ODDS, orient="row"), league)
+    rows, points = [], season.book.options.points
+    matches = both_ways(season.upcoming).drop_nulls("opponent")
+    for week, team, opponent in matches.select(*SIDE, "opponent").iter_rows():
+        game = expected = None
+        if team in of_team and opponent in of_team:
+            game, series = (chance_to_win(team, opponent, length) for length in (1, games))
+            expected = float(games * game * points.game + series * points.series)
+        rows.append((week, team, opponent, game, expected))
+    return pl.DataFrame(rows, ODDS, orient="row")

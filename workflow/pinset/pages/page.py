@@ -13,12 +13,12 @@ import polars as pl
 
 from pinset.bowlers.figures import bowler_figures
 from pinset.bowlers.forecast import Forecaster, check_games
-from pinset.bowlers.history import Sheet, history_of, read_sheets
+from pinset.bowlers.history import Sheet, history_of, names_bowlers, read_sheets, tell_assumptions
 from pinset.files.atomic import Pathlike, write_bytes
 from pinset.files.errors import InputError
 from pinset.files.output import check_not_input
 from pinset.files.tally import Tally
-from pinset.leagues.league import run_league
+from pinset.leagues.season import run_league
 from pinset.options import Options
 from pinset.pages.sections import PARTS, Section, bowlers_section, league_section
 
@@ -99,13 +99,14 @@ def section_of(
     sheets = read_sheets(sources, replace(options, name=options.name or ANYONE))
     tallies = [sheet.file.tally for sheet in sheets]
     for file, _ in sheets:
-        if options.name is None and "bowler" not in file.reading.places:
+        if options.name is None and not names_bowlers(file):
             file.tally.doubts = [*file.tally.doubts, NO_BOWLER]
     if is_league(sheets, options):
         league = run_league(sheets, options)
-        tallies[-1] = league.audit.added_to(tallies[-1])
+        tallies[-1] = league.book.audit.added_to(tallies[-1])
         return league_section(title_of(sheets), league, games), tallies
     forecaster = Forecaster(history_of(sheets))
+    tell_assumptions(forecaster.history)
     figures = bowler_figures(forecaster, options.handicap)
     return bowlers_section(title_of(sheets), figures, forecaster, games), tallies
 

@@ -21,8 +21,8 @@ from pinset.games.checks import with_running_totals
 from pinset.games.schema import running_names
 from pinset.games.scoresheet import frame_marks
 from pinset.leagues.audit import Audit
-from pinset.leagues.league import League
-from pinset.leagues.standings import league_bowlers_table
+from pinset.leagues.season import Season
+from pinset.leagues.tables import games_a_night, league_bowlers_table
 from pinset.pages.tables import PageTable, page_table
 from pinset.pages.teams import team_tables
 
@@ -49,11 +49,9 @@ def left_out(history: History) -> PageTable:
 
 def findings(audit: Audit) -> Iterator[str]:
     yield from audit.assumptions
-    found = [("Problem", f) for f in sorted(audit.problems)] + [
-        ("Note", f) for f in sorted(audit.notes)
-    ]
-    for kind, (spot, text) in found[:MOST_FINDINGS]:
-        yield f"{kind} at {spot._replace(source=Path(spot.source).name)}: {text}"
+    found = audit.without_folders().findings()
+    for is_note, where, text in found.select("is_note", "where", "text")[:MOST_FINDINGS].rows():
+        yield f"{'Note' if is_note else 'Problem'} at {where}: {text}"
     if more := len(found[MOST_FINDINGS:]):
         yield f"There are {more:,} more."
 
@@ -182,6 +180,7 @@ def bowlers_section(
     everyone = figures.with_columns(rank=pl.col("mean").rank("min", descending=True))
     shown = everyone.filter(pl.col("games").rank("ordinal", descending=True) <= MOST_BOWLERS)
     shown = shown.sort("rank", nulls_last=True, maintain_order=True)
+    doubts = [doubt for tally in history.tallies for doubt in tally.doubts]
     rows = shown.select(column for column in COLUMNS if column in shown)
     return {
         "name": name,
@@ -192,24 +191,24 @@ def bowlers_section(
         "top_score": top_score(history.rules),
         "series_games": series_games,
         "left_out": left_out(history),
-        "notes": [doubt for tally in history.tallies for doubt in tally.doubts],
+        "notes": [*dict.fromkeys([*doubts, *history.assumptions])],
     }
 
 
-def league_section(name: str, league: League, series_games: int | None = None) -> Section:
+def league_section(name: str, league: Season, series_games: int | None = None) -> Section:
     """Where the league has a figure of its own, such as the handicap, that one stands."""
-    forecaster = league.season.forecaster
+    forecaster = league.forecaster
     own = league_bowlers_table(league).rename({"high_game": "high"})
     own = own.with_columns(mean=pl.when(pl.col("games") > 0).then(pl.col("pins") / pl.col("games")))
-    if league.averages.is_scratch:
+    if league.book.is_scratch:
         own = own.drop("handicap")
     others = bowler_figures(forecaster, None).drop(own.columns[1:], strict=False)
     figures = own.join(others, on="bowler", how="left", maintain_order="left")
-    usual_series = league.games_a_night if league.games_a_night > 1 else None
+    usual_series = games_a_night(league) if games_a_night(league) > 1 else None
     section = bowlers_section(name, figures, forecaster, series_games or usual_series)
     section["teams"] = team_tables(league)
-    section["notes"] += findings(league.audit)
-    if league.averages.uses_recorded:
+    section["notes"] = [*dict.fromkeys([*section["notes"], *findings(league.book.audit)])]
+    if league.book.uses_recorded_handicaps:
         section["bowlers"]["note"] += " A handicap is the latest that the sheet records."
     return section
 

@@ -2,28 +2,21 @@
 
 import polars as pl
 
-from pinset.leagues.leaders import leaders_table
-from pinset.leagues.league import League
-from pinset.leagues.odds import odds_table
-from pinset.leagues.standings import matches_table, standings_table
+from pinset.bowlers.calendar import named_week
+from pinset.leagues.season import Season
+from pinset.leagues.tables import leaders_table, matches_table, odds_table, standings_table
 from pinset.pages.tables import PageTable, page_table
 
 
-def named_week(week: object) -> str:
-    return f"week {week}" if str(week).isdecimal() else str(week)
+def latest_week(league: Season) -> str:
+    return league.book.calendar.names[league.latest or 0]
 
 
-def latest_week(league: League) -> str:
-    """A mistyped week has a result that waits, with neither a side nor an opponent."""
-    real = [result for result in league.results if result.side or result.opponent]
-    return (real or league.results)[-1].week
-
-
-def standings(league: League) -> PageTable:
+def standings(league: Season) -> PageTable:
     table = standings_table(league)
-    order = "pins" if league.season.fixtures is None else "points, and then by pins"
+    order = "pins" if league.book.schedule is None else "points, and then by pins"
     note = f"Teams rank by {order} with handicap. The highs are scratch."
-    if league.averages.is_scratch:
+    if league.book.is_scratch:
         table, note = table.drop("handicap_pins"), f"Teams rank by {order}. There are no handicaps."
     if table["waiting"].count():
         note += " A match that waits has no points until its rows are mended."
@@ -31,16 +24,16 @@ def standings(league: League) -> PageTable:
     return page_table("standings", title, table, "team", note)
 
 
-def latest_matches(league: League) -> PageTable:
+def latest_matches(league: Season) -> PageTable:
     table = matches_table(league).filter(pl.col("week").cast(pl.String) == latest_week(league))
     title = f"Matches of {named_week(latest_week(league))}"
-    note = "Pins are scratch." if league.averages.is_scratch else "Pins are with handicap."
+    note = "Pins are scratch." if league.book.is_scratch else "Pins are with handicap."
     first = ["team", "opponent", "points"]
     rows = table.select(*first, pl.exclude("week", *first))
     return page_table("matches", title, rows, "team", note)
 
 
-def leaders(league: League) -> PageTable:
+def leaders(league: Season) -> PageTable:
     """A row for each award."""
     winners = pl.format("{} ({})", "name", "value")
     places = enumerate(["first", "second", "third"], 1)
@@ -54,15 +47,15 @@ def leaders(league: League) -> PageTable:
     return page_table("leaders", "Leaders", table, "award", note)
 
 
-def odds(league: League) -> PageTable:
+def odds(league: Season) -> PageTable:
     table = odds_table(league)
     if table.is_empty():
         return page_table("odds", "Odds", table, "team", "No match is scheduled after these.")
     note = "From the forecasts of each team's last line-up, with any handicap. A tie counts half."
-    title = f"Odds for {named_week(table['week'][0])}"
+    title = f"Odds for {named_week(str(table['week'][0]))}"
     return page_table("odds", title, table.drop("week"), "team", note)
 
 
-def team_tables(league: League) -> list[PageTable]:
-    parts = [standings, latest_matches, leaders, odds] if league.results else []
+def team_tables(league: Season) -> list[PageTable]:
+    parts = [standings, latest_matches, leaders, odds] if len(league.results) else []
     return [part(league) for part in parts]
