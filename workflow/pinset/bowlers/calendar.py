@@ -180,7 +180,9 @@ def names_a_day(text: str) -> bool:
 def as_meant(season: str, week: str, day: str) -> When:
     """A week may be written as its date."""
     label = re.sub(TIME_OF_DAY, "", week)
-    return When(season, "", label) if names_a_day(label) else When(season, week, day)
+    word, _ = number_in_label(label) or ("", 0)
+    is_a_day = names_a_day(label) and word not in WORDS_FOR_WEEK - {""}
+    return When(season, "", label) if is_a_day else When(season, week, day)
 
 
 def number_in_label(label: str) -> tuple[str, int] | None:

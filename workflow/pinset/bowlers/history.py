@@ -107,6 +107,8 @@ def read_history(sources: Sequence[Source], options: Options) -> History:
     for source in sources:
         with open_games(source, options) as file:
             register.enter(file, named_games(file, options.name))
+        if left_out := games_left_out(file.tally.kinds):
+            file.tally.notes.append(f"left out {left_out}")
     history = register.history()
     tell_assumptions(history)
     return history
@@ -205,7 +207,7 @@ def problems_of(file: GameFile, games: pl.DataFrame) -> pl.Series:
     if not of_row.any():
         return of_games
     rows = games.filter(of_row)
-    told = problems(rows, in_series=False, line_word=file.table.line_word)
+    told = problems(rows, file.table.numbering, in_series=False)
     return of_games.scatter(of_row.arg_true(), told.set(~rows["line"].is_first_distinct(), None))
 
 
@@ -265,8 +267,6 @@ class Register:
                 f"counted {counted(zeros, 'total')} of 0; "
                 "for an absence, leave a blank or write abs"
             )
-        if left_out := games_left_out(file.tally.kinds):
-            file.tally.notes.append(f"left out {left_out}")
         games = pl.concat(map(self.slimmed, kept))
         self.files.append(Gathered(games, whens, file.tally))
 
@@ -367,7 +367,9 @@ def in_order_of_time(files: Sequence[Gathered]) -> tuple[pl.DataFrame, str | Non
             games = games.with_columns(night=visit, when=when_in_words(games, calendar))
     if "when" not in games.columns:
         games = games.with_columns(when=when_in_words(games, calendar))
-    games = games.with_columns(night=pl.coalesce(night + pl.max("line") + 1, "line"))
+    # Rows above the first that says when come first, each as a night of its own.
+    unsaid = (pl.col("line").filter(night.is_null()).max() + 1).fill_null(0)
+    games = games.with_columns(night=pl.coalesce(night + unsaid, "line"))
     first_row = pl.int_range(pl.len()).min().over("bowler", "night")
     in_a_night = ["day", *(["game_number"] if "game_number" in games.columns else [])]
     games = games.sort(night if by else first_row, *in_a_night, maintain_order=True)

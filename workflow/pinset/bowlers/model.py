@@ -175,13 +175,14 @@ def likeliest_form(games: pl.DataFrame, population: Population) -> float:
     return FORMS[best]
 
 
-def with_its_night(count: pl.Expr) -> pl.Expr:
-    """A count of games that keeps each night whole, since its rows may be in any order."""
-    return count.min().over("bowler", "night")
+def counted_by_nights(games: pl.DataFrame, count: pl.Expr) -> pl.Expr:
+    """A count of each bowler's games that keeps a night whole, as its rows may be in any order."""
+    counted = games.with_columns(count=count.over("bowler"))
+    return pl.lit(counted.select(pl.min("count").over("bowler", "night")).to_series())
 
 
 def population_of(games: pl.DataFrame, rules: Rules) -> Population:
-    firsts = games.filter(with_its_night(pl.int_range(pl.len()).over("bowler")) < FIRST_GAMES)
+    firsts = games.filter(counted_by_nights(games, pl.int_range(pl.len())) < FIRST_GAMES)
     firsts = firsts.group_by("bowler", maintain_order=True).agg(pl.mean("score"), pl.len())
     levels = level_of(firsts["score"].to_numpy(), rules)
     variance, worth = (np.interp(levels, LEVELS, figure) for figure in pin_noise(rules))
@@ -208,7 +209,7 @@ STANDARD_ERRORS = 2.5
 
 def trends(games: pl.DataFrame, population: Population) -> pl.DataFrame:
     """`bowler` and `trend`: the mean of the last games less that of those before, or null."""
-    from_end = with_its_night(pl.int_range(pl.len(), 0, -1).over("bowler"))
+    from_end = counted_by_nights(games, pl.int_range(pl.len(), 0, -1))
     is_recent = from_end <= (pl.len().over("bowler") // 2).clip(upper_bound=RECENT_GAMES)
     window = games.with_columns(recent=is_recent).filter(from_end <= RECENT_GAMES + EARLIER_GAMES)
 

@@ -110,10 +110,6 @@ class Table:
     titles: tuple[str, ...] = ()
     """The text of each row above the header."""
 
-    @property
-    def line_word(self) -> str:
-        return self.numbering.word
-
     def where(self, line: pl.Expr) -> pl.Expr:
         """Where each line is, for a message: "line 7", or "worksheet 'Week 2', row 7"."""
         return self.numbering.where(line)

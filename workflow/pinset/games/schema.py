@@ -61,16 +61,14 @@ def is_blank() -> pl.Expr:
     return (pl.col("status") == "partial") & (pl.col("begun") == 0)
 
 
-def problems(
-    games: pl.DataFrame, numbering: Numbering = LINES, *, in_series: bool, line_word: str = ""
-) -> pl.Series:
+def problems(games: pl.DataFrame, numbering: Numbering = LINES, *, in_series: bool) -> pl.Series:
     """Each game's problem as users see it, such as "game 2, line 7, frame 3: …"; or null."""
     told = filled(None, len(games), pl.String).alias("problem")
     is_faulty = games["fault"].is_not_null()
     if not is_faulty.any():
         return told
     faulty = games.select("line", "place", *FAULT_SCHEMA).filter(is_faulty)
-    where = (Numbering(line_word) if line_word else numbering).where(pl.col("line"))
+    where = numbering.where(pl.col("line"))
     if in_series:
         where = pl.format("game {}, {}", "place", where)
     text = problem_text(where, pl.lit(sentences(faulty)), frame_text(faulty))

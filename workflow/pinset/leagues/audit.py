@@ -122,6 +122,7 @@ def checked_entries(entries: pl.DataFrame, top_score: int, audit: Audit) -> pl.D
     in_a_game, of_a_night = [*SIDE, "number"], [*SIDE, "bowler"]
     is_scored = team.is_not_null() & (score > 0)
     is_sum = (is_scored.sum().over(in_a_game) > 2) & (score.sum().over(in_a_game) == 2 * score)
+    entries, is_sum = entries.with_columns(is_sum=is_sum), pl.col("is_sum")
     # One game may be the sum of the team's others by chance.
     is_total = is_scored & (is_sum | ~is_scored).all().over(of_a_night)
     is_total &= (is_scored.sum().over(of_a_night) > 1) | (bowler == team)
@@ -147,7 +148,7 @@ def checked_entries(entries: pl.DataFrame, top_score: int, audit: Audit) -> pl.D
         audit.problem(entries.filter(fault=n), sentence)
     is_bad = pl.col("fault").is_not_null()
     entries = entries.with_columns(made_bad(is_bad), pl.when(~is_bad).then("average"))
-    return without_repeats(entries.drop("fault"), audit)
+    return without_repeats(entries.drop("fault", "is_sum"), audit)
 
 
 def made_bad(where: pl.Expr) -> pl.Expr:

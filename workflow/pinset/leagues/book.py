@@ -395,7 +395,8 @@ def numbered_in_turn(entries: pl.DataFrame, audit: Audit) -> pl.DataFrame:
 def without_games_to_come(entries: pl.DataFrame) -> pl.DataFrame:
     """A sheet may list its vacancies and absences ahead, for games that no one has bowled."""
     is_bowled, game = kind.is_in(["bowled", "bad"]), ["week", "number"]
-    is_written = is_bowled.any().over("week") & pl.col("score").is_not_null()
+    is_begun = week.is_in(entries.filter(is_bowled)["week"].unique().implode())
+    is_written = is_begun & pl.col("score").is_not_null()
     is_held = (is_bowled | is_written).any().over(game)
     return entries.with_columns(kind=pl.when(is_held).then(kind).otherwise(pl.lit("blank")))
 

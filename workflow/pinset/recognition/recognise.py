@@ -13,10 +13,9 @@ from pinset.bowling.notation import marks_in
 from pinset.bowling.rules import Rules, ball_slots
 from pinset.files.cells import is_date, whole_number
 from pinset.files.errors import InputError
-from pinset.files.header import TableKind
 from pinset.files.names import first_named, key, listed, made_room, named, numbered, own_places
 from pinset.files.roles import IGNORE, UNHEADED, Places, chosen_places, names_in
-from pinset.files.table import Row, Table
+from pinset.files.table import Row, Table, TableKind
 from pinset.options import GAME_LAYOUTS, Options
 from pinset.recognition.evidence import ENOUGH_ROWS, Evidence
 from pinset.recognition.headerless import guessed_headings

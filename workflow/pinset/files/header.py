@@ -1,3 +1,0 @@
-"""Moved to `pinset.files.table`."""
-
-from pinset.files.table import TableKind as TableKind
