@@ -228,8 +228,7 @@ def test_a_letter_under_status_is_not_guessed_at(pinset):
     assert "write present or absent" in run.err
 
 
-    "last",
-    @pytest.mark.parametrize(,
+@pytest.mark.parametrize(
     "last", ["Average,155,110", ", 155, 110", ",154.5,99", "Total,310,220", "Week,A,B (sub)"]
 )
 def test_a_column_for_each_bowler_may_have_rows_of_no_games(pinset, last):
