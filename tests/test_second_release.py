@@ -95,6 +95,7 @@ def test_its_results_keep_their_columns(root):
 
 
 @pytest.mark.parametrize("ending", ["csv", "parquet", "xlsx"])
+@pytest.mark.filterwarnings("ignore:with no entering average")
 def test_its_scored_sheet_reads_back_with_its_absences_and_its_standings(pinset, ending):
     scored = KEPT / f"scored.{ending}"
     assert pinset("score", scored, "-o", "again.csv").status == 0
@@ -122,6 +123,7 @@ def test_its_config_scores_the_same_games(config, tmp_path, name):
     assert_holds(pl.read_csv(tmp_path / "now.csv"), pl.read_csv(f"written/{name}.csv"))
 
 
+@pytest.mark.filterwarnings("ignore:with no entering average")
 def test_its_config_gives_the_same_bowlers_and_league(config):
     check_config(config)
     liga, teams = config["games"]["liga"], config["leagues"]["teams"]
