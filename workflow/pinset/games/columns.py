@@ -30,16 +30,18 @@ def a_row_for_each_game(
     return rows, replace(reading, layout="game", places=places, headings=())
 
 
-def tidied(name: str) -> pl.Expr:
+def plain_cells(name: str) -> pl.Expr:
     """A column's text, or null where it is blank."""
     return pl.col(name).str.normalize("NFKC").str.strip_chars().replace("", None)
 
 
 def is_summing_up(cells: pl.DataFrame, columns: list[str]) -> pl.Expr:
     """Whether a row has a label, or holds the means of the games above it."""
-    others = [tidied(name) for name in cells.drop("line", *columns).columns if cells[name].count()]
+    others = [
+        plain_cells(name) for name in cells.drop("line", *columns).columns if cells[name].count()
+    ]
     has_label = pl.any_horizontal(False, *(other.str.contains(LABEL) for other in others))
-    numbers = [tidied(n).str.replace(",", ".").cast(pl.Float64, strict=False) for n in columns]
+    numbers = [plain_cells(n).str.replace(",", ".").cast(pl.Float64, strict=False) for n in columns]
     is_mean = [(number - mean_above(number)).abs() < 1 for number in numbers]
     is_last = pl.int_range(pl.len()) == pl.len() - 1
     # Any one sign may be chance or a slip, so it takes two.
