@@ -31,7 +31,7 @@ def dated(heading, *whens):
 )
 def test_dates_come_as_people_write_them(tmp_path, dates):
     scores, said = order_of(tmp_path, dated("date", *dates))
-    assert (scores, said.endswith("ordered by date")) == ([102, 103, 101], True)
+    assert (scores, said.endswith("ordered by date, then by row")) == ([102, 103, 101], True)
 
 
 @pytest.mark.parametrize(

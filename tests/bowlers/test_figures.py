@@ -156,6 +156,8 @@ def test_a_handicap_is_exact():
     [
         ("bowler,game1,game2,game3\nA,150,160,170\nA,200,abs,210\n", "480"),
         ("bowler,week,score\nA,1,150\nA,2,200\nA,1,160\n", "310"),
+        ("bowler,week,game1,game2\nA,1,150,160\nA,1,170,180\n", "350"),
+        ("bowler,week,game1,game2\nA,1,150,\nA,1,,180\n", "330"),
         ("bowler,score\nA,150\nA,160\n", ""),
     ],
 )

@@ -1,4 +1,4 @@
-"""Sheets that once gave a match to the wrong team, and made-up leagues in any order and spelling."""
+"""Sheets that could give a match to the wrong team, and leagues in any order and spelling."""
 
 import random
 import warnings

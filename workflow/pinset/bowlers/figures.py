@@ -56,7 +56,11 @@ def of_scores(
     )
     # Most long files have a night for each row, and so no series.
     shared = games if games["night"].n_unique() < len(games) else games.clear()
-    nights = shared.lazy().group_by(who, "night").agg(pl.len(), high_series=score.sum())
+    nights = (
+        shared.lazy()
+        .group_by(who, pl.col("^(night|series)$"))
+        .agg(pl.len(), high_series=score.sum())
+    )
     is_series = (pl.col("len") > 1) & (pl.col("len") == (series_games or pl.col("len")))
     series = nights.filter(is_series).group_by(who).agg(pl.max("high_series"))
     return figures.join(series, on=who, how="left").collect(engine="streaming")

@@ -27,6 +27,8 @@ SHOT = ["thrown", "standing", "pins"]
 """A kind of ball: how many went before it at the rack, the pins it faced, and those it felled."""
 DETAILS = ["when", "tape", "framed"]
 """For a page: a game's date or week in words, and its balls if it has them."""
+FOR_ORDER = ["line", "place", "game_number", "day", "file"]
+"""Kept only until the games are in order."""
 LEFT_OUT = pl.Schema(
     {
         "source": pl.String(),
@@ -68,6 +70,7 @@ class History:
     """`bowler`, `night`, `score` and `clean` of each game that counts, in order of time.
 
     A bowler's games of one night stand together and share a number. `clean` is null for a total.
+    Where a night may hold several series, a column `series` tells them apart.
     Unless there are very many games, the columns of `DETAILS` follow.
     """
     balls: pl.DataFrame
@@ -231,7 +234,14 @@ class Gathered(NamedTuple):
 
     games: pl.DataFrame
     whens: Whens
-    tally: Tally
+    file: GameFile
+
+    def order_in_words(self, by: str | None) -> str:
+        reading = self.file.reading
+        numbers_games = reading.layout == "series" or "game_number" in reading.places
+        if by is None:
+            return "ordered as in the file"
+        return f"ordered by {by}{'' if numbers_games else ', then by row'}"
 
 
 @dataclass
@@ -250,6 +260,7 @@ class Register:
         kept, whens, zeros = [], Whens(), 0
         has_times = bool({"week", "date"} & file.reading.places.keys())
         for_order = ["line", *({"game_number"} & file.reading.places.keys())] if has_times else []
+        for_order += ["place"] if has_times and file.reading.layout == "series" else []
         for part in parts:
             games = self.bowlers.in_games(part)
             file.count(games, games["kind"], problems_of(file, games))
@@ -268,7 +279,7 @@ class Register:
                 "for an absence, leave a blank or write abs"
             )
         games = pl.concat(map(self.slimmed, kept))
-        self.files.append(Gathered(games, whens, file.tally))
+        self.files.append(Gathered(games, whens, file))
 
     def kept(self, games: pl.DataFrame, for_order: Sequence[str]) -> pl.DataFrame:
         """Count the balls of the games that count, and give what a history keeps of those."""
@@ -305,8 +316,8 @@ class Register:
             ordered.append(games.with_columns(night + first_night) if first_night else games)
             first_night += games.select(night.max().fill_null(0)).item() + 1
             assumptions += assumed
-            for file in group:
-                file.tally.layout += f"; ordered by {by}" if by else "; ordered as in the file"
+            for gathered in group:
+                gathered.file.tally.layout += f"; {gathered.order_in_words(by)}"
         assumptions = list(dict.fromkeys(assumptions))
         shots = summed(self.shots).sort("bowler", "shot")
         return History(
@@ -315,7 +326,7 @@ class Register:
             games=self.slimmed(pl.concat(ordered, how="diagonal")),
             balls=shots.hstack(shot_kinds(self.rules)[shots["shot"]]),
             left_out=self.left_out.head(MOST_LEFT_OUT),
-            tallies=[file.tally for file in files],
+            tallies=[gathered.file.tally for gathered in files],
             assumptions=assumptions,
         )
 
@@ -353,7 +364,7 @@ def in_order_of_time(files: Sequence[Gathered]) -> tuple[pl.DataFrame, str | Non
     if not any(table.has_weeks or table.has_dates for table in whens):
         games = files[0].games
         rows = games.with_columns(night="line") if "line" in games.columns else games
-        return rows.drop("line", "game_number", strict=False), None, [NO_TIMES]
+        return rows.drop(FOR_ORDER, strict=False), None, [NO_TIMES]
     calendar = calendar_of(whens)
     games = on_calendar(files, calendar)
     by, assumptions = calendar.by, calendar.assumptions
@@ -373,7 +384,11 @@ def in_order_of_time(files: Sequence[Gathered]) -> tuple[pl.DataFrame, str | Non
     first_row = pl.int_range(pl.len()).min().over("bowler", "night")
     in_a_night = ["day", *(["game_number"] if "game_number" in games.columns else [])]
     games = games.sort(night if by else first_row, *in_a_night, maintain_order=True)
-    return games.drop("line", "day", "file", "game_number", strict=False), by, assumptions
+    if "place" in games.columns:
+        # Two rows that both have a game 1 are two series, as in a double-header.
+        repeats = pl.col("place").drop_nulls().is_duplicated().any().over("bowler", "night")
+        games = games.with_columns(series=pl.when(repeats).then("line"))
+    return games.drop(FOR_ORDER, strict=False), by, assumptions
 
 
 def when_in_words(games: pl.DataFrame, calendar: Calendar) -> pl.Expr:

@@ -1,12 +1,12 @@
 """Each bowler's level and style, from their games. docs/forecasts.md states the model."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from pinset.bowlers.history import SHOT
@@ -80,9 +80,11 @@ def blurred(rows: Floats, deviation: float) -> Floats:
     """Each row after a normal step in level. Seven points, a deviation apart, make the curve."""
     if not (gap := round(deviation / STEP)):
         return rows
-    padded = np.pad(rows, ((0, 0), (3 * gap, 3 * gap)))
-    windows = sliding_window_view(padded, 6 * gap + 1, axis=1)[..., ::gap]
-    return np.asarray(np.einsum("blk,k->bl", windows, BELL))
+    # Laid end to end, with room between them, the rows take one convolution.
+    bell, padded = np.zeros(6 * gap + 1), np.zeros((len(rows), len(LEVELS) + 3 * gap))
+    bell[::gap], padded[:, : len(LEVELS)] = BELL, rows
+    spread = np.convolve(padded.ravel(), bell, "same") if len(rows) else padded
+    return spread.reshape(padded.shape)[:, : len(LEVELS)]
 
 
 class Population(NamedTuple):
@@ -124,30 +126,41 @@ class Night(NamedTuple):
     """The log of the chance that the beliefs gave the games, less a constant."""
 
 
-def summed_logs(night: pl.DataFrame, rules: Rules) -> tuple[Places, Floats]:
-    """Each bowler's `place`, and the log likelihood of their scores. `night` is sorted by place."""
-    places, firsts = np.unique(night["place"].to_numpy(), return_index=True)
-    logs, scores = log_likelihoods(rules), night["score"].to_numpy()
-    if len(night) < MANY_GAMES:
-        return places, np.add.reduceat(logs[scores], firsts)
-    return places, np.array([logs[own].sum(axis=0) for own in np.split(scores, firsts[1:])])
-
-
-def follow(games: pl.DataFrame, population: Population) -> Iterator[Night]:
-    """Bayes' rule, a night at a time. `games` has `bowler`, `night` and `score`, in order."""
+def likelihoods(games: pl.DataFrame, rules: Rules) -> Iterator[tuple[Places, Floats]]:
+    """For everyone's first night, then their second and so on: who has such a night, and how
+    likely each level makes its scores. `games` has `bowler`, `night` and `score`, in order."""
     numbered = games.select(
         "score",
         place=pl.col("bowler").rank("dense").cast(pl.Int64) - 1,
         step=pl.col("night").rle_id().over("bowler"),
-    )
+    ).sort("step", "place")
+    scores, bowlers, steps = (column.to_numpy() for column in numbered)
+    by_score, ends = log_likelihoods(rules), np.bincount(steps).cumsum()
+    for first, end in pairwise([0, *ends]):
+        night, firsts = scores[first:end], np.flatnonzero(np.diff(bowlers[first:end], prepend=-1))
+        if len(night) < MANY_GAMES:
+            logs = np.add.reduceat(by_score[night], firsts)
+        else:
+            logs = np.array([by_score[own].sum(axis=0) for own in np.split(night, firsts[1:])])
+        logs -= logs.max(axis=1, keepdims=True)
+        yield bowlers[first + firsts], np.exp(np.maximum(logs, -100))
+
+
+def follow(games: pl.DataFrame, population: Population) -> Iterator[Night]:
     beliefs = population.priors(games["bowler"].unique().sort().to_numpy())
-    for night in numbered.sort("step", "place").partition_by("step"):
-        places, logs = summed_logs(night, population.rules)
-        likelihood = np.exp(np.maximum(logs - logs.max(axis=1, keepdims=True), -100))
+    return updated(beliefs, likelihoods(games, population.rules), population.form)
+
+
+def updated(
+    beliefs: Floats, nights: Iterable[tuple[Places, Floats]], form: float
+) -> Iterator[Night]:
+    """Bayes' rule, a night at a time."""
+    for places, likelihood in nights:
         before = blurred(beliefs[places], DRIFT)
-        joint = before * blurred(likelihood, population.form)
-        beliefs[places] = after = normalised(joint)
-        yield Night(places, before, after, float(np.log(joint.sum(axis=1)).sum()))
+        joint = before * blurred(likelihood, form)
+        chance = joint.sum(axis=1, keepdims=True)
+        beliefs[places] = after = joint / chance
+        yield Night(places, before, after, float(np.log(chance).sum()))
 
 
 def beliefs_now(games: pl.DataFrame, population: Population) -> Floats:
@@ -160,10 +173,12 @@ def beliefs_now(games: pl.DataFrame, population: Population) -> Floats:
 
 def likeliest_form(games: pl.DataFrame, population: Population) -> float:
     """Support rises to one peak, so a climb from the usual form finds it."""
+    priors = population.priors(games["bowler"].unique().sort().to_numpy())
+    nights = list(likelihoods(games, population.rules))
 
     @cache
     def support(form: float) -> float:
-        evidence = sum(night.evidence for night in follow(games, population._replace(form=form)))
+        evidence = sum(night.evidence for night in updated(priors.copy(), nights, form))
         return evidence - ((form - USUAL_FORM) / USUAL_FORM) ** 2 / 2
 
     best = FORMS.index(USUAL_FORM)
@@ -175,14 +190,8 @@ def likeliest_form(games: pl.DataFrame, population: Population) -> float:
     return FORMS[best]
 
 
-def counted_by_nights(games: pl.DataFrame, count: pl.Expr) -> pl.Expr:
-    """A count of each bowler's games that keeps a night whole, as its rows may be in any order."""
-    counted = games.with_columns(count=count.over("bowler"))
-    return pl.lit(counted.select(pl.min("count").over("bowler", "night")).to_series())
-
-
 def population_of(games: pl.DataFrame, rules: Rules) -> Population:
-    firsts = games.filter(counted_by_nights(games, pl.int_range(pl.len())) < FIRST_GAMES)
+    firsts = games.group_by("bowler", maintain_order=True).head(FIRST_GAMES)
     firsts = firsts.group_by("bowler", maintain_order=True).agg(pl.mean("score"), pl.len())
     levels = level_of(firsts["score"].to_numpy(), rules)
     variance, worth = (np.interp(levels, LEVELS, figure) for figure in pin_noise(rules))
@@ -209,7 +218,7 @@ STANDARD_ERRORS = 2.5
 
 def trends(games: pl.DataFrame, population: Population) -> pl.DataFrame:
     """`bowler` and `trend`: the mean of the last games less that of those before, or null."""
-    from_end = counted_by_nights(games, pl.int_range(pl.len(), 0, -1))
+    from_end = pl.int_range(pl.len(), 0, -1).over("bowler")
     is_recent = from_end <= (pl.len().over("bowler") // 2).clip(upper_bound=RECENT_GAMES)
     window = games.with_columns(recent=is_recent).filter(from_end <= RECENT_GAMES + EARLIER_GAMES)
 
@@ -225,7 +234,7 @@ def trends(games: pl.DataFrame, population: Population) -> pl.DataFrame:
         per_game=1 / recent.len() + 1 / earlier.len(),
         per_night=1 / nights[0].n_unique() + 1 / nights[1].n_unique(),
     )
-    sums = sums.filter(pl.col("games") >= FEWEST_GAMES).drop_nulls("change")
+    sums = sums.filter(pl.col("games") >= FEWEST_GAMES)
     levels = level_of(sums["mean"].to_numpy(), population.rules)
     variance, worth = (np.interp(levels, LEVELS, figure) for figure in pin_noise(population.rules))
     luck = sums["per_game"] * variance + sums["per_night"] * (worth * population.form) ** 2

@@ -131,13 +131,6 @@ def check_bowled(contender: Contender, games: int, rules: Rules) -> None:
         raise InputError(f"{counted(begun, 'game')} are given, but the series has only {games}")
 
 
-def gains_of(bowler: int, forecaster: Forecaster) -> tuple[float | None, float | None]:
-    """At the bowler's likeliest level; None without balls."""
-    if not forecaster.games.filter(bowler=bowler)["clean"].count():
-        return None, None
-    return gains(forecaster.of(bowler).balls[0, len(NODES) // 2], forecaster.rules)
-
-
 def outlook(
     forecaster: Forecaster, contender: Contender, games: int, target: int, formula: Formula | None
 ) -> tuple[Outlook, Floats]:
@@ -159,7 +152,10 @@ def outlook(
     so_far = best = bowled + score
     if left:
         best += best_finish(at, rules) + (left - 1) * top_score(rules)
-    spare_gain, strike_gain = gains_of(number, forecaster)
+    spare_gain = strike_gain = None
+    if forecaster.games.filter(bowler=number)["clean"].count():
+        usual = forecaster.of(number) if contender.bowled else prospects
+        spare_gain, strike_gain = gains(usual.balls[0, len(NODES) // 2], rules)
     p10, p50, p90 = map(int, score_ranges(chances).values())
     return Outlook(
         name=name,
