@@ -21,9 +21,6 @@ def main() -> None:
         "--games", metavar="PATH", type=Path, help="real games with their balls, for the backtest"
     )
     parser.add_argument(
-        "--against", metavar="FOLDER", type=Path, help="a checkout of an earlier release"
-    )
-    parser.add_argument(
         "--totals",
         metavar="PATH",
         type=Path,
@@ -33,7 +30,6 @@ def main() -> None:
     )
     arguments = parser.parse_args()
     totals = [path.resolve() for path in arguments.totals]
-    against = arguments.against and arguments.against.resolve()
     if unknown := set(arguments.suites) - set(suites.SUITES):
         parser.error(f"no suite is named {unknown.pop()!r}")
     games = arguments.games and arguments.games.resolve()
@@ -41,7 +37,7 @@ def main() -> None:
     print("| measure | pinset | against | ratio | goal |\n|---|---|---|---|---|")
     for name in arguments.suites or suites.SUITES:
         with tempfile.TemporaryDirectory() as folder:
-            bench = Bench(Path(folder), arguments.scale, arguments.repeats, games, against, totals)
+            bench = Bench(Path(folder), arguments.scale, arguments.repeats, games, totals)
             for row in suites.SUITES[name](bench):
                 print(f"| {' | '.join(row)} |", flush=True)
 

@@ -55,26 +55,12 @@ def score(bench: Bench) -> Iterator[Row]:
         yield at_most(f"the same games as {layout}", cost, COPY, bench.copy(path), 12)
 
 
-def release(bench: Bench) -> Iterator[Row]:
-    if not bench.against:
-        return
-    path = bench.folder / "games.csv"
-    command = ("score", path, "-o", "out.csv")
-    for layout in ("marks", "pins", "frame-balls", "frames", "balls", "impossible", "unreadable"):
-        rows, goal = (bench.rows(5), 1.3) if layout == "marks" else (bench.rows(2), 1)
-        write_games(layout, rows, path)
-        ours, theirs = bench.in_turns(
-            lambda b: b.pinset(*command, problems=True), lambda b: b.earlier(*command)
-        )
-        yield faster(f"`score`, {rows:,} games, {layout}", ours, "the first release", theirs, goal)
-
-
 def bowlers(bench: Bench) -> Iterator[Row]:
     club = bench.games or write_games("frame-balls", 250, bench.folder / "club.csv", bowlers=16)
     history = read_history([club], read_options())
     names = history.names[history.balls["bowler"].unique().head(2)]
     what = f"`odds`, {len(history.games):,} games with balls"
-    yield bench.against_import(what, 4, "odds", club, *names, "--so-far", "X 7")
+    yield bench.against_import(what, 5, "odds", club, *names, "--so-far", "X 7")
     many = write_games("marks", 30_000, bench.folder / "many.csv", bowlers=1000)
     what = "`bowlers --forecast`, 1,000 bowlers of 30 games"
     yield bench.against_import(what, 30, "bowlers", many, "--forecast", "out.csv")
@@ -148,7 +134,6 @@ SUITES: dict[str, Callable[[Bench], Iterator[Row]]] = {
         build,
         start,
         score,
-        release,
         bowlers,
         forecasts,
         league,

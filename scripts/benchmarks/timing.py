@@ -22,7 +22,6 @@ print(json.dumps([done.returncode, time.perf_counter() - began, megabytes]))
 """
 AS_INSTALLED = {key: value for key, value in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
 """An installed package has its bytecode, and is not compiled at every start."""
-RUN_PINSET = "from pinset.cli import main; sys.exit(main())"
 
 
 class Cost(NamedTuple):
@@ -43,8 +42,6 @@ class Bench:
     repeats: int
     games: Path | None
     """Real games, if the user has some."""
-    against: Path | None = None
-    """A checkout of an earlier release."""
     totals: Sequence[Path] = ()
     """Real histories of totals."""
 
@@ -82,12 +79,6 @@ class Bench:
             lambda bench: bench.python("-c", "import polars"),
         )
         return at_most(what, ours, "`import polars`", polars, goal)
-
-    def earlier(self, *arguments: object) -> Cost:
-        """The same command, from the checkout given with --against."""
-        assert self.against
-        code = f"import sys; sys.path.insert(0, {str(self.against / 'workflow')!r}); {RUN_PINSET}"
-        return self.python("-c", code, *arguments, status=(0, 1))
 
     def pinset(self, *arguments: object, problems: bool = False) -> Cost:
         return self.python("-m", "pinset", *arguments, status=(0, int(problems)))

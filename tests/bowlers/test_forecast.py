@@ -8,7 +8,7 @@ import pytest
 import pinset
 from pinset.bowlers.forecast import Forecaster
 from pinset.bowlers.history import read_history
-from pinset.bowlers.odds import Contender, Contest, odds
+from pinset.bowlers.odds import odds_of
 from pinset.bowling.rules import RULE_SETS, TENPIN, choices, is_over, start
 from pinset.bowling.scoring import balls_of
 from pinset.counting.chances import final_scores, uniform
@@ -98,8 +98,8 @@ def test_a_series_agrees_with_a_simulation(past, done, so_far):
         games = [bowled(rng, level, balls, TENPIN)[0] for balls in starts]
         sums.append(sum(done) + sum(plain_score(game, TENPIN).score for game in games))
     for target in (440, 500, 560):
-        entry = Contender("A", done, " ".join(map(str, so_far)))
-        answer = odds(history, Contest(entry, Contender(None), 3, target), None).bowler
+        asked = read_options(bowled=done, so_far=" ".join(map(str, so_far)), games=3, target=target)
+        answer = odds_of(history, "A", None, asked).bowler
         simulated = np.mean(np.array(sums) >= target)
         assert answer.target_chance == pytest.approx(simulated, abs=0.035)
 

@@ -152,7 +152,7 @@ def test_hostile_names_stay_text(page_of, tmp_path):
         csv.writer(file).writerows([["week", "team", "bowler", "game1", "game2"], *rows, rows[0]])
     page = page_of((tmp_path / "hostile.csv").read_text(), status=1, width=360)
     assert names(page) == HOSTILE
-    assert page.locator("img").count() == 0 and HOSTILE[0] in page.locator("li").first.inner_text()
+    assert page.locator("img").count() == 0 and HOSTILE[0] in page.locator("li").last.inner_text()
     for name in HOSTILE:
         page.locator("select").select_option(name)
         page.reload()

@@ -10,6 +10,7 @@ dependencies:
       - contourpy>=1.3
       - fastexcel>=0.22
       - jinja2>=3.1
+      - jsonschema>=4
       - numpy>=2
       - polars>=2.2,<2.3
       - pyarrow>=21

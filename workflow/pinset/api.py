@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 import polars as pl
 
-from pinset.bowlers.handicaps import handicap as handicap
+from pinset.bowlers.figures import handicap as handicap
 from pinset.bowling.rules import Rules as Rules
 from pinset.bowling.scoring import ball_scores as ball_scores
 from pinset.bowling.scoring import frame_starts as frame_starts
@@ -127,8 +127,7 @@ def bowlers_table(
     sources = [source_of(one) for one in (table if isinstance(table, list) else [table])]
     if not sources:
         raise InputError("the list of tables is empty")
-    games = 1 if chosen.games is None else chosen.games
-    figures, forecaster = write_bowlers(sources, chosen, [], games=games)
+    figures, forecaster = write_bowlers(sources, chosen, [])
     warn_of(*forecaster.history.tallies)
     return figures
 
@@ -143,15 +142,14 @@ def odds(
     >>> odds(games, "A", so_far="X" * 9)["bowler"]["target_chance"]
     1.0
     """
-    from pinset.bowlers.odds import Contender, Contest, odds_in
+    from pinset.bowlers.history import read_history
+    from pinset.bowlers.odds import odds_of
 
     chosen = options_for("odds", KEYWORD, options)
     bowler, opponent = (n if n is None else TEXT.checked("a bowler", n) for n in (bowler, opponent))
-    ours = Contender(bowler, chosen.bowled, chosen.so_far)
-    theirs = Contender(opponent, chosen.opponent_bowled, chosen.opponent_so_far)
-    contest = Contest(ours, theirs, chosen.games, chosen.target)
-    answer, tally = odds_in(source_of(table), chosen, contest)
-    warn_of(tally)
+    history = read_history([source_of(table)], chosen)
+    answer = odds_of(history, bowler, opponent, chosen)
+    warn_of(*history.tallies)
     return asdict(answer)
 
 

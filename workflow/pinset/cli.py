@@ -180,20 +180,18 @@ def run_bowlers(arguments: Namespace, options: Options) -> int:
     from pinset.files.output import Destination
 
     forecast = None if options.forecast is None else Destination(options.forecast, options.escape)
-    tables, games = [destination(options)], 1 if options.games is None else options.games
-    _, forecaster = write_bowlers(arguments.files, options, tables, forecast, games=games)
+    _, forecaster = write_bowlers(arguments.files, options, [destination(options)], forecast)
     return told(*forecaster.history.tallies)
 
 
 def run_odds(arguments: Namespace, options: Options) -> int:
-    from pinset.bowlers.odds import Contender, Contest, in_words, odds_in
+    from pinset.bowlers.history import read_history
+    from pinset.bowlers.odds import in_words, odds_of
 
-    ours = Contender(arguments.bowler, options.bowled, options.so_far)
-    theirs = Contender(arguments.opponent, options.opponent_bowled, options.opponent_so_far)
-    contest = Contest(ours, theirs, options.games, options.target)
-    answer, tally = odds_in(arguments.file, options, contest)
+    history = read_history([arguments.file], options)
+    answer = odds_of(history, arguments.bowler, arguments.opponent, options)
     print(json.dumps(asdict(answer), indent=2) if options.json else in_words(answer, options.rules))
-    return told(tally)
+    return told(*history.tallies)
 
 
 def run_league(arguments: Namespace, options: Options) -> int:

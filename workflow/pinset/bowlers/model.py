@@ -22,8 +22,6 @@ from pinset.counting.chances import (
     uniform,
 )
 
-# Following each bowler's level from night to night. docs/forecasts.md states the model.
-#
 # A level is a tilt, and a belief is a row of chances with one for each of `LEVELS`.
 
 
@@ -114,7 +112,7 @@ class Population(NamedTuple):
         return normalised(np.where(others[:, None] > 0, student, 1.0))
 
 
-class Night(NamedTuple):
+class Update(NamedTuple):
     """The first night of some bowlers, or their second, and so on."""
 
     places: Places
@@ -146,21 +144,21 @@ def likelihoods(games: pl.DataFrame, rules: Rules) -> Iterator[tuple[Places, Flo
         yield bowlers[first + firsts], np.exp(np.maximum(logs, -100))
 
 
-def follow(games: pl.DataFrame, population: Population) -> Iterator[Night]:
+def follow(games: pl.DataFrame, population: Population) -> Iterator[Update]:
     beliefs = population.priors(games["bowler"].unique().sort().to_numpy())
     return updated(beliefs, likelihoods(games, population.rules), population.form)
 
 
 def updated(
     beliefs: Floats, nights: Iterable[tuple[Places, Floats]], form: float
-) -> Iterator[Night]:
+) -> Iterator[Update]:
     """Bayes' rule, a night at a time."""
     for places, likelihood in nights:
         before = blurred(beliefs[places], DRIFT)
         joint = before * blurred(likelihood, form)
         chance = joint.sum(axis=1, keepdims=True)
         beliefs[places] = after = joint / chance
-        yield Night(places, before, after, float(np.log(chance).sum()))
+        yield Update(places, before, after, float(np.log(chance).sum()))
 
 
 def beliefs_now(games: pl.DataFrame, population: Population) -> Floats:

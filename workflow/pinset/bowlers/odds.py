@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import nextafter
+from typing import NamedTuple
 
 import numpy as np
 
+from pinset.bowlers.figures import average_of, handicap_of
 from pinset.bowlers.forecast import FEW_GAMES, NODES, Forecaster, check_games
-from pinset.bowlers.handicaps import average_of, handicap_of
-from pinset.bowlers.history import History, read_history
+from pinset.bowlers.history import History
 from pinset.bowlers.model import Places, scores_by_level
 from pinset.bowling.rules import Rules, best_finish, start, top_score
 from pinset.bowling.scoring import balls_of, standing_after
@@ -16,8 +17,7 @@ from pinset.counting.chances import Floats, final_scores, mean_score, score_rang
 from pinset.files.cells import printable
 from pinset.files.errors import InputError
 from pinset.files.names import listed
-from pinset.files.opening import Source
-from pinset.files.tally import Tally, counted
+from pinset.files.tally import counted
 from pinset.options import Formula, Options
 
 POINTS = 0.05
@@ -54,23 +54,12 @@ def gains(chances: Floats, rules: Rules) -> tuple[float, float]:
 TARGET_A_GAME = 200
 
 
-@dataclass(frozen=True)
-class Contender:
+class Contender(NamedTuple):
     """A bowler, and what they have bowled tonight."""
 
     name: str | None
-    bowled: Sequence[int] = ()
-    so_far: str = ""
-
-
-@dataclass(frozen=True)
-class Contest:
-    """What is asked. Without `games`, the series ends with the game after those bowled."""
-
-    bowler: Contender
-    opponent: Contender
-    games: int | None = None
-    target: int | None = None
+    bowled: Sequence[int]
+    so_far: str
 
 
 @dataclass(frozen=True)
@@ -194,17 +183,24 @@ def certainty(worst: int, best: int) -> str | None:
     return next((words for words, holds in cases.items() if holds), None)
 
 
-def odds(history: History, contest: Contest, formula: Formula | None) -> Odds:
-    games = contest.games
+def odds_of(history: History, name: str | None, rival: str | None, options: Options) -> Odds:
+    """Unless told, the series ends with the game after those bowled."""
+    if rival is None and (options.opponent_so_far or options.opponent_bowled):
+        raise InputError(
+            "--opponent-so-far and --opponent-bowled need an OPPONENT, named after the BOWLER"
+        )
+    games = options.games
     if games is None:
-        games = 1 + max(len(contest.bowler.bowled), len(contest.opponent.bowled))
+        games = 1 + max(len(options.bowled), len(options.opponent_bowled))
     check_games(games)
-    target = TARGET_A_GAME * games if contest.target is None else contest.target
-    forecaster = Forecaster(history)
-    ours, our_chances = outlook(forecaster, contest.bowler, games, target, formula)
-    if contest.opponent.name is None:
+    target = TARGET_A_GAME * games if options.target is None else options.target
+    forecaster, formula = Forecaster(history), options.handicap
+    bowler = Contender(name, options.bowled, options.so_far)
+    ours, our_chances = outlook(forecaster, bowler, games, target, formula)
+    if rival is None:
         return Odds(target, ours, games=games)
-    theirs, their_chances = outlook(forecaster, contest.opponent, games, target, formula)
+    opponent = Contender(rival, options.opponent_bowled, options.opponent_so_far)
+    theirs, their_chances = outlook(forecaster, opponent, games, target, formula)
     head_start = games * (ours.handicap - theirs.handicap)
     lead, chances = lead_chances(our_chances, their_chances, head_start)
     worst = ours.so_far - theirs.max_possible + head_start
@@ -213,16 +209,6 @@ def odds(history: History, contest: Contest, formula: Formula | None) -> Odds:
     tie = chance_of(chances[lead == 0], chances, can_be=worst <= 0 <= best, can_fail=worst < best)
     loss = chance_of(chances[lead < 0], chances, can_be=worst < 0, can_fail=best >= 0)
     return Odds(target, ours, theirs, win, tie, loss, certainty(worst, best), games)
-
-
-def odds_in(source: Source, options: Options, contest: Contest) -> tuple[Odds, Tally]:
-    opponent = contest.opponent
-    if opponent.name is None and (opponent.so_far or opponent.bowled):
-        raise InputError(
-            "--opponent-so-far and --opponent-bowled need an OPPONENT, named after the BOWLER"
-        )
-    formula, history = options.handicap, read_history([source], options)
-    return odds(history, contest, formula), history.tallies[0]
 
 
 # Odds as a bowler would be told them.

@@ -1,6 +1,6 @@
 """Exact distributions of the score: the counter's blocks, with chances for counts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from math import prod
 from typing import NamedTuple
@@ -22,9 +22,6 @@ from pinset.bowling.rules import (
 from pinset.counting.blocks import ENDS, frame_outcomes, frame_positions, frame_rows, merged
 from pinset.counting.questions import Conditions, games_meeting
 
-# Exact distributions of the final score: the counter's blocks, with chances for counts.
-
-
 Floats = NDArray[np.float64]
 Block = dict[tuple[str, str, int], Floats]
 """For each carry in, carry out and score, its chance for each bowler."""
@@ -44,15 +41,16 @@ class Frame(NamedTuple):
         return block
 
 
+def shots_in(outcome: Sequence[int], at: Position, rules: Rules) -> Iterator[tuple[int, int, int]]:
+    for pins in outcome:
+        yield at.thrown, at.standing, pins
+        at = choices(at, rules)[pins].after
+
+
 @cache
 def frame_from(starts: tuple[Position, ...], rules: Rules) -> Frame:
-    frames, shots = [(at, pins) for at in starts for pins in outcomes(at, rules)], []
-    for at, outcome in frames:
-        balls = []
-        for pins in outcome:
-            balls.append((at.thrown, at.standing, pins))
-            at = choices(at, rules)[pins].after
-        shots.append(balls)
+    frames = [(at, pins) for at in starts for pins in outcomes(at, rules)]
+    shots = [list(shots_in(outcome, at, rules)) for at, outcome in frames]
     return Frame(frame_rows(frames, rules).select(*ENDS, "score").rows(), shots)
 
 
@@ -102,9 +100,9 @@ def score_ranges(chances: Floats) -> dict[str, NDArray[np.int64]]:
     return {f"p{p}": (100 * up_to < p * up_to[..., -1:]).sum(axis=-1) for p in PERCENTS}
 
 
-# From a bowler's balls to the chance of each ball: the bowler's style.
+# Bowlers of any skill
 #
-# Counts and chances are arrays over [bowler, balls thrown at the rack, pins standing, pins felled].
+# Chances are arrays over [bowler, balls thrown at the rack, pins standing, pins felled].
 # docs/forecasts.md states the model and its assumptions.
 
 
@@ -137,8 +135,6 @@ def tilted(chances: Floats, tilt: Floats) -> Floats:
 
 
 # A bowler of whom only the strike rate and the spare rate are known.
-#
-# Chances are an array over [balls thrown at the rack, pins standing, pins felled].
 # docs/questions.md states the model.
 
 
@@ -171,14 +167,6 @@ def rated_chances(strike_rate: float, spare_rate: float, rules: Rules) -> Floats
     return chances
 
 
-def chance_of(outcome: Sequence[int], at: Position, chances: Floats, rules: Rules) -> float:
-    chance = 1.0
-    for pins in outcome:
-        chance *= chances.item(at.thrown, at.standing, pins)
-        at = choices(at, rules)[pins].after
-    return chance
-
-
 def rated_games(
     strike_rate: float, spare_rate: float, conditions: Conditions, rules: Rules
 ) -> pl.DataFrame:
@@ -187,7 +175,7 @@ def rated_games(
 
     def frame_block(*, last: bool) -> pl.DataFrame:
         starts, outcomes = frame_positions(rules, last=last), frame_outcomes(rules, last=last)
-        weights = [chance_of(outcome, starts[0], chances, rules) for outcome in outcomes]
+        weights = [prod(map(chances.item, shots_in(pins, starts[0], rules))) for pins in outcomes]
         rows = frame_rows(((at, outcome) for at in starts for outcome in outcomes), rules)
         chance = pl.Series(weights * len(starts))
         return merged(rows.lazy().select(*ENDS, "score", *conditions.asked, chance=chance))

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from pinset.bowlers.figures import average_of, handicap_of
 from pinset.bowlers.forecast import Forecaster
-from pinset.bowlers.handicaps import average_of, handicap_of
 from pinset.bowlers.history import Sheet, history_of
 from pinset.files.errors import past_limit
 from pinset.files.names import listed
@@ -67,7 +67,7 @@ class SoFar(NamedTuple):
         return np.where(is_established | (self.entering == NONE), own, self.entering)
 
 
-class Counted(NamedTuple):
+class Credits(NamedTuple):
     """What each entry counts for its team, over [season, entry]."""
 
     scratch: Ints
@@ -77,7 +77,7 @@ class Counted(NamedTuple):
 
 
 class Played(NamedTuple):
-    counted: Counted
+    counted: Credits
     is_decided: Bools
     """[season, team]"""
     won: Won
@@ -93,7 +93,7 @@ def with_games(so_far: SoFar, lineups: Lineups) -> SoFar:
     return so_far._replace(games=games, pins=pins)
 
 
-def count_entries(lineups: Lineups, before: SoFar, after: SoFar, options: Options) -> Counted:
+def count_entries(lineups: Lineups, before: SoFar, after: SoFar, options: Options) -> Credits:
     """A newcomer with no average goes by the night's own."""
     averages = before.averages_in_use(options)
     averages = np.where(averages == NONE, after.averages_in_use(options), averages)
@@ -105,10 +105,10 @@ def count_entries(lineups: Lineups, before: SoFar, after: SoFar, options: Option
     else:
         is_added = lineups.handicap_game != NONE
         handicap = np.where(is_added, lineups.handicap_game - scratch, lineups.handicap)
-    return Counted(scratch, average, handicap)
+    return Credits(scratch, average, handicap)
 
 
-def sides_of(lineups: Lineups, counted: Counted, teams: int) -> Sides:
+def sides_of(lineups: Lineups, counted: Credits, teams: int) -> Sides:
     own = lineups.team != NONE
     places = lineups.team[own], lineups.game[own], lineups.position[own]
     games, positions = (place.max(initial=0) + 1 for place in places[1:])
@@ -171,7 +171,7 @@ class Season:
         return later.filter(week == week.min())
 
 
-def numbered(names: pl.Expr, known: Sequence[str]) -> pl.Expr:
+def place_among(names: pl.Expr, known: Sequence[str]) -> pl.Expr:
     return names.cast(pl.Enum(known), strict=False).to_physical().cast(pl.Int32).fill_null(NONE)
 
 
@@ -179,8 +179,8 @@ def lineups_of(entries: pl.DataFrame, book: Book) -> dict[int, Lineups]:
     """For each week that has entries."""
     columns = entries.select(
         "week",
-        bowler=numbered(bowler, list(book.entering)),
-        team=numbered(team, book.teams),
+        bowler=place_among(bowler, list(book.entering)),
+        team=place_among(team, book.teams),
         game=pl.col("number") - 1,
         position=pl.int_range(pl.len(), dtype=pl.Int32).over(*SIDE, "number"),
         is_bowled=kind == "bowled",
@@ -206,9 +206,9 @@ def play_season(book: Book) -> tuple[pl.DataFrame, pl.DataFrame, SoFar]:
     )
     so_far = SoFar(entering, np.zeros_like(entering), np.zeros_like(entering))
     schedule = book.entries.clear() if book.schedule is None else book.schedule
-    pairs = schedule.select("week", numbered(pl.col("team", "opponent"), book.teams)).to_numpy()
+    pairs = schedule.select("week", place_among(pl.col("team", "opponent"), book.teams)).to_numpy()
     is_sound = np.zeros((len(book.calendar.names), len(book.teams)), bool)
-    sound = book.sides.filter("is_sound").select("week", numbered(team, book.teams)).to_numpy()
+    sound = book.sides.filter("is_sound").select("week", place_among(team, book.teams)).to_numpy()
     is_sound[*sound.T] = True
     counted, won = [np.zeros((3, 0), np.int32)], [np.zeros((5, 0), np.int32)]
     for number, lineups in lineups_of(entries, book).items():
@@ -274,7 +274,7 @@ def forecaster_of(book: Book, entries: pl.DataFrame) -> Forecaster:
     return Forecaster(history_of(sheets))
 
 
-def run_league(sheets: Sequence[Sheet], options: Options) -> Season:
+def season_of(sheets: Sequence[Sheet], options: Options) -> Season:
     book = read_book(sheets, options)
     entries, won, so_far = play_season(book)
     latest = max((book.sides if book.has_teams else entries)["week"], default=None)

@@ -6,8 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
-from pinset.bowlers.figures import of_scores
-from pinset.bowlers.handicaps import handicap_of
+from pinset.bowlers.figures import handicap_of, of_scores
 from pinset.bowlers.history import read_sheets
 from pinset.files.atomic import Pathlike, atomic
 from pinset.files.errors import InputError
@@ -16,7 +15,7 @@ from pinset.files.output import Destination, table_writer
 from pinset.files.tally import Tally
 from pinset.leagues.audit import SIDE, usual
 from pinset.leagues.odds import next_odds
-from pinset.leagues.season import NONE, Season, run_league
+from pinset.leagues.season import NONE, Season, season_of
 from pinset.options import LEAGUE_TABLES, Options
 
 WITHOUT_TEAMS = ("bowlers", "leaders")
@@ -186,7 +185,7 @@ def tables_of(season: Season, names: Iterable[str]) -> dict[str, pl.DataFrame]:
 
 def read_league(source: Source, options: Options) -> tuple[Season, Tally]:
     (sheet,) = read_sheets([source], options)
-    season = run_league([sheet], options)
+    season = season_of([sheet], options)
     return season, season.book.audit.added_to(sheet.file.tally)
 
 

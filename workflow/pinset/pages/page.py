@@ -18,12 +18,9 @@ from pinset.files.atomic import Pathlike, write_bytes
 from pinset.files.errors import InputError
 from pinset.files.output import check_not_input
 from pinset.files.tally import Tally
-from pinset.leagues.season import run_league
+from pinset.leagues.season import season_of
 from pinset.options import Options
 from pinset.pages.sections import PARTS, Section, bowlers_section, league_section
-
-# Filling the templates. A page holds its own scripts, so it needs no other file and no network.
-
 
 BUNDLE = "import sys, vl_convert; sys.stdout.buffer.write(vl_convert.javascript_bundle().encode())"
 
@@ -102,7 +99,7 @@ def section_of(
         if options.name is None and not names_bowlers(file):
             file.tally.doubts = [*file.tally.doubts, NO_BOWLER]
     if is_league(sheets, options):
-        league = run_league(sheets, options)
+        league = season_of(sheets, options)
         tallies[-1] = league.book.audit.added_to(tallies[-1])
         return league_section(title_of(sheets), league, games), tallies
     forecaster = Forecaster(history_of(sheets))

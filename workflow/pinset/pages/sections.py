@@ -89,7 +89,7 @@ class View(TypedDict):
     series: NotRequired[Chances]
 
 
-def packed(chances: Floats) -> Chances:
+def in_parts(chances: Floats) -> Chances:
     parts = np.rint(chances * PARTS).astype(int)
     return {"first": int(np.flatnonzero(parts)[0]), "parts": np.trim_zeros(parts).tolist()}
 
@@ -129,11 +129,11 @@ def views_of(names: pl.Series, forecaster: Forecaster, series_games: int) -> lis
     for some in forecaster.prospects(forecaster.games.filter(is_shown)):
         both = some.chances(), some.chances(series_games)
         for number, game, series in zip(some.bowlers, *both, strict=True):
-            views[number]["game"], views[number]["series"] = packed(game), packed(series)
+            views[number]["game"], views[number]["series"] = in_parts(game), in_parts(series)
     return list(views.values())
 
 
-# The part of a page that is about one file. It is plain data, which the workflow keeps as JSON.
+# The section
 
 
 MOST_BOWLERS, SERIES_GAMES = 1_000, 3

@@ -47,7 +47,7 @@ def leaders(league: Season) -> PageTable:
     return page_table("leaders", "Leaders", table, "award", note)
 
 
-def odds(league: Season) -> PageTable:
+def next_week(league: Season) -> PageTable:
     table = odds_table(league)
     if table.is_empty():
         return page_table("odds", "Odds", table, "team", "No match is scheduled after these.")
@@ -57,5 +57,5 @@ def odds(league: Season) -> PageTable:
 
 
 def team_tables(league: Season) -> list[PageTable]:
-    parts = [standings, latest_matches, leaders, odds] if len(league.results) else []
+    parts = [standings, latest_matches, leaders, next_week] if len(league.results) else []
     return [part(league) for part in parts]
