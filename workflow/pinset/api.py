@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 import polars as pl
 
-from pinset.bowlers.figures import handicap as handicap
+from pinset.bowlers.handicaps import handicap as handicap
 from pinset.bowling.rules import Rules as Rules
 from pinset.bowling.scoring import ball_scores as ball_scores
 from pinset.bowling.scoring import frame_starts as frame_starts

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from contextlib import ExitStack
-from typing import Any, TypeVar
 
 import numpy as np
 import polars as pl
 
 from pinset.bowlers.forecast import FEW_GAMES, Forecaster, check_games
+from pinset.bowlers.handicaps import average_of, handicap_of
 from pinset.bowlers.history import History, read_history
 from pinset.bowlers.model import trends
 from pinset.counting.chances import PERCENTS, Floats, mean_score, score_ranges
@@ -26,35 +26,6 @@ FORECAST = pl.Schema({"bowler": pl.String(), "score": pl.Int64(), "probability":
 OUTLOOK = pl.Schema(
     {"bowler": pl.UInt32(), **dict.fromkeys(RANGE, pl.Int64()), "expected": pl.Float64()}
 )
-
-
-Whole = TypeVar("Whole", bound=Any)
-"""Averages and handicaps are stated once, for a number, an array or a column."""
-
-
-def average_of(pins: Whole, games: Any) -> Whole:
-    """As leagues have it: pins over games, with the fraction dropped."""
-    average: Whole = pins // games
-    return average
-
-
-def handicap_of(average: Whole, formula: Formula) -> Whole:
-    below_base: Any = formula.base - average
-    pins: Whole = (below_base > 0) * below_base * formula.percent // 100
-    return pins  # in whole numbers, since in floats 0.7 * 90 is below 63
-
-
-def handicap(average: float, percent: int, base: int) -> int:
-    """`percent` of `base` less the average, never below 0. Both fractions are dropped.
-
-    >>> handicap(134, 90, 220), handicap(130, 70, 220), handicap(225, 90, 220)
-    (77, 63, 0)
-    """
-    if 0 < percent < 1:
-        raise ValueError(
-            f"a percent is meant, not a fraction: write {100 * percent:g}, and not {percent}"
-        )
-    return handicap_of(int(average), Formula(percent, base))
 
 
 def ball_mean(figure: str, *, thrown: int) -> pl.Expr:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pinset.bowlers.figures import average_of, handicap_of
 from pinset.bowlers.forecast import FEW_GAMES, NODES, Forecaster, check_games
+from pinset.bowlers.handicaps import average_of, handicap_of
 from pinset.bowlers.history import History
 from pinset.bowlers.model import Places, scores_by_level
 from pinset.bowling.rules import Rules, best_finish, start, top_score

@@ -20,8 +20,8 @@ from pinset.bowlers.calendar import (
     one_spelling,
     read_dates,
 )
-from pinset.bowlers.figures import average_of
 from pinset.bowlers.forecast import LONGEST_SERIES
+from pinset.bowlers.handicaps import average_of
 from pinset.bowlers.history import Bowlers, Sheet
 from pinset.bowling.rules import top_score
 from pinset.files.cells import read_distinct

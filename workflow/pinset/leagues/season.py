@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from pinset.bowlers.figures import average_of, handicap_of
 from pinset.bowlers.forecast import Forecaster
+from pinset.bowlers.handicaps import average_of, handicap_of
 from pinset.bowlers.history import Sheet, history_of
 from pinset.files.errors import past_limit
 from pinset.files.names import listed

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import polars as pl
 
-from pinset.bowlers.figures import handicap_of, of_scores
+from pinset.bowlers.figures import of_scores
+from pinset.bowlers.handicaps import handicap_of
 from pinset.bowlers.history import read_sheets
 from pinset.files.atomic import Pathlike, atomic
 from pinset.files.errors import InputError
