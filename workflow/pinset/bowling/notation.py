@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -158,6 +159,7 @@ def frame_symbols(cell: str) -> str:
     )
 
 
+@lru_cache(maxsize=4096)
 def marks_in(cell: str, rules: Rules) -> int:
     """How many marks a cell holds, or 0 if it is more like a name, a date or a total."""
     text = tidy(cell)
