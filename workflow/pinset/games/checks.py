@@ -15,7 +15,7 @@ from pinset.bowling.tape import BREAK, GAP, UNREADABLE
 from pinset.counting.summaries import percentile_by_score
 from pinset.files.cells import LABEL, filled, read_distinct, replace_where
 from pinset.files.roles import UNHEADED
-from pinset.games.layouts import Scoring, cells_by_game
+from pinset.games.layouts import Scoring, cells_by_game, for_each_game
 from pinset.games.schema import GAMES, STATUS, running_names
 from pinset.recognition.headings import BALL_ROLES, NAMES, WHEN, WHO, Basis, GameReading
 from pinset.recognition.words import (
@@ -109,13 +109,6 @@ def recorded_by_row(cells: pl.DataFrame, reading: GameReading) -> pl.DataFrame:
             number = cells[name].str.extract(r"^\D*([0-9]{1,9})(?:\.0)?\D*$")
             columns.append(number.cast(pl.Int32).alias(role))
     return pl.DataFrame(columns)
-
-
-def for_each_game(by_row: pl.DataFrame, size: int) -> pl.DataFrame:
-    """A row's values, repeated for each of its games."""
-    if size == 1:
-        return by_row
-    return by_row[pl.int_range(len(by_row) * size, dtype=pl.UInt32, eager=True) // size]
 
 
 def has_game() -> pl.Expr:

@@ -5,7 +5,7 @@ Start at `played`, which chooses the layout.
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import accumulate, pairwise, takewhile
 
@@ -17,7 +17,7 @@ from pinset.bowling.machine import play
 from pinset.bowling.notation import BALL, MARKS, SLASHED, TIMES, ball_symbol, frame_symbols
 from pinset.bowling.rules import Rules, ball_slots, choices, start
 from pinset.bowling.tape import BREAK, FILLER, GAP, MISS, PINS, STRIKE, TEN, UNREADABLE
-from pinset.files.cells import read_distinct, replace_where
+from pinset.files.cells import LABEL, read_distinct, replace_where
 from pinset.files.roles import UNHEADED
 from pinset.recognition.headings import GameReading
 from pinset.recognition.words import LONGEST_TOTAL, TOTAL_SCHEMA, read_totals, totals_range
@@ -239,6 +239,13 @@ def cells_by_game(cells: pl.DataFrame, columns: Sequence[str]) -> pl.Series:
     return by_game([cells[name].to_frame("cell") for name in columns]).to_series()
 
 
+def for_each_game(by_row: pl.DataFrame, size: int) -> pl.DataFrame:
+    """A row's values, repeated for each of its games."""
+    if size == 1:
+        return by_row
+    return by_row[pl.int_range(len(by_row) * size, dtype=pl.UInt32, eager=True) // size]
+
+
 def spill_columns(reading: GameReading, after: str) -> list[str]:
     """The unheaded columns at the end, into which a long game may have run."""
     unheaded = reading.places.get(UNHEADED, ())
@@ -311,3 +318,50 @@ def with_recorded_totals(
     else:
         games = games.with_columns(no_totals())
     return with_totals_among_balls(games, cells, reading, scoring)
+
+
+def a_row_for_each_game(
+    cells: pl.DataFrame, reading: GameReading
+) -> tuple[pl.DataFrame, GameReading]:
+    """From a column for each bowler, adds a bowler and a game. A row to skip is named Total."""
+    columns, bowler, game = reading.columns("bowler_game"), cells.width - 1, cells.width
+    headings = pl.Series([reading.headings[int(name)].strip() for name in columns])
+    names = headings.gather(pl.int_range(len(cells) * len(columns), eager=True) % len(columns))
+    is_header = pl.all_horizontal(
+        pl.col(name).str.strip_chars().eq_missing(heading)
+        for name, heading in zip(columns, headings, strict=True)
+    )
+    is_label = cells.select(is_header | is_summing_up(cells, columns))
+    rows = for_each_game(cells.drop(columns), len(columns)).with_columns(
+        names.set(for_each_game(is_label, len(columns)).to_series(), "Total").alias(str(bowler)),
+        cells_by_game(cells, columns).alias(str(game)),
+    )
+    places = {**reading.places, "bowler": (bowler,), "game": (game,)}
+    return rows, replace(reading, layout="game", places=places, headings=())
+
+
+def plain_cells(name: str) -> pl.Expr:
+    """A column's text, or null where it is blank."""
+    return pl.col(name).str.normalize("NFKC").str.strip_chars().replace("", None)
+
+
+def is_summing_up(cells: pl.DataFrame, columns: list[str]) -> pl.Expr:
+    """Whether a row has a label, or holds the means of the games above it."""
+    others = [
+        plain_cells(name) for name in cells.drop("line", *columns).columns if cells[name].count()
+    ]
+    has_label = pl.any_horizontal(False, *(other.str.contains(LABEL) for other in others))
+    numbers = [plain_cells(n).str.replace(",", ".").cast(pl.Float64, strict=False) for n in columns]
+    is_mean = [(number - mean_above(number)).abs() < 1 for number in numbers]
+    is_last = pl.int_range(pl.len()) == pl.len() - 1
+    # Any one sign may be chance or a slip, so it takes two.
+    signs = [
+        pl.any_horizontal(is_mean) & pl.all_horizontal(fits.fill_null(True) for fits in is_mean),
+        pl.any_horizontal(number.is_finite() & (number % 1 > 0) for number in numbers),
+        is_last & pl.all_horizontal(bool(others), *(other.is_null() for other in others)),
+    ]
+    return has_label.fill_null(False) | (pl.sum_horizontal(signs) > 1)
+
+
+def mean_above(number: pl.Expr) -> pl.Expr:
+    return (number.fill_null(0).cum_sum() / number.cum_count()).shift()

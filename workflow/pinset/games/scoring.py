@@ -18,8 +18,7 @@ from pinset.files.output import Destination, table_writer
 from pinset.files.table import Chunk, Table
 from pinset.files.tally import Tally
 from pinset.games.checks import judged
-from pinset.games.columns import a_row_for_each_game
-from pinset.games.layouts import Scoring, played
+from pinset.games.layouts import Scoring, a_row_for_each_game, played
 from pinset.games.schema import problems, running_names
 from pinset.games.turns import games_in_turns
 from pinset.options import Options
