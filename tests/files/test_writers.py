@@ -14,8 +14,8 @@ import polars as pl
 import pytest
 
 from pinset.files import worksheets as workbook
-from pinset.files.cells import printable, quoted
-from pinset.files.errors import InputError
+from pinset.files.cells import quoted
+from pinset.files.errors import InputError, printable
 from pinset.files.output import Destination, table_writer
 from pinset.files.writers import terminal_writer, unescaped
 

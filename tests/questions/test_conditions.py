@@ -67,7 +67,7 @@ def test_counts_past_63_bits_stay_exact():
     assert sum(pinset.distribution(Rules(frames=20), strikes=0, spares=0)["games"]) == 55**20
 
 
-@pytest.mark.parametrize("number", [-1, 1.5, "three", True])
+@pytest.mark.parametrize("number", [-1, 1.5, "three", True, "5-3", "3 5", "-"])
 def test_a_condition_is_a_whole_number(number):
     with pytest.raises(ValueError, match="strikes must be a whole number"):
         pinset.distribution(strikes=number)
@@ -77,3 +77,29 @@ def test_a_list_too_long_for_memory_is_refused():
     with pytest.raises(ValueError, match="the limit of 1,000,000 games"):
         ways(77, limit=10**12)
     assert len(ways(299, limit=10**30)) == 1
+
+
+@pytest.mark.parametrize("rules", SMALL_GAMES, ids=str)
+def test_ranges_equal_brute_force(rules):
+    games = brute_force(rules)[::-1]
+    for asked in [
+        {"strikes": "1-2"},
+        {"strikes": "1-", "spares": range(2)},
+        {"spares": "0-1", "balls": "3-"},
+        {"strikes": 0, "balls": "2-4"},
+    ]:
+        spans = {"1-2": range(1, 3), "1-": range(1, 99), "0-1": range(2), "3-": range(3, 99)}
+        spans |= {"2-4": range(2, 5), 0: [0], range(2): range(2)}
+        kept = [g for g in games if all(g[tally] in spans[span] for tally, span in asked.items())]
+        scores = Counter(game["score"] for game in kept)
+        if scores:
+            table = pinset.distribution(rules, **asked).filter(pl.col("games") > 0)
+            assert dict(table.select("score", "games").rows()) == scores
+        for score in range(games[0]["score"] + 1):
+            listed = ways(score, rules, limit=10**4, **asked)["game"].str.replace("^0", "-")
+            own = (game["pins"] for game in kept if game["score"] == score)
+            assert listed.to_list() == [" ".join(in_marks(pins, rules)) for pins in own]
+
+
+def test_ways_takes_another_size_of_game():
+    assert ways(4, frames=1, pins=2, balls=3, strikes="2-")["game"].to_list() == ["XX-"]

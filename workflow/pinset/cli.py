@@ -16,7 +16,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, TextIO
 
-from pinset.files.errors import InputError
+from pinset.files.errors import InputError, printable
 from pinset.options import FLAG, SWITCH, WHOLE, Declared, Options, declared, options_for
 
 if TYPE_CHECKING:
@@ -75,12 +75,6 @@ def destination(options: Options) -> "Destination":
     from pinset.files.output import Destination
 
     return Destination(options.output, options.escape)
-
-
-def printable(text: str) -> str:
-    from pinset.files import cells
-
-    return cells.printable(text)
 
 
 def told(*tallies: "Tally") -> int:

@@ -59,6 +59,16 @@ class Points(NamedTuple):
         return f"{float(self.game):g}:{float(self.series):g}"
 
 
+class Span(NamedTuple):
+    """The whole numbers from `least` to `most`, or from `least` up."""
+
+    least: int
+    most: int | None
+
+    def holds(self, number: int) -> bool:
+        return self.least <= number and (self.most is None or number <= self.most)
+
+
 ONE_EACH = Points(Fraction(1), Fraction(1))
 
 
@@ -105,6 +115,20 @@ def read_truth(value: object) -> bool:
 
 def read_whole(value: object) -> int:
     return int(parts_of(value, r"([0-9]{1,40})(?:\.0+)?")[0])
+
+
+def read_span(value: object) -> Span:
+    """
+    >>> [tuple(read_span(value)) for value in (3, "3-5", "6-", range(3, 6))]
+    [(3, 3), (3, 5), (6, None), (3, 5)]
+    """
+    if isinstance(value, range) and value.step == 1:
+        value = f"{value.start}-{value.stop - 1}"
+    least, dash, most = parts_of(value, r"([0-9.]+) *([-\u2013]?) *([0-9]*)")
+    require(dash or not most)
+    span = Span(read_whole(least), read_whole(most or least) if most or not dash else None)
+    require(span.holds(span.least))
+    return span
 
 
 def read_scores(value: object) -> tuple[int, ...]:
@@ -204,6 +228,7 @@ COLUMN = Kind(read_text, "COLUMN", "the name of a column")
 WEEK = Kind(read_week, "WEEK", "a week or a date")
 GAME = Kind(read_text, "GAME", "text, such as 'X 7/ 9'")
 WHOLE = Kind(read_whole, "N", "a whole number from 0 up")
+SPAN = Kind(read_span, "N", "a whole number, or a range such as 3-5 or 6-")
 SCORES = Kind(read_scores, "SCORES", "whole numbers, such as 180,205")
 RATE = Kind(read_rate, "RATE", "from 0 to 1 (0.4 for 40%)")
 PATH = Kind(read_text, "PATH", "a path")
@@ -339,18 +364,16 @@ class Options:
 
     # Exact questions
     frame_count: Annotated[
-        int | None, Option(WHOLE, ["distribution"], "play the rules over N frames", name="frames")
+        int | None, Option(WHOLE, OF_COUNTS, "play the rules over N frames", name="frames")
     ] = None
-    pins: Annotated[int | None, Option(WHOLE, ["distribution"], "play them with N pins")] = None
+    pins: Annotated[int | None, Option(WHOLE, OF_COUNTS, "play them with N pins")] = None
     strikes: Annotated[
-        int | None, Option(WHOLE, OF_COUNTS, "only games with exactly N strikes, fill balls too")
+        Span | None, Option(SPAN, OF_COUNTS, "only games with N strikes, fill balls too")
     ] = None
     spares: Annotated[
-        int | None, Option(WHOLE, OF_COUNTS, "only games with exactly N spares, fill balls too")
+        Span | None, Option(SPAN, OF_COUNTS, "only games with N spares, fill balls too")
     ] = None
-    balls: Annotated[
-        int | None, Option(WHOLE, ["distribution"], "only games with exactly N balls")
-    ] = None
+    balls: Annotated[Span | None, Option(SPAN, OF_COUNTS, "only games with N balls")] = None
     strike_rate: Annotated[
         float | None, Option(RATE, ["distribution"], "a bowler's strikes for each full rack")
     ] = None

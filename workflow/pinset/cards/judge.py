@@ -19,9 +19,32 @@ from pinset.cards.deck import (
     third_cards,
     third_value,
 )
-from pinset.cards.recognise import GROUP, MORE_CARDS, TRIPLES, CardReading, Wanted, open_cards
-from pinset.cards.words import BLUE_AND_PURPLE, CODE, could_be_card, could_be_words, read_card
-from pinset.files.cells import distinct_places, filled, has_summary_label, quoted, replace_where
+from pinset.cards.recognise import (
+    ANSWER,
+    GROUP,
+    MORE_CARDS,
+    TRIPLES,
+    CardReading,
+    Wanted,
+    open_cards,
+)
+from pinset.cards.words import (
+    BLUE_AND_PURPLE,
+    CODE,
+    could_be_card,
+    could_be_words,
+    read_card,
+    read_claim,
+)
+from pinset.files.cells import (
+    as_text,
+    distinct_places,
+    filled,
+    has_summary_label,
+    quoted,
+    read_distinct,
+    replace_where,
+)
 from pinset.files.errors import InputError, past_limit
 from pinset.files.names import made_room, name_keys
 from pinset.files.opening import Source
@@ -296,6 +319,28 @@ def doubted(verdicts: pl.DataFrame, stray: pl.Series, question: HandQuestion) ->
     return blanked.with_columns(pl.col("problem").fill_null(stray))
 
 
+def with_claims_checked(
+    rows: pl.DataFrame, reading: CardReading, hand: str, numbering: Numbering
+) -> pl.DataFrame:
+    """A wrong claim is a problem of its hand, which keeps its verdict. A blank claims nothing."""
+    if not (columns := reading.columns(ANSWER)):
+        return rows
+    written = as_text(rows[columns[0]]).str.strip_chars()
+    claim = pl.lit(read_distinct(written.to_frame(), read_claim, pl.Boolean).to_series())
+    is_set = pl.col("is_set")
+    truth = pl.format(
+        ", but these cards are {} set", is_set.replace_strict({True: "a", False: "no"})
+    )
+    is_unclear = claim.is_null() & (written != "") & is_set.is_not_null()
+    fault = pl.when(is_unclear).then(pl.lit(", which is neither yes nor no"))
+    cause = "the answer is " + quoted(pl.lit(written)) + fault.when(claim != is_set).then(truth)
+    rows = rows.with_columns(wrong=problem_text(numbering.where(pl.col("line")), cause))
+    first_wrong = pl.when(is_set.is_not_null()).then(
+        pl.col("wrong").drop_nulls().first().over(hand)
+    )
+    return rows.with_columns(pl.col("problem").fill_null(first_wrong))
+
+
 def hand_in_a_row(
     chunk: Chunk, reading: CardReading, question: HandQuestion, numbering: Numbering
 ) -> pl.DataFrame:
@@ -303,7 +348,8 @@ def hand_in_a_row(
     places = read_cards(chunk.cells, reading)
     verdicts = question.judge(hands_from(places, chunk.cells.select("line"), None, numbering))
     verdicts = doubted(verdicts, stray_cards(chunk.cells, reading, numbering), question)
-    return chunk.given.hstack(withheld(verdicts, is_summary(chunk.cells, places), "skipped"))
+    verdicts = withheld(verdicts, is_summary(chunk.cells, places), "skipped")
+    return chunk.given.with_columns(*verdicts, chunk.cells["line"])
 
 
 def card_in_a_row(
@@ -375,6 +421,8 @@ def judge_file(
         with table_writer(destination, names) as writer:
 
             def prepared(rows: pl.DataFrame) -> Judged:
+                hand = "line" if reading.has_hand_in_a_row else "hand"
+                rows = with_claims_checked(rows, reading, hand, numbering)
                 # The rows of one hand share its problem, which is told once.
                 problems = rows["problem"].drop_nulls()
                 problems = problems.filter(problems.ne_missing(problems.shift()))

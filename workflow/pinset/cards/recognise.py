@@ -15,6 +15,7 @@ from pinset.cards.words import (
     could_be_card,
     could_be_row,
     mostly_cards,
+    read_claim,
     row_data,
     singular,
     words_in,
@@ -96,8 +97,8 @@ EITHER = Wanted(
 # What a column can be in a table of cards, and what such a table is taken to be.
 
 
-CARD, GROUP = "card", "group"
-ROLES = (CARD, *ATTRIBUTES, GROUP, IGNORE)
+CARD, GROUP, ANSWER = "card", "group", "answer"
+ROLES = (CARD, *ATTRIBUTES, GROUP, ANSWER, IGNORE)
 """Those that a user may give."""
 MORE_CARDS = "more_cards"
 """The role of a column with no heading into which a long board runs on. A note may stand there."""
@@ -132,6 +133,7 @@ class CardReading(Reading):
 N = "[0-9]{1,2}"
 NUMBERED_CARD = f"(?:card|c){N}"
 ONE_CARD = ["card", "cards", "code"]
+ANSWER_NAMES = ["answer", "claim", "myanswer", "youranswer", "studentanswer"]
 GROUP_ENDINGS = ["", "id", "no", "num", "number"]
 NO_HEADING = "(?:(?:extra|column|unnamed)[0-9]+)?"
 """A blank, or what pinset and other programs write in place of one."""
@@ -218,31 +220,31 @@ def columns_of(rows: Sequence[Row], width: int, taken: Collection[int] = ()) -> 
     return [[] if place in taken else [row[place] for row in cells] for place in range(width)]
 
 
-def filled_in(cells: Cells) -> Cells:
+def written_cells(cells: Cells) -> Cells:
     return [cell for cell in cells if cell.strip()]
 
 
 def holds_labels(cells: Cells) -> bool:
     """Whether most rows have something there that is no card, such as the row's number."""
-    return 2 * sum(not could_be_card(cell) for cell in filled_in(cells)) > len(cells)
+    return 2 * sum(not could_be_card(cell) for cell in written_cells(cells)) > len(cells)
 
 
 def attribute_in(cells: Cells) -> str | None:
     """The attribute that most of a column's cells are a value of."""
-    words = [singular(" ".join(words_in(cell))) for cell in filled_in(cells)]
+    words = [singular(" ".join(words_in(cell))) for cell in written_cells(cells)]
     meant = [MEANINGS[word][0] for word in words if word in MEANINGS]
     return next((name for name in ATTRIBUTES if 2 * meant.count(name) > len(words)), None)
 
 
 def card_columns(columns: Sequence[Cells]) -> tuple[int, ...]:
     """From the first column of cards to the last."""
-    places = [place for place, cells in enumerate(columns) if mostly_cards(filled_in(cells))]
+    places = [place for place, cells in enumerate(columns) if mostly_cards(written_cells(cells))]
     if not places:
         return ()
     # A few rows with a second card do not make each of the others a hand of one.
     later = zip(*(columns[place] for place in places[1:]), strict=True)
-    if 2 * sum(bool(filled_in(cells)) for cells in later) < len(columns[places[0]]):
-        return (max(places, key=lambda place: len(filled_in(columns[place]))),)
+    if 2 * sum(bool(written_cells(cells)) for cells in later) < len(columns[places[0]]):
+        return (max(places, key=lambda place: len(written_cells(columns[place]))),)
     return tuple(place for place in range(places[0], places[-1] + 1) if columns[place])
 
 
@@ -276,8 +278,9 @@ def names_from(places: Places, width: int) -> list[str]:
     for role, columns in named.items():
         for number, place in enumerate(columns, 1):
             names[place] = role if is_one else f"{role}{number}"
-    for place in places.get(GROUP, ()):
-        names[place] = GROUP
+    for role in (GROUP, ANSWER):
+        for place in places.get(role, ()):
+            names[place] = role
     return names
 
 
@@ -393,6 +396,14 @@ def group_places(table: Table, names: Cells, places: Places, groups: Sequence[st
     return {} if place is None else {GROUP: (place,)}
 
 
+def answer_places(table: Table, names: Cells, places: Places) -> Places:
+    """A column headed Answer may hold something else, such as the card that completes a set."""
+    place = first_named(free_names(names, places), ANSWER_NAMES)
+    cells = [] if place is None else table.column(place)
+    are_claims = 2 * sum(read_claim(cell) is not None for cell in cells) > len(cells)
+    return {ANSWER: (place,)} if place is not None and are_claims else {}
+
+
 def proposed_names(table: Table) -> list[str]:
     """The names by which a user can speak of the columns of a table that has no header."""
     layout, places = card_places(table, [], {}, None)
@@ -477,6 +488,10 @@ def recognise_cards(table: Table, options: Options, wanted: Wanted) -> tuple[Tab
             layout = "blocks"
     if layout == "cards" and wanted.size is None:
         places[MORE_CARDS] = run_on_places(table, names, places)
+    if wanted is not BOARDS:
+        places = answer_places(table, names, places) | places
+    elif ANSWER in places:
+        raise InputError(f"the role {ANSWER} is for `pinset sets`, and boards have none")
     places |= other_places(table, names, places, trusts_headings=bool(options.column))
 
     if not (table.header or options.by):
@@ -487,10 +502,11 @@ def recognise_cards(table: Table, options: Options, wanted: Wanted) -> tuple[Tab
         notes += unused_groups(cells, names, [*own, *places[UNHEADED]])
         notes += parted_triples(block_sizes(table.sample), wanted.size)
     grouping = "".join(f", grouped by {listed([names[n]])}" for n in places.get(GROUP, ()))
+    answers = "".join(f", answers in {listed([names[n]])}" for n in places.get(ANSWER, ()))
     return table, CardReading(
         header_line=table.header.line if table.header else None,
         layout=layout,
-        description=f"{layout} ({CARD_LAYOUTS[layout]}){grouping}",
+        description=f"{layout} ({CARD_LAYOUTS[layout]}){grouping}{answers}",
         names=tuple(names),
         places=places,
         labels=frozenset(n for n in places[UNHEADED] if holds_labels(cells[n])),
@@ -517,8 +533,9 @@ def users_places(names: Cells, options: Options) -> Places:
     chosen = {role: ns for role, ns in chosen_places(roles, names, ROLES).items() if ns}
     if CARD in chosen and chosen.keys() & ATTRIBUTES.keys():
         raise InputError(f"give either the role {CARD} or the roles {', '.join(ATTRIBUTES)}")
-    if len(chosen.get(GROUP, ())) > 1:
-        raise InputError(f"the role {GROUP} takes one column")
+    for role in (GROUP, ANSWER):
+        if len(chosen.get(role, ())) > 1:
+            raise InputError(f"the role {role} takes one column")
     return chosen
 
 

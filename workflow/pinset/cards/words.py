@@ -3,7 +3,7 @@
 import difflib
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -112,15 +112,25 @@ def read_card(cell: str) -> ReadCard:
 BLUE_AND_PURPLE = "blue is read as purple, so the two cannot both be here; one may be another color"
 
 
-Card = str | Mapping[str, object]
+Card = str | Mapping[str, object] | Sequence[object]
 """Its words, or its attributes, such as `{"color": "red", "number": 3, …}`."""
+
+
+def read_claim(cell: str) -> bool | None:
+    """Whether someone's answer says that three cards are a set; None if it says neither."""
+    text = " ".join(cell.casefold().split()).strip(".!")
+    if re.fullmatch(r"y|yes|t|true|1(?:\.0)?|(?:a |is a )?set|✓|✔", text):
+        return True
+    return False if re.fullmatch(r"n|no|f|false|0(?:\.0)?|not?[ -](?:a )?set|✗|✘", text) else None
 
 
 def card_text(card: object) -> str:
     if isinstance(card, str):
         return card
+    if isinstance(card, tuple | list):
+        return " ".join(map(str, card))
     if not isinstance(card, Mapping):
-        raise ValueError(f"a card is text or a mapping, and not {card!r}")
+        raise ValueError(f"a card is text, a tuple, a list or a mapping, and not {card!r}")
     # Other keys, such as an id, are the user's own.
     attributes = (name for name in card if "".join(words_in(str(name))) in ATTRIBUTE_NAMES)
     return " ".join(str(card[name]) for name in attributes)

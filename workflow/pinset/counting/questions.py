@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
-from operator import sub
+from operator import add, sub
 from typing import Any, NamedTuple
 
 import polars as pl
@@ -22,7 +22,7 @@ from pinset.counting.ways import games_scoring
 from pinset.files.errors import InputError
 from pinset.files.output import Destination, table_writer
 from pinset.files.tally import counted, progress
-from pinset.options import Options
+from pinset.options import Options, Span
 
 MAX_FRAMES, MAX_FRAMES_BY_PINS = 40, 400
 """For a question with conditions or rates. Plain counts are bounded by what the integers hold."""
@@ -30,34 +30,48 @@ MIN_CHANCE = 1e-250
 """Of meeting the conditions. Near 1e-308 floats lose their digits, and so would the answer."""
 GAMES_A_CHUNK = 10_000
 
+Tallies = tuple[int, ...]
+
 
 class Conditions(NamedTuple):
-    """Exactly so many of each; None stands for any number."""
+    """How many of each a game may have; None stands for any number."""
 
-    strikes: int | None = None
-    spares: int | None = None
-    balls: int | None = None
+    strikes: Span | None = None
+    spares: Span | None = None
+    balls: Span | None = None
 
     @property
-    def asked(self) -> dict[str, int]:
-        return {tally: number for tally, number in self._asdict().items() if number is not None}
+    def asked(self) -> dict[str, Span]:
+        return {tally: span for tally, span in self._asdict().items() if span is not None}
 
     def __str__(self) -> str:
         """
-        >>> print(Conditions(strikes=1, balls=20))
+        >>> print(Conditions(strikes=Span(1, 1), balls=Span(20, 20)))
         exactly 1 strike and 20 balls
+        >>> print(Conditions(Span(3, 5), Span(2, 2), Span(15, None)))
+        3 to 5 strikes, exactly 2 spares and 15 or more balls
         """
-        *others, last = (counted(n, tally.removesuffix("s")) for tally, n in self.asked.items())
-        return f"exactly {', '.join(others)} and {last}" if others else f"exactly {last}"
+        parts, was_exact = [], False
+        for tally, (least, most) in self.asked.items():
+            if least == most:
+                parts.append(("" if was_exact else "exactly ") + counted(least, tally[:-1]))
+            else:
+                parts.append(f"{least} {'or more' if most is None else f'to {most}'} {tally}")
+            was_exact = least == most
+        *others, last = parts
+        return f"{', '.join(others)} and {last}" if others else last
 
 
-def on_course(frames: Sequence[pl.DataFrame], asked: dict[str, int]) -> list[set[tuple[int, ...]]]:
+def on_course(frames: Sequence[pl.DataFrame], asked: dict[str, Span]) -> list[set[Tallies]]:
     """Before the game and after each frame, the tallies that can still end as those asked for."""
-    courses = [{tuple(asked.values())}]
-    for frame in reversed(frames):
-        gains = set(frame.select(*asked).iter_rows())
-        earlier = {tuple(map(sub, later, gain)) for later in courses[0] for gain in gains}
-        courses.insert(0, {tallies for tallies in earlier if min(tallies) >= 0})
+    gains = [set(frame.select(*asked).iter_rows()) for frame in frames]
+    courses = [{(0,) * len(asked)}]
+    for of_frame in gains:
+        courses.append({tuple(map(add, old, gain)) for old in courses[-1] for gain in of_frame})
+    courses[-1] = {end for end in courses[-1] if all(map(Span.holds, asked.values(), end))}
+    for played in reversed(range(len(frames))):
+        later = courses[played + 1]
+        courses[played] &= {tuple(map(sub, new, gain)) for new in later for gain in gains[played]}
     return courses
 
 
@@ -66,7 +80,7 @@ def games_meeting(conditions: Conditions, frames: Sequence[pl.DataFrame]) -> pl.
     the games that no longer can, which keeps the blocks small."""
     asked, block = conditions.asked, opening(frames[0])
     courses = on_course(frames, asked) if asked else []
-    if asked and (0,) * len(asked) not in courses[0]:
+    if asked and not courses[0]:
         return block.clear()
     for played, frame in enumerate(frames, start=1):
         if played > 1:
@@ -188,9 +202,7 @@ class Listing:
 
     def chunks(self) -> Iterator[pl.DataFrame]:
         """At least one table of `game`, so that an empty list still has its column."""
-        conditions = self.question.conditions
-        marks = conditions.strikes, conditions.spares
-        games = games_scoring(self.score, marks, self.question.rules)
+        games = games_scoring(self.score, self.question.conditions, self.question.rules)
         for done in range(0, max(self.listed, 1), GAMES_A_CHUNK):
             chunk = list(islice(games, min(GAMES_A_CHUNK, self.listed - done)))
             yield pl.DataFrame({"game": chunk}, {"game": pl.String})

@@ -7,6 +7,8 @@ from typing import TypeVar
 import polars as pl
 from polars.datatypes import DataTypeClass
 
+from pinset.files.errors import STEERING
+
 T = TypeVar("T")
 
 SUM = r"(?:(?:sub)?totals?|averages?|avg|mean|sum|summary|overall|all events|series|scratch|points)"
@@ -40,12 +42,6 @@ DATE = rf"(?i)^\s*(?:{'|'.join(DATE_FORMS)})(?:{TIME})?\s*$"
 """Python and Polars both read this pattern."""
 
 LONGEST_QUOTE = 40
-STEERING = (
-    r"[\x00-\x1f\x7f-\x9f\u2028\u2029"  # control characters, and the ends of lines
-    r"\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069"  # changes of direction
-    r"\u200b\u2061-\u2065\u206a-\u206f\ufeff\ufff9-\ufffb\U0001d173-\U0001d17a\U000e0001]"
-)
-"""What can steer a terminal, or hide in it. The joiners and tags of names and emoji cannot."""
 
 
 def is_date(cell: str) -> bool:
@@ -73,11 +69,6 @@ def quoted(text: pl.Expr) -> pl.Expr:
     short = text.str.head(LONGEST_QUOTE).str.replace_all(STEERING, " ")
     more = pl.when(text.str.len_chars() > LONGEST_QUOTE).then(pl.lit("...'")).otherwise(pl.lit("'"))
     return pl.concat_str(pl.lit("'"), short, more)
-
-
-def printable(text: str) -> str:
-    """Text that cannot steer a terminal."""
-    return re.sub(STEERING, " ", text)
 
 
 def has_summary_label(cells: Sequence[str]) -> pl.Expr:

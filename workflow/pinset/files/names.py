@@ -7,8 +7,8 @@ from functools import lru_cache
 
 import polars as pl
 
-from pinset.files.cells import printable, whole_number
-from pinset.files.errors import InputError
+from pinset.files.cells import whole_number
+from pinset.files.errors import InputError, printable
 from pinset.files.writers import unescaped
 
 KEPT = "input_"

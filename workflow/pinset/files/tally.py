@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
-from pinset.files.cells import printable
+from pinset.files.errors import printable
 
 PROBLEMS_SHOWN = 20
 

@@ -10,7 +10,8 @@ from typing import BinaryIO, Literal, NamedTuple, TextIO
 
 import polars as pl
 
-from pinset.files.cells import as_text, distinct_places, printable, replace_where
+from pinset.files.cells import as_text, distinct_places, replace_where
+from pinset.files.errors import printable
 
 Ready = Callable[[], None]
 """Writes one prepared chunk."""

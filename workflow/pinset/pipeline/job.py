@@ -8,8 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from pinset.files.atomic import Pathlike
-from pinset.files.cells import printable
-from pinset.files.errors import InputError
+from pinset.files.errors import InputError, printable
 
 
 @contextmanager
