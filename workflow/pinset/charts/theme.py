@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import altair as alt
 import vl_convert
 
+from pinset.charts.engine import check_address_space
 from pinset.files.atomic import Pathlike, write_bytes
 
 VEGA_LITE = ".".join(alt.VEGALITE_VERSION.split(".")[:2])
@@ -109,6 +110,7 @@ def as_png(svg: bytes) -> bytes:
 
 def picture_bytes(chart: dict[str, Any], ending: str) -> bytes:
     """A chart as the content of a file. A page holds its own scripts, so it works offline."""
+    check_address_space()
     if ending == ".html":
         return vl_convert.vegalite_to_html(chart, vl_version=VEGA_LITE, bundle=True).encode()
     svg = vl_convert.vegalite_to_svg(chart, vl_version=VEGA_LITE).encode()
