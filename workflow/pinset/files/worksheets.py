@@ -82,6 +82,8 @@ NARROWEST, WIDEST, MARGIN = 4, 60, 2
 ROWS_MEASURED = 1_000
 """Of each chunk, for the columns' widths."""
 INSTEAD = "write a .csv or .parquet file instead"
+CREATED = datetime(1980, 1, 1)
+"""In place of the time of writing, so that the same tables always give the same bytes."""
 
 
 @contextmanager
@@ -92,6 +94,7 @@ def open_workbook(file: BinaryIO) -> Iterator[xlsxwriter.Workbook]:
     with TemporaryDirectory(prefix="pinset-") as scratch:
         options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
         book = xlsxwriter.Workbook(packed, options)
+        book.set_properties({"created": CREATED})
         try:
             yield book
             book.close()
