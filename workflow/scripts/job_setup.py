@@ -1,5 +1,7 @@
 """Every adapter imports this before pinset, since Polars fixes its threads as it loads."""
 
+import atexit
+import gc
 import os
 import sys
 from pathlib import Path
@@ -7,6 +9,11 @@ from pathlib import Path
 job = sys.modules["__main__"].snakemake  # Snakemake puts it at the top of the adapter
 
 os.environ["POLARS_MAX_THREADS"] = str(job.threads)
+
+# Most of a small job is loading libraries, whose objects live to the end. Python would search them
+# for garbage after every 700 new ones, and again as it exits.
+gc.set_threshold(200_000)
+atexit.register(gc.freeze)
 
 # A conda environment holds only what pinset needs. The job's code begins with pinset/__init__.py.
 sys.path.append(str(Path(job.input.code[0]).absolute().parents[1]))
