@@ -1,4 +1,8 @@
-"""Frame outcomes, then blocks of 3, 6, 9 … regular frames, then the whole game."""
+"""Frame outcomes, then blocks of 3, 6, 9 … regular frames, then the whole game.
+
+A cluster gets the jobs of one group as one submission; a local build ignores groups. Jobs that the
+report waits for have priority over the charts, which then keep the cores busy beside it.
+"""
 
 REGULAR = "results/{rule_set}/frames/regular.parquet"
 LAST = "results/{rule_set}/frames/last.parquet"
@@ -17,6 +21,9 @@ rule enumerate_frames:
         "results/{rule_set}/frames/{kind,regular|last}.parquet",
     log:
         "logs/{rule_set}/frames_{kind}.log",
+    priority: 1
+    group:
+        "{rule_set}"
     threads: 1
     resources:
         mem_mb=2000,
@@ -39,6 +46,9 @@ rule build_block:
         "results/{rule_set}/blocks/{frames,3}.parquet",
     log:
         "logs/{rule_set}/block_{frames}.log",
+    priority: 1
+    group:
+        "{rule_set}"
     threads: 1
     resources:
         mem_mb=2000,
@@ -66,6 +76,9 @@ rule convolve_blocks:
         frames=MULTIPLES,
     log:
         "logs/{rule_set}/block_{frames}.log",
+    priority: 1
+    group:
+        "{rule_set}"
     threads: 1
     resources:
         mem_mb=2000,
@@ -90,6 +103,9 @@ rule finish_game:
         "results/{rule_set}/blocks/{frames,10|game}.parquet",
     log:
         "logs/{rule_set}/block_{frames}.log",
+    priority: 1
+    group:
+        "{rule_set}"
     threads: 1
     resources:
         mem_mb=2000,

@@ -1,4 +1,4 @@
-"""Set: the classes of small hands, then every deal."""
+"""Set: the classes of small hands, then every deal. These long jobs start first."""
 
 
 rule classify_hands:
@@ -8,6 +8,9 @@ rule classify_hands:
         "results/set/classes.parquet",
     log:
         "logs/set/classes.log",
+    priority: 2
+    group:
+        "set"
     threads: 1
     resources:
         mem_mb=1000,
@@ -29,6 +32,9 @@ rule count_deals:
         triples=multiext("results/set/tables/triples", ".parquet", ".csv"),
     log:
         "logs/set/tables.log",
+    priority: 2
+    group:
+        "set"
     threads: 1
     resources:
         mem_mb=1000,
@@ -49,6 +55,8 @@ rule plot_deals:
         multiext("results/set/charts/deals", ".svg", ".png"),
     log:
         "logs/set/charts.log",
+    group:
+        "set"
     threads: 1
     resources:
         mem_mb=1000,

@@ -16,6 +16,9 @@ rule derive_tables:
         summary="results/{rule_set}/summary.json",
     log:
         "logs/{rule_set}/tables.log",
+    priority: 1
+    group:
+        "{rule_set}"
     threads: 1
     resources:
         mem_mb=2000,
@@ -39,6 +42,8 @@ rule plot_charts:
         charts=expand(CHART, name=CHARTS, ending=["svg", "png"]),
     log:
         "logs/{rule_set}/charts.log",
+    group:
+        "{rule_set}"
     threads: 1
     resources:
         mem_mb=2000,
