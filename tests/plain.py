@@ -1,5 +1,7 @@
 """A plain ball-by-ball scorer, which shares no code with pinset's, and random games for it."""
 
+from functools import cache
+from itertools import product
 from typing import NamedTuple
 
 
@@ -15,28 +17,46 @@ class Result(NamedTuple):
     """The balls thrown at each rack."""
 
 
+def rack_worth(rules):
+    return sum(rules.values or [1] * rules.pins)
+
+
+@cache
+def real_racks(values):
+    """What one, two or three balls can fell. Each real pin falls to one of them, or stays up."""
+    racks = set()
+    for fates in product(range(4), repeat=len(values)):
+        felled = [sum(v for v, by in zip(values, fates, strict=True) if by == n) for n in range(3)]
+        racks |= {tuple(felled[:thrown]) for thrown in (1, 2, 3)}
+    return racks
+
+
 def plain_score(balls, rules):
+    full = rack_worth(rules)
     frames, racks, place, standing = [], [], 0, 0
     worth = list(balls)
 
     def rack(most):
         """Take up to `most` balls at a fresh rack; give them, and the bonus balls earned."""
         nonlocal place, standing
-        taken, standing = [], rules.pins
+        taken, standing = [], full
         while len(taken) < most and place < len(balls):
             pins, place = balls[place], place + 1
             if pins > standing:
                 raise ValueError
+            so_far = (*(earlier for earlier, _ in taken), pins)
+            if rules.values and so_far not in real_racks(rules.values):
+                raise ValueError
             standing -= pins
-            if not taken and pins >= (rules.no_tap or rules.pins):
-                worth[place - 1] = standing = rules.pins
-                return [(pins, "X" if pins == rules.pins else str(pins))], 2
+            if not taken and pins >= (rules.no_tap or full):
+                worth[place - 1] = standing = full
+                return [(pins, "X" if pins == full else str(pins))], 2
             if len(taken) == 1 and standing == 0:
-                standing = rules.pins
+                standing = full
                 return [*taken, (pins, "/")], 1
             taken.append((pins, str(pins or "-")))
         if len(taken) == most:
-            standing = rules.pins
+            standing = full
         return taken, 0
 
     counted, finished = [], True
@@ -63,7 +83,7 @@ def plain_score(balls, rules):
     score = sum(worth[ball] for ball in counted if ball < len(balls))
     status = "overlong" if place < len(balls) else "complete"
     status = status if finished and not bonus else "partial"
-    strikes = sum(pins >= (rules.no_tap or rules.pins) for rack in racks for pins, _ in rack[:1])
+    strikes = sum(pins >= (rules.no_tap or full) for rack in racks for pins, _ in rack[:1])
     spares = sum(mark == "/" for rack in racks for _, mark in rack)
     return Result(status, score, strikes, spares, [f for f in frames if f], standing, racks)
 
@@ -74,7 +94,7 @@ def every_game(rules, balls=()):
     if status == "complete":
         yield balls
     elif status == "partial":
-        for pins in range(rules.pins + 1):
+        for pins in range(rack_worth(rules) + 1):
             yield from every_game(rules, (*balls, pins))
 
 
@@ -83,6 +103,8 @@ def finished(balls, rules, choose):
     balls = list(balls)
     while (result := plain_score(balls, rules)).status == "partial":
         balls.append(choose(result.standing))
+        if rules.values and plain_score(balls, rules).status == "invalid":
+            balls.pop()
     return balls
 
 
@@ -94,7 +116,7 @@ def random_game(rng, rules):
 def rough_game(rng, rules):
     """A game that is whole, cut off, run on, or wrong in one ball."""
     balls = random_game(rng, rules)
-    place, pins = rng.randrange(len(balls)), rng.randint(0, rules.pins)
+    place, pins = rng.randrange(len(balls)), rng.randint(0, rack_worth(rules))
     wrong = [*balls[:place], pins, *balls[place + 1 :]]
     return rng.choice([balls, balls[:place], [*balls, pins], wrong])
 
@@ -102,4 +124,5 @@ def rough_game(rng, rules):
 def in_marks(balls, rules):
     """A piece for each frame, or None where a ball has no mark."""
     frames = [[mark for _, mark in frame] for frame in plain_score(balls, rules).frames]
-    return None if any("10" in frame for frame in frames) else list(map("".join, frames))
+    has_no_mark = not rules.values and any("10" in frame for frame in frames)
+    return None if has_no_mark else list(map("".join, frames))

@@ -6,7 +6,7 @@ import pytest
 
 import pinset
 from pinset import Rules
-from pinset.bowling.rules import RULE_SETS, TENPIN
+from pinset.bowling.rules import FIVEPIN, RULE_SETS, TENPIN
 from pinset.counting.blocks import count_games, total_games
 from pinset.pipeline import stages
 from plain import every_game, plain_score
@@ -19,8 +19,15 @@ def small(rules, frames, pins):
 SMALL_GAMES = [
     small(rules, *size)
     for rules in dict.fromkeys(RULE_SETS.values())
+    if not rules.values
     for size in [(1, 10), (2, 3), (3, 2)]
-] + [Rules(frames=4, pins=2)]
+] + [
+    Rules(frames=4, pins=2),
+    replace(FIVEPIN, frames=1),
+    Rules(frames=2, pins=3, balls=3, values=(2, 3, 5)),
+    Rules(frames=2, pins=3, values=(1, 3, 1), no_tap=4),
+    Rules(frames=3, pins=2, values=(5, 8), current_frame=True),
+]
 
 
 @pytest.mark.parametrize("rules", SMALL_GAMES, ids=str)

@@ -27,6 +27,7 @@ from pinset.counting.chances import (
     final_scores,
     mean_score,
     normalised,
+    shot_of,
     tilted,
     uniform,
 )
@@ -72,7 +73,7 @@ class Prospects(NamedTuple):
         """[bowler, sum of the games]. The first is under way, and its balls tell of the level."""
         shares, first = self.shares, self.finals
         for before, ball in so_far:
-            shares = normalised(shares * self.balls[..., before.thrown, before.standing, ball.pins])
+            shares = normalised(shares * shot_of(before, ball.pins, self.rules).chance(self.balls))
         if so_far:
             at, score = standing_after(so_far, self.rules)
             first = final_scores(np.concatenate(self.balls), at, score, self.rules)

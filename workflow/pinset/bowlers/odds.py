@@ -24,21 +24,21 @@ POINTS = 0.05
 
 def more_strikes(chances: Floats, rules: Rules) -> Floats:
     """The other first balls keep their proportions, so the spare rate stays as it was."""
-    first, strike = chances[0, rules.pins], strikes(rules)
+    first, strike = chances[0, rules.rack], strikes(rules)
     rate = first @ strike
     share = min(1, POINTS / (1 - rate))
     better = chances.copy()
-    better[0, rules.pins] = (1 - share) * first + share * first * strike / rate
+    better[0, rules.rack] = (1 - share) * first + share * first * strike / rate
     return better
 
 
 def more_spares(chances: Floats, rules: Rules) -> Floats:
     """The same share of the misses at every leave become spares."""
-    leaves = (chances[0, rules.pins] * (1 - strikes(rules)))[::-1]
+    leaves = (chances[0, rules.rack] * (1 - strikes(rules)))[::-1]
     rate = leaves @ np.diagonal(chances[1]) / leaves.sum()
     share = min(1, POINTS / (1 - rate))
     better = chances.copy()
-    better[1] = (1 - share) * chances[1] + share * np.eye(rules.pins + 1)
+    better[1] = (1 - share) * chances[1] + share * np.eye(rules.rack + 1)
     return better
 
 

@@ -18,13 +18,15 @@ from pinset.bowling.notation import (
     MARKS,
     OPENS_AS_A_LIST,
     SEP,
+    VALUES_OPEN_AS_A_LIST,
     between_dashes,
     dashed_pattern,
+    marks_of,
     parse,
     why_unreadable,
 )
 from pinset.bowling.rules import Rules
-from pinset.bowling.tape import BREAK, SEPARATORS, TEN, UNREADABLE
+from pinset.bowling.tape import BREAK, SEPARATORS, TEENS, TEN, UNREADABLE, has_teens
 from pinset.files.cells import DATE, distinct_places, read_distinct, replace_where
 
 CLEAN_LIST = f"^(?:{BALL}(?:{SEP}+{BALL})*)?$"
@@ -97,19 +99,33 @@ def nearly_clean_tapes(rows: pl.DataFrame) -> pl.DataFrame:
     return replace_where(rows, is_plain, short_cut)
 
 
-def parsed_tapes(rows: pl.DataFrame) -> pl.DataFrame:
+def clean_values(rows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
+    """As `clean_tapes`, under rules that have `TEENS`."""
+    piece = f"[{marks_of(rules)}]+"
+    pieces = tape.str.to_uppercase().str.replace_many(TEENS).str.replace_all(f"{SEP}+", BREAK)
+    framed = tape.str.contains(BREAK) & tape.str.contains("[^ ]{2}")
+    is_marks = cell.str.contains(f"^{piece}(?:{SEP}+{piece})*$") & ~cell.str.contains(DATE)
+    has_slip = framed & tape.str.contains(VALUES_OPEN_AS_A_LIST)
+    return rows.with_columns(pieces).with_columns(framed=framed, clean=is_marks & ~has_slip)
+
+
+def parsed_tapes(rows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     """The plain parser's answer for each cell. It reads each distinct one once."""
     texts, places = distinct_places(rows.select(cell))
-    parsed = pl.DataFrame([tuple(parse(text)) for text in texts], PARSED_SCHEMA, orient="row")
-    return parsed[places.to_series()]
+    parsed = [tuple(parse(text, rules)) for text in texts]
+    return pl.DataFrame(parsed, PARSED_SCHEMA, orient="row")[places.to_series()]
 
 
-def cell_tapes(cells: pl.Series) -> pl.DataFrame:
+def cell_tapes(cells: pl.Series, rules: Rules) -> pl.DataFrame:
     """What `parse` gives for each cell."""
     rows = pl.DataFrame({"cell": cells.fill_null("")})
-    rows = clean_tapes(rows.with_columns(tape=cell, culprit=pl.lit(None, pl.String)))
-    rows = replace_where(rows, ~clean, nearly_clean_tapes)
-    return replace_where(rows, ~clean, parsed_tapes).select(PARSED_SCHEMA.names())
+    rows = rows.with_columns(tape=cell, culprit=pl.lit(None, pl.String))
+    if has_teens(rules):
+        rows = clean_values(rows, rules)
+    else:
+        rows = replace_where(clean_tapes(rows), ~clean, nearly_clean_tapes)
+    rows = replace_where(rows, ~clean, lambda others: parsed_tapes(others, rules))
+    return rows.select(PARSED_SCHEMA.names())
 
 
 def explained(played: pl.DataFrame, culprits: pl.Series, rules: Rules) -> pl.DataFrame:
@@ -148,9 +164,10 @@ def play_cells(cells: pl.Series, rules: Rules, *, by_frame: bool = False) -> pl.
     def second_thoughts(rows: pl.DataFrame) -> pl.DataFrame:
         rows = replace_where(rows, tape.str.contains(dashed_pattern(rules)), dashes_as_breaks)
         is_digits = tape.str.contains(DIGITS_ALONE)
-        return ruled_out(rows, is_digits, fault_columns("digits_alone", written=tape))
+        digits = tape.str.replace_many(list(TEENS.values()), list(TEENS))
+        return ruled_out(rows, is_digits, fault_columns("digits_alone", written=digits))
 
-    tapes = cell_tapes(cells)
+    tapes = cell_tapes(cells, rules)
     played = play(tapes.drop("culprit"), rules, by_frame=by_frame)
     is_doubtful = ~pl.col("framed") & (pl.col("ending") != "complete")
     return explained(replace_where(played, is_doubtful, second_thoughts), tapes["culprit"], rules)

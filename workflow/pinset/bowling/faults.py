@@ -11,6 +11,12 @@ from pinset.files.cells import quoted, replace_where
 SENTENCES = {
     # A ball that cannot stand where it does.
     "too_many_pins": "{written} pins down with only {expected} standing",
+    "no_such_pins": "no pins that may be standing add up to {written}; this ball can be {expected}",
+    "late_letter": "{written} is for the first ball at a rack; write a later ball as its value",
+    "foul_penalty": (
+        "a foul in this game is a penalty off the total, which pinset does not keep; "
+        "write the value that the ball felled in place of F"
+    ),
     "misplaced_strike": "X is for the first ball at a rack; write {expected} for a spare",
     "early_spare": "a spare (/) needs a first ball before it at the same rack",
     "late_spare": "/ is for the second ball at a rack; write a third ball as its pins",
@@ -20,6 +26,7 @@ SENTENCES = {
     "overlong": "more balls follow the end of the game",
     # Text that is no ball and no frame.
     "unreadable": "{written!r} is not a ball: write the pins felled, or X, /, - or F",
+    "unreadable_value": "{written!r} is not a ball: write the value felled, or {expected}",
     "date": "{written!r} is a date; a spreadsheet may have changed the balls into it",
     "leading_zero": "{written!r} has a leading zero, which looks like a missed comma",
     "unclear_ten": "{written!r} among frames could be X or 1-; write the one that is meant",

@@ -16,15 +16,14 @@ from pinset.bowling.faults import FAULT_SCHEMA, Fault, fault_columns
 from pinset.bowling.rules import Ball, Position, Rules, best_finish, is_over
 from pinset.bowling.tape import (
     ALIASES,
-    BALLS,
     BREAK,
     FILLER,
     GAP,
     SEPARATORS,
-    SYMBOLS,
     UNREADABLE,
     Cursor,
     Mode,
+    ball_symbols,
     first_cursor,
     overlong,
     read,
@@ -37,7 +36,6 @@ LETTERS = 128
 """A tape is ASCII. A table is kept flat, so a move's index is `state * LETTERS + letter`."""
 PADDING = "~"
 """Brings every tape to one length, and leads from each state to itself."""
-INPUTS = SYMBOLS + PADDING
 
 State = Cursor | Fault
 
@@ -47,6 +45,7 @@ class Machine:
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
+        self.inputs = inputs = [*ball_symbols(rules), BREAK, GAP, UNREADABLE, PADDING]
         # A game starts in the state whose number is its `framed`.
         self.states: list[State] = [first_cursor(False, rules), first_cursor(True, rules)]
         self.balls: dict[int, tuple[Position, Ball]] = {}
@@ -55,9 +54,9 @@ class Machine:
         next_rows: list[int] = []
         for number, state in enumerate(self.states):  # grows as new states are reached
             if isinstance(state, Fault):  # a game stays at its first fault
-                next_rows += [number * LETTERS] * len(INPUTS)
+                next_rows += [number * LETTERS] * len(inputs)
                 continue
-            for symbol in INPUTS:
+            for symbol in inputs:
                 step = (state, None) if symbol == PADDING else read(state, symbol, rules)
                 after, ball = (step, None) if isinstance(step, Fault) else step
                 if ball:
@@ -67,7 +66,7 @@ class Machine:
                     self.states.append(after)
                 next_rows.append(numbers[after] * LETTERS)
 
-        self.moves = move_numbers(len(self.states))
+        self.moves = move_numbers(len(self.states), inputs)
         self.next_row = pl.Series(next_rows, dtype=pl.UInt32)[self.moves]
         endings = [ending_at(state, rules) for state in self.states]
         self.endings = pl.DataFrame(endings, ENDING_SCHEMA, orient="row")
@@ -76,7 +75,7 @@ class Machine:
 
     def table(self, value: Counter, dtype: type[pl.DataType], no_ball: int | None = 0) -> pl.Series:
         """The value of the ball that each state and letter throws, to be indexed by `walk`."""
-        values = [no_ball] * (len(self.states) * len(INPUTS))
+        values = [no_ball] * (len(self.states) * len(self.inputs))
         for move, (at, ball) in self.balls.items():
             values[move] = value(at, ball)
         return pl.Series(values, dtype=dtype)[self.moves]
@@ -95,13 +94,13 @@ def machine(rules: Rules) -> Machine:
     return Machine(rules)
 
 
-def move_numbers(states: int) -> pl.Series:
+def move_numbers(states: int, inputs: list[str]) -> pl.Series:
     """For each state and letter, the number of the move that reads the letter's symbol."""
     symbols = (ALIASES.get(chr(letter), chr(letter)) for letter in range(LETTERS))
-    inputs = pl.Series([INPUTS.index(s if s in INPUTS else UNREADABLE) for s in symbols])
+    places = pl.Series([inputs.index(s if s in inputs else UNREADABLE) for s in symbols])
     index = pl.int_range(states * LETTERS, dtype=pl.UInt32, eager=True)
     state, letter = index // LETTERS, index % LETTERS
-    return state * len(INPUTS) + inputs[letter]
+    return state * len(inputs) + places[letter]
 
 
 def ending_at(state: State, rules: Rules) -> tuple[str, int | None, int | None]:
@@ -140,7 +139,7 @@ def shortened(tape: pl.Series, rules: Rules) -> pl.Series:
     text = pl.first().str.replace_all(f"[{SEPARATORS}]+", BREAK).str.replace_all(f"{GAP}+", GAP)
     # No legal game reaches the tail: it can only be unreadable, or hold a ball too many.
     tail = text.str.slice(longest)
-    ball = "(?i)" + "|".join(pl.escape_regex(symbol) for symbol in BALLS if symbol != FILLER)
+    ball = "(?i)" + "|".join(pl.escape_regex(s) for s in ball_symbols(rules) if s != FILLER)
     last = pl.coalesce(tail.str.extract(f"[{UNREADABLE}]", 0), tail.str.extract(ball, 0))
     short = pl.concat_str(text.str.head(longest), last, ignore_nulls=True)
     return tape.clone().scatter(long, tape.gather(long).to_frame().select(short).to_series())

@@ -3,12 +3,15 @@
 `throw` is the only statement of the rules: the scorer, the counter and the forecasts all call it.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import combinations
 from typing import NamedTuple
 
 MAX_FRAMES = MAX_PINS = 100
+MAX_VALUED_PINS = 10
+"""Pins with values are told apart, so each one more doubles the ways that a ball can go."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,6 +20,8 @@ class Rules:
 
     >>> Rules(frames=2, pins=3).frames
     2
+    >>> Rules(pins=3, values=(2, 5, 2)).rack
+    9
     """
 
     frames: int = 10
@@ -27,24 +32,50 @@ class Rules:
     """This many pins with the first ball at a rack count as all of them."""
     current_frame: bool = False
     """A mark's bonus repeats its own first ball, so no frame waits for a later one."""
+    values: tuple[int, ...] | None = None
+    """What each pin is worth, if not 1. Balls, `no_tap` and what stands are then told by value."""
 
     def __post_init__(self) -> None:
         limits = {"frames": (1, MAX_FRAMES), "pins": (1, MAX_PINS), "balls": (2, 3)}
+        if self.values is not None:
+            object.__setattr__(self, "values", checked_values(self.values, self.pins))
         if self.no_tap is not None:
-            limits["no_tap"] = (1, self.pins)
+            limits["no_tap"] = (1, self.rack)
         for name, (least, most) in limits.items():
             value = getattr(self, name)
             if not isinstance(value, int) or not least <= value <= most:
                 raise ValueError(f"{name} must be a whole number from {least} to {most}")
 
+    @property
+    def rack(self) -> int:
+        """What all the pins are worth."""
+        return sum(self.values) if self.values else self.pins
+
+
+def checked_values(values: object, pins: int) -> tuple[int, ...]:
+    if not isinstance(values, list | tuple) or not all(type(v) is int and v > 0 for v in values):
+        raise ValueError("values must be a list of whole numbers from 1, one for each pin")
+    if not 1 <= len(values) <= MAX_VALUED_PINS or sum(values) > MAX_PINS:
+        raise ValueError(
+            f"values must be those of 1 to {MAX_VALUED_PINS} pins, and add up to {MAX_PINS} at most"
+        )
+    if len(values) != pins:
+        raise ValueError(
+            f"the pins of this game are worth {', '.join(map(str, values))}, "
+            f"so pins must be {len(values)} and not {pins}"
+        )
+    return tuple(values)
+
 
 TENPIN = Rules()
+FIVEPIN = Rules(pins=5, balls=3, values=(2, 3, 5, 3, 2))
 RULE_SETS = {
     "tenpin": TENPIN,
     "world": Rules(current_frame=True),
     "candlepin": Rules(balls=3),
     "duckpin": Rules(balls=3),
     "notap9": Rules(no_tap=9),
+    "fivepin": FIVEPIN,
 }
 
 
@@ -62,6 +93,9 @@ Carry = tuple[int, int]
 
 CARRIES: dict[str, Carry] = {"open": (0, 0), "spare": (1, 0), "strike": (1, 1), "double": (2, 1)}
 
+Leaves = frozenset[tuple[int, ...]]
+"""Each set of pins that may be standing, as their values in order."""
+
 
 class Position(NamedTuple):
     """All that matters about a game between two balls, its score aside."""
@@ -74,6 +108,8 @@ class Position(NamedTuple):
     carry: Carry = (0, 0)
     fills: int = 0
     """Fill balls still to come."""
+    leaves: Leaves | None = None
+    """Once a ball is thrown at pins with values. A 10 in five-pin leaves the 5, or a 2 and a 3."""
 
 
 class Ball(NamedTuple):
@@ -95,21 +131,42 @@ class Ball(NamedTuple):
 
 
 def start(rules: Rules) -> Position:
-    return Position(0, rules.pins)
+    return Position(0, rules.rack)
 
 
 def is_over(at: Position, rules: Rules) -> bool:
     return at.frame == rules.frames
 
 
+@cache
+def falls(leaves: Leaves) -> dict[int, Leaves]:
+    """Each value that a ball can fell from one of these leaves, and what may stand after it."""
+    left: dict[int, set[tuple[int, ...]]] = {}
+    for leave in leaves:
+        for size in range(len(leave) + 1):
+            for rest in combinations(leave, size):
+                left.setdefault(sum(leave) - sum(rest), set()).add(rest)
+    return {value: frozenset(left[value]) for value in sorted(left)}
+
+
+def leaves_at(at: Position, values: tuple[int, ...]) -> Leaves:
+    return at.leaves or frozenset([tuple(sorted(values))])
+
+
+def can_fall(at: Position, rules: Rules) -> Collection[int]:
+    """The pins that the next ball can fell, from none to all."""
+    return falls(leaves_at(at, rules.values)) if rules.values else range(at.standing + 1)
+
+
+@cache
 def throw(at: Position, pins: int, rules: Rules) -> Ball:
-    """Fell `pins` of the standing pins."""
-    strike = at.thrown == 0 and pins >= (rules.no_tap or rules.pins)
+    """Fell `pins`, which must be among those that `can_fall`."""
+    strike = at.thrown == 0 and pins >= (rules.no_tap or rules.rack)
     spare = at.thrown == 1 and pins == at.standing
-    points = worth = rules.pins if strike else pins
+    points = worth = rules.rack if strike else pins
     earned = 2 if strike else 1 if spare else 0
     if rules.current_frame:
-        first_ball = worth if strike else rules.pins - at.standing
+        first_ball = worth if strike else rules.rack - at.standing
         points, earned = points + earned * first_ball, 0
 
     bonuses, later = at.carry
@@ -122,27 +179,28 @@ def throw(at: Position, pins: int, rules: Rules) -> Ball:
         carry = (later + (earned >= 1), int(earned == 2))
 
     if not (strike or spare or at.thrown + 1 == rules.balls or at.fills == 1):
-        after = Position(at.frame, at.standing - pins, at.thrown + 1, carry, fills)
+        leaves = falls(leaves_at(at, rules.values))[pins] if rules.values else None
+        after = Position(at.frame, at.standing - pins, at.thrown + 1, carry, fills, leaves)
     elif fills:
-        after = Position(at.frame, rules.pins, 0, carry, fills)
+        after = Position(at.frame, rules.rack, 0, carry, fills)
     else:
-        after = Position(at.frame + 1, rules.pins, 0, carry)
+        after = Position(at.frame + 1, rules.rack, 0, carry)
     return Ball(pins, worth, points, bonuses, strike, spare, after)
 
 
 @cache
 def choices(at: Position, rules: Rules) -> tuple[Ball, ...]:
-    """Every ball that can come next, indexed by the pins that it fells."""
-    return tuple(throw(at, pins, rules) for pins in range(at.standing + 1))
+    """Every ball that can come next, the least first."""
+    return tuple(throw(at, pins, rules) for pins in can_fall(at, rules))
 
 
 def outcomes(at: Position, rules: Rules) -> Iterator[tuple[int, ...]]:
     """Every way to finish the frame, as the pins felled by each ball."""
-    for pins, ball in enumerate(choices(at, rules)):
+    for ball in choices(at, rules):
         if ball.after.frame > at.frame:
-            yield (pins,)
+            yield (ball.pins,)
         else:
-            yield from ((pins, *rest) for rest in outcomes(ball.after, rules))
+            yield from ((ball.pins, *rest) for rest in outcomes(ball.after, rules))
 
 
 @cache
@@ -156,8 +214,8 @@ def best_finish(at: Position, rules: Rules) -> int:
 
 def ball_slots(rules: Rules) -> list[int]:
     """The most balls that each frame can hold."""
-    last = Position(rules.frames - 1, rules.pins)
-    with_fills = 1 + throw(last, rules.pins, rules).after.fills
+    last = Position(rules.frames - 1, rules.rack)
+    with_fills = 1 + throw(last, rules.rack, rules).after.fills
     return [rules.balls] * (rules.frames - 1) + [max(rules.balls, with_fills)]
 
 

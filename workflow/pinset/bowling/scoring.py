@@ -7,9 +7,10 @@ from numbers import Real
 from operator import index
 from typing import SupportsIndex
 
+from pinset.bowling.faults import Fault
 from pinset.bowling.notation import play_cell
 from pinset.bowling.rules import Ball, Position, Rules, is_over, rule_set, start, throw
-from pinset.bowling.tape import overlong, too_many
+from pinset.bowling.tape import ball_felling, overlong
 
 MarksOrPins = str | Iterable[float]
 """Marks or pins as in a cell, or the pins felled by each ball."""
@@ -44,10 +45,11 @@ def balls_of(game: MarksOrPins, rules: Rules, *, strict: bool = True) -> Thrown:
             if strict:
                 raise ValueError(str(overlong(rules)))
             break
-        if not 0 <= pins <= at.standing:
-            raise ValueError(str(too_many(pins, at)))
-        balls.append((at, throw(at, pins, rules)))
-        at = balls[-1][1].after
+        ball = ball_felling(pins, at, rules)
+        if isinstance(ball, Fault):
+            raise ValueError(str(ball))
+        balls.append((at, ball))
+        at = ball.after
     return balls
 
 
@@ -57,8 +59,11 @@ def standing_after(thrown: Thrown, rules: Rules) -> tuple[Position, int]:
 
 
 def frame_worth(felled: Iterable[int], rules: Rules) -> int:
-    """A frame is worth what these balls score as a game of one frame."""
-    rules = replace(rules, frames=1)
+    """A frame is worth what these balls score as a game of one frame.
+
+    They may begin in mid-rack, where no frame does, so which pins they fell does not matter.
+    """
+    rules = replace(rules, frames=1, pins=rules.rack, values=None)
     at, worth = start(rules), 0
     for pins in felled:
         if is_over(at, rules):

@@ -8,7 +8,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from pinset.bowling.faults import Fault
-from pinset.bowling.rules import Ball, Position, Rules, choices, is_over, start
+from pinset.bowling.rules import FIVEPIN, Ball, Position, Rules, can_fall, is_over, start, throw
 
 STRIKE, SPARE, MISS, FOUL, GUTTER, TEN = "X", "/", "-", "F", "G", "T"
 BREAK = " "
@@ -19,12 +19,32 @@ FILLER = "o"
 """A zero in a ball's own cell: a miss where a ball is due, and otherwise nothing."""
 UNREADABLE = "?"
 
-PINS = {**{str(n): n for n in range(10)}, TEN: 10, MISS: 0, FOUL: 0, GUTTER: 0, FILLER: 0}
-BALLS = "".join([*PINS, STRIKE, SPARE])
-SYMBOLS = BALLS + BREAK + GAP + UNREADABLE
+TEENS = {"10": TEN, "11": "K", "12": "M", "13": "N", "14": "P", "15": "Q"}
+"""The symbol for each number of two digits."""
+FIRST_BALLS = {"H": 5, "S": 8, "C": 10, "A": 11, "L": 13, "R": 13}
+"""Five-pin's head pin, split, chop-off, aces, and left and right corner."""
+
+PLAIN_PINS = {**{str(n): n for n in range(10)}, TEN: 10, MISS: 0, FOUL: 0, GUTTER: 0, FILLER: 0}
+PINS = PLAIN_PINS | {symbol: int(number) for number, symbol in TEENS.items()} | FIRST_BALLS
 SEPARATORS = " ,;|"
 ALIASES = {"x": STRIKE, "f": FOUL, "g": GUTTER, **dict.fromkeys(SEPARATORS, BREAK)}
 """With these, a tidy cell of marks is a tape as it stands."""
+
+
+def has_teens(rules: Rules) -> bool:
+    """Where no pin is worth 1, `13` can only be one ball, even in a run of marks such as `13/`."""
+    return rules.values is not None and 1 not in rules.values
+
+
+def has_letters(rules: Rules) -> bool:
+    """Whether the rack is five-pin's, whose sheets have `FIRST_BALLS` and no mark for a foul."""
+    return rules.values == FIVEPIN.values
+
+
+def ball_symbols(rules: Rules) -> list[str]:
+    """Those that a tape can hold under these rules."""
+    teens = [symbol for symbol in TEENS.values() if symbol != TEN and has_teens(rules)]
+    return [*PLAIN_PINS, STRIKE, SPARE, *teens, *(FIRST_BALLS if has_letters(rules) else ())]
 
 
 class Mode(Enum):
@@ -52,20 +72,28 @@ def first_cursor(framed: bool, rules: Rules) -> Cursor:
 
 def ball_for(symbol: str, at: Position, rules: Rules) -> Ball | Fault:
     """The ball that a symbol stands for here, or why it cannot stand here."""
-    balls, frame = choices(at, rules), at.frame + 1
-    clearing = balls[at.standing]
+    clearing, frame = throw(at, at.standing, rules), at.frame + 1
     # On a third ball, X is candlepin's ten-box: it fells what stands, and earns no bonus.
     if symbol == STRIKE and clearing.spare:
-        first_ball = rules.pins - at.standing
+        first_ball = rules.rack - at.standing
         return Fault("misplaced_strike", frame, expected=f"{first_ball or MISS}{SPARE}")
     if symbol == SPARE and not clearing.spare:
         return Fault("early_spare" if clearing.strike else "late_spare", frame)
-    pins = PINS.get(symbol, at.standing)
-    return balls[pins] if pins <= at.standing else too_many(pins, at)
+    if symbol == FOUL and has_letters(rules):
+        return Fault("foul_penalty", frame)
+    if symbol in FIRST_BALLS and at.thrown:
+        return Fault("late_letter", frame, symbol)
+    return ball_felling(PINS.get(symbol, at.standing), at, rules)
 
 
-def too_many(pins: int, at: Position) -> Fault:
-    return Fault("too_many_pins", at.frame + 1, str(pins), str(at.standing))
+def ball_felling(pins: int, at: Position, rules: Rules) -> Ball | Fault:
+    possible = can_fall(at, rules)
+    if pins in possible:
+        return throw(at, pins, rules)
+    if not 0 <= pins <= at.standing:
+        return Fault("too_many_pins", at.frame + 1, str(pins), str(at.standing))
+    *lesser, most = map(str, possible)
+    return Fault("no_such_pins", at.frame + 1, str(pins), f"{', '.join(lesser)} or {most}")
 
 
 def overlong(rules: Rules) -> Fault:
@@ -131,7 +159,7 @@ def replay(tape: str, framed: bool, rules: Rules) -> list[tuple[str, Position, B
 
 def mark(pins: int, at: Position, rules: Rules) -> str:
     """How a ball is written in marks, or as pins where no mark says it."""
-    ball = choices(at, rules)[pins]
-    if ball.strike and pins == rules.pins:
+    ball = throw(at, pins, rules)
+    if ball.strike and pins == rules.rack:
         return STRIKE
     return SPARE if ball.spare else str(pins or MISS)

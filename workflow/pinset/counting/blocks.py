@@ -10,7 +10,7 @@ from functools import cache
 
 import polars as pl
 
-from pinset.bowling.rules import CARRIES, Position, Rules, choices, outcomes, start
+from pinset.bowling.rules import CARRIES, Position, Rules, choices, outcomes, start, throw
 from pinset.files.errors import InputError
 
 CARRY = pl.Enum(list(CARRIES))
@@ -54,7 +54,7 @@ def frame_positions(rules: Rules, *, last: bool) -> list[Position]:
     """The start of a regular frame or of the last one, under each carry that can occur."""
     frame = rules.frames - 1 if last else 0
     carries = [CARRIES["open"]] if rules.current_frame else CARRIES.values()
-    return [Position(frame, rules.pins, carry=carry) for carry in carries]
+    return [Position(frame, rules.rack, carry=carry) for carry in carries]
 
 
 def frame_rows(frames: Iterable[tuple[Position, Sequence[int]]], rules: Rules) -> pl.DataFrame:
@@ -63,7 +63,7 @@ def frame_rows(frames: Iterable[tuple[Position, Sequence[int]]], rules: Rules) -
     for first, outcome in frames:
         at, score, strikes, spares = first, 0, 0, 0
         for pins in outcome:
-            ball = choices(at, rules)[pins]
+            ball = throw(at, pins, rules)
             at, score = ball.after, score + ball.score
             strikes, spares = strikes + ball.strike, spares + ball.spare
         # Only mid-frame can the carry be one without a name, and nothing joins to that end.

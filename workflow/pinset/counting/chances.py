@@ -13,10 +13,12 @@ from pinset.bowling.rules import (
     Position,
     Rules,
     best_finish,
+    can_fall,
     choices,
     is_over,
     outcomes,
     start,
+    throw,
     top_score,
 )
 from pinset.counting.blocks import ENDS, frame_outcomes, frame_positions, frame_rows, merged
@@ -28,23 +30,45 @@ Block = dict[tuple[str, str, int], Floats]
 PERCENTS = (10, 50, 90)
 
 
+class Shot(NamedTuple):
+    thrown: int
+    standing: int
+    pins: int
+    among: tuple[int, ...] | None
+    """With values, the balls that are possible: two leaves of one worth may allow other ones."""
+
+    def chance(self, chances: Floats) -> Floats:
+        """From chances whose last axes are [thrown, standing, pins]."""
+        row = chances[..., self.thrown, self.standing, :]
+        if self.among is None:
+            return row[..., self.pins]
+        return np.asarray(row[..., self.pins] / row[..., self.among].sum(axis=-1))
+
+
+def shot_of(at: Position, pins: int, rules: Rules) -> Shot:
+    # The worth of a first ball's leave says all that is known of it.
+    among = tuple(can_fall(at, rules)) if rules.values and at.thrown > 1 else None
+    return Shot(at.thrown, at.standing, pins, among)
+
+
 class Frame(NamedTuple):
     """The ways to finish a frame: for each its carries and score, and the kind of every ball."""
 
     keys: list[tuple[str, str, int]]
-    shots: list[list[tuple[int, int, int]]]
+    shots: list[list[Shot]]
 
     def block(self, chances: Floats) -> Block:
-        by_shot, block = np.ascontiguousarray(np.moveaxis(chances, 0, -1)), Block()
+        by_shot = {shot: shot.chance(chances).copy() for shot in set().union(*self.shots)}
+        block = Block()
         for key, shots in zip(self.keys, self.shots, strict=True):
             block[key] = np.asarray(block.get(key, 0) + prod(by_shot[shot] for shot in shots))
         return block
 
 
-def shots_in(outcome: Sequence[int], at: Position, rules: Rules) -> Iterator[tuple[int, int, int]]:
+def shots_in(outcome: Sequence[int], at: Position, rules: Rules) -> Iterator[Shot]:
     for pins in outcome:
-        yield at.thrown, at.standing, pins
-        at = choices(at, rules)[pins].after
+        yield shot_of(at, pins, rules)
+        at = throw(at, pins, rules).after
 
 
 @cache
@@ -112,7 +136,8 @@ SPREAD_OF_BOWLERS = 0.2
 
 def strikes(rules: Rules) -> Floats:
     """For each number of pins felled at a full rack, 1 if it is a strike and 0 if not."""
-    return np.array([ball.strike for ball in choices(start(rules), rules)], dtype=float)
+    striking = [ball.pins for ball in choices(start(rules), rules) if ball.strike]
+    return np.isin(np.arange(rules.rack + 1), striking).astype(np.float64)
 
 
 def normalised(weights: Floats) -> Floats:
@@ -120,8 +145,21 @@ def normalised(weights: Floats) -> Floats:
 
 
 def uniform(rules: Rules) -> Floats:
-    """Every number of the standing pins is as likely to fall as any other."""
-    return normalised(np.tril(np.ones((rules.balls, rules.pins + 1, rules.pins + 1))))
+    """Every number of the standing pins that can fall is as likely to as any other."""
+    return normalised(possible_balls(rules))
+
+
+@cache
+def possible_balls(rules: Rules) -> Floats:
+    """1 for each ball that can be thrown. A row that no game reaches allows any, to add up to 1."""
+    any_ball = np.tril(np.ones((rules.balls, rules.rack + 1, rules.rack + 1)))
+    possible, positions = np.zeros_like(any_ball), {start(rules)}
+    while positions:
+        for at in positions:
+            possible[at.thrown, at.standing, list(can_fall(at, rules))] = 1
+        afters = (ball.after for at in positions for ball in choices(at, rules))
+        positions = {after for after in afters if after.thrown}
+    return np.where(possible.any(axis=-1, keepdims=True), possible, any_ball)
 
 
 def merit(chances: Floats) -> Floats:
@@ -149,7 +187,7 @@ def marking_as_often(mark_rate: float, rules: Rules) -> Floats:
     while step > 1e-9:
         chances = tilted(default, np.array(tilt))
         spare_after = chances[1].diagonal()[::-1]
-        marks = chances[0, rules.pins] @ (strike + (1 - strike) * spare_after)
+        marks = chances[0, rules.rack] @ (strike + (1 - strike) * spare_after)
         tilt, step = tilt + step * np.sign(mark_rate - marks), step / 2
     return tilted(default, np.array(tilt))
 
@@ -161,8 +199,8 @@ def with_rate(chances: Floats, marks: Floats, rate: float) -> Floats:
 
 def rated_chances(strike_rate: float, spare_rate: float, rules: Rules) -> Floats:
     chances = marking_as_often(strike_rate + (1 - strike_rate) * spare_rate, rules)
-    spares = np.eye(rules.pins + 1)
-    chances[0, rules.pins] = with_rate(chances[0, rules.pins], strikes(rules), strike_rate)
+    spares = np.eye(rules.rack + 1)
+    chances[0, rules.rack] = with_rate(chances[0, rules.rack], strikes(rules), strike_rate)
     chances[1, 1:] = with_rate(chances[1, 1:], spares[1:], spare_rate)
     return chances
 
@@ -173,9 +211,14 @@ def rated_games(
     """The block of this bowler's games that meet the conditions, with their `chance`."""
     chances = rated_chances(strike_rate, spare_rate, rules)
 
+    @cache
+    def chance_of(shot: Shot) -> float:
+        return float(shot.chance(chances))
+
     def frame_block(*, last: bool) -> pl.DataFrame:
         starts, outcomes = frame_positions(rules, last=last), frame_outcomes(rules, last=last)
-        weights = [prod(map(chances.item, shots_in(pins, starts[0], rules))) for pins in outcomes]
+        shots = (shots_in(outcome, starts[0], rules) for outcome in outcomes)
+        weights = [prod(map(chance_of, balls)) for balls in shots]
         rows = frame_rows(((at, outcome) for at in starts for outcome in outcomes), rules)
         chance = pl.Series(weights * len(starts))
         return merged(rows.lazy().select(*ENDS, "score", *conditions.asked, chance=chance))

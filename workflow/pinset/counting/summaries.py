@@ -14,7 +14,7 @@ from typing import Any
 
 import polars as pl
 
-from pinset.bowling.rules import Rules, choices
+from pinset.bowling.rules import Rules, throw
 from pinset.counting.blocks import count_games, frame_positions
 
 
@@ -133,7 +133,7 @@ def racks_of(outcome: Sequence[int], rules: Rules) -> tuple[str, ...]:
     """How each rack of a last frame goes."""
     at, racks = frame_positions(rules, last=True)[0], []
     for pins in outcome:
-        ball = choices(at, rules)[pins]
+        ball = throw(at, pins, rules)
         if ball.strike or ball.spare:
             racks.append("strike" if ball.strike else "spare")
         elif ball.after.frame > at.frame:

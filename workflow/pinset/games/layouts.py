@@ -6,7 +6,7 @@ Start at `played`, which chooses the layout.
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from itertools import accumulate, pairwise, takewhile
 
 import polars as pl
@@ -14,9 +14,27 @@ import polars as pl
 from pinset.bowling.columnar import explained, play_cells, ruled_out
 from pinset.bowling.faults import fault_columns
 from pinset.bowling.machine import play
-from pinset.bowling.notation import BALL, MARKS, SLASHED, TIMES, ball_symbol, frame_symbols
+from pinset.bowling.notation import (
+    MARKS,
+    TIMES,
+    ball_pattern,
+    ball_symbol,
+    frame_symbols,
+    slashed_pattern,
+)
 from pinset.bowling.rules import Rules, ball_slots, choices, start
-from pinset.bowling.tape import BREAK, FILLER, GAP, MISS, PINS, STRIKE, TEN, UNREADABLE
+from pinset.bowling.tape import (
+    BREAK,
+    FILLER,
+    GAP,
+    MISS,
+    PINS,
+    STRIKE,
+    TEN,
+    UNREADABLE,
+    has_letters,
+    has_teens,
+)
 from pinset.files.cells import LABEL, read_distinct, replace_where
 from pinset.files.roles import UNHEADED
 from pinset.recognition.headings import GameReading
@@ -56,7 +74,8 @@ def balls_played(cells: pl.DataFrame, reading: GameReading, scoring: Scoring) ->
     extras = spill_columns(reading, columns[-1])
     follows = extras[:1] == [str(int(columns[-1]) + 1)]
     layout = numbered_balls if reading.layout == "balls" else frame_in_a_cell
-    return layout(without_slashes(cells, reading), scoring, columns, extras if follows else [])
+    cells = without_slashes(cells, reading, scoring.rules)
+    return layout(cells, scoring, columns, extras if follows else [])
 
 
 # One game in a row.
@@ -84,8 +103,13 @@ def spilled(chunk: pl.DataFrame, extras: Sequence[str], pattern: str) -> pl.Data
     return chunk.with_columns(more)
 
 
-ONE_BALL = rf"^[\s']*(?:{BALL}|{TIMES})\s*$"
-ONE_FRAME = rf"^[\s']*[{MARKS}{TIMES}]{{1,3}}\s*$"
+def one_ball(rules: Rules) -> str:
+    return rf"^[\s']*(?:{ball_pattern(rules)}|{TIMES})\s*$"
+
+
+def one_frame(rules: Rules) -> str:
+    mark = ball_pattern(rules) if has_teens(rules) else f"[{MARKS}]"
+    return rf"^[\s']*(?:{mark}|{TIMES}){{1,3}}\s*$"
 
 
 def game_with_its_spill(
@@ -96,7 +120,8 @@ def game_with_its_spill(
     # Unquoted commas cut a game into cells. Read alone, its first would pass for a partial game.
     game, following = pl.col(column), pl.col(str(int(column) + 1))
     is_long = pl.any_horizontal(pl.col(extras).is_not_null())
-    cut = is_long & game.str.contains(ONE_FRAME) & following.str.contains(ONE_FRAME)
+    frame = one_frame(scoring.rules)
+    cut = is_long & game.str.contains(frame) & following.str.contains(frame)
     if is_last:
         whole = pl.concat_str(game, *extras, separator=" ", ignore_nulls=True)
         chunk = replace_where(chunk, cut, lambda rows: rows.select(whole))
@@ -118,7 +143,9 @@ def ball_of_each_frame(
     chunk: pl.DataFrame, scoring: Scoring, frames: Sequence[Sequence[str]]
 ) -> pl.DataFrame:
     cells = chunk.select(name for frame in frames for name in frame)
-    symbols = read_distinct(cells, lambda cell: in_grid(ball_symbol(cell)), pl.String)
+    symbols = read_distinct(
+        cells, lambda cell: in_grid(ball_symbol(cell, scoring.rules)), pl.String
+    )
     played = scoring.play(symbols, joined_frames(frames), framed=True)
     return with_causes(played, cells, symbols, scoring.rules)
 
@@ -126,12 +153,14 @@ def ball_of_each_frame(
 def frame_in_a_cell(
     chunk: pl.DataFrame, scoring: Scoring, columns: Sequence[str], extras: Sequence[str]
 ) -> pl.DataFrame:
-    cells = spilled(chunk, extras, ONE_BALL).select(*columns, *extras)
-    symbols = read_distinct(cells, frame_symbols, pl.String)
+    cells = spilled(chunk, extras, one_ball(scoring.rules)).select(*columns, *extras)
+    symbols = read_distinct(cells, partial(frame_symbols, rules=scoring.rules), pl.String)
     # Beside frames in pins a lone 10 is a strike; beside `72` or `9-` it may as well be `1-`.
     ten = symbols.select(pl.any_horizontal(pl.all() == TEN)).to_series()
-    if ten.any():
-        run_together = read_distinct(cells, is_run_together, pl.Boolean)
+    if ten.any() and not has_teens(scoring.rules):
+        run_together = read_distinct(
+            cells, partial(is_run_together, rules=scoring.rules), pl.Boolean
+        )
         unsure = ten & run_together.select(pl.any_horizontal(pl.all())).to_series()
         symbols = symbols.select(
             pl.when((pl.col(name) == TEN) & unsure)
@@ -144,20 +173,21 @@ def frame_in_a_cell(
     return with_causes(played, cells, symbols, scoring.rules)
 
 
-def without_slashes(cells: pl.DataFrame, reading: GameReading) -> pl.DataFrame:
+def without_slashes(cells: pl.DataFrame, reading: GameReading, rules: Rules) -> pl.DataFrame:
     """`7 / 3` as `7   3`, in a table whose slashes only part the balls."""
     if not reading.slashes:
         return cells
+    slashed = slashed_pattern(rules)
     return cells.with_columns(
-        pl.when(frame.str.contains(SLASHED)).then(frame.str.replace_all("/", " ")).otherwise(frame)
+        pl.when(frame.str.contains(slashed)).then(frame.str.replace_all("/", " ")).otherwise(frame)
         for frame in map(pl.col, reading.columns("frame"))
     )
 
 
-def is_run_together(cell: str) -> bool:
+def is_run_together(cell: str, rules: Rules) -> bool:
     """Whether a frame is in marks, such as `72` or `9-`, and not in pins."""
     pieces = re.split("[ ,;|]+", cell)
-    return any(ball_symbol(piece) == UNREADABLE != frame_symbols(piece) for piece in pieces)
+    return any(ball_symbol(p, rules) == UNREADABLE != frame_symbols(p, rules) for p in pieces)
 
 
 def list_as_grid(rules: Rules) -> pl.Expr:
@@ -170,8 +200,8 @@ def list_as_grid(rules: Rules) -> pl.Expr:
 
 def may_hold_filler(rules: Rules) -> pl.Expr:
     """Whether a row is as long as a grid, with a zero or a blank where a grid has filler."""
-    first_balls = choices(start(rules), rules)
-    strikes = [s for s, pins in PINS.items() if pins <= rules.pins and first_balls[pins].strike]
+    striking = {ball.pins for ball in choices(start(rules), rules) if ball.strike}
+    strikes = [symbol for symbol, pins in PINS.items() if pins in striking]
     early_end = f"[{STRIKE}{''.join(strikes)}]"
     if rules.balls > 2:
         early_end += "|.."  # a spare
@@ -196,8 +226,10 @@ def either_reading(listed: pl.DataFrame, scoring: Scoring) -> pl.DataFrame:
 def numbered_balls(
     chunk: pl.DataFrame, scoring: Scoring, columns: Sequence[str], extras: Sequence[str]
 ) -> pl.DataFrame:
-    cells = spilled(chunk, extras, ONE_BALL).select(*columns, *extras)
-    symbols = read_distinct(cells, lambda cell: in_list(ball_symbol(cell)), pl.String)
+    cells = spilled(chunk, extras, one_ball(scoring.rules)).select(*columns, *extras)
+    symbols = read_distinct(
+        cells, lambda cell: in_list(ball_symbol(cell, scoring.rules)), pl.String
+    )
     tapes = symbols.select(tape=pl.concat_str(pl.all()).str.strip_chars_end(GAP))
     # Padding fills a row to its last column. In a shorter row, a last zero is a ball.
     tape = pl.col("tape")
@@ -283,11 +315,19 @@ def no_totals() -> list[pl.Expr]:
     return [pl.lit(False if n == "absent" else None, t).alias(n) for n, t in nothing.items()]
 
 
+ABSENCE_OR_ACES = "^(?:A|A ?[2-4][0-9]{2}|[2-4][0-9]{2} ?A)$"
+"""In five-pin these are also the start of a game, but nobody means `a200` so."""
+FRAME_OF_ACES = r"^\s*[Aa][0-9]{2}\s*$"
+"""And nobody means `A22` for an absentee's 22."""
+
+
 def with_totals_among_balls(
     games: pl.DataFrame, cells: pl.DataFrame, reading: GameReading, scoring: Scoring
 ) -> pl.DataFrame:
     """Where balls should stand there may be a mark of absence instead, or in a series a total."""
     is_invalid = games["ending"] == "invalid"
+    if has_letters(scoring.rules) and reading.columns("game"):
+        is_invalid |= games["tape"].str.contains(ABSENCE_OR_ACES)
     if not is_invalid.any():
         return games
     if columns := reading.columns("game"):
@@ -296,6 +336,8 @@ def with_totals_among_balls(
         columns = reading.columns("frame_ball") + reading.columns("ball") + reading.columns("frame")
         written = cells[columns[0]]
         written = written.set(written.str.len_chars() == 1, None)  # one letter is a mistyped ball
+    if has_letters(scoring.rules):
+        is_invalid &= ~written.str.contains(FRAME_OF_ACES)
     places = (is_invalid & (written.str.len_bytes() <= LONGEST_TOTAL)).arg_true()
     totals = read_totals(written.gather(places))
     is_total = totals["absent"]

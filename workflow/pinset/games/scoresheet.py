@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import polars as pl
 
 from pinset.bowling.rules import Rules, ball_slots
-from pinset.bowling.tape import FOUL, mark, replay
+from pinset.bowling.tape import FIRST_BALLS, FOUL, mark, replay
 from pinset.files.errors import printable
 from pinset.games.schema import running_names
 
@@ -13,7 +13,8 @@ from pinset.games.schema import running_names
 def frame_marks(tape: str, framed: bool, rules: Rules) -> list[list[str]]:
     marks: list[list[str]] = [[] for _ in range(rules.frames)]
     for symbol, at, ball in replay(tape, framed, rules):
-        marks[at.frame].append(FOUL if symbol == FOUL else mark(ball.pins, at, rules))
+        says_more = symbol == FOUL or symbol in FIRST_BALLS
+        marks[at.frame].append(symbol if says_more else mark(ball.pins, at, rules))
     return marks
 
 

@@ -8,8 +8,9 @@ from typing import NamedTuple, TypeVar
 
 import polars as pl
 
-from pinset.bowling.rules import RULE_SETS, Rules, rule_set
-from pinset.bowling.tape import FILLER, PINS, play_tape
+from pinset.bowling.notation import parse
+from pinset.bowling.rules import RULE_SETS, TENPIN, Rules, rule_set, top_score
+from pinset.bowling.tape import FILLER, PINS, UNREADABLE, ball_symbols, has_teens, play_tape
 from pinset.counting.blocks import count_type
 from pinset.files.errors import InputError
 from pinset.files.names import made_room
@@ -28,8 +29,8 @@ from pinset.recognition.recognise import games_kind, recognise_games
 SAMPLE = 50
 MENDS = 4
 """Other rules must leave at most one problem in this many, since any file has its slips."""
-TOO_SHORT = f"^[0-9{FILLER}]{{0,3}}$"
-"""A tape that may be a total, and says nothing about the rules."""
+TOO_SHORT = f"^[0-9{FILLER}]{{1,3}}$"
+"""A tape that may be a total or may be balls, and says nothing about the rules."""
 
 
 T = TypeVar("T")
@@ -87,8 +88,9 @@ class GameFile:
 
 def scorable(rules: Rules | str) -> Rules:
     rules = rule_set(rules)
-    if rules.pins > max(PINS.values()):
-        raise InputError(f"the notation has no way to write more than {max(PINS.values())} pins")
+    most = max(PINS.get(symbol, 0) for symbol in ball_symbols(rules))
+    if rules.rack > most:
+        raise InputError(f"the notation has no way to write more than {most} pins")
     count_type(rules)  # a percentile needs the count
     return rules
 
@@ -163,28 +165,52 @@ def score_file(
 # Noticing that a file was bowled under other rules.
 
 
-def is_legal(tape: str, framed: bool, recorded: int | None, rules: Rules) -> bool:
+class Sampled(NamedTuple):
+    """A game as it was read under the rules in force."""
+
+    tape: str
+    framed: bool
+    recorded: int | None
+    written: str | None
+    """The text at fault."""
+
+
+def is_legal(game: Sampled, rules: Rules) -> bool:
     """In Python, as compiling a column scorer for each rule set would slow a small file."""
-    game = play_tape(tape, framed, rules)
-    return not game.fault and recorded in (None, sum(ball.score for _, _, ball in game.balls))
+    if not game.tape:
+        return (game.recorded or 0) <= top_score(rules)
+    read, unread, _ = game.tape.partition(UNREADABLE)
+    if unread:  # other rules may have a notation for the piece at which the tape ends
+        piece = parse(game.written or UNREADABLE, rules).tape
+        return has_teens(rules) and not play_tape(read + piece, game.framed, rules).fault
+    played = play_tape(game.tape, game.framed, rules)
+    return not played.fault and game.recorded in (None, sum(b.score for _, _, b in played.balls))
+
+
+def is_beyond(game: Sampled, rules: Rules) -> bool:
+    """Whether a game has a ball that these rules cannot write, or a total that is above them."""
+    return UNREADABLE in game.tape or (game.recorded or 0) > top_score(rules)
 
 
 def rules_hints(games: pl.DataFrame, rules: Rules) -> list[str]:
     """A hint for each rule set under which these games would be legal.
 
-    They have the columns `tape`, `framed`, `recorded` and `fault`.
+    They have the columns of `Sampled`, and `fault`.
     """
     is_first = pl.int_range(pl.len()) < SAMPLE
     has_problem = pl.col("fault").is_not_null()
     sample = games.filter(is_first | (has_problem & (has_problem.cum_sum() <= SAMPLE))).filter(
         ~pl.col("tape").str.contains(TOO_SHORT)
     )
-    rows = sample.select("tape", "framed", "recorded").rows()
-    names = {other: name for name, other in reversed(RULE_SETS.items())}
-    misfits = {
-        other: sum(not is_legal(tape, framed, total, other) for tape, framed, total in rows)
-        for other in {*names, rules}
+    rows = list(map(Sampled._make, sample.select(Sampled._fields).rows()))
+    beyond = [game for game in rows if is_beyond(game, rules)]
+    # A larger rack excuses many a slip, such as `78`, so it needs a game that only it explains.
+    names = {
+        other: name
+        for name, other in reversed(RULE_SETS.items())
+        if other.rack <= max(rules.rack, TENPIN.rack) or any(is_legal(g, other) for g in beyond)
     }
+    misfits = {other: sum(not is_legal(game, other) for game in rows) for other in {*names, rules}}
     return [
         f"hint: these games fit the rules of {name} better; try --rules {name}"
         for other, name in reversed(names.items())

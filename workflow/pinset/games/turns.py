@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, partial
 from itertools import groupby
 from typing import NamedTuple
 
@@ -52,7 +52,7 @@ def games_in_turns(
     if table.lines > MAX_ROWS:
         raise past_limit("this table, with a row for each frame or ball,", MAX_ROWS, "rows")
     cells = pl.concat(table.walk(lambda chunk: chunk.cells), rechunk=True)
-    games = gathered(turns_of(cells, reading), reading, scoring.rules)
+    games = gathered(turns_of(cells, reading, scoring.rules), reading, scoring.rules)
     schema = {"tape": pl.String, "found": pl.Int32, "due": pl.Int32}
     tapes = pl.DataFrame([written_out(turns, reading) for turns in games], schema, orient="row")
     framed = reading.layout == "frame-rows" or "frame_number" in reading.places
@@ -86,18 +86,19 @@ def after(cursor: Cursor | None, symbols: str, rules: Rules) -> Cursor | None:
     return cursor
 
 
-def turns_of(cells: pl.DataFrame, reading: GameReading) -> Iterator[Turn]:
+def turns_of(cells: pl.DataFrame, reading: GameReading, rules: Rules) -> Iterator[Turn]:
     def tidied(columns: Iterable[pl.Expr]) -> pl.Expr:
         words = (name_keys(column.fill_null("")) for column in columns)
         return pl.concat_str(pl.repeat("", pl.len()), *words, separator="\n")
 
+    def read_ball(cell: str) -> str:
+        symbol = ball_symbol(cell, rules)
+        return symbol if reading.layout == "ball-rows" else in_grid(symbol)
+
     if columns := reading.columns("frame"):
-        written = without_slashes(cells, reading).select(columns)
-        symbols = read_distinct(written, frame_symbols, pl.String)
+        written = without_slashes(cells, reading, rules).select(columns)
+        symbols = read_distinct(written, partial(frame_symbols, rules=rules), pl.String)
     else:
-        read_ball = (
-            ball_symbol if reading.layout == "ball-rows" else lambda c: in_grid(ball_symbol(c))
-        )
         symbols = read_distinct(cells.select(reading.columns("ball")), read_ball, pl.String)
     tapes = symbols.select(pl.concat_str(pl.all()).str.strip_chars_end(GAP)).to_series()
     unread = tapes.str.contains(f"^[{UNREADABLE}{GAP}]*$|[{UNREADABLE}].*[{UNREADABLE}]")

@@ -6,7 +6,7 @@ from itertools import pairwise
 from math import ceil
 from statistics import median
 
-from pinset.bowling.notation import SLASHED, ball_symbol, marks_in
+from pinset.bowling.notation import ball_symbol, marks_in, slashed_pattern
 from pinset.bowling.rules import Rules
 from pinset.bowling.tape import UNREADABLE
 from pinset.files.roles import Places
@@ -81,13 +81,13 @@ class Evidence:
 
     def holds_balls(self, place: int) -> bool:
         """Whether nearly every cell is one ball."""
-        symbols = [ball_symbol(cell) for cell in self.table.column(place)]
+        symbols = [ball_symbol(cell, self.rules) for cell in self.table.column(place)]
         return sum(symbol != UNREADABLE for symbol in symbols) > NEARLY_ALL * len(symbols)
 
     def has_slashes(self, frames: Sequence[int]) -> bool:
         """Whether slashes part the balls. In marks, only a game's last frame can look like that."""
         cells = [cell for place in frames for cell in self.table.column(place) if "/" in cell]
-        slashed = [bool(re.match(SLASHED, cell)) for cell in cells]
+        slashed = [bool(re.match(slashed_pattern(self.rules), cell)) for cell in cells]
         games = ceil(len(self.rows) * len(frames) / self.rules.frames)
         is_no_mark = sum(slashed) > games or any(cell.count("/") > 1 for cell in cells)
         return most(slashed) and is_no_mark

@@ -95,7 +95,10 @@ def grid_headings(evidence: Evidence, places: Sequence[int], layout: str | None)
     rules = evidence.rules
     rows = [[row.cells[n] for n in places if row.cells[n].strip()] for row in evidence.table.sample]
     short = [cells for cells in rows if len(cells) < rules.frames + 4]
-    framed = sum(UNREADABLE in map(ball_symbol, cells[: rules.frames]) for cells in short)
+    framed = sum(
+        any(ball_symbol(cell, rules) == UNREADABLE for cell in cells[: rules.frames])
+        for cells in short
+    )
     if layout == "frames" or (not layout and framed > len(rows) - len(short)):
         return counted_off("frame", places[: rules.frames])
     if layout == "frame-balls":
