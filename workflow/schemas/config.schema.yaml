@@ -73,7 +73,8 @@ properties:
           description: 'how a text file is encoded; the name of an encoding, such as cp1252; default:
             utf-8'
         rules:
-          description: 'the rule set; one of tenpin, world, candlepin, duckpin, notap9; default: tenpin'
+          description: 'the rule set; one of tenpin, world, candlepin, duckpin, notap9, fivepin; default:
+            tenpin'
         filler:
           description: among numbered balls, a 0 after a strike is filler, not a miss
         frames:
@@ -118,7 +119,8 @@ properties:
           description: 'how a text file is encoded; the name of an encoding, such as cp1252; default:
             utf-8'
         rules:
-          description: 'the rule set; one of tenpin, world, candlepin, duckpin, notap9; default: tenpin'
+          description: 'the rule set; one of tenpin, world, candlepin, duckpin, notap9, fivepin; default:
+            tenpin'
         filler:
           description: among numbered balls, a 0 after a strike is filler, not a miss
         name:

@@ -33,7 +33,7 @@ SEP = f"[{SEPARATORS}]"
 BALL = f"(?:10|[{MARKS}])"
 TEEN = "1[0-5]"
 LETTERS = "".join(FIRST_BALLS) + "".join(FIRST_BALLS).lower()
-BRACKETS = r"[()]|^[\s']*\[?|\]\s*$"
+BRACKETS = r"[()]|\]\s*$|^[\s']*\[?"
 """Those of a split, square ones around the cell, and a spreadsheet's quote."""
 IGNORED = f"[sS]|{BRACKETS}"
 """With a split's letter."""

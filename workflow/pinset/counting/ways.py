@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from pinset.bowling.rules import Ball, Position, Rules, choices, is_over, start
-from pinset.bowling.tape import MISS, mark
+from pinset.bowling.tape import MISS, has_teens, mark
 from pinset.options import Span
 
 ToMake = tuple[Span | None, ...]
@@ -50,7 +50,7 @@ def written(game: tuple[Ball, ...], rules: Rules) -> str:
     at, frames = start(rules), [""] * rules.frames
     for ball in game:
         symbol = mark(ball.pins, at, rules)
-        if len(symbol) > 1:
+        if len(symbol) > 1 and not has_teens(rules):
             return " ".join(str(ball.pins) for ball in game)
         frames[at.frame] += symbol
         at = ball.after
