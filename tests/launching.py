@@ -1,5 +1,6 @@
 """Snakemake's command line, forked from a process that has loaded it: that is most of a dry run."""
 
+import atexit
 import multiprocessing
 import os
 import sys
@@ -21,7 +22,11 @@ def as_snakemake(folder, arguments, python_path, streams):
     sys.argv = ["snakemake", *arguments]
     for number, path in enumerate(streams, start=1):
         os.dup2(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND), number)
-    main(arguments)
+    atexit._clear()  # those of the process that this one was forked from
+    try:
+        main(arguments)
+    finally:
+        atexit._run_exitfuncs()  # as a program does, and a forked process does not
 
 
 def launch(folder, arguments, python_path):

@@ -41,7 +41,9 @@ def test_a_bad_rule_set_is_refused(items, message):
         ("triples: {a: {path: a, onedeck: true}}", "triples.a: 'onedeck' .* mean one_deck?"),
         ("triples: {a: {path: a, rules: world}}", "triples.a: 'rules' was unexpected"),
         ("games: {a: {frames: true}}", "games.a: 'path' is a required"),
-        ("games: {a: a.csv}", "games.a: 'a.csv' is not of type 'object'"),
+        ("games: {a: [a.csv]}", "games.a: .* is not of type 'object', 'string'"),
+        ("games: {a: '{b}.csv'}", "games.a.path: .* without braces"),
+        ("strict: very", "strict: strict must be true or false"),
         ("games: [a.csv]", "games: .* is not of type 'object'"),
         ("games: {../a: {path: a}}", "games: .* A name has letters"),
         ("leagues: {a: {path: a, schedule: '{b}'}}", "leagues.a.schedule: .* without braces"),
@@ -55,14 +57,16 @@ def test_a_fault_is_named_with_its_place(text, message):
         check_config(yaml.safe_load(text))
 
 
-def test_defaults_are_filled_in_and_a_number_is_a_name():
-    config = {"games": {2026: {"path": "a.csv"}}, "triples": None}
+def test_defaults_are_filled_in_and_a_number_is_a_name_and_a_path_is_an_entry():
+    config = {"games": {2026: "a.csv"}, "triples": None}
     assert check_config(config) == {}
     assert config == {
         "rule_sets": ["tenpin", "world", "candlepin", "notap9"],
         "games": {"2026": {"path": "a.csv"}},
         "leagues": {},
         "triples": {},
+        "deals": True,
+        "strict": False,
     }
 
 

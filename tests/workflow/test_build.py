@@ -34,15 +34,16 @@ def test_a_second_run_does_nothing_and_compiled_files_are_no_input(snakemake, pr
 PAGE, PICTURES = {"write_report"}, {"plot_charts", "plot_deals"}
 COUNTS = {"enumerate_frames", "build_block", "convolve_blocks", "finish_game", "derive_tables"}
 DEALS = {"classify_hands", "count_deals"}
-GAMES = {"score_games", "summarise_bowlers", "run_league"}
+VERDICT = {"write_checks", "write_report"}
+GAMES = {"score_games", "summarise_bowlers", "run_league", *VERDICT}
 
 
 @pytest.mark.parametrize(
     ("path", "text", "jobs"),
     [
-        ("examples/tuesday_schedule.csv", "\n", {"run_league", "write_report"}),
-        ("examples/triples.csv", "a,b,c\n", {"validate_triples"}),
-        ("config/config.yaml", "    one_deck: true\n", {"validate_triples"}),
+        ("examples/tuesday_schedule.csv", "\n", {"run_league", *VERDICT}),
+        ("examples/triples.csv", "a,b,c\n", {"validate_triples", *VERDICT}),
+        ("config/config.yaml", "    one_deck: true\n", {"validate_triples", *VERDICT}),
         ("workflow/pinset/charts/theme.py", "#\n", PICTURES | PAGE),
         ("workflow/pinset/pages/templates/page.css", "\n", PAGE),
         ("workflow/pinset/cards/deals.py", "#\n", {*DEALS, "plot_deals", *PAGE}),
@@ -74,7 +75,8 @@ def test_every_module_that_a_job_loads_is_one_of_its_inputs(built):
 
 def test_every_job_has_its_resources_and_keeps_to_one_thread(built):
     jobs = jobs_of(built)
-    assert len({job["rule"] for job in jobs}) == len(list(built.glob("workflow/scripts/*.py"))) - 1
+    scripts = {path.stem for path in built.glob("workflow/scripts/*.py")}
+    assert len({job["rule"] for job in jobs}) == len(scripts - {"job_setup", "enforce_checks"})
     for job in jobs:
         assert (job["threads"], job["pool"]) == (1, 1), job["rule"]
         assert job["resources"]["mem_mb"] in (1000, 2000, 4000), job["rule"]

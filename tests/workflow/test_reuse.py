@@ -43,7 +43,7 @@ def test_an_include_leaves_room_for_another_all(snakemake, root, tmp_path):
     )
     run = snakemake(tmp_path)
     assert run.status == 0, run.err
-    assert [path.name for path in tmp_path.glob("results/*")] == ["games"]
+    assert {path.name for path in tmp_path.glob("results/*")} == {"games", "_stored"}
 
 
 def test_a_wheel_builds_the_same_bytes_in_an_empty_folder(root, built, tmp_path, open_report):
@@ -58,7 +58,7 @@ def test_a_wheel_builds_the_same_bytes_in_an_empty_folder(root, built, tmp_path,
     run = subprocess.run(build, cwd=folder, env=env, capture_output=True, text=True)
     assert run.returncode == 0, run.stderr
     assert str(tmp_path / "site/pinset_pipeline/examples/league.csv") in run.stderr
-    made = [path.relative_to(folder) for path in folder.glob("results/*/**/*.*")]
+    made = [path.relative_to(folder) for path in folder.glob("results/[a-z]*/**/*.*")]
     assert {path.parts[1] for path in made} == {"games", "bowlers", "leagues", "triples", "set"}
     made.remove(Path("results/leagues/tuesday/league.xlsx"))  # it holds the time of writing
     assert [p for p in made if (folder / p).read_bytes() != (built / p).read_bytes()] == []

@@ -48,15 +48,38 @@ def code_of(adapter, *patterns):
     return [local(str(file)) for file in [library() / "__init__.py", *sorted([*modules, *others])]]
 
 
-def user_paths(kind, name):
-    """An entry's `path` and, if it has one, its `schedule`."""
+@cache
+def code_digest(adapter):
+    """For the jobs of a pattern. With each module as an input of each, an idle run would be slow."""
+    return sha256(b"".join(Path(file).read_bytes() for file in code_of(adapter))).hexdigest()
+
+
+def each_file(kind, of_a_file, of_a_match):
+    """The outputs for every file of this kind, from those of its two rules."""
+    outputs = []
+    for name in config[kind]:
+        if (kind, name) in MATCHED:
+            outputs += expand(of_a_match, name=name, stem=MATCHED[kind, name])
+        else:
+            outputs += expand(of_a_file, name=name)
+    return outputs
+
+
+def user_paths(kind, name, stem=None):
+    """An entry's `path` and, if it has one, its `schedule`. A pattern has a path for each stem."""
+    if stem is not None:
+        if stem not in MATCHED.get((kind, name), ()):
+            raise WorkflowError(f"No file of {kind}.{name} in the config has the stem {stem!r}.")
+        return {"path": MATCHED[kind, name][stem]}
+    if (kind, name) in MATCHED:
+        return {}
     entry = config[kind][name]
     return {key: Path(entry[key]).expanduser() for key in PATH_KEYS if key in entry}
 
 
 def user_file(kind, key="path"):
     def of_entry(wildcards):
-        path = user_paths(kind, wildcards.name).get(key)
+        path = user_paths(kind, **wildcards).get(key)
         return local(str(path)) if path else []
 
     return of_entry
@@ -68,7 +91,7 @@ def is_large(path):
 
 def user_threads(kind):
     """A small file gains nothing from threads, and would keep other jobs waiting for them."""
-    return lambda wildcards: 8 if is_large(user_paths(kind, wildcards.name)["path"]) else 1
+    return lambda wildcards: 8 if any(map(is_large, user_paths(kind, **wildcards).values())) else 1
 
 
 def fingerprint(kind):
@@ -80,8 +103,12 @@ def fingerprint(kind):
             return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
         return sha256(path.read_bytes()).hexdigest() if path.is_file() else None
 
-    return lambda wildcards: [of_file(path) for path in user_paths(kind, wildcards.name).values()]
+    return lambda wildcards: [of_file(path) for path in user_paths(kind, **wildcards).values()]
 
 
-def user_options(kind, command):
-    return lambda wildcards: entry_options(config[kind][wildcards.name], command, DEFINED)
+def user_options(kind, command, without=None):
+    def of_entry(wildcards):
+        options = entry_options(config[kind][wildcards.name], command, DEFINED)
+        return {name: value for name, value in options.items() if name != without}
+
+    return of_entry

@@ -15,7 +15,8 @@ if find_spec("pinset") is None:
 
 from pinset.bowling.rules import RULE_SETS as BUILT_IN
 from pinset.files.errors import InputError
-from pinset.pipeline.config import PATH_KEYS, SECTIONS, check_config, entry_options
+from pinset.pipeline.config import PATH_KEYS, SECTIONS, check_config, checking, entry_options
+from pinset.pipeline.folders import files_matching, is_pattern
 
 HOME = workflow.current_basedir.join("../..")  # workflow.basedir is that of whoever includes this
 IS_MODULE = not workflow.modifier.is_main_snakefile()
@@ -34,6 +35,9 @@ KINDS = tuple(SECTIONS)
 RULE_SETS = list(BUILT_IN)
 DEFINED = {}
 """The keywords of `Rules` under each name that the config defines."""
+MATCHED = {}
+"""Under the kind and the name of each entry whose path is a pattern, its files by their stems."""
+RESULTS, LOGS = (str(workflow.modifier.modify_path(folder)) for folder in ("results", "logs"))
 
 
 def config_file():
@@ -41,6 +45,16 @@ def config_file():
     if OWN_CONFIG.exists():
         return str(OWN_CONFIG)
     return workflow.source_path("../../config/config.yaml")
+
+
+def match_patterns():
+    for kind, name in [(kind, name) for kind in KINDS for name in config[kind]]:
+        path = Path(config[kind][name]["path"]).expanduser()
+        with checking(kind, name, "path"):
+            if kind == "leagues" and "*" in str(path) and is_pattern(path):
+                raise InputError("a league is one file; only games and triples take a pattern")
+            if kind != "leagues" and is_pattern(path):
+                MATCHED[kind, name] = files_matching(path, [RESULTS, LOGS])
 
 
 def settle_config():
@@ -55,6 +69,7 @@ def settle_config():
     config.update(GIVEN)
     try:
         DEFINED.update(check_config(config, is_shared=not IS_ALONE))
+        match_patterns()
     except InputError as error:
         raise WorkflowError(str(error)) from None
     RULE_SETS.extend(DEFINED)

@@ -1,4 +1,6 @@
-"""A job for each of the user's files."""
+"""A job for each of the user's files, whether an entry names it or its pattern matches it."""
+
+ONE_PART = "[^/]+"
 
 
 rule score_games:
@@ -6,7 +8,10 @@ rule score_games:
         file=user_file("games"),
         code=code_of("score_file"),
     output:
-        "results/games/{name}.csv",
+        scored="results/games/{name}.csv",
+        check="results/_stored/games/{name}.json",
+    wildcard_constraints:
+        name=ONE_PART,
     log:
         "logs/games/{name}.log",
     threads: user_threads("games")
@@ -24,9 +29,45 @@ rule score_games:
         "../scripts/score_file.py"
 
 
+rule score_matched:
+    input:
+        file=user_file("games"),
+        code=code_of("score_file")[:1],
+    output:
+        scored="results/games/{name}/{stem}.csv",
+        check="results/_stored/games/{name}/{stem}.json",
+        games="results/_stored/games/{name}/{stem}.parquet",
+    wildcard_constraints:
+        name=ONE_PART,
+        stem=ONE_PART,
+    log:
+        "logs/games/{name}/{stem}.log",
+    threads: user_threads("games")
+    resources:
+        mem_mb=4000,
+        runtime=60,
+    conda:
+        ENVIRONMENT
+    params:
+        code=code_digest("score_file"),
+        fingerprint=fingerprint("games"),
+        options=user_options("games", "score"),
+        for_bowlers=user_options("games", "bowlers", without="handicap"),
+    message:
+        "score {input.file}; any bad rows are told in {log}"
+    script:
+        "../scripts/score_file.py"
+
+
+def stored_games(wildcards):
+    stems = MATCHED.get(("games", wildcards.name), [])
+    return expand(rules.score_matched.output.games, name=wildcards.name, stem=stems)
+
+
 rule summarise_bowlers:
     input:
         file=user_file("games"),
+        stored=stored_games,
         code=code_of("summarise_bowlers"),
     output:
         csv="results/bowlers/{name}/bowlers.csv",
@@ -46,7 +87,7 @@ rule summarise_bowlers:
         fingerprint=fingerprint("games"),
         options=user_options("games", "bowlers"),
     message:
-        "sum up the bowlers of {input.file}"
+        "sum up the bowlers of {wildcards.name}"
     script:
         "../scripts/summarise_bowlers.py"
 
@@ -63,6 +104,7 @@ rule run_league:
         ),
         workbook="results/leagues/{name}/league.xlsx",
         section="results/leagues/{name}/section.json",
+        check="results/_stored/leagues/{name}.json",
     log:
         "logs/leagues/{name}.log",
     threads: user_threads("leagues")
@@ -85,7 +127,10 @@ rule validate_triples:
         file=user_file("triples"),
         code=code_of("validate_file"),
     output:
-        "results/triples/{name}.csv",
+        judged="results/triples/{name}.csv",
+        check="results/_stored/triples/{name}.json",
+    wildcard_constraints:
+        name=ONE_PART,
     log:
         "logs/triples/{name}.log",
     threads: user_threads("triples")
@@ -95,6 +140,34 @@ rule validate_triples:
     conda:
         ENVIRONMENT
     params:
+        fingerprint=fingerprint("triples"),
+        options=user_options("triples", "sets"),
+    message:
+        "judge {input.file}; any bad rows are told in {log}"
+    script:
+        "../scripts/validate_file.py"
+
+
+rule validate_matched:
+    input:
+        file=user_file("triples"),
+        code=code_of("validate_file")[:1],
+    output:
+        judged="results/triples/{name}/{stem}.csv",
+        check="results/_stored/triples/{name}/{stem}.json",
+    wildcard_constraints:
+        name=ONE_PART,
+        stem=ONE_PART,
+    log:
+        "logs/triples/{name}/{stem}.log",
+    threads: user_threads("triples")
+    resources:
+        mem_mb=4000,
+        runtime=60,
+    conda:
+        ENVIRONMENT
+    params:
+        code=code_digest("validate_file"),
         fingerprint=fingerprint("triples"),
         options=user_options("triples", "sets"),
     message:

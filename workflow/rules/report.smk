@@ -1,5 +1,7 @@
 """One page that holds it all."""
 
+DEAL_TABLES = [rules.count_deals.output.deals[0], rules.count_deals.output.triples[0]]
+
 
 rule write_report:
     input:
@@ -9,8 +11,8 @@ rule write_report:
             *expand(rules.run_league.output.section, name=config["leagues"]),
             *expand(rules.summarise_bowlers.output.section, name=config["games"]),
         ],
-        deals=rules.count_deals.output.deals[0],
-        triples=rules.count_deals.output.triples[0],
+        checks=all_checks(),
+        deals=DEAL_TABLES if config["deals"] else [],
         code=code_of("write_report", "pages/templates/[a-z]*", "pages/scripts/[a-z]*"),
     output:
         "results/report.html",

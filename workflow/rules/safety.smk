@@ -16,14 +16,21 @@ def existing(pattern):
     return filter(pattern.match, glob.glob(as_glob(str(pattern))))
 
 
+def identity(file):
+    status = os.stat(file)
+    return status.st_dev, status.st_ino
+
+
 def refuse_outputs_as_inputs(own_rules):
     """Snakemake deletes a job's outputs before it runs, and knows a file by its spelling alone."""
     patterns = [pattern for rule in own_rules for pattern in [*rule.output, *rule.log]]
-    written = [file for pattern in patterns for file in existing(pattern) if os.path.exists(file)]
+    files = (file for pattern in patterns for file in existing(pattern))
+    written = {identity(file): [file] for file in files if os.path.exists(file)}
     for kind, name in [(kind, name) for kind in KINDS for name in config[kind]]:
-        for key, path in user_paths(kind, name).items():
+        matched = [("path", path) for path in MATCHED.get((kind, name), {}).values()]
+        for key, path in [*user_paths(kind, name).items(), *matched]:
             if path.exists():
-                same = [file for file in written if path.samefile(file)]
+                same = written.get(identity(path))
             else:
                 whole = [os.path.abspath(path), os.path.realpath(path)]
                 spellings = [str(path), *whole, *map(os.path.relpath, whole)]

@@ -39,6 +39,12 @@ properties:
     - world
     - candlepin
     - notap9
+  deals:
+    default: true
+    description: count the deals of Set
+  strict:
+    default: false
+    description: fail the build if any row has a problem
   games:
     type: object
     propertyNames:
@@ -46,7 +52,9 @@ properties:
       maxLength: 100
       description: A name has letters, digits, _, -, . and spaces
     additionalProperties:
-      type: object
+      type:
+      - object
+      - string
       additionalProperties: false
       required:
       - path
@@ -92,7 +100,9 @@ properties:
       maxLength: 100
       description: A name has letters, digits, _, -, . and spaces
     additionalProperties:
-      type: object
+      type:
+      - object
+      - string
       additionalProperties: false
       required:
       - path
@@ -149,7 +159,9 @@ properties:
       maxLength: 100
       description: A name has letters, digits, _, -, . and spaces
     additionalProperties:
-      type: object
+      type:
+      - object
+      - string
       additionalProperties: false
       required:
       - path

@@ -4,7 +4,8 @@ from job_setup import job
 
 from pinset.files.output import Destination
 from pinset.leagues.tables import post_all, read_league
-from pinset.pages.sections import league_section, write_section
+from pinset.pages.sections import checked_files, league_section, write_section
+from pinset.pipeline.checks import Check, store_checks
 from pinset.pipeline.config import job_options
 from pinset.pipeline.job import logged
 
@@ -14,4 +15,6 @@ with logged(job.log[0]) as log:
     league, tally = read_league(job.input.file, options)
     post_all(league, outputs, job.output.workbook)
     write_section(league_section(job.wildcards.name, league), job.output.section)
+    files = checked_files(league, tally)
+    store_checks([Check("leagues", job.wildcards.name, *file) for file in files], job.output.check)
     log(tally)

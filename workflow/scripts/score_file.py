@@ -2,9 +2,17 @@ from job_setup import job
 
 from pinset.files.output import Destination
 from pinset.games.scoring import score_file
+from pinset.pipeline.checks import check_of_games, store_checks
 from pinset.pipeline.config import job_options
 from pinset.pipeline.job import logged
 
 with logged(job.log[0]) as log:
-    options = job_options("score", job.params.options)
-    log(score_file(job.input.file, Destination(job.output[0], options.escape), options))
+    options, made = job_options("score", job.params.options), job.output
+    tally = score_file(job.input.file, Destination(made.scored, options.escape), options)
+    store_checks([check_of_games(job.wildcards.name, tally, made.scored)], made.check)
+    log(tally)
+    if "games" in made.keys():  # noqa: SIM118, as `in` would look among the paths
+        from pinset.pipeline.gathering import store_games
+
+        options = job_options("bowlers", job.params.for_bowlers, name=job.wildcards.name)
+        store_games(job.input.file, options, made.games)

@@ -5,4 +5,5 @@ from pinset.pipeline.report import write_report
 
 with logged(job.log[0]):
     given = job.input
-    write_report(given.summaries, given.sections, given.deals, given.triples, job.output[0])
+    deals, triples = given.deals or (None, None)
+    write_report(given.summaries, given.sections, deals, triples, job.output[0], given.checks)

@@ -108,10 +108,7 @@ def read_history(sources: Sequence[Source], options: Options) -> History:
     """Files of any length, of which only what the figures need is kept."""
     register = Register(options.rules)
     for source in sources:
-        with open_games(source, options) as file:
-            register.enter(file, named_games(file, options.name))
-        if left_out := games_left_out(file.tally.kinds):
-            file.tally.notes.append(f"left out {left_out}")
+        register.read(source, options)
     history = register.history()
     tell_assumptions(history)
     return history
@@ -234,14 +231,13 @@ class Gathered(NamedTuple):
 
     games: pl.DataFrame
     whens: Whens
-    file: GameFile
+    tally: Tally
+    numbers_games: bool
 
     def order_in_words(self, by: str | None) -> str:
-        reading = self.file.reading
-        numbers_games = reading.layout == "series" or "game_number" in reading.places
         if by is None:
             return "ordered as in the file"
-        return f"ordered by {by}{'' if numbers_games else ', then by row'}"
+        return f"ordered by {by}{'' if self.numbers_games else ', then by row'}"
 
 
 @dataclass
@@ -254,6 +250,12 @@ class Register:
     shots: list[pl.DataFrame] = field(default_factory=list)
     left_out: pl.DataFrame = field(default_factory=LEFT_OUT.to_frame)
     rows_taken: int = 0
+
+    def read(self, source: Source, options: Options) -> None:
+        with open_games(source, options) as file:
+            self.enter(file, named_games(file, options.name))
+        if left_out := games_left_out(file.tally.kinds):
+            file.tally.notes.append(f"left out {left_out}")
 
     def enter(self, file: GameFile, parts: Iterable[pl.DataFrame]) -> None:
         """Take a file's games, and count them in its tally."""
@@ -279,7 +281,14 @@ class Register:
                 "for an absence, leave a blank or write abs"
             )
         games = pl.concat(map(self.slimmed, kept))
-        self.files.append(Gathered(games, whens, file))
+        numbers_games = file.reading.layout == "series" or "game_number" in file.reading.places
+        self.files.append(Gathered(games, whens, file.tally, numbers_games))
+
+    def add_shots(self, shots: pl.DataFrame) -> None:
+        self.shots.append(shots)
+        # Summing only when the rest outgrow the first keeps both time and memory linear.
+        if sum(map(len, self.shots)) > 2 * len(self.shots[0]):
+            self.shots = [summed(self.shots)]
 
     def kept(self, games: pl.DataFrame, for_order: Sequence[str]) -> pl.DataFrame:
         """Count the balls of the games that count, and give what a history keeps of those."""
@@ -289,10 +298,7 @@ class Register:
             games["kind"].is_in(FINISHED)
         )
         shots, is_clean = count_shots(games, self.rules)
-        self.shots.append(shots)
-        # Summing only when the rest outgrow the first keeps both time and memory linear.
-        if sum(map(len, self.shots)) > 2 * len(self.shots[0]):
-            self.shots = [summed(self.shots)]
+        self.add_shots(shots)
         clean = pl.when(status == "complete").then(is_clean).alias("clean")
         return self.slimmed(
             games.select("bowler", "night", pl.col("score").cast(pl.Int16), clean, *more)
@@ -302,14 +308,14 @@ class Register:
         """Details would swell a very long history, so that keeps none."""
         return games if self.rows_taken <= MOST_WITH_DETAILS else games.drop(DETAILS, strict=False)
 
-    def history(self) -> History:
+    def history(self, order: str = "in the order given") -> History:
         """Files share a calendar if all have weeks, or all dates. If not, each follows the last."""
         files = [file._replace(games=self.slimmed(file.games)) for file in self.files]
         groups, assumptions = [files], []
         are_timed = all(f.whens.has_weeks for f in files) or all(f.whens.has_dates for f in files)
         if len(files) > 1 and not are_timed:
             groups = [[file] for file in files]
-            assumptions.append("the files are taken to follow one another, in the order given")
+            assumptions.append(f"the files are taken to follow one another, {order}")
         ordered, first_night = [], 0
         for group in groups:
             games, by, assumed = in_order_of_time(group)
@@ -317,7 +323,7 @@ class Register:
             first_night += games.select(night.max().fill_null(0)).item() + 1
             assumptions += assumed
             for gathered in group:
-                gathered.file.tally.layout += f"; {gathered.order_in_words(by)}"
+                gathered.tally.layout += f"; {gathered.order_in_words(by)}"
         assumptions = list(dict.fromkeys(assumptions))
         shots = summed(self.shots).sort("bowler", "shot")
         return History(
@@ -326,7 +332,7 @@ class Register:
             games=self.slimmed(pl.concat(ordered, how="diagonal")),
             balls=shots.hstack(shot_kinds(self.rules)[shots["shot"]]),
             left_out=self.left_out.head(MOST_LEFT_OUT),
-            tallies=[gathered.file.tally for gathered in files],
+            tallies=[gathered.tally for gathered in files],
             assumptions=assumptions,
         )
 

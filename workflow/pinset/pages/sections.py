@@ -11,12 +11,13 @@ import polars as pl
 
 from pinset.bowlers.figures import bowler_figures
 from pinset.bowlers.forecast import FEW_GAMES, Forecaster
-from pinset.bowlers.history import MOST_LEFT_OUT, History, games_left_out
+from pinset.bowlers.history import MOST_LEFT_OUT, Bowlers, History, games_left_out
 from pinset.bowling.machine import play
 from pinset.bowling.rules import top_score
 from pinset.counting.chances import Floats
 from pinset.files.atomic import Pathlike, write_bytes
-from pinset.files.tally import counted
+from pinset.files.table import problem_text
+from pinset.files.tally import Tally, counted
 from pinset.games.checks import with_running_totals
 from pinset.games.schema import running_names
 from pinset.games.scoresheet import frame_marks
@@ -54,6 +55,23 @@ def findings(audit: Audit) -> Iterator[str]:
         yield f"{'Note' if is_note else 'Problem'} at {where}: {text}"
     if more := len(found[MOST_FINDINGS:]):
         yield f"There are {more:,} more."
+
+
+def checked_files(league: Season, tally: Tally) -> Iterator[tuple[str, int, int, str | None]]:
+    """The sheet and any schedule: its name, its rows, those with problems, and the first."""
+    book, line = league.book, pl.col("line")
+    found = book.audit.findings().filter(is_note=False)
+    games = Bowlers().in_games(book.sheets[0].games)
+    # Weeks after the last that counts have no entries, and are not checked.
+    is_checked = line.is_in(book.entries["line"].implode()) | (pl.col("status") == "skipped")
+    faulty = games.filter(is_checked, pl.col("fault").is_not_null())["line"]
+    problems = len({*faulty, *found.filter(source=0)["line"]})
+    yield tally.source, games["line"].n_unique(), problems, next(iter(tally.shown), None)
+    for source, (file, numbering) in list(enumerate(book.audit.sources))[1:]:
+        own = found.filter(source=source)
+        matches = [] if book.schedule is None else book.schedule.filter(source=source)["line"]
+        first = own.select(problem_text(numbering.where(line), pl.col("text"))).to_series()
+        yield file, len({*matches, *own["line"]}), own["line"].n_unique(), next(iter(first), None)
 
 
 # What each bowler's view shows beside their row of figures.

@@ -5,17 +5,31 @@ The Snakefile calls this on every run, so Polars is loaded only to check a defin
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import fields
 from datetime import date
 from difflib import get_close_matches
 from typing import Any
 
 from pinset.bowling.rules import RULE_SETS, Rules
 from pinset.files.errors import InputError
-from pinset.options import CONFIG, TABLE, Declared, Options, declared, options_for, unexpected
+from pinset.options import (
+    CONFIG,
+    SWITCH,
+    TABLE,
+    Declared,
+    Options,
+    declared,
+    options_for,
+    unexpected,
+)
 
 SECTIONS = {"games": ("score", "bowlers"), "leagues": ("league",), "triples": ("sets",)}
 """The keys that name the user's files, each with the commands that its jobs stand for."""
 PATH_KEYS = ("path", *(option.name for option in declared(way=CONFIG) if option.kind is TABLE))
+SWITCHES = {
+    "deals": {"default": True, "description": "count the deals of Set"},
+    "strict": {"default": False, "description": "fail the build if any row has a problem"},
+}
 DEFAULT_RULE_SETS = ["tenpin", "world", "candlepin", "notap9"]
 RESERVED = ("all", "set", "bowlers", *SECTIONS)
 """Targets, and folders of results/."""
@@ -36,6 +50,12 @@ PATH = {
     "pattern": "^[^{}]+$",
     "description": "A path is text without braces, which Snakemake would take for a wildcard",
 }
+JSON_TYPES: dict[object, dict[str, Any]] = {
+    int: {"type": "integer"},
+    int | None: {"type": ["integer", "null"]},
+    bool: {"type": "boolean"},
+}
+"""For the keywords of `Rules`, which itself checks one of any other type."""
 DEFINITION = {
     "additionalProperties": False,
     "required": ["name"],
@@ -46,11 +66,7 @@ DEFINITION = {
             "description": "A rule set's name has up to 40 of a-z, 0-9, _ and -, "
             "and starts with a letter",
         },
-        "frames": {"type": "integer"},
-        "pins": {"type": "integer"},
-        "balls": {"type": "integer"},
-        "no_tap": {"type": ["integer", "null"]},
-        "current_frame": {"type": "boolean"},
+        **{each.name: JSON_TYPES.get(each.type, {}) for each in fields(Rules) if each.init},
     },
 }
 RULE_SET = {
@@ -71,7 +87,7 @@ def section_schema(section: str) -> dict[str, Any]:
         for name, option in section_options(section).items()
     }
     entry = {
-        "type": "object",
+        "type": ["object", "string"],
         "additionalProperties": False,
         "required": ["path"],
         "properties": {"path": PATH, **keys},
@@ -88,6 +104,7 @@ def schema() -> dict[str, Any]:
         "additionalProperties": False,
         "properties": {
             "rule_sets": rule_sets | {"default": DEFAULT_RULE_SETS},
+            **SWITCHES,
             **{section: section_schema(section) for section in SECTIONS},
         },
     }
@@ -192,10 +209,16 @@ def check_config(config: dict[str, Any], *, is_shared: bool = False) -> Definiti
     config.setdefault("rule_sets", DEFAULT_RULE_SETS)
     for section in SECTIONS:
         if isinstance(files := config.get(section) or {}, dict):  # a name such as 2026 is text
-            config[section] = {str(name): entry for name, entry in files.items()}
+            config[section] = {
+                str(name): {"path": entry} if isinstance(entry, str) else entry
+                for name, entry in files.items()
+            }
     ours = ["rule_sets", *SECTIONS]
     keys = [k for k in config if not is_shared or get_close_matches(str(k), ours, cutoff=0.85)]
     check_shape({key: config[key] for key in keys})
+    for key, switch in SWITCHES.items():
+        with checking(key):
+            config[key] = SWITCH.checked(key, config.get(key, switch["default"]))
     defined = definitions_in(config["rule_sets"])
     names = [item if isinstance(item, str) else item["name"] for item in config["rule_sets"]]
     config["rule_sets"] = list(dict.fromkeys(names))

@@ -1,0 +1,77 @@
+"""The verdict on the user's files: in a table, in a build's last lines, and in its exit status."""
+
+import atexit
+import sys
+
+
+def all_checks():
+    return [
+        *each_file("games", rules.score_games.output.check, rules.score_matched.output.check),
+        *expand(rules.run_league.output.check, name=config["leagues"]),
+        *each_file(
+            "triples", rules.validate_triples.output.check, rules.validate_matched.output.check
+        ),
+    ]
+
+
+rule write_checks:
+    input:
+        checks=all_checks(),
+        code=code_of("write_checks"),
+    output:
+        table="results/checks.csv",
+        verdict="results/_stored/verdict.txt",
+    log:
+        "logs/checks.log",
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    conda:
+        ENVIRONMENT
+    params:
+        folders=[f"{RESULTS}/_stored/{kind}/{name}" for kind, name in MATCHED],
+    message:
+        "list the problems of each file in {output.table}"
+    script:
+        "../scripts/write_checks.py"
+
+
+# It waits for every result. A failure leaves it no output, so the next build fails too.
+rule enforce_checks:
+    input:
+        results=lambda wildcards: all_results(),
+        checks=all_checks(),
+        code=code_of("enforce_checks"),
+    output:
+        "results/_stored/passed",
+    log:
+        "logs/strict.log",
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    conda:
+        ENVIRONMENT
+    message:
+        "strict: fail if any row has a problem"
+    script:
+        "../scripts/enforce_checks.py"
+
+
+def tell_verdict(path):
+    """Only a verdict that this run has made, or has found to be up to date."""
+    if workflow.scheduler is None or workflow.dryrun:
+        return
+    dag = workflow.dag
+    for job in dag.jobs:
+        if path in job.output and (dag.finished(job) or not dag.needrun(job)):
+            if os.path.exists(path):
+                sys.stderr.write(Path(path).read_text(encoding="utf-8"))
+
+
+# Snakemake's own hooks are not called on an idle run, nor in a module, and it speaks after them.
+if workflow.is_main_process:
+    atexit.register(tell_verdict, str(rules.write_checks.output.verdict))
