@@ -61,7 +61,7 @@ def test_defaults_are_filled_in_and_a_number_is_a_name_and_a_path_is_an_entry():
     config = {"games": {2026: "a.csv"}, "triples": None}
     assert check_config(config) == {}
     assert config == {
-        "rule_sets": ["tenpin", "world", "candlepin", "notap9"],
+        "rule_sets": ["tenpin", "world", "candlepin", "notap9", "fivepin"],
         "games": {"2026": {"path": "a.csv"}},
         "leagues": {},
         "triples": {},

@@ -80,7 +80,7 @@ def test_every_job_has_its_resources_and_keeps_to_one_thread(built):
     for job in jobs:
         assert (job["threads"], job["pool"]) == (1, 1), job["rule"]
         assert job["resources"]["mem_mb"] in (1000, 2000, 4000), job["rule"]
-        assert job["resources"]["runtime"] in (10, 60), job["rule"]
+        assert job["resources"]["runtime"] in (5, 10, 60), job["rule"]
 
 
 def test_polars_takes_the_threads_that_a_job_is_given(snakemake, project):

@@ -62,14 +62,14 @@ def test_a_pattern_is_refused_with_the_cause(names, message):
 
 FOLDERS = {
     "dates that settle one another": [
-        "bowler,date,game\nB,13/2/2026,X X X X X X X X X X X X\nA,,abs\n,,150\nTotal,,300\n",
+        "bowler,date,game\nB,13/2/2026,X X X X X X X X X X X X\nA,,abs\n,,XXXXXXXXXXXX\nTotal,,300\n",
         "bowler,date,game\nC,3/2/2026,9-9-9-9-9-9-9-9-9-9-\nb,3/2/2026,7/ 8\nb,3/2/2026,0\n",
     ],
     "series in weeks": [
         "name,week,game 1,game 2\nA,Wk 2,150,160\nA,Wk 2,170,400\nB,Wk 2,abs,99\n",
         "name,week,game 1,game 2\nB,Wk 1,101,102\n",
     ],
-    "no times, and an empty file": ["game\n120\n130\n", "game\n", "bowler,game\nA,140\n"],
+    "no times, and an empty file": ["score\n120\n130\n", "game\n", "bowler,score\nA,140\n"],
 }
 
 
@@ -100,10 +100,10 @@ def test_a_row_of_several_games_is_checked_as_one_row():
 def test_a_league_and_its_schedule_each_have_their_own_problems():
     rows = "1,T1,A,150,160\n1,T2,B,400,401\n1,T3,C,120,130\n1,T4,D,110,100\n"
     sheet = saved("a.csv", f"week,team,bowler,game 1,game 2\n{rows}")
-    schedule = saved("b.csv", "week,team,opponent\n1,T1,T2\n1,T3,T4\n2,T1,T1\n")
+    schedule = saved("b.csv", "week,team,opponent\n1,T1,T2\n1,T3,T4\n1,T1,T4\n")
     scores, matches = checked_files(*read_league(sheet, read_options(schedule=schedule)))
-    assert (scores[:3], matches[:3]) == (("a.csv", 4, 1), ("b.csv", 3, 1))
-    assert matches[3].startswith("line 4: ")
+    assert (scores[:3], matches[:3]) == (("a.csv", 4, 1), ("b.csv", 3, 3))
+    assert matches[3].startswith("line 2: ")
 
 
 def reviewed(text):
@@ -112,7 +112,7 @@ def reviewed(text):
 
 
 def test_a_triple_down_three_rows_is_listed_once():
-    review = reviewed("card,reason\n1111,a\n2222,b\n3333,c\n\n1111,d\n1112,e\n1121,f\n")
+    review = reviewed("card,reason\n1111,a\n2222,b\n0000,c\n\n1111,d\n1112,e\n1121,f\n")
     assert review["counts"] == [2, 1, 1, 0, 0]
     assert [row[:3] for row in review["listed"]] == [("6", "1111; 1112; 1121", "no set")]
 

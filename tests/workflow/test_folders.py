@@ -10,7 +10,7 @@ import yaml
 from browsing import saved_rows, serious_faults
 
 NIGHTS = {
-    "week 2.csv": "Wer,game\nBowler A,X X X X X X X X X X X X\nBowler B,150\nBowler B,abs\n",
+    "week 2.csv": "Wer,score\nBowler A,300\nBowler B,150\nBowler B,abs\n",
     "week 10, it's [late].csv": "Wer,game\nbowler b,9-9-9-9-9-9-9-9-9-9-\nBowler C,75 X\n",
 }
 HOMEWORK = """card1,card2,card3,claim
@@ -41,7 +41,8 @@ def with_folders(build_once, root):
         (folder / "Pupil A.csv").write_text(HOMEWORK)
         (folder / "config").mkdir()
         (folder / "config/config.yaml").write_text(yaml.safe_dump(CONFIG))
-        (folder / "Snakefile").write_text(f"include: {str(root / 'Snakefile')!r}\n")
+        everything = "rule all:\n    input: rules.pinset_all.input\n"
+        (folder / "Snakefile").write_text(f"include: {str(root / 'Snakefile')!r}\n{everything}")
 
     return build_once("with_folders", prepare)
 
@@ -57,7 +58,7 @@ def rows_of(path):
 
 def jobs_in(run):
     counts = dict(re.findall(r"(?m)^([a-z_]+) +(\d+)$", run.out + run.err))
-    return {rule: int(n) for rule, n in counts.items() if rule not in ("pinset_all", "total")}
+    return {rule: int(n) for rule, n in counts.items() if rule not in ("all", "total")}
 
 
 def ends_with_the_verdict(run):
@@ -90,7 +91,7 @@ def test_an_idle_run_takes_in_no_result_and_ends_with_the_verdict(snakemake, fol
 
 @pytest.mark.parametrize("name", ["week 3.csv", "week 2.csv"], ids=["added", "changed"])
 def test_a_new_night_scores_one_file(snakemake, folder, name):
-    (folder / "my nights" / name).write_text("Wer,game\nBowler A,100\n")
+    (folder / "my nights" / name).write_text("Wer,score\nBowler A,100\n")
     run = snakemake(folder, "--dry-run")
     once = ["score_matched", "summarise_bowlers", "write_checks", "write_report"]
     assert jobs_in(run) == dict.fromkeys(once, 1)

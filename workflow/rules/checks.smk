@@ -23,7 +23,9 @@ rule write_checks:
         verdict="results/_stored/verdict.txt",
     log:
         "logs/checks.log",
-    localrule: True
+    group:
+        "report"
+    priority: 1
     threads: 1
     resources:
         mem_mb=1000,

@@ -89,9 +89,13 @@ def is_large(path):
     return path.is_file() and path.stat().st_size > LARGE_FILE
 
 
-def user_threads(kind):
-    """A small file gains nothing from threads, and would keep other jobs waiting for them."""
-    return lambda wildcards: 8 if any(map(is_large, user_paths(kind, **wildcards).values())) else 1
+def by_size(kind, small, large):
+    """A small file gains nothing from threads, and shares a cluster's submission with others."""
+
+    def of_file(wildcards):
+        return large if any(map(is_large, user_paths(kind, **wildcards).values())) else small
+
+    return of_file
 
 
 def fingerprint(kind):

@@ -14,10 +14,13 @@ rule score_games:
         name=ONE_PART,
     log:
         "logs/games/{name}.log",
-    threads: user_threads("games")
+    group:
+        by_size("games", "files", None)
+    priority: 1
+    threads: by_size("games", 1, 8)
     resources:
-        mem_mb=4000,
-        runtime=60,
+        mem_mb=by_size("games", 1000, 4000),
+        runtime=by_size("games", 5, 60),
     conda:
         ENVIRONMENT
     params:
@@ -42,10 +45,13 @@ rule score_matched:
         stem=ONE_PART,
     log:
         "logs/games/{name}/{stem}.log",
-    threads: user_threads("games")
+    group:
+        by_size("games", "files", None)
+    priority: 1
+    threads: by_size("games", 1, 8)
     resources:
-        mem_mb=4000,
-        runtime=60,
+        mem_mb=by_size("games", 1000, 4000),
+        runtime=by_size("games", 5, 60),
     conda:
         ENVIRONMENT
     params:
@@ -77,7 +83,10 @@ rule summarise_bowlers:
         section="results/bowlers/{name}/section.json",
     log:
         "logs/bowlers/{name}.log",
-    threads: user_threads("games")
+    group:
+        by_size("games", "report", None)
+    priority: 1
+    threads: by_size("games", 1, 8)
     resources:
         mem_mb=4000,
         runtime=60,
@@ -107,10 +116,13 @@ rule run_league:
         check="results/_stored/leagues/{name}.json",
     log:
         "logs/leagues/{name}.log",
-    threads: user_threads("leagues")
+    group:
+        by_size("leagues", "files", None)
+    priority: 1
+    threads: by_size("leagues", 1, 8)
     resources:
-        mem_mb=4000,
-        runtime=60,
+        mem_mb=by_size("leagues", 1000, 4000),
+        runtime=by_size("leagues", 5, 60),
     conda:
         ENVIRONMENT
     params:
@@ -133,10 +145,13 @@ rule validate_triples:
         name=ONE_PART,
     log:
         "logs/triples/{name}.log",
-    threads: user_threads("triples")
+    group:
+        by_size("triples", "files", None)
+    priority: 1
+    threads: by_size("triples", 1, 8)
     resources:
-        mem_mb=4000,
-        runtime=60,
+        mem_mb=by_size("triples", 1000, 4000),
+        runtime=by_size("triples", 5, 60),
     conda:
         ENVIRONMENT
     params:
@@ -160,10 +175,13 @@ rule validate_matched:
         stem=ONE_PART,
     log:
         "logs/triples/{name}/{stem}.log",
-    threads: user_threads("triples")
+    group:
+        by_size("triples", "files", None)
+    priority: 1
+    threads: by_size("triples", 1, 8)
     resources:
-        mem_mb=4000,
-        runtime=60,
+        mem_mb=by_size("triples", 1000, 4000),
+        runtime=by_size("triples", 5, 60),
     conda:
         ENVIRONMENT
     params:

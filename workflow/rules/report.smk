@@ -18,6 +18,9 @@ rule write_report:
         "results/report.html",
     log:
         "logs/report.log",
+    group:
+        "report"
+    priority: 1
     threads: 1
     resources:
         mem_mb=2000,

@@ -30,6 +30,7 @@ properties:
             - 'null'
           current_frame:
             type: boolean
+          values: {}
       else:
         type: string
         description: An item is a name, or a mapping that defines one
@@ -39,6 +40,7 @@ properties:
     - world
     - candlepin
     - notap9
+    - fivepin
   deals:
     default: true
     description: count the deals of Set

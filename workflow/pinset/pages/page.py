@@ -14,6 +14,7 @@ import polars as pl
 from pinset.bowlers.figures import bowler_figures
 from pinset.bowlers.forecast import Forecaster, check_games
 from pinset.bowlers.history import Sheet, history_of, names_bowlers, read_sheets, tell_assumptions
+from pinset.charts.engine import check_address_space
 from pinset.files.atomic import Pathlike, write_bytes
 from pinset.files.errors import InputError
 from pinset.files.output import check_not_input
@@ -29,6 +30,7 @@ BUNDLE = "import sys, vl_convert; sys.stdout.buffer.write(vl_convert.javascript_
 def vega_script() -> Iterator[Callable[[], str]]:
     """A function that gives the chart library. Packing it takes as long as all the rest of a page
     and holds the GIL, so another process does that meanwhile."""
+    check_address_space()
     with subprocess.Popen([sys.executable, "-P", "-c", BUNDLE], stdout=subprocess.PIPE) as packer:
 
         def script() -> str:

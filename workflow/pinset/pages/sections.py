@@ -69,9 +69,14 @@ def checked_files(league: Season, tally: Tally) -> Iterator[tuple[str, int, int,
     yield tally.source, games["line"].n_unique(), problems, next(iter(tally.shown), None)
     for source, (file, numbering) in list(enumerate(book.audit.sources))[1:]:
         own = found.filter(source=source)
-        matches = [] if book.schedule is None else book.schedule.filter(source=source)["line"]
+        matches = own if book.schedule is None else book.schedule.filter(source=source)
         first = own.select(problem_text(numbering.where(line), pl.col("text"))).to_series()
-        yield file, len({*matches, *own["line"]}), own["line"].n_unique(), next(iter(first), None)
+        yield (
+            file,
+            len({*matches["line"], *own["line"]}),
+            own["line"].n_unique(),
+            next(iter(first), None),
+        )
 
 
 # What each bowler's view shows beside their row of figures.

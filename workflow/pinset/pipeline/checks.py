@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from pinset.files.atomic import Pathlike, write_bytes
-from pinset.files.cells import printable
+from pinset.files.errors import printable
 from pinset.files.output import Destination, table_writer
 from pinset.files.tally import Tally, counted
 from pinset.pipeline.artifacts import read_json

@@ -30,7 +30,7 @@ SWITCHES = {
     "deals": {"default": True, "description": "count the deals of Set"},
     "strict": {"default": False, "description": "fail the build if any row has a problem"},
 }
-DEFAULT_RULE_SETS = ["tenpin", "world", "candlepin", "notap9"]
+DEFAULT_RULE_SETS = ["tenpin", "world", "candlepin", "notap9", "fivepin"]
 RESERVED = ("all", "set", "bowlers", *SECTIONS)
 """Targets, and folders of results/."""
 MOST_FRAMES = MOST_PINS = 20
@@ -141,11 +141,11 @@ def check_countable(rules: Rules) -> None:
         raise InputError("a rule set of the workflow needs at least 2 frames")
     if (
         rules.frames > MOST_FRAMES
-        or rules.pins > MOST_PINS
-        or rules.frames * rules.pins > MOST_FRAMES_TIMES_PINS
+        or rules.rack > MOST_PINS
+        or rules.frames * rules.rack > MOST_FRAMES_TIMES_PINS
     ):
         raise InputError(
-            f"{rules.frames} frames of {rules.pins} pins are too many to count and draw; the "
+            f"{rules.frames} frames of {rules.rack} pins are too many to count and draw; the "
             f"limits are {MOST_FRAMES} frames, {MOST_PINS} pins, and {MOST_FRAMES_TIMES_PINS} "
             "for frames times pins"
         )
