@@ -62,7 +62,7 @@ def test_a_pattern_is_refused_with_the_cause(names, message):
 
 FOLDERS = {
     "dates that settle one another": [
-        "bowler,date,game\nB,13/2/2026,X X X X X X X X X X X X\nA,,abs\n,,XXXXXXXXXXXX\nTotal,,300\n",
+        "bowler,date,game\nB,13/2/2026,XXXXXXXXXXXX\nA,,abs\n,,XXXXXXXXXXXX\nTotal,,300\n",
         "bowler,date,game\nC,3/2/2026,9-9-9-9-9-9-9-9-9-9-\nb,3/2/2026,7/ 8\nb,3/2/2026,0\n",
     ],
     "series in weeks": [
@@ -102,8 +102,8 @@ def test_a_league_and_its_schedule_each_have_their_own_problems():
     sheet = saved("a.csv", f"week,team,bowler,game 1,game 2\n{rows}")
     schedule = saved("b.csv", "week,team,opponent\n1,T1,T2\n1,T3,T4\n1,T1,T4\n")
     scores, matches = checked_files(*read_league(sheet, read_options(schedule=schedule)))
-    assert (scores[:3], matches[:3]) == (("a.csv", 4, 1), ("b.csv", 3, 3))
-    assert matches[3].startswith("line 2: ")
+    assert (scores[:3], matches[:3]) == (("a.csv", 4, 1), ("b.csv", 3, 1))
+    assert matches[3].startswith("line 4: 'T1' plays twice")
 
 
 def reviewed(text):
