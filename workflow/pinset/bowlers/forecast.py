@@ -24,12 +24,12 @@ from pinset.bowling.rules import Rules, start
 from pinset.bowling.scoring import Thrown, standing_after
 from pinset.counting.chances import (
     Floats,
+    default_bowler,
     final_scores,
     mean_score,
     normalised,
     shot_of,
     tilted,
-    uniform,
 )
 from pinset.files.errors import InputError
 
@@ -99,7 +99,7 @@ def in_their_styles(
     centre = beliefs @ LEVELS
     spread = np.sqrt((beliefs * (LEVELS - centre[:, None]) ** 2).sum(axis=1))
     centre += weights * (by_balls - by_totals)
-    balls = tilted(styles[:, None], (centre - by_balls)[:, None] + np.outer(spread, NODES))
+    balls = tilted(styles[:, None], (centre - by_balls)[:, None] + np.outer(spread, NODES), rules)
     finals = final_scores(np.concatenate(balls), start(rules), 0, rules)
     shares = np.tile(normalised(NODE_SHARES), (len(bowlers), 1))
     return Prospects(bowlers, shares, balls, finals.reshape(*shares.shape, -1), rules)
@@ -136,7 +136,10 @@ class Forecaster:
         with_balls = games.filter(pl.col("clean").is_not_null())
         has_style = bowlers.is_in(with_balls["bowler"].implode())
         if not has_style.all():
-            shared = tilted(uniform(rules), LEVELS)[None], scores_by_level(rules)[None]
+            shared = (
+                tilted(default_bowler(rules), LEVELS, rules)[None],
+                scores_by_level(rules)[None],
+            )
             yield Prospects(bowlers.filter(~has_style), beliefs[~has_style], *shared, rules)
         if has_style.any():
             yield from self.styled(bowlers.filter(has_style), beliefs[has_style], with_balls)

@@ -14,12 +14,12 @@ from pinset.bowling.rules import Rules, start
 from pinset.counting.chances import (
     SPREAD_OF_BOWLERS,
     Floats,
+    default_bowler,
     final_scores,
     mean_score,
     merit,
     normalised,
     tilted,
-    uniform,
 )
 
 # A level is a tilt, and a belief is a row of chances with one for each of `LEVELS`.
@@ -48,7 +48,7 @@ FIRST_GAMES, NIGHTS_FOR_FORM = 9, 4_000
 @cache
 def scores_by_level(rules: Rules) -> Floats:
     """The exact chance of each score at each level."""
-    return final_scores(tilted(uniform(rules), LEVELS), start(rules), 0, rules)
+    return final_scores(tilted(default_bowler(rules), LEVELS, rules), start(rules), 0, rules)
 
 
 @cache
@@ -244,23 +244,23 @@ PRIOR_BALLS = 100
 """What the other bowlers are worth, at each number of pins standing."""
 
 
-def shrunk(counts: Floats, prior: Floats) -> Floats:
+def shrunk(counts: Floats, prior: Floats, rules: Rules) -> Floats:
     """Each bowler's chances, drawn towards the prior at that bowler's level.
 
     Tilting first keeps an expert among novices from being drawn down to them.
     """
-    merits, faced = merit(counts), counts.sum(axis=-1, keepdims=True)
+    merits, faced = merit(rules), counts.sum(axis=-1, keepdims=True)
     tilt, step = np.zeros(len(counts)), 8.0
     while step > 1e-6:  # bisect for the likeliest tilt
-        surplus = ((counts - faced * tilted(prior, tilt)) * merits).sum(axis=(1, 2, 3))
+        surplus = ((counts - faced * tilted(prior, tilt, rules)) * merits).sum(axis=(1, 2, 3))
         tilt, step = tilt + step * np.sign(surplus - tilt / SPREAD_OF_BOWLERS**2), step / 2
-    return normalised(counts + PRIOR_BALLS * tilted(prior, tilt))
+    return normalised(counts + PRIOR_BALLS * tilted(prior, tilt, rules))
 
 
 def counts_of(balls: pl.DataFrame, rules: Rules) -> Floats:
     """Some of a history's balls as an array, with the bowlers in the order of their numbers."""
     bowlers, places = np.unique(balls["bowler"], return_inverse=True)
-    counts = np.zeros((len(bowlers), *uniform(rules).shape))
+    counts = np.zeros((len(bowlers), *default_bowler(rules).shape))
     np.add.at(counts, (places, *balls.select(SHOT).to_numpy().T), balls["balls"].to_numpy())
     return counts
 
@@ -275,4 +275,4 @@ def styles_of(balls: pl.DataFrame, everyone: Floats, rules: Rules) -> Floats:
     The others are shrunk towards the default, and each bowler towards the others.
     """
     own = counts_of(balls, rules)
-    return shrunk(own, shrunk(everyone - own, uniform(rules)))
+    return shrunk(own, shrunk(everyone - own, default_bowler(rules), rules), rules)

@@ -50,7 +50,9 @@ def gains(chances: Floats, rules: Rules) -> tuple[float, float]:
     return float(with_spares - now), float(with_strikes - now)
 
 
-TARGET_A_GAME = 200
+def usual_target(rules: Rules) -> int:
+    """Two thirds of a perfect game: 200 in ten-pin, and 300 in five-pin."""
+    return 2 * top_score(rules) // 3
 
 
 class Contender(NamedTuple):
@@ -192,7 +194,7 @@ def odds_of(history: History, name: str | None, rival: str | None, options: Opti
     if games is None:
         games = 1 + max(len(options.bowled), len(options.opponent_bowled))
     check_games(games)
-    target = TARGET_A_GAME * games if options.target is None else options.target
+    target = usual_target(history.rules) * games if options.target is None else options.target
     forecaster, formula = Forecaster(history), options.handicap
     bowler = Contender(name, options.bowled, options.so_far)
     ours, our_chances = outlook(forecaster, bowler, games, target, formula)

@@ -30,7 +30,12 @@ from pinset.charts.theme import (
     whole_numbers,
 )
 
-TITLES = {"tenpin": "ten-pin", "world": "World Bowling", "notap9": "nine-pin no-tap"}
+TITLES = {
+    "tenpin": "ten-pin",
+    "world": "World Bowling",
+    "notap9": "nine-pin no-tap",
+    "fivepin": "five-pin",
+}
 
 
 @dataclass(frozen=True)

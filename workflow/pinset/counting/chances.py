@@ -132,6 +132,9 @@ def score_ranges(chances: Floats) -> dict[str, NDArray[np.int64]]:
 
 SPREAD_OF_BOWLERS = 0.2
 """The usual standard deviation of bowlers' tilts."""
+STRIKE_WEIGHT = 4
+"""With values, a strike is as likely as this many other first balls. Real five-pin bowlers owe more
+of their scores to strikes than equal chances give, and so their games vary more."""
 
 
 def strikes(rules: Rules) -> Floats:
@@ -149,6 +152,14 @@ def uniform(rules: Rules) -> Floats:
     return normalised(possible_balls(rules))
 
 
+def default_bowler(rules: Rules) -> Floats:
+    """The chances from which every level is a tilt."""
+    weights = possible_balls(rules).copy()
+    if rules.values:
+        weights[0, rules.rack, rules.rack] = STRIKE_WEIGHT
+    return normalised(weights)
+
+
 @cache
 def possible_balls(rules: Rules) -> Floats:
     """1 for each ball that can be thrown. A row that no game reaches allows any, to add up to 1."""
@@ -162,14 +173,17 @@ def possible_balls(rules: Rules) -> Floats:
     return np.where(possible.any(axis=-1, keepdims=True), possible, any_ball)
 
 
-def merit(chances: Floats) -> Floats:
-    """Of each ball: the pins that it fells, and one more if that is all of them."""
-    return np.arange(chances.shape[-1]) + np.eye(chances.shape[-1])
+def merit(rules: Rules) -> Floats:
+    """Of each ball: the pins that it fells, and one more if that is all of them.
+
+    Values count in units of the least pin.
+    """
+    return np.arange(rules.rack + 1) / min(rules.values or [1]) + np.eye(rules.rack + 1)
 
 
-def tilted(chances: Floats, tilt: Floats) -> Floats:
+def tilted(chances: Floats, tilt: Floats, rules: Rules) -> Floats:
     """The chances of a better bowler: each point of merit makes a ball e^tilt times as likely."""
-    return normalised(chances * np.exp(np.multiply.outer(tilt, merit(chances))[..., None, :, :]))
+    return normalised(chances * np.exp(np.multiply.outer(tilt, merit(rules))[..., None, :, :]))
 
 
 # A bowler of whom only the strike rate and the spare rate are known.
@@ -182,14 +196,14 @@ MAX_TILT = 3 * SPREAD_OF_BOWLERS
 
 def marking_as_often(mark_rate: float, rules: Rules) -> Floats:
     """The skill model's default bowler, tilted to strike or spare at this share of racks."""
-    default, strike = uniform(rules), strikes(rules)
+    default, strike = default_bowler(rules), strikes(rules)
     tilt, step = 0.0, MAX_TILT / 2
     while step > 1e-9:
-        chances = tilted(default, np.array(tilt))
+        chances = tilted(default, np.array(tilt), rules)
         spare_after = chances[1].diagonal()[::-1]
         marks = chances[0, rules.rack] @ (strike + (1 - strike) * spare_after)
         tilt, step = tilt + step * np.sign(mark_rate - marks), step / 2
-    return tilted(default, np.array(tilt))
+    return tilted(default, np.array(tilt), rules)
 
 
 def with_rate(chances: Floats, marks: Floats, rate: float) -> Floats:

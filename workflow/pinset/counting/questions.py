@@ -112,7 +112,7 @@ class Question:
     """A bowler's strike rate and spare rate; None counts each game once."""
 
     def __post_init__(self) -> None:
-        frames, pins = self.rules.frames, self.rules.pins
+        frames, pins = self.rules.frames, self.rules.rack
         is_large = frames > MAX_FRAMES or frames * pins > MAX_FRAMES_BY_PINS
         if is_large and (self.conditions.asked or self.rates):
             raise InputError(
@@ -154,7 +154,7 @@ def question_of(options: Options) -> Question:
     rules = options.rules
     frames = rules.frames if options.frame_count is None else options.frame_count
     pins = rules.pins if options.pins is None else options.pins
-    if rules.no_tap and pins < rules.no_tap:
+    if rules.no_tap and not rules.values and pins < rules.no_tap:
         raise InputError(f"this no-tap game needs at least {rules.no_tap} pins")
     try:
         rules = replace(rules, frames=frames, pins=pins)

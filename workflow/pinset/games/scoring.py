@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 
 import polars as pl
 
-from pinset.bowling.notation import parse
+from pinset.bowling.notation import parse, play_cell
 from pinset.bowling.rules import RULE_SETS, TENPIN, Rules, rule_set, top_score
 from pinset.bowling.tape import FILLER, PINS, UNREADABLE, ball_symbols, has_teens, play_tape
 from pinset.counting.blocks import count_type
@@ -180,9 +180,12 @@ def is_legal(game: Sampled, rules: Rules) -> bool:
     if not game.tape:
         return (game.recorded or 0) <= top_score(rules)
     read, unread, _ = game.tape.partition(UNREADABLE)
-    if unread:  # other rules may have a notation for the piece at which the tape ends
-        piece = parse(game.written or UNREADABLE, rules).tape
-        return has_teens(rules) and not play_tape(read + piece, game.framed, rules).fault
+    if unread and not has_teens(rules):
+        return False
+    if unread and not game.written:  # a list such as `15 13 2 10` was taken for frames
+        return not play_cell(read, rules).fault
+    if unread:  # these rules may have a symbol for the piece at which the tape ends
+        return not play_tape(read + parse(game.written or "", rules).tape, game.framed, rules).fault
     played = play_tape(game.tape, game.framed, rules)
     return not played.fault and game.recorded in (None, sum(b.score for _, _, b in played.balls))
 

@@ -1,0 +1,38 @@
+"""Forecasting each game of a file from all its others, for a file too short to walk through."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from benchmarks.backtest import marks_for
+from benchmarks.timing import Row
+from pinset.bowlers.forecast import Forecaster
+from pinset.bowlers.history import History, read_history
+from pinset.options import read_options
+
+LEAST, MOST = 0.72, 0.88
+
+
+def each_left_out(history: History) -> pl.DataFrame:
+    """The marks of each game whose bowler has another. The whole model is fitted without it."""
+    if not history.balls.is_empty():
+        raise SystemExit("leaving games out needs totals alone, as a game's balls would stay in")
+    games, chances = history.games, []
+    rows = games["bowler"].is_duplicated().arg_true()
+    for row in rows:
+        others = replace(history, games=games.filter(pl.int_range(pl.len()) != row))
+        chances.append(Forecaster(others).of(games["bowler"][row]).chances()[0])
+    if not chances:
+        raise SystemExit("leaving games out needs a bowler with two games or more")
+    return marks_for(np.array(chances), games["score"][rows])
+
+
+def left_out(path: Path, rules: str) -> Iterator[Row]:
+    marks = each_left_out(read_history([path], read_options(rules=rules)))
+    inside = marks["inside"].sum() / len(marks)
+    missed = "" if LEAST <= inside <= MOST else ": MISSED"
+    what = f"{path.name}, {len(marks):,} games left out in turn: inside the 80% interval"
+    yield what, f"{inside:.1%}", "", "", f"{LEAST:.0%} to {MOST:.0%}{missed}"
