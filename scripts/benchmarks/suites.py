@@ -27,7 +27,7 @@ def build(bench: Bench) -> Iterator[Row]:
     yield at_most(
         "a clean build with ten-pin as the only rule set", tenpin, "nothing to do", idle, 15
     )
-    yield at_most("a clean build of everything", clean, "nothing to do", idle, 22)
+    yield at_most("a clean build of everything", clean, "nothing to do", idle, 18)
     yield memory("its largest job", clean, 1000)
 
 

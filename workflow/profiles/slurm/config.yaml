@@ -1,7 +1,7 @@
 # snakemake --profile workflow/profiles/slurm; docs/cluster.md explains it.
 executor: slurm
 jobs: 50  # submissions in the queue at once
-cores: 8  # the most that one submission asks for
+cores: 2  # the most that one submission asks for, so that it fits any node
 
 # The rules name their groups. Jobs on small files share no data, so they are packed by number.
 group-components:
