@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.backtest import backtest
+from benchmarks.folders import folders
 from benchmarks.samples import write_cards, write_games, write_league
 from benchmarks.six_games import six_games
 from benchmarks.timing import Bench, Row, at_most, faster, memory
@@ -132,6 +133,7 @@ SUITES: dict[str, Callable[[Bench], Iterator[Row]]] = {
     suite.__name__: suite
     for suite in (
         build,
+        folders,
         start,
         score,
         bowlers,
