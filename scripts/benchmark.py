@@ -28,8 +28,17 @@ def main() -> None:
         default=[],
         help="real totals in order of time, for the backtest; may be repeated",
     )
+    parser.add_argument(
+        "--left-out",
+        nargs=2,
+        metavar=("PATH", "RULES"),
+        action="append",
+        default=[],
+        help="real totals and their rule set: forecast each game from the others",
+    )
     arguments = parser.parse_args()
     totals = [path.resolve() for path in arguments.totals]
+    left_out = [(Path(path).resolve(), rules) for path, rules in arguments.left_out]
     if unknown := set(arguments.suites) - set(suites.SUITES):
         parser.error(f"no suite is named {unknown.pop()!r}")
     games = arguments.games and arguments.games.resolve()
@@ -37,7 +46,7 @@ def main() -> None:
     print("| measure | pinset | against | ratio | goal |\n|---|---|---|---|---|")
     for name in arguments.suites or suites.SUITES:
         with tempfile.TemporaryDirectory() as folder:
-            bench = Bench(Path(folder), arguments.scale, arguments.repeats, games, totals)
+            bench = Bench(Path(folder), arguments.scale, arguments.repeats, games, totals, left_out)
             for row in suites.SUITES[name](bench):
                 print(f"| {' | '.join(row)} |", flush=True)
 

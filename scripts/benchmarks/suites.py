@@ -7,6 +7,7 @@ from pathlib import Path
 
 from benchmarks.backtest import backtest
 from benchmarks.folders import folders
+from benchmarks.left_out import left_out
 from benchmarks.samples import write_cards, write_games, write_league
 from benchmarks.six_games import six_games
 from benchmarks.timing import Bench, Row, at_most, faster, memory
@@ -81,6 +82,8 @@ def accuracy(bench: Bench) -> Iterator[Row]:
         yield from six_games(bench.games)
     for path in bench.totals:
         yield from backtest(path)
+    for path, rules in bench.left_out:
+        yield from left_out(path, rules)
 
 
 def league(bench: Bench) -> Iterator[Row]:

@@ -44,6 +44,8 @@ class Bench:
     """Real games, if the user has some."""
     totals: Sequence[Path] = ()
     """Real histories of totals."""
+    left_out: Sequence[tuple[Path, str]] = ()
+    """Real totals in no order, each with the name of its rule set."""
 
     def rows(self, millions: float) -> int:
         return round(millions * 1e6 * self.scale)
