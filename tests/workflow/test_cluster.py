@@ -42,7 +42,7 @@ def test_small_files_go_fifty_to_a_submission(plan, root, tmp_path):
     assert [jobs for name, jobs in groups if name == "files"] == [10, 50]
 
 
-def test_a_local_build_has_no_groups(snakemake, root, tmp_path):
-    run = snakemake(tmp_path, "--snakefile", root / "Snakefile", "--dry-run")
-    assert "tenpin: plot the charts" in run.out + run.err
-    assert "Group job" not in run.out + run.err
+def test_a_local_build_has_no_groups(built):
+    told = "".join(log.read_text() for log in built.glob(".snakemake/log/*.log"))
+    assert "tenpin: plot the charts" in told
+    assert "Group job" not in told
