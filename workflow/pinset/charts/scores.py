@@ -228,7 +228,9 @@ def marks(counted: Counted) -> Figure:
 
 def balls(counted: Counted) -> Figure:
     means = counted.by_score.select("score", "mean_balls")
-    peak = means.filter(pl.col("mean_balls") == pl.max("mean_balls")).tail(1)
+    is_most = pl.col("mean_balls") == pl.max("mean_balls")
+    run = is_most.rle_id()  # the peak is where the first run of longest games ends
+    peak = means.filter(run == run.filter(is_most).first()).tail(1)
     score, most = peak.row(0)
     y = alt.Y("mean_balls:Q", title="Mean balls in a game").scale(zero=False)
     finding = f"Games are longest at a score of {score}, with {most:.2f} balls on average"
