@@ -17,6 +17,7 @@ from pinset.pages.sections import checked_files
 from pinset.pipeline.checks import check_of_games
 from pinset.pipeline.folders import files_matching, is_pattern
 from pinset.pipeline.gathering import gather_history, store_games
+from pinset.pipeline.report import triples_tables
 
 
 @pytest.fixture(autouse=True)
@@ -114,7 +115,7 @@ def reviewed(text):
 def test_a_triple_down_three_rows_is_listed_once():
     review = reviewed("card,reason\n1111,a\n2222,b\n0000,c\n\n1111,d\n1112,e\n1121,f\n")
     assert review["counts"] == [2, 1, 1, 0, 0]
-    assert [row[:3] for row in review["listed"]] == [("6", "1111; 1112; 1121", "no set")]
+    assert [row[:3] for row in review["listed"]] == [("6", "1111;\n1112;\n1121", "no set")]
 
 
 def test_a_file_with_no_triples_has_counts_of_nought():
@@ -125,4 +126,4 @@ def test_a_long_list_keeps_its_problems_and_says_what_it_leaves_out(monkeypatch)
     monkeypatch.setattr(triples, "MOST_OF_A_FILE", 2)
     review = reviewed("card1,card2,card3\n" + "1111,1112,1121\n" * 3 + "1111,2222,what\n")
     assert [row[0] for row in review["listed"]] == ["2", "5"]
-    assert "These are 2 of 4" in triples.triples_tables([("a.csv", review)])[1]["note"]
+    assert "These are 2 of 4" in triples_tables([("a.csv", review)])[1]["note"]

@@ -149,7 +149,7 @@ def test_the_report_shows_a_wrong_answer_and_a_misspelt_card(with_folders, open_
     assert "Pupil A.csv (2)" in verdict.inner_text()
     assert saved_rows(page.locator("#triples-1-counts"))[1] == ["Pupil A.csv", *"41212"]
     _, wrong, misspelt, right = saved_rows(page.locator("#triples-1-listed"))
-    cards = "1 purple empty oval; 2 purple empty oval; 3 red empty oval"
+    cards = "1 purple empty oval;\n2 purple empty oval;\n3 red empty oval"
     assert wrong[:4] == ["3", cards, "no set", "color: two purple, one red"]
     assert "answer" in wrong[4]
     assert (misspelt[0], misspelt[2]) == ("4", "unreadable")

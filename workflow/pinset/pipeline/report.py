@@ -1,8 +1,9 @@
 """The workflow's report: every rule set, the user's files and Set on one page."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -10,9 +11,10 @@ from pinset.charts.deals import Dealt, sets_on_a_board
 from pinset.charts.scores import CHARTS, Counted, compared
 from pinset.charts.theme import share_in_words
 from pinset.files.atomic import Pathlike, write_bytes
+from pinset.files.tally import counted
 from pinset.pages.page import rendered, vega_script
 from pinset.pages.tables import PageTable, page_table
-from pinset.pages.triples import triples_tables
+from pinset.pages.triples import COUNTS, LISTED, MOST_OF_A_FOLDER, first_listed
 from pinset.pipeline.artifacts import read_artifact, read_json, read_results
 from pinset.pipeline.checks import Check, headline, read_checks
 
@@ -34,6 +36,31 @@ def faulty_files(checks: Sequence[Check]) -> PageTable:
     return page_table(
         "files", "Files with problems", pl.DataFrame(rows, columns, orient="row"), "file"
     )
+
+
+def triples_tables(files: Sequence[tuple[str, Mapping[str, Any]]]) -> list[PageTable]:
+    """Of the files under one name, each with its `review`."""
+    counts = [(Path(file).name, *own["counts"]) for file, own in files]
+    rows = [(Path(file).name, *row) for file, own in files for row in own["listed"]]
+    listed = first_listed(
+        pl.DataFrame(rows, {"file": pl.String, **LISTED}, orient="row"), MOST_OF_A_FOLDER
+    )
+    to_list = sum(own["to_list"] for _, own in files)
+    note = "Each triple that is no set, is unreadable or has a problem."
+    if not to_list:
+        note = "Every triple is a set, and none has a problem."
+    elif to_list > len(listed):
+        note += (
+            f" These are {len(listed):,} of {counted(to_list, 'such triple')}, problems before "
+            "the rest; results/triples has them all."
+        )
+    listed = listed if len(files) > 1 else listed.drop("file")
+    return [
+        page_table(
+            "counts", "Counts", pl.DataFrame(counts, ["file", *COUNTS], orient="row"), "file"
+        ),
+        page_table("listed", "Triples to look at", listed, "line", note),
+    ]
 
 
 def judged_files(checks: Sequence[Check]) -> dict[str, list[PageTable]]:
