@@ -337,7 +337,12 @@ class Options:
 
     # Odds
     target: Annotated[
-        int | None, Option(WHOLE, ["odds"], "the score to reach: unless given, 200 a game")
+        int | None,
+        Option(
+            WHOLE,
+            ["odds"],
+            "the score to reach: unless given, two thirds of a perfect game for each",
+        ),
     ] = None
     bowled: Annotated[tuple[int, ...], Option(SCORES, ["odds"], "the finished games")] = ()
     so_far: Annotated[str, Option(GAME, ["odds"], "the game under way")] = ""

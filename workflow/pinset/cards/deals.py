@@ -47,8 +47,10 @@ def canonical(hand: Hand) -> Hand:
     such systems to each other, so the least reading of the hand in any of them is the same.
     A reading is compared as one number, which has room for nine cards.
     """
-    held = np.isin(np.arange(DECK), hand)
+    held = np.bincount(hand, minlength=DECK) > 0
     for corners in count(1):
+        if VALUES ** (corners - 1) < len(hand):  # so few corners span too few points
+            continue
         weights, renumberings = mixtures(corners)
         bases = POINTS[np.array(list(combinations(hand, corners)))]
         covered = held[from_digits(weights @ bases)]
@@ -84,6 +86,8 @@ def classes_up_to(cards: int, deck: int = DECK) -> dict[Hand, int]:
 THIRD = np.reshape(third_cards(), (DECK, DECK))
 HELD = 1000
 """Added to the count for a card that the hand holds already; no deal has so many sets."""
+BATCH = 8192
+"""The ways to add cards that are tried at once: few enough to stay in the processor's cache."""
 
 
 def sets_in(cards: Integers) -> Integers:
@@ -98,22 +102,26 @@ def extended(classes: dict[Hand, int], more: int, deck: int) -> Counter[int]:
     """The deals by their sets, from every way to add `more` cards to hands of one size."""
     choices = chain.from_iterable(combinations(range(deck), more))
     added = np.fromiter(choices, np.intp).reshape(comb(deck, more), more).T.copy()
-    among_added = sets_in(added).astype(np.int16)
-    thirds = [THIRD[first, second] for first, second in combinations(added, 2)]
-    ways: Counter[int] = Counter()
-    for hand, hands in classes.items():
-        held = np.bincount(hand, minlength=deck).astype(np.int16)
-        pairs = np.bincount([THIRD[pair] for pair in combinations(hand, 2)], minlength=deck)
-        completed = (pairs + HELD * held).astype(np.int16)
+    # These have a row for each card and a column for each hand, so one look-up serves all hands.
+    held = np.array([np.bincount(hand, minlength=deck) for hand in classes], np.int16).T.copy()
+    thirds = ([THIRD[pair] for pair in combinations(hand, 2)] for hand in classes)
+    pairs = np.array([np.bincount(cards, minlength=deck) for cards in thirds], np.int16).T.copy()
+    within = (pairs * held).sum(axis=0, dtype=np.int16) // SET_SIZE
+    completed = pairs + HELD * held
+    found = np.zeros((len(classes), HELD), np.int64)
+    for start in range(0, comb(deck, more), BATCH):
+        batch = added[:, start : start + BATCH]
         # A set has none, one, two or three of the added cards.
-        sets = among_added + np.int16(pairs @ held // SET_SIZE)
-        for cards in added:
-            sets += completed.take(cards)
-        for cards in thirds:
-            sets += held.take(cards)
-        ways.update({n: hands * int(found) for n, found in enumerate(np.bincount(sets)[:HELD])})
+        sets = within + sets_in(batch).astype(np.int16)[:, np.newaxis]
+        for cards in batch:
+            sets += completed.take(cards, axis=0)
+        for first, second in combinations(batch, 2):
+            sets += held.take(THIRD[first, second], axis=0)
+        found += [np.bincount(column, minlength=HELD)[:HELD] for column in sets.T]
+    ways = np.array(list(classes.values()), object) @ found  # Python integers never wrap
     # Any `more` of a deal's cards may have been the added ones.
-    return +Counter({n: total // comb(len(hand) + more, more) for n, total in ways.items()})
+    orders = comb(len(next(iter(classes))) + more, more)
+    return +Counter({n: total // orders for n, total in enumerate(ways)})
 
 
 def deal_table(classes: dict[Hand, int], sizes: Iterable[int], deck: int = DECK) -> pl.DataFrame:
