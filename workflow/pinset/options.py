@@ -36,6 +36,7 @@ CARD_LAYOUTS = {
 }
 LEAGUE_TABLES = ("standings", "matches", "bowlers", "leaders", "odds")
 SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space": " "}
+USUAL_VACANCY = 120
 TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 Roles = dict[str, list[str]]
@@ -47,6 +48,9 @@ class Formula(NamedTuple):
 
     percent: int
     base: int
+
+    def __str__(self) -> str:
+        return f"{self.percent}:{self.base}"
 
 
 class Points(NamedTuple):
@@ -69,7 +73,8 @@ class Span(NamedTuple):
         return self.least <= number and (self.most is None or number <= self.most)
 
 
-ONE_EACH = Points(Fraction(1), Fraction(1))
+ONE_EACH, NO_POINTS = Points(Fraction(1), Fraction(1)), Points(Fraction(0), Fraction(0))
+WORTH = r"([0-9]{1,4}(?:\.[0-9]{1,2})?)"
 
 
 # A reader takes a value as text, from YAML or from Python, and raises ValueError if it is unfit.
@@ -188,8 +193,25 @@ def read_formula(value: object) -> Formula:
 
 
 def read_points(value: object) -> Points:
-    number = r"([0-9]{1,4}(?:\.[0-9]{1,2})?)"
-    return Points(*map(Fraction, parts_of(value, rf"{number}\s*:\s*{number}")))
+    return Points(*map(Fraction, parts_of(value, rf"{WORTH}\s*:\s*{WORTH}")))
+
+
+def commas_or_list(value: object) -> list[Any]:
+    return re.split(r"\s*[,;]\s*", value.strip()) if isinstance(value, str) else items_of(value)
+
+
+def read_rank_points(value: object) -> tuple[Fraction, ...]:
+    return tuple(Fraction(*parts_of(item, WORTH)) for item in commas_or_list(value))
+
+
+def read_weeks(value: object) -> tuple[str, ...]:
+    weeks = tuple(str(read_week(week)) for week in commas_or_list(value))
+    require(all(weeks))
+    return weeks
+
+
+def read_day(value: object) -> date:
+    return date.fromisoformat(parts_of(value, r"([0-9]{4}-[0-9]{2}-[0-9]{2})(?:[ T].*)?")[0])
 
 
 class Kind(NamedTuple):
@@ -221,6 +243,14 @@ def one_of(names: Collection[str]) -> Kind:
     return Kind(read, "NAME", f"one of {', '.join(names)}")
 
 
+def whole_from(least: int, most: int) -> Kind:
+    def read(value: object) -> int:
+        require(least <= (number := read_whole(value)) <= most)
+        return number
+
+    return Kind(read, "N", f"a whole number from {least} to {most}")
+
+
 SWITCH = Kind(read_truth, "", "true or false")
 TEXT = Kind(read_text, "NAME", "text")
 NAMES = Kind(read_names, "NAME", "a name or a list of names", repeats=True)
@@ -238,6 +268,10 @@ SEPARATOR = Kind(read_separator, "CHAR", "one character, or tab, comma, semicolo
 RULES = Kind(read_rules, "NAME", f"one of {', '.join(RULE_SETS)}")
 FORMULA = Kind(read_formula, "PERCENT:BASE", "PERCENT:BASE, such as 90:220")
 POINTS = Kind(read_points, "GAME:SERIES", "GAME:SERIES, such as 2:1 (in quotes in a config)")
+RANK_POINTS = Kind(read_rank_points, "POINTS", "points from first place down, such as 3,2,1")
+WEEKS = Kind(read_weeks, "WEEKS", "weeks, such as 17 or 12,23")
+DAY = Kind(read_day, "DATE", "a date such as 2026-09-08")
+PINS = whole_from(0, 999)
 ROLES = Kind(
     read_roles,
     "ROLE=COLUMN[,COLUMN...]",
@@ -248,9 +282,12 @@ ROLES = Kind(
 
 # The ways in, and the commands that share options.
 
-FLAG, KEYWORD, CONFIG = "flag", "keyword", "config"
+FLAG, KEYWORD, CONFIG, SETTING = "flag", "keyword", "config", "setting"
+ALL_WAYS = (FLAG, KEYWORD, CONFIG, SETTING)
+"""A setting is a row of a book's Settings worksheet."""
 
 OF_LEAGUES = ("league", "report")
+OF_BOOKS = (*OF_LEAGUES, "start")
 OF_BOWLERS = ("bowlers", "odds", *OF_LEAGUES)
 OF_GAMES = ("score", "inspect", *OF_BOWLERS)
 OF_CARDS = ("sets", "boards")
@@ -270,6 +307,10 @@ class Option(NamedTuple):
     """If not the name with dashes."""
     kind_in: Mapping[str, Kind] = {}
     """For the commands that take fewer values."""
+
+
+def setting(kind: Kind, help: str) -> Option:
+    return Option(kind, OF_BOOKS, help, ALL_WAYS)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -312,7 +353,9 @@ class Options:
     cards: Annotated[bool, Option(SWITCH, ["inspect"], "the file holds Set cards", [FLAG])] = False
 
     # Games and bowlers
-    rules: Annotated[Rules, Option(RULES, [*OF_GAMES, *OF_COUNTS], "the rule set")] = TENPIN
+    rules: Annotated[
+        Rules, Option(RULES, [*OF_GAMES, *OF_COUNTS, "start"], "the rule set", ALL_WAYS)
+    ] = TENPIN
     filler: Annotated[
         bool | None,
         Option(SWITCH, OF_GAMES, "among numbered balls, a 0 after a strike is filler, not a miss"),
@@ -322,15 +365,17 @@ class Options:
         str | None, Option(TEXT, OF_BOWLERS, "the bowler of a file that has no such column")
     ] = None
     handicap: Annotated[
-        Formula | None, Option(FORMULA, OF_BOWLERS, "a percent of a base less the average")
+        Formula | None,
+        Option(FORMULA, [*OF_BOWLERS, "start"], "a percent of a base less the average", ALL_WAYS),
     ] = None
     games: Annotated[
         int | None,
         Option(
             WHOLE,
-            ["bowlers", "odds", "report"],
+            ["bowlers", "odds", "report", "start"],
             "the games of the series to forecast: unless given, 1 for bowlers, one more than "
-            "those bowled for odds, and 3 or the league's for report",
+            "those bowled for odds, and 3 or the league's for report. For start, the games of a "
+            "night: unless given, 3",
             [FLAG, KEYWORD],
         ),
     ] = None
@@ -353,16 +398,50 @@ class Options:
 
     # A league
     schedule: Annotated[Any, Option(TABLE, OF_LEAGUES, "a table of week, team and opponent")] = None
+    roster: Annotated[
+        Any, Option(TABLE, OF_BOOKS, "a table of team, bowler and entering average")
+    ] = None
+    title: Annotated[str | None, setting(TEXT, "the league's name")] = None
     establish: Annotated[
-        int, Option(WHOLE, OF_LEAGUES, "the games that end the use of an entering average")
+        int, setting(WHOLE, "the games that end the use of an entering average")
     ] = 3
-    points: Annotated[
-        Points, Option(POINTS, OF_LEAGUES, "what a game and the series are worth")
-    ] = ONE_EACH
+    handicap_cap: Annotated[
+        int | None, setting(PINS, "the most handicap that a bowler gets in a game")
+    ] = None
+    points: Annotated[Points, setting(POINTS, "what a game and the series are worth")] = ONE_EACH
+    bowler_points: Annotated[
+        Points, setting(POINTS, "the same, between two bowlers in one position")
+    ] = NO_POINTS
+    rank_points: Annotated[
+        tuple[Fraction, ...], setting(RANK_POINTS, "for the week's best team series")
+    ] = ()
+    absent_less: Annotated[int, setting(PINS, "an absentee scores their average less this")] = 10
+    vacancy: Annotated[
+        int | None, setting(PINS, "a vacancy's score and average; 120 in ten-pin unless given")
+    ] = None
+    lineup: Annotated[
+        int, setting(whole_from(1, 99), "with fewer bowlers present, a team forfeits the game")
+    ] = 1
+    earn_less: Annotated[
+        int, setting(PINS, "to earn a forfeit, reach the averages less this for each bowler")
+    ] = 10
+    bye: Annotated[
+        str, setting(one_of(["none", "earn", "win"]), "how a team with a bye gets points")
+    ] = "none"
+    restart: Annotated[tuple[str, ...], setting(WEEKS, "when the standings start again")] = ()
     season: Annotated[
         str | None, Option(TEXT, OF_LEAGUES, "the season, of a sheet that has several")
     ] = None
     through: Annotated[str | date | None, Option(WEEK, OF_LEAGUES, "the last week to count")] = None
+
+    # A new book
+    teams: Annotated[int | None, Option(whole_from(2, 200), ["start"], "the teams", [FLAG])] = None
+    bowlers: Annotated[
+        int | None, Option(whole_from(1, 20), ["start"], "the bowlers in a line-up", [FLAG])
+    ] = None
+    weeks: Annotated[int | None, Option(whole_from(1, 104), ["start"], "the weeks", [FLAG])] = None
+    first_night: Annotated[date | None, Option(DAY, ["start"], "the date of week 1", [FLAG])] = None
+    first_lane: Annotated[int, Option(whole_from(1, 999), ["start"], "the lowest lane", [FLAG])] = 1
 
     # Set
     one_deck: Annotated[bool, Option(SWITCH, ["sets"], "a repeated card is a problem")] = False
@@ -431,6 +510,17 @@ class Options:
     stated: frozenset[str] = field(default=frozenset(), compare=False)
     """The fields that the user really gave."""
 
+    @property
+    def vacancy_score(self) -> int | None:
+        """Only a game that scores as ten-pin does has a usual one."""
+        is_like_tenpin = replace(self.rules, no_tap=None, current_frame=False) == TENPIN
+        return USUAL_VACANCY if self.vacancy is None and is_like_tenpin else self.vacancy
+
+    @property
+    def more_tables(self) -> list[Any]:
+        """The inputs that options name."""
+        return [table for table in (self.schedule, self.roster) if table is not None]
+
     def over(self, others: "Options") -> "Options":
         """These options where they are stated, and the others elsewhere.
 
@@ -452,19 +542,20 @@ class Declared(NamedTuple):
     default: Any
     help: str
 
-    @property
-    def default_text(self) -> str:
-        """As a user would write it. Empty for a switch, or if there is no value by default."""
-        if self.kind is SWITCH or self.default in (None, ()):
+    def as_written(self, value: Any) -> str:
+        """A checked value as a user would write it. Empty for a switch, or for no value."""
+        if self.kind is SWITCH or value in (None, ()):
             return ""
         if self.kind is RULES:
-            return next(name for name, rules in RULE_SETS.items() if rules == self.default)
-        return str(self.default)
+            return next((name for name, rules in RULE_SETS.items() if rules == value), str(value))
+        if self.kind is RANK_POINTS:
+            return ",".join(f"{float(points):g}" for points in value)
+        return ",".join(value) if self.kind is WEEKS else str(value)
 
     @property
     def description(self) -> str:
-        default = f"; default: {self.default_text}" if self.default_text else ""
-        is_plain = self.kind in (SWITCH, TEXT, NAMES, COLUMN, WHOLE, PATH, TABLE, ROLES)
+        default = (text := self.as_written(self.default)) and f"; default: {text}"
+        is_plain = self.kind in (SWITCH, TEXT, NAMES, COLUMN, WHOLE, PINS, PATH, TABLE, ROLES)
         return f"{self.help}{'' if is_plain else f'; {self.kind.expected}'}{default}"
 
 

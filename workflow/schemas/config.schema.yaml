@@ -143,11 +143,37 @@ properties:
           type: string
           pattern: ^[^{}]+$
           description: A path is text without braces, which Snakemake would take for a wildcard
+        roster:
+          type: string
+          pattern: ^[^{}]+$
+          description: A path is text without braces, which Snakemake would take for a wildcard
+        title:
+          description: the league's name
         establish:
           description: 'the games that end the use of an entering average; default: 3'
+        handicap_cap:
+          description: the most handicap that a bowler gets in a game
         points:
           description: 'what a game and the series are worth; GAME:SERIES, such as 2:1 (in quotes in a
             config); default: 1:1'
+        bowler_points:
+          description: 'the same, between two bowlers in one position; GAME:SERIES, such as 2:1 (in quotes
+            in a config); default: 0:0'
+        rank_points:
+          description: for the week's best team series; points from first place down, such as 3,2,1
+        absent_less:
+          description: 'an absentee scores their average less this; default: 10'
+        vacancy:
+          description: a vacancy's score and average; 120 in ten-pin unless given
+        lineup:
+          description: 'with fewer bowlers present, a team forfeits the game; a whole number from 1 to
+            99; default: 1'
+        earn_less:
+          description: 'to earn a forfeit, reach the averages less this for each bowler; default: 10'
+        bye:
+          description: 'how a team with a bye gets points; one of none, earn, win; default: none'
+        restart:
+          description: when the standings start again; weeks, such as 17 or 12,23
         season:
           description: the season, of a sheet that has several
         through:
