@@ -1,26 +1,28 @@
 """Random seasons, and a plain loop that runs them. It shares nothing with the library."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from fractions import Fraction
+from typing import NamedTuple
 
 HEADER = "week,team,bowler,avg,game1,game2,game3"
 
 
 def random_season(rng):
-    """The sheet's rows, and the schedule's. Scores are coarse, so that there are ties."""
+    """A bare sheet's rows, and the schedule's. Scores are coarse, so that there are ties."""
     teams, size = [f"Team {n}" for n in range(rng.choice([2, 4, 6]))], rng.randint(1, 3)
     rows, schedule = [], []
     for week in range(1, rng.randint(2, 12)):
         order = rng.sample(teams, len(teams))
         schedule += [[week, *order[n : n + 2]] for n in range(0, len(order), 2)]
         for team in teams:
-            for seat in rng.sample("ABCD", size):
+            for position, seat in enumerate(rng.sample("ABCD", size)):
                 name = f"{team} {seat}"
                 is_known = any(row[2] == name for row in rows)
                 average = "" if is_known else rng.choice(["", 140, 165, 230])
                 games = [rng.choice([150, 160, 171]) for _ in range(3)]
-                if team != teams[0] and rng.random() < 0.1:
+                if position and rng.random() < 0.1:
                     name, average, games = "Vacant", "", [rng.choice(["", 130])] * 3
-                elif team != teams[0] and is_known and rng.random() < 0.3:
+                elif position and is_known and rng.random() < 0.3:
                     games = [rng.choice([game, "abs", "a135"]) for game in games]
                 rows.append([week, team, name, average, *games])
     return rows, schedule
@@ -30,32 +32,286 @@ def as_csv(header, rows):
     return "".join(f"{line}\n" for line in [header, *(",".join(map(str, row)) for row in rows)])
 
 
+class League(NamedTuple):
+    settings: dict
+    """As they are typed."""
+    roster: list
+    """Team, bowler, entering average and group."""
+    schedule: list
+    """Week, lanes, team and opponent."""
+    scores: list
+    """Week, team, bowler and each game."""
+
+
+DEFAULTS = {
+    "handicap": "0:0",
+    "handicap_cap": 999,
+    "establish": 3,
+    "points": "1:1",
+    "bowler_points": "0:0",
+    "rank_points": "",
+    "absent_less": 10,
+    "vacancy": 120,
+    "lineup": 1,
+    "earn_less": 10,
+    "bye": "none",
+    "restart": "",
+}
+PLACES = ["1st", "2nd", "3rd", "4th", "5th", "6th", "7th"]
+
+
+def random_settings(rng, size, weeks):
+    restarts = sorted(rng.sample(range(2, weeks + 1), rng.randint(1, 2)))
+    choices = {
+        "handicap": ["90:220", "100:200", "80:165"],
+        "handicap_cap": [0, 20, 45],
+        "establish": [1, 6, 9],
+        "points": ["2:1", "1:0", "0.5:3"],
+        "bowler_points": ["1:1", "1:0", "0.5:2"],
+        "rank_points": ["3,2,1", "1", "2,2,1.5,1,1,1,1,1"],
+        "absent_less": [0, 15],
+        "vacancy": [150, 160],
+        "lineup": range(1, size + 1),
+        "earn_less": [0, 5, 20],
+        "bye": ["none", "earn", "earn", "win", "win"],
+        "restart": [",".join(map(str, restarts))],
+    }
+    return {name: rng.choice(values) for name, values in choices.items() if rng.random() < 0.7}
+
+
+def random_night(rng, team, names, games):
+    """A team's rows, each a name and its games."""
+    if rng.random() < 0.06:
+        return [["Forfeit", *[""] * games]]
+    rows = []
+    for position, name in enumerate(names):
+        scores, luck = [rng.choice([150, 160, 170]) for _ in range(games)], rng.random()
+        if luck < 0.1:
+            scores = ["abs"] * games
+        elif luck < 0.22:
+            scores = [rng.choice([score, score, "abs", "a135"]) for score in scores]
+        elif luck < 0.3:
+            name = f"Spare {team[-1]}{position}" + rng.choice(["", " (sub)"])
+        elif position and luck < 0.38:
+            name, scores = "Vacant", [""] * games
+        elif position and luck < 0.42:
+            continue
+        rows.append([name, *scores])
+    return rows
+
+
+def random_league(rng):
+    """A book in which anything may happen. Scores are coarse, so that there are ties."""
+    teams = [f"Team {n}" for n in range(1, rng.randint(2, 7) + 1)]
+    size, games, weeks = rng.randint(1, 4), rng.choice([2, 3, 3, 4]), rng.randint(3, 9)
+    settings, latest = random_settings(rng, size, weeks), rng.randint(weeks - 2, weeks)
+    names = {team: [f"Bowler {team[-1]}{seat}" for seat in "ABCD"[:size]] for team in teams}
+    roster = [
+        [team, name, rng.choice(["", 140, 160, 170, 230]), rng.choice(["Men", "Women"])]
+        for team in teams
+        for name in names[team]
+    ]
+    schedule, scores = [], []
+    for week in range(1, weeks + 1):
+        by_place = week > 1 and rng.random() < 0.3
+        order = [*(PLACES[: len(teams)] if by_place else rng.sample(teams, len(teams))), "Bye"]
+        pairs = [order[n : n + 2] for n in range(0, len(teams), 2)]
+        schedule += [[week, f"{2 * n + 1}-{2 * n + 2}", *pair] for n, pair in enumerate(pairs)]
+        # One match of three is postponed or bowled ahead without changing the latest week.
+        moved = pairs[0] if len(teams) >= 6 and not by_place and rng.random() < 0.5 else []
+        for team in teams:
+            if (week <= latest) != (team in moved):
+                lineup = rng.sample(names[team], size)
+                scores += [[week, team, *row] for row in random_night(rng, team, lineup, games)]
+    return League(settings, roster, schedule, scores)
+
+
+class Seat(NamedTuple):
+    """A position on one night. The lists have an item for each game."""
+
+    average: int
+    handicap: int
+    scores: list
+    present: list
+
+
+class Side(NamedTuple):
+    """A team on one night."""
+
+    seats: list
+    stands: list
+    """For each game, that it is not forfeited."""
+
+    def totals(self, seats, handicap=True):
+        return [
+            sum(seat.scores[game] + seat.handicap * handicap for seat in seats) if stands else 0
+            for game, stands in enumerate(self.stands)
+        ]
+
+
+def numbers(text, separator):
+    return [Fraction(part) for part in str(text).split(separator) if part]
+
+
+def seat_of(name, games, entering, before, rules):
+    real = [game for game in games if isinstance(game, int)]
+    if name == "Vacant":
+        real, average = [], games[0] or None
+    elif entering and len(before) < rules["establish"]:
+        average = entering
+    else:
+        average = sum(before or real) // len(before or real) if before or real else None
+    absent = rules["vacancy"] if average is None else average - rules["absent_less"]
+    average = rules["vacancy"] if average is None else average
+    percent, base = numbers(rules["handicap"], ":")
+    handicap = min(rules["handicap_cap"], max(0, (base - average) * percent // 100))
+    scores = [{"abs": absent, "": absent, "a135": 135}.get(game, game) for game in games]
+    return Seat(average, handicap, scores, [bool(real) and isinstance(g, int) for g in games])
+
+
+def compare(ours, theirs):
+    return Fraction(1, 2) if ours == theirs else int(ours > theirs)
+
+
+def contest(us, seats, them, opposite, able, earn_less):
+    """The games and the series that some seats win. Only a game that is `able` can be earned."""
+    ours, scratch = us.totals(seats), us.totals(seats, handicap=False)
+    theirs, target = them.totals(opposite), sum(seat.average - earn_less for seat in seats)
+    opposed = [stands and bool(opposite) for stands in them.stands]
+    games = 0
+    for game, stands in enumerate(us.stands):
+        if stands and opposed[game]:
+            games += compare(ours[game], theirs[game])
+        elif stands and able[game]:
+            games += scratch[game] >= target
+    if any(opposed):
+        return games, compare(sum(ours), sum(theirs)) if any(us.stands) else 0
+    return games, all(us.stands) and all(able) and sum(scratch) >= target * len(ours)
+
+
+def match(us, them, rules):
+    """One team's figures. With a bye, `them` is None."""
+    games, bye = len(us.stands), rules["bye"] if them is None else None
+    if bye == "none":
+        return {}
+    them = them or Side([], [False] * games)
+    if bye == "win":
+        team = sum(us.stands), any(us.stands)
+        bowlers = [team] * len(us.seats)
+    else:
+        team = contest(us, us.seats, them, them.seats, us.stands, rules["earn_less"])
+        bowlers = [
+            contest(us, [seat], them, them.seats[n : n + 1], seat.present, rules["earn_less"])
+            for n, seat in enumerate(us.seats)
+        ]
+
+    def worth(setting, won):
+        game, series = numbers(rules[setting], ":")
+        return won[0] * game + won[1] * series
+
+    points = worth("points", team) + sum(worth("bowler_points", won) for won in bowlers)
+    positions = max(len(us.seats), len(them.seats))
+    offered = worth("points", (games, 1)) + positions * worth("bowler_points", (games, 1))
+    return {
+        "points": points,
+        "points_lost": offered - points,
+        "games_won": team[0],
+        "games_lost": games - team[0],
+    }
+
+
+def ranked(part):
+    """The teams from first to last."""
+    return sorted(
+        part, key=lambda team: (-part[team]["points"], -part[team]["handicap_pins"], team)
+    )
+
+
+def latest_week(league):
+    filled = {(week, team) for week, team, *_ in league.scores}
+    teams, latest = {team for team, *_ in league.roster}, 0
+    for week in sorted({row[0] for row in league.schedule}):
+        pairs = [row[2:] for row in league.schedule if row[0] == week and "Bye" not in row]
+        # The teams of a position round are only ever filled in all together.
+        done = [
+            all((week, t) in filled for t in (teams if a in PLACES else (a, b))) for a, b in pairs
+        ]
+        if 2 * sum(done) >= len(pairs):
+            latest = week
+    return latest
+
+
+class Played(NamedTuple):
+    matches: dict
+    """The opponent and the points, by week and team."""
+    parts: dict
+    """Each team's figures, by the part's name."""
+    bowled: dict
+    """Each bowler's games."""
+    coming: dict
+    """Each bowler's seat next week."""
+
+
+def play(league):
+    rules = DEFAULTS | league.settings
+    entering = {name: average for _, name, average, *_ in league.roster}
+    teams, games = {team for team, *_ in league.roster}, len(league.scores[0]) - 3
+    bowled, matches, number = defaultdict(list), {}, 1
+    parts = defaultdict(lambda: {team: Counter() for team in teams})
+    for week in range(1, latest_week(league) + 1):
+        places = dict(zip(PLACES, ranked(parts[str(number)]), strict=False))
+        number += week in numbers(rules["restart"], ",")
+
+        lineups = defaultdict(list)
+        for _, team, name, *cells in (row for row in league.scores if row[0] == week):
+            name, seats = name.removesuffix(" (sub)"), lineups[team]
+            if name != "Forfeit":
+                seats.append(seat_of(name, cells, entering.get(name), bowled[name], rules))
+            if name != "Vacant":
+                bowled[name] += [cell for cell in cells if isinstance(cell, int)]
+        sides = {}
+        for team, seats in lineups.items():
+            present = [sum(seat.present[game] for seat in seats) for game in range(games)]
+            sides[team] = Side(seats, [count >= rules["lineup"] for count in present])
+        series = {team: sum(us.totals(us.seats)) for team, us in sides.items() if any(us.stands)}
+
+        for _, _, *pair in (row for row in league.schedule if row[0] == week):
+            pair = [places.get(name, name) for name in pair]
+            for team, opponent in (pair, pair[::-1]):
+                if team not in sides:
+                    continue
+                us = sides[team]
+                figures = Counter(match(us, sides.get(opponent), rules))
+                if team in series:
+                    better = sum(other > series[team] for other in series.values())
+                    figures["points"] += sum(numbers(rules["rank_points"], ",")[better:][:1])
+                figures["pins"] = sum(us.totals(us.seats, handicap=False))
+                figures["handicap_pins"], figures["games"] = series.get(team, 0), sum(us.stands)
+                matches[week, team] = opponent, figures["points"]
+                for part in (str(number), "season"):
+                    parts[part][team].update(figures)
+    bowled = {name: scores for name, scores in bowled.items() if scores}
+    coming = {
+        name: seat_of(name, [], entering.get(name), scores, rules)
+        for name, scores in bowled.items()
+    }
+    return Played(matches, dict(parts), bowled, coming)
+
+
 def plain_league(rows, schedule, establish, game_points, series_points):
-    """Each team's points, games won and pins with a handicap of 90% of 220; and each average."""
-    bowled, entering, totals = defaultdict(list), {}, defaultdict(lambda: [0, 0, 0])
-    for week, team, name, recorded, *games in rows:
-        real = [game for game in games if isinstance(game, int)]
-        entering.setdefault(name, recorded)
-        if name == "Vacant":
-            average = games[0] or 120
-            scores = [average] * 3
-        else:
-            so_far = bowled[name] or real
-            average = sum(so_far) // len(so_far)
-            if len(bowled[name]) < establish and entering[name]:
-                average = entering[name]
-            scores = [{"abs": average - 10, "a135": 135}.get(game, game) for game in games]
-            bowled[name] += real
-        for number, score in enumerate(scores):
-            totals[week, team][number] += score + max(0, (220 - average) * 90 // 100)
-    standings = defaultdict(lambda: [0, 0, 0])
-    for week, *pair in schedule:
-        for team, opponent in (pair, pair[::-1]):
-            ours, theirs = totals[week, team], totals[week, opponent]
-            won = sum((a > b) + (a == b) / 2 for a, b in zip(ours, theirs, strict=True))
-            series = (sum(ours) > sum(theirs)) + (sum(ours) == sum(theirs)) / 2
-            standings[team][0] += won * game_points + series * series_points
-            standings[team][1] += won
-            standings[team][2] += sum(ours)
-    averages = {name: sum(games) // len(games) for name, games in bowled.items()}
-    return {team: tuple(figures) for team, figures in standings.items()}, averages
+    """Of a bare sheet at 90% of 220: each team's points, games won and pins; and each average."""
+    points = f"{game_points}:{series_points}"
+    roster = list({row[2]: row[1:4] for row in reversed(rows)}.values())
+    played = play(
+        League(
+            {"handicap": "90:220", "establish": establish, "points": points},
+            roster,
+            [[week, "", *pair] for week, *pair in schedule],
+            [row[:3] + row[4:] for row in rows],
+        )
+    )
+    standings = {
+        team: (figures["points"], figures["games_won"], figures["handicap_pins"])
+        for team, figures in played.parts["season"].items()
+    }
+    return standings, {name: sum(games) // len(games) for name, games in played.bowled.items()}
