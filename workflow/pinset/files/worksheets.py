@@ -161,7 +161,7 @@ class Worksheet:
 
     def prepare(self, chunk: pl.DataFrame) -> Ready:
         columns = [values(cells) for cells in chunk]
-        widths = [max(map(width_of, cells[:ROWS_MEASURED]), default=0) for cells in columns]
+        widths = [max(map(width_of, set(cells[:ROWS_MEASURED])), default=0) for cells in columns]
         return partial(self.write, columns, widths)
 
     def write(self, columns: list[list[Value]], widths: list[int]) -> None:
