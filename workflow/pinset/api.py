@@ -166,8 +166,9 @@ def league_tables(
     """
     from pinset.leagues.tables import offered, read_league, tables_of
 
-    matches = None if schedule is None else source_of(schedule)
-    chosen = options_for("league", KEYWORD, {"schedule": matches, **options})
+    tables = {"schedule": schedule, "roster": options.pop("roster", None)}
+    sources = {name: source_of(given) for name, given in tables.items() if given is not None}
+    chosen = options_for("league", KEYWORD, sources | options)
     league, tally = read_league(source_of(table), chosen)
     warn_of(tally)
     return tables_of(league, offered(league))

@@ -1,5 +1,7 @@
 """A job for each of the user's files, whether an entry names it or its pattern matches it."""
 
+from pinset.options import LEAGUE_TABLES
+
 ONE_PART = "[^/]+"
 
 
@@ -105,11 +107,12 @@ rule run_league:
     input:
         file=user_file("leagues"),
         schedule=user_file("leagues", "schedule"),
+        roster=user_file("leagues", "roster"),
         code=code_of("run_league"),
     output:
         tables=expand(
             "results/leagues/{{name}}/{table}.csv",
-            table=["standings", "matches", "bowlers", "leaders", "odds"],
+            table=LEAGUE_TABLES,
         ),
         workbook="results/leagues/{name}/league.xlsx",
         section="results/leagues/{name}/section.json",

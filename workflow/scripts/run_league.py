@@ -10,11 +10,14 @@ from pinset.pipeline.config import job_options
 from pinset.pipeline.job import logged
 
 with logged(job.log[0]) as log:
-    options = job_options("league", job.params.options, schedule=job.input.schedule or None)
+    tables = {"schedule": job.input.schedule or None, "roster": job.input.roster or None}
+    options = job_options("league", job.params.options, **tables)
     outputs = {Path(path).stem: Destination(path, options.escape) for path in job.output.tables}
     league, tally = read_league(job.input.file, options)
     post_all(league, outputs, job.output.workbook)
-    write_section(league_section(job.wildcards.name, league), job.output.section)
+    write_section(
+        league_section(league.book.options.title or job.wildcards.name, league), job.output.section
+    )
     files = checked_files(league, tally)
     store_checks([Check("leagues", job.wildcards.name, *file) for file in files], job.output.check)
     log(tally)

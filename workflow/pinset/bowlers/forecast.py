@@ -1,15 +1,17 @@
 """From the games bowled to each bowler's chances in the games to come."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from pinset.bowlers.history import DETAILS, History
 from pinset.bowlers.model import (
     LEVELS,
+    STEP,
     Places,
     beliefs_now,
     blurred,
@@ -39,6 +41,7 @@ FEW_GAMES = 9
 """A forecast from fewer says that it is rough."""
 LONGEST_SERIES = 12
 """In one forecast."""
+QUANTILES = 2048
 BOWLERS_A_BATCH, STYLES_A_BATCH, SLICE = 1_000, 20, 200_000
 NODES, NODE_SHARES = np.polynomial.hermite_e.hermegauss(5)
 """Five levels that stand for a normal curve, in standard deviations from its mean."""
@@ -115,6 +118,14 @@ def latest(games: pl.DataFrame, bowlers: int) -> tuple[pl.DataFrame, Places]:
     return pl.concat(reversed(kept)), later
 
 
+@cache
+def score_quantiles(rules: Rules) -> NDArray[np.int32]:
+    """[level, quantile]: equally likely scores, so that drawing one is a look-up."""
+    shares = (np.arange(QUANTILES) + 0.5) / QUANTILES
+    rows = [np.searchsorted(up_to, shares) for up_to in scores_by_level(rules).cumsum(axis=1)]
+    return np.array(rows, np.int32)
+
+
 class Forecaster:
     def __init__(self, history: History) -> None:
         self.history, self.rules = history, history.rules
@@ -176,3 +187,25 @@ class Forecaster:
         """As `everyone`, a bowler at a time."""
         for bowlers, chances in self.everyone(games):
             yield from zip(self.history.names[bowlers], chances, strict=True)
+
+    @cached_property
+    def beliefs(self) -> Floats:
+        """About every bowler's level. For one with no game, it is the prior."""
+        beliefs = self.population.priors(np.arange(len(self.history.names)))
+        beliefs[self.games_bowled > 0] = beliefs_now(self.games, self.population)
+        return beliefs
+
+    def draw_levels(self, seasons: int, rng: np.random.Generator) -> Places:
+        """[season, bowler]: a place among `LEVELS`."""
+        up_to, draws = self.beliefs.cumsum(axis=1), rng.random((len(self.beliefs), seasons))
+        levels = np.array(list(map(np.searchsorted, up_to, draws)), np.int64)
+        return levels.reshape(draws.shape).T
+
+    def draw_night(
+        self, levels: Places, bowlers: NDArray[np.int32], rng: np.random.Generator
+    ) -> NDArray[np.int32]:
+        """[season, game]: a score for each of these bowlers' games. A night has one form."""
+        form = rng.standard_normal(levels.shape, np.float32) * (self.population.form / STEP)
+        tonight = np.clip(levels + form.round().astype(np.int32), 0, len(LEVELS) - 1)
+        shares = rng.integers(QUANTILES, size=(len(levels), len(bowlers)), dtype=np.int32)
+        return score_quantiles(self.rules).take(tonight[:, bowlers] * QUANTILES + shares)

@@ -47,6 +47,7 @@ REASONS = {
     "overlong": "overlong",
     "mismatch": "at odds with a recorded total",
     "nameless": "without a name",
+    "ahead": "bowled ahead of their week",
     "refused": "with a problem in the league's audit",
 }
 """The kinds of game that do not count, each with its reason."""
@@ -134,8 +135,10 @@ def read_sheets(sources: Sequence[Source], options: Options) -> list[Sheet]:
     return sheets
 
 
-def history_of(sheets: Sequence[Sheet]) -> History:
+def history_of(sheets: Sequence[Sheet], known: Sequence[str] = ()) -> History:
+    """The `known` bowlers come first, and keep their spelling."""
     register = Register(sheets[0].file.scoring.rules)
+    register.bowlers.enrol(pl.Series(known, dtype=pl.String))
     for file, games in sheets:
         register.enter(file, [games])
     return register.history()
@@ -181,7 +184,8 @@ class Bowlers:
     def in_games(self, games: pl.DataFrame) -> pl.DataFrame:
         """The games with each `bowler` as a number, and with their `kind` for the tally.
 
-        A label or a placeholder is no bowler. A league marks the games that it has `refused`.
+        A label or a placeholder is no bowler. A league marks the games that it has `refused`,
+        of which some are only bowled `ahead`. An absence from a week to come is a blank.
         """
         is_table = pl.col("fault").ne_missing("second_table")
         is_named = (status != "skipped") & ~pl.col("placeholder") & is_table
@@ -189,7 +193,9 @@ class Bowlers:
         is_nameless = pl.col("bowler").is_null() & status.is_in(FINISHED)
         kind = pl.when(is_blank()).then(pl.lit("blank")).when(is_nameless).then(pl.lit("nameless"))
         if "refused" in games.columns:
+            kind = kind.when(pl.col("ahead") & status.is_in(FINISHED)).then(pl.lit("ahead"))
             kind = kind.when(pl.col("refused") & status.is_in(FINISHED)).then(pl.lit("refused"))
+            kind = kind.when(pl.col("ahead") & (status == "absent")).then(pl.lit("blank"))
         games = games.with_columns(kind=kind.otherwise(status.cast(pl.String)))
         nameless = fault_columns("nameless")
         return replace_where(games, is_nameless, lambda rows: rows.with_columns(nameless))

@@ -7,7 +7,7 @@ import stat
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
@@ -43,6 +43,17 @@ def rereadable(source: Pathlike, stack: ExitStack) -> BinaryIO:
     shutil.copyfileobj(file, copy)
     copy.seek(0)
     return copy
+
+
+def worksheets_in(source: Source) -> list[str]:
+    """None, unless it is a workbook that opens. Reading its table says why one does not."""
+    if isinstance(source, pl.DataFrame) or Path(source).suffix.lower() not in WORKBOOKS:
+        return []
+    from pinset.files.workbooks import Workbook  # slow to load
+
+    with suppress(InputError, OSError), Path(source).open("rb") as file:
+        return Workbook(file).names
+    return []
 
 
 def open_file(

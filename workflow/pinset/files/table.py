@@ -219,6 +219,8 @@ class TableKind:
     keeps_any_header: bool = False
     """The user has given roles, so a header in any language still names the columns."""
     reads_json: bool = False
+    worksheet: str | None = None
+    """The worksheet to read, of a workbook that has one of this name."""
     worksheet_roles: Cells = ("week", "date")
     """If several worksheets have none of these roles, each one's name takes the first."""
 

@@ -452,6 +452,12 @@ def naming(worksheet: str) -> Iterator[None]:
 def read_workbook(
     file: BinaryIO, wanted: Sequence[str], kind: TableKind, recognise: Recognise[AnyReading]
 ) -> tuple[Table, AnyReading]:
+    workbook = Workbook(file)
     if wanted:
-        return read_named(Workbook(file), wanted, kind, recognise)
-    return read_the_one(Workbook(file), kind, recognise)
+        return read_named(workbook, wanted, kind, recognise)
+    if kind.worksheet is None or folded(kind.worksheet) not in map(folded, workbook.names):
+        return read_the_one(workbook, kind, recognise)
+    table, reading = read_named(workbook, [kind.worksheet], kind, recognise)
+    if table.worksheet and len(workbook.names) > 1:  # the others may have rows to mend too
+        table = replace(table, numbering=Numbering(ROWS.word, (table.worksheet,)))
+    return table, reading

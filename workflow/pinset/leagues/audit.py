@@ -12,7 +12,7 @@ from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from itertools import permutations
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -23,6 +23,9 @@ from pinset.files.errors import past_limit
 from pinset.files.names import listed
 from pinset.files.table import Numbering, problem_text
 from pinset.files.tally import Tally, counted
+
+if TYPE_CHECKING:
+    from pinset.leagues.season import Season
 
 NOTES_SHOWN = 40
 LEAST_HANDICAP = -100
@@ -36,7 +39,8 @@ LONGEST_NAME = 60
 
 SPOT, SIDE = ["source", "line"], ["week", "team"]
 """The columns that name a row of a file, and one team's night."""
-week, team, bowler, kind, score = map(pl.col, ("week", "team", "bowler", "kind", "score"))
+week, team, opponent, bowler = map(pl.col, ("week", "team", "opponent", "bowler"))
+kind, score = pl.col("kind"), pl.col("score")
 
 
 class Finding(NamedTuple):
@@ -106,6 +110,17 @@ def sides_in(entries: pl.DataFrame) -> pl.DataFrame:
     )
 
 
+def both_ways(matches: pl.DataFrame) -> pl.DataFrame:
+    """A row for each team in each match."""
+    rows = matches.with_row_index("match")
+    away = rows.with_columns(team=opponent, opponent=team).filter(team != opponent)
+    return pl.concat([rows, away]).sort("match", maintain_order=True).drop("match")
+
+
+def is_among(column: pl.Expr, names: Iterable[str | None]) -> pl.Expr:
+    return column.is_in(pl.Series(list(names), dtype=pl.String).implode())
+
+
 # Each entry
 
 
@@ -128,7 +143,7 @@ def checked_entries(entries: pl.DataFrame, top_score: int, audit: Audit) -> pl.D
     is_total &= (is_scored.sum().over(of_a_night) > 1) | (bowler == team)
     faults = {
         "this row adds up the rest of its team; if it is no bowler's, name it Total": is_total,
-        "the game's number is blank": number == 0,
+        "the game's number is blank": (number == 0) & (kind != "forfeit"),
         "{average_written!r} is no average; write a number, or leave it blank": pl.col(
             "average_written"
         ).is_not_null(),
@@ -175,6 +190,62 @@ def without_repeats(entries: pl.DataFrame, audit: Audit) -> pl.DataFrame:
     return pl.concat([entries, firsts.with_columns(made_bad(pl.lit(True)))])
 
 
+# The roster
+
+
+def checked_against_roster(
+    entries: pl.DataFrame, roster: pl.DataFrame, audit: Audit
+) -> pl.DataFrame:
+    """The entries, with those who are not on their team's roster as substitutes."""
+    teams, is_entered = roster["team"].drop_nulls().unique().to_list(), kind != "blank"
+    # A team that has no bowler of its own, such as Bye, needs no roster.
+    is_unlisted = is_entered & ~is_among(team, teams) & bowler.is_not_null().any().over("team")
+    rows = entries.filter(is_unlisted).unique(SIDE, keep="first", maintain_order=True)
+    audit.problem(with_hints(rows, "team", teams), "the roster has no team named {team!r}{hint}")
+
+    members = set(roster.select("team", "bowler").drop_nulls().iter_rows())
+    is_stranger = is_entered & ~is_among(bowler, roster["bowler"].drop_nulls())
+    strangers = entries.filter(is_stranger, ~pl.col("substitute")).select("team", "bowler").unique()
+    near = defaultdict(list)
+    if len(strangers):
+        for name, other in sorted(a_slip_apart({*strangers["bowler"], *(b for _, b in members)})):
+            near[name].append(other)
+    meant = [
+        next((n for n in near[b] if (t, n) in members), None) for t, b in strangers.iter_rows()
+    ]
+    slips = strangers.with_columns(meant=pl.Series(meant, dtype=pl.String))
+    regulars = roster.select("team", "bowler", is_regular=True).unique()
+    for more in (slips, regulars):
+        entries = entries.join(more, ["team", "bowler"], "left", maintain_order="left")
+    is_slip = is_entered & pl.col("meant").is_not_null() & ~pl.col("substitute")
+    audit.problem(
+        entries.filter(is_slip),
+        "{bowler!r} is on no roster; did you mean {meant!r}? "
+        "For a substitute, write (sub) after the name",
+    )
+    is_in_doubt = is_entered & is_among(bowler, roster.filter(~pl.col("is_sound"))["bowler"])
+    return entries.with_columns(
+        made_bad(is_unlisted | is_slip | is_in_doubt),
+        bowler=pl.when(~is_slip).then(bowler),
+        substitute=bowler.is_not_null() & (pl.col("substitute") | pl.col("is_regular").is_null()),
+    ).drop("meant", "is_regular")
+
+
+def check_scheduled_teams(
+    schedule: pl.DataFrame, teams: Sequence[str], roster: pl.DataFrame, audit: Audit
+) -> None:
+    """The schedule and the roster should have the same teams."""
+    on_roster = roster.drop_nulls("team").unique("team", keep="first", maintain_order=True)
+    unlisted = both_ways(schedule).filter(is_among(team, teams), ~is_among(team, on_roster["team"]))
+    unlisted = unlisted.filter(~team.str.contains("(?i)^bye$")).unique("team", keep="first")
+    hinted = with_hints(unlisted, "team", on_roster["team"].to_list())
+    audit.problem(hinted, "the roster has no team named {team!r}{hint}")
+    audit.note(
+        on_roster.filter(~is_among(team, teams)).select(*SPOT, "team"),
+        "the schedule has no match for {team!r}",
+    )
+
+
 # Each team's night
 
 
@@ -184,7 +255,8 @@ def checked_sides(entries: pl.DataFrame, placed: pl.DataFrame, audit: Audit) -> 
     A side that is a bowler short is not sound if a row that has no such place could be its own.
     """
     sides = sides_in(entries).join(placed, SIDE, "semi", maintain_order="left")
-    games = entries.filter(kind.is_in(["bowled", "absent"])).group_by(*SIDE, "number").len("size")
+    games = entries.filter(kind.is_in(["bowled", "absent"]), ~(kind == "forfeit").any().over(SIDE))
+    games = games.group_by(*SIDE, "number").len("size")
     games = games.join(sides, SIDE).sort(*SPOT, "number")
     size = usual(games["size"])
     note_odd_sides(games, size, audit)
@@ -217,20 +289,109 @@ def note_odd_sides(games: pl.DataFrame, size: int, audit: Audit) -> None:
 # Each match
 
 
-def check_matches(results: pl.DataFrame, matches: pl.DataFrame, audit: Audit) -> None:
-    """Of the weeks played. `matches` is the schedule, with a row for each team in each match."""
-    rivals = matches.group_by(SIDE).agg(
-        pl.last(*SPOT), rivals=pl.col("opponent").fill_null("a bye")
+def check_season(season: "Season", matches: pl.DataFrame) -> None:
+    """What only the weeks as played can show. `matches` has every week's, as they were paired."""
+    book, entries = season.book, season.entries
+    options, audit = book.options, book.audit
+    if book.schedule is not None:
+        sides, scheduled = sides_in(book.entries), both_ways(matches)
+        unplaced = sides.join(scheduled, SIDE, "anti")
+        check_unplaced(unplaced, book.teams, audit, has_schedule=book.has_schedule)
+        check_pairs(both_ways(season.matches), audit)
+        is_played = week <= (-1 if season.latest is None else season.latest)
+        check_filled(scheduled.filter(is_played), sides, options.bye, audit)
+        check_games_of_matches(book.sides, entries, scheduled.filter(is_played), audit)
+        ahead = sides.filter(~is_played).join(scheduled, SIDE, "semi")
+        audit.note(ahead, "the games of {team!r} in week {week} wait until half its matches are in")
+    in_teams = entries.filter(team.is_not_null(), bowler.is_not_null())
+    uses_average = score.is_null() | bool(options.handicap)
+    audit.note(
+        in_teams.filter(pl.col("average_used").is_null(), uses_average),
+        "{bowler!r} is absent with no average, and counts as a vacancy",
     )
+    if book.uses_recorded_handicaps:
+        lacks = pl.all_horizontal(pl.col("handicap", "handicap_game").is_null())
+        lacking = entries.filter(lacks, kind != "forfeit")
+        audit.note(lacking, "no handicap is recorded, so this row counts without one")
+    if book.roster is None:
+        note_rare_names(book.entries, "bowler", audit)
+        if not book.has_schedule:
+            note_rare_names(book.entries, "team", audit)
+    note_unlikely_games(entries, season.forecaster, audit)
+    audit.assumptions += assumptions_of(season)
+
+
+def assumptions_of(season: "Season") -> list[str]:
+    """What the figures rest on, beside the order of the weeks."""
+    book, assumed, formula = season.book, [], season.book.options.handicap
+    entered = set(season.entries["bowler"].drop_nulls())
+    newcomers = [name for name, average in book.entering.items() if not average and name in entered]
+    if formula and newcomers:
+        who = listed(newcomers) if len(newcomers) < len(entered) else "every bowler"
+        assumed.append(f"with no entering average, the first night sets the handicap of {who}")
+    left_out = [name for sheet in book.sheets for name in sheet.file.reading.maybe_averages]
+    if left_out and newcomers and not book.uses_recorded_handicaps:
+        assumed.append(
+            f"{listed(left_out)} is not read as the entering average; "
+            "if a column holds that, add --role average=COLUMN"
+        )
+    if book.roster is not None and newcomers and not book.roster["average"].count():
+        assumed.append("the roster gives no entering average; its heading is 'Entering average'")
+    if formula and len(book.entries.filter(kind="bad")):
+        assumed.append("mending a bad row may change the handicaps of later weeks too")
+    if len(book.sides) and book.is_scratch:
+        assumed.append(
+            "the league is scratch; for handicaps, add --handicap PERCENT:BASE "
+            "or --role handicap=COLUMN"
+        )
+    if book.uses_recorded_handicaps:
+        assumed.append(
+            "the handicaps are as recorded, so each bowler's is the last one used; "
+            "to compute next week's, add --handicap PERCENT:BASE"
+        )
+    if len(book.sides) and book.schedule is None:
+        by = "rank points" if book.options.rank_points else "pins"
+        assumed.append(f"nothing names opponents, so teams rank by {by}; add --schedule FILE")
+    if book.schedule is not None and season.latest is not None:
+        is_round = pl.max_horizontal("home", "away") >= len(book.teams)
+        rounds = book.schedule.filter(is_round, week <= season.latest)["week"].unique().sort()
+        if len(rounds):
+            assumed.append(
+                f"the position round of week {', '.join(book.calendar.names[n] for n in rounds)} "
+                "is paired from today's scores; write its teams into the schedule, so that "
+                "mending an old score cannot change it"
+            )
+    return assumed
+
+
+def check_pairs(matches: pl.DataFrame, audit: Audit) -> None:
+    """`matches` has a row for each team in each match."""
+    rivals = matches.group_by(SIDE).agg(pl.last(*SPOT), rivals=opponent.fill_null("a bye"))
     twice = rivals.filter(pl.col("rivals").list.len() > 1)
     twice = twice.with_columns(rivals=pl.Series(map(listed, twice["rivals"]), dtype=pl.String))
     audit.problem(twice, "{team!r} plays twice in week {week}: against {rivals}")
-    once = matches.join(twice, SIDE, "anti")
-    audit.problem(once.filter(team == pl.col("opponent")), "{team!r} plays itself in week {week}")
-    missing = once.filter(team != pl.col("opponent")).join(
-        results.filter("is_filled"), SIDE, "anti"
+    itself = matches.filter(team == opponent).join(twice, SIDE, "anti")
+    audit.problem(itself, "{team!r} plays itself in week {week}")
+
+
+def check_filled(matches: pl.DataFrame, sides: pl.DataFrame, bye: str, audit: Audit) -> None:
+    """Of the weeks that count. A match with neither team filled in is only postponed."""
+    missing = matches.filter(pl.len().over(SIDE) == 1).join(
+        sides, SIDE, "anti", maintain_order="left"
     )
-    audit.problem(missing, "the sheet has no games of {team!r} in week {week}")
+    if bye != "none":
+        audit.note(
+            missing.filter(opponent.is_null()), "{team!r} has no games for its bye in week {week}"
+        )
+    missing = missing.filter(team != opponent)
+    is_postponed = pl.len().over(SPOT) == 2
+    audit.problem(
+        missing.filter(~is_postponed), "the sheet has no games of {team!r} in week {week}"
+    )
+    audit.note(
+        missing.filter(is_postponed).unique(SPOT, keep="first"),
+        "{team!r} against {opponent!r} in week {week} has no games, and is taken as postponed",
+    )
 
 
 def check_games_of_matches(
@@ -252,7 +413,7 @@ def check_unplaced(
     if not has_schedule:
         audit.problem(sides, "{team!r} has no opponent in week {week}")
         return
-    is_known = team.is_in(pl.Series(teams, dtype=pl.String).implode())
+    is_known = is_among(team, teams)
     lacks = "the schedule has no match for {team!r} in week {week}"
     audit.problem(sides.filter(is_known), f"{lacks}; for a week off, its opponent is Bye")
     unknown = with_hints(sides.filter(~is_known), "team", teams)

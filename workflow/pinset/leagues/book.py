@@ -1,16 +1,16 @@
-"""The first step: reading a league's sheets and its schedule, and auditing their rows."""
+"""The first step: from a league's sheets, roster and schedule to audited line-ups and matches."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from functools import partial
 
+import numpy as np
 import polars as pl
 
 from pinset.bowlers.calendar import (
     TIME_OF_DAY,
-    TIMES,
+    WORDS_FOR_WEEK,
     Calendar,
     When,
     Whens,
@@ -23,27 +23,32 @@ from pinset.bowlers.calendar import (
 from pinset.bowlers.forecast import LONGEST_SERIES
 from pinset.bowlers.handicaps import average_of
 from pinset.bowlers.history import Bowlers, Sheet
-from pinset.bowling.rules import top_score
-from pinset.files.cells import read_distinct
-from pinset.files.errors import InputError, past_limit
-from pinset.files.names import count_named, first_named, listed, name_key, name_keys, tidy_name
-from pinset.files.opening import Source, open_table
-from pinset.files.roles import Reading
-from pinset.files.table import Cells, Table, TableKind
+from pinset.bowling.rules import Rules, top_score
+from pinset.files.errors import InputError
+from pinset.files.names import (
+    keys_of,
+    listed,
+    name_key,
+)
+from pinset.files.table import Table
 from pinset.games.schema import FINISHED
 from pinset.leagues.audit import (
     SIDE,
     SPOT,
     Audit,
-    check_unplaced,
+    both_ways,
+    check_scheduled_teams,
+    checked_against_roster,
     checked_entries,
     checked_sides,
     made_bad,
     sides_in,
     usual,
 )
+from pinset.leagues.points import Ints
+from pinset.leagues.settings import ROSTER, SCHEDULE, Form, Listed, Stated, tidied, title_of
 from pinset.options import Options
-from pinset.recognition.headings import NAMES
+from pinset.recognition.words import PLACEHOLDER, no_figure, read_figure
 
 ENTRIES = pl.Schema(
     {
@@ -54,8 +59,11 @@ ENTRIES = pl.Schema(
         "team": pl.String(),
         "opponent": pl.String(),
         "bowler": pl.String(),  # null for a placeholder, such as Vacant
+        "written_name": pl.String(),
+        "substitute": pl.Boolean(),
+        "position": pl.Int32(),  # in the line-up, from 1
         "number": pl.Int32(),  # of the game in its night, from 1; 0 if the row fails to say
-        "kind": pl.String(),  # bowled, absent, blank or bad
+        "kind": pl.String(),  # bowled, absent, forfeit, blank or bad
         "score": pl.Int64(),  # as bowled, or as written for an absence
         "average": pl.Int32(),  # these three as recorded
         "handicap": pl.Int32(),
@@ -68,13 +76,13 @@ ENTRIES = pl.Schema(
 ENTRY_KINDS = {**dict.fromkeys(FINISHED, "bowled"), "absent": "absent", "blank": "blank"}
 """For each kind of game in the tally. The others are bad."""
 
-SCHEDULE_HEADINGS = {
-    "team": [*NAMES["team"], "home", "hometeam", "team1", "teama"],
-    "opponent": [*NAMES["opponent"], "away", "awayteam", "visitor", "team2", "teamb"],
-    **{role: NAMES[role] for role in TIMES},
-}
-BYE = r"(?i)^\W*(?:bye|byes|none|n/a)?\W*$"
-MOST_ROWS = 100_000
+BYE = "Bye"
+NO_OPPONENT = r"(?i)^\W*(?:bye|byes|none|n/a)?\W*$"
+VACANT = "(?i)vacan"
+PLACE = r"(?i)^([0-9]{1,4}) ?(?:st|nd|rd|th)(?: place)?$"
+NONE = -1
+"""Where names are numbered: no bowler, no team, no score or no average."""
+LONGEST_LINEUP = 99
 SAID_ONCE = 1 / 3
 """With this share blank, a column is filled in only where it changes, as merged cells are."""
 
@@ -83,21 +91,35 @@ week, team, opponent, bowler, kind = map(pl.col, ("week", "team", "opponent", "b
 
 @dataclass(frozen=True)
 class Book:
+    title: str
     options: Options
     sheets: list[Sheet]
     """With just the season's rows."""
     calendar: Calendar
+    restarts: list[int]
+    """The weeks that begin a new part of the season."""
     has_teams: bool
     teams: list[str]
     """In order of name."""
     entering: dict[str, int | None]
     """Every bowler, with any entering average."""
+    roster: pl.DataFrame | None
+    """As `settings.read_roster` gives it, with its `source`, and each `average` as a number."""
     entries: pl.DataFrame
     sides: pl.DataFrame
     """Each team's night that has a place in the season, as `audit.sides_in` gives them."""
     schedule: pl.DataFrame | None
-    """A row for each match: where it stands, its `week`, `team` and `opponent`, null for a bye."""
+    """A row for each match, in order of weeks: where it stands, its `week`, `day`, `lanes`, `team`
+    and `opponent`, which is null for a bye. `home` and `away` number those two: the teams from 0,
+    and then the places."""
+    has_schedule: bool
+    """One of its own, and not just a column of opponents."""
     audit: Audit
+
+    def matches_of(self, number: int) -> Ints:
+        if self.schedule is None:
+            return np.zeros((0, 2), np.int32)
+        return self.schedule.filter(week == number).select("home", "away").to_numpy()
 
     @property
     def has_recorded_handicaps(self) -> bool:
@@ -112,112 +134,104 @@ class Book:
         return not self.has_recorded_handicaps and not self.options.handicap
 
 
-def read_book(sheets: Sequence[Sheet], options: Options) -> Book:
-    audit = Audit()
-    for file, _ in sheets:
-        audit.sources.append((file.table.source if sheets[1:] else "", file.table.numbering))
+def read_book(sheets: Sequence[Sheet], stated: Stated) -> Book:
+    options, audit = stated.options, Audit(assumptions=list(stated.unread))
+    files = [sheet.file.table for sheet in sheets]
+    audit.sources = [(table.source if files[1:] else "", table.numbering) for table in files]
     has_teams = any("team" in sheet.file.reading.places for sheet in sheets)
-    if options.schedule is not None and not has_teams:
+    if stated.schedule and not has_teams:
         raise InputError("a schedule needs teams; name their column with --role team=COLUMN")
-    sheets, fixtures = in_one_season(sheets, read_schedule(options, audit), options.season)
+    fixtures = rows_of(stated.schedule, SCHEDULE, files, audit).select(*SPOT, *SCHEDULE.headings)
+    roster = checked_roster(rows_of(stated.roster, ROSTER, files, audit), options.rules, audit)
+    sheets, fixtures = in_one_season(sheets, fixtures, options.season)
 
-    tables = [*(said(sheet.games) for sheet in sheets), fixtures]
-    calendar, tables = with_weeks(tables, audit)
-    *scores, fixtures = with_one_spelling(tables)
-    last, bowlers = last_week(options.through, calendar, tables), Bowlers()
+    calendar, tables = with_weeks([*(said(sheet.games) for sheet in sheets), fixtures], audit)
+    roster, *scores, fixtures = with_one_spelling([roster, *tables])
+    last = len(calendar.names)
+    if options.through is not None:
+        last = week_named("--through", options.through, calendar, tables)
+    bowlers = Bowlers()
+    bowlers.enrol(roster["bowler"])
     entries = pl.concat(
         entries_in(rows.filter((week <= last).fill_null(True)), source, sheet, bowlers, audit)
         for source, (rows, sheet) in enumerate(zip(scores, sheets, strict=True))
     )
-    entries = without_games_to_come(entries)
-    entries = checked_entries(entries, top_score(options.rules), audit)
+    entries = checked_entries(without_games_to_come(entries), top_score(options.rules), audit)
     if has_teams:
         blank = entries.filter(kind != "blank", week.is_not_null(), team.is_null())
         audit.problem(blank, "the team is blank")
+    if stated.roster and has_teams:
+        entries = checked_against_roster(entries, roster, audit)
+    entries = with_forfeits(with_positions(entries, options, audit))
 
-    if options.schedule is None:
-        fixtures = entries.drop_nulls([*SIDE, "opponent"])
-    schedule = None
-    if options.schedule is not None or len(fixtures):
-        schedule = matches_in(fixtures, entries, audit)
-    sides = sides_in(entries)
-    placed = sides if schedule is None else both_ways(schedule)
-    teams = sorted(set(placed["team"]))
-    unplaced = sides.join(placed, SIDE, "anti")
-    check_unplaced(unplaced, teams, audit, has_schedule=options.schedule is not None)
-    sides = checked_sides(entries, placed, audit)
+    if not stated.schedule:
+        fixtures = entries.drop_nulls([*SIDE, "opponent"]).with_columns(day=None, lanes=None)
+    schedule = matches_in(fixtures, entries, audit) if stated.schedule or len(fixtures) else None
+    teams = teams_of(schedule, roster, entries) if has_teams else []
+    placed = sides_in(entries)
+    if schedule is not None:
+        schedule = with_numbers(schedule, teams, audit)
+        placed = placed_by(schedule, teams)
+        if stated.roster and stated.schedule:
+            check_scheduled_teams(schedule, teams, roster, audit)
     entering = entering_averages(entries)
+    on_roster = roster.drop_nulls("bowler").group_by("bowler", maintain_order=True)
+    stated_averages = dict(on_roster.agg(pl.col("average").max()).iter_rows())
     return Book(
-        options, sheets, calendar, has_teams, teams, entering, entries, sides, schedule, audit
+        title=title_of(files, options),
+        options=options,
+        sheets=sheets,
+        calendar=calendar,
+        restarts=restarts_in(options.restart, calendar, tables),
+        has_teams=has_teams,
+        teams=teams,
+        entering={n: stated_averages.get(n) or entering.get(n) for n in stated_averages | entering},
+        roster=roster if stated.roster else None,
+        entries=entries,
+        sides=checked_sides(entries, placed, audit),
+        schedule=schedule,
+        has_schedule=bool(stated.schedule),
+        audit=audit,
     )
 
 
-# Tables with headings of their own
-
-
-def read_columns(
-    source: Source, headings: dict[str, list[str]], expected: str, options: Options
-) -> tuple[pl.DataFrame, Table]:
-    """The `line`, and a tidy column for each role. A role that has no heading is all null."""
-
-    def known_headings(cells: Cells) -> int:
-        known = count_named(cells, "|".join(name for names in headings.values() for name in names))
-        return known if known > 1 else 0
-
-    def recognise(table: Table) -> tuple[Table, Reading]:
-        found = {role: first_named(table.names, keys) for role, keys in headings.items()}
-        places = {role: (place,) for role, place in found.items() if place is not None}
-        if not {"team", "opponent"} <= set(places) or not {"week", "date"} & set(places):
-            raise InputError(
-                f"found the columns {listed(table.names, 30)}, but expected {expected}"
-            )
-        if table.lines > MOST_ROWS:
-            raise past_limit("it", MOST_ROWS, "rows")
-        names, line = tuple(table.names), table.header and table.header.line
-        return table, Reading(
-            header_line=line, layout="", description="", names=names, places=places
-        )
-
-    advice = "Give it those headings"
-    of_table = TableKind(
-        header=known_headings, data=lambda _: 0, expected=expected, advice=lambda _: advice
-    )
-    with open_table(source, of_table, Options(encoding=options.encoding), recognise) as opened:
-        table, reading = opened
-        cells = pl.concat(table.walk(lambda chunk: chunk.cells))
-    columns = dict.fromkeys(headings, pl.lit(None, pl.String))
-    columns |= {role: pl.col(reading.columns(role)) for role in reading.places}
-    rows = tidied(cells.select("line", **columns), list(headings))
-    repeats_header = pl.all_horizontal(
-        name_keys(pl.col(role)).eq_missing(name_key(table.names[place]))
-        for role, (place,) in reading.places.items()
-    )
-    return rows.filter(~repeats_header), table
-
-
-def read_schedule(options: Options, audit: Audit) -> pl.DataFrame:
-    """A row that names no team is a heading, or a week off."""
-    if options.schedule is None:
-        schema = dict.fromkeys(SPOT, pl.UInt32()) | dict.fromkeys(SCHEDULE_HEADINGS, pl.String())
+def rows_of(
+    listing: Listed | None, form: Form, files: Sequence[Table], audit: Audit
+) -> pl.DataFrame:
+    """Its rows with their `source`, which joins the audit's; no rows if it is not there."""
+    if listing is None:
+        schema = dict.fromkeys(SPOT, pl.UInt32()) | dict.fromkeys(form.headings, pl.String())
         return pl.DataFrame(schema=schema)
-    expected = "a schedule, with the columns week (or date), team and opponent"
-    rows, table = read_columns(options.schedule, SCHEDULE_HEADINGS, expected, options)
-    name = "the schedule" if isinstance(options.schedule, pl.DataFrame) else table.source
-    audit.sources.append((name, table.numbering))
-    return rows.with_columns(
-        pl.col("season").forward_fill(), source=pl.lit(len(audit.sources) - 1, pl.UInt32)
+    rows, table = listing
+    is_in_the_book = len(files) == 1 and table.source == files[0].source
+    audit.sources.append(("" if is_in_the_book else table.source, table.numbering))
+    if "source" in rows.columns:
+        rows = rows.rename({"source": "source_"})
+    return rows.with_columns(source=pl.lit(len(audit.sources) - 1, pl.UInt32))
+
+
+def checked_roster(rows: pl.DataFrame, rules: Rules, audit: Audit) -> pl.DataFrame:
+    """With each `average` as a number, and whether its row `is_sound`. Vacant is no bowler."""
+    written = rows["average"].fill_null("")
+    figures = pl.Series(map(read_figure, written), dtype=pl.Int32)
+    is_unread = pl.Series(map(no_figure, written), dtype=pl.String).is_not_null()
+    is_unfit = is_unread | ~figures.is_between(0, top_score(rules)).fill_null(True)
+    audit.problem(rows.filter(is_unfit), "{average!r} is no average; write one, or leave it blank")
+    names = rows.select(pl.when(~bowler.str.contains(PLACEHOLDER)).then(bowler)).to_series()
+    rows = rows.with_columns(
+        bowler=names.replace(one_spelling(names.drop_nulls())),
+        average=pl.when(~is_unfit & (figures > 0)).then(figures),
     )
+    differs = bowler.is_not_null() & (pl.col("average").drop_nulls().n_unique().over("bowler") > 1)
+    audit.problem(rows.filter(differs), "{bowler!r} has two entering averages")
+    return rows.with_columns(is_sound=~differs & ~is_unfit)
+
+
+def place_among(names: pl.Expr, known: Sequence[str]) -> pl.Expr:
+    return names.cast(pl.Enum(known), strict=False).to_physical().cast(pl.Int32).fill_null(NONE)
 
 
 # Names, seasons and weeks
-
-
-def tidied(table: pl.DataFrame, columns: Sequence[str]) -> pl.DataFrame:
-    """Each cell as a tidy name, or null if it is blank."""
-    if table.is_empty():
-        return table
-    read = partial(read_distinct, read=lambda cell: tidy_name(cell) or None, dtype=pl.String)
-    return table.with_columns(read(table.select(columns)))
 
 
 def filled_in(column: pl.Expr) -> pl.Expr:
@@ -234,10 +248,13 @@ def said(games: pl.DataFrame) -> pl.DataFrame:
 
 
 def with_one_spelling(tables: Sequence[pl.DataFrame]) -> list[pl.DataFrame]:
-    """Each team as the tables most often spell it."""
-    names = pl.concat(table[role] for table in tables[::-1] for role in ("team", "opponent"))
+    """Each team as the first table, the roster, spells it; or else as the others most often do."""
+    roles = pl.col("^(team|opponent)$")
+    names = pl.concat(column for table in tables[::-1] for column in table.select(roles))
     spelling = one_spelling(names.drop_nulls())
-    return [table.with_columns(pl.col("team", "opponent").replace(spelling)) for table in tables]
+    stated = {spelling[name]: name for name in tables[0]["team"].drop_nulls().reverse()}
+    spelling = {name: stated.get(usual, usual) for name, usual in spelling.items()}
+    return [table.with_columns(roles.replace(spelling)) for table in tables]
 
 
 def in_one_season(
@@ -252,7 +269,7 @@ def in_one_season(
         names = pl.concat(table["season"] for table in tables).drop_nulls()
         return {name_key(name): name for name in names.unique(maintain_order=True)}
 
-    seasons = seasons_in(*tables)
+    seasons, schedule = seasons_in(*tables), schedule.with_columns(season.forward_fill())
     found = listed(seasons.values(), most=60) or "no column of seasons"
     if wanted is None and len(seasons) > 1:
         raise InputError(f"the sheet has several seasons ({found}); choose one with --season NAME")
@@ -308,20 +325,22 @@ def with_weeks(tables: Sequence[pl.DataFrame], audit: Audit) -> tuple[Calendar, 
     audit.assumptions += [text for text in calendar.assumptions if text not in audit.assumptions]
     says_when = week.is_not_null() | pl.col("date").is_not_null()
     return calendar, [
-        table.with_columns(week=filled_in(pl.when(says_when).then(times["night"][own])))
+        table.with_columns(
+            week=filled_in(pl.when(says_when).then(times["night"][own])), day=times["day"][own]
+        )
         for table, times, own in zip(tables, calendar.tables, numbers, strict=True)
     ]
 
 
-def last_week(wanted: str | date | None, calendar: Calendar, tables: Sequence[pl.DataFrame]) -> int:
+def week_named(
+    what: str, wanted: str | date, calendar: Calendar, tables: Sequence[pl.DataFrame]
+) -> int:
     """The week with this name, or the last that began by this date."""
-    if wanted is None:
-        return len(calendar.names)
     text = re.sub(TIME_OF_DAY, "", str(wanted))
     names = [name_key(text)]
     if not names_a_day(text) and (number := number_in_label(text)):
         names.append(str(number[1]))
-    keys = list(map(name_key, calendar.names))
+    keys = keys_of(calendar.names)
     if found := [keys.index(name) for name in names if name in keys]:
         return found[0]
     written = pl.concat(table["date"] for table in tables).str.replace(TIME_OF_DAY, "").drop_nulls()
@@ -330,7 +349,25 @@ def last_week(wanted: str | date | None, calendar: Calendar, tables: Sequence[pl
             begun = [n for n, day in enumerate(calendar.days) if day and day <= dates[text]]
             if begun:
                 return max(begun)
-    raise InputError(f"--through takes a date or one of {listed(calendar.names, 60)}, not {text!r}")
+    raise InputError(f"{what} takes a date or one of {listed(calendar.names, 60)}, not {text!r}")
+
+
+def restarts_in(
+    weeks: Sequence[str], calendar: Calendar, tables: Sequence[pl.DataFrame]
+) -> list[int]:
+    """A number or a date stands for the first week from then on, which may be yet to come."""
+    found = set()
+    numbers = [int(name) if name.isdecimal() else -1 for name in calendar.names]
+    for text in weeks:
+        days, number = read_dates([text]), number_in_label(text)
+        if isinstance(days, dict) and any(calendar.days):
+            later = [n for n, day in enumerate(calendar.days) if day and day >= days[text]]
+        elif number and number[0] in WORDS_FOR_WEEK and max(numbers, default=0) >= 0:
+            later = [n for n, own in enumerate(numbers) if own >= number[1]]
+        else:
+            later = [week_named("restart", text, calendar, tables)]
+        found |= set(later[:1])
+    return sorted(found - {0})
 
 
 # Entries
@@ -340,20 +377,26 @@ def entries_in(
     games: pl.DataFrame, source: int, sheet: Sheet, bowlers: Bowlers, audit: Audit
 ) -> pl.DataFrame:
     """A 0 only marks an absence or a lack, and is no score and no average."""
-    is_vacant = pl.col("placeholder") & bowler.str.contains("(?i)vacan")
-    games = bowlers.in_games(games.with_columns(is_vacant=is_vacant, source=pl.lit(source)))
+    is_vacant = pl.col("placeholder") & bowler.str.contains(VACANT)
+    is_forfeit = pl.col("placeholder") & bowler.str.contains("(?i)forfeit")
+    games = bowlers.in_games(
+        games.with_columns(
+            is_vacant=is_vacant, is_forfeit=is_forfeit, written_name=bowler, source=pl.lit(source)
+        )
+    )
     audit.problem(games.filter(kind="partial"), "the game is unfinished")
-    numbers = games.filter(kind != "blank")["game_number"]
+    numbers = games.filter(kind != "blank", ~pl.col("is_forfeit"))["game_number"]
     in_series = sheet.file.reading.layout == "series" and sheet.file.reading.games_a_row > 1
     # Some sheets number all the games of the file, and not each night's.
     is_numbered = 2 * numbers.count() > len(numbers) and numbers.is_between(1, LONGEST_SERIES).all()
     written = pl.when(pl.col("recorded") > 0).then("recorded")
     is_bare_vacancy = pl.col("is_vacant") & written.is_null()
     is_added = (pl.col("handicap_game") > 0) & pl.col("recorded").ne_missing(0)
+    of_kind = kind.replace_strict(ENTRY_KINDS, default="bad")
     entries = games.with_columns(
         bowler=pl.Series(bowlers.names, dtype=pl.String).gather(games["bowler"]),
         number=pl.col("game_number" if is_numbered and not in_series else "place").fill_null(0),
-        kind=kind.replace_strict(ENTRY_KINDS, default="bad"),
+        kind=pl.when("is_forfeit").then(pl.lit("forfeit")).otherwise(of_kind),
         score=pl.when(kind != "blank").then(pl.coalesce("score", written)),
         average=pl.when((pl.col("average") > 0) & ~is_bare_vacancy).then("average"),
         handicap_game=pl.when(is_added).then("handicap_game"),
@@ -374,7 +417,8 @@ def numbered_in_turn(entries: pl.DataFrame, audit: Audit) -> pl.DataFrame:
     entries = entries.with_columns(has=pl.len().over(night)).with_columns(
         games=week.replace_strict(lengths, default=has, return_dtype=pl.UInt32)
     )
-    is_short = team.is_not_null() & (has < games) & (kind != "blank").any().over(night)
+    is_entered = ~kind.is_in(["blank", "forfeit"])
+    is_short = team.is_not_null() & (has < games) & is_entered.any().over(night)
     audit.problem(
         entries.filter(is_short)
         .unique(night, keep="first")
@@ -393,12 +437,73 @@ def numbered_in_turn(entries: pl.DataFrame, audit: Audit) -> pl.DataFrame:
 
 
 def without_games_to_come(entries: pl.DataFrame) -> pl.DataFrame:
-    """A sheet may list its vacancies and absences ahead, for games that no one has bowled."""
-    is_bowled, game = kind.is_in(["bowled", "bad"]), ["week", "number"]
+    """A sheet may list its vacancies and absences ahead.
+
+    In a week that has begun, those of a game that no one has bowled are blanks. A bare vacancy
+    counts only in a game for which its team has some other entry.
+    """
+    is_bowled, is_written = kind.is_in(["bowled", "bad"]), pl.col("score").is_not_null()
     is_begun = week.is_in(entries.filter(is_bowled)["week"].unique().implode())
-    is_written = is_begun & pl.col("score").is_not_null()
-    is_held = (is_bowled | is_written).any().over(game)
-    return entries.with_columns(kind=pl.when(is_held).then(kind).otherwise(pl.lit("blank")))
+    is_held = (is_bowled | is_written).any().over("week", "number") | ~is_begun
+    is_bare = bowler.is_null() & ~is_written & pl.col("written_name").str.contains(VACANT)
+    is_filled = ((kind != "blank") & ~is_bare).any().over(*SIDE, "number")
+    is_to_come = (kind == "absent") & ~(is_held & is_filled)
+    return entries.with_columns(kind=pl.when(is_to_come).then(pl.lit("blank")).otherwise(kind))
+
+
+def with_positions(entries: pl.DataFrame, options: Options, audit: Audit) -> pl.DataFrame:
+    """As the sheet states them, where it does so for a whole side; or else in order of rows."""
+    counts, position = kind.is_in(["bowled", "absent"]) & team.is_not_null(), pl.col("position")
+    game = [*SIDE, "number"]
+    # A bowler's place is their first row of the night. Two vacancies take theirs in turn.
+    rows = entries.with_columns(
+        turn=counts.cum_sum().over(*game, "bowler"),
+        row_in_turn=pl.when(counts).then(pl.int_range(pl.len())),
+        is_fit=position.is_between(1, LONGEST_LINEUP).fill_null(False)
+        & (counts.sum().over(*game, "position") == 1),
+        size=counts.sum().over(game),
+    )
+    rows = rows.with_columns(
+        seat=pl.when(counts).then(pl.min("row_in_turn").over(*SIDE, "bowler", "turn"))
+    )
+    rows = rows.with_columns(
+        in_turn=pl.col("seat").rank("dense").over(SIDE).cast(pl.Int32),
+        is_stated=(pl.col("is_fit") | ~counts).all().over(SIDE),
+    )
+    if any(options.bowler_points):
+        has_column = position.is_not_null().any().over(SIDE)
+        is_unfit = counts & has_column & ~pl.col("is_fit")
+        audit.problem(rows.filter(is_unfit), "its position is blank, or is another bowler's too")
+        is_extra = counts & ~has_column & (pl.col("in_turn") > pl.max("size").over(SIDE))
+        audit.problem(
+            rows.filter(is_extra),
+            "{team!r} changes a bowler in mid-series in week {week}, so bowler points need a "
+            "column 'Position' that says whose place it is",
+        )
+        rows = rows.with_columns(made_bad(is_unfit | is_extra))
+    rows = rows.with_columns(position=pl.when("is_stated").then(position).otherwise("in_turn"))
+    return rows.select(ENTRIES.names())
+
+
+def with_forfeits(entries: pl.DataFrame) -> pl.DataFrame:
+    """A row named Forfeit stands for a whole line-up, in each game of the night."""
+    forfeits = entries.filter(kind == "forfeit").unique(SIDE, keep="first", maintain_order=True)
+    if forfeits.is_empty():
+        return entries
+    games = entries.filter(kind.is_in(["bowled", "absent"])).group_by(*SIDE, "number").len()
+    nights, size = games.group_by(SIDE).len(), usual(games["len"]) or 1
+    lengths = [
+        usual(nights.filter(week == n)["len"]) or usual(nights["len"]) or 1
+        for n in forfeits["week"]
+    ]
+    forfeits = forfeits.with_columns(
+        number=pl.int_ranges(1, pl.Series(lengths) + 1),
+        position=pl.int_ranges(1, size + 1),
+        score=0,
+    )
+    for column in ("number", "position"):
+        forfeits = forfeits.explode(column, empty_as_null=False)
+    return pl.concat([entries.filter(kind != "forfeit"), forfeits.cast(ENTRIES)])
 
 
 def entering_averages(entries: pl.DataFrame) -> dict[str, int | None]:
@@ -422,24 +527,57 @@ def matches_in(fixtures: pl.DataFrame, entries: pl.DataFrame, audit: Audit) -> p
     """Each match once. Bye is no team, unless the sheet has games for it. Nor is a remark that
     stands alone in its row."""
     bowling, names = entries.filter(kind != "blank")["team"], pl.col("team", "opponent")
-    is_bye = ~names.is_in(bowling.implode()) & names.str.contains(BYE)
-    rows = fixtures.select(*SPOT, "week", pl.when(~is_bye).then(names))
+    is_bye = ~names.is_in(bowling.implode()) & names.str.contains(NO_OPPONENT)
+    says_bye = pl.any_horizontal(names.str.contains("(?i)^bye$"))
+    rows = fixtures.select(
+        *SPOT, "week", "day", "lanes", pl.when(~is_bye).then(names), says_bye=says_bye
+    )
     rows = rows.with_columns(
         team=pl.coalesce(names), opponent=pl.when(team.is_not_null()).then(opponent)
     )
     pairs = rows.drop_nulls("opponent")
-    rows = rows.filter(team.is_in(pl.concat([bowling, pairs["team"], pairs["opponent"]]).implode()))
+    known = pl.concat([bowling, pairs["team"], pairs["opponent"]]).implode()
+    rows = rows.filter(team.is_in(known) | team.str.contains(PLACE) | pl.col("says_bye"))
     audit.problem(rows.filter(week.is_null()), "the week is blank")
     pair = pl.struct(
         week, a=pl.min_horizontal(names), b=pl.max_horizontal(names), bye=opponent.is_null()
     )
     return (
-        rows.drop_nulls("week").filter(pair.is_first_distinct()).sort("week", maintain_order=True)
+        rows.drop_nulls(SIDE)
+        .drop("says_bye")
+        .filter(pair.is_first_distinct())
+        .sort("week", maintain_order=True)
     )
 
 
-def both_ways(schedule: pl.DataFrame) -> pl.DataFrame:
-    """A row for each team in each match."""
-    rows = schedule.with_row_index("match")
-    away = rows.with_columns(team=opponent, opponent=team).filter(team != opponent)
-    return pl.concat([rows, away]).sort("match", maintain_order=True).drop("match")
+def teams_of(
+    schedule: pl.DataFrame | None, roster: pl.DataFrame, entries: pl.DataFrame
+) -> list[str]:
+    """Those that the schedule names. If it names none, those of the roster and the scores."""
+    playing = {*roster["team"].drop_nulls(), *sides_in(entries)["team"]}
+    names = set() if schedule is None else set(both_ways(schedule)["team"])
+    named = {name for name in names if name in playing or not re.match(PLACE, name)}
+    return sorted(named or playing)
+
+
+def with_numbers(schedule: pl.DataFrame, teams: Sequence[str], audit: Audit) -> pl.DataFrame:
+    """With `home` and `away`. A place that no team holds is a problem, and its match is dropped."""
+
+    def number(side: pl.Expr) -> pl.Expr:
+        own, place = place_among(side, teams), side.str.extract(PLACE).cast(pl.Int32)
+        held = pl.when(place.is_between(1, len(teams))).then(len(teams) + place - 1)
+        return pl.when((own != NONE) | side.is_null()).then(own).otherwise(held)
+
+    schedule = schedule.with_columns(home=number(team), away=number(opponent))
+    audit.problem(
+        schedule.filter(pl.any_horizontal(pl.col("home", "away").is_null())),
+        f"the league has {len(teams)} teams, so no team holds such a place",
+    )
+    return schedule.drop_nulls(["home", "away"])
+
+
+def placed_by(schedule: pl.DataFrame, teams: Sequence[str]) -> pl.DataFrame:
+    """The weeks and teams that have a match. In a position round, any team may."""
+    rounds = schedule.filter(pl.max_horizontal("home", "away") >= len(teams)).select(week.unique())
+    everyone = rounds.join(pl.Series("team", teams, pl.String).to_frame(), how="cross")
+    return pl.concat([both_ways(schedule).select(SIDE), everyone])

@@ -1,5 +1,7 @@
-"""Next week's odds: each team's last line-up, with its forecasts convolved."""
+"""What is to come: next week's odds, from the bowlers' forecasts."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache, reduce
 
 import numpy as np
@@ -7,9 +9,11 @@ import polars as pl
 
 from pinset.bowlers.odds import lead_chances
 from pinset.counting.chances import Floats
-from pinset.leagues.audit import SIDE
-from pinset.leagues.book import both_ways
-from pinset.leagues.season import Season
+from pinset.leagues.audit import SIDE, both_ways
+from pinset.leagues.book import BYE
+from pinset.leagues.points import PARTS_OF_A_POINT, WIN, halves
+from pinset.leagues.season import Season, SoFar, Week, as_arrays, lineups_of, play_week
+from pinset.options import NO_POINTS, Options, Points
 
 ODDS = pl.Schema(
     {
@@ -18,17 +22,71 @@ ODDS = pl.Schema(
         **dict.fromkeys(["game_chance", "expected_points"], pl.Float64()),
     }
 )
+SEASONS, SEED = 2_000, 0
+ENTRIES_A_BATCH = 100_000
+"""Seasons times a week's entries: few enough to stay in the processor's cache."""
+
+week, team, kind = map(pl.col, ("week", "team", "kind"))
 
 
-def next_odds(season: Season, handicaps: dict[str, int | None], games: int) -> pl.DataFrame:
-    """A row for each team. The chances are blank where a team has yet to bowl.
+def expected_lineups(season: Season) -> pl.DataFrame:
+    """An entry for each place in each team's next game: as in its last game with no substitute.
 
-    A bowler who was absent is expected back. One with no game counts as they last did.
+    A bowler who was absent is expected back. A vacancy, or one with no game, counts as last time.
     """
     sound = season.entries.join(season.results.filter("is_sound"), SIDE, "semi")
-    last = sound.filter(pl.col("week") == pl.max("week").over("team"))
-    last = last.filter(pl.col("number") == pl.max("number").over("team"))
-    lineups = last.select("team", "bowler", pl.col("scratch") + pl.col("handicap_used"))
+    rows = sound.filter(~(kind == "forfeit").any().over(SIDE))
+    rows = rows.with_columns(is_usual=~pl.col("substitute").any().over(*SIDE, "number"))
+    game = pl.struct("is_usual", "week", "number")
+    rows = rows.filter(game.rank("dense", descending=True).over("team") == 1)
+    rows = rows.drop("handicap").join(season.bowlers.select("bowler", "handicap"), "bowler", "left")
+    names = season.forecaster.history.names.filter(season.forecaster.games_bowled > 0)
+    bowls = pl.col("bowler").is_in(names.implode()).fill_null(False)
+    return rows.sort("team", "position").with_columns(
+        kind=pl.when(bowls).then(pl.lit("bowled")).otherwise(kind),
+        score="scratch",
+        handicap=pl.when(bowls)
+        .then(pl.col("handicap").fill_null(0))
+        .otherwise("handicap_used")
+        .cast(pl.Int32),
+        handicap_game=pl.lit(None, pl.Int32),
+    )
+
+
+def weeks_to_come(season: Season, numbers: Sequence[int]) -> list[Week]:
+    book, games = season.book, pl.int_ranges(1, season.games_a_night + 1, dtype=pl.Int32)
+    entries = expected_lineups(season).with_columns(number=games)
+    lineups = as_arrays(lineups_of(entries.explode("number", empty_as_null=False), book))
+    is_sound = np.isin(np.arange(len(book.teams)), lineups.team)
+    return [Week(lineups, book.matches_of(n), is_sound, n in book.restarts) for n in numbers]
+
+
+def simulated(season: Season, weeks: Sequence[Week], options: Options) -> SoFar:
+    """Many ends of these weeks, which are played just as the real ones are."""
+    rng, ends = np.random.default_rng(SEED), []
+    size = max(1, ENTRIES_A_BATCH // max(1, len(weeks[0].lineups.bowler)))
+    for done in range(0, SEASONS, size):
+        seasons = min(size, SEASONS - done)
+        so_far = SoFar._make(figure.repeat(seasons, axis=0) for figure in season.so_far)
+        levels = season.forecaster.draw_levels(seasons, rng)
+        for each in weeks:
+            lineups = each.lineups
+            drawn = season.forecaster.draw_night(levels, lineups.bowler, rng)
+            lineups = lineups._replace(score=np.where(lineups.is_bowled, drawn, lineups.score))
+            so_far = play_week(so_far, each._replace(lineups=lineups), options).so_far
+        ends.append(so_far)
+    return SoFar._make(map(np.concatenate, zip(*ends, strict=True)))
+
+
+def next_odds(season: Season) -> pl.DataFrame:
+    """A row for each team. The chances are blank where a team has yet to bowl.
+
+    The teams' own games and series are exact, by convolution. Any other points are simulated.
+    """
+    if season.next_week is None:
+        return ODDS.to_frame()
+    options, games = season.book.options, season.games_a_night
+    lineups = expected_lineups(season).select("team", "bowler", "kind", "score", "handicap")
     of_team = lineups.rows_by_key("team")
     known = cache(lambda length: dict(season.forecaster.by_name(length)))
 
@@ -36,25 +94,40 @@ def next_odds(season: Season, handicaps: dict[str, int | None], games: int) -> p
     def pins_of(team: str, length: int) -> tuple[int, Floats]:
         """Those that are certain, and the chance of each number more."""
         certain, chances = 0, [np.ones(1)]
-        for bowler, last_game in of_team[team]:
-            is_known = bowler in known(length)
-            certain += length * ((handicaps[bowler] or 0) if is_known else last_game)
-            chances += [known(length)[bowler]] if is_known else []
+        for bowler, kind, score, handicap in of_team[team]:
+            certain += length * (handicap if kind == "bowled" else handicap + score)
+            chances += [known(length)[bowler]] if kind == "bowled" else []
         return certain, reduce(np.convolve, chances)
 
     def chance_to_win(team: str, opponent: str, length: int) -> float:
         (ours, our_chances), (theirs, their_chances) = (
-            pins_of(t, length) for t in (team, opponent)
+            pins_of(team, length),
+            pins_of(opponent, length),
         )
         lead, chances = lead_chances(our_chances, their_chances, ours - theirs)
-        return float(chances @ (np.sign(lead) + 1) / 2)
+        return float(chances @ halves(lead.astype(np.int32), 0) / WIN)
 
-    rows, points = [], season.book.options.points
-    matches = both_ways(season.upcoming).drop_nulls("opponent")
-    for week, team, opponent in matches.select(*SIDE, "opponent").iter_rows():
+    @cache
+    def simulated_points(of_teams: Points) -> dict[str, float]:
+        (coming,) = weeks_to_come(season, [season.next_week or 0])
+        ends = simulated(
+            season, [coming._replace(is_restart=True)], replace(options, points=of_teams)
+        )
+        means = (ends.points.mean(axis=0) / PARTS_OF_A_POINT).round(2)
+        return dict(zip(season.book.teams, means, strict=True))
+
+    rows, has_more = [], any(options.bowler_points) or options.rank_points
+    matches = both_ways(season.matches.filter(week == season.next_week))
+    for number, name, opponent in matches.select(*SIDE, "opponent").iter_rows():
         game = expected = None
-        if team in of_team and opponent in of_team:
-            game, series = (chance_to_win(team, opponent, length) for length in (1, games))
-            expected = float(games * game * points.game + series * points.series)
-        rows.append((week, team, opponent, game, expected))
+        if name in of_team and opponent in of_team:
+            game, series = (chance_to_win(name, opponent, length) for length in (1, games))
+            expected = float(games * game * options.points.game + series * options.points.series)
+            if has_more:
+                expected += simulated_points(NO_POINTS)[name]
+        elif (
+            name in of_team and opponent is None and (options.bye != "none" or options.rank_points)
+        ):
+            expected = simulated_points(options.points)[name]
+        rows.append((number, name, opponent or BYE, game, expected))
     return pl.DataFrame(rows, ODDS, orient="row")

@@ -1,4 +1,4 @@
-"""The points of a match. A tie splits them (United States Bowling Congress, rule 115).
+"""The points of a week's matches, as the United States Bowling Congress's playing rules have them.
 
 Every array has a leading axis for seasons, so that one statement serves the real season and any
 number of simulated ones.
@@ -10,49 +10,124 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pinset.options import Options
+from pinset.options import Options, Points
 
 Ints = NDArray[np.int32]
 Bools = NDArray[np.bool_]
 
 PARTS_OF_A_POINT = 200
 """Points are counted in these, so that a half of a hundredth is whole, and ties are exact."""
+WIN = 2
+"""A game or a series is counted in halves, as a tie splits it."""
 
 
 class Sides(NamedTuple):
-    """Each team's night, over [season, team, game, position]."""
+    """Each team's night, over [season, team, position, game]. An empty place has zeros."""
 
     is_filled: Bools
-    """Someone, or a vacancy, has that place."""
+    is_bowled: Bools
+    """Not by an absentee or a vacancy."""
     scratch: Ints
+    average: Ints
     handicap: Ints
 
-    def of(self, teams: Ints) -> "Sides":
-        """For each season, the sides of these teams."""
-        seasons = np.arange(len(teams))[:, None]
-        return Sides._make(np.asarray(figure)[seasons, teams] for figure in self)
+
+class Scores(NamedTuple):
+    """Of teams, or of their positions, over [season, team, ..., game]."""
+
+    plays: Bools
+    """The game is there, and is not forfeited."""
+    pins: Ints
+    """With handicap; 0 for a game not played."""
+    margin: Ints
+    """By how much the scratch pins would earn the game."""
+    may_earn: Bools
 
 
 class Won(NamedTuple):
-    """What each team got, over [season, team]."""
+    """What each team got from its match, over [season, team]."""
 
     points: Ints
+    on_offer: Ints
     half_games: Ints
+    games: Ints
+    by_position: Ints
+    """[season, team, position, game]. A series' points stand with its last game."""
 
 
-def half_worth(points: Fraction) -> int:
-    return int(points * PARTS_OF_A_POINT / 2)
+def in_parts(points: Fraction) -> int:
+    return int(points * PARTS_OF_A_POINT)
 
 
-def halves(ours: Ints, theirs: Ints) -> Ints:
-    """2 for a win, 1 for a tie and 0 for a loss."""
+def halves(ours: Ints, theirs: Ints | int) -> Ints:
     return np.asarray(np.sign(ours - theirs) + 1)
 
 
-def match_points(ours: Sides, theirs: Sides, options: Options) -> Won:
-    is_held = ours.is_filled.any(axis=-1)
-    pins, against = ((side.scratch + side.handicap).sum(axis=-1) for side in (ours, theirs))
-    games = (is_held * halves(pins, against)).sum(axis=-1)
-    series = halves(pins.sum(axis=-1), against.sum(axis=-1))
-    game_worth, series_worth = map(half_worth, options.points)
-    return Won(games * game_worth + series * series_worth, games)
+def position_scores(sides: Sides, options: Options) -> Scores:
+    """A team with too few bowlers present forfeits the game, at every position."""
+    plays = sides.is_filled & (sides.is_bowled.sum(axis=2, keepdims=True) >= options.lineup)
+    margin = sides.scratch - (sides.average - options.earn_less)
+    return Scores(plays, plays * (sides.scratch + sides.handicap), plays * margin, sides.is_bowled)
+
+
+def team_scores(positions: Scores) -> Scores:
+    plays = np.asarray(positions.plays.any(axis=2))
+    pins, margin = (np.einsum("stpg->stg", figure) for figure in (positions.pins, positions.margin))
+    return Scores(plays, pins, margin, may_earn=plays)
+
+
+def contest(ours: Scores, opponents: Ints, is_held: Bools, is_given: Bools) -> tuple[Ints, Ints]:
+    """The halves won in each game, and in the series, by a team or by one of its positions.
+
+    With no one to beat, a game or a whole series must be earned, unless it `is_given`.
+    """
+    seasons = np.arange(len(opponents))[:, None]
+    for_each = (*opponents.shape, *[1] * (ours.pins.ndim - 2))
+    they_play = ours.plays[seasons, opponents] & (opponents >= 0).reshape(for_each)
+    theirs, is_given = ours.pins[seasons, opponents], is_given.reshape(for_each)
+
+    earns = is_given | (ours.may_earn & (ours.margin >= 0))
+    games = ours.plays * np.where(they_play, halves(ours.pins, theirs), WIN * earns)
+
+    bowls_all = ((ours.plays & ours.may_earn) | ~is_held).all(axis=-1)
+    earns = is_given[..., 0] | (bowls_all & (ours.margin.sum(axis=-1) >= 0))
+    beats = halves(ours.pins.sum(axis=-1), theirs.sum(axis=-1))
+    series = ours.plays.any(axis=-1) * np.where(they_play.any(axis=-1), beats, WIN * earns)
+    return games.astype(np.int32), series.astype(np.int32)
+
+
+def worth(games: Ints, series: Ints | int, points: Points) -> Ints:
+    """Of so many halves."""
+    return (games * in_parts(points.game) + series * in_parts(points.series)) // WIN
+
+
+def match_points(sides: Sides, positions: Scores, opponents: Ints, options: Options) -> Won:
+    """`opponents` is over [season, team], and below 0 for a bye."""
+    has_bye, seasons = opponents < 0, np.arange(len(opponents))[:, None]
+    is_given = has_bye & (options.bye == "win")
+    is_held = np.asarray(sides.is_filled.any(axis=2))
+    games, series = contest(team_scores(positions), opponents, is_held, is_given)
+    points = worth(games.sum(axis=-1), series, options.points)
+    on_offer = worth(WIN * is_held.sum(axis=-1), WIN, options.points)
+
+    by_position = np.zeros_like(sides.scratch)
+    if any(options.bowler_points):
+        own_games, own_series = contest(positions, opponents, is_held[:, :, None], is_given)
+        is_last = sides.is_filled & (sides.is_filled[..., ::-1].cumsum(axis=-1)[..., ::-1] == 1)
+        by_position = worth(own_games, own_series[..., None] * is_last, options.bowler_points)
+        points = points + by_position.sum(axis=(2, 3))
+        theirs = sides.is_filled[seasons, opponents] & ~has_bye[..., None, None]
+        either = sides.is_filled | theirs
+        places, pairs = either.sum(axis=(2, 3)), either.any(axis=3).sum(axis=2)
+        on_offer = on_offer + worth(WIN * places, WIN * pairs, options.bowler_points)
+    return Won(points, on_offer, games.sum(axis=-1), is_held.sum(axis=-1), by_position)
+
+
+def rank_points(series: Ints, is_ranked: Bools, options: Options) -> Ints:
+    """For each team's place among the week's series. A tie gets the better place."""
+    series = np.where(is_ranked, series, np.iinfo(np.int32).min)
+    best_first = np.sort(series, axis=1)[:, ::-1]
+    points = np.zeros_like(series)
+    for place, award in reversed(list(enumerate(options.rank_points[: series.shape[1]]))):
+        points[series == best_first[:, place, None]] = in_parts(award)
+    return points * is_ranked

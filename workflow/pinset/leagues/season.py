@@ -6,6 +6,8 @@ the United States Bowling Congress's playing rules 100, 108 and 112.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -14,23 +16,23 @@ import polars as pl
 from pinset.bowlers.forecast import Forecaster
 from pinset.bowlers.handicaps import average_of, handicap_of
 from pinset.bowlers.history import Sheet, history_of
-from pinset.files.errors import past_limit
-from pinset.files.names import listed
-from pinset.leagues.audit import (
-    SIDE,
-    check_games_of_matches,
-    check_matches,
-    note_rare_names,
-    note_unlikely_games,
-    sides_in,
+from pinset.files.errors import InputError, past_limit
+from pinset.leagues.audit import SIDE, SPOT, both_ways, check_season, is_among, sides_in, usual
+from pinset.leagues.book import NONE, Book, place_among, read_book
+from pinset.leagues.points import (
+    PARTS_OF_A_POINT,
+    Bools,
+    Ints,
+    Sides,
+    Won,
+    match_points,
+    position_scores,
+    rank_points,
+    team_scores,
 )
-from pinset.leagues.book import Book, both_ways, read_book
-from pinset.leagues.points import PARTS_OF_A_POINT, Bools, Ints, Sides, Won, match_points
+from pinset.leagues.settings import Stated
 from pinset.options import Options
 
-ABSENCE_PENALTY, VACANCY_SCORE = 10, 120
-NONE = -1
-"""In an array: no bowler, no team, no score or no average."""
 MOST_PLACES = 1_000_000
 """Teams times the longest line-up."""
 
@@ -42,8 +44,8 @@ class Lineups(NamedTuple):
 
     bowler: Ints
     team: Ints
-    game: Ints
     position: Ints
+    game: Ints
     is_bowled: Bools
     average: Ints
     """As written, for a placeholder."""
@@ -53,18 +55,33 @@ class Lineups(NamedTuple):
     """[season, entry]"""
 
 
+class Week(NamedTuple):
+    lineups: Lineups
+    matches: Ints
+    """A row for each: two sides, as `book.Book.schedule` numbers them."""
+    is_sound: Bools
+    """For each team. One that is not waits."""
+    is_restart: bool
+
+
 class SoFar(NamedTuple):
-    """Over [season, bowler]."""
+    """Over [season, bowler], with one more for `NONE`; then over [season, team], for this part."""
 
     entering: Ints
     games: Ints
     pins: Ints
+    points: Ints
+    team_pins: Ints
 
     def averages_in_use(self, options: Options) -> Ints:
         """Those that set the next handicaps."""
         own = np.where(self.games > 0, average_of(self.pins, np.maximum(self.games, 1)), NONE)
         is_established = self.games >= max(options.establish, 1)
         return np.where(is_established | (self.entering == NONE), own, self.entering)
+
+    def standings(self) -> Ints:
+        """The teams in order: by points, then by pins with handicap, then by name."""
+        return np.lexsort((-self.team_pins, -self.points)).astype(np.int32)
 
 
 class Credits(NamedTuple):
@@ -77,11 +94,63 @@ class Credits(NamedTuple):
 
 
 class Played(NamedTuple):
-    counted: Credits
+    credits: Credits
+    plays: Bools
+    """[season, team, game]: it is there, and not forfeited."""
+    pairs: Ints
+    """[season, match, 2]: its teams."""
     is_decided: Bools
-    """[season, team]"""
+    """[season, team]: it has the points of its match or bye."""
     won: Won
+    rank_points: Ints
     so_far: SoFar
+
+
+def play_week(so_far: SoFar, week: Week, options: Options) -> Played:
+    teams, seasons = len(week.is_sound), np.arange(len(so_far.points))[:, None]
+    pairs = pairs_of(week.matches, so_far.standings())
+    opponents, has_match = opponents_in(pairs, teams)
+
+    after = with_games(so_far, week.lineups)
+    credits = credits_for(week.lineups, so_far, after, options)
+    sides = sides_of(week.lineups, credits, teams)
+    positions = position_scores(sides, options)
+    won = match_points(sides, positions, opponents, options)
+
+    is_held = np.asarray(sides.is_filled.any(axis=2))
+    can_meet = week.is_sound[opponents] & (is_held == is_held[seasons, opponents]).all(axis=-1)
+    is_ready = has_match & week.is_sound & ((opponents == NONE) | can_meet)
+    is_decided = is_ready & ((opponents != NONE) | (options.bye != "none"))
+    ours = team_scores(positions)
+    series = ours.pins.sum(axis=-1) * week.is_sound
+    ranked = rank_points(series, week.is_sound & ours.plays.any(axis=-1), options)
+    ranked *= is_ready | (len(week.matches) == 0)
+
+    goes_on = not week.is_restart
+    after = after._replace(
+        points=so_far.points * goes_on + won.points * is_decided + ranked,
+        team_pins=so_far.team_pins * goes_on + series,
+    )
+    return Played(credits, ours.plays, pairs, is_decided, won, ranked, after)
+
+
+def pairs_of(matches: Ints, standings: Ints) -> Ints:
+    """A side is a team's number, or else a place in the standings after those, or else a bye."""
+    seasons, teams = standings.shape
+    named = np.tile(np.arange(teams, dtype=np.int32), (seasons, 1))
+    sides = np.hstack([named, standings, np.full((seasons, 1), NONE, np.int32)])
+    return sides[:, matches]
+
+
+def opponents_in(pairs: Ints, teams: int) -> tuple[Ints, Bools]:
+    """Over [season, team]: its opponent, and whether it has one match, which no one else is in."""
+    seasons, (home, away) = np.arange(len(pairs))[:, None], np.moveaxis(pairs, -1, 0)
+    opponents, matches = np.full((2, len(pairs), teams + 1), [[[NONE]], [[0]]], np.int32)
+    opponents[seasons, home], opponents[seasons, away] = away, home
+    np.add.at(matches, (seasons[..., None], pairs), 1)
+    matches[:, NONE] = 1
+    has_match = (matches == 1) & (matches[seasons, opponents] == 1)
+    return opponents[:, :teams], has_match[:, :teams]
 
 
 def with_games(so_far: SoFar, lineups: Lineups) -> SoFar:
@@ -93,57 +162,42 @@ def with_games(so_far: SoFar, lineups: Lineups) -> SoFar:
     return so_far._replace(games=games, pins=pins)
 
 
-def count_entries(lineups: Lineups, before: SoFar, after: SoFar, options: Options) -> Credits:
-    """A newcomer with no average goes by the night's own."""
+def handicaps_for(averages: Ints, recorded: Ints, options: Options) -> Ints:
+    handicaps = handicap_of(averages, options.handicap) if options.handicap else recorded
+    return handicaps if options.handicap_cap is None else handicaps.clip(max=options.handicap_cap)
+
+
+def credits_for(lineups: Lineups, before: SoFar, after: SoFar, options: Options) -> Credits:
+    """A newcomer with no average goes by the night's own. An absentee with none is a vacancy."""
     averages = before.averages_in_use(options)
-    averages = np.where(averages == NONE, after.averages_in_use(options), averages)
+    if (averages[:, lineups.bowler[lineups.is_bowled]] == NONE).any():
+        averages = np.where(averages == NONE, after.averages_in_use(options), averages)
     average = np.where(lineups.bowler == NONE, lineups.average, averages[:, lineups.bowler])
-    unwritten = np.where(average == NONE, VACANCY_SCORE, np.maximum(average - ABSENCE_PENALTY, 0))
+    is_vacancy, absentee = average == NONE, np.maximum(average - options.absent_less, 0)
+    unwritten = np.where(is_vacancy, options.vacancy_score or 0, absentee)
     scratch = np.where(lineups.score == NONE, unwritten, lineups.score)
-    if options.handicap:
-        handicap = handicap_of(np.where(average == NONE, scratch, average), options.handicap)
-    else:
-        is_added = lineups.handicap_game != NONE
-        handicap = np.where(is_added, lineups.handicap_game - scratch, lineups.handicap)
+    is_added = lineups.handicap_game != NONE
+    recorded = np.where(is_added, lineups.handicap_game - scratch, lineups.handicap)
+    handicap = handicaps_for(np.where(is_vacancy, scratch, average), recorded, options)
     return Credits(scratch, average, handicap)
 
 
-def sides_of(lineups: Lineups, counted: Credits, teams: int) -> Sides:
-    own = lineups.team != NONE
-    places = lineups.team[own], lineups.game[own], lineups.position[own]
-    games, positions = (place.max(initial=0) + 1 for place in places[1:])
+def sides_of(lineups: Lineups, credits: Credits, teams: int) -> Sides:
+    own = np.flatnonzero(lineups.team != NONE)
+    places = lineups.team[own], lineups.position[own], lineups.game[own]
+    positions, games = (place.max(initial=0) + 1 for place in places[1:])
     if teams * positions > MOST_PLACES:
         raise past_limit("a night", MOST_PLACES, "places, as teams times the longest line-up")
+    entry = np.full((teams, positions, games), NONE)
+    entry[places] = own
+    is_filled = np.broadcast_to(entry != NONE, (len(lineups.score), *entry.shape))
 
     def placed(figures: Ints) -> Ints:
-        grid = np.zeros((len(lineups.score), teams, games, positions), np.int32)
-        grid[:, *places] = figures[..., own]
-        return grid
+        return figures.take(entry, axis=-1) * is_filled if len(own) else is_filled.astype(np.int32)
 
-    is_filled = placed(np.ones_like(lineups.game)) > 0
-    return Sides(is_filled, placed(counted.scratch), placed(counted.handicap))
-
-
-def opponents_in(matches: Ints, teams: int) -> Ints:
-    """Each team's opponent, over [season, team]; `NONE` unless two teams play just each other."""
-    opponents, times = np.full(teams + 1, NONE, np.int32), np.bincount(matches.ravel() + 1)
-    home, away = matches[(times[matches + 1] == 1).all(axis=1) & (matches != NONE).all(axis=1)].T
-    opponents[home], opponents[away] = away, home
-    return opponents[None, :teams]
-
-
-def play_week(
-    so_far: SoFar, lineups: Lineups, matches: Ints, is_sound: Bools, options: Options
-) -> Played:
-    """`matches` has a row for each pair of teams. A team that is not sound waits."""
-    after = with_games(so_far, lineups)
-    counted = count_entries(lineups, so_far, after, options)
-    opponents = opponents_in(matches, len(is_sound))
-    ours = sides_of(lineups, counted, len(is_sound))
-    theirs = ours.of(opponents)
-    same_games = (ours.is_filled.any(axis=-1) == theirs.is_filled.any(axis=-1)).all(axis=-1)
-    is_decided = (opponents != NONE) & is_sound & is_sound[opponents] & same_games
-    return Played(counted, is_decided, match_points(ours, theirs, options), after)
+    average = np.where(credits.average == NONE, credits.scratch, credits.average)
+    is_bowled = is_filled & np.append(lineups.is_bowled, False)[entry]
+    return Sides(is_filled, is_bowled, *map(placed, (credits.scratch, average, credits.handicap)))
 
 
 # The real season
@@ -152,186 +206,256 @@ def play_week(
 @dataclass(frozen=True)
 class Season:
     book: Book
-    entries: pl.DataFrame
-    """Those that count, with their `scratch`, `average_used` and `handicap_used`."""
-    results: pl.DataFrame
-    """A row for each `week` and `team`: its `opponent`, whether its night `is_sound` and whether
-    it `waits`, and any `points`, `games_won` and `games_lost`."""
-    so_far: SoFar
     latest: int | None
+    """The last week that counts. Later rows are bowled ahead, and wait."""
+    next_week: int | None
+    entries: pl.DataFrame
+    """Those that count, with their `scratch`, `average_used`, `handicap_used` and `points`, and
+    whether their game `is_played` by their team."""
+    matches: pl.DataFrame
+    """The schedule, with each place as its team through the next week."""
+    results: pl.DataFrame
+    """A row for each `week` and `team`: its `opponent`, whether it `has_bye`, `is_filled` in,
+    `is_sound` and `waits`, its `games`, and any `points`, `points_lost` and `games_won`."""
+    so_far: SoFar
     forecaster: Forecaster
 
     @property
-    def upcoming(self) -> pl.DataFrame:
-        """The matches of the schedule's next week."""
-        schedule = self.book.schedule
-        if schedule is None:
-            return self.results.clear()
-        later = schedule if self.latest is None else schedule.filter(week > self.latest)
-        return later.filter(week == week.min())
+    def parts(self) -> list[range]:
+        """The weeks of each part that has begun, through the latest."""
+        end = 0 if self.latest is None else self.latest + 1
+        edges = [0, *(week for week in self.book.restarts if week < end), end]
+        return [range(first, stop) for first, stop in pairwise(edges)]
+
+    @cached_property
+    def games_a_night(self) -> int:
+        """For most teams, or else most bowlers; 0 before any has bowled."""
+        nights = self.entries.group_by("week", "bowler").len()
+        return usual(self.results.filter("is_sound")["games"]) or usual(nights["len"])
+
+    @cached_property
+    def bowlers(self) -> pl.DataFrame:
+        """Each `bowler`'s `team`, whether they are only a `substitute`, and the `average_used` for
+        their next `handicap`. Where handicaps are recorded, the last stands for the next.
+
+        Without a roster, a bowler's team is the one that they have most games for.
+        """
+        book, options = self.book, self.book.options
+        table = pl.Series("bowler", book.entering.keys(), pl.String).to_frame()
+        sides = book.entries.drop_nulls(SIDE).group_by("bowler", "team")
+        rows = sides.agg((kind != "blank").sum(), week.max(), pl.col("substitute").all())
+        teams = rows.sort(~pl.col("substitute"), "kind", "week", "team").unique(
+            "bowler", keep="last"
+        )
+        teams = teams.select("bowler", "team", "substitute")
+        if book.roster is not None and book.has_teams:
+            listed = book.roster.select("bowler", "team", substitute=team.is_null())
+            teams = listed.sort("substitute", maintain_order=True).unique("bowler", keep="first")
+        last_used = pl.coalesce("handicap", "handicap_used").sort_by("week", "number").last()
+        recorded = self.entries.filter(kind == "bowled").group_by("bowler").agg(recorded=last_used)
+        for more in (teams, recorded):
+            table = table.join(more, "bowler", "left", maintain_order="left")
+        averages = self.so_far.averages_in_use(options)[0, :-1]
+        handicaps = handicaps_for(averages, table["recorded"].fill_null(0).to_numpy(), options)
+        is_known = averages != NONE if options.handicap else table["recorded"].is_not_null()
+        return table.select(
+            "bowler",
+            "team",
+            pl.col("substitute").fill_null(book.roster is not None and book.has_teams),
+            average_used=pl.Series(averages, dtype=pl.Int64).replace(NONE, None),
+            handicap=pl.when(pl.Series(is_known)).then(pl.Series(handicaps, dtype=pl.Int64)),
+        )
 
 
-def place_among(names: pl.Expr, known: Sequence[str]) -> pl.Expr:
-    return names.cast(pl.Enum(known), strict=False).to_physical().cast(pl.Int32).fill_null(NONE)
+def season_of(sheets: Sequence[Sheet], stated: Stated) -> Season:
+    book = read_book(sheets, stated)
+    entries = book.entries.filter(~kind.is_in(["blank", "bad"])).drop_nulls("week")
+    entries = entries.sort("week", maintain_order=True)
+    weeks = weeks_of(entries, book)
+
+    entering = np.array([[avg or NONE for avg in [*book.entering.values(), None]]], np.int32)
+    none_yet, no_points = np.zeros_like(entering), np.zeros((1, len(book.teams)), np.int32)
+    first, played = SoFar(entering, none_yet, none_yet, no_points, no_points), list[Played]()
+    for each in weeks:
+        played.append(play_week(played[-1].so_far if played else first, each, book.options))
+
+    # Which week is the latest can depend on who met in a position round.
+    matches = paired(book, played)
+    latest = latest_week(book, matches)
+    counted = 0 if latest is None else latest + 1
+    next_week = min(matches.filter(week >= counted)["week"], default=None)
+    is_known = week <= (counted if next_week is None else next_week)
+    to_come = matches.clear() if book.schedule is None else book.schedule.filter(~is_known)
+    entries = with_credits(entries.filter(week < counted), weeks[:counted], played[:counted])
+    check_vacancies(entries, book)
+    season = Season(
+        book=book,
+        latest=latest,
+        next_week=next_week,
+        entries=entries,
+        matches=pl.concat([matches.filter(is_known), to_come]),
+        results=results_of(book, matches.filter(week < counted), entries, played[:counted]),
+        so_far=played[counted - 1].so_far if counted else first,
+        forecaster=forecaster_of(book, entries, counted),
+    )
+    check_season(season, matches)
+    return season
 
 
-def lineups_of(entries: pl.DataFrame, book: Book) -> dict[int, Lineups]:
-    """For each week that has entries."""
-    columns = entries.select(
-        "week",
+def lineups_of(entries: pl.DataFrame, book: Book) -> pl.DataFrame:
+    """The columns of `Lineups`. In a night that is forfeited, no bowler's game is the team's."""
+    is_forfeit = kind == "forfeit"
+    is_teams = is_forfeit | ~is_forfeit.any().over(SIDE)
+    return entries.select(
         bowler=place_among(bowler, list(book.entering)),
-        team=place_among(team, book.teams),
+        team=pl.when(is_teams).then(place_among(team, book.teams)).otherwise(NONE),
+        position=pl.col("position").fill_null(1) - 1,
         game=pl.col("number") - 1,
-        position=pl.int_range(pl.len(), dtype=pl.Int32).over(*SIDE, "number"),
         is_bowled=kind == "bowled",
         average=pl.col("average").fill_null(NONE),
         handicap=pl.col("handicap").fill_null(0),
         handicap_game=pl.col("handicap_game").fill_null(NONE),
         score=pl.col("score").fill_null(NONE).cast(pl.Int32),
     )
-    weeks = {}
-    for (number,), rows in columns.partition_by("week", as_dict=True, include_key=False).items():
-        lineups = Lineups._make(column.to_numpy() for column in rows)
-        weeks[number] = lineups._replace(score=lineups.score[None])
-    return weeks
 
 
-def play_season(book: Book) -> tuple[pl.DataFrame, pl.DataFrame, SoFar]:
-    """The entries as they count, what each team won in each week, and the bowlers' totals."""
-    entries = book.entries.filter(kind.is_in(["bowled", "absent"]), week.is_not_null())
-    entries = entries.sort("week", maintain_order=True)
-    # One more place in each array serves for `NONE`.
-    entering = np.array(
-        [[average or NONE for average in [*book.entering.values(), None]]], np.int32
+def as_arrays(rows: pl.DataFrame) -> Lineups:
+    lineups = Lineups._make(column.to_numpy() for column in rows)
+    return lineups._replace(score=lineups.score[None])
+
+
+def weeks_of(entries: pl.DataFrame, book: Book) -> list[Week]:
+    """Every week of the calendar. The entries are in order of weeks."""
+    numbers, lineups = range(len(book.calendar.names)), lineups_of(entries, book)
+    starts = np.searchsorted(entries["week"].to_numpy(), range(len(numbers) + 1))
+    is_sound = np.zeros((len(numbers), len(book.teams)), bool)
+    sound = book.sides.filter("is_sound").select("week", place_among(team, book.teams))
+    is_sound[*sound.to_numpy().astype(int).T] = True
+    return [
+        Week(
+            as_arrays(lineups[starts[number] : starts[number + 1]]),
+            book.matches_of(number),
+            is_sound[number],
+            number in book.restarts,
+        )
+        for number in numbers
+    ]
+
+
+def paired(book: Book, played: Sequence[Played]) -> pl.DataFrame:
+    """The schedule, with the teams that each week paired."""
+    if book.schedule is None:
+        return book.entries.clear().select(*SPOT, *SIDE, "opponent", day=None, lanes=None)
+    pairs = np.concatenate([np.zeros((0, 2), np.int32), *(each.pairs[0] for each in played)])
+    names = pl.Series([*book.teams, None], dtype=pl.String)
+    return book.schedule.with_columns(team=names[pairs[:, 0]], opponent=names[pairs[:, 1]])
+
+
+def latest_week(book: Book, matches: pl.DataFrame) -> int | None:
+    """The last in which half the matches are filled in for both teams."""
+    matches = matches.drop_nulls("opponent")
+    if matches.is_empty():
+        return max(
+            book.entries.filter(kind.is_in(["bowled", "bad"]))["week"].drop_nulls(), default=None
+        )
+    filled = sides_in(book.entries).select(SIDE)
+    both = matches.join(filled, SIDE, "semi")
+    both = both.join(filled.rename({"team": "opponent"}), ["week", "opponent"], "semi")
+    weeks = matches.group_by("week").len().join(both.group_by("week").len("filled"), "week")
+    return max(weeks.filter(2 * pl.col("filled") >= pl.col("len"))["week"], default=None)
+
+
+def with_credits(
+    entries: pl.DataFrame, weeks: Sequence[Week], played: Sequence[Played]
+) -> pl.DataFrame:
+    parts = [np.zeros((5, 0), np.int32)]
+    for (lineups, *_), each in zip(weeks, played, strict=True):
+        own, of_teams = lineups.team != NONE, np.full((2, len(lineups.team)), [[0], [NONE]])
+        teams, positions, games = lineups.team[own], lineups.position[own], lineups.game[own]
+        points = each.won.by_position[0, teams, positions, games]
+        of_teams[:, own] = (
+            each.plays[0, teams, games],
+            np.where(each.is_decided[0, teams], points, NONE),
+        )
+        parts.append(np.concatenate([*each.credits, of_teams]))
+    scratch, average, handicap, is_played, points = np.concatenate(parts, axis=1)
+    return entries.with_columns(
+        scratch=scratch,
+        average_used=pl.Series(average).replace(NONE, None),
+        handicap_used=handicap,
+        is_played=is_played > 0,
+        points=pl.Series(points).replace(NONE, None) / PARTS_OF_A_POINT,
     )
-    so_far = SoFar(entering, np.zeros_like(entering), np.zeros_like(entering))
-    schedule = book.entries.clear() if book.schedule is None else book.schedule
-    pairs = schedule.select("week", place_among(pl.col("team", "opponent"), book.teams)).to_numpy()
-    is_sound = np.zeros((len(book.calendar.names), len(book.teams)), bool)
-    sound = book.sides.filter("is_sound").select("week", place_among(team, book.teams)).to_numpy()
-    is_sound[*sound.T] = True
-    counted, won = [np.zeros((3, 0), np.int32)], [np.zeros((5, 0), np.int32)]
-    for number, lineups in lineups_of(entries, book).items():
-        matches = pairs[pairs[:, 0] == number, 1:]
-        played = play_week(so_far, lineups, matches, is_sound[number], book.options)
-        so_far, (decided,) = played.so_far, np.nonzero(played.is_decided[0])
-        counted.append(np.concatenate(played.counted))
-        games = np.full_like(decided, 0)
-        won.append(np.array([games + number, decided, *(f[0, decided] for f in played.won), games]))
-    scratch, average, handicap = np.concatenate(counted, axis=1)
-    entries = entries.with_columns(scratch=scratch, average_used=average, handicap_used=handicap)
-    weeks, teams, points, half_games, _ = np.concatenate(won, axis=1)
-    decided_matches = pl.DataFrame(
-        {
-            "week": pl.Series(weeks, dtype=pl.UInt32),
-            "team": pl.Series(book.teams, dtype=pl.String)[teams],
-            "points": points / PARTS_OF_A_POINT,
-            "games_won": half_games / 2,
-        }
-    )
-    return entries, decided_matches, so_far
 
 
-def results_of(book: Book, entries: pl.DataFrame, won: pl.DataFrame, latest: int) -> pl.DataFrame:
-    filled = sides_in(book.entries).filter(
-        team.is_in(pl.Series(book.teams, dtype=pl.String).implode())
+def check_vacancies(entries: pl.DataFrame, book: Book) -> None:
+    vacant = entries.filter(
+        kind == "absent", pl.col("score").is_null(), pl.col("average_used").is_null()
     )
-    rows = filled.select(*SIDE, opponent=pl.lit(None, pl.String), has_bye=book.schedule is None)
-    if book.schedule is not None:
-        has_bye = pl.col("opponent").is_null().all().over(SIDE)
-        matches = both_ways(book.schedule).select(*SIDE, "opponent", has_bye=has_bye)
-        rows = pl.concat([matches.filter(week <= latest), rows])
-    rows = rows.unique(SIDE, keep="first", maintain_order=True).sort("week", maintain_order=True)
-    games = entries.group_by(SIDE).agg(games=pl.n_unique("number"))
+    if book.options.vacancy_score is None and len(vacant := vacant.drop_nulls("team")):
+        where = vacant.select(book.audit.where(*map(pl.col, SPOT)))[0, 0]
+        raise InputError(
+            f"{where}: this counts as a vacancy, which has no usual score under these rules; "
+            "give it with --vacancy N, or as the setting vacancy"
+        )
+
+
+def results_of(
+    book: Book, matches: pl.DataFrame, entries: pl.DataFrame, played: Sequence[Played]
+) -> pl.DataFrame:
+    is_known = is_among(team, book.teams)
+    filled = sides_in(book.entries).filter(is_known, week < len(played))
+    has_bye = pl.col("opponent").is_null().all().over(SIDE)
+    scheduled = both_ways(matches).select(*SIDE, "opponent", has_bye=has_bye)
+    others = filled.select(*SIDE, opponent=pl.lit(None, pl.String), has_bye=False)
+    rows = pl.concat([scheduled, others]).unique(SIDE, keep="first", maintain_order=True)
     for more in (
         filled.select(*SIDE, is_filled=True),
         book.sides.select(*SIDE, "is_sound"),
-        games,
-        won,
+        entries.group_by(SIDE).agg(games=pl.n_unique("number")),
+        winnings(book, played),
     ):
         rows = rows.join(more, SIDE, "left", maintain_order="left")
     rows = rows.with_columns(pl.col("is_filled", "is_sound").fill_null(False))
-    is_mended = pl.col("is_sound") | ~pl.col("is_filled")
+    is_alone = pl.col("has_bye") | (book.schedule is None)
+    is_done = pl.col("is_decided") | (is_alone & (pl.col("is_sound") | ~pl.col("is_filled")))
+    has_points = pl.col("is_decided") | (
+        is_done & pl.col("is_sound") & bool(book.options.rank_points)
+    )
     return rows.with_columns(
-        waits=pl.col("points").is_null() & ~(pl.col("has_bye") & is_mended),
-        games_lost=pl.col("games") - pl.col("games_won"),
+        pl.when(has_points).then("points"),
+        pl.when("is_decided").then(pl.col("points_lost", "games_won", "games_lost")),
+        waits=~is_done,
+    ).sort("week", maintain_order=True)
+
+
+def winnings(book: Book, played: Sequence[Played]) -> pl.DataFrame:
+    """A row for every team in every week."""
+    figures = [np.zeros((6, 0), np.int32)]
+    figures += [np.concatenate([p.is_decided, p.rank_points, *p.won[:4]]) for p in played]
+    is_decided, ranked, points, on_offer, half_games, games = np.concatenate(figures, axis=1)
+    return pl.DataFrame(
+        {
+            "week": np.repeat(np.arange(len(played), dtype=np.uint32), len(book.teams)),
+            "team": pl.Series(book.teams * len(played), dtype=pl.String),
+            "is_decided": is_decided > 0,
+            "points": (points * is_decided + ranked) / PARTS_OF_A_POINT,
+            "points_lost": (on_offer - points) / PARTS_OF_A_POINT,
+            "games_won": half_games / 2,
+            "games_lost": games - half_games / 2,
+        }
     )
 
 
-def forecaster_of(book: Book, entries: pl.DataFrame) -> Forecaster:
+def forecaster_of(book: Book, entries: pl.DataFrame, weeks: int) -> Forecaster:
     """From just the games that the averages rest on."""
-    sheets = []
+    sheets, row = [], pl.int_range(pl.len(), dtype=pl.UInt32)
     for source, (file, games) in enumerate(book.sheets):
-        row = pl.int_range(pl.len(), dtype=pl.UInt32)
-        is_read, counts = (
-            row.is_in(some.filter(source=source)["row"].implode())
-            for some in (book.entries, entries)
+        own, line = book.entries.filter(source=source), pl.col("line")
+        is_read = line.is_in(own["line"].implode())
+        games = games.with_columns(
+            refused=~row.is_in(entries.filter(source=source)["row"].implode()),
+            ahead=line.is_in(own.filter(week >= weeks)["line"].implode()),
         )
-        games = games.with_columns(refused=~counts).filter(
-            is_read | (pl.col("status") == "skipped")
-        )
-        sheets.append(Sheet(file, games))
-    return Forecaster(history_of(sheets))
-
-
-def season_of(sheets: Sequence[Sheet], options: Options) -> Season:
-    book = read_book(sheets, options)
-    entries, won, so_far = play_season(book)
-    latest = max((book.sides if book.has_teams else entries)["week"], default=None)
-    results = results_of(book, entries, won, NONE if latest is None else latest)
-    season = Season(book, entries, results, so_far, latest, forecaster_of(book, entries))
-    audit_season(season)
-    return season
-
-
-def audit_season(season: Season) -> None:
-    """What only the weeks played can show."""
-    book, entries = season.book, season.entries
-    options, audit = book.options, book.audit
-    if book.schedule is not None and season.latest is not None:
-        matches = both_ways(book.schedule).filter(week <= season.latest)
-        check_matches(season.results, matches, audit)
-        check_games_of_matches(book.sides, entries, matches, audit)
-    in_teams = entries.drop_nulls("team")
-    uses_average = pl.col("score").is_null() | bool(options.handicap)
-    audit.note(
-        in_teams.filter(bowler.is_not_null(), pl.col("average_used") == NONE, uses_average),
-        "{bowler!r} is absent with no average, and counts as a vacancy",
-    )
-    if book.uses_recorded_handicaps:
-        lacking = entries.filter(pl.col("handicap").is_null(), pl.col("handicap_game").is_null())
-        audit.note(lacking, "no handicap is recorded, so this row counts without one")
-    note_rare_names(book.entries, "bowler", audit)
-    if options.schedule is None:
-        note_rare_names(book.entries, "team", audit)
-    note_unlikely_games(entries, season.forecaster, audit)
-    audit.assumptions += assumptions_of(book)
-
-
-def assumptions_of(book: Book) -> list[str]:
-    """What the figures rest on, beside the order of the weeks."""
-    assumed, formula = [], book.options.handicap
-    newcomers = [name for name, average in book.entering.items() if average is None]
-    if formula and newcomers:
-        who = listed(newcomers) if len(newcomers) < len(book.entering) else "every bowler"
-        assumed.append(f"with no entering average, the first night sets the handicap of {who}")
-    left_out = [name for sheet in book.sheets for name in sheet.file.reading.maybe_averages]
-    if left_out and (newcomers or not book.entering) and not book.uses_recorded_handicaps:
-        assumed.append(
-            f"{listed(left_out)} is not read as the entering average; "
-            "if a column holds that, add --role average=COLUMN"
-        )
-    if formula and len(book.entries.filter(kind="bad")):
-        assumed.append("mending a bad row may change the handicaps of later weeks too")
-    if len(book.sides) and book.is_scratch:
-        assumed.append(
-            "the league is scratch; for handicaps, add --handicap 90:220 or --role handicap=COLUMN"
-        )
-    if book.uses_recorded_handicaps:
-        assumed.append(
-            "the handicaps are as recorded, so each bowler's is the last one used; "
-            "to compute next week's, add --handicap PERCENT:BASE"
-        )
-    if len(book.sides) and book.schedule is None:
-        assumed.append("nothing names opponents, so teams rank by pins; add --schedule FILE")
-    return assumed
+        sheets.append(Sheet(file, games.filter(is_read | (pl.col("status") == "skipped"))))
+    return Forecaster(history_of(sheets, list(book.entering)))

@@ -6,21 +6,24 @@ from pathlib import Path
 
 import polars as pl
 
+from pinset.bowlers.calendar import one_spelling
 from pinset.bowlers.figures import of_scores
-from pinset.bowlers.handicaps import handicap_of
 from pinset.bowlers.history import read_sheets
 from pinset.files.atomic import Pathlike, atomic
 from pinset.files.errors import InputError
+from pinset.files.names import made_room
 from pinset.files.opening import Source
 from pinset.files.output import Destination, table_writer
 from pinset.files.tally import Tally
-from pinset.leagues.audit import SIDE, usual
+from pinset.leagues.audit import SIDE, SPOT
+from pinset.leagues.book import BYE
 from pinset.leagues.odds import next_odds
-from pinset.leagues.season import NONE, Season, season_of
+from pinset.leagues.season import Season, season_of
+from pinset.leagues.settings import read_stated
 from pinset.options import LEAGUE_TABLES, Options
 
 WITHOUT_TEAMS = ("bowlers", "leaders")
-OF_MATCHES = ["points", "games_won", "games_lost"]
+OF_MATCHES = ["points", "games_won", "games_lost", "points_lost"]
 LEADING_PLACES = 3
 SHARE_OF_GAMES = 2 / 3
 """Of those that the busiest team has bowled, for an award for an average."""
@@ -33,20 +36,17 @@ with_handicap = scratch + pl.col("handicap_used")
 
 
 def team_games(season: Season) -> pl.DataFrame:
-    """A row for each game of each sound night, with the team's `scratch` and `handicap_used`."""
+    """A row for each game of each sound night: the team's `scratch` and `handicap_used`, which are
+    0 unless the game `is_played`."""
     entries = season.entries.join(season.results.filter("is_sound"), SIDE, "semi")
-    return entries.group_by(*SIDE, "number").agg(pl.sum("scratch", "handicap_used"))
+    pins = pl.col("scratch", "handicap_used") * pl.col("is_played")
+    return entries.group_by(*SIDE, "number").agg(pins.sum(), pl.col("is_played").any())
 
 
-def games_a_night(season: Season) -> int:
-    """For most teams; 0 before any has bowled."""
-    return usual(season.results.filter("is_sound")["games"])
-
-
-def figures_of(games: pl.DataFrame, who: str, score: pl.Expr) -> pl.DataFrame:
-    return of_scores(games.select(who, night="week", score=score), who).rename(
-        {"high": "high_game"}
-    )
+def figures_of(games: pl.DataFrame, who: str, score: pl.Expr, season: Season) -> pl.DataFrame:
+    """A series is a night of the league's usual number of games."""
+    nights = games.select(who, night="week", score=score)
+    return of_scores(nights, who, season.games_a_night).rename({"high": "high_game"})
 
 
 def with_week_names(table: pl.DataFrame, season: Season) -> pl.DataFrame:
@@ -57,114 +57,172 @@ def with_week_names(table: pl.DataFrame, season: Season) -> pl.DataFrame:
     return table.with_columns(week=names.gather(table["week"]))
 
 
-def standings_table(season: Season) -> pl.DataFrame:
+def standings_of(season: Season, weeks: range) -> pl.DataFrame:
     """Teams rank by points, and then by pins with handicap."""
-    games, results = team_games(season), with_week_names(season.results, season)
-    match = pl.concat_str(
+    book, in_weeks = season.book, week.is_between(weeks.start, weeks.stop - 1)
+    games = team_games(season).filter(in_weeks, "is_played")
+    results = with_week_names(season.results.filter(in_weeks), season)
+    against = pl.concat_str(
         pl.format("week {}", week), "opponent", separator=" against ", ignore_nulls=True
     )
-    table = results.group_by("team").agg(
-        pl.sum(*OF_MATCHES).round(3), waiting=match.filter("waits").str.join("; ").replace("", None)
-    )
-    handicap_pins = games.group_by("team").agg(handicap_pins=with_handicap.sum())
-    for figures in (figures_of(games, "team", scratch), handicap_pins):
+    waiting = against.filter("waits").str.join("; ").replace("", None)
+    table = pl.Series("team", book.teams, pl.String).to_frame()
+    for figures in (
+        results.group_by("team").agg(pl.sum(*OF_MATCHES).round(3), waiting=waiting),
+        figures_of(games, "team", scratch, season),
+        games.group_by("team").agg(handicap_pins=with_handicap.sum()),
+    ):
         table = table.join(figures, "team", "left")
-    table = table.with_columns(pl.col("pins", "handicap_pins").fill_null(0))
+    table = table.with_columns(pl.col(*OF_MATCHES, "pins", "handicap_pins").fill_null(0))
     place = pl.struct("points", "handicap_pins").rank("min", descending=True).cast(pl.Int64)
     table = table.with_columns(place=place).sort("place", "team")
-    if season.book.schedule is None:
-        table = table.with_columns(pl.lit(None, pl.Float64).alias(name) for name in OF_MATCHES)
+    if book.schedule is None:
+        unknown = OF_MATCHES[bool(book.options.rank_points) :]
+        table = table.with_columns(pl.lit(None, pl.Float64).alias(name) for name in unknown)
     pins = ["pins", "handicap_pins", "high_game", "high_series"]
-    return table.select("place", "team", *OF_MATCHES, *pins, "waiting")
+    return table.select(
+        "place", "team", *OF_MATCHES[:3], *pins, "waiting", "points_lost", "average"
+    )
+
+
+def standings_table(season: Season) -> pl.DataFrame:
+    return standings_of(season, season.parts[-1])
+
+
+def parts_table(season: Season) -> pl.DataFrame:
+    """Each part that has begun, and then the whole season."""
+    parts = {str(number): weeks for number, weeks in enumerate(season.parts, 1)}
+    parts["season"] = range(season.parts[-1].stop)
+    return pl.concat(
+        standings_of(season, weeks).select(pl.lit(name).alias("part"), pl.all())
+        for name, weeks in parts.items()
+    )
+
+
+def in_each_game(pins: pl.Expr, games: pl.DataFrame) -> list[pl.Expr]:
+    """For a night's games: the columns `game_1`, `game_2` … and `series`."""
+    numbers = range(1, max(games["number"], default=0) + 1)
+    each = [pins.filter(number=number).first().alias(f"game_{number}") for number in numbers]
+    return [*each, pins.sum().alias("series")]
 
 
 def matches_table(season: Season) -> pl.DataFrame:
-    """A row for each team in each week. The pins are with handicap."""
+    """A row for each team in each week. The pins are with handicap, and 0 in a forfeited game."""
     games = team_games(season)
-    numbers = range(1, max(games["number"], default=0) + 1)
-    pins = games.group_by(SIDE).agg(
-        *(with_handicap.filter(number=n).first().alias(f"game_{n}") for n in numbers),
-        series=with_handicap.sum(),
-    )
-    table = season.results.select(*SIDE, "opponent").join(pins, SIDE, "left", maintain_order="left")
+    pins = games.group_by(SIDE).agg(in_each_game(with_handicap, games))
+    opponent = pl.when("has_bye").then(pl.lit(BYE)).otherwise("opponent").alias("opponent")
+    table = season.results.select(*SIDE, opponent).join(pins, SIDE, "left", maintain_order="left")
     return with_week_names(table.with_columns(season.results["points"]), season)
 
 
+def schedule_table(season: Season) -> pl.DataFrame:
+    """A row for each match. A position round has its teams once the week before it counts."""
+    days = pl.Series(season.book.calendar.days, dtype=pl.Date)
+    table = season.matches.select(
+        "week",
+        date=pl.coalesce(pl.col("day").cast(pl.Date), days.gather(season.matches["week"])),
+        lanes=pl.col("lanes").cast(pl.String),
+        team="team",
+        opponent=pl.col("opponent").fill_null(BYE),
+    )
+    return with_week_names(table, season)
+
+
+def recap_table(season: Season) -> pl.DataFrame:
+    """A row for each bowler in each team's night, with their scratch games."""
+    entries = season.entries.filter(team.is_not_null(), kind != "forfeit").sort("number")
+    entries = entries.with_columns(pl.coalesce("bowler", "written_name"))
+    is_absent, has_points = kind == "absent", any(season.book.options.bowler_points)
+    table = entries.group_by(*SIDE, "position", "bowler").agg(
+        pl.first("number"),
+        pl.coalesce("average_used", "scratch").first().alias("average"),
+        pl.first("handicap_used").alias("handicap"),
+        *in_each_game(scratch, entries),
+        points=pl.when((pl.col("points").count() > 0) & has_points).then(pl.sum("points").round(3)),
+        absent=is_absent.any(),
+        substitute=pl.col("substitute").any(),
+        absent_games=pl.col("number")
+        .filter(is_absent)
+        .cast(pl.String)
+        .str.join(" ")
+        .replace("", None),
+    )
+    order = season.results.select(SIDE).with_row_index("order")
+    table = table.join(order, SIDE).sort("order", "position", "number").drop("order", "number")
+    return with_week_names(table.cast({pl.Int32: pl.Int64}), season)
+
+
 def league_bowlers_table(season: Season) -> pl.DataFrame:
-    """By team. A bowler's team is the one that they have most games for, or of several the last."""
+    """By team. With a roster, its other columns follow."""
     book, bowled = season.book, season.entries.filter(kind == "bowled")
-    in_use = season.so_far.averages_in_use(book.options)[0, :-1]
-    table = pl.DataFrame(
-        {"bowler": pl.Series(book.entering.keys(), dtype=pl.String), "in_use": in_use}
+    table = season.bowlers.join(
+        figures_of(bowled, "bowler", scratch, season), "bowler", "left", maintain_order="left"
     )
-    games = (
-        book.entries.drop_nulls(SIDE)
-        .group_by("bowler", "team")
-        .agg((kind != "blank").sum(), week.max())
+    table = table.with_columns(pl.col("games", "pins").fill_null(0)).select(
+        *("bowler", "team", "games", "pins", "average", "handicap", "high_game", "high_series"),
+        "average_used",
+        *(["substitute"] if book.roster is not None or table["substitute"].any() else []),
     )
-    teams = games.sort("kind", "week", "team").group_by("bowler").agg(team.last())
-    last_handicap = pl.coalesce("handicap", "handicap_used").sort_by("week", "number").last()
-    recorded = bowled.group_by("bowler").agg(handicap=last_handicap)
-    for figures in (teams, figures_of(bowled, "bowler", scratch), recorded):
-        table = table.join(figures, "bowler", "left", maintain_order="left")
-    if formula := book.options.handicap:
-        average = pl.col("in_use")
-        table = table.with_columns(
-            handicap=pl.when(average != NONE).then(handicap_of(average, formula))
-        )
-    table = table.sort(pl.int_range(pl.len()).min().over("team"), maintain_order=True)
-    table = table.with_columns(
-        pl.col("games", "pins").fill_null(0), pl.col("handicap").cast(pl.Int64)
-    )
-    return table.select(
-        "bowler", "team", "games", "pins", "average", "handicap", "high_game", "high_series"
-    )
+    if book.roster is not None:
+        own = book.roster.drop(*SPOT, "team", "average", "is_sound").unique("bowler", keep="first")
+        own = own.select(column.name for column in own if column.count() or column.name == "bowler")
+        own.columns = ["bowler", *made_room(own.columns[1:], table.columns)]
+        table = table.join(own, "bowler", "left", maintain_order="left")
+    return table.sort(pl.int_range(pl.len()).min().over("team"), maintain_order=True)
 
 
 def awards(season: Season) -> Iterator[tuple[str, pl.DataFrame]]:
-    """Each award, with every contender's `name` and `value`."""
+    """Each award, with every contender's `name` and `value`. A substitute's games win none."""
     book, bowled = season.book, season.entries.filter(kind == "bowled")
-    held = book.entries.filter(kind != "blank").unique([*SIDE, "number"]).group_by("team").len()
+    held = season.entries.unique([*SIDE, "number"]).group_by("team").len()
     mean = pl.when(pl.col("games") >= SHARE_OF_GAMES * max(held["len"], default=0)).then("mean")
-    values = {"average": mean, "game": pl.col("high_game"), "series": pl.col("high_series")}
     ways = {"": scratch} | ({} if book.is_scratch else {" with handicap": with_handicap})
 
-    def highs(games: pl.DataFrame, who: str, title: str) -> Iterator[tuple[str, pl.DataFrame]]:
+    def highs(
+        games: pl.DataFrame, own: pl.DataFrame, who: str, title: str
+    ) -> Iterator[tuple[str, pl.DataFrame]]:
+        """An average is of all the `games`, and the highs are of those that are one's `own`."""
         for way, score in ways.items():
-            figures = figures_of(games, who, score)
-            for what, value in values.items():
-                yield f"{title} {what}{way}", figures.select(name=who, value=value)
+            figures, best = (figures_of(some, who, score, season) for some in (games, own))
+            yield f"{title} average{way}", figures.select(name=who, value=mean)
+            for what in ("game", "series"):
+                yield f"{title} {what}{way}", best.select(name=who, value=f"high_{what}")
 
-    yield from highs(bowled, "bowler", "high")
+    bowled = bowled.join(season.bowlers.filter(~pl.col("substitute")), "bowler", "semi")
+    yield from highs(bowled, bowled.filter(~pl.col("substitute")), "bowler", "high")
     first_games = scratch.sort_by("week", "number").head(FIRST_GAMES).mean()
     starts = bowled.group_by("bowler").agg(first=first_games)
-    figures = figures_of(bowled, "bowler", scratch).join(starts, "bowler")
+    figures = figures_of(bowled, "bowler", scratch, season).join(starts, "bowler")
     entering = pl.Series(map(book.entering.get, figures["bowler"]), dtype=pl.Float64)
     gain = (mean - pl.coalesce(entering, "first")).round(9)
     yield "most improved", figures.select(name="bowler", value=pl.when(gain >= 1).then(gain))
-    yield from highs(team_games(season), "team", "team high")
+    games = team_games(season).filter("is_played")
+    yield from highs(games, games, "team", "team high")
 
 
 def leaders_table(season: Season) -> pl.DataFrame:
-    """An average's fraction is dropped, but it still breaks a tie."""
-    value = pl.col("value")
-    return pl.concat(
-        contenders.drop_nulls()
-        .select(
-            award=pl.lit(award),
-            place=value.rank("min", descending=True).cast(pl.Int64),
-            name="name",
-            value=value.floor().cast(pl.Int64),
-        )
-        .filter(pl.col("place") <= LEADING_PLACES)
-        .sort("place", "name")
-        for award, contenders in awards(season)
+    """The league's, and then each group's. An average's fraction is dropped, but breaks a tie."""
+    value, roster = pl.col("value"), season.book.roster
+    contenders = pl.concat(
+        figures.select(order=order, award=pl.lit(award), name="name", value=value.cast(pl.Float64))
+        for order, (award, figures) in enumerate(awards(season))
+    )
+    contenders = contenders.drop_nulls().with_columns(group=pl.lit(None, pl.String))
+    has_groups = roster is not None and roster["group"].count() > 0
+    if roster is not None and has_groups:
+        groups = roster.select(name="bowler", group="group").drop_nulls()
+        of_bowlers = contenders.filter(~pl.col("award").str.starts_with("team")).drop("group")
+        groups = groups.with_columns(pl.col("group").replace(one_spelling(groups["group"])))
+        contenders = pl.concat([contenders, of_bowlers.join(groups.unique(), "name")])
+    place = value.rank("min", descending=True).over("group", "award").cast(pl.Int64)
+    leaders = contenders.with_columns(place=place).filter(pl.col("place") <= LEADING_PLACES)
+    return leaders.sort("group", "order", "place", "name").select(
+        "award", "place", "name", value.floor().cast(pl.Int64), *(["group"] if has_groups else [])
     )
 
 
 def odds_table(season: Season) -> pl.DataFrame:
-    handicaps = dict(league_bowlers_table(season).select("bowler", "handicap").iter_rows())
-    return with_week_names(next_odds(season, handicaps, games_a_night(season)), season)
+    return with_week_names(next_odds(season), season)
 
 
 BUILDERS: dict[str, Callable[[Season], pl.DataFrame]] = {
@@ -173,6 +231,9 @@ BUILDERS: dict[str, Callable[[Season], pl.DataFrame]] = {
     "bowlers": league_bowlers_table,
     "leaders": leaders_table,
     "odds": odds_table,
+    "schedule": schedule_table,
+    "recap": recap_table,
+    "parts": parts_table,
 }
 
 
@@ -185,8 +246,9 @@ def tables_of(season: Season, names: Iterable[str]) -> dict[str, pl.DataFrame]:
 
 
 def read_league(source: Source, options: Options) -> tuple[Season, Tally]:
-    (sheet,) = read_sheets([source], options)
-    season = season_of([sheet], options)
+    stated = read_stated([source], options)
+    (sheet,) = read_sheets([source], stated.options)
+    season = season_of([sheet], stated)
     return season, season.book.audit.added_to(sheet.file.tally)
 
 
@@ -204,14 +266,14 @@ def write_workbook(tables: Mapping[str, pl.DataFrame], season: Season, path: Pat
 
 def post(source: Source, options: Options, name: str | None, output: Destination) -> Tally:
     """Write one table. With no name, a workbook gets all of them and anything else the first."""
-    output.check([source, *([] if options.schedule is None else [options.schedule])])
+    output.check([source, *options.more_tables])
     season, tally = read_league(source, options)
     names = offered(season) if name is None else [name]
     if names[0] not in offered(season):
         raise InputError(f"the {name} need teams; name their column with --role team=COLUMN")
-    if name == "odds" and season.book.schedule is None:
-        raise InputError("the odds are for the next week of a schedule; add --schedule FILE")
-    if name == "odds" and season.upcoming.is_empty():
+    if name in ("odds", "schedule") and season.book.schedule is None:
+        raise InputError(f"the table {name} needs a schedule; add --schedule FILE")
+    if name == "odds" and season.next_week is None:
         tally.notes.append("no odds, as the schedule has no week left; try --through WEEK")
     if output.path and Path(output.path).suffix.lower() == ".xlsx":
         write_workbook(tables_of(season, names), season, output.path)

@@ -20,6 +20,7 @@ from pinset.files.errors import InputError
 from pinset.files.output import check_not_input
 from pinset.files.tally import Tally
 from pinset.leagues.season import season_of
+from pinset.leagues.settings import read_stated, title_of
 from pinset.options import Options
 from pinset.pages.sections import PARTS, Section, bowlers_section, league_section
 
@@ -76,7 +77,7 @@ NO_BOWLER = "no column names the bowler, so all games count as one bowler's; see
 
 def is_league(sheets: Sequence[Sheet], options: Options) -> bool:
     """With one team or one bowler, a team is only a label on someone's own games."""
-    if any(option is not None for option in (options.schedule, options.season, options.through)):
+    if any(option is not None for option in (options.season, options.through)):
         return True
     games = pl.concat(sheet.games.select("bowler", "team", "week", "date") for sheet in sheets)
     if min(games[role].drop_nulls().n_unique() for role in ("bowler", "team")) < 2:
@@ -87,27 +88,25 @@ def is_league(sheets: Sequence[Sheet], options: Options) -> bool:
     return has_nights
 
 
-def title_of(sheets: Sequence[Sheet]) -> str:
-    names = [Path(sheet.file.table.source).stem.replace("_", " ") for sheet in sheets]
-    return ", ".join(names) if len(names) <= 3 else f"{names[0]} and {len(names) - 1} more"
-
-
 def section_of(
     sources: Sequence[Pathlike], options: Options, games: int | None
 ) -> tuple[Section, list[Tally]]:
+    stated = read_stated(sources, options)
+    options = stated.options
     sheets = read_sheets(sources, replace(options, name=options.name or ANYONE))
     tallies = [sheet.file.tally for sheet in sheets]
     for file, _ in sheets:
         if options.name is None and not names_bowlers(file):
             file.tally.doubts = [*file.tally.doubts, NO_BOWLER]
-    if is_league(sheets, options):
-        league = season_of(sheets, options)
+    if stated.is_of_a_league or is_league(sheets, options):
+        league = season_of(sheets, stated)
         tallies[-1] = league.book.audit.added_to(tallies[-1])
-        return league_section(title_of(sheets), league, games), tallies
+        return league_section(league.book.title, league, games), tallies
     forecaster = Forecaster(history_of(sheets))
     tell_assumptions(forecaster.history)
     figures = bowler_figures(forecaster, options.handicap)
-    return bowlers_section(title_of(sheets), figures, forecaster, games), tallies
+    title = title_of([sheet.file.table for sheet in sheets], options)
+    return bowlers_section(title, figures, forecaster, games), tallies
 
 
 def write_page(
@@ -115,7 +114,7 @@ def write_page(
 ) -> list[Tally]:
     if Path(path).suffix.lower() not in (".html", ".htm"):
         raise InputError(f"cannot write {path}: the name of a page must end in .html")
-    check_not_input(path, [*sources, *([] if options.schedule is None else [options.schedule])])
+    check_not_input(path, [*sources, *options.more_tables])
     if games is not None:
         check_games(games)
     with vega_script() as vega:

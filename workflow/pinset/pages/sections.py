@@ -16,6 +16,7 @@ from pinset.bowling.machine import play
 from pinset.bowling.rules import top_score
 from pinset.counting.chances import Floats
 from pinset.files.atomic import Pathlike, write_bytes
+from pinset.files.names import listed
 from pinset.files.table import problem_text
 from pinset.files.tally import Tally, counted
 from pinset.games.checks import with_running_totals
@@ -23,7 +24,7 @@ from pinset.games.schema import running_names
 from pinset.games.scoresheet import frame_marks
 from pinset.leagues.audit import Audit
 from pinset.leagues.season import Season
-from pinset.leagues.tables import games_a_night, league_bowlers_table
+from pinset.leagues.tables import league_bowlers_table
 from pinset.pages.tables import PageTable, page_table
 from pinset.pages.teams import team_tables
 
@@ -58,7 +59,7 @@ def findings(audit: Audit) -> Iterator[str]:
 
 
 def checked_files(league: Season, tally: Tally) -> Iterator[tuple[str, int, int, str | None]]:
-    """The sheet and any schedule: its name, its rows, those with problems, and the first."""
+    """The sheet, and any schedule or roster: its name, rows, faulty rows and first problem."""
     book, line = league.book, pl.col("line")
     found = book.audit.findings().filter(is_note=False)
     games = Bowlers().in_games(book.sheets[0].games)
@@ -69,11 +70,12 @@ def checked_files(league: Season, tally: Tally) -> Iterator[tuple[str, int, int,
     yield tally.source, games["line"].n_unique(), problems, next(iter(tally.shown), None)
     for source, (file, numbering) in list(enumerate(book.audit.sources))[1:]:
         own = found.filter(source=source)
-        matches = own if book.schedule is None else book.schedule.filter(source=source)
+        stated = [rows for rows in (book.schedule, book.roster) if rows is not None]
+        lines = {line for rows in stated for line in rows.filter(source=source)["line"]}
         first = own.select(problem_text(numbering.where(line), pl.col("text"))).to_series()
         yield (
-            file,
-            len({*matches["line"], *own["line"]}),
+            file or f"{tally.source}, worksheet {listed(numbering.worksheets)}",
+            len({*lines, *own["line"]}),
             own["line"].n_unique(),
             next(iter(first), None),
         )
@@ -221,13 +223,13 @@ def bowlers_section(
 def league_section(name: str, league: Season, series_games: int | None = None) -> Section:
     """Where the league has a figure of its own, such as the handicap, that one stands."""
     forecaster = league.forecaster
-    own = league_bowlers_table(league).rename({"high_game": "high"})
+    own = league_bowlers_table(league)[:, :8].rename({"high_game": "high"})
     own = own.with_columns(mean=pl.when(pl.col("games") > 0).then(pl.col("pins") / pl.col("games")))
     if league.book.is_scratch:
         own = own.drop("handicap")
     others = bowler_figures(forecaster, None).drop(own.columns[1:], strict=False)
     figures = own.join(others, on="bowler", how="left", maintain_order="left")
-    usual_series = games_a_night(league) if games_a_night(league) > 1 else None
+    usual_series = league.games_a_night if league.games_a_night > 1 else None
     section = bowlers_section(name, figures, forecaster, series_games or usual_series)
     section["teams"] = team_tables(league)
     section["notes"] = [*dict.fromkeys([*section["notes"], *findings(league.book.audit)])]

@@ -131,6 +131,7 @@ def games_kind(options: Options) -> TableKind:
         wanted=[*filter(None, [options.column]), *names_in(options.roles)],
         forced=bool(options.layout or options.roles),
         keeps_any_header=bool(options.roles),
+        worksheet="Scores",
     )
 
 

@@ -35,7 +35,7 @@ SUB_MARK = (
     rf"|^\s*(?:[(\[]{SUB}[)\]]|{SUB}\s*(?::|[-\u2013\u2014]\s))\s*(\S)"
 )
 """Such as Bowler A (sub), Bowler A - sub or Sub: Bowler A. A group holds the name's next letter."""
-NO_ONE = "(?:vacant|vacancy|blind|absent|absentee|penalty)"
+NO_ONE = "(?:vacant|vacancy|blind|absent|absentee|penalty|forfeit|forfeited)"
 PLACEHOLDER = rf"(?i)^\W*{NO_ONE}(?:\W*[0-9]*|\W+score|\s+-\s.*|\s*\(.*\))\W*$|\({NO_ONE}\)\s*$"
 """Such as Vacant 2, Blind score, Vacant - A, or Bowler A (blind)."""
 

@@ -1,0 +1,220 @@
+"""What a secretary states beside the scores: the settings, the roster and the schedule."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import polars as pl
+
+from pinset.bowlers.calendar import TIMES
+from pinset.files.cells import read_distinct
+from pinset.files.errors import InputError, past_limit
+from pinset.files.names import (
+    count_named,
+    distinct,
+    key,
+    listed,
+    name_key,
+    name_keys,
+    tidy_name,
+)
+from pinset.files.opening import Source, open_table, worksheets_in
+from pinset.files.roles import Reading
+from pinset.files.table import Cells, Table, TableKind
+from pinset.options import (
+    FORMULA,
+    POINTS,
+    SETTING,
+    Options,
+    declared,
+    options_for,
+    unexpected,
+)
+from pinset.recognition.headings import AVERAGE, ENTERING_AVERAGE, NAMES, places_like
+
+MOST_ROWS = 100_000
+NO_TEAM = r"(?i)^\W*(?:subs?|substitutes?|spares?)?\W*$"
+AS_TEXT = "; if the spreadsheet made it a time, format the cell as text and type it again"
+
+
+class Form(NamedTuple):
+    """A kind of table that is known by its headings alone."""
+
+    worksheet: str
+    headings: Mapping[str, Sequence[str]]
+    """Patterns for each role, the likeliest first."""
+    needs: Sequence[Collection[str]]
+    """It has a column for at least one role of each."""
+    expected: str
+
+
+SETTINGS = Form(
+    "Settings",
+    {"setting": ["setting", "settings"], "value": ["value"]},
+    [["setting"], ["value"]],
+    "the columns Setting and Value",
+)
+ROSTER = Form(
+    "Roster",
+    {
+        "team": NAMES["team"],
+        "bowler": NAMES["bowler"],
+        "average": [ENTERING_AVERAGE, AVERAGE],
+        "group": ["group", "division"],
+    },
+    [["team"], ["bowler"]],
+    "a roster, with the columns team and bowler",
+)
+SCHEDULE = Form(
+    "Schedule",
+    {
+        "team": [*NAMES["team"], "home", "hometeam", "team1", "teama"],
+        "opponent": [*NAMES["opponent"], "away", "awayteam", "visitor", "team2", "teamb"],
+        **{role: NAMES[role] for role in TIMES},
+        "lanes": ["lanes", "lane", "lanepair", "pair"],
+    },
+    [["team"], ["opponent"], ["week", "date"]],
+    "a schedule, with the columns week (or date), team and opponent",
+)
+
+
+class Listed(NamedTuple):
+    rows: pl.DataFrame
+    """`line`, a column of tidy text for each role, and then any others."""
+    table: Table
+
+
+class Stated(NamedTuple):
+    options: Options
+    """Those that the user gave, over the book's settings."""
+    roster: Listed | None
+    schedule: Listed | None
+    unread: list[str]
+    """Why a worksheet with one of these names was left out."""
+
+    @property
+    def is_of_a_league(self) -> bool:
+        return bool(self.roster or self.schedule)
+
+
+def read_stated(sources: Sequence[Source], options: Options) -> Stated:
+    """Each comes from its option, or else from the first workbook with a worksheet of its name."""
+    books = {name_key(name): source for source in sources[::-1] for name in worksheets_in(source)}
+    unread: list[str] = []
+    settings = None
+
+    def found(form: Form, given: Source | None, read: Callable[[Source], Listed]) -> Listed | None:
+        if given is not None:
+            return read(given)
+        if (book := books.get(name_key(form.worksheet))) is None:
+            return None
+        try:
+            return read(book)
+        except InputError as error:
+            if settings:  # so this is surely a book, and the worksheet is meant for pinset
+                raise
+            unread.append(f"not read: {error}")
+            return None
+
+    settings = found(SETTINGS, None, lambda book: read_form(book, SETTINGS, options))
+    if settings:
+        options = options.over(options_in(settings))
+    roster = found(ROSTER, options.roster, lambda source: read_roster(source, options))
+    schedule = found(SCHEDULE, options.schedule, lambda given: read_form(given, SCHEDULE, options))
+    return Stated(options, roster, schedule, unread)
+
+
+def read_form(source: Source, form: Form, options: Options) -> Listed:
+    """A role that has no heading is all null."""
+
+    def known_headings(cells: Cells) -> int:
+        known = count_named(cells, "|".join(n for names in form.headings.values() for n in names))
+        return known if known > 1 else 0
+
+    def recognise(table: Table) -> tuple[Table, Reading]:
+        places = {}
+        for role, patterns in form.headings.items():
+            if found := [n for pattern in patterns for n in places_like(table.names, pattern)]:
+                places[role] = (found[0],)
+        if not all(places.keys() & roles for roles in form.needs):
+            names = listed(table.names, 30)
+            raise InputError(f"found the columns {names}, but expected {form.expected}")
+        if table.lines > MOST_ROWS:
+            raise past_limit(f"the {form.worksheet.lower()}", MOST_ROWS, "rows")
+        line = table.header and table.header.line
+        return table, Reading(header_line=line, layout="", description="", names=(), places=places)
+
+    kind = TableKind(
+        header=known_headings,
+        data=lambda _: 0,
+        expected=form.expected,
+        advice=lambda _: "Give it those headings",
+        worksheet=form.worksheet,
+    )
+    with open_table(source, kind, Options(encoding=options.encoding), recognise) as opened:
+        table, reading = opened
+        cells = pl.concat(table.walk(lambda chunk: chunk.cells))
+    own = [n for n in range(table.width) if (n,) not in reading.places.values()]
+    names = distinct(["line", *form.headings, *(table.names[n].strip() for n in own)])
+    columns = dict.fromkeys(form.headings, pl.lit(None, pl.String))
+    columns |= {role: pl.col(reading.columns(role)) for role in reading.places}
+    columns |= {
+        name: pl.col(str(n)) for name, n in zip(names[len(columns) + 1 :], own, strict=True)
+    }
+    rows = tidied(cells.select("line", *(c.alias(name) for name, c in columns.items())), names[1:])
+    repeats_header = pl.all_horizontal(
+        name_keys(pl.col(role)).eq_missing(name_key(table.names[place]))
+        for role, (place,) in reading.places.items()
+    )
+    if isinstance(source, pl.DataFrame):
+        table = replace(table, source=f"the {form.worksheet.lower()}")
+    return Listed(rows.filter(~repeats_header), table)
+
+
+def tidied(table: pl.DataFrame, columns: Sequence[str]) -> pl.DataFrame:
+    """Each cell as a tidy name, or null if it is blank."""
+    if table.is_empty():
+        return table
+    cells = pl.DataFrame([table[name] for name in columns])
+    return table.with_columns(read_distinct(cells, lambda text: tidy_name(text) or None, pl.String))
+
+
+def read_roster(source: Source, options: Options) -> Listed:
+    """A spare has no team. Where no team is named twice, each is named just on its first row."""
+    rows, table = read_form(source, ROSTER, options)
+    team = pl.col("team")
+    if rows["team"].drop_nulls().is_unique().all():
+        rows = rows.with_columns(team.forward_fill())
+    return Listed(rows.with_columns(pl.when(~team.str.contains(NO_TEAM)).then(team)), table)
+
+
+def options_in(settings: Listed) -> Options:
+    """A blank value, or "none", leaves a setting at its default."""
+    known = {key(option.name): option for option in declared("league", SETTING)}
+    given: dict[str, str | None] = {}
+    for line, name, value in settings.rows.select("line", "setting", "value").iter_rows():
+        if name is None and value is None:
+            continue
+        option = known.get(key(name or ""))
+        try:
+            if option is None:
+                raise unexpected(name or "", [each.name for each in known.values()], "settings")
+            if option.name in given:
+                raise InputError(f"{option.name} is set twice; delete one of its rows")
+            is_blank = value is None or (value.lower() == "none" and not option.default)
+            given[option.name] = None if is_blank else value
+            options_for("league", SETTING, {option.name: given[option.name]})
+        except InputError as error:
+            is_a_time = option and option.kind in (FORMULA, POINTS) and option.name in given
+            where = f"{settings.table.source}: {settings.table.where_is(line)}"
+            raise InputError(f"{where}: {error}{AS_TEXT if is_a_time else ''}") from None
+    return options_for("league", SETTING, given)
+
+
+def title_of(tables: Sequence[Table], options: Options) -> str:
+    """As stated, or else the sheet's title line, or else its file's name."""
+    if options.title or (len(tables) == 1 and tables[0].titles):
+        return options.title or tables[0].titles[0]
+    names = [Path(table.source).stem.replace("_", " ") for table in tables]
+    return ", ".join(names) if len(names) <= 3 else f"{names[0]} and {len(names) - 1} more"
