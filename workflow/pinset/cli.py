@@ -188,6 +188,13 @@ def run_odds(arguments: Namespace, options: Options) -> int:
     return told(*history.tallies)
 
 
+def run_start(arguments: Namespace, options: Options) -> int:
+    from pinset.leagues.start import start_book
+
+    print(start_book(arguments.book, options), file=sys.stderr)
+    return 0
+
+
 def run_league(arguments: Namespace, options: Options) -> int:
     from pinset.leagues.tables import post
 
@@ -223,6 +230,7 @@ class Command(NamedTuple):
 ARGUMENTS: dict[str, dict[str, Any]] = {
     "file": {"metavar": "FILE", "help": "a table, or - for standard input"},
     "files": {"metavar": "FILE", "nargs": "+", "help": "tables, or - for standard input"},
+    "book": {"metavar": "BOOK.xlsx", "help": "the workbook to make, which must not exist"},
     "score": {"metavar": "SCORE"},
     "bowler": {"metavar": "BOWLER", "nargs": "?", "help": "if the file has several"},
     "opponent": {"metavar": "OPPONENT", "nargs": "?"},
@@ -238,6 +246,7 @@ COMMANDS = {
         ["file", "bowler", "opponent"],
         "give a bowler's chances, alone or against another",
     ),
+    "start": Command(run_start, ["book"], "make a new league's book, ready for its scores"),
     "league": Command(run_league, ["file"], "give a league's standings, handicaps and leaders"),
     "report": Command(run_report, ["files"], "make one page of a league or of bowlers, to share"),
     "sets": Command(run_sets, ["file"], "say whether each triple of Set cards is a set, and why"),

@@ -37,8 +37,14 @@ def target_of(path: Pathlike) -> Path:
     return target
 
 
+def check_new(path: Pathlike) -> None:
+    """Refuse a name that is taken, if only by a link that leads nowhere."""
+    if os.path.lexists(path):
+        raise InputError(f"{path} exists already, and is left as it is; choose another name")
+
+
 @contextmanager
-def atomic(path: Pathlike) -> Iterator[BinaryIO]:
+def atomic(path: Pathlike, *, overwrite: bool = True) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only once the block has ended well."""
     target = target_of(path)
     draft = target.with_name(f".pinset-{secrets.token_hex(6)}.part")
@@ -47,6 +53,8 @@ def atomic(path: Pathlike) -> Iterator[BinaryIO]:
             if target.exists():
                 shutil.copymode(target, draft)
             yield file
+        if not overwrite:
+            Path(path).touch(exist_ok=False)  # claims the name, or fails if another just has
         draft.replace(target)
     except OSError as error:
         if error.filename in (None, str(draft)):

@@ -1,0 +1,42 @@
+"""Renew examples/tuesday.xlsx: a new book, filled in from the same league's CSV files."""
+
+import csv
+from collections import defaultdict
+from pathlib import Path
+
+from pinset.files.atomic import atomic
+from pinset.files.worksheets import from_text
+from pinset.leagues.start import Member, Pair, Plan, Roster, Team, with_usual_settings, write_book
+from pinset.options import read_options
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
+GAMES = ["Game 1", "Game 2", "Game 3"]
+
+
+def rows_of(name: str) -> list[dict[str, str]]:
+    return list(csv.DictReader((EXAMPLES / name).read_text().splitlines()))
+
+
+def main() -> None:
+    scores, schedule = rows_of("tuesday.csv"), rows_of("tuesday_schedule.csv")
+    members: dict[str, list[Member]] = defaultdict(list)
+    for row in scores:
+        if row["Week"] == "1":
+            members[row["Team"]].append(Member(row["Bowler"], row["Avg"]))
+    names = list(members)
+    roster = Roster([Team(name, members[name]) for name in names], len(members[names[0]]))
+    weeks: dict[str, list[Pair]] = defaultdict(list)
+    for row in schedule:
+        weeks[row["Week"]].append((names.index(row["Team"]), names.index(row["Opponent"])))
+    bowled = {
+        (int(row["Week"]), row["Bowler"]): [from_text(row[game]) for game in GAMES]
+        for row in scores
+    }
+    given = read_options(title="Tuesday league", handicap="90:220", first_night=schedule[0]["Date"])
+    options = with_usual_settings(given, roster.positions)
+    with atomic(EXAMPLES / "tuesday.xlsx") as file:
+        write_book(file, Plan(options, roster, len(GAMES), list(weeks.values()), bowled))
+
+
+if __name__ == "__main__":
+    main()
