@@ -23,11 +23,9 @@ games:
     name: Example bowler  # it has no column of bowlers
 
 # Leagues with teams: each NAME gets its standings and other tables in results/leagues/NAME/.
+# A book, such as `pinset start` makes, holds its own settings, roster and schedule.
 leagues:
-  tuesday:
-    path: examples/tuesday.csv
-    schedule: examples/tuesday_schedule.csv
-    handicap: "90:220"
+  tuesday: examples/tuesday.xlsx
 
 # Files of Set triples: each NAME is judged into results/triples/NAME.csv.
 triples:

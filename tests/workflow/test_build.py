@@ -13,7 +13,7 @@ def would_run(snakemake, folder):
 
 
 def append(path, text):
-    path.write_text(path.read_text() + text)
+    path.write_bytes(path.read_bytes() + text.encode())
 
 
 def results(folder):
@@ -41,7 +41,7 @@ GAMES = {"score_games", "summarise_bowlers", "run_league", *VERDICT}
 @pytest.mark.parametrize(
     ("path", "text", "jobs"),
     [
-        ("examples/tuesday_schedule.csv", "\n", {"run_league", *VERDICT}),
+        ("examples/tuesday.xlsx", "\n", {"run_league", *VERDICT}),
         ("examples/triples.csv", "a,b,c\n", {"validate_triples", *VERDICT}),
         ("config/config.yaml", "    one_deck: true\n", {"validate_triples", *VERDICT}),
         ("workflow/pinset/charts/theme.py", "#\n", PICTURES | PAGE),

@@ -10,6 +10,7 @@ from pathlib import Path
 from shlex import quote
 from statistics import multimode
 from string import ascii_uppercase
+from textwrap import wrap
 from typing import Any, BinaryIO, NamedTuple
 
 from pinset.bowlers.forecast import LONGEST_SERIES
@@ -245,7 +246,10 @@ CENTRED: Style = {"align": "center"}
 DAY: Style = {"num_format": "yyyy-mm-dd", "align": "center"}
 PROSE: Style = {"text_wrap": True, "valign": "top"}
 HEADING: Style = {"bold": True, "bg_color": "#DDE5F0", "bottom": 1}
-NAME_WIDTH, WIDEST = 24, 60
+NAME_WIDTH, WIDEST, PROSE_WIDTH = 24, 60, 80
+"""In characters."""
+LINE_HEIGHT = 16
+"""In points."""
 DAY_ZERO = date(1899, 12, 30)
 """A spreadsheet's dates count the days from this."""
 
@@ -265,7 +269,7 @@ class Page:
         self.rows = 0
         """Those written, which is also the number of the last."""
         for place, (heading, width, style) in enumerate(columns):
-            fitted = min(max(width, width_of(heading) + 2), 100)
+            fitted = max(width, min(width_of(heading) + 2, WIDEST))
             self.sheet.set_column(place, place, fitted, self.format(style))
         self.add([column.heading for column in columns], HEADING)
         self.sheet.freeze_panes(1, 0)
@@ -301,6 +305,10 @@ class Page:
             case _:
                 self.sheet.write(self.rows, place, cell, style)
 
+    def make_room(self, prose: str) -> None:
+        """In the next row. LibreOffice does not heighten a row for text that wraps."""
+        self.sheet.set_row(self.rows, LINE_HEIGHT * (len(wrap(prose, PROSE_WIDTH)) + 0.3))
+
     def allow(self, first: int, last: int, rule: Mapping[str, object], advice: str) -> None:
         """Validate these columns, in the rows so far."""
         self.sheet.data_validation(1, first, self.rows - 1, last, {**rule, "error_message": advice})
@@ -312,9 +320,7 @@ def write_book(file: BinaryIO, plan: Plan) -> None:
         write_roster(book, plan)
         write_schedule(book, plan)
         write_settings(book, plan.options)
-        how_to = Page(book, "How to", [Column("Task", 24, PROSE), Column("What to do", 90, PROSE)])
-        for task in HOW_TO.items():
-            how_to.add(task)
+        write_how_to(book)
 
 
 def first_rows(roster: Roster) -> list[int]:
@@ -421,12 +427,23 @@ def write_schedule(book: Any, plan: Plan) -> None:
 
 def write_settings(book: Any, options: Options) -> None:
     columns = [Column("Setting", 16, {**TEXT, **PROSE}), Column("Value", 24, {**TEXT, **PROSE})]
-    page = Page(book, "Settings", [*columns, Column("Help", 80, {**TEXT, **PROSE})])
+    page = Page(book, "Settings", [*columns, Column("Help", PROSE_WIDTH, {**TEXT, **PROSE})])
     for setting in declared("start", SETTING):
         value = setting.as_written(getattr(options, setting.field))
         # A blank cell has pinset's default, and a book has no need of a config's quotes.
         words = setting.description.replace("; default:", "; if blank:")
-        page.add([setting.name, value, words.replace(" (in quotes in a config)", "")])
+        words = words.replace(" (in quotes in a config)", "")
+        page.make_room(words)
+        page.add([setting.name, value, words])
+
+
+def write_how_to(book: Any) -> None:
+    page = Page(
+        book, "How to", [Column("Task", 26, PROSE), Column("What to do", PROSE_WIDTH, PROSE)]
+    )
+    for task, words in HOW_TO.items():
+        page.make_room(words)
+        page.add([task, words])
 
 
 HOW_TO = {
