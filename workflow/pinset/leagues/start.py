@@ -19,6 +19,7 @@ from pinset.files.atomic import atomic, check_new
 from pinset.files.errors import InputError, past_limit, printable
 from pinset.files.names import key, keys_of, listed
 from pinset.files.worksheets import LONGEST_CELL, Value, from_text, open_workbook, width_of
+from pinset.leagues.settings import read_roster
 from pinset.options import FLAG, SETTING, Options, declared, whole_from
 from pinset.recognition.words import ABSENCE, ABSENT_LETTERS
 
@@ -151,8 +152,6 @@ def unnamed_roster(teams: int, positions: int) -> Roster:
 
 
 def given_roster(options: Options) -> Roster:
-    from pinset.leagues.settings import read_roster
-
     rows, table = read_roster(options.roster, options)
     more = [name for name in rows.columns[5:] if key(name) not in map(key, REPLACEMENT)]
     # A past season's book has these columns, and its replacements must not happen again.
