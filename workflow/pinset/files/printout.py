@@ -6,6 +6,7 @@ import string
 import textwrap
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
+from statistics import fmean
 from typing import Any, NamedTuple
 
 from wcwidth import wcswidth
@@ -25,8 +26,9 @@ class Table(NamedTuple):
 class Section(NamedTuple):
     title: str
     tables: Sequence[Table]
-    """One is as wide as the page. Several stand two abreast."""
     note: str = ""
+    is_abreast: bool = False
+    """Whether the tables stand two abreast, or each is as wide as the page."""
 
 
 class Printout(NamedTuple):
@@ -44,6 +46,8 @@ HALVES = ((0, 48), (50, PAGE_WIDTH))
 MARGINS = {"left": 0.5, "right": 0.5, "top": 0.45, "bottom": 0.6}
 """In inches."""
 PADDING, GAP, TALLEST_ROW = 0.5, 6, 409
+SHORT_NAME, LONG_NAME = 15, 25
+"""Columns of words share their room by their cells' mean width, taken as between these."""
 LONGEST_FOOTER = 100
 """Excel allows 255 characters, and an ampersand takes two."""
 
@@ -57,7 +61,7 @@ STYLES: dict[str, dict[str, Any]] = {
 }
 WORD_BREAK = re.compile(r" (?![0-9])")
 """Where a heading may start a new line: not within "Game 1"."""
-LINE_SPACING = 1.3
+LINE_SPACING, ROW_PADDING = 1.25, 0.75
 POINTS_A_STEP = 10
 """In type of this size, a step holds an ordinary letter or a digit."""
 LETTER_WIDTHS = (
@@ -98,7 +102,7 @@ def height_of(box: Box) -> float:
     text, room, lines = text_of(box.value), box.right - box.left - PADDING, 1
     if (width := steps_of(text, box.style)) > room:
         lines = len(textwrap.wrap(text, max(1, int(len(text) * room / width))))
-    return float(lines * STYLES[box.style]["font_size"] * LINE_SPACING + 1)
+    return float(lines * STYLES[box.style]["font_size"] * LINE_SPACING + ROW_PADDING)
 
 
 def line_of(boxes: Sequence[Box]) -> Line:
@@ -111,16 +115,18 @@ def across(text: str, style: str, align: str = "left") -> Line:
 
 def edges_of(tables: Sequence[Table], width: int) -> list[int]:
     """Where alike tables' columns meet. Figures get what they need, and words share the rest."""
-    first, widths = tables[0], {}
+    first, figures, words = tables[0], {}, {}
     for column, heading in enumerate(first.headings):
-        if column not in first.names:
-            cells = {text_of(row[column]) for table in tables for row in table.rows}
-            needs = [steps_of(word, "heading") for word in WORD_BREAK.split(heading)]
-            needs += [steps_of(cell, "row") for cell in cells]
-            widths[column] = min(math.ceil(max(needs, default=0)) + 1, width // len(first.headings))
-    share = (width - sum(widths.values())) / len(first.names)
-    columns = range(len(first.headings))
-    return [round(edge) for edge in accumulate((widths.get(n, share) for n in columns), initial=0)]
+        texts = {text_of(row[column]) for table in tables for row in table.rows}
+        needs = [steps_of(text, "row") for text in texts]
+        if column in first.names:
+            words[column] = min(max(fmean(needs or [0]), SHORT_NAME), LONG_NAME)
+        else:
+            needs += [steps_of(word, "heading") for word in WORD_BREAK.split(heading)]
+            figures[column] = min(math.ceil(max(needs)) + 1, width // len(first.headings))
+    share = (width - sum(figures.values())) / sum(words.values())
+    widths = figures | {column: usual * share for column, usual in words.items()}
+    return [round(edge) for edge in accumulate(map(widths.__getitem__, sorted(widths)), initial=0)]
 
 
 def boxes_of(table: Table, edges: Sequence[int], left: int) -> list[list[Box]]:
@@ -137,7 +143,7 @@ def boxes_of(table: Table, edges: Sequence[int], left: int) -> list[list[Box]]:
 
 def blocks_of(section: Section) -> Iterator[list[Line]]:
     """The lines of each table, or of two tables abreast. The first line is the headings."""
-    places = HALVES if len(section.tables) > 1 else ((0, PAGE_WIDTH),)
+    places = HALVES if section.is_abreast else ((0, PAGE_WIDTH),)
     edges = edges_of(section.tables, places[0][1])
     for first in range(0, len(section.tables), len(places)):
         abreast = [
@@ -205,7 +211,9 @@ def add_printout(book: Any, name: str, printout: Printout) -> None:
                 sheet.write(row, first, box.value, style)
 
     footer = printable(f"{printout.subtitle}: {printout.title}")[:LONGEST_FOOTER]
-    sheet.set_footer(f"&L{footer.replace('&', '&&')}&RPage &P of &N", {"margin": 0.3})
+    footer = f"&L{footer.replace('&', '&&')}&RPage &P of {len(pages)}"
+    sheet.set_footer(footer, {"margin": 0.3})
+    sheet.set_start_page(1)
     sheet.set_h_pagebreaks(list(accumulate(map(len, pages[:-1]))))
     sheet.set_portrait()
     sheet.set_margins(**MARGINS)

@@ -253,7 +253,10 @@ def read_league(source: Source, options: Options) -> tuple[Season, Tally]:
 
 
 def write_workbook(tables: Mapping[str, pl.DataFrame], season: Season, path: Pathlike) -> None:
+    """A worksheet for each table. After all of them comes the sheet for the wall."""
+    from pinset.files.printout import add_printout
     from pinset.files.worksheets import Worksheet, open_workbook  # slow to load
+    from pinset.leagues.wall import wall_of
 
     if assumptions := season.book.audit.assumptions:
         tables = {**tables, "assumptions": pl.DataFrame({"the figures assume": assumptions})}
@@ -262,6 +265,8 @@ def write_workbook(tables: Mapping[str, pl.DataFrame], season: Season, path: Pat
             worksheet = Worksheet(book, name, table.columns, rounded=True)
             worksheet.fit_to_paper()
             worksheet.prepare(table)()
+        if tables.keys() >= set(offered(season)):
+            add_printout(book, "wall", wall_of(season, tables))
 
 
 def post(source: Source, options: Options, name: str | None, output: Destination) -> Tally:
