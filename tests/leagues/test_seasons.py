@@ -1,0 +1,110 @@
+"""Whole seasons, against known answers and against a plain loop."""
+
+import csv
+import io
+import random
+
+import openpyxl
+import polars as pl
+import pytest
+
+import pinset as api
+from seasons import League, as_csv, play, random_league, ranked
+
+FIGURES = ["points", "points_lost", "games_won", "games_lost", "pins", "handicap_pins"]
+
+
+def rows_of(path):
+    rows = csv.reader(path.read_text().splitlines())
+    return [[int(cell) if cell.isdecimal() else cell for cell in row] for row in rows]
+
+
+@pytest.fixture
+def known(data):
+    """The known season's files, each as rows under its headings."""
+    return {path.stem: rows_of(path) for path in (data / "season").glob("*.csv")}
+
+
+def test_the_plain_loop_gives_the_known_season(known):
+    settings, *tables = (known[name][1:] for name in League._fields)
+    played = play(League(dict(settings), *tables))
+    matches = [[*side, *result] for side, result in played.matches.items()]
+    assert matches == known["expected_matches"][1:]
+    (_, *columns), *standings = known["expected_standings"]
+    part = played.parts["2"]
+    assert [[team, *(part[team][name] for name in columns)] for team in ranked(part)] == standings
+
+
+@pytest.mark.parametrize("table", ["standings", "matches"])
+@pytest.mark.parametrize("form", ["files", "book"])
+def test_the_known_season_as_files_with_flags_and_as_one_book(pinset, data, known, form, table):
+    if form == "files":
+        arguments = [data / "season/scores.csv"]
+        given = [(name, data / f"season/{name}.csv") for name in ("roster", "schedule")]
+        for name, value in given + known["settings"][1:]:
+            arguments += ["--" + name.replace("_", "-"), value]
+    else:
+        arguments, book = ["book.xlsx"], openpyxl.Workbook()
+        book.remove(book.active)
+        for name in League._fields:
+            worksheet = book.create_sheet(name.title())
+            for row in known[name]:
+                worksheet.append([None if cell == "" else cell for cell in row])
+        book.save("book.xlsx")
+    run = pinset("league", *arguments, "--table", table)
+    assert run.status == 0, run.err
+    columns, *expected = known[f"expected_{table}"]
+    found = [list(row) for row in pl.read_csv(io.StringIO(run.out)).select(columns).rows()]
+    assert found == expected if table == "standings" else sorted(found) == sorted(expected)
+
+
+def tables_of(league, folder):
+    games = ",".join(f"Game {n}" for n in range(1, len(league.scores[0]) - 2))
+    headers = {
+        "scores": f"Week,Team,Bowler,{games}",
+        "schedule": "Week,Lanes,Team,Opponent",
+        "roster": "Team,Bowler,Entering average,Group",
+    }
+    scores, schedule, roster = paths = [folder / f"{name}.csv" for name in headers]
+    for path in paths:
+        path.write_text(as_csv(headers[path.stem], getattr(league, path.stem)))
+    return api.league_tables(scores, schedule, roster=roster, **league.settings)
+
+
+def check_standings(table, part):
+    assert table["team"].to_list() == ranked(part)
+    keys = [(figures["points"], figures["handicap_pins"]) for figures in part.values()]
+    for row in table.iter_rows(named=True):
+        figures = part[row["team"]]
+        assert {name: row[name] for name in FIGURES} == {name: figures[name] for name in FIGURES}
+        assert row["average"] == (figures["pins"] // figures["games"] if figures["games"] else None)
+        assert row["place"] == 1 + sum(key > (row["points"], row["handicap_pins"]) for key in keys)
+
+
+@pytest.mark.filterwarnings("ignore:.*note")
+@pytest.mark.parametrize("seed", range(20))
+def test_random_seasons_under_random_settings_agree_with_the_plain_loop(tmp_path, seed):
+    league = random_league(random.Random(seed))
+    played, tables = play(league), tables_of(league, tmp_path)
+
+    matches = tables["matches"].select("week", "team", "opponent", "points").rows()
+    found = {
+        (week, team): (opponent, points or 0)
+        for week, team, opponent, points in matches
+        if points is not None or (week, team) in played.matches
+    }
+    assert found == played.matches
+
+    check_standings(tables["standings"], played.parts[max(played.parts.keys() - {"season"})])
+    for name, part in played.parts.items():
+        check_standings(tables["parts"].filter(part=name), part)
+
+    bowlers = {
+        row["bowler"]: row for row in tables["bowlers"].iter_rows(named=True) if row["games"]
+    }
+    assert bowlers.keys() == played.bowled.keys()
+    for name, games in played.bowled.items():
+        row, seat = bowlers[name], played.coming[name]
+        assert (row["games"], row["average"]) == (len(games), sum(games) // len(games))
+        assert (row["average_used"], row["handicap"] or 0) == (seat.average, seat.handicap)
+        assert row["substitute"] == name.startswith("Spare")
