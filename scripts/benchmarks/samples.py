@@ -1,11 +1,13 @@
-"""Seeded files of games and cards, in each layout."""
+"""Seeded files of games and cards, in each layout, and a league's book."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from datetime import date, timedelta
 from functools import cache
 from pathlib import Path
 
 import polars as pl
+import xlsxwriter  # type: ignore[import-untyped]
 
 from pinset.bowling.rules import TENPIN, is_over, start, throw
 from pinset.bowling.tape import mark
@@ -95,18 +97,51 @@ def write_cards(layout: str, number: int, path: Path) -> Path:
     return write([row(rng.sample(range(DECK), size)) for _ in range(DISTINCT)], number, path)
 
 
-def write_league(teams: int, folder: Path) -> tuple[Path, Path]:
-    """Nine weeks of teams of four, as a sheet and a schedule."""
-    rng, sheet, schedule = random.Random(0), [], []
-    for week in range(1, 10):
-        names = [f"Team {team}" for team in rng.sample(range(teams), teams)]
-        schedule += [(week, *pair) for pair in zip(names[::2], names[1::2], strict=True)]
-        for team in names:
-            for seat in "ABCD":
-                scores = [round(rng.triangular(90, 230)) for _ in range(3)]
-                sheet.append((week, team, f"{team} {seat}", 54, *scores))
-    columns = ["week", "team", "bowler", "handicap", "game1", "game2", "game3"]
-    paths = folder / "sheet.csv", folder / "schedule.csv"
-    pl.DataFrame(sheet, columns, orient="row").write_csv(paths[0])
-    pl.DataFrame(schedule, ["week", "team", "opponent"], orient="row").write_csv(paths[1])
-    return paths
+WEEKS, SEATS = 36, "ABCDE"
+SETTINGS = {
+    "handicap": "90:220",
+    "points": "2:2",
+    "bowler_points": "1:1",
+    "lineup": 3,
+    "bye": "earn",
+}
+
+
+def write_league(teams: int, bowled: int, path: Path) -> Path:
+    """A book of 36 weeks for teams of five, with absences and substitutes in those `bowled`."""
+    rng = random.Random(0)
+    names = [f"Team {number}" for number in range(1, teams + 1)]
+    averages = {
+        (team, f"Bowler {number}{seat}"): rng.randint(120, 210)
+        for number, team in enumerate(names, 1)
+        for seat in SEATS
+    }
+    schedule: list[Sequence[object]] = []
+    scores: list[Sequence[object]] = []
+    for week in range(1, WEEKS + 1):
+        day, order = date(2026, 9, 1) + timedelta(weeks=week), rng.sample(names, teams)
+        schedule += [
+            (week, str(day), f"{n + 1}-{n + 2}", *order[n : n + 2]) for n in range(0, teams, 2)
+        ]
+        for (team, bowler), average in averages.items():
+            games = [round(rng.triangular(average - 70, average + 70)) for _ in range(3)]
+            if week > bowled:
+                scores.append((week, team, bowler))
+            elif (luck := rng.random()) < 0.03:
+                scores.append((week, team, bowler, "abs", "abs", "abs"))
+            elif luck < 0.06 and bowler.endswith(SEATS[-1]):
+                scores.append((week, team, f"Substitute for {team} (sub)", *games))
+            else:
+                scores.append((week, team, bowler, *games))
+    worksheets: dict[str, list[Sequence[object]]] = {
+        "Settings": [("Setting", "Value"), *SETTINGS.items()],
+        "Roster": [("Team", "Bowler", "Entering average"), *((*k, v) for k, v in averages.items())],
+        "Schedule": [("Week", "Date", "Lanes", "Team", "Opponent"), *schedule],
+        "Scores": [("Week", "Team", "Bowler", "Game 1", "Game 2", "Game 3"), *scores],
+    }
+    with xlsxwriter.Workbook(path) as book:
+        for name, rows in worksheets.items():
+            worksheet = book.add_worksheet(name)
+            for number, row in enumerate(rows):
+                worksheet.write_row(number, 0, row)
+    return path

@@ -87,15 +87,23 @@ def accuracy(bench: Bench) -> Iterator[Row]:
 
 
 def league(bench: Bench) -> Iterator[Row]:
-    sheet, schedule = write_league(20, bench.folder)
-    files = (sheet, "--schedule", schedule)
-    what = "`league`, 20 teams for 9 weeks, every table"
-    yield bench.against_import(what, 8, "league", *files, "-o", "out.xlsx")
-    yield bench.against_import("`report` of that league", 20, "report", *files, "-o", "out.html")
-    small = bench.pinset("league", *files, "-o", "out.xlsx")
-    write_league(200, bench.folder)
-    large = bench.pinset("league", *files, "-o", "out.xlsx")
-    yield at_most("`league`, 200 teams", large, "20 teams", small, 10)
+    book = write_league(24, 36, bench.folder / "book.xlsx")
+    what = "`league`, 24 teams of five for 36 weeks, every table"
+    yield bench.against_import(what, 10, "league", book, "-o", "out.xlsx")
+    what = "the same with a week left, and so with odds"
+    yield bench.against_import(what, 10, "league", book, "--through", 35, "-o", "out.xlsx")
+    larger = write_league(240, 36, bench.folder / "larger.xlsx")
+    large, small = bench.in_turns(
+        lambda bench: bench.pinset("league", larger, "-o", "out.xlsx"),
+        lambda bench: bench.pinset("league", book, "-o", "out.xlsx"),
+    )
+    yield at_most("`league`, 240 teams", large, "24 teams", small, 10)
+    write_league(24, 12, book)
+    what = "`report` of the 24 teams at week 12 of 36"
+    yield bench.against_import(what, 20, "report", book, "-o", "out.html")
+    size, goal = (bench.folder / "out.html").stat().st_size / 1e6, 3
+    verdict = f"under {goal} MB" + (": MISSED" if size >= goal else "")
+    yield "that page's size", f"{size:.1f} MB", "", "", verdict
 
 
 def sets(bench: Bench) -> Iterator[Row]:
