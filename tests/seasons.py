@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from fractions import Fraction
+from statistics import multimode
 from typing import NamedTuple
 
 HEADER = "week,team,bowler,avg,game1,game2,game3"
@@ -89,7 +90,7 @@ def random_night(rng, team, names, games):
         if luck < 0.1:
             scores = ["abs"] * games
         elif luck < 0.22:
-            scores = [rng.choice([score, score, "abs", "a135"]) for score in scores]
+            scores[rng.randrange(games)] = rng.choice(["abs", "a135"])
         elif luck < 0.3:
             name = f"Spare {team[-1]}{position}" + rng.choice(["", " (sub)"])
         elif position and luck < 0.38:
@@ -241,6 +242,12 @@ def latest_week(league):
     return latest
 
 
+def usual_lineup(league):
+    """The positions for which a row named Forfeit stands."""
+    sizes = Counter((week, team) for week, team, name, *_ in league.scores if name != "Forfeit")
+    return max(multimode(sizes.values()))
+
+
 class Played(NamedTuple):
     matches: dict
     """The opponent and the points, by week and team."""
@@ -265,7 +272,9 @@ def play(league):
         lineups = defaultdict(list)
         for _, team, name, *cells in (row for row in league.scores if row[0] == week):
             name, seats = name.removesuffix(" (sub)"), lineups[team]
-            if name != "Forfeit":
+            if name == "Forfeit":
+                seats += [Seat(0, 0, [0] * games, [False] * games)] * usual_lineup(league)
+            else:
                 seats.append(seat_of(name, cells, entering.get(name), bowled[name], rules))
             if name != "Vacant":
                 bowled[name] += [cell for cell in cells if isinstance(cell, int)]

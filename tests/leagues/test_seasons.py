@@ -82,7 +82,7 @@ def check_standings(table, part):
 
 
 @pytest.mark.filterwarnings("ignore:.*note")
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(30))
 def test_random_seasons_under_random_settings_agree_with_the_plain_loop(tmp_path, seed):
     league = random_league(random.Random(seed))
     played, tables = play(league), tables_of(league, tmp_path)

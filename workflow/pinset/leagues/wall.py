@@ -134,6 +134,8 @@ def rosters(season: Season, bowlers: pl.DataFrame) -> list[Section]:
         is_over = book.schedule is not None and season.next_week is None
         title = "Final averages and handicaps" if is_over else "Averages, and next week's handicaps"
     figures = filled(figures | {"high_game": "High game", "high_series": "High series"}, rows)
+    if "average" not in figures:
+        title = "Bowlers"
 
     def table(name: str, members: Sequence[Row]) -> Table:
         return table_of({"bowler": name} | figures, members, ["bowler"])
