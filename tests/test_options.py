@@ -106,7 +106,7 @@ def test_a_bad_value_gets_one_error_by_every_way_in(pinset, command, name, value
 
 
 @pytest.mark.parametrize(
-    "value", [object(), {"a": None}, [[1]], [None], b"x", 1.5, float("nan"), 1j, len], ids=type
+    "value", [object(), {"a": None}, [[1]], [None], b"x", 1.125, float("nan"), 1j, len], ids=type
 )
 def test_a_value_of_the_wrong_type_is_a_value_error_that_names_the_option(value):
     for command, (function, arguments) in FUNCTIONS.items():

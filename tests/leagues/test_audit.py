@@ -59,7 +59,8 @@ def test_a_match_that_the_schedule_lacks(league, schedule):
 
 def test_a_mistyped_week_keeps_its_true_match_waiting(league, sheet):
     run = league(sheet=sheet.replace(ROW, "3" + ROW))
-    assert waiting(run) == BOTH_WAIT | {"Team 2": "week 3 against Team 1; week 33"}
+    assert waiting(run) == BOTH_WAIT
+    assert "line 29: the schedule has no match for 'Team 2' in week 33" in run.err
 
 
 def test_a_team_that_plays_twice(league, schedule):

@@ -8,6 +8,9 @@ import pytest
 
 import pinset as api
 
+LEVEL = "1,T,U,C,100,100,100 / 1,U,T,D,100,100,100"
+"""A bowler for each team, so that neither forfeits."""
+
 
 @pytest.fixture
 def run(pinset):
@@ -31,12 +34,13 @@ def points(run):
             "1,T,U,A,1,150 / 1,T,U,A,2,160 / 1,U,T,B,2,155 / 1,U,T,B,1,145 / 2,T,U,A,,",
             3,
         ),
-        ("avg,game1,game2", "1,T,U,Absent,200,abs,abs / 1,U,T,B,140,160,160", 3),
-        ("avg,game1,game2", "1,T,U,Vacant,200,, / 1,U,T,B,140,160,160", 0),
-        ("avg,game1,game2", "1,T,U,A,bk200,abs,abs / 1,U,T,B,140,160,160", 3),
+        ("avg,game1,game2", f"1,T,U,Absent,200,abs,abs / 1,U,T,B,140,160,160 / {LEVEL}", 3),
+        ("avg,game1,game2", f"1,T,U,Vacant,200,, / 1,U,T,B,140,160,160 / {LEVEL}", 0),
+        ("avg,game1,game2", f"1,T,U,A,bk200,abs,abs / 1,U,T,B,140,160,160 / {LEVEL}", 3),
+        ("avg,game1,game2", "1,T,U,A,200,abs,abs / 1,U,T,B,140,160,160", 0),
         ("hndcp,game1,game2", "1,T,U,A,50,150,150 / 1,U,T,B,0,160,160", 3),
         ("game1,game2", "1,T,U,A,170,170 / 1,U,T,B,160,160 / 2,T,U,Vacant,120,120", 3),
-        ("game1,game2", "1,T,Bye,A,170,170 / 1,Bye,T,Vacant,,", 3),
+        ("game1,game2", "1,T,Bye,A,170,170 / 1,Bye,T,Vacant,120,120", 3),
         ("game1,game2", "1,T,01,A,170,170 / 1,1,T,B,160,160", 3),
     ],
 )

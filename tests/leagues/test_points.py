@@ -145,8 +145,8 @@ def test_a_workbook_has_every_table_ready_to_print_and_names_stay_text(league, s
     hostile = sheet.replace("Bowler 1A", "=1+1")
     assert league("-o", "league.xlsx", "--through", 4, sheet=hostile).status == 0
     book = openpyxl.load_workbook("league.xlsx")
-    assert book.sheetnames == ["standings", "matches", "bowlers", "leaders", "odds", "assumptions"]
-    for page in book.worksheets[:-1]:
+    assert book.sheetnames[:5] == ["standings", "matches", "bowlers", "leaders", "odds"]
+    for page in book.worksheets[:8]:
         assert page.max_row > 4
         assert (page.sheet_properties.pageSetUpPr.fitToPage, page.print_title_rows) == (
             True,

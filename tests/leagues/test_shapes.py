@@ -113,7 +113,7 @@ def test_what_cannot_be_run_is_refused(league, flags, files, message):
     assert (run.status, run.out) == (2, "") and message in run.err
 
 
-@pytest.mark.parametrize("name", ["standings", "matches", "bowlers", "leaders"])
+@pytest.mark.parametrize("name", ["matches", "bowlers", "leaders", "recap"])
 def test_a_sheet_before_the_first_night_gives_empty_tables(league, sheet, name):
     run, headings = league("--table", name, sheet=sheet.split("\n")[0]), league("--table", name).out
     assert (run.status, run.rows) == (0, [])
@@ -123,3 +123,8 @@ def test_a_sheet_before_the_first_night_gives_empty_tables(league, sheet, name):
 def test_a_sheet_before_the_first_night_has_its_first_matches_without_odds(league, sheet):
     run = league("--table", "odds", sheet=sheet.split("\n")[0])
     assert (run.status, run.column("week"), run.column("game_chance")) == (0, ["1"] * 4, [""] * 4)
+
+
+def test_a_sheet_before_the_first_night_has_every_team_at_zero(league, sheet):
+    run = league(sheet=sheet.split("\n")[0])
+    assert (run.status, run.column("points"), run.column("place")) == (0, ["0.0"] * 4, ["1"] * 4)

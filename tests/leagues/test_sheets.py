@@ -91,6 +91,7 @@ def figures(sheet, schedule):
     with warnings.catch_warnings(record=True, action="always") as told:
         tables = api.league_tables(sheet, schedule, handicap="90:220", establish=9)
         tables["own"] = api.bowlers_table(sheet)
+    tables["recap"] = tables["recap"].drop("position")  # which is the order of the rows
     found = {name: table.sort(pl.all()) for name, table in tables.items()}
     return found, " ".join(str(warning.message) for warning in told)
 
@@ -115,4 +116,8 @@ def test_order_and_spelling_change_no_figure_in_silence(seed):
         assert found[name].rows() == clean[name].rows(), name
     shared = ["bowler", "games", "average", "high_game", "high_series"]
     own = found["own"].rename({"high": "high_game"})
-    assert own.select(shared).rows() == found["bowlers"].select(shared).rows()
+    # A league's series is of its usual number of games, so it passes over a night cut short.
+    cut_short = [name for _, _, name, _, *games in rows if {type(game) for game in games} > {int}]
+    is_whole = ~pl.col("bowler").is_in(cut_short)
+    columns = *shared[:-1], pl.when(is_whole).then(shared[-1])
+    assert own.select(columns).rows() == found["bowlers"].select(columns).rows()

@@ -480,6 +480,8 @@ def with_positions(entries: pl.DataFrame, options: Options, audit: Audit) -> pl.
             "{team!r} changes a bowler in mid-series in week {week}, so bowler points need a "
             "column 'Position' that says whose place it is",
         )
+        if len(rows.filter(counts, ~has_column)):
+            audit.assumptions.append("a team's positions are taken from the order of its rows")
         rows = rows.with_columns(made_bad(is_unfit | is_extra))
     rows = rows.with_columns(position=pl.when("is_stated").then(position).otherwise("in_turn"))
     return rows.select(ENTRIES.names())

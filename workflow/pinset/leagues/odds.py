@@ -113,7 +113,7 @@ def next_odds(season: Season) -> pl.DataFrame:
         ends = simulated(
             season, [coming._replace(is_restart=True)], replace(options, points=of_teams)
         )
-        means = (ends.points.mean(axis=0) / PARTS_OF_A_POINT).round(2)
+        means = ends.points.mean(axis=0) / PARTS_OF_A_POINT
         return dict(zip(season.book.teams, means, strict=True))
 
     rows, has_more = [], any(options.bowler_points) or options.rank_points
@@ -124,10 +124,10 @@ def next_odds(season: Season) -> pl.DataFrame:
             game, series = (chance_to_win(name, opponent, length) for length in (1, games))
             expected = float(games * game * options.points.game + series * options.points.series)
             if has_more:
-                expected += simulated_points(NO_POINTS)[name]
+                expected = round(expected + simulated_points(NO_POINTS)[name], 1)
         elif (
             name in of_team and opponent is None and (options.bye != "none" or options.rank_points)
         ):
-            expected = simulated_points(options.points)[name]
+            expected = round(simulated_points(options.points)[name], 1)
         rows.append((number, name, opponent or BYE, game, expected))
     return pl.DataFrame(rows, ODDS, orient="row")
