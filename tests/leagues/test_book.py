@@ -190,7 +190,11 @@ def test_a_high_series_is_of_the_usual_number_of_games(pinset):
 def test_the_odds_give_all_the_points_of_a_match_and_those_of_a_bye(data):
     sheet, schedule = (pl.read_csv(data / f"league/{name}.csv") for name in ("sheet", "schedule"))
     last = pl.DataFrame(
-        {"week": 6, "team": ["Team 1", "Team 3", "Team 4"], "opponent": ["Team 2", "Bye", "Bye"]}
+        {
+            "week": [6] * 3,
+            "team": ["Team 1", "Team 3", "Team 4"],
+            "opponent": ["Team 2", "Bye", "Bye"],
+        }
     )
     with pytest.warns(match="order of its rows"):
         tables = api.league_tables(
@@ -198,3 +202,14 @@ def test_the_odds_give_all_the_points_of_a_match_and_those_of_a_bye(data):
         )
     first, second, *byes = tables["odds"]["expected_points"]
     assert (first + second, byes) == (pytest.approx(16, abs=0.11), [16, 16])
+
+
+def test_formulas_that_were_never_calculated_are_named_as_a_cause(book):
+    run = book(old="1,Cats,Bowler A", new="1,=roster!A2,=roster!B2")
+    assert run.status == 1 and "open it in a spreadsheet and save it" in run.err
+
+
+def test_with_teams_of_one_a_spare_is_still_a_spare(book):
+    roster = "Team,Bowler\nCats,Bowler A\nDogs,Bowler C\n,Spare S"
+    scores = without(SCORES, "1,Cats,Bowler B", "1,Dogs,Bowler D")
+    assert book("--table", "bowlers", roster=roster, Scores=scores).column("team")[-1] == ""

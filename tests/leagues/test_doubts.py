@@ -8,7 +8,7 @@ import pytest
 
 import pinset as api
 
-LEVEL = "1,T,U,C,100,100,100 / 1,U,T,D,100,100,100"
+LEVEL = "1,T,U,C,90,100,100 / 1,U,T,D,90,100,100"
 """A bowler for each team, so that neither forfeits."""
 
 

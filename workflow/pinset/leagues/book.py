@@ -78,6 +78,10 @@ ENTRY_KINDS = {**dict.fromkeys(FINISHED, "bowled"), "absent": "absent", "blank":
 
 BYE = "Bye"
 NO_OPPONENT = r"(?i)^\W*(?:bye|byes|none|n/a)?\W*$"
+UNCALCULATED = (
+    "a formula with no stored value is read as blank; if a program has written this workbook, "
+    "open it in a spreadsheet and save it"
+)
 VACANT = "(?i)vacan"
 PLACE = r"(?i)^([0-9]{1,4}) ?(?:st|nd|rd|th)(?: place)?$"
 NONE = -1
@@ -160,6 +164,8 @@ def read_book(sheets: Sequence[Sheet], stated: Stated) -> Book:
     if has_teams:
         blank = entries.filter(kind != "blank", week.is_not_null(), team.is_null())
         audit.problem(blank, "the team is blank")
+        if len(blank.filter(bowler.is_null())) and any(table.worksheet for table in files):
+            audit.assumptions.append(UNCALCULATED)
     if stated.roster and has_teams:
         entries = checked_against_roster(entries, roster, audit)
     entries = with_forfeits(with_positions(entries, options, audit))

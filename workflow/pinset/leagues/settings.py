@@ -181,10 +181,11 @@ def tidied(table: pl.DataFrame, columns: Sequence[str]) -> pl.DataFrame:
 
 
 def read_roster(source: Source, options: Options) -> Listed:
-    """A spare has no team. Where no team is named twice, each is named just on its first row."""
+    """A spare has no team, unless the roster names each team just on its first row."""
     rows, table = read_form(source, ROSTER, options)
     team = pl.col("team")
-    if rows["team"].drop_nulls().is_unique().all():
+    has_gaps = (rows["team"].is_null() & rows["team"].backward_fill().is_not_null()).any()
+    if has_gaps and rows["team"].drop_nulls().is_unique().all():
         rows = rows.with_columns(team.forward_fill())
     return Listed(rows.with_columns(pl.when(~team.str.contains(NO_TEAM)).then(team)), table)
 
