@@ -1,5 +1,7 @@
 """A league's tables on a page."""
 
+from typing import TypedDict
+
 import polars as pl
 
 from pinset.bowlers.calendar import named_week
@@ -59,3 +61,11 @@ def next_week(league: Season) -> PageTable:
 def team_tables(league: Season) -> list[PageTable]:
     parts = [standings, latest_matches, leaders, next_week] if len(league.results) else []
     return [part(league) for part in parts]
+
+
+class LeaguePart(TypedDict):
+    tables: list[PageTable]
+
+
+def league_part(league: Season) -> LeaguePart:
+    return {"tables": team_tables(league)}

@@ -1,0 +1,3 @@
+// A league's part of a page.
+
+function setUpLeague(section, charts) {}
