@@ -1,7 +1,7 @@
 """Tables as a page shows them: headings in words, and each figure in its usual form."""
 
-from collections.abc import Callable
-from typing import Any, TypedDict
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Literal, TypedDict
 
 import polars as pl
 
@@ -37,9 +37,14 @@ HEADINGS: dict[str, tuple[str, Form]] = {
 """Any other column is headed by its name."""
 
 
+View = Literal["team", "bowler"]
+
+
 class Column(TypedDict):
     heading: str
     is_number: bool
+    links: dict[str, View]
+    """The names in it that have a view, and which kind."""
 
 
 class PageTable(TypedDict):
@@ -64,21 +69,39 @@ def cell(value: Any, form: Form) -> tuple[str, float | None]:
     return text, round(value, 4) if isinstance(value, int | float) and text != str(value) else None
 
 
+def links_of(column: pl.Series, view: View, names: Iterable[str]) -> dict[str, View]:
+    present = set(column)
+    return {name: view for name in names if name in present}
+
+
 def page_table(
-    key: str, title: str, rows: pl.DataFrame, name_column: str, note: str = ""
+    key: str,
+    title: str,
+    rows: pl.DataFrame,
+    name_column: str,
+    note: str = "",
+    *,
+    links: Mapping[str, tuple[View, Iterable[str]]] = {},
+    headings: Mapping[str, tuple[str, Form]] = {},
 ) -> PageTable:
-    """Without the columns that have nothing in them."""
+    """Without the columns that have nothing in them. `links` gives a column the kind of view that
+    its names lead to, and the names that have one. `headings` go before the usual ones."""
     rows = rows.select(
         column.name for column in rows if column.count() or column.name == name_column
     )
-    headings, forms = zip(*map(heading_of, rows), strict=True)
+    shown = (headings.get(column.name) or heading_of(column) for column in rows)
+    words, forms = zip(*shown, strict=True)
     return {
         "key": key,
         "title": title,
         "note": note,
         "columns": [
-            {"heading": heading, "is_number": column.dtype.is_numeric()}
-            for heading, column in zip(headings, rows, strict=True)
+            {
+                "heading": heading,
+                "is_number": column.dtype.is_numeric(),
+                "links": links_of(column, *links[column.name]) if column.name in links else {},
+            }
+            for heading, column in zip(words, rows, strict=True)
         ],
         "name_column": rows.columns.index(name_column),
         "rows": [list(map(cell, row, forms)) for row in rows.iter_rows()],

@@ -38,3 +38,28 @@ function element(tag, children = [], properties = {}) {
   made.append(...[children].flat());
   return made;
 }
+
+// The change of address that opens a "team" or a "bowler", and a link that makes it.
+function viewOf(prefix, view, name) {
+  return { [prefix + view]: name, at: prefix + (view === "team" ? "team" : "view") };
+}
+
+function viewLink(prefix, view, name) {
+  return element("a", name, { href: `#${new URLSearchParams(viewOf(prefix, view, name))}` });
+}
+
+// Text as someone might type it: without its case, accents, extra spaces or curled apostrophes.
+function plain(text) {
+  const straight = text.replace(/[‘’‛ʼʻ′´`]/g, "'").replace(/[“”„]/g, '"').replace(/\p{Pd}/gu, "-");
+  return straight.normalize("NFKD").replace(/[\p{M}\p{Cf}]/gu, "").toLowerCase().replace(/\s+/g, " ").trim();
+}
+
+// The place among `names` of the one that is meant, or -1 if none or several could be.
+function findName(names, wanted) {
+  const forms = [(name) => name, (name) => name.toLowerCase(), plain, (name) => plain(name).replace(/[ ']/g, "")];
+  for (const form of forms) {
+    const places = names.flatMap((name, place) => (form(name) === form(wanted) ? place : []));
+    if (places.length) return places.length === 1 ? places[0] : -1;
+  }
+  return -1;
+}

@@ -22,9 +22,11 @@ function followLink(event) {
 const all = (selector) => [...document.querySelectorAll(selector)];
 const charts = new Map(all("figure").map((figure) => [figure, new Chart(figure)]));
 all(".bowlers").forEach((section) => setUpBowlers(section, charts));
+all(".league").forEach((section) => setUpLeague(section, charts));
 all(".block").filter((block) => block.querySelector("table")).forEach(setUpTable);
 all("#rule-set").forEach(setUpRuleSets);
 document.addEventListener("click", followLink);
 addEventListener("hashchange", () => (address.show(), address.scroll()));
+setUpPrinting();
 address.show();
 address.scroll();

@@ -2,7 +2,6 @@
 
 const alphabet = new Intl.Collator(undefined, { numeric: true, sensitivity: "base" });
 const cellValue = (cell) => cell.dataset.value ?? cell.textContent.trim();
-const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().trim();
 
 // The address has the column's heading, after a minus if the order is falling.
 function makeSortable(table, key) {
