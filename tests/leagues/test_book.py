@@ -213,3 +213,10 @@ def test_with_teams_of_one_a_spare_is_still_a_spare(book):
     roster = "Team,Bowler\nCats,Bowler A\nDogs,Bowler C\n,Spare S"
     scores = without(SCORES, "1,Cats,Bowler B", "1,Dogs,Bowler D")
     assert book("--table", "bowlers", roster=roster, Scores=scores).column("team")[-1] == ""
+
+
+def test_an_absence_counts_in_a_game_that_no_one_bowls_before_one_that_is_bowled(pinset):
+    sheet = "week,team,opponent,bowler,avg,game1,game2,game3\n"
+    sheet += "1,A,B,Forfeit,,,,\n1,B,A,Bowler B,150,abs,150,160\n"
+    run = pinset("league", text=sheet)
+    assert (run.status, run.column("points")) == (0, ["2.0", "0.0"])

@@ -34,7 +34,10 @@ CARD_LAYOUTS = {
     "rows": "one card to a row",
     "blocks": "one card to a row, and a blank line between hands",
 }
-LEAGUE_TABLES = ("standings", "matches", "bowlers", "leaders", "odds", "schedule", "recap", "parts")
+LEAGUE_TABLES = (
+    *("standings", "matches", "bowlers", "leaders", "odds"),
+    *("schedule", "recap", "parts", "title"),
+)
 SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space": " "}
 USUAL_VACANCY = 120
 TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}

@@ -136,7 +136,7 @@ class Worksheet:
     def __init__(
         self, book: xlsxwriter.Workbook, title: str, names: Sequence[str], *, rounded: bool = False
     ) -> None:
-        """If `rounded`, a fraction shows two places, and keeps the rest unseen."""
+        """If `rounded`, a fraction shows two places, unless that would make it look whole."""
         self.decimals = book.add_format({"num_format": "0.0#"}) if rounded else None
         self.sheet = book.add_worksheet(title)
         self.date = book.add_format({"num_format": "yyyy-mm-dd"})
@@ -189,7 +189,7 @@ class Worksheet:
                 self.sheet.write_datetime(self.rows, column, value, style)
             case int() if abs(value) >= FIRST_ROUNDED:
                 self.sheet.write_number(self.rows, column, value, self.every_digit)
-            case float() if self.decimals and not value.is_integer():
+            case float() if self.decimals and not round(value, 2).is_integer():
                 self.sheet.write_number(self.rows, column, value, self.decimals)
             case _:
                 self.sheet.write_number(self.rows, column, value)

@@ -445,12 +445,13 @@ def numbered_in_turn(entries: pl.DataFrame, audit: Audit) -> pl.DataFrame:
 def without_games_to_come(entries: pl.DataFrame) -> pl.DataFrame:
     """A sheet may list its vacancies and absences ahead.
 
-    In a week that has begun, those of a game that no one has bowled are blanks. A bare vacancy
-    counts only in a game for which its team has some other entry.
+    In a week that has begun, those of a game after the last that anyone has bowled are blanks. A
+    bare vacancy counts only in a game for which its team has some other entry.
     """
     is_bowled, is_written = kind.is_in(["bowled", "bad"]), pl.col("score").is_not_null()
     is_begun = week.is_in(entries.filter(is_bowled)["week"].unique().implode())
-    is_held = (is_bowled | is_written).any().over("week", "number") | ~is_begun
+    last_game = (pl.col("number") * (is_bowled | is_written)).max().over("week")
+    is_held = (pl.col("number") <= last_game) | ~is_begun
     is_bare = bowler.is_null() & ~is_written & pl.col("written_name").str.contains(VACANT)
     is_filled = ((kind != "blank") & ~is_bare).any().over(*SIDE, "number")
     is_to_come = (kind == "absent") & ~(is_held & is_filled)

@@ -1,4 +1,4 @@
-"""What is to come: next week's odds, from the bowlers' forecasts."""
+"""What is to come, from the bowlers' forecasts: simulated weeks, and next week's odds."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -62,6 +62,8 @@ class Week(NamedTuple):
     is_sound: Bools
     """For each team. One that is not waits."""
     is_restart: bool
+    is_make_up: bool = False
+    """Only the teams in its matches count. The others bowl to give the week's ranks."""
 
 
 class SoFar(NamedTuple):
@@ -127,6 +129,8 @@ def play_week(so_far: SoFar, week: Week, options: Options) -> Played:
     ranked *= is_ready | (len(week.matches) == 0)
 
     goes_on = not week.is_restart
+    if week.is_make_up:
+        after, series = so_far, series * has_match
     after = after._replace(
         points=so_far.points * goes_on + won.points * is_decided + ranked,
         team_pins=so_far.team_pins * goes_on + series,

@@ -20,6 +20,7 @@ from pinset.leagues.book import BYE
 from pinset.leagues.odds import next_odds
 from pinset.leagues.season import Season, season_of
 from pinset.leagues.settings import read_stated
+from pinset.leagues.title import title_note, title_table
 from pinset.options import LEAGUE_TABLES, Options
 
 WITHOUT_TEAMS = ("bowlers", "leaders")
@@ -97,6 +98,18 @@ def parts_table(season: Season) -> pl.DataFrame:
         standings_of(season, weeks).select(pl.lit(name).alias("part"), pl.all())
         for name, weeks in parts.items()
     )
+
+
+def race_table(season: Season) -> pl.DataFrame:
+    """Each team's `points` and `place` after each `week` of the latest part."""
+    results = season.results.filter(week >= season.parts[-1].start)
+    pins = team_games(season).group_by(SIDE).agg(pins=with_handicap.sum())
+    teams = pl.Series("team", season.book.teams, pl.String).to_frame()
+    table = results.select(week.unique()).join(teams, how="cross")
+    table = table.join(results, SIDE, "left").join(pins, SIDE, "left").sort(SIDE)
+    so_far = pl.col("points", "pins").fill_null(0).cum_sum().over("team").round(3)
+    place = pl.struct("points", "pins").rank("min", descending=True).over("week").cast(pl.Int64)
+    return with_week_names(table.with_columns(so_far).select(*SIDE, "points", place=place), season)
 
 
 def in_each_game(pins: pl.Expr, games: pl.DataFrame) -> list[pl.Expr]:
@@ -234,6 +247,7 @@ BUILDERS: dict[str, Callable[[Season], pl.DataFrame]] = {
     "schedule": schedule_table,
     "recap": recap_table,
     "parts": parts_table,
+    "title": title_table,
 }
 
 
@@ -276,10 +290,12 @@ def post(source: Source, options: Options, name: str | None, output: Destination
     names = offered(season) if name is None else [name]
     if names[0] not in offered(season):
         raise InputError(f"the {name} need teams; name their column with --role team=COLUMN")
-    if name in ("odds", "schedule") and season.book.schedule is None:
+    if name in ("odds", "schedule", "title") and season.book.schedule is None:
         raise InputError(f"the table {name} needs a schedule; add --schedule FILE")
     if name == "odds" and season.next_week is None:
         tally.notes.append("no odds, as the schedule has no week left; try --through WEEK")
+    if name == "title":
+        tally.notes.append(title_note(season))
     if output.path and Path(output.path).suffix.lower() == ".xlsx":
         write_workbook(tables_of(season, names), season, output.path)
     else:

@@ -1,0 +1,182 @@
+"""The title odds, on made-up leagues whose scores come from a model that is not pinset's own."""
+
+from functools import cache
+
+import numpy as np
+import openpyxl
+import polars as pl
+import pytest
+
+from pinset import league_tables
+from pinset.leagues.tables import race_table, read_league
+from pinset.leagues.title import rounded_chances
+from pinset.options import Options
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+
+TEAMS, WEEKS = [f"Team {n}" for n in range(1, 9)], 21
+
+
+def made_up(seed):
+    """Eight teams of four, with averages from 105 to 215: the sheet and the schedule."""
+    rng = np.random.default_rng(seed)
+    averages = rng.uniform(105, 215, (len(TEAMS), 4))
+    nights = averages + rng.normal(0, 6, (WEEKS, *averages.shape))
+    scores = rng.normal(nights[..., None], 8 + 0.11 * nights[..., None], (*nights.shape, 3))
+    sheet = [
+        (week + 1, TEAMS[team], f"Bowler {team}{'ABCD'[seat]}", *games.tolist())
+        for week, team, seat in np.ndindex(nights.shape)
+        for games in [scores[week, team, seat].clip(20, 290).astype(int)]
+    ]
+    schedule = []
+    for week in range(WEEKS):
+        turn = week % (len(TEAMS) - 1)
+        order = [TEAMS[0], *TEAMS[1:][turn:], *TEAMS[1:][:turn]]
+        schedule += [(week + 1, order[n], order[-1 - n]) for n in range(len(TEAMS) // 2)]
+    return (
+        pl.DataFrame(sheet, ["week", "team", "bowler", "game1", "game2", "game3"], orient="row"),
+        pl.DataFrame(schedule, ["week", "team", "opponent"], orient="row"),
+    )
+
+
+@cache
+def forecasts_and_ends(leagues, **settings):
+    rows = []
+    for seed in range(leagues):
+        title = league_tables(*made_up(seed), through=WEEKS // 3, **settings)["title"]
+        ends = league_tables(*made_up(seed), **settings)["standings"].select("team", end="points")
+        rows.append(title.join(ends, "team").with_columns(seed=seed))
+    return pl.concat(rows)
+
+
+@pytest.mark.parametrize("settings", [{}, {"handicap": "90:220", "bowler_points": "1:1"}])
+def test_a_third_of_the_way_in_the_range_holds_about_four_ends_in_five(settings):
+    teams = forecasts_and_ends(12, **settings)
+    assert 0.74 <= teams["end"].is_between(teams["p10"], teams["p90"]).mean() <= 0.92
+    assert teams.group_by("seed").agg(pl.sum("title_chance"))[:, 1].to_list() == pytest.approx(
+        [1] * 12
+    )
+    assert teams["title_chance"].is_between(0, 1, "none").all()
+
+
+def test_in_scratch_leagues_the_expected_points_beat_calling_every_match_even():
+    teams = forecasts_and_ends(12)
+    even = teams["points"] + 2 * (WEEKS - WEEKS // 3)
+    ours, theirs = ((teams["end"] - said).abs().mean() for said in (teams["expected_points"], even))
+    assert ours <= 0.3 * theirs
+
+
+def steady(weeks, **averages):
+    """Teams of one, each of which bowls about its average."""
+    rows = [
+        (week, team, f"Bowler {team}", average - 9, average + week, average + 9)
+        for week in range(1, weeks + 1)
+        for team, average in averages.items()
+    ]
+    return pl.DataFrame(rows, ["week", "team", "bowler", "game1", "game2", "game3"], orient="row")
+
+
+def meetings(weeks, *pairs):
+    rows = [(week, *pair) for week in range(1, weeks + 1) for pair in pairs]
+    return pl.DataFrame(rows, ["week", "team", "opponent"], orient="row")
+
+
+@pytest.mark.parametrize(
+    ("weeks", "settings", "chances"),
+    [
+        (3, {}, [1, 0]),
+        (5, {}, [1, 0]),
+        (6, {}, [0.999, 0.001]),
+        (5, {"bowler_points": "1:1", "rank_points": "5"}, [1, 0]),
+        (6, {"bowler_points": "1:1", "rank_points": "5"}, [0.999, 0.001]),
+        (30, {"restart": 6}, [1, 0]),
+    ],
+)
+def test_a_chance_is_0_or_1_only_when_no_result_could_change_it(weeks, settings, chances):
+    title = league_tables(steady(3, A=220, B=90), meetings(weeks, "AB"), **settings)["title"]
+    assert title.select("team", "title_chance").rows() == list(zip("AB", chances, strict=True))
+
+
+def test_teams_that_end_level_in_points_and_pins_share_the_title():
+    title = league_tables(steady(2, A=150, B=150), meetings(2, "AB"))["title"]
+    assert title.drop("team").rows() == [(4, 4, 4, 4, 0.5)] * 2
+
+
+def test_a_postponed_match_is_still_to_be_won():
+    sheet = steady(3, A=220, B=90, C=200, D=95).filter(
+        ~pl.col("team").is_in(["A", "B"]) | (pl.col("week") != 2)
+    )
+    title = league_tables(sheet, meetings(3, "AB", "CD"))["title"]
+    assert title.select("team", "points", "expected_points", "title_chance").rows() == [
+        ("A", 8, 12, pytest.approx(0.7, abs=0.25)),
+        ("C", 12, 12, pytest.approx(0.3, abs=0.25)),
+        ("B", 0, 0, 0),
+        ("D", 0, 0, 0),
+    ]
+
+
+def test_a_position_round_is_paired_from_the_simulated_standings():
+    sheet = steady(1, A=240, B=180, C=120, D=60)
+    rounds = [(1, "A", "D"), (1, "B", "C"), (2, "1st", "2nd"), (2, "3rd", "4th")]
+    rounds += [(3, "1st", "4th"), (3, "2nd", "3rd")]
+    schedule = pl.DataFrame(rounds, ["week", "team", "opponent"], orient="row")
+    title = league_tables(sheet, schedule)["title"].sort("team")
+    assert title["expected_points"].to_list() == pytest.approx([12, 8, 4, 0], abs=0.9)
+
+
+def test_handicaps_follow_the_simulated_scores():
+    """A false entering average helps for one more week, and no longer."""
+    sheet = steady(3, A=170, B=170).with_columns(avg=pl.Series([70, 170] * 3))
+    tables = league_tables(sheet, meetings(14, "AB"), handicap="100:220", establish=12)
+    gains = tables["title"].sort("team").select(pl.col("expected_points") - pl.col("points"))
+    assert gains[:, 0].to_list() == pytest.approx([24, 20], abs=1)
+
+
+def test_the_same_book_gives_the_same_odds():
+    first, second = (league_tables(*made_up(0), through=19)["title"] for _ in range(2))
+    assert first.equals(second)
+
+
+@pytest.mark.parametrize("teams", [2, 24, 2_000])
+def test_rounding_keeps_every_team_in_the_race_and_the_whole_at_1(teams):
+    for seed in range(20):
+        shares = np.random.default_rng(seed).dirichlet([0.2] * teams)
+        chances = rounded_chances(shares, np.ones(teams, bool))
+        assert (chances.sum(), chances.min() > 0) == (pytest.approx(1), True)
+        assert chances == pytest.approx(shares, abs=0.02)
+
+
+@pytest.mark.parametrize(
+    ("sheet", "flags", "cause"),
+    [
+        (steady(1, A=150, B=150), ["--schedule", "s.csv"], "no line-up yet for 'C', 'D'"),
+        (steady(1, A=150, B=150).with_columns(opponent=pl.Series(["B", "A"])), [], "--schedule"),
+    ],
+)
+def test_odds_that_cannot_be_known_are_blank_with_the_cause(pinset, tmp_path, sheet, flags, cause):
+    meetings(3, "AB", "CD").write_csv(tmp_path / "s.csv")
+    run = pinset("league", "--table", "title", *flags, text=sheet.write_csv())
+    assert (run.status, set(run.column("title_chance"))) == (0, {""})
+    assert cause in run.err
+
+
+def test_a_workbook_shows_a_long_shot_as_more_than_0(pinset, tmp_path):
+    meetings(6, "AB").write_csv(tmp_path / "s.csv")
+    pinset("league", "--schedule", "s.csv", "-o", "w.xlsx", text=steady(3, A=220, B=90).write_csv())
+    cells = openpyxl.load_workbook(tmp_path / "w.xlsx")["title"]["F"][1:]
+    assert [(cell.value, cell.number_format) for cell in cells] == [
+        (0.999, "General"),
+        (0.001, "General"),
+    ]
+
+
+def test_the_race_is_the_standings_of_each_week(tmp_path):
+    sheet, schedule = made_up(1)
+    sheet.filter(pl.col("week") <= 4).write_csv(tmp_path / "sheet.csv")
+    schedule.write_csv(tmp_path / "schedule.csv")
+    season, _ = read_league(tmp_path / "sheet.csv", Options(schedule=tmp_path / "schedule.csv"))
+    for (week,), race in race_table(season).group_by("week"):
+        standings = league_tables(sheet, schedule.filter(pl.col("week") <= week), through=week)
+        assert sorted(race.drop("week").rows()) == sorted(
+            standings["standings"].select("team", "points", "place").rows()
+        )

@@ -1,0 +1,149 @@
+"""Who can still win: the rest of this part of the schedule, bowled many times over."""
+
+import numpy as np
+import polars as pl
+
+from pinset.bowlers.calendar import named_week
+from pinset.counting.chances import Floats
+from pinset.files.names import listed
+from pinset.leagues.book import NONE, place_among
+from pinset.leagues.odds import SEASONS, simulated, weeks_to_come
+from pinset.leagues.points import PARTS_OF_A_POINT, WIN, Bools, Ints, in_parts, worth
+from pinset.leagues.season import Season, SoFar, Week
+
+TITLE = pl.Schema(
+    {
+        "team": pl.String(),
+        **dict.fromkeys(["points", "expected_points", "p10", "p90", "title_chance"], pl.Float64()),
+    }
+)
+
+week = pl.col("week")
+
+
+def weeks_left(season: Season) -> list[int]:
+    """Those of this part that have a match."""
+    done = season.parts[-1].stop
+    restarts = [number for number in season.book.restarts if number >= max(done, 1)]
+    end = min(restarts, default=len(season.book.calendar.names))
+    return sorted(set(season.matches.filter(week >= done, week < end)["week"]))
+
+
+def waiting_results(season: Season) -> pl.DataFrame:
+    return season.results.filter("waits", week >= season.parts[-1].start)
+
+
+def make_ups(season: Season, usual: Week) -> list[Week]:
+    """A week for each that has matches with no points yet, with just those matches."""
+    sides = (place_among(pl.col(side), season.book.teams) for side in ("team", "opponent"))
+    weeks = waiting_results(season).select("week", *sides).partition_by("week", include_key=False)
+    pairs = (np.unique(np.sort(each.to_numpy())[:, ::-1], axis=0) for each in weeks)
+    return [usual._replace(matches=matches, is_make_up=True) for matches in pairs]
+
+
+def why_no_odds(season: Season) -> str | None:
+    book, is_over = season.book, not weeks_left(season)
+    if book.schedule is None or (season.next_week is None and not book.has_schedule):
+        return "they need the matches to come; add --schedule FILE"
+    if is_over and waiting_results(season).is_empty():
+        return None
+    bowled = season.entries.join(season.results.filter("is_sound"), ["week", "team"], "semi")
+    if new := sorted(set(book.teams) - set(bowled.filter(pl.col("kind") != "forfeit")["team"])):
+        return f"there is no line-up yet for {listed(new)}"
+    return None
+
+
+def title_note(season: Season) -> str:
+    """What the title odds rest on."""
+    if why := why_no_odds(season):
+        return f"There are no title odds: {why}."
+    left, waiting = weeks_left(season), len(waiting_results(season))
+    if not left and not waiting:
+        return "The title is settled, as this part of the schedule has no match left."
+    last = named_week(season.book.calendar.names[max(left, default=season.latest or 0)])
+    note = (
+        f"The title odds are for the end of {last}. They come from {SEASONS:,} simulated seasons, "
+        "in which each team keeps its last line-up and no one is absent."
+    )
+    if waiting:
+        note += " A match that waits is simulated too."
+    if season.book.uses_recorded_handicaps:
+        note += " The recorded handicaps stay as they are, unless --handicap gives the formula."
+    return note
+
+
+def most_points(season: Season, weeks: list[Week]) -> Ints:
+    """That each team can end with, if it gets all that is on offer."""
+    options, games = season.book.options, season.games_a_night
+    most: Ints = season.so_far.points[0].copy()
+    for each in weeks:
+        positions = int(each.lineups.position.max(initial=0)) + 1
+        halves = np.full_like(most, WIN * games)
+        on_offer = worth(halves, WIN, options.points)
+        on_offer += positions * worth(halves, WIN, options.bowler_points)
+        teams, (home, away) = np.arange(len(most)), each.matches.T
+        has_bye = np.isin(teams, home[away == NONE])
+        on_offer *= ~has_bye | (options.bye != "none")
+        on_offer += max(map(in_parts, options.rank_points), default=0)
+        is_by_place = (each.matches >= len(teams)).any()
+        most += on_offer * (np.isin(teams, each.matches) | is_by_place)
+    return most
+
+
+def shares_of_titles(ends: SoFar) -> Floats:
+    """Teams that are level in points and in pins share one."""
+    seasons, first = np.arange(len(ends.points))[:, None], ends.standings()[:, :1]
+    is_first = ends.points == ends.points[seasons, first]
+    is_first &= ends.team_pins == ends.team_pins[seasons, first]
+    return np.asarray((is_first / is_first.sum(axis=1, keepdims=True)).mean(axis=0))
+
+
+def apportioned(shares: Floats, whole: int) -> Ints:
+    """Whole numbers that add up to `whole`: the largest fractions round up."""
+    exact = whole * shares / shares.sum()
+    parts: Ints = exact.astype(np.int32)
+    parts[np.argsort(parts - exact, kind="stable")[: whole - parts.sum()]] += 1
+    return parts
+
+
+def rounded_chances(shares: Floats, can_win: Bools) -> Floats:
+    """To the digits that the simulation supports, and so that they add up to 1.
+
+    A long shot has one more digit than the rest, and is never 0. The favourite has what is over.
+    """
+    whole = 10 ** max(3, len(str(len(shares))) + 1)
+    is_long_shot = (shares < 10 / whole) & (shares < shares.max())
+    parts = np.maximum(np.rint(shares * whole), can_win) * is_long_shot
+    tens = round((whole - parts.sum()) / 10)
+    parts += 10 * apportioned(shares * ~is_long_shot, tens)
+    parts = np.maximum(parts, can_win)
+    parts[shares.argmax()] += whole - parts.sum()
+    return np.asarray(parts / whole)
+
+
+def title_table(season: Season) -> pl.DataFrame:
+    """A row for each team, the favourite first. `title_note` says why any figures are blank."""
+    book, now = season.book, season.so_far
+    if book.schedule is None:
+        return TITLE.to_frame()
+    order = pl.Series(now.standings()[0])
+    table = pl.DataFrame(
+        [book.teams, now.points[0] / PARTS_OF_A_POINT], TITLE.names()[:2], orient="col"
+    )
+    table = table[order]
+    if why_no_odds(season) or not book.teams:
+        return table.match_to_schema(TITLE, missing_columns="insert")
+    ends, chances = now, shares_of_titles(now)
+    if weeks_left(season) or len(waiting_results(season)):
+        usual, *weeks = weeks_to_come(season, [season.latest or 0, *weeks_left(season)])
+        weeks = [*make_ups(season, usual._replace(is_restart=False)), *weeks]
+        ends = simulated(season, weeks, book.options)
+        can_win = most_points(season, weeks) >= now.points.max()
+        chances = rounded_chances(shares_of_titles(ends), can_win)
+    points = ends.points / PARTS_OF_A_POINT
+    low, high = np.quantile(points, [0.1, 0.9], axis=0, method="inverted_cdf")
+    is_certain = points.min(axis=0) == points.max(axis=0)
+    expected = np.where(is_certain, points[0], points.mean(axis=0).round(1))
+    forecast = pl.DataFrame([expected, low, high, chances], TITLE.names()[2:], orient="col")
+    table = table.hstack(forecast[order])
+    return table.sort("title_chance", "expected_points", descending=True, maintain_order=True)
