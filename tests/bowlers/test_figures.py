@@ -15,7 +15,7 @@ from saved import NAMES, damaged, games_and_pins, one_row_damaged, saved
 MIXED, CLEAN = "X 7/ 9- X -8 8/ -6 X X X81", "5/ " * 9 + "X72"
 OF_TOTALS = ["bowler", "games", "average", "mean", "high", "low"]
 OF_BALLS = ["strike_rate", "spare_rate", "first_ball_mean", "clean_games"]
-OF_FORECASTS = ["p10", "p50", "p90", "expected", "high_series", "trend"]
+OF_FORECASTS = ["p10", "p50", "p90", "expected", "high_series", "trend", "direction"]
 
 
 def test_the_figures_of_two_games(pinset):

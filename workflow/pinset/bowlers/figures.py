@@ -20,8 +20,9 @@ RANGE = [f"p{percent}" for percent in PERCENTS]
 COLUMNS = [
     *("bowler", "games", "average", "mean", "high", "low"),
     *("strike_rate", "spare_rate", "first_ball_mean", "clean_games", *RANGE, "handicap"),
-    *("expected", "high_series", "trend"),
+    *("expected", "high_series", "trend", "direction"),
 ]
+TOO_FEW = "too few games"
 FORECAST = pl.Schema({"bowler": pl.String(), "score": pl.Int64(), "probability": pl.Float64()})
 OUTLOOK = pl.Schema(
     {"bowler": pl.UInt32(), **dict.fromkeys(RANGE, pl.Int64()), "expected": pl.Float64()}
@@ -118,7 +119,8 @@ def bowler_figures(
         trends(forecaster.games, forecaster.population),
     ):
         table = table.join(figures, on="bowler", how="left", maintain_order="left")
-    return table.with_columns(bowler="name").select(name for name in COLUMNS if name in table)
+    table = table.with_columns(pl.col("direction").fill_null(TOO_FEW), bowler="name")
+    return table.select(name for name in COLUMNS if name in table)
 
 
 def write_bowlers(

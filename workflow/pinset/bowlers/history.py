@@ -59,6 +59,7 @@ SPLIT_NIGHTS = 1 / 5
 NO_TIMES = f"the games are taken {IN_THE_FILE}, as it has no weeks and no dates"
 
 status, night = pl.col("status"), pl.col("night")
+needs_mending = pl.col("kind").is_in(["invalid", "overlong", "mismatch", "nameless"])
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,8 @@ class History:
     balls: pl.DataFrame
     """How many `balls` of each kind each `bowler` has thrown, sorted by bowler."""
     left_out: pl.DataFrame
-    """The first rows with a game that does not count, as `LEFT_OUT`."""
+    """Rows with a game that does not count, as `LEFT_OUT`: the first that need mending, and the
+    first of the others, so that no number of absences hides a slip."""
     tallies: list[Tally]
     assumptions: list[str]
     """What the order of the games rests on, where the files do not state it."""
@@ -217,9 +219,9 @@ def problems_of(file: GameFile, games: pl.DataFrame) -> pl.Series:
     return of_games.scatter(of_row.arg_true(), told.set(~rows["line"].is_first_distinct(), None))
 
 
-def rows_left_out(games: pl.DataFrame, file: GameFile) -> pl.DataFrame:
+def rows_left_out(games: pl.DataFrame, file: GameFile, is_wanted: pl.Expr) -> pl.DataFrame:
     """Of games with their kinds, and with their bowlers as written."""
-    rows = games.filter(~pl.col("kind").is_in([*FINISHED, "blank"]))
+    rows = games.filter(is_wanted, ~pl.col("kind").is_in([*FINISHED, "blank"]))
     reasons = REASONS | {"skipped": "a label, such as a total, and no bowler"}
     rows = rows.with_columns(
         source=pl.lit(file.table.source),
@@ -272,8 +274,10 @@ class Register:
         for part in parts:
             games = self.bowlers.in_games(part)
             file.count(games, games["kind"], problems_of(file, games))
-            if len(self.left_out) < MOST_LEFT_OUT:
-                self.left_out.extend(rows_left_out(games.with_columns(part["bowler"]), file))
+            as_written = games.with_columns(part["bowler"])
+            for is_wanted in (needs_mending, ~needs_mending):
+                if len(self.left_out.filter(is_wanted)) < MOST_LEFT_OUT:
+                    self.left_out.extend(rows_left_out(as_written, file, is_wanted))
             zeros += int(((games["kind"] == "total_only") & (games["score"] == 0)).sum())
             if has_times:
                 games = games.filter(status != "skipped")
@@ -337,7 +341,10 @@ class Register:
             names=pl.Series(self.bowlers.names, dtype=pl.String),
             games=self.slimmed(pl.concat(ordered, how="diagonal")),
             balls=shots.hstack(shot_kinds(self.rules)[shots["shot"]]),
-            left_out=self.left_out.head(MOST_LEFT_OUT),
+            left_out=pl.concat(
+                self.left_out.filter(is_wanted).head(MOST_LEFT_OUT)
+                for is_wanted in (needs_mending, ~needs_mending)
+            ),
             tallies=[gathered.tally for gathered in files],
             assumptions=assumptions,
         )

@@ -1,7 +1,8 @@
 """What a secretary should know before posting, each thing with its line.
 
 A problem keeps a match from being scored, a note changes no figure, and an assumption is about the
-whole book. The checks take a table of entries, as `book.ENTRIES` has it.
+whole book. A doubt is a note of a likely slip. The checks take a table of entries, as
+`book.ENTRIES` has it.
 """
 
 import re
@@ -48,6 +49,7 @@ class Finding(NamedTuple):
     source: int
     line: int
     text: str
+    is_doubt: bool
 
 
 @dataclass
@@ -58,15 +60,21 @@ class Audit:
     found: set[Finding] = field(default_factory=set)
     assumptions: list[str] = field(default_factory=list)
 
-    def problem(self, rows: pl.DataFrame, sentence: str, *, is_note: bool = False) -> None:
+    def problem(
+        self, rows: pl.DataFrame, sentence: str, *, is_note: bool = False, is_doubt: bool = False
+    ) -> None:
         """One for each row, whose columns fill in the sentence."""
         for row in rows.iter_rows(named=True):
             if row.get("week") is not None:
                 row["week"] = self.weeks[row["week"]]
-            self.found.add(Finding(is_note, row["source"], row["line"], sentence.format(**row)))
+            text = sentence.format(**row)
+            self.found.add(Finding(is_note, row["source"], row["line"], text, is_doubt))
 
     def note(self, rows: pl.DataFrame, sentence: str) -> None:
         self.problem(rows, sentence, is_note=True)
+
+    def doubt(self, rows: pl.DataFrame, sentence: str) -> None:
+        self.problem(rows, sentence, is_note=True, is_doubt=True)
 
     def where(self, source: pl.Expr, line: pl.Expr) -> pl.Expr:
         return pl.coalesce(
@@ -75,8 +83,8 @@ class Audit:
         )
 
     def findings(self) -> pl.DataFrame:
-        """`is_note`, `where` and `text`: the problems and then the notes, in the files' order."""
-        types = [pl.Boolean, pl.UInt32, pl.UInt32, pl.String]
+        """Each `Finding` and `where` it is: problems and then notes, in the files' order."""
+        types = [pl.Boolean, pl.UInt32, pl.UInt32, pl.String, pl.Boolean]
         schema = list(zip(Finding._fields, types, strict=True))
         rows = pl.DataFrame(sorted(self.found), schema, orient="row")
         return rows.with_columns(where=self.where(*map(pl.col, SPOT)))
@@ -475,7 +483,7 @@ def note_rare_names(entries: pl.DataFrame, column: str, audit: Audit) -> None:
         if is_regular or not is_numbering(rare, common):
             row = names[place[rare]].with_columns(common=pl.lit(common))
             nights = counted(many, "other night")
-            audit.note(row, f"{{name!r}} may be a slip for {{common!r}}, with {nights}")
+            audit.doubt(row, f"{{name!r}} may be a slip for {{common!r}}, with {nights}")
 
 
 def note_unlikely_games(entries: pl.DataFrame, forecaster: Forecaster, audit: Audit) -> None:
@@ -486,7 +494,7 @@ def note_unlikely_games(entries: pl.DataFrame, forecaster: Forecaster, audit: Au
         games = entries.filter(kind == "bowled").join(
             names.with_columns(about=mean_score(chances)), "bowler"
         )
-        audit.note(
+        audit.doubt(
             games.filter(tails[games["nth"], games["score"]] < RULED_OUT),
             "{score} in game {number} is very unlikely for {bowler!r}, who bowls about {about:.0f}",
         )

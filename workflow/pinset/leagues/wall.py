@@ -28,6 +28,12 @@ PLACES = {1: "First", 2: "Second", 3: "Third"}
 MOST_GAMES_SHOWN = 4
 """With more in a night, a match does not fit on a line, and shows just its series."""
 MOST_NAMES_TIED = 4
+FROM_TABLES = ("standings", "matches", "schedule", "bowlers", "leaders")
+"""The tables that the sheet is made from."""
+NEXT_HANDICAPS = (
+    "Each handicap is the last one used, and next week's may differ. "
+    "To get next week's, give the league's formula with --handicap PERCENT:BASE."
+)
 
 
 def plain(value: Cell) -> Cell:
@@ -128,7 +134,7 @@ def rosters(season: Season, bowlers: pl.DataFrame) -> list[Section]:
     title = "Averages"
     if book.uses_recorded_handicaps:
         figures["handicap"] = "Last handicap"
-        title = "Averages, and the handicaps last used"
+        title, note = "Averages, and the handicaps last used", NEXT_HANDICAPS
     elif not book.is_scratch:
         figures["handicap"] = "Handicap"
         is_over = book.schedule is not None and season.next_week is None

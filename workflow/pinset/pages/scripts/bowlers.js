@@ -8,10 +8,19 @@ function percent(chance, places = 1) {
   return Number(text) >= 100 ? `over ${(100 - least).toFixed(places)}%` : `${text}%`;
 }
 
-function chanceOfAtLeast(target, { first, parts }, top) {
-  if (target <= 0 || target > top) return target <= 0 ? "certain" : "out of reach";
+function chanceOfAtLeast(target, { first, parts }) {
   const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
-  return percent(sum(parts.slice(Math.max(0, Math.ceil(target) - first))) / sum(parts));
+  return sum(parts.slice(Math.max(0, Math.ceil(target) - first))) / sum(parts);
+}
+
+function chanceInWords(target, chances, top) {
+  if (target <= 0 || target > top) return target <= 0 ? "certain" : "out of reach";
+  return percent(chanceOfAtLeast(target, chances));
+}
+
+function ordinal(rank) {
+  const rule = new Intl.PluralRules("en", { type: "ordinal" }).select(rank);
+  return rank.toLocaleString("en") + { one: "st", two: "nd", few: "rd", other: "th" }[rule];
 }
 
 // The latest games, each with its number in the bowler's career and its date or week.
@@ -21,9 +30,10 @@ function gamesOf(view, average) {
   return view.scores.map((score, n) => ({ game: earlier + n + 1, score, average, when: nights[n] ?? "" }));
 }
 
-function scoresChart(view, figures, games) {
-  const trend = Number(figures.get("Trend") ?? 0);
-  const change = trend ? `, lately ${trend > 0 ? "up" : "down"} ${Math.abs(trend)} pins a game` : "";
+function scoresChart(view, figures, games, { isOrderAssumed }) {
+  const { trend } = view;
+  const doubt = isOrderAssumed ? " if the assumed order is right" : "";
+  const change = trend ? `, lately ${trend > 0 ? "up" : "down"} ${Math.abs(trend)} pins a game${doubt}` : "";
   const latest = games.length < view.games ? `; these are the latest ${games.length} games` : "";
   return {
     finding: `The average is ${figures.get("Average")}${change}, and the high game ${figures.get("High game")}${latest}`,
@@ -37,7 +47,11 @@ function scoresChart(view, figures, games) {
 function forecastChart(view, figures, games, { top, whole }) {
   const { first, parts } = view.game;
   const forecast = parts.map((part, n) => ({ score: first + n, probability: part / whole }));
-  const row = ({ score, probability }) => [score, chanceOfAtLeast(score, view.game, top), percent(probability, 2)];
+  const row = ({ score, probability }) => [
+    score,
+    [chanceInWords(score, view.game, top), Number(chanceOfAtLeast(score, view.game).toFixed(6))],
+    [percent(probability, 2), probability],
+  ];
   return {
     finding: `Eight games in ten should score from ${figures.get("Bad game")} to ${figures.get("Good game")}`,
     datasets: { games, forecast },
@@ -74,44 +88,53 @@ function setUpBowlers(section, charts) {
   let view, figures;
 
   function showTarget(input) {
+    if (!view?.games) return;
     const games = Number(input.dataset.games);
     const usual = games * Math.min(file.top, 10 * Math.ceil(figures.get("Usual game") / 10 + 1));
     if (input !== document.activeElement) input.value = address.read().get(targetKey(input)) ?? usual;
     const chances = input.value && view[input.dataset.kind];
     const output = input.closest("p").querySelector("output");
-    output.value = chances ? chanceOfAtLeast(Number(input.value), chances, games * file.top) : "";
+    output.value = chances ? chanceInWords(Number(input.value), chances, games * file.top) : "";
+  }
+
+  // A figure keeps any link that its cell has.
+  function showFigures(row) {
+    const cells = [...row.cells].map((cell, n) => [headings[n], cell]).filter(([, cell]) => cell.textContent);
+    figures = new Map(cells.map(([heading, cell]) => [heading, cell.textContent]));
+    const box = ([heading, cell]) => {
+      const rank = () => `${ordinal(Number(cellValue(cell)))} of ${file.ranked.toLocaleString("en")}`;
+      const [term, value] = heading === "Rank" ? ["By average", rank()] : [heading, [...cell.cloneNode(true).childNodes]];
+      return element("div", [element("dt", term), element("dd", value)]);
+    };
+    part("dl").replaceChildren(...cells.filter(([heading]) => !["Bowler", "Direction"].includes(heading)).map(box));
   }
 
   function showBowler(name) {
-    const place = Math.max(0, views.findIndex((each) => each.name === name));
-    const cells = [...rows[place].cells].map((cell, n) => [headings[n], cell.textContent]);
+    const place = name ? findName(views.map((each) => each.name), name) : 0;
     view = views[place];
-    figures = new Map(cells.filter(([heading, text]) => text && heading !== "Bowler"));
-    if (figures.has("Rank")) figures.set("Rank", `${figures.get("Rank")} of ${file.ranked.toLocaleString("en")}`);
-    part(".name").textContent = part("select").value = view.name;
-    const box = ([heading, text]) => element("div", [element("dt", heading), element("dd", text)]);
-    part("dl").replaceChildren(...[...figures].map(box));
-    part(".warning").hidden = !view.is_rough;
-    part(".warning").textContent = view.games
+    part(".name").textContent = view?.name ?? "No such bowler";
+    part("select").value = view?.name ?? "";
+    part(".unknown").textContent = view ? "" : `This page has no bowler named “${name}”. Choose one from the list.`;
+    part(".unknown").hidden = Boolean(view);
+    part(".known").hidden = !view;
+    if (!view) return;
+    showFigures(rows[place]);
+    part(".lately").textContent = view.lately;
+    part(".rough").hidden = !view.is_rough;
+    part(".rough").textContent = view.games
       ? `With only ${view.games} game${view.games > 1 ? "s" : ""}, this forecast is rough.`
       : "There is no finished game, and so no forecast.";
     part(".forecast").hidden = !view.games;
     const games = gamesOf(view, Number(figures.get("Average")));
     showScoresheets(part(".scoresheets"), view, games);
     if (!view.games) return;
-    scores.show({ owner: view.name, ...scoresChart(view, figures, games) });
+    scores.show({ owner: view.name, ...scoresChart(view, figures, games, file) });
     forecast.show({ owner: view.name, ...forecastChart(view, figures, games, file) });
     targets.forEach(showTarget);
   }
 
-  const choice = (name) => ({ [`${prefix}bowler`]: name, at: `${prefix}view` });
-  rows.forEach((row, place) => {
-    const { name } = views[place];
-    const link = element("a", name, { href: `#${new URLSearchParams(choice(name))}` });
-    row.querySelector("th").replaceChildren(link);
-  });
-  table.addEventListener("click", ({ target }) => target.matches("a") && part(".name").focus({ preventScroll: true }));
-  part("select").addEventListener("change", ({ target }) => address.change(choice(target.value), { step: true }));
+  const choose = ({ target }) => address.change(viewOf(prefix, "bowler", target.value), { step: true });
+  part("select").addEventListener("change", choose);
   address.follow(`${prefix}bowler`, showBowler);
   for (const input of targets) {
     input.addEventListener("input", () => address.change({ [targetKey(input)]: input.value }));

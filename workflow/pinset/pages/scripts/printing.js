@@ -1,14 +1,15 @@
 // Which view is open, and so prints alone. print.css does the rest.
 
-// An `.openable` part has `data-key`, under which the address names whose view it is. It is open
-// while the address is `at` it, or is at nothing and has that key.
+// An `.openable` part is open while the address is `at` it. Under its `data-key`, the address names
+// whose view it is, and an address with nothing but that name is taken to be at the view.
 function setUpPrinting() {
   const views = [...document.querySelectorAll(".openable")];
   function mark() {
     const state = address.read();
+    const named = state.size === 1 && views.find((view) => state.has(view.dataset.key));
+    if (named) return address.change({ at: named.id });
     const at = document.getElementById(state.get("at"));
-    const open = views.find((view) => (at ? view.contains(at) : state.has(view.dataset.key)));
-    views.forEach((view) => view.classList.toggle("open", view === open));
+    views.forEach((view) => view.classList.toggle("open", view.contains(at)));
   }
   for (const key of ["at", ...views.map((view) => view.dataset.key)]) address.follow(key, mark);
 }
