@@ -108,8 +108,8 @@ def test_a_postponed_match_is_still_to_be_won():
     )
     title = league_tables(sheet, meetings(3, "AB", "CD"))["title"]
     assert title.select("team", "points", "expected_points", "title_chance").rows() == [
-        ("A", 8, 12, pytest.approx(0.7, abs=0.25)),
-        ("C", 12, 12, pytest.approx(0.3, abs=0.25)),
+        ("A", 8, 12, pytest.approx(0.97, abs=0.029)),  # by its pins
+        ("C", 12, 12, pytest.approx(0.03, abs=0.029)),
         ("B", 0, 0, 0),
         ("D", 0, 0, 0),
     ]
