@@ -4,7 +4,8 @@ from job_setup import job
 
 from pinset.files.output import Destination
 from pinset.leagues.tables import post_all, read_league
-from pinset.pages.sections import checked_files, league_section, write_section
+from pinset.pages.mending import checked_files
+from pinset.pages.sections import league_section, write_section
 from pinset.pipeline.checks import Check, store_checks
 from pinset.pipeline.config import job_options
 from pinset.pipeline.job import logged

@@ -22,7 +22,8 @@ from pinset.files.tally import Tally
 from pinset.leagues.season import season_of
 from pinset.leagues.settings import read_stated, title_of
 from pinset.options import Options
-from pinset.pages.sections import PARTS, Section, bowlers_section, league_section
+from pinset.pages.sections import Section, bowlers_section, league_section
+from pinset.pages.views import PARTS
 
 BUNDLE = "import sys, vl_convert; sys.stdout.buffer.write(vl_convert.javascript_bundle().encode())"
 
@@ -47,7 +48,7 @@ def vega_script() -> Iterator[Callable[[], str]]:
 
 
 def rendered(template: str, vega: Callable[[], str], **values: Any) -> bytes:
-    from pinset.charts import bowlers  # Altair is slow to load
+    from pinset.charts import bowlers, race  # Altair is slow to load
     from pinset.charts.theme import IN_THE_DARK
 
     pages = jinja2.Environment(
@@ -62,6 +63,7 @@ def rendered(template: str, vega: Callable[[], str], **values: Any) -> bytes:
         vega=vega,
         in_the_dark=IN_THE_DARK,
         parts_of_a_chance=PARTS,
+        race_chart=race.race,
         bowler_charts=[bowlers.in_order(), bowlers.forecast_over_scores()],
     )
     return pages.get_template(f"templates/{template}").render(values).encode()

@@ -1,3 +1,325 @@
-// A league's part of a page.
+// A league's race, any week's matches and any team's view, filled from pages/team_views.py.
 
-function setUpLeague(section, charts) {}
+const isKnown = (value) => value !== null && value !== undefined;
+const inFigures = (number) => number.toLocaleString("en", { maximumFractionDigits: 3 });
+const inPoints = (points) => `${inFigures(points)} point${points === 1 ? "" : "s"}`;
+
+function asOrdinal(place) {
+  const endings = { one: "st", two: "nd", few: "rd", other: "th" };
+  return place + endings[new Intl.PluralRules("en", { type: "ordinal" }).select(place)];
+}
+
+// A column has a `heading` and a `value` for each row, and may `show` a row as more than its value.
+// The first column names the rows. One that has nothing in it is left out.
+function fillTable(table, allColumns, rows, totals = []) {
+  const values = (column) => [...rows, ...totals].map(column.value).filter(isKnown);
+  const columns = allColumns.filter((column, n) => n === 0 || values(column).length);
+  const kinds = columns.map((column) => (typeof values(column)[0] === "number" ? "number" : "text"));
+  const className = (n) => `${kinds[n]}${n ? "" : " naming"}${columns[n].isShort ? " short" : ""}`;
+  function cell(row, column, n) {
+    const value = column.value(row);
+    const text = typeof value === "number" ? inFigures(value) : value;
+    const made = element(n ? "td" : "th", isKnown(value) ? (column.show?.(row) ?? text) : [], { className: className(n) });
+    if (!n) made.scope = "row";
+    made.dataset.value = value ?? "";
+    return made;
+  }
+  const line = (row) => element("tr", columns.map((column, n) => cell(row, column, n)));
+  const headings = columns.map(({ heading }, n) => element("th", heading, { scope: "col", className: className(n) }));
+  table.replaceChildren(element("thead", element("tr", headings)), element("tbody", rows.map(line)));
+  if (totals.length) table.append(element("tfoot", totals.map(line)));
+  return table;
+}
+
+function fillBlock(block, columns, rows) {
+  block.hidden = !rows.length;
+  return fillTable(block.querySelector("table"), columns, rows);
+}
+
+const columnOf = (heading, key, more = {}) => ({ heading, value: (row) => row[key], ...more });
+
+class League {
+  constructor(section) {
+    const { teams, weeks, is_scratch, ...tables } = JSON.parse(section.querySelector(".season").textContent);
+    Object.assign(this, section.dataset, { teams, weeks, isScratch: is_scratch });
+    for (const [name, { columns, rows }] of Object.entries(tables)) {
+      this[name] = rows.map((row) => Object.fromEntries(columns.map((column, n) => [column, row[n]])));
+    }
+    this.games = tables.recaps.columns.filter((name) => /^game_\d+$/.test(name));
+    this.bowlers = new Set(this.rosters.map((row) => row.bowler));
+    this.bowled = weeks.filter((week) => week.is_bowled);
+    // Until the reader chooses, the team shown is the one at the top of the standings.
+    this.leader = this.race.find((row) => row.week === this.race.at(-1).week && row.place === 1)?.team ?? teams[0];
+    this.tables = Object.fromEntries(["standings", "title", "odds"].map((key) => [key, this.rowsOf(key)]));
+  }
+
+  part(id) {
+    return document.getElementById(this.prefix + id);
+  }
+
+  // Each team's row of one of the page's tables, as text by heading, so that the two always agree.
+  rowsOf(id) {
+    const [head, ...rows] = this.part(id)?.querySelector("table")?.rows ?? [];
+    const byHeading = (row) => Object.fromEntries([...row.cells].map((cell, n) => [head.cells[n].textContent, cell.textContent]));
+    return new Map(rows.map(byHeading).map((row) => [row.Team, row]));
+  }
+
+  // The team that the address means, or undefined if it names one that the league lacks.
+  teamNamed(name) {
+    return name ? this.teams[findName(this.teams, name)] : this.leader;
+  }
+
+  teamLink(name) {
+    return this.teams.includes(name) ? viewLink(this.prefix, "team", name) : name;
+  }
+
+  bowlerLink(name) {
+    return this.bowlers.has(name) ? viewLink(this.prefix, "bowler", name) : name;
+  }
+
+  opponentOf(row) {
+    return row.has_bye || !row.team ? row.opponent : this.teamLink(row.opponent);
+  }
+
+  // The other side of a team's result.
+  against({ week, opponent, has_bye }) {
+    return has_bye ? undefined : this.results.find((row) => row.week === week && row.team === opponent);
+  }
+
+  wordsFor(week) {
+    return this.weeks.find(({ name }) => name === week).words;
+  }
+
+  gameColumns() {
+    return this.games.map((name, n) => columnOf(`Game ${n + 1}`, name));
+  }
+
+  resultColumns() {
+    return [
+      columnOf("Opponent", "opponent", { show: (row) => this.opponentOf(row) }),
+      columnOf("Points", "points"),
+      { heading: "Points against", value: (row) => this.against(row)?.points },
+      columnOf("Note", "note"),
+      ...this.gameColumns(),
+      columnOf("Series", "series"),
+    ];
+  }
+}
+
+// The race
+
+function raceChart(league, chosen) {
+  const { race, leader } = league;
+  const latest = race.at(-1).week;
+  const hasPoints = league.results.some((row) => isKnown(row.points));
+  const most = new Map(race.filter((row) => row.place === 1).map((row) => [row.week, row.points]));
+  const points = race.map((row) => {
+    const behind = Number((most.get(row.week) - row.points).toFixed(3));
+    return { ...row, behind, depth: hasPoints ? behind : row.place, is_latest: row.week === latest };
+  });
+  const of = (team) => points.filter((row) => row.team === team);
+  const now = of(chosen).at(-1);
+  const next = points.filter((row) => row.is_latest && row.team !== chosen).map((row) => row.behind);
+  const lead = next.length && !now.behind ? Math.min(...next) : 0;
+  let finding = `${chosen} is ${asOrdinal(now.place)} of ${league.teams.length}`;
+  if (hasPoints && now.behind) finding += `, ${inPoints(now.behind)} behind ${leader}`;
+  else if (hasPoints && next.length) finding += lead ? `, ${inPoints(lead)} ahead` : ", level on points at the top";
+  // The keys read the chosen team's weeks first, and then the others' in order of place.
+  const others = points.filter((row) => row.is_latest && row.team !== chosen).sort((a, b) => a.place - b.place);
+  const inOrder = [now, ...others].flatMap(({ team }) => of(team));
+  return {
+    finding,
+    datasets: {
+      teams: points,
+      leader: of(leader),
+      chosen: of(chosen),
+      ends: [...new Set([leader, chosen])].map((team) => ({ ...of(team).at(-1), is_leader: team === leader })),
+    },
+    headings: ["Week", "Team", "Place", ...(hasPoints ? ["Points", "Points behind"] : [])],
+    rows: inOrder.map((row) => [row.week, row.team, row.place, ...(hasPoints ? [row.points, row.behind] : [])]),
+    heights: inOrder.map((row) => [row.depth]),
+    opening: of(chosen).length - 1,
+  };
+}
+
+// A week
+
+// The two sides of each match, or one team alone where it has no opponent.
+function matchesOf(league, week) {
+  const sides = league.results.filter((row) => row.week === week);
+  const pairs = sides.map((side) => [side, league.against(side)].filter(Boolean));
+  return pairs.filter(([ours, theirs], n) => !theirs || league.against(theirs) !== ours || n < sides.indexOf(theirs));
+}
+
+function recapTable(league, side) {
+  const rows = league.recaps.filter((row) => row.week === side.week && row.team === side.team);
+  const figures = [...league.games, "series"];
+  const sum = (key) => rows.reduce((total, row) => total + (row[key] ?? 0), 0);
+  const line = (label, figure) => ({ bowler: label, isTotal: true, ...Object.fromEntries(figures.map((key) => [key, figure(key)])) });
+  const label = side.note?.startsWith("Forfeit") ? "After the forfeit" : league.isScratch ? "Total" : "With handicap";
+  const counted = line(label, (key) => side[key]);
+  const scratch = line("Scratch", (key) => (isKnown(side[key]) ? sum(key) : null));
+  const totals = !isKnown(side.series) ? [] : label === "Total" ? [counted] : [scratch, counted];
+  function name(row) {
+    const missed = row.absent_games?.split(" ") ?? [];
+    const isAllNight = missed.length === league.games.filter((key) => isKnown(row[key])).length;
+    const absence = league.bowlers.has(row.bowler) && missed.length && (isAllNight ? "absent" : `absent in game ${missed.join(", ")}`);
+    const remarks = [row.substitute && "substitute", absence].filter(Boolean).join(", ");
+    return [league.bowlerLink(row.bowler), ...(remarks ? [element("small", remarks)] : [])];
+  }
+  const columns = [
+    columnOf("Bowler", "bowler", { show: (row) => (row.isTotal ? row.bowler : name(row)) }),
+    columnOf("Avg", "average"),
+    ...(league.isScratch ? [] : [columnOf("Hcp", "handicap")]),
+    ...league.gameColumns(),
+    columnOf("Series", "series"),
+    columnOf("Points", "points"),
+  ];
+  const remarks = [isKnown(side.points) && inPoints(side.points), side.note?.toLowerCase()].filter(Boolean);
+  const caption = [league.teamLink(side.team), remarks.length ? `: ${remarks.join(", ")}` : ""];
+  if (!rows.length) return element("p", [...caption, ". No bowler has a game."]);
+  const table = fillTable(element("table", [], { className: "filled" }), columns, rows, totals);
+  table.prepend(element("caption", caption));
+  return element("div", table, { className: "scroll", tabIndex: 0, role: "group", ariaLabel: `Recap of ${side.team}` });
+}
+
+// The recap of the `chosen` team's match is open.
+function recapOf(league, sides, chosen) {
+  const [{ lanes, has_bye }] = sides;
+  const title = sides.map(({ team }) => team).join(" against ") + (has_bye ? ": Bye" : "");
+  const tables = element("div", sides.map((side) => recapTable(league, side)), { className: "sides" });
+  const open = sides.some(({ team }) => team === chosen);
+  const summary = element("summary", title + (lanes && !has_bye ? `, lanes ${lanes}` : ""));
+  return element("details", [summary, tables], open ? { open, id: `${league.prefix}recap` } : {});
+}
+
+// Shows a view's parts, or else only a `message` that says why not.
+function showOrWarn(view, title, choice, message) {
+  view.querySelector(".name").textContent = title;
+  view.querySelector("select").value = choice ?? "";
+  view.querySelector(".known").hidden = !isKnown(choice);
+  Object.assign(view.querySelector(".warning"), { hidden: isKnown(choice), textContent: isKnown(choice) ? "" : message });
+}
+
+function showWeek(league, wanted, team) {
+  const view = league.part("matches");
+  const names = league.bowled.map(({ name }) => name);
+  const week = wanted ? names[findName(names, wanted)] : names.at(-1);
+  const title = week ? `Matches of ${league.wordsFor(week)}` : "Matches";
+  showOrWarn(view, title, week, `There are no results for week “${wanted}”. Choose one from the list.`);
+  const matches = matchesOf(league, week);
+  const [opponent, points, , ...pins] = league.resultColumns();
+  const columns = [columnOf("Team", "team", { show: (row) => league.teamLink(row.team) }), opponent, points, ...pins];
+  const table = fillBlock(league.part("results"), columns, matches.flat());
+  let place = -1;
+  for (const sides of matches) table.tBodies[0].rows[(place += sides.length)].classList.add("ends-match");
+  view.querySelector(".recaps").replaceChildren(...matches.map((sides) => recapOf(league, sides, team)));
+}
+
+// A team
+
+function teamFigures(league, team) {
+  const { Place, Points, Won, Lost, Pins, Average } = league.tables.standings.get(team) ?? {};
+  const title = league.tables.title.get(team) ?? {};
+  const [poor, good] = [title["Poor finish"], title["Good finish"]];
+  return Object.entries({
+    Place: Place && `${asOrdinal(Number(Place.replaceAll(",", "")))} of ${league.teams.length}`,
+    Points,
+    "Title chance": title["Title chance"],
+    "Likely final points": poor !== good && `${poor} to ${good}`,
+    "Games won and lost": Won && `${Won}–${Lost}`,
+    "Scratch pins": Pins,
+    "Team average": Average,
+  }).filter(([, text]) => text);
+}
+
+function nextMatch(league, team, match) {
+  if (!match) return ["No more matches are scheduled."];
+  const start = [element("b", "Next: "), league.wordsFor(match.week)];
+  if (!match.team) return [...start, ", a position round."];
+  if (match.has_bye) return [...start, ": Bye."];
+  const where = match.lanes ? ` on lanes ${match.lanes}` : "";
+  const words = [...start, ", against ", league.opponentOf(match), where, match.note ? ` (${match.note.toLowerCase()}).` : "."];
+  // The odds are for the league's next week, in which this team may have no match.
+  const odds = match.week === league.to_come[0].week ? league.tables.odds.get(team) : undefined;
+  if (!odds?.["Chance in a game"]) return words;
+  const [chance, points] = [odds["Chance in a game"], odds["Expected points"]].map((text) => element("b", text));
+  return [...words, " The chance of winning a game is ", chance, ", and the team can expect ", points, " points."];
+}
+
+function rosterColumns(league) {
+  const handicap = { next: "Next week's handicap", last: "Last handicap used", final: "Final handicap" }[league.handicap];
+  const usesAnother = (row) => league.handicap !== "last" && row.average_used !== row.average;
+  const name = (row) => [league.bowlerLink(row.bowler), ...(row.substitute ? [element("small", "substitute")] : [])];
+  return [
+    columnOf("Bowler", "bowler", { show: name }),
+    columnOf("Average", "average"),
+    { heading: "Entering average, still in use", value: (row) => (usesAnother(row) ? row.average_used : null) },
+    ...(handicap ? [columnOf(handicap, "handicap")] : []),
+    columnOf("Games", "games"),
+    columnOf("High game", "high_game"),
+    columnOf("High series", "high_series"),
+  ];
+}
+
+function showTeam(league, wanted) {
+  const { prefix } = league;
+  const [view, team] = [league.part("team"), league.teamNamed(wanted)];
+  showOrWarn(view, team ?? "No such team", team, `No team is named “${wanted}”. Choose one from the list.`);
+  if (!team) return;
+  const own = (rows) => rows.filter((row) => row.team === team);
+  const box = ([heading, text]) => element("div", [element("dt", heading), element("dd", text)]);
+  view.querySelector("dl").replaceChildren(...teamFigures(league, team).map(box));
+
+  const named = own(league.to_come);
+  const isOpenRound = (row) => !row.team && !named.some(({ week }) => week === row.week);
+  const toCome = league.to_come.filter((row) => row.team === team || isOpenRound(row));
+  view.querySelector(".next").replaceChildren(...nextMatch(league, team, toCome[0]));
+
+  const toRecap = ({ week }) => new URLSearchParams({ [`${prefix}team`]: team, [`${prefix}week`]: week, at: `${prefix}recap` });
+  const weekLink = (row) => element("a", row.week, { href: `#${toRecap(row)}`, ariaLabel: `Week ${row.week}: recap` });
+  const [opponent, ...figures] = league.resultColumns();
+  const day = ({ week }) => league.weeks.find(({ name }) => name === week).day;
+  fillBlock(league.part("roster"), rosterColumns(league), own(league.rosters));
+  fillBlock(league.part("team-results"), [columnOf("Week", "week", { show: weekLink, isShort: true }), opponent, ...figures], own(league.results));
+  fillBlock(
+    league.part("team-schedule"),
+    [
+      columnOf("Week", "week", { isShort: true }),
+      { heading: "Date", value: day, isShort: true },
+      opponent,
+      columnOf("Lanes", "lanes", { isShort: true }),
+      columnOf("Note", "note"),
+    ],
+    toCome.map((row) => (row.team ? row : { week: row.week, opponent: row.note })),
+  );
+}
+
+function setUpLeague(section, charts) {
+  if (!section.querySelector(".season")) return;
+  const league = new League(section);
+  const { prefix } = league;
+  const stated = (key) => address.read().get(prefix + key) ?? "";
+  function offer(id, choices, key, at) {
+    const chooser = league.part(id);
+    chooser.append(...choices.map(([value, text]) => element("option", text, { value })));
+    chooser.addEventListener("change", () => address.change({ [prefix + key]: chooser.value, at: prefix + at }, { step: true }));
+  }
+  const teams = [...league.teams].sort(alphabet.compare).map((team) => [team, team]);
+  offer("team-chooser", teams, "team", "team");
+  address.follow(`${prefix}team`, (name) => showTeam(league, name));
+  if (!league.bowled.length) return;
+
+  offer("race-team", teams, "team", "race");
+  address.follow(`${prefix}team`, (name) => {
+    const team = league.teamNamed(name) ?? league.leader;
+    league.part("race-team").value = team;
+    section.querySelector(".to-team").replaceChildren("See the season of ", league.teamLink(team), ".");
+    charts.get(section.querySelector("figure")).show(raceChart(league, team));
+  });
+  const weeks = league.bowled.map(({ name, day }) => [name, day ? `${name} (${day})` : name]);
+  offer("week-chooser", weeks, "week", "matches");
+  for (const key of ["team", "week"]) {
+    address.follow(prefix + key, () => showWeek(league, stated("week"), league.teamNamed(stated("team"))));
+  }
+}
