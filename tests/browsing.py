@@ -50,3 +50,61 @@ def printed(page):
 
     sheets = PdfReader(io.BytesIO(page.pdf(format="A4"))).pages
     return ["".join(sheet.extract_text().split()) for sheet in sheets]
+
+
+CONTRASTS = """() => {
+    const numbers = colour => colour.match(/[\\d.]+/g).map(Number);
+    const paper = numbers(getComputedStyle(document.body).backgroundColor);
+    const linear = v => v <= 0.04045 ? v / 12.92 : ((v + 0.055) / 1.055) ** 2.4;
+    const luminance = colour => [0.2126, 0.7152, 0.0722]
+        .reduce((sum, weight, n) => sum + weight * linear(colour[n] / 255), 0);
+    const marks = ":is(.role-mark, .role-legend-symbol) > :is(path, line, text)";
+    return [...document.querySelectorAll(`.chart ${marks}`)].flatMap(mark => {
+        const style = getComputedStyle(mark);
+        return ["fill", "stroke"].filter(paint => mark.hasAttribute(paint)).flatMap(paint => {
+            // White is the paper's own colour, which parts one mark from another.
+            if (["white", "transparent", "none"].includes(mark.getAttribute(paint))) return [];
+            const [own, alpha] = [numbers(style[paint]), style.opacity * style[`${paint}Opacity`]];
+            const seen = paper.map((under, n) => alpha * own[n] + (1 - alpha) * under);
+            const [a, b] = [seen, paper].map(colour => luminance(colour) + 0.05);
+            const title = mark.closest("figure").querySelector("figcaption > *").textContent;
+            return [[title, style[paint], Math.max(a / b, b / a)]];
+        });
+    });
+}"""
+
+
+def faint_marks(page):
+    """The marks of the drawn charts whose contrast with the page, by WCAG's formula, is under 3."""
+    marks = page.evaluate(CONTRASTS)
+    assert len({title for title, *_ in marks}) >= page.locator("figure:visible").count() > 0
+    return {tuple(mark) for mark in marks if mark[-1] < 3}
+
+
+def is_in_sight(part):
+    """Whether it is on the screen with nothing over any of its corners."""
+    return part.evaluate(
+        """part => {
+            const { left, right, top, bottom } = part.getClientRects()[0];
+            return [left + 1, right - 1].every(x => [top + 1, bottom - 1]
+                .every(y => part.contains(document.elementFromPoint(x, y))));
+        }"""
+    )
+
+
+def cut_figures(frame):
+    """The figures of a scrolling table of which only a part can be seen."""
+    return frame.evaluate(
+        """async frame => {
+            for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame);
+            const from = frame.querySelector("tbody th").getBoundingClientRect().right;
+            const to = frame.getBoundingClientRect().left + frame.clientWidth;
+            return [...frame.querySelectorAll("td:not(.text)")].filter(cell => {
+                const text = document.createRange();
+                text.selectNodeContents(cell);
+                const { left, right } = text.getBoundingClientRect();
+                const isDrawn = getComputedStyle(cell).webkitTextFillColor !== "rgba(0, 0, 0, 0)";
+                return isDrawn && [from, to].some(edge => left + 1 < edge && edge < right - 1);
+            }).map(cell => cell.textContent);
+        }"""
+    )

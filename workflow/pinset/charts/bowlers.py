@@ -43,7 +43,7 @@ def forecast_over_scores() -> Figure:
         .transform_calculate(
             right=f"datum.left + {BAND}", height=f"datum.in_band / datum.games / {BAND}"
         )
-        .mark_rect(color=SKY, opacity=0.5, stroke="white")
+        .mark_rect(color=SKY, stroke="white")
         .encode(
             x=alt.X("left:Q", title="Score (points)", axis=whole_numbers("x")).scale(
                 zero=False, nice=False
@@ -53,12 +53,12 @@ def forecast_over_scores() -> Figure:
             y2=alt.datum(0),
         )
     )
-    curve = alt.Chart(FORECAST).mark_line(color=ORANGE)
+    curve = alt.Chart(FORECAST).encode(
+        x=alt.X("score:Q", title="Score (points)"), y=share("probability", title)
+    )
+    halo = curve.mark_line(color="white", strokeWidth=6, aria=False)  # parts it from the bars
     return Figure(
         "",
         f"The line is the forecast, and the bars are the real scores in bands of {BAND}",
-        [
-            bars,
-            curve.encode(x=alt.X("score:Q", title="Score (points)"), y=share("probability", title)),
-        ],
+        [bars, halo, curve.mark_line(color=ORANGE, strokeWidth=2.5)],
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import altair as alt
 import polars as pl
 
-from pinset.charts.theme import BLUE, ORANGE, Figure, Values, share, share_in_words
+from pinset.charts.theme import BLUE, ORANGE, Figure, Shown, Values, share, shown_count, shown_share
 
 
 @dataclass(frozen=True)
@@ -30,19 +30,30 @@ class Dealt:
     def mean(self) -> float:
         return float(self.board["sets"].dot(self.board["probability"]) or 0)
 
+    def chance(self, cards: int, deals: int) -> Shown:
+        """Of so many deals, among all with that number of cards."""
+        total = sum(self.deals.filter(cards=cards)["deals"])
+        return shown_share(deals, total) if deals else Shown("never", "0")
+
+    @property
+    def values(self) -> Values:
+        rows = [
+            (cards, sets, shown_count(deals), self.chance(cards, deals))
+            for cards, sets, deals in self.deals["cards", "sets", "deals"].rows()
+        ]
+        return Values(["Cards", "Sets", "Deals", "Chance"], rows)
+
 
 def sets_on_a_board(dealt: Dealt) -> Figure:
-    board = dealt.board.with_columns(
-        chance=pl.Series(share_in_words(p) if p else "never" for p in dealt.board["probability"])
-    )
+    rows = [
+        (sets, shown_count(deals), dealt.chance(dealt.cards, deals))
+        for sets, deals in dealt.board["sets", "deals"].rows()
+    ]
+    board = dealt.board.with_columns(chance=pl.Series(chance.text for *_, chance in rows))
     bars = alt.Chart(board.drop("deals")).encode(
         x=alt.X("sets:O", title="Sets on the board").axis(labelAngle=0),
         y=share("probability", "Share of deals (%)"),
     )
-    rows = [
-        (sets, f"{deals:,}", chance)
-        for sets, deals, chance in board["sets", "deals", "chance"].rows()
-    ]
     color = alt.when(alt.datum.sets == 0).then(alt.value(ORANGE)).otherwise(alt.value(BLUE))
     # Each label stands on end, to fit a phone and the long odds of the last bars.
     labels = bars.mark_text(angle=270, align="left", baseline="middle", dx=5)

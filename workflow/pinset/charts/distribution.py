@@ -1,5 +1,6 @@
 """A chart of any distribution of scores, counted or forecast."""
 
+import json
 import math
 import sys
 from decimal import Decimal
@@ -13,6 +14,13 @@ from pinset.counting.summaries import mode_of, score_at
 from pinset.files.errors import InputError
 
 MOST_TICKS = 10
+THOUSANDS = [
+    *("million", "billion", "trillion", "quadrillion", "quintillion", "sextillion"),
+    *("septillion", "octillion", "nonillion", "decillion"),
+]
+"""Each is a thousand times the one before."""
+UNNAMED = 1000 ** (len(THOUSANDS) + 2)
+RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def possible_scores(table: pl.DataFrame) -> pl.DataFrame:
@@ -54,16 +62,29 @@ def finding(rows: pl.DataFrame, *, log: bool) -> str:
     return f"At least nine games in ten score {span}"
 
 
+def in_words(number: Decimal) -> str:
+    """From a million up, to two digits."""
+    if number < 10**6:
+        return f"{number:,.0f}"
+    rounded = Decimal(f"{number:.1e}")
+    if rounded >= UNNAMED:
+        return f"10{str(rounded.adjusted()).translate(RAISED)}"
+    thousands = rounded.adjusted() // 3
+    return f"{float(rounded / 1000**thousands):g} {THOUSANDS[thousands - 2]}"
+
+
 def times(most: float, least: float) -> str:
     """The ratio of two chances. It can outgrow a float.
 
-    >>> times(0.5, 0.2), times(0.5, 1e-4), times(0.5, 1e-320)
-    ('2.5', '5,000', '5.0e+319')
+    >>> times(0.5, 0.2), times(0.5, 1e-4), times(0.5, 3e-18), times(0.5, 1e-320)
+    ('2.5', '5,000', 'about 170 quadrillion', 'over a trillion trillion trillion')
     """
     ratio = Decimal(most) / Decimal(least)
     if ratio < 100:
         return f"{float(ratio):.3g}"
-    return f"{ratio:,.0f}" if ratio < 10**9 else f"{ratio:.1e}"
+    if ratio > UNNAMED:
+        return "over a trillion trillion trillion"
+    return in_words(ratio) if ratio < 10**6 else f"about {in_words(ratio)}"
 
 
 def log_share(rows: pl.DataFrame) -> alt.Y:
@@ -71,13 +92,18 @@ def log_share(rows: pl.DataFrame) -> alt.Y:
     powers = [math.log10(chance) for chance in rows["probability"]]
     top = math.ceil(max(powers))
     bottom = max(min(math.floor(min(powers)), top - 1), sys.float_info.min_10_exp)
-    ticks = [10.0**power for power in range(top, bottom - 1, (bottom - top) // MOST_TICKS)]
+    step = math.ceil((top - bottom) / MOST_TICKS)
+    if step > 1:  # from one named number to the next
+        step = 3 * math.ceil(step / 3)
+    ticks = [power for power in range(top, bottom - 1, -1) if power % step == 0]
+    words = {str(-power): f"1 in {in_words(Decimal(10) ** -power)}" for power in ticks}
     return alt.Y(
         "probability:Q",
         title="Share of games (log scale)",
         scale=alt.Scale(type="log", domain=[10.0**bottom, 10.0**top], nice=False, clamp=True),
         axis=alt.Axis(
-            values=ticks, labelExpr="format(datum.value, datum.value < 1e-3 ? '.0e' : '~g')"
+            values=[10.0**power for power in ticks],
+            labelExpr=f"{json.dumps(words)}[round(-log(datum.value) / LN10)]",
         ),
     )
 

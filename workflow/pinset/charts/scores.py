@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from itertools import accumulate
 from typing import Any
 
@@ -17,15 +16,17 @@ from pinset.charts.theme import (
     COLOURS,
     DASHES,
     GREEN,
-    GREY,
     INK,
+    MUTED,
     ORANGE,
-    SKY,
+    RAMP,
     Figure,
+    Shown,
     Values,
     labels,
     share,
-    share_in_words,
+    shown_count,
+    shown_share,
     told_apart,
     whole_numbers,
 )
@@ -60,6 +61,11 @@ class Counted:
         return f"{int(self.summary['games']):,}"
 
     @property
+    def counts(self) -> list[int]:
+        """The games at each score, from 0."""
+        return self.distribution["games"].to_list()
+
+    @property
     def top(self) -> int:
         return len(self.distribution) - 1
 
@@ -75,6 +81,15 @@ class Counted:
             kind: len(pins.split()) for kind, pins in self.last_frame["kind", "example"].rows()
         }
         return max(balls.values()) > balls["open"]
+
+    @property
+    def last_frame_by_ball(self) -> pl.DataFrame:
+        """With a column for each ball of an example."""
+        pins = self.last_frame["example"].str.split(" ").cast(pl.List(pl.Int64))
+        balls = range(max(pins.list.len()))
+        return self.last_frame.drop("example").with_columns(
+            pins.list.get(n, null_on_oob=True).alias(f"ball_{n + 1}") for n in balls
+        )
 
     def score_at(self, percentile: int) -> int:
         return int(self.percentiles.row(by_predicate=pl.col("percentile") == percentile)[1])
@@ -117,26 +132,27 @@ def curve_of(table: pl.DataFrame, counted: Counted, y: alt.Y) -> list[Any]:
 
 def counts_by_score(counted: Counted) -> Values:
     """Shares come from the exact counts: as floats, the far tail would be 100%."""
-    counts = counted.distribution["games"].to_list()
+    counts = counted.counts
     total = sum(counts)
     rows = [
-        (score, f"{games:,}", *(share_in_words(Fraction(n, total)) for n in (games, up_to)))
+        (score, shown_count(games), shown_share(games, total), shown_share(up_to, total))
         for score, (games, up_to) in enumerate(zip(counts, accumulate(counts), strict=True))
     ]
     return Values(["Score", "Games", "Share", "This or less"], rows)
 
 
 def means_by_score(means: pl.DataFrame, counted: Counted) -> Values:
+    no_game = Shown("no such game", "")
     rows = [
-        (score, *("no such game" if mean is None else f"{mean:.2f}" for mean in figures))
+        (score, *(no_game if mean is None else f"{mean:.2f}" for mean in figures))
         for score, *figures in with_gaps(means, counted).iter_rows()
     ]
     return Values(["Score", *means.columns[1:]], rows)
 
 
 def of_each_score(figures: str, counted: Counted) -> str:
-    fill_balls = ", fill balls included," if counted.has_fill_balls else ""
-    return f"{figures}{fill_balls} of the {counted.title} games at each score"
+    fill_balls = ", fill balls included" if counted.has_fill_balls else ""
+    return f"{figures} in the {counted.title} games of each score{fill_balls}"
 
 
 def on_a_plain_scale(counted: Counted) -> Figure:
@@ -150,14 +166,12 @@ def on_a_plain_scale(counted: Counted) -> Figure:
     heights = pl.Series("probability", [1.2, 1.13, 1.06]) * peak
     y = share("probability")
     shares = possible(counted, "probability")
-    area = along_scores(with_gaps(shares, counted), counted.top).mark_area(color=SKY, opacity=0.45)
     marked = along_scores(centres.with_columns(heights), counted.top).encode(y=y)
     colors = alt.Color("centre:N", legend=None).scale(domain=names, range=[ORANGE, INK, GREEN])
     return Figure(
         f"Nine in ten possible games score from {counted.score_at(5)} to {counted.score_at(95)}",
         f"All {counted.games} {counted.title} games, each counted once",
         [
-            area.encode(y=y),
             *curve_of(shares, counted, y),
             marked.mark_rule().encode(y2=alt.datum(0), color=colors),
             marked.mark_circle(opacity=1).encode(color=colors),
@@ -183,7 +197,7 @@ def cumulative(counted: Counted) -> Figure:
     points = along_scores(marked, counted.top).encode(y=y)
     return Figure(
         f"A score of {counted.score_at(99)} matches or beats 99% of all possible games",
-        f"A percentile is the least score that reaches that share of {counted.title} games",
+        f"Nine in ten {counted.title} games score no more than the 90th percentile, and so on",
         [
             *curve_of(possible(counted, "cumulative"), counted, y),
             points.mark_circle(color=ORANGE, size=60, opacity=1),
@@ -216,7 +230,7 @@ def marks(counted: Counted) -> Figure:
         f"Strikes overtake spares at a score of {crossing['score'].item()}"
         if len(crossing)
         else "At no score do spares outnumber strikes",
-        of_each_score("Mean strikes and spares", counted),
+        of_each_score("The mean number of strikes and spares", counted),
         [
             lines.mark_line().encode(y=y, **told_apart("mark", names)),
             *dots,
@@ -239,7 +253,7 @@ def balls(counted: Counted) -> Figure:
         finding = f"Every game that scores {score} or less takes all {most:.0f} balls"
     return Figure(
         finding,
-        of_each_score("Mean balls thrown", counted),
+        of_each_score("The mean number of balls", counted),
         [
             *curve_of(means, counted, y),
             along_scores(peak, counted.top)
@@ -265,10 +279,12 @@ def compared(rule_sets: Sequence[Counted]) -> Figure:
     dashes = [DASHES[(n + n // len(DASHES)) % len(DASHES)] for n in range(len(titles))]
     styles = told_apart("rules", titles)
     styles["strokeDash"] = styles["strokeDash"].scale(domain=titles, range=dashes)
-    shares = [dict(possible(counted, "probability").iter_rows()) for counted in rule_sets]
-    rows = [
-        (score, *(share_in_words(own.get(score, 0)) for own in shares)) for score in range(end + 1)
-    ]
+    shares = []
+    for counted in rule_sets:
+        counts = counted.counts + [0] * end  # past its perfect game
+        total = sum(counts)
+        shares.append([shown_share(games, total) for games in counts[: end + 1]])
+    rows = list(zip(range(end + 1), *shares, strict=True))
     return Figure(
         f"The mean score runs from {low.summary['mean']:.1f} in {low.title} "
         f"to {high.summary['mean']:.1f} in {high.title}",
@@ -286,10 +302,10 @@ STRIKES = alt.X("strikes:Q", title="Strikes in the game", axis=whole_numbers("x"
 SCORES = ["min_score", "mean_score", "max_score"]
 
 
-def cell_values(counted: Counted, heights: list[str]) -> Values:
+def cell_values(counted: Counted, heights: Sequence[str] = ()) -> Values:
     cells = counted.strikes_spares
     rows = [
-        (strikes, spares, least, f"{mean:.1f}", most, f"{games:,}")
+        (strikes, spares, least, f"{mean:.1f}", most, shown_count(games))
         for strikes, spares, least, mean, most, games in cells.select(
             "strikes", "spares", *SCORES, "games"
         ).iter_rows()
@@ -325,12 +341,12 @@ def contours(counted: Counted) -> Figure:
     )
     return Figure(
         f"A first strike adds {strike:.0f} points to the mean score, and a first spare {spare:.0f}",
-        f"Lines of equal mean score in {counted.title}; a dot marks each possible pair of counts",
+        f"Along each line the mean {counted.title} score is the same; the dots are what can occur",
         [
             alt.Chart(lines)
             .mark_line(color=BLUE)
             .encode(STRIKES, y, detail="line:N", order="step:Q"),
-            alt.Chart(cells).mark_circle(color=GREY, size=30).encode(STRIKES, y),
+            alt.Chart(cells).mark_circle(color=MUTED, size=30, opacity=1).encode(STRIKES, y),
             *labels(alt.Chart(middles).encode(STRIKES, y, text="level:Q"), fontWeight="bold"),
         ],
         cell_values(counted, ["spares"]),
@@ -348,7 +364,7 @@ def whale(counted: Counted) -> Figure:
     y = alt.Y("score:Q", title="Score (points)").scale(domain=[0, counted.top])
     spares = (
         alt.Color("spares:Q", title="Spares in the game")
-        .scale(scheme=alt.SchemeParams("viridis", extent=[0.2, 0.9]))
+        .scale(range=RAMP, interpolate="lab")
         .legend(
             type="symbol",
             values=counts,

@@ -13,20 +13,30 @@ from pinset.files.atomic import Pathlike, write_bytes
 
 VEGA_LITE = ".".join(alt.VEGALITE_VERSION.split(".")[:2])
 RARE = Fraction(1, 1000)
+SIGNIFICANT = 6
+"""The digits of a saved share."""
+
+
+class Shown(NamedTuple):
+    """A figure in words, and as a plain number for a CSV file. That is text too, since JavaScript
+    rounds integers above 2^53."""
+
+    text: str
+    number: str
 
 
 class Values(NamedTuple):
-    """A chart's values in words, for a page to show at the pointer, in a table and as CSV."""
+    """A chart's values, for a page to show at the pointer, in a table and as CSV."""
 
     headings: Sequence[str]
-    rows: Sequence[Sequence[object]]
+    rows: Sequence[Sequence[Shown | float | str]]
     """The first cell of each is its place along x."""
     heights: Sequence[Sequence[float]] | None = None
     """Where rows share an x, the places along y of each row's points."""
 
 
-def share_in_words(share: Fraction | float) -> str:
-    """0% and 100% only when they are exact.
+def share_in_words(share: Fraction) -> str:
+    """0% and 100% only when they are exact. A float would give long odds false digits.
 
     >>> [share_in_words(Fraction(n, 50_000)) for n in (0, 2, 1615, 49_998, 50_000)]
     ['0%', '1 in 25,000', '3.2%', 'all but 1 in 25,000', '100%']
@@ -40,14 +50,42 @@ def share_in_words(share: Fraction | float) -> str:
     return f"{float(share):.1%}" if share >= 10 * RARE else f"{float(share):.2%}"
 
 
-# Okabe and Ito's palette, whose colours colour-blind readers can tell apart.
-BLUE, ORANGE, GREEN, PINK, SKY = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#56B4E9"
-INK, GREY, PALE = "#222222", "#5f6368", "#e6e6e6"
+def share_in_digits(share: Fraction) -> str:
+    """With enough places to show how far it is from 0 or 1.
+
+    >>> [share_in_digits(Fraction(n, 30_000_000)) for n in (0, 1, 15_000_000, 29_999_999)]
+    ['0', '0.0000000333333', '0.5', '0.9999999666667']
+    """
+    if share in (0, 1):
+        return str(share)
+    zeros = len(str(1 // min(share, 1 - share))) - 1
+    places = zeros + SIGNIFICANT
+    return f"0.{round(share * 10**places):0{places}}".rstrip("0")
+
+
+def shown_share(part: int, whole: int) -> Shown:
+    share = Fraction(part, whole)
+    return Shown(share_in_words(share), share_in_digits(share))
+
+
+def shown_count(count: int) -> Shown:
+    return Shown(f"{count:,}", str(count))
+
+
+# Okabe and Ito's palette, whose colours colour-blind readers can tell apart, with its sky blue
+# darkened. All but PALE, which is for grid lines, have a contrast of 3:1 on a light or a dark page,
+# so long as they are opaque.
+BLUE, ORANGE, GREEN, PINK, SKY = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#4A9BD1"
+INK, GREY, MUTED, PALE = "#222222", "#5f6368", "#8d939a", "#e6e6e6"
+RAMP = ["#7f52d9", "#1c7cc9", GREEN, "#998f00", "#ee6020"]
+"""For a quantity. The usual ramps run from dark to light, so one end is lost on either page."""
 IN_THE_DARK = {
     INK: "#e8eaed",
     GREY: "#b0b5bb",
+    MUTED: "#6c727a",
     PALE: "#34383d",
     BLUE: "#4aa8e8",
+    SKY: "#2f74a3",
     "white": "#17191c",
 }
 """The colours that change on a dark page."""

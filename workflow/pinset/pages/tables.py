@@ -66,7 +66,10 @@ def heading_of(column: pl.Series) -> tuple[str, Form]:
 
 def cell(value: Any, form: Form) -> tuple[str, float | None]:
     text = "" if value is None else form(value)
-    return text, round(value, 4) if isinstance(value, int | float) and text != str(value) else None
+    if not isinstance(value, int | float) or text == str(value):
+        return text, None
+    rounded = round(value, 4)
+    return text, value if rounded in (0, 1) else rounded  # no chance is rounded to a certainty
 
 
 def links_of(column: pl.Series, view: View, names: Iterable[str]) -> dict[str, View]:

@@ -8,8 +8,7 @@ from typing import Any
 import polars as pl
 
 from pinset.charts.deals import Dealt, sets_on_a_board
-from pinset.charts.scores import CHARTS, Counted, compared
-from pinset.charts.theme import share_in_words
+from pinset.charts.scores import CHARTS, Counted, cell_values, compared
 from pinset.files.atomic import Pathlike, write_bytes
 from pinset.files.tally import counted
 from pinset.pages.page import rendered, vega_script
@@ -87,6 +86,7 @@ def write_report(
             rule_sets=[Counted(**read_results(summary)) for summary in summaries],
             charts=CHARTS.values(),
             compared=compared,
+            cell_values=cell_values,
             sections=[read_json(section) for section in sections],
             headline=headline(checks) if checks else None,
             faulty=faulty_files(checks),
@@ -94,7 +94,6 @@ def write_report(
             dealt=Dealt(read_artifact(deals)) if deals else None,
             triples=read_artifact(triples) if triples else None,
             sets_on_a_board=sets_on_a_board,
-            share_in_words=share_in_words,
             page_table=page_table,
         )
     write_bytes(path, page)

@@ -30,6 +30,14 @@ const address = {
   scroll() {
     document.getElementById(this.read().get("at"))?.scrollIntoView();
   },
+  // The keyboard goes on from the heading of the part that the address is at.
+  focus() {
+    const part = document.getElementById(this.read().get("at"));
+    if (!part) return;
+    const heading = [...part.querySelectorAll("h2, h3, h4")].find((each) => each.offsetParent) ?? part;
+    if (heading.tabIndex < 0) heading.tabIndex = -1;
+    heading.focus({ preventScroll: true });
+  },
 };
 
 // Text is only ever appended as text, so nothing in a user's file can become markup.

@@ -5,8 +5,10 @@ function embed(container, spec) {
   return vegaEmbed(container, spec, { renderer: "svg", ...extras });
 }
 
+const placeOf = ([first]) => [first].flat().at(-1);
+
 class Chart {
-  // `headings`, `rows` and `heights` are as in charts/values.py.
+  // `headings`, `rows` and `heights` are those of `Values` in charts/theme.py.
   constructor(figure) {
     Object.assign(this, { rows: [] }, JSON.parse(figure.querySelector("script").textContent));
     const parts = [".chart", ".cursor", ".readout", ".values", "figcaption > :first-child", ".note"];
@@ -14,6 +16,8 @@ class Chart {
       figure.querySelector(part),
     );
     this.drawn = Promise.resolve();
+    this.table.append(element("table"));
+    watchEdges(this.table, figure.querySelector(".more"));
     // A hidden chart has no width, so this also draws each one when it is first shown.
     new ResizeObserver(() => this.area.clientWidth !== this.width && this.draw()).observe(this.area);
     this.area.addEventListener("pointermove", (event) => this.point(event));
@@ -68,10 +72,10 @@ class Chart {
     if (!this.view) return;
     const box = this.area.getBoundingClientRect();
     let nearest = { distance: Infinity };
-    this.rows.forEach(([x], place) => {
+    this.rows.forEach((row, place) => {
       for (const y of this.heights?.[place] ?? [undefined]) {
         const down = y === undefined ? 0 : box.top + this.pixel("y", y) - clientY;
-        const distance = Math.hypot(box.left + this.pixel("x", x) - clientX, down);
+        const distance = Math.hypot(box.left + this.pixel("x", placeOf(row)) - clientX, down);
         if (distance < nearest.distance) nearest = { distance, place, y };
       }
     });
@@ -94,9 +98,9 @@ class Chart {
     this.place = row ? place : null;
     this.cursor.hidden = !row;
     if (!row) return this.readout.replaceChildren();
-    const line = (cell, n) => element("div", [`${this.headings[n]}: `, element("b", String(cell))]);
-    if (isNew) this.readout.replaceChildren(...row.flatMap((cell, n) => (cell === "" ? [] : line(cell, n))));
-    const x = this.pixel("x", row[0]);
+    const line = (text, n) => (text ? element("div", [`${this.headings[n]}: `, element("b", text)]) : []);
+    if (isNew) this.readout.replaceChildren(...row.map(shownText).flatMap(line));
+    const x = this.pixel("x", placeOf(row));
     const [bottom, top] = this.view.scale("y").range();
     const plotTop = this.view.origin()[1] + this.spec.config.padding;
     this.cursor.classList.toggle("point", y !== undefined);
@@ -113,10 +117,12 @@ class Chart {
 
   listValues() {
     if (this.table.hidden) return;
-    const cells = (tag, row, properties) => row.map((cell) => element(tag, String(cell), properties));
-    const head = element("thead", element("tr", cells("th", this.headings, { scope: "col" })));
-    const body = element("tbody", this.rows.map((row) => element("tr", cells("td", row))));
-    this.table.replaceChildren(element("table", [head, body]));
+    const heading = (text, n) => element("th", text, { scope: "col", className: n ? "" : "naming" });
+    const cell = (text, n) => (n ? element("td", text) : element("th", text, { scope: "row" }));
+    const head = element("thead", element("tr", this.headings.map(heading)));
+    const body = element("tbody", this.rows.map((row) => element("tr", row.map(shownText).map(cell))));
+    this.table.style.setProperty("--columns", this.headings.length);
+    this.table.firstChild.replaceChildren(head, body);
   }
 
   save(ending) {

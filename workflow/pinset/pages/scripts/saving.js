@@ -10,9 +10,13 @@ function download(title, ending, blob) {
 // A spreadsheet runs a cell that opens with one of these, and may start a cell after ; or a tab.
 const FORMULA = /(^|[;\t\r\n])(?=[\s\p{Cc}\p{Cf}"]*[-=+@－＝＋＠﹣﹦﹢﹫])/gu;
 
-function csvCell(value) {
-  const text = String(value);
-  if (/^-?[0-9]+(\.[0-9]+)?$/.test(text)) return text;
+// A cell is a plain value, or a pair: the text that is shown, and the number that is saved.
+const shownText = (cell) => String([cell].flat()[0] ?? "");
+const savedText = (cell) => String([cell].flat().at(-1) ?? "");
+
+function csvCell(cell) {
+  const text = savedText(cell);
+  if (/^-?[0-9]+(\.[0-9]+)?(e-[0-9]+)?$/.test(text)) return text;
   return `"${text.replace(FORMULA, "$1'").replaceAll('"', '""')}"`;
 }
 

@@ -17,6 +17,7 @@ function followLink(event) {
   event.preventDefault();
   address.change(Object.fromEntries(address.read(link.hash)), { step: true });
   address.scroll();
+  address.focus();
 }
 
 const all = (selector) => [...document.querySelectorAll(selector)];
@@ -26,7 +27,7 @@ all(".league").forEach((section) => setUpLeague(section, charts));
 all(".block").filter((block) => block.querySelector("table")).forEach(setUpTable);
 all("#rule-set").forEach(setUpRuleSets);
 document.addEventListener("click", followLink);
-addEventListener("hashchange", () => (address.show(), address.scroll()));
+addEventListener("hashchange", () => (address.show(), address.scroll(), address.focus()));
 setUpPrinting();
 address.show();
 address.scroll();

@@ -2,6 +2,7 @@
 
 const alphabet = new Intl.Collator(undefined, { numeric: true, sensitivity: "base" });
 const cellValue = (cell) => cell.dataset.value ?? cell.textContent.trim();
+const searchable = (text) => plain(text).replaceAll("'", "");
 
 // The address has the column's heading, after a minus if the order is falling.
 function makeSortable(table, key) {
@@ -29,17 +30,72 @@ function makeSortable(table, key) {
   });
 }
 
+// Which rows have the text. A number is taken whole if any row has it so: Team 1 is not Team 10.
+function rowsWith(wanted, rows) {
+  const literal = wanted.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  const whole = literal.replace(/^(?=\d)/, "(?<!\\d)").replace(/(?<=\d)$/, "(?!\\d)");
+  const [strictly, loosely] = [whole, literal]
+    .map((pattern) => new RegExp(pattern))
+    .map((pattern) => rows.map((cells) => cells.some((text) => pattern.test(text))));
+  return strictly.includes(true) ? strictly : loosely;
+}
+
 function makeSearchable(block, input) {
   const key = `${block.id}.search`;
   const rows = [...block.querySelectorAll("tbody tr")];
-  const words = rows.map((row) => [...row.querySelectorAll("th, .text")].map((cell) => plain(cell.textContent)));
+  const words = rows.map((row) => [...row.querySelectorAll("th, .text")].map((cell) => searchable(cell.textContent)));
   input.addEventListener("input", () => address.change({ [key]: input.value }));
   address.follow(key, (wanted) => {
     input.value = wanted;
-    const matches = words.map((cells) => cells.some((text) => text.includes(plain(wanted))));
+    const matches = rowsWith(searchable(wanted), words);
     rows.forEach((row, place) => row.classList.toggle("unmatched", !matches[place]));
     const found = wanted ? `${matches.filter(Boolean).length} of ` : "";
     block.querySelector(".found").textContent = `${found}${rows.length.toLocaleString("en")} rows`;
+  });
+}
+
+// Part of a figure reads as another figure, so a column that an edge cuts shows only an ellipsis.
+function markCutColumns(frame, table, stuckWidth) {
+  const box = frame.getBoundingClientRect();
+  const [from, to] = [box.left + stuckWidth, box.left + frame.clientWidth];
+  const padding = parseFloat(getComputedStyle(table.rows[0].cells[0]).paddingLeft);
+  const cuts = [...table.rows[0].cells].map((heading) => {
+    const { left, right, width } = heading.getBoundingClientRect();
+    const crosses = (edge) => left + padding < edge && edge < right - padding;
+    if (width > to - from) return undefined; // no scrolling would show it whole
+    return crosses(to) ? "right" : frame.scrollLeft > 0 && crosses(from) ? "left" : undefined;
+  });
+  for (const row of table.tBodies[0]?.rows ?? []) {
+    for (const cell of row.cells) {
+      const cut = cuts[cell.cellIndex];
+      if (!cut) delete cell.dataset.cut;
+      else if (cut !== cell.dataset.cut) cell.dataset.cut = cut;
+    }
+  }
+}
+
+// Shows `sign` while the frame's table is too wide for it, and keeps the keyboard's focus clear of
+// the heading and the column that stay in view.
+function watchEdges(frame, sign) {
+  const table = frame.querySelector("table");
+  function update() {
+    const overflows = frame.scrollWidth > frame.clientWidth + 1;
+    frame.classList.toggle("overflows", overflows);
+    sign.hidden = !overflows;
+    if (!table.tHead?.rows.length) return;
+    const stuckWidth = table.querySelector(".naming")?.offsetWidth ?? 0;
+    frame.style.setProperty("--stuck-height", `${table.tHead.offsetHeight}px`);
+    frame.style.setProperty("--stuck-width", `${stuckWidth}px`);
+    markCutColumns(frame, table, stuckWidth);
+  }
+  const watcher = new ResizeObserver(() => requestAnimationFrame(update));
+  watcher.observe(frame);
+  watcher.observe(table);
+  new MutationObserver(update).observe(table, { childList: true, subtree: true });
+  frame.addEventListener("scroll", update);
+  // A browser leaves alone what is partly in view.
+  table.addEventListener("focusin", ({ target }) => {
+    if (target.matches(":focus-visible")) target.scrollIntoView({ block: "nearest", inline: "nearest" });
   });
 }
 
@@ -49,17 +105,9 @@ function setUpTable(block) {
   if (table.matches(".sortable")) makeSortable(table, `${block.id}.sort`);
   if (search) makeSearchable(block, search);
   block.querySelector("[data-save]").addEventListener("click", () => {
-    const rows = [...table.rows].map((row) => [...row.cells].map(cellValue));
+    const saved = block.querySelector(".saved")?.textContent;
+    const rows = saved ? JSON.parse(saved) : [...table.rows].map((row) => [...row.cells].map(cellValue));
     saveCsv(block.firstElementChild.textContent, rows);
   });
-  const frame = table.parentElement;
-  const watcher = new ResizeObserver(() => {
-    const overflows = frame.scrollWidth > frame.clientWidth + 1;
-    requestAnimationFrame(() => {
-      frame.classList.toggle("overflows", overflows);
-      block.querySelector(".more").hidden = !overflows;
-    });
-  });
-  watcher.observe(frame);
-  watcher.observe(table);
+  watchEdges(table.parentElement, block.querySelector(".more"));
 }
