@@ -1,9 +1,23 @@
 """The workflow's report, in a browser."""
 
+import re
+from fractions import Fraction
+
+import polars as pl
 import pytest
 from playwright.sync_api import expect
 
-from browsing import printed, readout, saved, saved_rows, serious_faults, tick, x_labels
+from browsing import (
+    cut_figures,
+    faint_marks,
+    printed,
+    readout,
+    saved,
+    saved_rows,
+    serious_faults,
+    tick,
+    x_labels,
+)
 
 GAMES = "5,726,805,883,325,784,576"
 
@@ -17,6 +31,11 @@ def figure(page, words):
     return page.locator("figure:visible").filter(has_text=words).first
 
 
+def show_values(chart):
+    chart.get_by_role("button", name="Show values").click()
+    return chart.locator(".values")
+
+
 @pytest.mark.parametrize(("width", "scheme"), [(1200, "light"), (360, "dark")])
 def test_it_opens_on_the_number_of_games_fits_the_screen_and_is_accessible(report, width, scheme):
     page = report(width, color_scheme=scheme)
@@ -24,7 +43,9 @@ def test_it_opens_on_the_number_of_games_fits_the_screen_and_is_accessible(repor
     assert page.locator("[data-rule-set=tenpin] .chart svg").count() == 7
     assert page.locator("#tenpin-marks small").count() == 87
     assert page.evaluate("document.documentElement.scrollWidth") <= width
+    show_values(figure(page, "The mean score runs"))
     assert serious_faults(page) == []
+    assert faint_marks(page) == set()
     is_dark = scheme == "dark"
     paper, ink = (
         ("rgb(23, 25, 28)", "rgb(232, 234, 237)")
@@ -56,6 +77,70 @@ def test_the_keyboard_reads_the_far_tails_truly(report):
     ]:
         curve.locator(".chart").press(key)
         assert readout(curve)["This or less"] == share
+
+
+def test_long_odds_have_no_false_digit_in_any_rule_set(report, built):
+    means = figure(report(), "The mean score runs")
+    values, rows = show_values(means), saved_rows(means)[1:]
+    means.locator(".chart").press("Home")
+    assert readout(means)["Share in ten-pin"] == f"1 in {GAMES}"
+    for column, name in enumerate(["tenpin", "world", "candlepin", "notap9", "fivepin"], 1):
+        table = pl.read_csv(built / f"results/{name}/tables/distribution.csv", infer_schema=False)
+        counts = [int(games) for games in table["games"]]
+        shown = values.locator(f"tbody td:nth-child({column + 1})").all_text_contents()
+        for games, text, row in zip(counts[:20], shown, rows, strict=False):
+            odds = f"1 in {round(Fraction(sum(counts), games)):,}" if games else "0%"
+            assert text == odds
+            assert float(row[column]) == pytest.approx(games / sum(counts), rel=1e-5, abs=0)
+
+
+def test_every_saved_figure_is_a_plain_number_in_a_cell_of_its_own(report):
+    page = report()
+    parts = page.locator(":is(#counts, #set, #file-1) :is(figure, .block:has(table)):visible").all()
+    assert len(parts) > 15
+    for part in parts:
+        page.wait_for_timeout(100)  # Chromium allows ten downloads a second
+        headings, *rows = saved_rows(part)
+        for heading, cells in zip(headings, zip(*rows, strict=True), strict=True):
+            with_digits = [cell for cell in cells if re.search(r"\d", cell)]
+            worded = [cell for cell in with_digits if not re.fullmatch(r"-?\d+(\.\d+)?", cell)]
+            assert heading == "When" or worded == [], headings
+    assert saved_rows(page.locator("#tenpin-marks"))[-1] == ["12", "0", "300", "300.0", "300", "1"]
+    assert saved_rows(page.locator("#set-chances"))[1] == ["3", "0", "84240", "0.9873418"]
+
+
+def test_a_phone_shows_each_figure_whole_or_not_at_all_and_says_that_there_are_more(report):
+    page = report(390, state="rules=fivepin")
+    curve = figure(page, "Nine in ten")
+    expect(curve.locator(".more")).to_be_hidden()
+    values = show_values(curve)
+    expect(curve.locator(".more")).to_be_visible()
+    for frame in (page.locator("#set-chances .scroll"), values):
+        for left in range(0, 700, 70):
+            frame.evaluate("(frame, left) => frame.scrollTo(left, 0)", left)
+            assert cut_figures(frame) == []
+    last = values.locator("tbody td").nth(2)
+    expect(last).to_be_in_viewport(ratio=0.99)
+    expect(last).not_to_have_css("-webkit-text-fill-color", "rgba(0, 0, 0, 0)")
+
+
+def test_the_keyboard_goes_on_from_the_section_that_a_link_leads_to(report):
+    page = report()
+    page.get_by_role("link", name="All deals of Set").press("Enter")
+    expect(page.locator("#set h2")).to_be_focused()
+    expect(page.locator("#set h2")).to_be_in_viewport()
+    page.keyboard.press("Tab")
+    expect(page.locator("#set .chart")).to_be_focused()
+
+
+def test_large_and_small_numbers_are_in_plain_words(report):
+    page = report()
+    tails = figure(page, "A score of 77 is about 170 quadrillion times as likely as one of 300")
+    assert {"1 in 1,000", "1 in 1 quintillion"} <= set(tails.locator("text").all_text_contents())
+    words = page.locator("main :is(h2, h3, h4, p, dd, td, text)").all_text_contents()
+    assert [
+        text for text in words if re.search(r"\de[-+\N{MINUS SIGN}]\d|undefined|NaN", text)
+    ] == []
 
 
 def test_a_tap_on_any_chart_gives_its_values(report):
@@ -100,7 +185,10 @@ def test_a_chart_is_saved_in_its_light_colours_with_its_title_and_exact_counts(r
 
 
 def test_paper_has_the_last_row_and_each_heading_with_its_chart(report):
-    sheets = printed(report())
+    page = report()
+    show_values(figure(page, "Games are longest"))
+    sheets = printed(page)
+    assert [any(row in sheet for sheet in sheets) for row in ("8320.72", "30012.00")] == [True] * 2
     assert any("12300.0300\N{EN DASH}300" in sheet for sheet in sheets)
     assert not any("Ruleset" in sheet or "SaveCSV" in sheet for sheet in sheets)
     for heading, label in [

@@ -56,9 +56,10 @@ def forecast_over_scores() -> Figure:
     curve = alt.Chart(FORECAST).encode(
         x=alt.X("score:Q", title="Score (points)"), y=share("probability", title)
     )
-    halo = curve.mark_line(color="white", strokeWidth=6, aria=False)  # parts it from the bars
+    # A halo parts the line from the bars.
+    halo = curve.mark_line(color="white", strokeWidth=5, clip=True, aria=False)
     return Figure(
         "",
         f"The line is the forecast, and the bars are the real scores in bands of {BAND}",
-        [bars, halo, curve.mark_line(color=ORANGE, strokeWidth=2.5)],
+        [bars, halo, curve.mark_line(color=ORANGE)],
     )

@@ -334,6 +334,9 @@ def contours(counted: Counted) -> Figure:
     lines = pl.concat(contour_lines(cells, counted.top))
     is_middle = (pl.col("step") - (pl.len().over("line") - 1) / 2).abs() < 1
     middles = lines.filter(is_middle).group_by("level", "line", maintain_order=True).mean()
+    # A phone has room to label only every other line.
+    labelled = alt.Chart(middles.with_columns(rank=pl.col("level").rank("dense")))
+    labelled = labelled.transform_filter("width >= 400 || datum.rank % 2")
     means = {(x, y): mean for x, y, mean in cells["strikes", "spares", "mean_score"].iter_rows()}
     strike, spare = means[1, 0] - means[0, 0], means[0, 1] - means[0, 0]
     y = alt.Y("spares:Q", title="Spares in the game", axis=whole_numbers("y")).scale(
@@ -347,7 +350,7 @@ def contours(counted: Counted) -> Figure:
             .mark_line(color=BLUE)
             .encode(STRIKES, y, detail="line:N", order="step:Q"),
             alt.Chart(cells).mark_circle(color=MUTED, size=30, opacity=1).encode(STRIKES, y),
-            *labels(alt.Chart(middles).encode(STRIKES, y, text="level:Q"), fontWeight="bold"),
+            *labels(labelled.encode(STRIKES, y, text="level:Q"), fontWeight="bold"),
         ],
         cell_values(counted, ["spares"]),
     )
