@@ -1,4 +1,5 @@
 import random
+from collections import Counter
 from fractions import Fraction
 from pathlib import Path
 
@@ -182,3 +183,19 @@ def test_a_trend_is_blank_unless_the_games_support_it(pinset):
     }
     text = "".join(f"{name},{score}\n" for name, scores in careers.items() for score in scores)
     assert pinset("bowlers", text="bowler,score\n" + text).column("trend") == ["30", "", ""]
+
+
+def test_a_direction_is_seldom_found_in_luck_and_usually_in_a_real_change(pinset):
+    rng, kinds = random.Random(0), {"same": (54, 0), "up": (54, 35), "down": (54, -35)}
+    rows = [
+        f"{kind} {n},{game // 3 + 1},{round(rng.gauss(150 + change * (game >= 36), 25))}"
+        for kind, (games, change) in (kinds | {"new": (15, 0)}).items()
+        for n in range(100)
+        for game in range(games)
+    ]
+    table = pinset("bowlers", text="\n".join(["bowler,week,score", *rows])).rows
+    found = Counter((row["bowler"].split()[0], row["direction"]) for row in table)
+    assert min(found["same", "steady"], found["new", "too few games"]) >= 95
+    assert min(found["up", "up"], found["down", "down"]) >= 90
+    assert found["up", "down"] == found["down", "up"] == found["new", "steady"] == 0
+    assert all(bool(row["trend"]) == (row["direction"] in ("up", "down")) for row in table)

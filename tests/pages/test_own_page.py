@@ -11,6 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from browsing import printed, readout, saved, saved_rows, serious_faults, tick
+from pinset.bowlers import history
 from pinset.cli import main
 from pinset.pages import page as own_page
 from pinset.pages import sections
@@ -220,3 +221,87 @@ def test_one_bowler_on_two_teams_is_no_league(page_of):
     assert (
         page.locator("#standings").count() == 0 and "155" in page.locator(".view dl").inner_text()
     )
+
+
+def test_an_assumed_order_stands_beside_the_figures_that_rest_on_it(page_of):
+    days = [f"{month} {day}" for month in ("May", "April") for day in (26, 19, 12, 5)]
+    rows = [f"Bowler A,{day}" + f",{200 - 15 * n}" * 3 for n, day in enumerate(days)]
+    page = page_of("\n".join(["bowler,date,game1,game2,game3", *rows]), width=390)
+    expect(page.locator(".assumptions")).to_be_in_viewport()
+    for part in (".assumptions", "#bowlers .note", ".view .order"):
+        expect(page.locator(part)).to_contain_text("in the order of the file")
+    expect(page.locator(".view figcaption").first).to_contain_text(
+        "down 60 pins a game if the assumed order is right"
+    )
+    assert "Rank" not in page.locator("main").inner_text()
+    assert "of 1" not in page.locator(".view dl").inner_text()
+
+
+def test_a_name_in_the_address_is_found_as_typed_or_said_to_be_missing(league_page, open_report):
+    page = open_report(league_page, state="bowler=bowler+b")
+    expect(page.locator(".view .name")).to_have_text("Bowler B")
+    expect(page.locator(".view .name")).to_be_in_viewport()
+    assert page.locator(".view .order").count() == 0
+    page.evaluate("location.hash = 'bowler=Nobody'")
+    expect(page.get_by_text("no bowler named “Nobody”")).to_be_in_viewport()
+    expect(page.locator(".view dl")).to_be_hidden()
+    page.locator(".view select").select_option("Bowler C")
+    expect(page.locator(".view .unknown")).to_be_hidden()
+    expect(page.locator(".view .chart svg").first).to_be_visible()
+
+
+def test_a_recorded_handicap_is_headed_as_the_last_one_used(page_of):
+    rows = [f"{week},{team},Bowler {team},{40 + week},150" for week in range(1, 7) for team in "AB"]
+    page = page_of("\n".join(["week,team,bowler,handicap,score", *rows]), "--through", 5)
+    headings, first, _ = saved_rows(page.locator("#bowlers"))
+    assert "Handicap" not in headings and first[headings.index("Last handicap")] == "45"
+    for part in ("#bowlers", ".view", ".wall"):
+        expect(page.locator(part)).to_contain_text("Last handicap")
+        expect(page.locator(part)).to_contain_text("To get next week's, give the league's formula")
+
+
+def test_every_bowler_is_told_whether_they_are_improving(page_of):
+    careers = {
+        "Up": [140] * 12 + [190] * 12,
+        "Down": [180] * 12 + [130] * 12,
+        "Level": [148] * 12 + [152] * 12,
+        "New": [140] * 14,
+    }
+    rows = [f"{n},{name},{score}" for name in careers for n, score in enumerate(careers[name], 1)]
+    page = page_of("\n".join(["week,bowler,score", *rows]))
+    headings, *rows = saved_rows(page.locator("#bowlers"))
+    directions = [row[headings.index("Direction")] for row in rows]
+    assert directions == ["up", "down", "steady", "too few games"]
+    answers = [
+        "Up. The last 12 games average 50 pins more than the 12 before",
+        "Down. The last 12 games average 50 pins less",
+        "4 pins more than the 12 before. Luck alone can make a gap of",
+        "Too few games to tell",
+    ]
+    for name, answer in zip(careers, answers, strict=True):
+        page.locator("#bowlers").get_by_role("link", name=name).click()
+        expect(page.locator(".lately")).to_contain_text(answer)
+
+
+@pytest.mark.parametrize("flags", [[], ["--schedule", "schedule.csv"]])
+def test_slips_are_in_one_list_apart_from_absences(page_of, monkeypatch, flags):
+    monkeypatch.setattr(history, "MOST_LEFT_OUT", 2)
+    rows = [
+        f"{week},{team},{team} {n},{'abs,abs,' if n == 2 and week > 1 else '150,160,310'}"
+        for week in range(1, 5)
+        for team in ("Aces", "Kings")
+        for n in (1, 2)
+    ]
+    rows[12], rows[14] = rows[12].replace("310", "301"), rows[14].replace("Kings,", "Knigs,")
+    rows[15] = rows[15].replace("Kings,", "Knigs,")
+    matches = "".join(f"{week},Aces,Kings\n" for week in range(1, 5))
+    Path("schedule.csv").write_text(f"week,team,opponent\n{matches}")
+    page = page_of("\n".join(["week,team,bowler,game1,game2,series", *rows]), *flags, status=1)
+    link = page.locator(".notices").get_by_role("link", name="to mend")
+    expect(link).to_be_in_viewport()
+    link.click()
+    expect(page.locator("#to-mend")).to_be_in_viewport()
+    what = {where: what for where, what, _ in saved_rows(page.locator("#to-mend"))[1:]}
+    assert "301" in what["line 14"] and "'Knigs'" in what["line 16"]
+    assert "absent" not in str(what) and "301" not in page.locator("#left-out").inner_text()
+    assert serious_faults(page) == []

@@ -13,7 +13,7 @@ from pinset.games.scoring import score_file
 from pinset.leagues.tables import read_league
 from pinset.options import read_options
 from pinset.pages import triples
-from pinset.pages.sections import checked_files
+from pinset.pages.mending import checked_files
 from pinset.pipeline.checks import check_of_games
 from pinset.pipeline.folders import files_matching, is_pattern
 from pinset.pipeline.gathering import gather_history, store_games

@@ -48,7 +48,7 @@ def to_mend(history: History, audit: Audit | None) -> PageTable:
         )
         rows = rows.vstack(found.select("where", what="text", meanwhile=effect)[:MOST_FINDINGS])
         is_cut |= len(found) > MOST_FINDINGS
-    note = "Mend these in the file, and make the page again."
+    note = "Check each in the file, mend what is wrong, and make the page again."
     note += " There may be more, which will show then." if is_cut else ""
     return page_table("to-mend", "To mend", rows, "where", note)
 

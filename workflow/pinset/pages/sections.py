@@ -14,11 +14,9 @@ from pinset.leagues.book import Book
 from pinset.leagues.season import Season
 from pinset.leagues.tables import offered, tables_of
 from pinset.leagues.wall import FROM_TABLES, NEXT_HANDICAPS, wall_of
-from pinset.pages.mending import checked_files as checked_files
 from pinset.pages.mending import left_out, notes_of, to_mend
 from pinset.pages.tables import TENTHS, PageTable, page_table
-from pinset.pages.teams import LeaguePart, league_part, team_tables
-from pinset.pages.views import PARTS as PARTS
+from pinset.pages.teams import LeaguePart, league_part
 from pinset.pages.views import View, views_of
 
 MOST_BOWLERS, SERIES_GAMES = 1_000, 3
@@ -31,7 +29,6 @@ COLUMNS = [
 
 class Section(TypedDict):
     name: str
-    teams: list[PageTable]
     league: LeaguePart | None
     wall: dict[str, Any] | None
     """A league's sheet for the week: a `Printout`, with its fields by name."""
@@ -66,7 +63,7 @@ def bowlers_note(everyone: pl.DataFrame, shown: pl.DataFrame) -> str:
     note = "Ranked by average. " if everyone["rank"].count() > 1 else ""
     note += (
         f"{figures_note(shown)} The direction compares the latest games with those before; "
-        "steady means no more change than luck explains."
+        "steady means no more change than luck explains, which is often 20 pins or more."
     )
     if others := len(everyone) - len(shown):
         most = everyone["games"].sort(descending=True)[len(shown)]
@@ -118,7 +115,6 @@ def bowlers_section(
     )
     return {
         "name": name,
-        "teams": [],
         "league": None,
         "wall": None,
         "bowlers": bowlers,
@@ -159,7 +155,6 @@ def league_section(name: str, league: Season, series_games: int | None = None) -
     figures = own.join(others, on="bowler", how="left", maintain_order="left")
     usual_series = league.games_a_night if league.games_a_night > 1 else None
     section = bowlers_section(name, figures, forecaster, series_games or usual_series, league.book)
-    section["teams"] = team_tables(league)
     section["league"] = league_part(league)
     section["wall"] = wall_part(league, tables)
     return section

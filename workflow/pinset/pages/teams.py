@@ -217,7 +217,3 @@ def league_part(league: Season) -> LeaguePart:
         "roster_note": NEXT_HANDICAPS if league.book.uses_recorded_handicaps else "",
         "others": [*leaders(league), *earlier_parts(league), settings(league)],
     }
-
-
-def team_tables(league: Season) -> list[PageTable]:
-    return []

@@ -18,11 +18,6 @@ function chanceInWords(target, chances, top) {
   return percent(chanceOfAtLeast(target, chances));
 }
 
-function ordinal(rank) {
-  const rule = new Intl.PluralRules("en", { type: "ordinal" }).select(rank);
-  return rank.toLocaleString("en") + { one: "st", two: "nd", few: "rd", other: "th" }[rule];
-}
-
 // The latest games, each with its number in the bowler's career and its date or week.
 function gamesOf(view, average) {
   const nights = view.nights.flatMap(([when, games]) => Array(games).fill(when));
@@ -102,7 +97,7 @@ function setUpBowlers(section, charts) {
     const cells = [...row.cells].map((cell, n) => [headings[n], cell]).filter(([, cell]) => cell.textContent);
     figures = new Map(cells.map(([heading, cell]) => [heading, cell.textContent]));
     const box = ([heading, cell]) => {
-      const rank = () => `${ordinal(Number(cellValue(cell)))} of ${file.ranked.toLocaleString("en")}`;
+      const rank = () => `${asOrdinal(Number(cellValue(cell)))} of ${file.ranked.toLocaleString("en")}`;
       const [term, value] = heading === "Rank" ? ["By average", rank()] : [heading, [...cell.cloneNode(true).childNodes]];
       return element("div", [element("dt", term), element("dd", value)]);
     };

@@ -1,0 +1,82 @@
+"""What a league's page gives on paper."""
+
+import io
+import random
+from contextlib import chdir
+
+import openpyxl
+import pytest
+from playwright.sync_api import expect
+from pypdf import PdfReader
+
+from pinset.cli import main
+
+TEAMS, WEEKS = 20, 4
+
+
+def squeezed(text):
+    return "".join(text.split())
+
+
+def sheets_of(page, paper="A4"):
+    sheets = PdfReader(io.BytesIO(page.pdf(format=paper))).pages
+    return [squeezed(sheet.extract_text()) for sheet in sheets]
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    """The page and the workbook of 20 teams of four. One game is very unlikely."""
+    folder, rng = tmp_path_factory.mktemp("printing"), random.Random(0)
+    rows = [
+        [week, f"Team {n // 4 + 1}", f"Bowler {n + 1} Long-Surname"]
+        + [rng.randint(110 + n, 150 + n) for _ in range(3)]
+        for week in range(1, WEEKS + 1)
+        for n in range(4 * TEAMS)
+    ]
+    rows[0][3] = 290
+    matches = [
+        [week, f"Team {n + 1}", f"Team {11 + (n + week) % 10}", f"{2 * n + 1}-{2 * n + 2}"]
+        for week in range(1, WEEKS + 3)
+        for n in range(TEAMS // 2)
+    ]
+    for name, headings, table in [
+        ("league.csv", "week,team,bowler,game1,game2,game3", rows),
+        ("schedule.csv", "week,team,opponent,lanes", matches),
+    ]:
+        lines = [headings, *(",".join(map(str, row)) for row in table)]
+        (folder / name).write_text("\n".join(lines))
+    flags = ["league.csv", "--schedule", "schedule.csv", "--handicap", "90:220", "-o"]
+    with chdir(folder):
+        assert main(["report", *flags, "page.html"]) == main(["league", *flags, "book.xlsx"]) == 0
+    return folder
+
+
+def test_a_league_prints_as_the_workbooks_sheet_on_three_pages(folder, open_report):
+    page = open_report(folder / "page.html", 390, color_scheme="dark")
+    assert "very unlikely" in page.locator("#to-mend").inner_text()
+    expect(page.get_by_text("Printing gives the week's sheet, for the wall")).to_be_visible()
+    cells = openpyxl.load_workbook(folder / "book.xlsx")["wall"].iter_rows(values_only=True)
+    posted = [squeezed(str(cell)) for row in cells for cell in row if cell is not None]
+    assert len(posted) > 800
+    for paper in ("A4", "Letter"):
+        sheets = sheets_of(page, paper)
+        text = "".join(sheets)
+        assert len(sheets) <= 3
+        assert sorted(text.lower()) == sorted("".join(posted).lower())
+        assert [cell for cell in posted[1:] if cell not in text] == []
+
+
+def test_the_open_view_prints_alone_until_one_goes_back(folder, open_report):
+    page = open_report(folder / "page.html", state="bowler=bowler+2+long-surname")
+    page.locator(".view").get_by_role("button", name="Show values").first.click()
+    text = "".join(sheets_of(page))
+    assert "Bowler2Long-Surname" in text and "Goodgame" in text and "GameScoreWhen" in text
+    assert "Bowler3" not in text and "Standings" not in text and "Printing" not in text
+
+    page.locator(".view dl").get_by_role("link", name="Team 1").click()
+    text = "".join(sheets_of(page))
+    assert "Bowler3Long-Surname" in text and "Bowler5" not in text and "Goodgame" not in text
+
+    page.locator("#team").get_by_role("link", name="Go back to printing the week's").click()
+    expect(page.get_by_text("Printing gives the week's sheet, for the wall")).to_be_in_viewport()
+    assert "Standings" in sheets_of(page)[0]
