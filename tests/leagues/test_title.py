@@ -106,11 +106,11 @@ def test_a_postponed_match_is_still_to_be_won():
     sheet = steady(3, A=220, B=90, C=200, D=95).filter(
         ~pl.col("team").is_in(["A", "B"]) | (pl.col("week") != 2)
     )
-    title = league_tables(sheet, meetings(3, "AB", "CD"))["title"]
+    title = league_tables(sheet, meetings(3, "AB", "CD"))["title"].sort("team")
     assert title.select("team", "points", "expected_points", "title_chance").rows() == [
         ("A", 8, 12, pytest.approx(0.97, abs=0.029)),  # by its pins
-        ("C", 12, 12, pytest.approx(0.03, abs=0.029)),
         ("B", 0, 0, 0),
+        ("C", 12, 12, pytest.approx(0.03, abs=0.029)),
         ("D", 0, 0, 0),
     ]
 

@@ -205,7 +205,7 @@ class Forecaster:
         self, levels: Places, bowlers: NDArray[np.int32], rng: np.random.Generator
     ) -> NDArray[np.int32]:
         """[season, game]: a score for each of these bowlers' games. A night has one form."""
-        form = rng.standard_normal(levels.shape, np.float32) * (self.population.form / STEP)
+        form = rng.standard_normal(levels.T.shape, np.float32).T * (self.population.form / STEP)
         tonight = np.clip(levels + form.round().astype(np.int32), 0, len(LEVELS) - 1)
-        shares = rng.integers(QUANTILES, size=(len(levels), len(bowlers)), dtype=np.int32)
-        return score_quantiles(self.rules).take(tonight[:, bowlers] * QUANTILES + shares)
+        shares = rng.integers(QUANTILES, size=(len(bowlers), len(levels)), dtype=np.int32)
+        return score_quantiles(self.rules).take(tonight.T[bowlers] * QUANTILES + shares).T

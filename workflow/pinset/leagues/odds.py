@@ -67,12 +67,13 @@ def simulated(season: Season, weeks: Sequence[Week], options: Options) -> SoFar:
     size = max(1, ENTRIES_A_BATCH // max(1, len(weeks[0].lineups.bowler)))
     for done in range(0, SEASONS, size):
         seasons = min(size, SEASONS - done)
-        so_far = SoFar._make(figure.repeat(seasons, axis=0) for figure in season.so_far)
+        so_far = SoFar._make(figure.T.repeat(seasons, axis=1).T for figure in season.so_far)
         levels = season.forecaster.draw_levels(seasons, rng)
         for each in weeks:
             lineups = each.lineups
             drawn = season.forecaster.draw_night(levels, lineups.bowler, rng)
-            lineups = lineups._replace(score=np.where(lineups.is_bowled, drawn, lineups.score))
+            drawn[:, ~lineups.is_bowled] = lineups.score[:, ~lineups.is_bowled]
+            lineups = lineups._replace(score=drawn)
             so_far = play_week(so_far, each._replace(lineups=lineups), options).so_far
         ends.append(so_far)
     return SoFar._make(map(np.concatenate, zip(*ends, strict=True)))

@@ -22,13 +22,16 @@ from pinset.leagues.book import NONE, Book, place_among, read_book
 from pinset.leagues.points import (
     PARTS_OF_A_POINT,
     Bools,
+    Figures,
     Ints,
     Sides,
     Won,
     match_points,
+    of_opponents,
     position_scores,
     rank_points,
     team_scores,
+    total,
 )
 from pinset.leagues.settings import Stated
 from pinset.options import Options
@@ -109,7 +112,7 @@ class Played(NamedTuple):
 
 
 def play_week(so_far: SoFar, week: Week, options: Options) -> Played:
-    teams, seasons = len(week.is_sound), np.arange(len(so_far.points))[:, None]
+    teams = len(week.is_sound)
     pairs = pairs_of(week.matches, so_far.standings())
     opponents, has_match = opponents_in(pairs, teams)
 
@@ -120,11 +123,11 @@ def play_week(so_far: SoFar, week: Week, options: Options) -> Played:
     won = match_points(sides, positions, opponents, options)
 
     is_held = np.asarray(sides.is_filled.any(axis=2))
-    can_meet = week.is_sound[opponents] & (is_held == is_held[seasons, opponents]).all(axis=-1)
+    can_meet = week.is_sound[opponents] & (is_held == of_opponents(is_held, opponents)).all(axis=-1)
     is_ready = has_match & week.is_sound & ((opponents == NONE) | can_meet)
     is_decided = is_ready & ((opponents != NONE) | (options.bye != "none"))
     ours = team_scores(positions)
-    series = ours.pins.sum(axis=-1) * week.is_sound
+    series = total(ours.pins) * week.is_sound
     ranked = rank_points(series, week.is_sound & ours.plays.any(axis=-1), options)
     ranked *= is_ready | (len(week.matches) == 0)
 
@@ -154,11 +157,11 @@ def opponents_in(pairs: Ints, teams: int) -> tuple[Ints, Bools]:
     np.add.at(matches, (seasons[..., None], pairs), 1)
     matches[:, NONE] = 1
     has_match = (matches == 1) & (matches[seasons, opponents] == 1)
-    return opponents[:, :teams], has_match[:, :teams]
+    return np.asfortranarray(opponents[:, :teams]), np.asfortranarray(has_match[:, :teams])
 
 
 def with_games(so_far: SoFar, lineups: Lineups) -> SoFar:
-    games, pins = so_far.games.copy(), so_far.pins.copy()
+    games, pins = so_far.games.copy("F"), so_far.pins.copy("F")
     for game in np.unique(lineups.game):  # a bowler has one entry in each
         bowled = lineups.is_bowled & (lineups.game == game)
         games[:, lineups.bowler[bowled]] += 1
@@ -176,14 +179,17 @@ def credits_for(lineups: Lineups, before: SoFar, after: SoFar, options: Options)
     averages = before.averages_in_use(options)
     if (averages[:, lineups.bowler[lineups.is_bowled]] == NONE).any():
         averages = np.where(averages == NONE, after.averages_in_use(options), averages)
-    average = np.where(lineups.bowler == NONE, lineups.average, averages[:, lineups.bowler])
-    is_vacancy, absentee = average == NONE, np.maximum(average - options.absent_less, 0)
-    unwritten = np.where(is_vacancy, options.vacancy_score or 0, absentee)
-    scratch = np.where(lineups.score == NONE, unwritten, lineups.score)
-    is_added = lineups.handicap_game != NONE
-    recorded = np.where(is_added, lineups.handicap_game - scratch, lineups.handicap)
+    average, scratch = averages[:, lineups.bowler], lineups.score.copy("F")
+    is_placeholder, is_added = lineups.bowler == NONE, lineups.handicap_game != NONE
+    average[:, is_placeholder] = lineups.average[is_placeholder]
+    is_vacancy, is_unwritten = average == NONE, lineups.score[0] == NONE
+    absentee = np.maximum(average[:, is_unwritten] - options.absent_less, 0)
+    scratch[:, is_unwritten] = np.where(
+        is_vacancy[:, is_unwritten], options.vacancy_score or 0, absentee
+    )
+    recorded = np.where(is_added, lineups.handicap_game - scratch[0], lineups.handicap)
     handicap = handicaps_for(np.where(is_vacancy, scratch, average), recorded, options)
-    return Credits(scratch, average, handicap)
+    return Credits(scratch, average, np.broadcast_to(handicap, scratch.shape))
 
 
 def sides_of(lineups: Lineups, credits: Credits, teams: int) -> Sides:
@@ -192,16 +198,16 @@ def sides_of(lineups: Lineups, credits: Credits, teams: int) -> Sides:
     positions, games = (place.max(initial=0) + 1 for place in places[1:])
     if teams * positions > MOST_PLACES:
         raise past_limit("a night", MOST_PLACES, "places, as teams times the longest line-up")
-    entry = np.full((teams, positions, games), NONE)
-    entry[places] = own
-    is_filled = np.broadcast_to(entry != NONE, (len(lineups.score), *entry.shape))
-
-    def placed(figures: Ints) -> Ints:
-        return figures.take(entry, axis=-1) * is_filled if len(own) else is_filled.astype(np.int32)
-
     average = np.where(credits.average == NONE, credits.scratch, credits.average)
-    is_bowled = is_filled & np.append(lineups.is_bowled, False)[entry]
-    return Sides(is_filled, is_bowled, *map(placed, (credits.scratch, average, credits.handicap)))
+
+    def placed(figures: Figures) -> Figures:
+        sides = np.zeros((len(lineups.score), teams, positions, games), figures.dtype, "F")
+        sides[:, *places] = figures[:, own]
+        return sides
+
+    is_bowled = lineups.is_bowled[None]
+    figures = credits.scratch, average, credits.handicap
+    return Sides(placed(np.ones_like(is_bowled)), placed(is_bowled), *map(placed, figures))
 
 
 # The real season
