@@ -92,7 +92,7 @@ def test_a_recorded_handicap_is_not_called_next_weeks(post):
     wall = "\n".join(lines(post(scores=scores)))
     assert "Team 1|Games|Average|Last handicap" in wall
     assert "Bowler A|1|150|31" in wall
-    assert "next week's" not in wall
+    assert "next week's may differ. To get next week's, give" in wall
 
 
 def test_without_a_schedule_there_are_pins_and_no_points(post):
