@@ -145,8 +145,10 @@ def read_book(sheets: Sequence[Sheet], stated: Stated) -> Book:
     has_teams = any("team" in sheet.file.reading.places for sheet in sheets)
     if stated.schedule and not has_teams:
         raise InputError("a schedule needs teams; name their column with --role team=COLUMN")
-    fixtures = rows_of(stated.schedule, SCHEDULE, files, audit).select(*SPOT, *SCHEDULE.headings)
-    roster = checked_roster(rows_of(stated.roster, ROSTER, files, audit), options.rules, audit)
+    fixtures = listed_rows(stated.schedule, SCHEDULE, files, audit).select(
+        *SPOT, *SCHEDULE.headings
+    )
+    roster = checked_roster(listed_rows(stated.roster, ROSTER, files, audit), options.rules, audit)
     sheets, fixtures = in_one_season(sheets, fixtures, options.season)
 
     calendar, tables = with_weeks([*(said(sheet.games) for sheet in sheets), fixtures], audit)
@@ -201,7 +203,7 @@ def read_book(sheets: Sequence[Sheet], stated: Stated) -> Book:
     )
 
 
-def rows_of(
+def listed_rows(
     listing: Listed | None, form: Form, files: Sequence[Table], audit: Audit
 ) -> pl.DataFrame:
     """Its rows with their `source`, which joins the audit's; no rows if it is not there."""

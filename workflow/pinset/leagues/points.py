@@ -57,7 +57,7 @@ class Won(NamedTuple):
     """[season, team, position, game]. A series' points stand with its last game."""
 
 
-def in_parts(points: Fraction) -> int:
+def as_parts(points: Fraction) -> int:
     return int(points * PARTS_OF_A_POINT)
 
 
@@ -111,7 +111,7 @@ def contest(ours: Scores, opponents: Ints, is_held: Bools, is_given: Bools) -> t
 
 def worth(games: Ints, series: Ints | int, points: Points) -> Ints:
     """Of so many halves."""
-    return (games * in_parts(points.game) + series * in_parts(points.series)) // WIN
+    return (games * as_parts(points.game) + series * as_parts(points.series)) // WIN
 
 
 def match_points(sides: Sides, positions: Scores, opponents: Ints, options: Options) -> Won:
@@ -144,5 +144,5 @@ def rank_points(series: Ints, is_ranked: Bools, options: Options) -> Ints:
     best_first = np.sort(series, axis=1)[:, ::-1]
     points = np.zeros_like(series)
     for place, award in reversed(list(enumerate(options.rank_points[: series.shape[1]]))):
-        points[series == best_first[:, place, None]] = in_parts(award)
+        points[series == best_first[:, place, None]] = as_parts(award)
     return points * is_ranked

@@ -253,7 +253,7 @@ DAY_ZERO = date(1899, 12, 30)
 """A spreadsheet's dates count the days from this."""
 
 
-class Column(NamedTuple):
+class SheetColumn(NamedTuple):
     heading: str
     width: int
     style: Style = PLAIN
@@ -262,7 +262,7 @@ class Column(NamedTuple):
 class Page:
     """A worksheet that is filled from the top, under headings that stay in view."""
 
-    def __init__(self, book: Any, title: str, columns: Sequence[Column]) -> None:
+    def __init__(self, book: Any, title: str, columns: Sequence[SheetColumn]) -> None:
         self.book, self.columns, self.sheet = book, columns, book.add_worksheet(title)
         self.formats: dict[tuple[object, ...], Any] = {}
         self.rows = 0
@@ -322,13 +322,13 @@ def write_book(file: BinaryIO, plan: Plan) -> None:
         write_how_to(book)
 
 
-def first_rows(roster: Roster) -> list[int]:
+def team_starts(roster: Roster) -> list[int]:
     """The row of the Roster at which each team begins."""
     return list(accumulate((len(team.members) for team in roster.teams[:-1]), initial=2))
 
 
 def team_links(roster: Roster) -> list[Link]:
-    rows = zip(first_rows(roster), roster.teams, strict=True)
+    rows = zip(team_starts(roster), roster.teams, strict=True)
     return [Link(f"=Roster!$A${row}", team.name) for row, team in rows]
 
 
@@ -336,10 +336,10 @@ def name_width(names: Iterable[str]) -> int:
     return min(max(NAME_WIDTH, *(width_of(name) + 2 for name in names)), WIDEST)
 
 
-def name_columns(roster: Roster) -> tuple[Column, Column]:
+def name_columns(roster: Roster) -> tuple[SheetColumn, Column]:
     teams = name_width(team.name for team in roster.teams)
     bowlers = name_width(member.name for team in roster.teams for member in team.members)
-    return Column("Team", teams, TEXT), Column("Bowler", bowlers, TEXT)
+    return SheetColumn("Team", teams, TEXT), SheetColumn("Bowler", bowlers, TEXT)
 
 
 def bowler_link(name: str, roster_row: int, scores_row: int) -> Link:
@@ -361,10 +361,13 @@ def game_rule(cell: str, top: int) -> str:
 def write_scores(book: Any, plan: Plan) -> None:
     roster = plan.roster
     team_column, bowler_column = name_columns(roster)
-    columns = [Column("Week", 7, CENTRED), team_column, Column("Position", 9, CENTRED)]
-    columns += [bowler_column, *(Column(f"Game {n + 1}", 9, CENTRED) for n in range(plan.games))]
+    columns = [SheetColumn("Week", 7, CENTRED), team_column, SheetColumn("Position", 9, CENTRED)]
+    columns += [
+        bowler_column,
+        *(SheetColumn(f"Game {n + 1}", 9, CENTRED) for n in range(plan.games)),
+    ]
     page = Page(book, "Scores", columns)
-    teams = list(zip(roster.teams, team_links(roster), first_rows(roster), strict=True))
+    teams = list(zip(roster.teams, team_links(roster), team_starts(roster), strict=True))
     for week in range(1, len(plan.weeks) + 1):
         for number, (team, link, first_row) in enumerate(teams):
             shade = {"bg_color": "#F2F2F2"} if number % 2 else {}
@@ -383,10 +386,10 @@ def write_scores(book: Any, plan: Plan) -> None:
 
 def write_roster(book: Any, plan: Plan) -> None:
     roster, (newcomer, since) = plan.roster, REPLACEMENT
-    columns = [*name_columns(roster), Column("Entering average", 0, CENTRED)]
-    columns += [Column("Group", 12, TEXT), Column(newcomer, NAME_WIDTH, TEXT)]
-    columns += [Column(since, 0, CENTRED)]
-    columns += [Column(heading, 16, TEXT) for heading in roster.other_headings]
+    columns = [*name_columns(roster), SheetColumn("Entering average", 0, CENTRED)]
+    columns += [SheetColumn("Group", 12, TEXT), SheetColumn(newcomer, NAME_WIDTH, TEXT)]
+    columns += [SheetColumn(since, 0, CENTRED)]
+    columns += [SheetColumn(heading, 16, TEXT) for heading in roster.other_headings]
     page = Page(book, "Roster", columns)
 
     def add(team: Cell, member: Member, style: Style = PLAIN) -> None:
@@ -405,8 +408,8 @@ def write_roster(book: Any, plan: Plan) -> None:
 
 def write_schedule(book: Any, plan: Plan) -> None:
     team_column, _ = name_columns(plan.roster)
-    columns = [Column("Week", 7, CENTRED), Column("Date", 12, DAY)]
-    columns += [Column("Lanes", 9, {**TEXT, **CENTRED}), team_column]
+    columns = [SheetColumn("Week", 7, CENTRED), SheetColumn("Date", 12, DAY)]
+    columns += [SheetColumn("Lanes", 9, {**TEXT, **CENTRED}), team_column]
     page = Page(book, "Schedule", [*columns, team_column._replace(heading="Opponent")])
     teams, first_night = team_links(plan.roster), plan.options.first_night
     for week, pairs in enumerate(plan.weeks):
@@ -425,8 +428,11 @@ def write_schedule(book: Any, plan: Plan) -> None:
 
 
 def write_settings(book: Any, options: Options) -> None:
-    columns = [Column("Setting", 16, {**TEXT, **PROSE}), Column("Value", 24, {**TEXT, **PROSE})]
-    page = Page(book, "Settings", [*columns, Column("Help", PROSE_WIDTH, {**TEXT, **PROSE})])
+    columns = [
+        SheetColumn("Setting", 16, {**TEXT, **PROSE}),
+        SheetColumn("Value", 24, {**TEXT, **PROSE}),
+    ]
+    page = Page(book, "Settings", [*columns, SheetColumn("Help", PROSE_WIDTH, {**TEXT, **PROSE})])
     for setting in declared("start", SETTING):
         value = setting.as_written(getattr(options, setting.field))
         # A blank cell has pinset's default, and a book has no need of a config's quotes.
@@ -438,7 +444,9 @@ def write_settings(book: Any, options: Options) -> None:
 
 def write_how_to(book: Any) -> None:
     page = Page(
-        book, "How to", [Column("Task", 26, PROSE), Column("What to do", PROSE_WIDTH, PROSE)]
+        book,
+        "How to",
+        [SheetColumn("Task", 26, PROSE), SheetColumn("What to do", PROSE_WIDTH, PROSE)],
     )
     for task, words in HOW_TO.items():
         page.make_room(words)

@@ -8,7 +8,7 @@ from pinset.counting.chances import Floats
 from pinset.files.names import listed
 from pinset.leagues.book import NONE, place_among
 from pinset.leagues.odds import SEASONS, simulated, weeks_to_come
-from pinset.leagues.points import PARTS_OF_A_POINT, WIN, Bools, Ints, in_parts, worth
+from pinset.leagues.points import PARTS_OF_A_POINT, WIN, Bools, Ints, as_parts, worth
 from pinset.leagues.season import Season, SoFar, Week
 
 TITLE = pl.Schema(
@@ -84,7 +84,7 @@ def most_points(season: Season, weeks: list[Week]) -> Ints:
         teams, (home, away) = np.arange(len(most)), each.matches.T
         has_bye = np.isin(teams, home[away == NONE])
         on_offer *= ~has_bye | (options.bye != "none")
-        on_offer += max(map(in_parts, options.rank_points), default=0)
+        on_offer += max(map(as_parts, options.rank_points), default=0)
         is_by_place = (each.matches >= len(teams)).any()
         most += on_offer * (np.isin(teams, each.matches) | is_by_place)
     return most
