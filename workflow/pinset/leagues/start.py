@@ -336,7 +336,7 @@ def name_width(names: Iterable[str]) -> int:
     return min(max(NAME_WIDTH, *(width_of(name) + 2 for name in names)), WIDEST)
 
 
-def name_columns(roster: Roster) -> tuple[SheetColumn, Column]:
+def name_columns(roster: Roster) -> tuple[SheetColumn, SheetColumn]:
     teams = name_width(team.name for team in roster.teams)
     bowlers = name_width(member.name for team in roster.teams for member in team.members)
     return SheetColumn("Team", teams, TEXT), SheetColumn("Bowler", bowlers, TEXT)
