@@ -2,7 +2,7 @@
 
 import altair as alt
 
-from pinset.charts.theme import BLUE, GREY, ORANGE, Figure, labels, whole_numbers
+from pinset.charts.theme import BLUE, MUTED, ORANGE, Figure, labels, whole_numbers
 
 LABEL_WIDTH = 160
 """In pixels. A longer name is cut short."""
@@ -30,7 +30,7 @@ def race(*, by_points: bool) -> Figure:
         "Each line is a team, and the higher the better. The thick line is the chosen team, and "
         "a dashed one the present leader",
         [
-            teams.mark_line(color=GREY, strokeWidth=0.5),
+            teams.mark_line(color=MUTED, strokeWidth=1),
             leader.mark_line(color=BLUE, strokeWidth=2, strokeDash=[5, 3]),
             chosen.mark_line(color="white", strokeWidth=8, aria=False),
             chosen.mark_line(color=ORANGE, strokeWidth=3.5),

@@ -124,7 +124,8 @@ def next_week(league: Season) -> PageTable:
         return of_teams(league, "odds", "Odds", table, note)
     lanes = with_week_names(lanes_of(league), league)
     rows = table.join(lanes, ["week", "team"], "left", maintain_order="left")
-    rows = rows.select("team", "opponent", "game_chance", "expected_points", "lanes")
+    no_date = pl.col("lanes").str.replace_all("-", "\N{EN DASH}")  # as 1-2 is to a spreadsheet
+    rows = rows.select("team", "opponent", "game_chance", "expected_points", no_date)
     note = "From the forecasts of each team's last line-up, with any handicap. A tie counts half."
     if not table["game_chance"].count():
         note = "A match has odds once both its teams have bowled."

@@ -180,7 +180,10 @@ function recapTable(league, side) {
   if (!rows.length) return element("p", [...caption, ". No bowler has a game."]);
   const table = fillTable(element("table", [], { className: "filled" }), columns, rows, totals);
   table.prepend(element("caption", caption));
-  return element("div", table, { className: "scroll", tabIndex: 0, role: "group", ariaLabel: `Recap of ${side.team}` });
+  const frame = element("div", table, { className: "scroll", tabIndex: 0, role: "group", ariaLabel: `Recap of ${side.team}` });
+  const sign = element("small", "Scroll sideways for more →", { className: "more", hidden: true });
+  watchEdges(frame, sign);
+  return element("div", [frame, sign]);
 }
 
 // The recap of the `chosen` team's match is open.
@@ -288,7 +291,8 @@ function showTeam(league, wanted) {
       columnOf("Week", "week", { isShort: true }),
       { heading: "Date", value: day, isShort: true },
       opponent,
-      columnOf("Lanes", "lanes", { isShort: true }),
+      // Saved with a hyphen, they would be a date to a spreadsheet.
+      { heading: "Lanes", value: ({ lanes }) => lanes?.replaceAll("-", "–"), show: ({ lanes }) => lanes, isShort: true },
       columnOf("Note", "note"),
     ],
     toCome.map((row) => (row.team ? row : { week: row.week, opponent: row.note })),

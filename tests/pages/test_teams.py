@@ -1,0 +1,338 @@
+"""A league's part of a page, in a browser: its teams' views, its weeks, its race and its title."""
+
+import csv
+import json
+import re
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from browsing import faint_marks, printed, readout, saved_rows, serious_faults
+from pinset.leagues.tables import BUILDERS, read_league
+from pinset.options import read_options
+from pinset.pages.page import rendered, section_of, vega_script
+
+SEASON = Path(__file__).parents[1] / "data/season"
+HOSTILE = ["</script><img src=x onerror=alert(1)>", "{{ 7*7 }} datum.x' &amp; #at=1&", "=1+1"]
+SETTING = ("Setting", "Value")
+TEAMS = [f"Team {number}" for number in range(1, 7)]
+ROUNDS = [[(0, 1), (2, 3), (4, 5)], [(0, 2), (1, 4), (3, 5)], [(0, 3), (1, 5), (2, 4)]]
+
+
+def rows_in(name):
+    with (SEASON / name).open() as file:
+        return list(csv.DictReader(file))
+
+
+def season_options(through):
+    settings = {row["Setting"]: row["Value"] for row in rows_in("settings.csv")}
+    tables = {name: SEASON / f"{name}.csv" for name in ("roster", "schedule")}
+    return read_options(**settings, **tables, through=through)
+
+
+@pytest.fixture(scope="module")
+def page_of(tmp_path_factory):
+    """Writes the page of a sheet, or with `as_report` its section in the workflow's report."""
+    with vega_script() as script:
+        packed = script()
+
+    def write(sheet, options, as_report=False):
+        section, _ = section_of([sheet], options, None)
+        template, values = "own_page.html", {"section": section}
+        if as_report:
+            template = "report.html"
+            values = dict.fromkeys(["rule_sets", "headline", "dealt"])
+            values |= {"judged": {}, "faulty": {"rows": []}}
+            values["sections"] = json.loads(json.dumps([section, section]))
+        path = tmp_path_factory.mktemp("teams") / "page.html"
+        path.write_bytes(rendered(template, lambda: packed, **values))
+        return path
+
+    return write
+
+
+@pytest.fixture(scope="module")
+def season_page(page_of):
+    """Five teams, so one has a bye, in the second half, with a position round to come."""
+    return page_of(SEASON / "scores.csv", season_options(through=6))
+
+
+@pytest.fixture(scope="module")
+def table():
+    """The rows that `pinset league --table` gives for that page."""
+    league, _ = read_league(SEASON / "scores.csv", season_options(through=6))
+    return lambda name, **where: BUILDERS[name](league).filter(True, **where).to_dicts()
+
+
+@pytest.fixture
+def small_league(page_of, open_report, tmp_path):
+    """Six teams of one, for three weeks. `nights` has the teams that bowled in each week, and
+    a later team always beats an earlier."""
+
+    def open_page(nights, teams=TEAMS, schedule=True, state="", **options):
+        scores = [
+            (week, teams[team], f"Bowler of {teams[team]}", 150 + 10 * team + week)
+            for week, bowled in enumerate(nights, 1)
+            for team in bowled
+        ]
+        tables = {
+            "scores": [("week", "team", "bowler", "score"), *scores],
+            "roster": [("team", "bowler"), *((team, f"Bowler of {team}") for team in teams)],
+            "schedule": [("week", "team", "opponent")]
+            + [(n, teams[a], teams[b]) for n, pairs in enumerate(ROUNDS, 1) for a, b in pairs],
+        }
+        for name, rows in tables.items():
+            with (tmp_path / f"{name}.csv").open("w", newline="") as file:
+                csv.writer(file).writerows(rows)
+        options["schedule"] = tmp_path / "schedule.csv" if schedule else None
+        stated = read_options(roster=tmp_path / "roster.csv", **options)
+        return open_report(page_of(tmp_path / "scores.csv", stated), state=state)
+
+    return open_page
+
+
+def shown(part, *headings):
+    """The text of these columns, for each row of a table."""
+    head, *rows = part.locator("tr").evaluate_all(
+        "rows => rows.map(row => [...row.cells].map(cell => cell.textContent))"
+    )
+    return [tuple(row[head.index(heading)] for heading in headings) for row in rows]
+
+
+def figures(view):
+    return dict(zip(*(view.locator(tag).all_inner_texts() for tag in ("dt", "dd")), strict=True))
+
+
+def test_a_teams_view_has_its_whole_season(season_page, open_report, table):
+    page = open_report(season_page, state="team=TEAM++2")
+    view = page.locator("#team")
+    expect(view.locator("h2")).to_have_text("Team 2")
+    expect(view.locator("h2")).to_be_in_viewport()
+
+    assert shown(page.locator("#roster"), "Bowler", "Average", "Next week's handicap") == [
+        (row["bowler"], str(row["average"]), str(row["handicap"]))
+        for row in table("bowlers", team="Team 2")
+    ]
+    results = shown(page.locator("#team-results"), "Week", "Opponent", "Points")
+    known = [row for row in rows_in("expected_matches.csv") if row["team"] == "Team 2"]
+    assert results == [(row["week"], row["opponent"], row["points"]) for row in known[:6]]
+    to_come = shown(page.locator("#team-schedule"), "Week", "Opponent", "Lanes")
+    assert to_come == [("7", "Team 5", "3-4"), ("8", "Position round", "")]
+
+    (odds,), (title,), (standing,) = (
+        table(name, team="Team 2") for name in ("odds", "title", "standings")
+    )
+    expect(view.locator(".next")).to_contain_text("week 7, against Team 5 on lanes 3-4")
+    assert view.locator(".next b").all_inner_texts()[1:] == [
+        f"{odds['game_chance']:.1%}",
+        f"{odds['expected_points']:.1f}",
+    ]
+    boxes = figures(view)
+    assert (boxes["Place"], standing["place"]) == ("2nd of 5", 2)
+    assert boxes["Title chance"] == f"{title['title_chance']:.0%}"
+    assert boxes["Likely final points"] == f"{title['p10']:g} to {title['p90']:g}"
+
+
+def test_an_unknown_team_or_week_gets_a_message_and_the_choosers_go_on(season_page, open_report):
+    page = open_report(season_page, state="team=Nobody&week=99")
+    for view, wanted, choice in [("#team", "Nobody", "Team 4"), ("#matches", "99", "3")]:
+        expect(page.locator(f"{view} .warning")).to_contain_text(wanted)
+        expect(page.locator(f"{view} table:visible")).to_have_count(0)
+        page.locator(f"{view} select").select_option(choice)
+        expect(page.locator(f"{view} .warning")).to_be_hidden()
+        expect(page.locator(f"{view} h2")).to_contain_text(choice)
+    page.reload()
+    expect(page.locator("#team h2")).to_have_text("Team 4")
+    expect(page.locator("#matches h2")).to_have_text("Matches of week 3")
+    page.go_back()
+    expect(page.locator("#matches .warning")).to_contain_text("99")
+
+
+def test_the_chooser_gives_every_weeks_results_and_recaps(season_page, open_report, table):
+    page, known = open_report(season_page), rows_in("expected_matches.csv")
+    expect(page.locator("#matches h2")).to_have_text("Matches of week 6")
+    for week in range(1, 7):
+        page.get_by_label("Week", exact=True).select_option(str(week))
+        assert sorted(shown(page.locator("#results"), "Team", "Opponent", "Points")) == sorted(
+            (row["team"], row["opponent"], row["points"])
+            for row in known
+            if row["week"] == str(week)
+        )
+        recaps = page.locator(".recaps table").all()
+        lines = [line for recap in recaps for line in shown(recap, "Avg", "Hcp", "Series")]
+        assert [line for line in lines if line[0]] == [
+            (str(row["average"]), str(row["handicap"]), str(row["series"]))
+            for row in table("recap", week=week)
+        ]
+    page.get_by_label("Week", exact=True).select_option("2")
+    page.get_by_text("Team 2 against Team 3").click()
+    recap = page.get_by_label("Recap of Team 2")
+    expect(recap.locator("caption")).to_have_text("Team 2: 0 points, forfeit")
+    expect(recap.get_by_role("row", name="Bowler 2B")).to_contain_text("absent")
+
+
+def test_every_name_is_a_link_and_a_week_leads_to_its_recap(season_page, open_report):
+    page = open_report(season_page, state="week=1")
+    cells = page.locator(".league :is(tbody th, td, caption)")
+    names = cells.filter(has_text=re.compile(r"^(Team|Bowler|Spare) \d"))
+    assert names.count() > 100 and names.filter(has_not=page.locator("a")).count() == 0
+
+    page.locator("#standings").get_by_role("link", name="Team 3").click()
+    expect(page.locator("#team h2")).to_have_text("Team 3")
+    page.locator("#team .next").get_by_role("link", name="Team 4").click()
+    page.get_by_role("link", name="Week 5: recap").click()
+    expect(page.locator("#matches h2")).to_have_text("Matches of week 5")
+    expect(page.locator("details[open] summary")).to_have_text("Team 4 against Team 2, lanes 3-4")
+    expect(page.locator("details[open] summary")).to_be_in_viewport()
+    page.locator("details[open]").get_by_role("link", name="Bowler 2A").click()
+    expect(page.locator("#view .name")).to_have_text("Bowler 2A")
+
+
+def test_a_bye_is_called_one(season_page, open_report):
+    page = open_report(season_page, state="team=Team+1")
+    assert ("Team 3", "Bye") in shown(page.locator("#results"), "Team", "Opponent")
+    assert ("Team 1", "Bye") in shown(page.locator("#odds"), "Team", "Opponent")
+    expect(page.locator("#team .next")).to_have_text("Next: week 7: Bye.")
+    assert page.get_by_role("link", name="Bye").count() == 0
+
+
+def test_the_race_picks_out_the_open_team_and_is_read_by_keys(season_page, open_report, table):
+    page = open_report(season_page, state="team=Team+2")
+    figure, (leader, second, *_) = page.locator("#race figure"), table("standings")
+    behind = f"{leader['points'] - second['points']:g}"
+    expect(figure.locator("h3")).to_have_text(f"Team 2 is 2nd of 5, {behind} points behind Team 5")
+    assert set(figure.locator(".role-mark text").all_text_contents()) == {"Team 2", "Team 5"}
+    figure.locator(".chart").focus()
+    now = {"Team": "Team 2", "Place": "2", "Points": f"{second['points']:g}"}
+    assert readout(figure) == {"Week": "6", **now, "Points behind": behind}
+    page.keyboard.press("ArrowLeft")
+    assert [readout(figure)[name] for name in ("Week", "Team", "Points")] == ["5", "Team 2", "11"]
+    page.get_by_label("Pick out").select_option("Team 5")
+    expect(figure.locator("h3")).to_have_text(f"Team 5 is 1st of 5, {behind} points ahead")
+    assert len(saved_rows(figure)) == 1 + 5 * 2
+
+
+def test_the_settings_parts_and_leaders_are_stated_in_plain_cells(season_page, open_report, table):
+    page = open_report(season_page)
+    stated = {name.lower(): value for name, value in shown(page.locator("#settings"), *SETTING)}
+    known = {row["Setting"].replace("_", " "): row["Value"] for row in rows_in("settings.csv")}
+    assert stated.items() >= {**known, "rules": "tenpin", "vacancy": "120"}.items()
+
+    leaders = [
+        row
+        for block in page.locator("[id$=leaders]").all()
+        for row in saved_rows(block)
+        if row != ["Award", "Place", "Name", "Value"]
+    ]
+    assert sorted(row[1:] for row in leaders) == sorted(
+        [str(row["place"]), row["name"], str(row["value"])] for row in table("leaders")
+    )
+    assert page.locator(".league h2").all_inner_texts() == [
+        *("Standings after week 6, in part 2 of the season", "Title odds"),
+        *("The race, week by week", "Matches of week 6", "Odds for week 7", "Team 5"),
+        *("Leaders", "Leaders: Men", "Leaders: Women", "Team leaders"),
+        *("Final standings of part 1", "All parts together", "Settings"),
+    ]
+    for block, part in [("#part-1", "1"), ("#standings", "2"), ("#season", "season")]:
+        assert shown(page.locator(block), "Team", "Points") == [
+            (row["team"], f"{row['points']:g}") for row in table("parts", part=part)
+        ]
+
+
+def test_it_is_accessible_on_a_phone_in_the_dark(season_page, open_report):
+    page = open_report(season_page, 390, "team=Team+2&week=2", color_scheme="dark")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    assert serious_faults(page) == [] and faint_marks(page) == set()
+
+
+def test_the_open_team_prints_alone(season_page, open_report):
+    text = "".join(printed(open_report(season_page, state="team=Team+2")))
+    assert "Bowler2A" in text and "Resultssofar" in text and "Positionround" in text
+    assert "Bowler1A" not in text and "Standings" not in text
+
+
+def test_each_league_in_a_report_has_its_own_address(page_of, open_report):
+    path = page_of(SEASON / "scores.csv", season_options(through=3), as_report=True)
+    page = open_report(path, state="file-2-week=1")
+    leader = page.locator("#file-1-standings tbody th").first.inner_text()
+    page.locator("#file-2-results tbody th").get_by_role("link", name="Team 3").click()
+    expect(page.locator(".team-view .name")).to_have_text([leader, "Team 3"])
+    expect(page.locator(".week-view .name")).to_have_text([f"Matches of week {n}" for n in (3, 1)])
+    assert leader != "Team 3"
+    assert shown(page.locator("#file-2-team-schedule"), "Week", "Note")[0] == (
+        "4",
+        "Position round",
+    )
+
+
+def test_a_match_bowled_early_leaves_the_results_and_the_others_odds(small_league):
+    page = small_league([range(6), [0, 2]], state="team=Team+1")
+    expect(page.locator("#matches h2")).to_have_text("Matches of week 1")
+    assert shown(page.locator("#results"), "Points") == [("0",), ("2",)] * 3
+    odds = dict(shown(page.locator("#odds"), "Team", "Chance in a game"))
+    assert all(odds[f"Team {number}"].endswith("%") for number in (2, 4, 5, 6))
+    assert shown(page.locator("#team-schedule"), "Week", "Note")[0] == ("2", "Bowled ahead")
+
+
+def test_a_match_that_waits_says_so(small_league):
+    page = small_league([range(4), range(5), range(6)], state="week=1")
+    assert shown(page.locator("#results"), "Points", "Note")[4:] == [("", "Postponed")] * 2
+    page.get_by_label("Week", exact=True).select_option("2")
+    assert shown(page.locator("#results"), "Points", "Note")[4:] == [("", "Waiting for scores")] * 2
+
+
+def test_only_a_settled_title_is_all_or_nothing(small_league):
+    chances = shown(small_league([range(6)]).locator("#title"), "Title chance")
+    assert all(re.fullmatch(r"(under |over )?[1-9][0-9]?%", chance) for (chance,) in chances)
+    page = small_league([range(6)] * 3)
+    assert shown(page.locator("#title"), "Team", "Title chance")[:2] == [
+        ("Team 6", "100%"),
+        ("Team 5", "0%"),
+    ]
+    expect(page.locator("#team .next")).to_have_text("No more matches are scheduled.")
+
+
+def test_with_no_schedule_the_race_is_for_places(small_league):
+    page = small_league([range(6)] * 2, schedule=False)
+    expect(page.locator("#race h3")).to_have_text("Team 6 is 1st of 6")
+    assert shown(page.locator("#team-results"), "Week", "Series") == [("1", "201"), ("2", "202")]
+    expect(page.locator("#odds")).to_contain_text("no schedule")
+    expect(page.locator("#title, #team-schedule:visible")).to_have_count(0)
+
+
+def test_before_the_first_night_a_team_has_its_roster_and_schedule(small_league):
+    page = small_league([], state="team=team+3")
+    expect(page.locator(".league")).to_contain_text("No week has been bowled yet")
+    assert shown(page.locator("#roster"), "Bowler") == [("Bowler of Team 3",)]
+    assert shown(page.locator("#team-schedule"), "Opponent") == [(f"Team {n}",) for n in (4, 1, 5)]
+
+
+def test_a_league_without_teams_has_leaders_and_settings(page_of, open_report, tmp_path):
+    (sheet := tmp_path / "singles.csv").write_text("week,bowler,score\n1,A,150\n1,B,160\n2,A,170\n")
+    page = open_report(page_of(sheet, read_options(through=2, handicap="80:200")))
+    assert page.locator(".league h2").all_inner_texts() == ["Leaders", "Settings"]
+    assert ("Handicap", "80:200") in shown(page.locator("#settings"), *SETTING)
+
+
+def test_recorded_handicaps_do_not_pass_for_next_weeks(page_of, open_report, tmp_path):
+    rows = "week,team,bowler,handicap,score\n1,T,A,40,150\n1,U,B,30,160\n"
+    (sheet := tmp_path / "recorded.csv").write_text(rows)
+    page = open_report(page_of(sheet, read_options()), state="team=U")
+    assert shown(page.locator("#roster"), "Last handicap used") == [("30",)]
+    expect(page.locator("#roster .note")).to_contain_text("--handicap")
+    assert ("Handicap", "as recorded") in shown(page.locator("#settings"), *SETTING)
+
+
+def test_names_stay_text(small_league):
+    teams = [*HOSTILE, "W" * 300, "Bye", "__proto__"]
+    page = small_league([range(6)] * 2, teams)
+    page.set_viewport_size({"width": 390, "height": 800})
+    for team in teams:
+        page.locator("#results tbody th").get_by_role("link", name=team, exact=True).click()
+        expect(page.locator("#team h2")).to_have_text(team)
+        expect(page.locator("#race h3")).to_contain_text(team)
+        assert shown(page.locator("#roster"), "Bowler") == [(f"Bowler of {team}",)]
+    assert page.locator("img").count() == 0
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    assert "'=1+1" in [row[0] for row in saved_rows(page.locator("#results"))]
