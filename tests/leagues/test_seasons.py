@@ -108,3 +108,16 @@ def test_random_seasons_under_random_settings_agree_with_the_plain_loop(tmp_path
         assert (row["games"], row["average"]) == (len(games), sum(games) // len(games))
         assert (row["average_used"], row["handicap"] or 0) == (seat.average, seat.handicap)
         assert row["substitute"] == name.startswith("Spare")
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("seed", range(8))
+def test_the_team_that_goes_on_to_lead_was_never_ruled_out(seed, tmp_path):
+    league = random_league(random.Random(seed))
+    league.settings.pop("restart", None)
+    leader = tables_of(league, tmp_path)["standings"]["team"][0]
+    league.settings["through"] = max(1, league.scores[-1][0] - 2)
+    title = tables_of(league, tmp_path)["title"].drop_nulls()
+    assert title.is_empty() or title["title_chance"].sum() == pytest.approx(1)
+    assert leader not in title.filter(title_chance=0)["team"]
+    assert (title["points"] <= title["p10"]).all()
