@@ -66,11 +66,20 @@ def test_a_league_prints_as_the_workbooks_sheet_on_three_pages(folder, open_repo
         assert [cell for cell in posted[1:] if cell not in text] == []
 
 
+def test_values_that_are_shown_print_with_no_view_open(folder, open_report):
+    page = open_report(folder / "page.html")
+    page.locator("#race").get_by_role("button", name="Show values").click()
+    text = "".join(sheets_of(page))
+    assert text.index("Standings") < text.index("Leaders") < text.index("WeekTeamPlacePoints")
+    assert "Titleodds" not in text and "unlikely" not in text
+    page.locator(".view").get_by_role("button", name="Show values").first.click()
+    assert "GameScoreWhen" in "".join(sheets_of(page))
+
+
 def test_the_open_view_prints_alone_until_one_goes_back(folder, open_report):
     page = open_report(folder / "page.html", state="bowler=bowler+2+long-surname")
-    page.locator(".view").get_by_role("button", name="Show values").first.click()
     text = "".join(sheets_of(page))
-    assert "Bowler2Long-Surname" in text and "Goodgame" in text and "GameScoreWhen" in text
+    assert "Bowler2Long-Surname" in text and "Goodgame" in text
     assert "Bowler3" not in text and "Standings" not in text and "Printing" not in text
 
     page.locator(".view dl").get_by_role("link", name="Team 1").click()

@@ -12,4 +12,13 @@ function setUpPrinting() {
     views.forEach((view) => view.classList.toggle("open", view.contains(at)));
   }
   for (const key of ["at", ...views.map((view) => view.dataset.key)]) address.follow(key, mark);
+
+  // Values that a reader asks to see must print, so showing them opens their view.
+  document.addEventListener("click", ({ target }) => {
+    if (!target.matches("[data-values]")) return;
+    const isShown = target.getAttribute("aria-expanded") === "true";
+    const view = target.closest(".openable");
+    target.closest("figure").classList.toggle("with-values", isShown && !view);
+    if (isShown && view) address.change({ at: view.id });
+  });
 }
