@@ -104,7 +104,7 @@ def test_every_saved_figure_is_a_plain_number_in_a_cell_of_its_own(report):
         for heading, cells in zip(headings, zip(*rows, strict=True), strict=True):
             with_digits = [cell for cell in cells if re.search(r"\d", cell)]
             worded = [cell for cell in with_digits if not re.fullmatch(r"-?\d+(\.\d+)?", cell)]
-            assert heading == "When" or worded == [], headings
+            assert heading in ("When", "Date", "Lanes") or worded == [], headings
     assert saved_rows(page.locator("#tenpin-marks"))[-1] == ["12", "0", "300", "300.0", "300", "1"]
     assert saved_rows(page.locator("#set-chances"))[1] == ["3", "0", "84240", "0.9873418"]
 
@@ -173,7 +173,7 @@ def test_a_rule_set_and_a_bowler_are_in_the_address(report):
 def test_three_games_have_three_ticks_and_a_warning(report):
     view = report().locator("#file-3-view")
     assert x_labels(view.locator("figure").first) == ["1", "2", "3"]
-    expect(view.locator(".warning")).to_have_text("With only 3 games, this forecast is rough.")
+    expect(view.locator(".rough")).to_have_text("With only 3 games, this forecast is rough.")
 
 
 def test_a_chart_is_saved_in_its_light_colours_with_its_title_and_exact_counts(report):

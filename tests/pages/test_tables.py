@@ -7,7 +7,7 @@ from browsing import is_in_sight
 from pinset.cli import main
 from pinset.pages.tables import page_table
 
-NAMES = ["Bowler O\N{RIGHT SINGLE QUOTATION MARK}B", "Bowler D'C", "Bowler (E)"]
+NAMES = ["Bowler O\N{RIGHT SINGLE QUOTATION MARK}B", "Bowler D'C", "Bowler (007)"]
 NAMES += [f"Bowler {n}" for n in range(100, 157)]
 
 
@@ -30,7 +30,8 @@ def test_a_search_takes_a_number_whole_and_any_apostrophe(sixty_bowlers, open_re
         ("Bowler 15", NAMES[-7:]),
         ("O'B", NAMES[:1]),
         ("d\N{RIGHT SINGLE QUOTATION MARK}c", NAMES[1:2]),
-        ("(e", NAMES[2:3]),
+        ("(7", NAMES[2:3]),
+        ("(00", NAMES[2:3]),
         (".*", []),
         ("Tea", NAMES),
     ]:

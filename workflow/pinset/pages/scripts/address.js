@@ -34,7 +34,7 @@ const address = {
   focus() {
     const part = document.getElementById(this.read().get("at"));
     if (!part) return;
-    const heading = [...part.querySelectorAll("h2, h3, h4")].find((each) => each.offsetParent) ?? part;
+    const heading = [...part.querySelectorAll("h2, h3, h4, summary")].find((each) => each.offsetParent) ?? part;
     if (heading.tabIndex < 0) heading.tabIndex = -1;
     heading.focus({ preventScroll: true });
   },

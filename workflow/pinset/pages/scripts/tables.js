@@ -30,10 +30,11 @@ function makeSortable(table, key) {
   });
 }
 
-// Which rows have the text. A number is taken whole if any row has it so: Team 1 is not Team 10.
+// Which rows have the text. Its numbers are taken whole if any row has them so: Team 1 is Team 01,
+// and not Team 10.
 function rowsWith(wanted, rows) {
   const literal = wanted.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-  const whole = literal.replace(/^(?=\d)/, "(?<!\\d)").replace(/(?<=\d)$/, "(?!\\d)");
+  const whole = literal.replace(/\d+/g, "(?<!\\d)0*$&(?!\\d)");
   const [strictly, loosely] = [whole, literal]
     .map((pattern) => new RegExp(pattern))
     .map((pattern) => rows.map((cells) => cells.some((text) => pattern.test(text))));
@@ -65,12 +66,10 @@ function markCutColumns(frame, table, stuckWidth) {
     if (width > to - from) return undefined; // no scrolling would show it whole
     return crosses(to) ? "right" : frame.scrollLeft > 0 && crosses(from) ? "left" : undefined;
   });
-  for (const row of table.tBodies[0]?.rows ?? []) {
-    for (const cell of row.cells) {
-      const cut = cuts[cell.cellIndex];
-      if (!cut) delete cell.dataset.cut;
-      else if (cut !== cell.dataset.cut) cell.dataset.cut = cut;
-    }
+  for (const cell of table.querySelectorAll("td")) {
+    const cut = cuts[cell.cellIndex];
+    if (!cut) delete cell.dataset.cut;
+    else if (cut !== cell.dataset.cut) cell.dataset.cut = cut;
   }
 }
 
