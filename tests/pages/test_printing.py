@@ -86,6 +86,9 @@ def test_the_open_view_prints_alone_until_one_goes_back(folder, open_report):
     text = "".join(sheets_of(page))
     assert "Bowler3Long-Surname" in text and "Bowler5" not in text and "Goodgame" not in text
 
+    expect(page.locator(".view .printing")).to_have_text(
+        "Open this view, to print it alone.", use_inner_text=True
+    )
     page.locator("#team").get_by_role("link", name="Go back to printing the week's").click()
     expect(page.get_by_text("Printing gives the week's sheet, for the wall")).to_be_in_viewport()
     assert "Standings" in sheets_of(page)[0]
