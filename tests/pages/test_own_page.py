@@ -105,6 +105,7 @@ def test_a_tap_and_a_target_give_the_chances_that_odds_gives(
     page.touchscreen.tap(*tick(forecast, 150))
     assert readout(forecast)["Score"] == "150"
     assert readout(forecast)["This or better"] == chance("--target", 150)
+    assert saved_rows(forecast)[1][1] == "0.999999"
     series = [
         (500, chance("--target", 500, "--games", 3)),
         (900, "under 0.1%"),

@@ -42,9 +42,11 @@ function scoresChart(view, figures, games, { isOrderAssumed }) {
 function forecastChart(view, figures, games, { top, whole }) {
   const { first, parts } = view.game;
   const forecast = parts.map((part, n) => ({ score: first + n, probability: part / whole }));
+  // Only a score of 0 or better is certain, however the parts were rounded.
+  const orBetter = (score) => Math.min(Math.round(whole * chanceOfAtLeast(score, view.game)), score ? whole - 1 : whole);
   const row = ({ score, probability }) => [
     score,
-    [chanceInWords(score, view.game, top), Number(chanceOfAtLeast(score, view.game).toFixed(6))],
+    [chanceInWords(score, view.game, top), orBetter(score) / whole],
     [percent(probability, 2), probability],
   ];
   return {
