@@ -11,21 +11,20 @@ from pinset.options import read_options
 from pinset.pages.page import write_page
 
 ROOT = Path(__file__).parents[1]
-SCREENS = [(720, "light", "h1"), (390, "dark", "figure >> nth=1")]
+SCREENS = [(720, "light", "#team h2"), (390, "dark", "#race h3")]
 """Each with its width, its colours, and what stands at its top."""
-HEIGHT = 440
+HEIGHT, TEAM = 510, "Turkeys"
 
 
 def main() -> None:
-    options = read_options(schedule=ROOT / "examples/tuesday_schedule.csv", handicap="90:220")
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         path, images = Path(folder, "page.html"), []
-        write_page([ROOT / "examples/tuesday.csv"], options, path, games=None)
+        write_page([ROOT / "examples/tuesday.xlsx"], read_options(), path, games=None)
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         for width, scheme, top in SCREENS:
             page = browser.new_page(viewport={"width": width, "height": HEIGHT})
             page.emulate_media(color_scheme="dark" if scheme == "dark" else "light")
-            page.goto(path.as_uri())
+            page.goto(f"{path.as_uri()}#team={TEAM}")
             page.locator(".chart svg").last.wait_for()
             page.locator(top).evaluate("part => scrollBy(0, part.getBoundingClientRect().y - 8)")
             image = base64.b64encode(page.screenshot()).decode()

@@ -3,6 +3,7 @@
 import csv
 import json
 import re
+from math import ceil, floor
 from pathlib import Path
 
 import pytest
@@ -131,7 +132,7 @@ def test_a_teams_view_has_its_whole_season(season_page, open_report, table):
     boxes = figures(view)
     assert (boxes["Place"], standing["place"]) == ("2nd of 5", 2)
     assert boxes["Title chance"] == f"{title['title_chance']:.0%}"
-    assert boxes["Likely final points"] == f"{title['p10']:g} to {title['p90']:g}"
+    assert boxes["Likely final points"] == f"{floor(title['p10'])} to {ceil(title['p90'])}"
 
 
 def test_an_unknown_team_or_week_gets_a_message_and_the_choosers_go_on(season_page, open_report):
@@ -280,6 +281,13 @@ def test_a_match_that_waits_says_so(small_league):
     assert shown(page.locator("#results"), "Points", "Note")[4:] == [("", "Postponed")] * 2
     page.get_by_label("Week", exact=True).select_option("2")
     assert shown(page.locator("#results"), "Points", "Note")[4:] == [("", "Waiting for scores")] * 2
+
+
+def test_a_team_named_in_two_matches_is_listed_once(page_of, open_report, tmp_path):
+    rows = "week,team,opponent,bowler,score\n1,T,U,A,150\n1,U,T,B,160\n1,V,U,C,170\n"
+    (sheet := tmp_path / "slip.csv").write_text(rows)
+    page = open_report(page_of(sheet, read_options()))
+    assert shown(page.locator("#results"), "Team") == [("T",), ("U",), ("V",)]
 
 
 def test_only_a_settled_title_is_all_or_nothing(small_league):

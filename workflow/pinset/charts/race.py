@@ -18,7 +18,7 @@ def race(*, by_points: bool) -> Figure:
     x = alt.X("week:O", title="Week", sort=None, axis=weeks).scale(type="point", padding=0.2)
     title = "Points behind the leader" if by_points else "Place"
     y = alt.Y("depth:Q", title=title, axis=whole_numbers("y")).scale(
-        reverse=True, zero=by_points, nice=False, padding=24
+        reverse=True, zero=by_points, nice=False, padding=24 if by_points else 8
     )
     teams, leader, chosen, ends = (
         alt.Chart(alt.NamedData(name)).encode(x, y, detail="team:N")
@@ -31,6 +31,7 @@ def race(*, by_points: bool) -> Figure:
         "a dashed one the present leader",
         [
             teams.mark_line(color=MUTED, strokeWidth=1),
+            teams.transform_filter("datum.is_latest").mark_circle(color=MUTED, size=20, opacity=1),
             leader.mark_line(color=BLUE, strokeWidth=2, strokeDash=[5, 3]),
             chosen.mark_line(color="white", strokeWidth=8, aria=False),
             chosen.mark_line(color=ORANGE, strokeWidth=3.5),

@@ -98,10 +98,16 @@ def title_odds(league: Season) -> PageTable | None:
     if table.is_empty():
         return None
     note = title_note(league)
-    if table["p10"].count():
+    if not table["title_chance"].count():
+        return of_teams(league, "title", "Title odds", table.clear(), note)
+    if (table["p10"] != table["p90"]).any():
         note += " A finish is in points. Eight seasons in ten end between the poor and the good."
-    expected, is_certain = pl.col("expected_points"), pl.col("p10") == pl.col("p90")
-    table = table.with_columns(pl.when(is_certain).then(expected).otherwise(expected.round()))
+    # The simulation supports whole points, and only a finish that is certain keeps its fraction.
+    expected, poor, good = map(pl.col, ("expected_points", "p10", "p90"))
+    rounded = [(expected, expected.round()), (poor, poor.floor()), (good, good.ceil())]
+    table = table.with_columns(
+        pl.when(poor == good).then(exact).otherwise(whole) for exact, whole in rounded
+    )
     rows = table.select("team", *OF_THE_TITLE)
     return of_teams(league, "title", "Title odds", rows, note, headings=OF_THE_TITLE)
 

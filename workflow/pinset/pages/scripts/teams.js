@@ -81,9 +81,10 @@ class League {
     return row.has_bye || !row.team ? row.opponent : this.teamLink(row.opponent);
   }
 
-  // The other side of a team's result.
-  against({ week, opponent, has_bye }) {
-    return has_bye ? undefined : this.results.find((row) => row.week === week && row.team === opponent);
+  // The other side of a team's result, if each names the other.
+  against({ week, team, opponent, has_bye }) {
+    const other = this.results.find((row) => row.week === week && row.team === opponent && row.opponent === team);
+    return has_bye || other?.has_bye || opponent === team ? undefined : other;
   }
 
   wordsFor(week) {
@@ -100,8 +101,8 @@ class League {
       columnOf("Points", "points"),
       { heading: "Points against", value: (row) => this.against(row)?.points },
       columnOf("Note", "note"),
-      ...this.gameColumns(),
       columnOf("Series", "series"),
+      ...this.gameColumns(),
     ];
   }
 }
@@ -148,7 +149,7 @@ function raceChart(league, chosen) {
 function matchesOf(league, week) {
   const sides = league.results.filter((row) => row.week === week);
   const pairs = sides.map((side) => [side, league.against(side)].filter(Boolean));
-  return pairs.filter(([ours, theirs], n) => !theirs || league.against(theirs) !== ours || n < sides.indexOf(theirs));
+  return pairs.filter(([, theirs], n) => !theirs || n < sides.indexOf(theirs));
 }
 
 function recapTable(league, side) {
@@ -230,9 +231,9 @@ function teamFigures(league, team) {
     Points,
     "Title chance": title["Title chance"],
     "Likely final points": poor !== good && `${poor} to ${good}`,
-    "Games won and lost": Won && `${Won}–${Lost}`,
-    "Scratch pins": Pins,
-    "Team average": Average,
+    "Won and lost": Won && `${Won}–${Lost}`,
+    "Scratch pins": !Won && Pins,
+    "Team average": !Won && Average,
   }).filter(([, text]) => text);
 }
 
