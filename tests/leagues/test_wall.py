@@ -165,3 +165,10 @@ def test_every_page_fits_a4_and_letter_and_no_roster_is_split(post, teams, most_
         assert height <= LETTER_POINTS - 72 * (margins.top + margins.bottom)
         assert not re.match(r"Team \d+[A-D]\|", wall[first])
     assert {name for _, name, *_ in roster} <= set("|".join(wall).split("|"))
+
+
+def test_the_standings_name_the_teams_whose_match_has_no_points_yet(post):
+    schedule = "Week,Team,Opponent\n1,Team 1,Team 2\n1,Team 3,Team 4\n"
+    scores = "Week,Team,Bowler,Game 1\n1,Team 1,Bowler A,150\n1,Team 2,Bowler B,200\n"
+    wall = lines(post(scores=scores, roster=None, schedule=schedule))
+    assert "A match has no points yet for 'Team 3', 'Team 4'." in wall

@@ -16,16 +16,16 @@ from pinset.files.errors import printable
 Cell = str | int | float | None
 
 
-class Table(NamedTuple):
+class Grid(NamedTuple):
     headings: Sequence[str]
     rows: Sequence[Sequence[Cell]]
     names: Sequence[int] = (0,)
     """The columns that hold words. The rest hold figures."""
 
 
-class Section(NamedTuple):
+class Passage(NamedTuple):
     title: str
-    tables: Sequence[Table]
+    tables: Sequence[Grid]
     note: str = ""
     is_abreast: bool = False
     """Whether the tables stand two abreast, or each is as wide as the page."""
@@ -34,7 +34,7 @@ class Section(NamedTuple):
 class Printout(NamedTuple):
     title: str
     subtitle: str
-    sections: Sequence[Section]
+    sections: Sequence[Passage]
 
 
 # Widths are in steps across the page, and heights in points. A4 is the narrower paper and
@@ -87,7 +87,7 @@ class Line(NamedTuple):
     height: float
 
 
-def text_of(value: Cell) -> str:
+def printed(value: Cell) -> str:
     return "" if value is None else printable(str(value))
 
 
@@ -99,7 +99,7 @@ def steps_of(text: str, style: str) -> float:
 
 def height_of(box: Box) -> float:
     """A spreadsheet does not fit a row to its merged cells, so their lines are counted here."""
-    text, room, lines = text_of(box.value), box.right - box.left - PADDING, 1
+    text, room, lines = printed(box.value), box.right - box.left - PADDING, 1
     if (width := steps_of(text, box.style)) > room:
         lines = len(textwrap.wrap(text, max(1, int(len(text) * room / width))))
     return float(lines * STYLES[box.style]["font_size"] * LINE_SPACING + ROW_PADDING)
@@ -113,11 +113,11 @@ def across(text: str, style: str, align: str = "left") -> Line:
     return line_of([Box(0, PAGE_WIDTH, text, style, align)])
 
 
-def edges_of(tables: Sequence[Table], width: int) -> list[int]:
+def edges_of(tables: Sequence[Grid], width: int) -> list[int]:
     """Where alike tables' columns meet. Figures get what they need, and words share the rest."""
     first, figures, words = tables[0], {}, {}
     for column, heading in enumerate(first.headings):
-        texts = {text_of(row[column]) for table in tables for row in table.rows}
+        texts = {printed(row[column]) for table in tables for row in table.rows}
         needs = [steps_of(text, "row") for text in texts]
         if column in first.names:
             words[column] = min(max(fmean(needs or [0]), SHORT_NAME), LONG_NAME)
@@ -129,7 +129,7 @@ def edges_of(tables: Sequence[Table], width: int) -> list[int]:
     return [round(edge) for edge in accumulate(map(widths.__getitem__, sorted(widths)), initial=0)]
 
 
-def boxes_of(table: Table, edges: Sequence[int], left: int) -> list[list[Box]]:
+def boxes_of(table: Grid, edges: Sequence[int], left: int) -> list[list[Box]]:
     """The headings, and then each row."""
     rows = [("heading", table.headings), *(("row", row) for row in table.rows)]
     return [
@@ -141,7 +141,7 @@ def boxes_of(table: Table, edges: Sequence[int], left: int) -> list[list[Box]]:
     ]
 
 
-def blocks_of(section: Section) -> Iterator[list[Line]]:
+def blocks_of(section: Passage) -> Iterator[list[Line]]:
     """The lines of each table, or of two tables abreast. The first line is the headings."""
     places = HALVES if section.is_abreast else ((0, PAGE_WIDTH),)
     edges = edges_of(section.tables, places[0][1])

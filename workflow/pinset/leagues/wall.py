@@ -6,7 +6,8 @@ from typing import Any
 
 import polars as pl
 
-from pinset.files.printout import Cell, Printout, Section, Table
+from pinset.files.names import listed
+from pinset.files.printout import Cell, Grid, Passage, Printout
 from pinset.leagues.season import Season
 
 Row = dict[str, Any]
@@ -36,14 +37,14 @@ NEXT_HANDICAPS = (
 )
 
 
-def plain(value: Cell) -> Cell:
+def as_printed(value: Cell) -> Cell:
     """18 points, not 18.0."""
     if isinstance(value, float):
         return int(value) if value.is_integer() else round(value, 3)
     return value
 
 
-def filled(headings: Mapping[str, str], rows: Sequence[Row]) -> dict[str, str]:
+def in_use(headings: Mapping[str, str], rows: Sequence[Row]) -> dict[str, str]:
     """The headings of the columns that have something in them."""
     return {
         column: heading
@@ -52,10 +53,10 @@ def filled(headings: Mapping[str, str], rows: Sequence[Row]) -> dict[str, str]:
     }
 
 
-def table_of(headings: Mapping[str, str], rows: Sequence[Row], names: Sequence[str]) -> Table:
-    return Table(
+def grid_of(headings: Mapping[str, str], rows: Sequence[Row], names: Sequence[str]) -> Grid:
+    return Grid(
         list(headings.values()),
-        [[plain(row.get(column)) for column in headings] for row in rows],
+        [[as_printed(row.get(column)) for column in headings] for row in rows],
         [n for n, column in enumerate(headings) if column in names],
     )
 
@@ -80,25 +81,27 @@ def rows_of_week(table: pl.DataFrame, season: Season, week: int | None) -> list[
     return table.filter(week=name).to_dicts()
 
 
-def standings(season: Season, table: pl.DataFrame) -> list[Section]:
+def posted_standings(season: Season, table: pl.DataFrame) -> list[Passage]:
     rows = table.to_dicts()
-    headings = filled(STANDINGS, rows)
+    headings = in_use(STANDINGS, rows)
     if season.book.is_scratch:
         headings.pop("handicap_pins", None)
     part = len(season.parts)
     title = "Standings" if part == 1 else f"Standings, part {part} of the season"
-    return [Section(title, [table_of(headings, rows, ["team"])])] if rows else []
+    waiting = [row["team"] for row in rows if row["waiting"]]
+    note = f"A match has no points yet for {listed(waiting)}." if waiting else ""
+    return [Passage(title, [grid_of(headings, rows, ["team"])], note)] if rows else []
 
 
-def results(season: Season, matches: pl.DataFrame) -> list[Section]:
+def posted_results(season: Season, matches: pl.DataFrame) -> list[Passage]:
     """A line for each match, or for each team where there are no opponents."""
     rows = rows_of_week(matches, season, season.latest)
     if season.latest is None or not rows:
         return []
     games = {name: f"Game {name[5:]}" for name in matches.columns if name.startswith("game_")}
-    games = filled(games, rows)
+    games = in_use(games, rows)
     figures = games if len(games) <= MOST_GAMES_SHOWN else {}
-    headings = {"team": "Team"} | figures | filled({"series": "Series", "points": "Points"}, rows)
+    headings = {"team": "Team"} | figures | in_use({"series": "Series", "points": "Points"}, rows)
     if any(row["opponent"] for row in rows):
         waiting, rows = {row["team"]: row for row in rows}, []
         while waiting:
@@ -109,20 +112,20 @@ def results(season: Season, matches: pl.DataFrame) -> list[Section]:
         headings["their team"] = "Opponent"
     title = f"Results of {week_in_words(season, season.latest)}"
     title += "" if season.book.is_scratch else ", with handicap"
-    return [Section(title, [table_of(headings, rows, ["team", "their team"])])]
+    return [Passage(title, [grid_of(headings, rows, ["team", "their team"])])]
 
 
-def lanes(season: Season, schedule: pl.DataFrame) -> list[Section]:
+def posted_lanes(season: Season, schedule: pl.DataFrame) -> list[Passage]:
     rows = rows_of_week(schedule, season, season.next_week)
     if season.next_week is None or not rows:
         return []
-    headings = filled({"lanes": "Lanes", "team": "Team", "opponent": "Opponent"}, rows)
+    headings = in_use({"lanes": "Lanes", "team": "Team", "opponent": "Opponent"}, rows)
     what = "Lanes" if "lanes" in headings else "Matches"
     title = f"{what} for {week_in_words(season, season.next_week)}"
-    return [Section(title, [table_of(headings, rows, ["team", "opponent"])])]
+    return [Passage(title, [grid_of(headings, rows, ["team", "opponent"])])]
 
 
-def rosters(season: Season, bowlers: pl.DataFrame) -> list[Section]:
+def posted_rosters(season: Season, bowlers: pl.DataFrame) -> list[Passage]:
     """A table for each team, under its name, and then the substitutes."""
     book, rows, note = season.book, bowlers.to_dicts(), ""
     if not book.uses_recorded_handicaps:
@@ -139,14 +142,14 @@ def rosters(season: Season, bowlers: pl.DataFrame) -> list[Section]:
         figures["handicap"] = "Handicap"
         is_over = book.schedule is not None and season.next_week is None
         title = "Final averages and handicaps" if is_over else "Averages, and next week's handicaps"
-    figures = filled(figures | {"high_game": "High game", "high_series": "High series"}, rows)
+    figures = in_use(figures | {"high_game": "High game", "high_series": "High series"}, rows)
     if "average" not in figures:
         title = "Bowlers"
 
-    def table(name: str, members: Sequence[Row]) -> Table:
-        return table_of({"bowler": name} | figures, members, ["bowler"])
+    def table(name: str, members: Sequence[Row]) -> Grid:
+        return grid_of({"bowler": name} | figures, members, ["bowler"])
 
-    def in_halves(members: Sequence[Row]) -> list[Table]:
+    def in_halves(members: Sequence[Row]) -> list[Grid]:
         half = math.ceil(len(members) / 2)
         return [table("Bowler", part) for part in (members[:half], members[half:]) if part]
 
@@ -156,9 +159,9 @@ def rosters(season: Season, bowlers: pl.DataFrame) -> list[Section]:
         if not row.get("substitute"):
             teams.setdefault(row["team"] or "No team", []).append(row)
     tables = [table(*team) for team in teams.items()] if book.has_teams else in_halves(rows)
-    sections = [Section(title, tables, note, is_abreast=True)]
+    sections = [Passage(title, tables, note, is_abreast=True)]
     if book.has_teams:
-        sections.append(Section("Substitutes", in_halves(substitutes), is_abreast=True))
+        sections.append(Passage("Substitutes", in_halves(substitutes), is_abreast=True))
     return [section for section in sections if section.tables]
 
 
@@ -172,7 +175,7 @@ def tied(rows: Sequence[Row]) -> str | None:
     return f"{rows[0]['value']}  {', '.join(names)}"
 
 
-def leaders(table: pl.DataFrame) -> list[Section]:
+def posted_leaders(table: pl.DataFrame) -> list[Passage]:
     """The whole league's, and then each group's."""
     groups: dict[str | None, dict[str, list[Row]]] = {}
     for row in table.to_dicts():
@@ -188,7 +191,7 @@ def leaders(table: pl.DataFrame) -> list[Section]:
         ]
         headings = ["Award", *PLACES.values()]
         title = "Leaders" if group is None else f"Leaders: {group}"
-        sections.append(Section(title, [Table(headings, lines, range(len(headings)))]))
+        sections.append(Passage(title, [Grid(headings, lines, range(len(headings)))]))
     return sections
 
 
@@ -196,10 +199,10 @@ def wall_of(season: Season, tables: Mapping[str, pl.DataFrame]) -> Printout:
     """From the tables that the season offers. A section with nothing to say is left out."""
     sections = []
     if season.book.has_teams:
-        sections += standings(season, tables["standings"])
-        sections += results(season, tables["matches"])
-        sections += lanes(season, tables["schedule"])
-    sections += rosters(season, tables["bowlers"]) + leaders(tables["leaders"])
+        sections += posted_standings(season, tables["standings"])
+        sections += posted_results(season, tables["matches"])
+        sections += posted_lanes(season, tables["schedule"])
+    sections += posted_rosters(season, tables["bowlers"]) + posted_leaders(tables["leaders"])
     week = (
         "before the first night" if season.latest is None else week_in_words(season, season.latest)
     )
