@@ -61,7 +61,8 @@ def settle_config():
     """Apply the command line, then check the config and fill in its defaults."""
     if not OWN_CONFIG.exists() and not HAS_MODULE_CONFIG:
         for kind in set(KINDS) - set(GIVEN):
-            for entry in config[kind].values():
+            for name, entry in config[kind].items():
+                entry = config[kind][name] = {"path": entry} if isinstance(entry, str) else entry
                 for key in entry.keys() & PATH_KEYS:
                     path = HOME.join(entry[key]).get_path_or_uri(secret_free=True)
                     entry[key] = os.path.normpath(path)
