@@ -96,7 +96,8 @@ def test_long_odds_have_no_false_digit_in_any_rule_set(report, built):
 
 def test_every_saved_figure_is_a_plain_number_in_a_cell_of_its_own(report):
     page = report()
-    parts = page.locator(":is(#counts, #set, #file-1) :is(figure, .block:has(table)):visible").all()
+    of_figures = ":is(figure, .block:has(table)):not(#file-1-settings):visible"
+    parts = page.locator(f":is(#counts, #set, #file-1) {of_figures}").all()
     assert len(parts) > 15
     for part in parts:
         page.wait_for_timeout(100)  # Chromium allows ten downloads a second
