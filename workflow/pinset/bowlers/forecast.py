@@ -207,5 +207,5 @@ class Forecaster:
         """[season, game]: a score for each of these bowlers' games. A night has one form."""
         form = rng.standard_normal(levels.T.shape, np.float32).T * (self.population.form / STEP)
         tonight = np.clip(levels + form.round().astype(np.int32), 0, len(LEVELS) - 1)
-        shares = rng.integers(QUANTILES, size=(len(bowlers), len(levels)), dtype=np.int32)
+        shares = rng.integers(QUANTILES, size=(len(bowlers), len(levels)), dtype=np.uint16)
         return score_quantiles(self.rules).take(tonight.T[bowlers] * QUANTILES + shares).T

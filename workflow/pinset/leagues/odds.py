@@ -1,12 +1,14 @@
 """What is to come, from the bowlers' forecasts: simulated weeks, and next week's odds."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache, reduce
 
 import numpy as np
 import polars as pl
 
+from pinset.bowlers.model import Places
 from pinset.bowlers.odds import lead_chances
 from pinset.counting.chances import Floats
 from pinset.leagues.audit import SIDE, both_ways
@@ -63,19 +65,22 @@ def weeks_to_come(season: Season, numbers: Sequence[int]) -> list[Week]:
 
 def simulated(season: Season, weeks: Sequence[Week], options: Options) -> SoFar:
     """Many ends of these weeks, which are played just as the real ones are."""
-    rng, ends = np.random.default_rng(SEED), []
-    size = max(1, ENTRIES_A_BATCH // max(1, len(weeks[0].lineups.bowler)))
-    for done in range(0, SEASONS, size):
-        seasons = min(size, SEASONS - done)
-        so_far = SoFar._make(figure.T.repeat(seasons, axis=1).T for figure in season.so_far)
-        levels = season.forecaster.draw_levels(seasons, rng)
+
+    def batch(levels: Places, rng: np.random.Generator) -> SoFar:
+        so_far = SoFar._make(figure.T.repeat(len(levels), axis=1).T for figure in season.so_far)
         for each in weeks:
             lineups = each.lineups
             drawn = season.forecaster.draw_night(levels, lineups.bowler, rng)
             drawn[:, ~lineups.is_bowled] = lineups.score[:, ~lineups.is_bowled]
-            lineups = lineups._replace(score=drawn)
-            so_far = play_week(so_far, each._replace(lineups=lineups), options).so_far
-        ends.append(so_far)
+            each = each._replace(lineups=lineups._replace(score=drawn))
+            so_far = play_week(so_far, each, options).so_far
+        return so_far
+
+    rng = np.random.default_rng(SEED)
+    size = max(1, ENTRIES_A_BATCH // max(1, len(weeks[0].lineups.bowler)))
+    levels = np.split(season.forecaster.draw_levels(SEASONS, rng), range(size, SEASONS, size))
+    with ThreadPoolExecutor(pl.thread_pool_size()) as threads:
+        ends = list(threads.map(batch, levels, rng.spawn(len(levels))))
     return SoFar._make(map(np.concatenate, zip(*ends, strict=True)))
 
 

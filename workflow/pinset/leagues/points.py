@@ -71,7 +71,7 @@ def halves(ours: Ints, theirs: Ints | int) -> Ints:
 
 def of_opponents(figures: Figures, opponents: Ints) -> Figures:
     """Each team's opponent's. The seasons differ in their opponents only in a position round."""
-    if (opponents == opponents[0]).all():
+    if len(opponents) == 1:
         return np.asarray(figures.T.take(opponents[0], axis=-2).T)
     return np.asfortranarray(figures[np.arange(len(opponents))[:, None], opponents])
 

@@ -113,7 +113,7 @@ class Played(NamedTuple):
 
 def play_week(so_far: SoFar, week: Week, options: Options) -> Played:
     teams = len(week.is_sound)
-    pairs = pairs_of(week.matches, so_far.standings())
+    pairs = pairs_of(week.matches, so_far)
     opponents, has_match = opponents_in(pairs, teams)
 
     after = with_games(so_far, week.lineups)
@@ -141,11 +141,16 @@ def play_week(so_far: SoFar, week: Week, options: Options) -> Played:
     return Played(credits, ours.plays, pairs, is_decided, won, ranked, after)
 
 
-def pairs_of(matches: Ints, standings: Ints) -> Ints:
-    """A side is a team's number, or else a place in the standings after those, or else a bye."""
-    seasons, teams = standings.shape
+def pairs_of(matches: Ints, so_far: SoFar) -> Ints:
+    """A side is a team's number, or else a place in the standings after those, or else a bye.
+
+    With no place among them, one row serves for every season.
+    """
+    seasons, teams = so_far.points.shape
+    if (matches < teams).all():
+        return matches[None].astype(np.int32)
     named = np.tile(np.arange(teams, dtype=np.int32), (seasons, 1))
-    sides = np.hstack([named, standings, np.full((seasons, 1), NONE, np.int32)])
+    sides = np.hstack([named, so_far.standings(), np.full((seasons, 1), NONE, np.int32)])
     return sides[:, matches]
 
 
