@@ -1,17 +1,6 @@
 """The verdict on the user's files: in a table, in a build's last lines, and in its exit status."""
 
 import atexit
-import sys
-
-
-def all_checks():
-    return [
-        *each_file("games", rules.score_games.output.check, rules.score_matched.output.check),
-        *expand(rules.run_league.output.check, name=config["leagues"]),
-        *each_file(
-            "triples", rules.validate_triples.output.check, rules.validate_matched.output.check
-        ),
-    ]
 
 
 rule write_checks:
@@ -61,17 +50,6 @@ rule enforce_checks:
         "strict: fail if any row has a problem"
     script:
         "../scripts/enforce_checks.py"
-
-
-def tell_verdict(path):
-    """Only a verdict that this run has made, or has found to be up to date."""
-    if workflow.scheduler is None or workflow.dryrun:
-        return
-    dag = workflow.dag
-    for job in dag.jobs:
-        if path in job.output and (dag.finished(job) or not dag.needrun(job)):
-            if os.path.exists(path):
-                sys.stderr.write(Path(path).read_text(encoding="utf-8"))
 
 
 # Snakemake's own hooks are not called on an idle run, nor in a module, and it speaks after them.

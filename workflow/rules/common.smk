@@ -1,6 +1,7 @@
-"""What jobs take: the library as an input, and the user's files with their options."""
+"""The rules' functions: the library as an input, the user's files and options, and the verdict."""
 
 import re
+import sys
 from functools import cache
 from hashlib import sha256
 from importlib.util import find_spec
@@ -66,7 +67,7 @@ def each_file(kind, of_a_file, of_a_match):
 
 
 def user_paths(kind, name, stem=None):
-    """An entry's `path` and, if it has one, its `schedule`. A pattern has a path for each stem."""
+    """An entry's `path`, and any `schedule` and `roster`. A pattern has a path for each stem."""
     if stem is not None:
         if stem not in MATCHED.get((kind, name), ()):
             raise WorkflowError(f"No file of {kind}.{name} in the config has the stem {stem!r}.")
@@ -116,3 +117,29 @@ def user_options(kind, command, without=None):
         return {name: value for name, value in options.items() if name != without}
 
     return of_entry
+
+
+def stored_games(wildcards):
+    stems = MATCHED.get(("games", wildcards.name), [])
+    return expand(rules.score_matched.output.games, name=wildcards.name, stem=stems)
+
+
+def all_checks():
+    return [
+        *each_file("games", rules.score_games.output.check, rules.score_matched.output.check),
+        *expand(rules.run_league.output.check, name=config["leagues"]),
+        *each_file(
+            "triples", rules.validate_triples.output.check, rules.validate_matched.output.check
+        ),
+    ]
+
+
+def tell_verdict(path):
+    """Only a verdict that this run has made, or has found to be up to date."""
+    if workflow.scheduler is None or workflow.dryrun:
+        return
+    dag = workflow.dag
+    for job in dag.jobs:
+        if path in job.output and (dag.finished(job) or not dag.needrun(job)):
+            if os.path.exists(path):
+                sys.stderr.write(Path(path).read_text(encoding="utf-8"))

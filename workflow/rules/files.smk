@@ -67,11 +67,6 @@ rule score_matched:
         "../scripts/score_file.py"
 
 
-def stored_games(wildcards):
-    stems = MATCHED.get(("games", wildcards.name), [])
-    return expand(rules.score_matched.output.games, name=wildcards.name, stem=stems)
-
-
 rule summarise_bowlers:
     input:
         file=user_file("games"),
