@@ -73,7 +73,8 @@ def test_the_one_sheet_of_games_is_found_and_named(pinset, league):
 
 def test_messages_give_the_rows_of_the_sheet(pinset, league):
     assert "row 7: the recorded score '301'" in pinset("score", league).err
-    assert "header: row 4\npassed over: row 2\n" in pinset("inspect", league).err
+    told = pinset("inspect", league).err
+    assert "header: worksheet 'Scores', row 4\npassed over: worksheet 'Scores', row 2\n" in told
 
 
 def test_a_formula_that_failed_is_a_problem(pinset, league):
@@ -227,8 +228,10 @@ def test_a_sheet_is_measured_however_its_tags_are_written(cells, extent):
 
 
 def test_a_sheet_past_a_limit_does_not_stop_another(pinset, data):
-    run = pinset("bowlers", data / "sheets/wide_notes_sheet.xlsx")
-    assert (run.status, run.column("games"), run.column("average")) == (0, ["3"], ["160"])
+    book = data / "sheets/wide_notes_sheet.xlsx"
+    for path in (book, edited(book, "in.xlsx", b'"Scores"', b'"Spring"')):  # by name, and by search
+        run = pinset("bowlers", path)
+        assert (run.status, run.column("games"), run.column("average")) == (0, ["3"], ["160"])
     assert "not read: worksheet " in run.err
 
 
@@ -239,7 +242,8 @@ def test_a_vast_sheet_in_ods_does_not_stop_another(pinset, data):
         b"office:value='1'/></table:table-row></table:table>"
     )
     end = b"</office:spreadsheet>"
-    run = pinset("score", edited(data / "workbooks/league.ods", "in.ods", end, vast + end))
+    unnamed = edited(data / "workbooks/league.ods", "spring.ods", b'"Scores"', b'"Spring"')
+    run = pinset("score", edited(unnamed, "in.ods", end, vast + end))
     assert run.column("score_2") == ["160", "", "170"]
     assert "not read: worksheet 'Far'" in run.err
 

@@ -81,7 +81,7 @@ def check_standings(table, part):
         assert row["place"] == 1 + sum(key > (row["points"], row["handicap_pins"]) for key in keys)
 
 
-@pytest.mark.filterwarnings("ignore:.*note")
+@pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize("seed", range(30))
 def test_random_seasons_under_random_settings_agree_with_the_plain_loop(tmp_path, seed):
     league = random_league(random.Random(seed))
