@@ -62,7 +62,7 @@ def finding(rows: pl.DataFrame, *, log: bool) -> str:
     return f"At least nine games in ten score {span}"
 
 
-def in_words(number: Decimal) -> str:
+def large_number(number: Decimal) -> str:
     """From a million up, to two digits."""
     if number < 10**6:
         return f"{number:,.0f}"
@@ -84,7 +84,7 @@ def times(most: float, least: float) -> str:
         return f"{float(ratio):.3g}"
     if ratio > UNNAMED:
         return "over a trillion trillion trillion"
-    return in_words(ratio) if ratio < 10**6 else f"about {in_words(ratio)}"
+    return large_number(ratio) if ratio < 10**6 else f"about {large_number(ratio)}"
 
 
 def log_share(rows: pl.DataFrame) -> alt.Y:
@@ -96,7 +96,7 @@ def log_share(rows: pl.DataFrame) -> alt.Y:
     if step > 1:  # from one named number to the next
         step = 3 * math.ceil(step / 3)
     ticks = [power for power in range(top, bottom - 1, -1) if power % step == 0]
-    words = {str(-power): f"1 in {in_words(Decimal(10) ** -power)}" for power in ticks}
+    words = {str(-power): f"1 in {large_number(Decimal(10) ** -power)}" for power in ticks}
     return alt.Y(
         "probability:Q",
         title="Share of games (log scale)",

@@ -29,7 +29,7 @@ class Records(TypedDict):
     rows: list[tuple[Any, ...]]
 
 
-class Week(TypedDict):
+class NamedWeek(TypedDict):
     name: str
     words: str
     """Such as "week 6, 13 October 2026"."""
@@ -39,7 +39,7 @@ class Week(TypedDict):
 
 class TeamViews(TypedDict):
     teams: list[str]
-    weeks: list[Week]
+    weeks: list[NamedWeek]
     is_scratch: bool
     rosters: Records
     results: Records
@@ -59,7 +59,7 @@ def lanes_of(league: Season) -> pl.DataFrame:
     return both_ways(league.matches).select(*SIDE, pl.col("lanes").cast(pl.String)).unique(SIDE)
 
 
-def results_of(league: Season) -> pl.DataFrame:
+def noted_results(league: Season) -> pl.DataFrame:
     """`matches_table`, with the lanes, the games won and lost, and a note on what is unusual."""
     is_forfeited = ~pl.col("is_played")
     forfeits = (
@@ -112,7 +112,7 @@ def to_come(league: Season) -> pl.DataFrame:
     return with_week_names(table, league)
 
 
-def weeks_of(league: Season) -> Iterator[Week]:
+def named_weeks(league: Season) -> Iterator[NamedWeek]:
     calendar, bowled = league.book.calendar, set(league.results["week"])
     for number, (name, day) in enumerate(zip(calendar.names, calendar.days, strict=True)):
         yield {
@@ -134,10 +134,10 @@ def team_views(league: Season) -> TeamViews:
     book = league.book
     return {
         "teams": book.teams,
-        "weeks": list(weeks_of(league)),
+        "weeks": list(named_weeks(league)),
         "is_scratch": book.is_scratch,
         "rosters": records(rosters_of(league)),
-        "results": records(results_of(league)),
+        "results": records(noted_results(league)),
         "recaps": records(recap_table(league).drop("position", "absent")),
         "to_come": records(to_come(league)),
         "race": records(race_table(league)),

@@ -59,7 +59,7 @@ def of_teams(
     )
 
 
-def latest_week(league: Season) -> str:
+def latest_name(league: Season) -> str:
     return league.book.calendar.names[league.latest or 0]
 
 
@@ -78,7 +78,7 @@ def standings_in(league: Season, weeks: range, key: str, title: str) -> PageTabl
 
 
 def standings(league: Season) -> PageTable:
-    title = f"Standings after {named_week(latest_week(league))}"
+    title = f"Standings after {named_week(latest_name(league))}"
     if len(league.parts) > 1:
         title += f", in part {len(league.parts)} of the season"
     return standings_in(league, league.parts[-1], "standings", title)
@@ -113,8 +113,8 @@ def title_odds(league: Season) -> PageTable | None:
 
 
 def latest_matches(league: Season) -> PageTable:
-    table = matches_table(league).filter(pl.col("week").cast(pl.String) == latest_week(league))
-    title = f"Matches of {named_week(latest_week(league))}"
+    table = matches_table(league).filter(pl.col("week").cast(pl.String) == latest_name(league))
+    title = f"Matches of {named_week(latest_name(league))}"
     note = "Pins are scratch." if league.book.is_scratch else "Pins are with handicap."
     first = ["team", "opponent", "points"]
     rows = table.select(*first, pl.exclude("week", *first))

@@ -71,3 +71,8 @@ function findName(names, wanted) {
   }
   return -1;
 }
+
+function asOrdinal(place) {
+  const endings = { one: "st", two: "nd", few: "rd", other: "th" };
+  return place + endings[new Intl.PluralRules("en", { type: "ordinal" }).select(place)];
+}

@@ -4,11 +4,6 @@ const isKnown = (value) => value !== null && value !== undefined;
 const inFigures = (number) => number.toLocaleString("en", { maximumFractionDigits: 3 });
 const inPoints = (points) => `${inFigures(points)} point${points === 1 ? "" : "s"}`;
 
-function asOrdinal(place) {
-  const endings = { one: "st", two: "nd", few: "rd", other: "th" };
-  return place + endings[new Intl.PluralRules("en", { type: "ordinal" }).select(place)];
-}
-
 // A column has a `heading` and a `value` for each row, and may `show` a row as more than its value.
 // The first column names the rows. One that has nothing in it is left out.
 function fillTable(table, allColumns, rows, totals = []) {
