@@ -59,6 +59,7 @@ def test_dates_that_cannot_be_read_keep_the_files_order(tmp_path, dates, why):
         (dated("week", 1, 2, 1, 2), [101, 103, 102, 104], "by week"),
         (dated("date;week", "1/2/24;2", "2/1/24;1"), [102, 101], "by week"),
         (dated("week", "3 of 12", "Wk 2 - Sep 15", "1st"), [103, 102, 101], "by week"),
+        (dated("week", 3, "Week 2 Marathon", "Wk 1 - 15 Okt"), [103, 102, 101], "by week"),
         (dated("week", "Woche 10", "Woche 9", "Finale 1"), [102, 101, 103], "'Finale 1' is taken"),
         (dated("week", 3, "Position 2", 1), [103, 102, 101], "'Position 2' is taken as week 2"),
         (dated("week", "Playoff 2", "Playoff 1", 1, 2), [103, 104, 102, 101], "follow the other"),

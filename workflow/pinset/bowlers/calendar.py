@@ -17,20 +17,18 @@ from typing import NamedTuple
 
 import polars as pl
 
-from pinset.files.cells import is_date
+from pinset.files.cells import MONTH, NTH, TIME_OF_DAY, is_date
 from pinset.files.names import keys_of, listed, tidy_name
 
 TIMES = ["season", "week", "date"]
-TIME_OF_DAY = r"(?i)[ ,T]+(?:at )?[0-9]{1,2}:[0-9]{2}.*$"
 MOST_DATES = 50_000
 """More than a century has, so such a column holds something else."""
 
 WORDS_FOR_WEEK = {"", "week", "wk", "w"}
-MONTH = r"\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 DAYS_IN_A_LABEL = (
     r"\d{1,4}-\d{1,2}-\d{1,4}|\d{1,4}[/.]\d{1,2}(?:[/.]\d{1,4})?",
-    rf"(?i){MONTH}\W*\d{{1,2}}(?:st|nd|rd|th)?\b(?:\W*\d{{4}})?",
-    rf"(?i)\d{{1,2}}(?:st|nd|rd|th)?\W*{MONTH}(?:\W*\d{{4}})?",
+    rf"(?i)\b{MONTH}\W*{NTH}\b(?:\W*\d{{4}})?",
+    rf"(?i)\b{NTH}\W*{MONTH}(?![^\W\d])(?:\W*\d{{4}})?",
 )
 """Tried in turn, so that the 2 of "Week 2 Sep 15" stays the week."""
 IN_THE_FILE = "in the order of the file"

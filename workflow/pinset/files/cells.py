@@ -37,9 +37,11 @@ DATE_FORMS = [
     f"{MONTH}[-/. ]+{ANY_YEAR}",
     rf"{DAY}[-/. ]+[^\W\d]{{3,}}[-/. ]+{YEAR}",  # a month in another language
 ]
-TIME = r"[ T,]+[0-9]{1,2}(?::[0-9].*| ?[ap]m)"
-DATE = rf"(?i)^\s*(?:{'|'.join(DATE_FORMS)})(?:{TIME})?\s*$"
-"""Python and Polars both read this pattern."""
+TIME_OF_DAY = r"(?i:[ ,T]+(?:at )?[0-9]{1,2}:[0-9].*)"
+HOUR = r"[ ,T]+[0-9]{1,2} ?[ap]m"
+"""Unlike a time of day it is never cut off a date, since it may be the day, as in Sep 15 PM."""
+DATE = rf"(?i)^\s*(?:{'|'.join(DATE_FORMS)})(?:{TIME_OF_DAY}|{HOUR})?\s*$"
+"""Python and Polars both read these patterns."""
 
 LONGEST_QUOTE = 40
 

@@ -9,7 +9,6 @@ import numpy as np
 import polars as pl
 
 from pinset.bowlers.calendar import (
-    TIME_OF_DAY,
     WORDS_FOR_WEEK,
     Calendar,
     When,
@@ -24,6 +23,7 @@ from pinset.bowlers.forecast import LONGEST_SERIES
 from pinset.bowlers.handicaps import average_of
 from pinset.bowlers.history import Bowlers, Sheet
 from pinset.bowling.rules import Rules, top_score
+from pinset.files.cells import TIME_OF_DAY
 from pinset.files.errors import InputError
 from pinset.files.names import (
     keys_of,
