@@ -159,6 +159,13 @@ def test_an_unfit_request_is_refused_and_writes_nothing(pinset, arguments, cause
     assert list(Path().iterdir()) == [Path("roster.csv")]
 
 
+@pytest.mark.parametrize("name", ["Bye", "None", "2nd", "1st Place"])
+def test_a_name_that_a_schedule_takes_for_no_team_is_refused(pinset, name):
+    Path("roster.csv").write_text(f"Team,Bowler\nCats,Bowler A\n{name},Bowler B\n")
+    run = pinset("start", "book.xlsx", "--roster", "roster.csv", "--weeks", 3)
+    assert run.status == 2 and f"cannot have a team named {name!r}" in run.err
+
+
 def test_no_file_or_link_is_overwritten(pinset):
     Path("book.xlsx").write_text("a season")
     Path("link.xlsx").symlink_to("gone.xlsx")

@@ -7,7 +7,7 @@ import polars as pl
 from pinset.bowling.machine import machine
 from pinset.bowling.rules import Ball, Position, Rules
 
-Shot = tuple[int, int, int, bool, bool]
+ShotKind = tuple[int, int, int, bool, bool]
 SHOT_SCHEMA = pl.Schema(
     {
         "thrown": pl.Int64(),
@@ -19,7 +19,7 @@ SHOT_SCHEMA = pl.Schema(
 )
 
 
-def shot_of(at: Position, ball: Ball) -> Shot:
+def shot_kind(at: Position, ball: Ball) -> ShotKind:
     return at.thrown, at.standing, ball.pins, ball.strike, ball.spare
 
 
@@ -28,8 +28,8 @@ def marks_its_frame(at: Position, ball: Ball) -> bool:
 
 
 @cache
-def shot_numbers(rules: Rules) -> dict[Shot, int]:
-    shots = dict.fromkeys(shot_of(at, ball) for at, ball in machine(rules).balls.values())
+def shot_numbers(rules: Rules) -> dict[ShotKind, int]:
+    shots = dict.fromkeys(shot_kind(at, ball) for at, ball in machine(rules).balls.values())
     return {shot: number for number, shot in enumerate(shots)}
 
 
@@ -44,7 +44,7 @@ def shot_tables(rules: Rules) -> tuple[pl.Series, pl.Series]:
     """The machine's tables of each ball's shot, and of whether it marks its frame."""
     compiled, numbers = machine(rules), shot_numbers(rules)
     return (
-        compiled.table(lambda at, ball: numbers[shot_of(at, ball)], pl.UInt16, no_ball=None),
+        compiled.table(lambda at, ball: numbers[shot_kind(at, ball)], pl.UInt16, no_ball=None),
         compiled.table(lambda at, ball: int(marks_its_frame(at, ball)), pl.UInt8),
     )
 

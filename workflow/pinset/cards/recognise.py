@@ -22,6 +22,7 @@ from pinset.cards.words import (
 )
 from pinset.files.errors import InputError
 from pinset.files.names import (
+    NO_HEADING,
     count_named,
     first_named,
     key,
@@ -135,8 +136,6 @@ NUMBERED_CARD = f"(?:card|c){N}"
 ONE_CARD = ["card", "cards", "code"]
 ANSWER_NAMES = ["answer", "claim", "myanswer", "youranswer", "studentanswer"]
 GROUP_ENDINGS = ["", "id", "no", "num", "number"]
-NO_HEADING = "(?:(?:extra|column|unnamed)[0-9]+)?"
-"""A blank, or what pinset and other programs write in place of one."""
 
 
 def names_for(attribute: str) -> list[str]:

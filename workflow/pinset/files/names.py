@@ -12,6 +12,8 @@ from pinset.files.errors import InputError, printable
 from pinset.files.writers import unescaped
 
 KEPT = "input_"
+NO_HEADING = "(?:(?:extra|column|unnamed)[0-9]+)?"
+"""The key of a blank heading, or of what pinset and other programs write in place of one."""
 
 
 def tidy_name(cell: str) -> str:

@@ -19,13 +19,12 @@ from pinset.files.atomic import atomic, check_new
 from pinset.files.errors import InputError, past_limit, printable
 from pinset.files.names import key, keys_of, listed
 from pinset.files.worksheets import LONGEST_CELL, Value, from_text, open_workbook, width_of
+from pinset.leagues.book import BYE, NO_OPPONENT, PLACE
 from pinset.leagues.settings import read_roster
 from pinset.options import FLAG, SETTING, Options, declared, whole_from
 from pinset.recognition.words import ABSENCE, ABSENT_LETTERS
 
-VACANT, BYE = "Vacant", "Bye"
-NO_TEAM = r"bye|[0-9]+(?:st|nd|rd|th)"
-"""What a schedule takes for a week off, or for a place in a position round."""
+VACANT = "Vacant"
 REPLACEMENT = ("Replaced by", "From week")
 USUAL_GAMES = 3
 MOST_ROWS = 100_000
@@ -166,7 +165,7 @@ def given_roster(options: Options) -> Roster:
     for team_key, (team, name, average, group, *others) in zip(
         keys_of(rows["team"]), cells, strict=True
     ):
-        if re.fullmatch(NO_TEAM, team_key):
+        if team and (re.match(NO_OPPONENT, team) or re.match(PLACE, team)):
             raise InputError(f"{table.source}: a schedule cannot have a team named {team!r}")
         members = teams.setdefault(team_key, Team(team, [])).members if team else spares
         if name:

@@ -13,7 +13,16 @@ from pinset.bowling.notation import marks_in
 from pinset.bowling.rules import Rules, ball_slots
 from pinset.files.cells import is_date, whole_number
 from pinset.files.errors import InputError
-from pinset.files.names import first_named, key, listed, made_room, named, numbered, own_places
+from pinset.files.names import (
+    NO_HEADING,
+    first_named,
+    key,
+    listed,
+    made_room,
+    named,
+    numbered,
+    own_places,
+)
 from pinset.files.roles import IGNORE, UNHEADED, Places, chosen_places, names_in
 from pinset.files.table import Row, Table, TableKind
 from pinset.options import GAME_LAYOUTS, Options
@@ -69,7 +78,6 @@ from pinset.recognition.words import read_attendance, read_substitute
 
 TAKEN = "?taken"
 """Stands for the heading of a column that has its role, so that no pattern finds it again."""
-NO_HEADING = r"|extra\d+|column\d+|unnamed\d+"
 GAME_NUMBER = r"(?i)(?:game|gm?|no\.?|#)?\s*\d{1,6}"
 GAME_ROLES = {"game", "bowler_game", "score", *BALL_ROLES}
 BALL_PATTERNS = {
