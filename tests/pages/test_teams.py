@@ -212,6 +212,9 @@ def test_the_race_picks_out_the_open_team_and_is_read_by_keys(season_page, open_
     page.get_by_label("Pick out").select_option("Team 5")
     expect(figure.locator("h3")).to_have_text(f"Team 5 is 1st of 5, {behind} points ahead")
     assert len(saved_rows(figure)) == 1 + 5 * 2
+    page.get_by_label("Pick out").select_option("Team 2")
+    figure.locator("h3").get_by_role("link", name="Team 5").click()
+    expect(page.locator("#team h2")).to_have_text("Team 5")
 
 
 def test_the_settings_parts_and_leaders_are_stated_in_plain_cells(season_page, open_report, table):
@@ -281,6 +284,10 @@ def test_a_match_that_waits_says_so(small_league):
     assert shown(page.locator("#results"), "Points", "Note")[4:] == [("", "Postponed")] * 2
     page.get_by_label("Week", exact=True).select_option("2")
     assert shown(page.locator("#results"), "Points", "Note")[4:] == [("", "Waiting for scores")] * 2
+    waiting = dict(shown(page.locator("#standings"), "Team", "Waiting for"))
+    assert waiting["Team 6"] == "week 1 against Team 5; week 2 against Team 4"
+    page.locator("#standings td").get_by_role("link", name="Team 4").click()
+    expect(page.locator("#team h2")).to_have_text("Team 4")
 
 
 def test_a_team_named_in_two_matches_is_listed_once(page_of, open_report, tmp_path):

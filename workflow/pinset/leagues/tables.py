@@ -1,5 +1,6 @@
 """The third step: a season's tables, and writing them out."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from pathlib import Path
@@ -58,18 +59,28 @@ def with_week_names(table: pl.DataFrame, season: Season) -> pl.DataFrame:
     return table.with_columns(week=names.gather(table["week"]))
 
 
+def waiting_for(season: Season, weeks: range) -> dict[str, list[str]]:
+    """Each team's matches that have no points yet, as a sentence in pieces, so that a page can
+    link an opponent's name."""
+    results = season.results.filter("waits", week.is_between(weeks.start, weeks.stop - 1))
+    pieces = defaultdict[str, list[str]](list)
+    for when, name, opponent in with_week_names(results, season)[*SIDE, "opponent"].rows():
+        pieces[name] += ["; "] if pieces[name] else []
+        pieces[name] += [f"week {when} against ", opponent] if opponent else [f"week {when}"]
+    return pieces
+
+
 def standings_of(season: Season, weeks: range) -> pl.DataFrame:
     """Teams rank by points, and then by pins with handicap."""
     book, in_weeks = season.book, week.is_between(weeks.start, weeks.stop - 1)
     games = team_games(season).filter(in_weeks, "is_played")
-    results = with_week_names(season.results.filter(in_weeks), season)
-    against = pl.concat_str(
-        pl.format("week {}", week), "opponent", separator=" against ", ignore_nulls=True
+    pieces = waiting_for(season, weeks)
+    waiting = ["".join(pieces.get(name, "")) or None for name in book.teams]
+    table = pl.DataFrame(
+        [book.teams, waiting], {"team": pl.String, "waiting": pl.String}, orient="col"
     )
-    waiting = against.filter("waits").str.join("; ").replace("", None)
-    table = pl.Series("team", book.teams, pl.String).to_frame()
     for figures in (
-        results.group_by("team").agg(pl.sum(*OF_MATCHES).round(3), waiting=waiting),
+        season.results.filter(in_weeks).group_by("team").agg(pl.sum(*OF_MATCHES).round(3)),
         figures_of(games, "team", scratch, season),
         games.group_by("team").agg(handicap_pins=with_handicap.sum()),
     ):

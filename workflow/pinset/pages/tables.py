@@ -7,7 +7,9 @@ import polars as pl
 
 from pinset.bowlers.odds import percent
 
-Form = Callable[[Any], str]
+Text = str | list[str]
+"""A sentence comes in pieces, so that a name in it can be a link."""
+Form = Callable[[Any], Text]
 WHOLE: Form = "{:,}".format
 TENTHS: Form = "{:.1f}".format
 POINTS: Form = "{:,g}".format
@@ -29,7 +31,7 @@ HEADINGS: dict[str, tuple[str, Form]] = {
     "games_won": ("Won", POINTS),
     "games_lost": ("Lost", POINTS),
     "handicap_pins": ("With handicap", WHOLE),
-    "waiting": ("Waiting for", str),
+    "waiting": ("Waiting for", list),
     "game_chance": ("Chance in a game", percent),
     "expected_points": ("Expected points", TENTHS),
     "line": ("Line", str),
@@ -55,7 +57,7 @@ class PageTable(TypedDict):
     columns: list[Column]
     name_column: int
     """The column that names each row, and stays in view."""
-    rows: list[list[tuple[str, float | None]]]
+    rows: list[list[tuple[Text, float | None]]]
     """Each cell's text and, if that is not plainly its number, the number."""
 
 
@@ -64,7 +66,7 @@ def heading_of(column: pl.Series) -> tuple[str, Form]:
     return HEADINGS.get(column.name, usual)
 
 
-def cell(value: Any, form: Form) -> tuple[str, float | None]:
+def cell(value: Any, form: Form) -> tuple[Text, float | None]:
     text = "" if value is None else form(value)
     if not isinstance(value, int | float) or text == str(value):
         return text, None
@@ -73,7 +75,7 @@ def cell(value: Any, form: Form) -> tuple[str, float | None]:
 
 
 def links_of(column: pl.Series, view: View, names: Iterable[str]) -> dict[str, View]:
-    present = set(column)
+    present = set(column.explode(empty_as_null=False) if column.dtype == pl.List else column)
     return {name: view for name in names if name in present}
 
 

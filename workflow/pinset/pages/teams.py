@@ -12,6 +12,7 @@ from pinset.leagues.tables import (
     matches_table,
     odds_table,
     standings_of,
+    waiting_for,
     with_week_names,
 )
 from pinset.leagues.title import title_note, title_table
@@ -47,16 +48,9 @@ def of_teams(
     league: Season, key: str, title: str, rows: pl.DataFrame, note: str, **more: Any
 ) -> PageTable:
     """A table with a row for each team, in which each team's name leads to its view."""
-    teams = league.book.teams
-    return page_table(
-        key,
-        title,
-        rows,
-        "team",
-        note,
-        links={"team": ("team", teams), "opponent": ("team", teams)},
-        **more,
-    )
+    to_teams: tuple[View, list[str]] = "team", league.book.teams
+    links = dict.fromkeys(["team", "opponent", "waiting"], to_teams)
+    return page_table(key, title, rows, "team", note, links=links, **more)
 
 
 def latest_name(league: Season) -> str:
@@ -71,7 +65,8 @@ def standings_in(league: Season, weeks: range, key: str, title: str) -> PageTabl
         table, note = table.drop("handicap_pins"), f"Teams rank by {order}. There are no handicaps."
     if table["waiting"].count():
         note += " A match that waits has no points until its scores are entered or mended."
-    table = table.select(pl.exclude("waiting"), "waiting")
+    waiting = map(waiting_for(league, weeks).get, table["team"])
+    table = table.drop("waiting").with_columns(pl.Series("waiting", waiting, pl.List(pl.String)))
     return of_teams(
         league, key, title, table, note, headings={"points_lost": ("Points lost", POINTS)}
     )

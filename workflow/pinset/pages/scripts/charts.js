@@ -39,7 +39,7 @@ class Chart {
 
   // For a chart whose data the page supplies. `owner` goes before the title of a saved picture.
   show({ finding, datasets, ...values }) {
-    this.heading.textContent = finding;
+    this.heading.replaceChildren(...[finding].flat());
     Object.assign(this, values).spec.datasets = datasets;
     this.listValues();
     this.draw();

@@ -117,9 +117,9 @@ function raceChart(league, chosen) {
   const now = of(chosen).at(-1);
   const next = points.filter((row) => row.is_latest && row.team !== chosen).map((row) => row.behind);
   const lead = next.length && !now.behind ? Math.min(...next) : 0;
-  let finding = `${chosen} is ${asOrdinal(now.place)} of ${league.teams.length}`;
-  if (hasPoints && now.behind) finding += `, ${inPoints(now.behind)} behind ${leader}`;
-  else if (hasPoints && next.length) finding += lead ? `, ${inPoints(lead)} ahead` : ", level on points at the top";
+  const finding = [league.teamLink(chosen), ` is ${asOrdinal(now.place)} of ${league.teams.length}`];
+  if (hasPoints && now.behind) finding.push(`, ${inPoints(now.behind)} behind `, league.teamLink(leader));
+  else if (hasPoints && next.length) finding.push(lead ? `, ${inPoints(lead)} ahead` : ", level on points at the top");
   // The keys read the chosen team's weeks first, and then the others' in order of place.
   const others = points.filter((row) => row.is_latest && row.team !== chosen).sort((a, b) => a.place - b.place);
   const inOrder = [now, ...others].flatMap(({ team }) => of(team));
@@ -182,7 +182,7 @@ function recapTable(league, side) {
   return element("div", [frame, sign]);
 }
 
-// The recap of the `chosen` team's match is open.
+// The recap of the `chosen` team's match is open. Its title is a button, so its links are inside.
 function recapOf(league, sides, chosen) {
   const [{ lanes, has_bye }] = sides;
   const title = sides.map(({ team }) => team).join(" against ") + (has_bye ? ": Bye" : "");
@@ -314,7 +314,6 @@ function setUpLeague(section, charts) {
   address.follow(`${prefix}team`, (name) => {
     const team = league.teamNamed(name) ?? league.leader;
     league.part("race-team").value = team;
-    section.querySelector(".to-team").replaceChildren("See the season of ", league.teamLink(team), ".");
     charts.get(section.querySelector("figure")).show(raceChart(league, team));
   });
   const weeks = league.bowled.map(({ name, day }) => [name, day ? `${name} (${day})` : name]);
