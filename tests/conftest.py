@@ -9,6 +9,7 @@ import re
 import shutil
 import subprocess
 from contextlib import suppress
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,6 +25,11 @@ def pytest_xdist_auto_num_workers(config):
     """The whole suite takes up to four cores. Chosen tests run sooner without workers."""
     is_whole = config.args_source == config.ArgsSource.TESTPATHS and not config.option.keyword
     return min(os.cpu_count() or 1, 4) if is_whole else 0
+
+
+def pytest_sessionstart():
+    """Where Python is set to keep no bytecode, each job and command would compile it anew."""
+    compileall.compile_dir(ROOT / "workflow/pinset", quiet=1)
 
 
 class Run(NamedTuple):
@@ -124,7 +130,6 @@ def built(build_once):
         for part in ("config", "examples", "workflow"):
             shutil.copytree(ROOT / part, folder / part)
         shutil.copy(ROOT / "Snakefile", folder)
-        compileall.compile_dir(folder / "workflow/pinset", quiet=1)  # or each job might do it anew
 
     return build_once("built", copy)
 
@@ -166,15 +171,21 @@ def browser():
         yield playwright.chromium.launch(executable_path=program)
 
 
+@pytest.fixture(scope="session")
+def window(browser):
+    """One for each kind of device, as a window takes longer to open than a tab. A page keeps
+    nothing in it."""
+    return cache(partial(browser.new_context, offline=True))
+
+
 @pytest.fixture
-def open_report(browser):
+def open_report(window):
     """Opens a page offline. Anything in the console, a dialog or a request fails the test."""
-    faults, contexts = [], []
+    faults, pages = [], []
 
     def open_page(path, width=1200, state="", **device):
-        size = {"width": width, "height": 800}
-        contexts.append(browser.new_context(offline=True, viewport=size, **device))
-        page = contexts[-1].new_page()
+        pages.append(page := window(**device).new_page())
+        page.set_viewport_size({"width": width, "height": 800})
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda message: faults.append(message.text))
         page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
@@ -190,6 +201,6 @@ def open_report(browser):
         return page
 
     yield open_page
-    for context in contexts:
-        context.close()
+    for page in pages:
+        page.close()
     assert not faults

@@ -39,7 +39,8 @@ def test_one_declaration_makes_a_flag_a_keyword_a_key_and_a_row_of_the_docs(monk
         lane_fee: Annotated[int, Option(options.WHOLE, ["league"], "a made-up option")] = 4
 
     monkeypatch.setattr(options, "Options", More)
-    assert cli.parser().parse_args(["league", "a.csv", "--lane-fee", "7"]).lane_fee == "7"
+    argv = ["league", "a.csv", "--lane-fee", "7"]
+    assert cli.parser(argv).parse_args(argv).lane_fee == "7"
     assert options_for("league", KEYWORD, {"lane_fee": "7"}).lane_fee == 7
     with pytest.raises(ValueError, match="lane_fee must be a whole number"):
         api.league_tables("absent.csv", lane_fee="x")

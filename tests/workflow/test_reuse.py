@@ -60,7 +60,6 @@ def test_a_wheel_builds_the_same_bytes_in_an_empty_folder(root, built, tmp_path,
     assert str(tmp_path / "site/pinset_pipeline/examples/league.csv") in run.stderr
     made = [path.relative_to(folder) for path in folder.glob("results/[a-z]*/**/*.*")]
     assert {path.parts[1] for path in made} == {"games", "bowlers", "leagues", "triples", "set"}
-    made.remove(Path("results/leagues/tuesday/league.xlsx"))  # it holds the time of writing
     assert [p for p in made if (folder / p).read_bytes() != (built / p).read_bytes()] == []
     page = open_report(folder / "results/report.html")
     assert page.locator("#counts, [href='#counts']").count() == 0

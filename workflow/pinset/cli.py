@@ -289,7 +289,8 @@ def add_flag(command: Parser, option: Declared) -> None:
     command.add_argument(*option.flags, dest=option.name, help=words, **how)
 
 
-def parser() -> Parser:
+def parser(argv: Sequence[str]) -> Parser:
+    """Only a command that is named gets its flags, since adding them all is slow."""
     root = Parser(
         prog="pinset",
         description="Count every bowling game exactly, score real ones, and judge Set cards.",
@@ -305,7 +306,7 @@ def parser() -> Parser:
         command.set_defaults(command=name)
         for argument in arguments:
             command.add_argument(argument, **ARGUMENTS[argument])
-        for option in declared(name, FLAG):
+        for option in declared(name, FLAG) if name in argv else []:
             add_flag(command, option)
     return root
 
@@ -316,9 +317,9 @@ def run(argv: Sequence[str]) -> int:
             run_snakemake(argv[1:])
         print(BUILD_HELP)
         return 0
-    arguments, unknown = parser().parse_known_args(argv)
+    arguments, unknown = parser(argv).parse_known_args(argv)
     if unknown:  # often the names of files, which argparse would print as they are
-        parser().error(printable(f"unrecognized arguments: {' '.join(unknown)}"))
+        parser(argv).error(printable(f"unrecognized arguments: {' '.join(unknown)}"))
     command = arguments.command
     given = {option.name: getattr(arguments, option.name) for option in declared(command, FLAG)}
     return COMMANDS[command].run(arguments, options_for(command, FLAG, given))
