@@ -36,17 +36,25 @@ def main() -> None:
         default=[],
         help="real totals and their rule set: forecast each game from the others",
     )
+    parser.add_argument(
+        "--season",
+        metavar="BOOK",
+        type=Path,
+        action="append",
+        default=[],
+        help="a real league's book of a finished season, for the title odds; may be repeated",
+    )
     arguments = parser.parse_args()
     totals = [path.resolve() for path in arguments.totals]
     left_out = [(Path(path).resolve(), rules) for path, rules in arguments.left_out]
+    real = arguments.games and arguments.games.resolve(), totals, left_out, arguments.season
     if unknown := set(arguments.suites) - set(suites.SUITES):
         parser.error(f"no suite is named {unknown.pop()!r}")
-    games = arguments.games and arguments.games.resolve()
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}\n")
     print("| measure | pinset | against | ratio | goal |\n|---|---|---|---|---|")
     for name in arguments.suites or suites.SUITES:
         with tempfile.TemporaryDirectory() as folder:
-            bench = Bench(Path(folder), arguments.scale, arguments.repeats, games, totals, left_out)
+            bench = Bench(Path(folder), arguments.scale, arguments.repeats, *real)
             for row in suites.SUITES[name](bench):
                 print(f"| {' | '.join(row)} |", flush=True)
 

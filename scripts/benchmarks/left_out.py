@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from benchmarks.backtest import marks_for
-from benchmarks.timing import Row
+from benchmarks.timing import Row, share_within
 from pinset.bowlers.forecast import Forecaster
 from pinset.bowlers.history import History, read_history
 from pinset.options import read_options
@@ -32,7 +32,6 @@ def each_left_out(history: History) -> pl.DataFrame:
 
 def left_out(path: Path, rules: str) -> Iterator[Row]:
     marks = each_left_out(read_history([path], read_options(rules=rules)))
-    inside = marks["inside"].sum() / len(marks)
-    missed = "" if LEAST <= inside <= MOST else ": MISSED"
+    inside = int(marks["inside"].sum()) / len(marks)
     what = f"{path.name}, {len(marks):,} games left out in turn: inside the 80% interval"
-    yield what, f"{inside:.1%}", "", "", f"{LEAST:.0%} to {MOST:.0%}{missed}"
+    yield share_within(what, inside, LEAST, MOST)

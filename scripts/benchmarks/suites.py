@@ -6,11 +6,13 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.backtest import backtest
+from benchmarks.directions import direction
 from benchmarks.folders import folders
 from benchmarks.left_out import left_out
 from benchmarks.samples import write_cards, write_games, write_league
 from benchmarks.six_games import six_games
 from benchmarks.timing import Bench, Row, at_most, faster, memory
+from benchmarks.title_odds import made_up_leagues, real_season
 from pinset.bowlers.history import read_history
 from pinset.options import read_options
 
@@ -86,6 +88,12 @@ def accuracy(bench: Bench) -> Iterator[Row]:
         yield from left_out(path, rules)
 
 
+def title(bench: Bench) -> Iterator[Row]:
+    yield from made_up_leagues()
+    for book in bench.seasons:
+        yield from real_season(book)
+
+
 def league(bench: Bench) -> Iterator[Row]:
     book = write_league(24, 36, bench.folder / "book.xlsx")
     what = "`league`, 24 teams of five for 36 weeks, every table"
@@ -154,5 +162,7 @@ SUITES: dict[str, Callable[[Bench], Iterator[Row]]] = {
         boards,
         peak,
         accuracy,
+        title,
+        direction,
     )
 }

@@ -46,6 +46,8 @@ class Bench:
     """Real histories of totals."""
     left_out: Sequence[tuple[Path, str]] = ()
     """Real totals in no order, each with the name of its rule set."""
+    seasons: Sequence[Path] = ()
+    """Real leagues' books, each of a finished season."""
 
     def rows(self, millions: float) -> int:
         return round(millions * 1e6 * self.scale)
@@ -100,6 +102,11 @@ def faster(what: str, ours: Cost, name: str, other: Cost, goal: float) -> Row:
     ratio = other.seconds / ours.seconds
     verdict = f"at least {goal:g}" + ": MISSED" * (ratio < goal)
     return *at_most(what, ours, name, other, goal)[:3], f"{ratio:.2f} times as fast", verdict
+
+
+def share_within(what: str, share: float, least: float, most: float) -> Row:
+    verdict = f"{least:.0%} to {most:.0%}" + ": MISSED" * (not least <= share <= most)
+    return what, f"{share:.1%}", "", "", verdict
 
 
 def memory(what: str, ours: Cost, goal: int) -> Row:

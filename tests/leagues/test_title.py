@@ -7,6 +7,7 @@ import openpyxl
 import polars as pl
 import pytest
 
+from benchmarks.title_odds import a_third_of_the_way, errors, made_up, share_inside
 from pinset import league_tables
 from pinset.leagues.tables import race_table, read_league
 from pinset.leagues.title import rounded_chances
@@ -14,45 +15,13 @@ from pinset.options import Options
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
-TEAMS, WEEKS = [f"Team {n}" for n in range(1, 9)], 21
-
-
-def made_up(seed):
-    """Eight teams of four, with averages from 105 to 215: the sheet and the schedule."""
-    rng = np.random.default_rng(seed)
-    averages = rng.uniform(105, 215, (len(TEAMS), 4))
-    nights = averages + rng.normal(0, 6, (WEEKS, *averages.shape))
-    scores = rng.normal(nights[..., None], 8 + 0.11 * nights[..., None], (*nights.shape, 3))
-    sheet = [
-        (week + 1, TEAMS[team], f"Bowler {team}{'ABCD'[seat]}", *games.tolist())
-        for week, team, seat in np.ndindex(nights.shape)
-        for games in [scores[week, team, seat].clip(20, 290).astype(int)]
-    ]
-    schedule = []
-    for week in range(WEEKS):
-        turn = week % (len(TEAMS) - 1)
-        order = [TEAMS[0], *TEAMS[1:][turn:], *TEAMS[1:][:turn]]
-        schedule += [(week + 1, order[n], order[-1 - n]) for n in range(len(TEAMS) // 2)]
-    return (
-        pl.DataFrame(sheet, ["week", "team", "bowler", "game1", "game2", "game3"], orient="row"),
-        pl.DataFrame(schedule, ["week", "team", "opponent"], orient="row"),
-    )
-
-
-@cache
-def forecasts_and_ends(leagues, **settings):
-    rows = []
-    for seed in range(leagues):
-        title = league_tables(*made_up(seed), through=WEEKS // 3, **settings)["title"]
-        ends = league_tables(*made_up(seed), **settings)["standings"].select("team", end="points")
-        rows.append(title.join(ends, "team").with_columns(seed=seed))
-    return pl.concat(rows)
+forecasts_and_ends = cache(a_third_of_the_way)
 
 
 @pytest.mark.parametrize("settings", [{}, {"handicap": "90:220", "bowler_points": "1:1"}])
 def test_a_third_of_the_way_in_the_range_holds_about_four_ends_in_five(settings):
     teams = forecasts_and_ends(12, **settings)
-    assert 0.74 <= teams["end"].is_between(teams["p10"], teams["p90"]).mean() <= 0.92
+    assert 0.74 <= share_inside(teams) <= 0.92
     assert teams.group_by("seed").agg(pl.sum("title_chance"))[:, 1].to_list() == pytest.approx(
         [1] * 12
     )
@@ -60,9 +29,7 @@ def test_a_third_of_the_way_in_the_range_holds_about_four_ends_in_five(settings)
 
 
 def test_in_scratch_leagues_the_expected_points_beat_calling_every_match_even():
-    teams = forecasts_and_ends(12)
-    even = teams["points"] + 2 * (WEEKS - WEEKS // 3)
-    ours, theirs = ((teams["end"] - said).abs().mean() for said in (teams["expected_points"], even))
+    ours, theirs = errors(forecasts_and_ends(12))
     assert ours <= 0.3 * theirs
 
 
