@@ -99,6 +99,17 @@ def test_a_slip_is_told_with_its_worksheet_and_row(book, old, new, status, messa
     assert run.status == status and message in run.err
 
 
+@pytest.mark.parametrize(
+    ("cells", "is_told"),
+    [("Bowler Z,2", False), (",", False), ("Bowler Z,", True), (",2", True), ("Z,week 2", True)],
+)
+def test_half_a_replacement_is_told(book, cells, is_told):
+    roster = ROSTER.replace("Member", "Member,Replaced by,From week")
+    run = book(roster=roster, old="Women,11", new=f"Women,11,{cells}")
+    assert run.status == 0 and run.err.count("no one is replaced") == is_told
+    assert ("worksheet 'roster', row 2: no one is replaced" in run.err) == is_told
+
+
 def test_outside_a_book_a_worksheet_that_is_not_understood_is_left_out_aloud(book):
     run = book(SETTINGS="", Schedule="Lane,One,Two\n1,Cats,Dogs")
     assert run.status == 0 and "not read: book.xlsx: worksheet 'Schedule'" in run.err

@@ -24,6 +24,7 @@ from pinset.files.errors import past_limit
 from pinset.files.names import listed
 from pinset.files.table import Numbering, problem_text
 from pinset.files.tally import Tally, counted
+from pinset.leagues.settings import REPLACEMENT
 
 if TYPE_CHECKING:
     from pinset.leagues.season import Season
@@ -237,6 +238,18 @@ def checked_against_roster(
         bowler=pl.when(~is_slip).then(bowler),
         substitute=bowler.is_not_null() & (pl.col("substitute") | pl.col("is_regular").is_null()),
     ).drop("meant", "is_regular")
+
+
+def check_replacements(roster: pl.DataFrame, audit: Audit) -> None:
+    """With only half of one filled in, the book leaves a newcomer's games under the old name."""
+    if set(REPLACEMENT) <= set(roster.columns):
+        newcomer, since = map(pl.col, REPLACEMENT)
+        has_week = since.cast(pl.Float64, strict=False).is_not_null()
+        is_begun = newcomer.is_not_null() | since.is_not_null()
+        audit.doubt(
+            roster.filter(is_begun, newcomer.is_null() | ~has_week),
+            f"no one is replaced until {REPLACEMENT[0]} has a name, and {REPLACEMENT[1]} a number",
+        )
 
 
 def check_scheduled_teams(

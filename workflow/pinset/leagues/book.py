@@ -37,6 +37,7 @@ from pinset.leagues.audit import (
     SPOT,
     Audit,
     both_ways,
+    check_replacements,
     check_scheduled_teams,
     checked_against_roster,
     checked_entries,
@@ -149,6 +150,7 @@ def read_book(sheets: Sequence[Sheet], stated: Stated) -> Book:
         *SPOT, *SCHEDULE.headings
     )
     roster = checked_roster(listed_rows(stated.roster, ROSTER, files, audit), options.rules, audit)
+    check_replacements(roster, audit)
     sheets, fixtures = in_one_season(sheets, fixtures, options.season)
 
     calendar, tables = with_weeks([*(said(sheet.games) for sheet in sheets), fixtures], audit)

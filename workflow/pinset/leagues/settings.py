@@ -35,6 +35,8 @@ from pinset.recognition.headings import AVERAGE, ENTERING_AVERAGE, NAMES, places
 
 MOST_ROWS = 100_000
 NO_TEAM = r"(?i)^\W*(?:subs?|substitutes?|spares?)?\W*$"
+REPLACEMENT = ("Replaced by", "From week")
+"""The roster's columns from which a new book's formulas name a newcomer."""
 AS_TEXT = "; if the spreadsheet made it a time, format the cell as text and type it again"
 
 

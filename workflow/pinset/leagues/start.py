@@ -20,12 +20,11 @@ from pinset.files.errors import InputError, past_limit, printable
 from pinset.files.names import key, keys_of, listed
 from pinset.files.worksheets import LONGEST_CELL, Value, from_text, open_workbook, width_of
 from pinset.leagues.book import BYE, NO_OPPONENT, PLACE
-from pinset.leagues.settings import read_roster
+from pinset.leagues.settings import REPLACEMENT, read_roster
 from pinset.options import FLAG, SETTING, Options, declared, whole_from
 from pinset.recognition.words import ABSENCE, ABSENT_LETTERS
 
 VACANT = "Vacant"
-REPLACEMENT = ("Replaced by", "From week")
 USUAL_GAMES = 3
 MOST_ROWS = 100_000
 """Of scores. A spreadsheet grows slow with more formulas than these hold."""
