@@ -89,6 +89,7 @@ def test_a_position_round_has_its_teams_once_the_week_before_counts(book):
         ),
         ("A,150,Women", "A,15O,Women", 1, "worksheet 'roster', row 2: '15O' is no average"),
         (",Spare S", ",Bowler A", 1, "row 6: 'Bowler A' has two entering averages"),
+        ("2026-09-14", "2026-09-31", 0, "dates are left out, as '2026-09-31' is not a whole date"),
         ("1st,2nd", "1st,3rd", 1, "'Schedule', row 3: the league has 2 teams"),
         ("1st,2nd", "Cats,Cats", 1, "'Schedule', row 3: 'Cats' plays itself in week 2"),
         ("110,110", "110,999", 1, "worksheet 'Scores', row 3: the recorded score '999'"),

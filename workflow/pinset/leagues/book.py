@@ -333,6 +333,9 @@ def with_weeks(tables: Sequence[pl.DataFrame], audit: Audit) -> tuple[Calendar, 
     calendar = calendar_of(whens, by_weeks=by_weeks)
     audit.weeks = calendar.names
     audit.assumptions += [text for text in calendar.assumptions if text not in audit.assumptions]
+    if schedule.has_weeks and schedule.has_dates and not calendar.tables[-1]["day"].count():
+        why = read_dates(when.date for when in schedule.numbers)
+        audit.assumptions.append(f"the schedule's dates are left out, as {why}")
     says_when = week.is_not_null() | pl.col("date").is_not_null()
     return calendar, [
         table.with_columns(
