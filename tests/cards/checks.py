@@ -5,10 +5,21 @@ import io
 import re
 from itertools import groupby
 
-from pinset.cards.deck import ATTRIBUTES
-
+ATTRIBUTES = {
+    "color": ["red", "purple", "green"],
+    "number": ["1", "2", "3"],
+    "shading": ["empty", "lined", "full"],
+    "shape": ["squiggle", "oval", "diamond"],
+}
+LONG_NOTE = "z" * 5_000
+"""A thousand rows with this are more than pinset reads at once."""
 WORDS = r"[\s,;\"']+".join(f"({'|'.join(words)})" for words in ATTRIBUTES.values())
 CARD_HEADING = r"(card|colou?r|number|count|shading|fill|shape|symbol|extra)[ _]?[0-9]*"
+
+
+def names(message, *parts):
+    """Whether a message has each of these lines, values or flags, whole."""
+    return all(re.search(rf"(?<!\w){re.escape(part)}(?!\w)", message) for part in parts)
 
 
 def is_refused(run):

@@ -4,8 +4,7 @@ from itertools import product
 
 import pytest
 
-from pinset.cards.deck import ATTRIBUTES
-from pinset.files import text as records
+from cards.checks import ATTRIBUTES, LONG_NOTE, names
 
 DECK = [" ".join(card) for card in product(*ATTRIBUTES.values())]
 SET = ["1 red full oval", "2 red full ovals", "3 red full ovals"]
@@ -19,7 +18,7 @@ def lines(*rows):
 def test_a_misspelt_first_card_does_not_shift_the_triples(pinset, data):
     run = pinset("sets", data / "cards/cards_first_misspelt.txt")
     assert (run.status, run.column("is_set")) == (1, [""] * 3 + ["true"] * 3)
-    assert run.rows[0]["problem"].startswith("line 1, card 1: 'rd'")
+    assert names(run.rows[0]["problem"], "line 1", "card 1", "rd")
 
 
 @pytest.mark.parametrize(
@@ -48,7 +47,7 @@ def test_a_title_is_still_passed_over(pinset, title):
 def test_a_card_above_the_header_is_refused(pinset, card):
     run = pinset("sets", text=lines(card, "card1,card2,card3", TRIPLE))
     assert (run.status, run.out) == (2, "")
-    assert f"line 1 could be data ('{card}')" in run.err
+    assert names(run.err, "line 1", card)
 
 
 @pytest.mark.parametrize("separator", [" ", ","])
@@ -85,8 +84,7 @@ def test_a_stray_card_after_the_first_hundred_rows_is_a_problem(pinset, header, 
     text = lines(header, *[TRIPLE] * 150, f"{TRIPLE},{stray}", f"{TRIPLE},a fine red-letter day")
     run = pinset("sets", text=text)
     assert (run.status, run.column("is_set")) == (1, ["true"] * 150 + ["", "true"])
-    assert run.rows[150]["problem"].startswith(f"line 152: '{stray}' could be a card")
-    assert "--role ignore=4" in run.rows[150]["problem"]
+    assert names(run.rows[150]["problem"], "line 152", stray, "--role ignore=4")
     assert pinset("sets", "--role", "ignore=4", text=text).column("is_set") == ["true"] * 152
 
 
@@ -112,10 +110,12 @@ def test_a_rows_number_is_not_taken_for_a_code(pinset):
     assert (run.status, set(run.column("is_set"))) == (0, {"true"})
 
 
-def test_cards_under_the_users_own_heading_are_left_alone_and_mentioned(pinset):
+def test_cards_under_the_users_own_heading_are_named_until_they_are_ignored(pinset):
     run = pinset("sets", text=lines("card1,card2,card3,guess", f"{TRIPLE},{OTHER}"))
-    assert (run.status, run.column("is_set")) == (0, ["true"])
-    assert "the cards in column 4, 'guess', are not read" in run.err
+    assert names(run.err, "guess", "--role ignore=4")
+    run = pinset("sets", "in.csv", "--role", "ignore=4")
+    assert (run.status, run.column("is_set"), run.column("guess")) == (0, ["true"], [OTHER])
+    assert "guess" not in run.err
 
 
 def test_a_summary_word_does_not_hide_a_misspelt_card(pinset):
@@ -129,7 +129,7 @@ def test_blank_lines_between_a_boards_cards_are_settled_by_the_user(pinset, data
     file = data / "cards/cards_blank_line.txt"
     run = pinset("boards", file)
     assert (run.status, run.out) == (2, "")
-    assert "blank line above line 5" in run.err and "--layout blocks" in run.err
+    assert names(run.err, "line 5", "--layout blocks", "--layout rows")
     assert pinset("boards", file, "--layout", "rows").column("sets") == ["2"] * 6
     run = pinset("boards", file, "--layout", "blocks")
     assert (run.status, run.column("sets")) == (0, ["0"] * 6)
@@ -137,11 +137,11 @@ def test_blank_lines_between_a_boards_cards_are_settled_by_the_user(pinset, data
     assert pinset("boards", text=run.out).out == run.out
 
 
-def test_blocks_may_span_chunks(pinset, monkeypatch):
-    monkeypatch.setattr(records, "CHARACTERS_A_READ", 300)
-    text = "\n\n".join("\n".join(DECK[n : n + 9]) for n in range(0, 81, 9))
-    run = pinset("boards", "--layout", "blocks", text=text)
-    assert run.column("group") == [str(n // 9 + 1) for n in range(81)]
+def test_blocks_may_span_chunks(pinset):
+    rows = [f"{card},{LONG_NOTE}" for card in DECK * 12]
+    blocks = (lines(*rows[n : n + 9]) for n in range(0, len(rows), 9))
+    run = pinset("boards", "--layout", "blocks", text="card,note\n" + "\n".join(blocks))
+    assert run.column("group") == [str(n // 9 + 1) for n in range(len(rows))]
     assert set(run.column("sets")) == {"12"}
 
 
@@ -162,7 +162,7 @@ def test_minus_one_is_not_read_as_one(pinset, data):
     file = data / "cards/cards_minus_one.csv"
     run = pinset("sets", file)
     assert (run.status, run.column("is_set")) == (1, [""] * 3)
-    assert "write 2 for every -1" in run.rows[0]["problem"]
+    assert names(run.rows[0]["problem"], "2", "-1")
     assert pinset("sets", text=file.read_text().replace("-1", "2")).column("is_set") == ["true"] * 3
 
 

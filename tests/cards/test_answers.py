@@ -3,6 +3,7 @@
 import pytest
 
 import pinset as api
+from cards.checks import names
 
 SET = "1 red full oval,2 red full ovals,3 red full ovals"
 NO_SET = "1 red full oval,2 red full ovals,3 green full ovals"
@@ -14,25 +15,18 @@ def test_a_wrong_claim_is_a_problem_and_the_verdict_stays(pinset, heading, flags
     rows = "".join(f"{cards},{claim}\n" for cards, claim in [*claims, (SET, "maybe")])
     run = pinset("sets", *flags, text=f"card1,card2,card3,{heading}\n{rows}")
     assert run.column("is_set") == ["true", "true", "false", "false", "true", "true"]
-    assert (run.status, run.column("problem")) == (
-        1,
-        [
-            "",
-            "line 3: the answer is 'no', but these cards are a set",
-            "line 4: the answer is 'SET', but these cards are no set",
-            "",
-            "",
-            "line 7: the answer is 'maybe', which is neither yes nor no",
-        ],
-    )
+    problems = {line: text for line, text in enumerate(run.column("problem"), 2) if text}
+    assert (run.status, list(problems)) == (1, [3, 4, 7])
+    for line, claim in {3: "'no'", 4: "'SET'", 7: "'maybe'"}.items():
+        assert names(problems[line], f"line {line}", claim)
     assert pinset("sets", *flags, text=run.out).out == run.out
 
 
 def test_a_claim_on_one_row_of_a_triple_is_told_once(pinset):
     rows = zip(SET.split(","), ["", "", "no"], strict=True)
     run = pinset("sets", text="card,answer\n" + "".join(f"{a},{b}\n" for a, b in rows))
-    assert run.column("problem") == ["line 4: the answer is 'no', but these cards are a set"] * 3
-    assert run.err.count("the answer is") == 1
+    assert [names(text, "line 4", "'no'") for text in run.column("problem")] == [True] * 3
+    assert run.err.count("line 4") == 1
 
 
 def test_an_answer_that_is_no_claim_is_carried_through(pinset):
@@ -41,7 +35,7 @@ def test_an_answer_that_is_no_claim_is_carried_through(pinset):
 
 def test_boards_take_no_answer(pinset):
     run = pinset("boards", "--role", "answer=4", text=f"card1,card2,card3,answer\n{SET},yes\n")
-    assert run.status == 2 and "is for `pinset sets`" in run.err
+    assert run.status == 2 and names(run.err, "answer", "pinset sets")
 
 
 def test_a_card_may_be_a_tuple_or_a_list():

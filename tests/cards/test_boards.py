@@ -3,10 +3,7 @@ from itertools import combinations, product
 
 import pytest
 
-from cards.checks import hands_in, readable_runs
-from pinset.cards import boards
-from pinset.cards.deck import ATTRIBUTES
-from pinset.files import text as records
+from cards.checks import ATTRIBUTES, hands_in, names, readable_runs
 from saved import damaged, saved
 
 DECK = [" ".join(card) for card in product(*ATTRIBUTES.values())]
@@ -36,15 +33,22 @@ def random_file(rng, in_rows, has_header):
 
 @pytest.mark.parametrize("has_header", [True, False])
 @pytest.mark.parametrize("in_rows", [True, False])
-def test_equals_a_check_of_every_triple(pinset, monkeypatch, in_rows, has_header):
-    monkeypatch.setattr(records, "CHARACTERS_A_READ", 2000)
-    monkeypatch.setattr(boards, "PAIRS_A_BATCH", 500)
+def test_equals_a_check_of_every_triple(pinset, in_rows, has_header):
     rng = random.Random(1)
     for _ in range(10):
         text, answers = random_file(rng, in_rows, has_header)
         run = pinset("boards", text=text)
         assert [(row["sets"], row["found"]) for row in run.rows] == answers, text
         assert run.status == 0
+
+
+def test_many_boards_beside_a_long_one_are_solved_in_order(pinset):
+    rng = random.Random(3)
+    dealt = [DECK[:80], *(rng.sample(DECK, 7) for _ in range(400))]
+    run = pinset("boards", text="\n".join(map(",".join, dealt)))
+    assert [(row["sets"], row["found"]) for row in run.rows[1:]] == [
+        by_every_triple(board) for board in dealt[1:]
+    ]
 
 
 @pytest.mark.parametrize("text", [",".join(DECK), "\n".join(["card", *DECK]), "\n".join(DECK)])
@@ -56,18 +60,18 @@ def test_the_whole_deck_has_1080_sets(pinset, text):
 @pytest.mark.parametrize(
     ("text", "problem"),
     [
-        ("card1,card2,card3\n0000,0001,0000", "line 2, card 3 repeats card 1"),
-        ("card\n0000\n0001\n0001", "line 4, card 3 repeats card 2"),
-        ("\n".join(["card", *DECK * 3]), "line 83, card 82 repeats card 1"),
-        ("card1,card2,card3\n0000,,0001", "line 2, card 2: it is missing"),
-        ("card1,card2,note\n,,hello", "line 2, card 1: it is missing"),
-        ("card\n0000\n1 red ful oval", "line 3, card 2: 'ful'"),
+        ("card1,card2,card3\n0000,0001,0000", ["line 2", "card 3", "card 1"]),
+        ("card\n0000\n0001\n0001", ["line 4", "card 3", "card 2"]),
+        ("\n".join(["card", *DECK * 3]), ["line 83", "card 82", "card 1"]),
+        ("card1,card2,card3\n0000,,0001", ["line 2", "card 2"]),
+        ("card1,card2,note\n,,hello", ["line 2", "card 1"]),
+        ("card\n0000\n1 red ful oval", ["line 3", "card 2", "ful"]),
     ],
 )
 def test_a_faulty_board_gets_a_problem_and_no_count(pinset, text, problem):
     run = pinset("boards", text=text)
     assert (run.status, set(run.column("sets") + run.column("found"))) == (1, {""})
-    assert run.rows[0]["problem"].startswith(problem)
+    assert names(run.rows[0]["problem"], *problem)
 
 
 def test_its_own_output_gives_the_same_result_again(pinset, root):

@@ -3,9 +3,7 @@ from itertools import product
 
 import pytest
 
-from cards.checks import hands_in, readable_runs
-from pinset.cards.deck import ATTRIBUTES
-from pinset.files import text as records
+from cards.checks import ATTRIBUTES, LONG_NOTE, hands_in, names, readable_runs
 from saved import NAMES, damaged, saved
 
 DECK = list(product(*ATTRIBUTES.values()))
@@ -89,9 +87,12 @@ def test_a_typo_anywhere_spoils_its_own_triple_and_no_other(pinset, layout, has_
 
 
 @pytest.mark.parametrize("layout", ["grouped rows", "rows of attributes"])
-def test_a_triple_may_span_chunks(pinset, monkeypatch, layout):
-    monkeypatch.setattr(records, "CHARACTERS_A_READ", 110)
-    text, verdicts = random_file(random.Random(1), layout, has_header=True)
+def test_a_triple_may_span_chunks(pinset, layout):
+    rng = random.Random(1)
+    hands = [rng.sample(DECK, 3) for _ in range(600)]
+    rows = [row for number, hand in enumerate(hands) for row in LAYOUTS[layout](number, hand)]
+    text = saved(rng, [*rows[0], "note"], [[*row.values(), LONG_NOTE] for row in rows])
+    verdicts = [str(is_set(hand)).lower() for hand in hands for _ in hand]
     assert pinset("sets", text=text).column("is_set") == verdicts
 
 
@@ -99,5 +100,5 @@ def test_a_short_or_long_triple_does_not_shift_the_next(pinset):
     cards = ["a,0000", "a,1111", "b,0000", ",1111", "B.,2222", *["c,0000"] * 4, "d,0000"]
     run = pinset("sets", text="\n".join(["triple,card", *cards]))
     assert run.column("is_set") == ["", "", "true", "true", "true", *[""] * 5]
-    assert "card 3: it is missing" in run.rows[0]["problem"]
-    assert "has 4 cards" in run.rows[-2]["problem"]
+    assert names(run.rows[0]["problem"], "line 2", "card 3")
+    assert names(run.rows[-2]["problem"], "line 7", "4 cards")

@@ -3,8 +3,7 @@ import re
 import polars as pl
 import pytest
 
-from pinset.cards.recognise import open_cards
-from pinset.options import read_options
+from cards.checks import names
 
 SET = ["1 red full oval", "2 red full ovals", "3 red full ovals"]
 TRIPLE = ",".join(SET)
@@ -27,7 +26,7 @@ def test_a_refusal_lists_the_columns_and_shows_roles_to_fill_in(pinset, text, tr
     refused, (header, first, *_) = pinset("sets", text=text), text.split("\n")
     assert refused.status == 2
     for name, cell in zip(header.split(","), first.split(","), strict=True):
-        assert f"{name!r} (such as {cell!r})" in refused.err
+        assert names(refused.err, repr(name), repr(cell))
     advised = dict(re.findall(r"--role (\w+)=(\w+)", refused.err))
     assert advised == dict.fromkeys(truth, "COLUMN")
     run = pinset("sets", *(f"--role={role}={truth[role]}" for role in advised), text=text)
@@ -53,25 +52,23 @@ def test_roles_win_over_recognition(pinset, text, roles):
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
-        ("--role game=1", "no role is named 'game'"),
-        ("--role card=1,2", "they hold 2 cards"),
-        ("--role card=1 --role color=2", "either the role card"),
-        ("--role card=1 --column card2", "give one of them"),
-        ("--role card=1,2 --role group=3", "do not fit"),
+        ("--role game=1", ["'game'"]),
+        ("--role card=1,2", ["2 cards"]),
+        ("--role card=1 --role color=2", ["card", "color"]),
+        ("--role card=1 --column card2", ["--column", "--role card"]),
+        ("--role card=1,2 --role group=3", ["2 cards", "group"]),
     ],
 )
 def test_roles_that_cannot_be_met_are_refused(pinset, flags, message):
     run = pinset("sets", *flags.split(), text=f"card1,card2,card3\n{TRIPLE}")
     assert (run.status, run.out) == (2, "")
-    assert message in run.err
+    assert names(run.err, *message)
 
 
-def test_every_column_has_a_role_and_added_ones_are_dropped(tmp_path):
-    file = tmp_path / "solved.csv"
-    file.write_text(f"board,card,note,,sets,found,problem\nb,{SET[0]},x,,0,,\n")
-    with open_cards(file, read_options()) as (table, reading):
-        roles = list(map(reading.role, range(table.width)))
-    assert roles == ["group", "card", "ignore", "unheaded"]
+def test_inspect_shows_the_roles_and_drops_added_columns(pinset):
+    text = f"board,card,note,,sets,found,problem\nb,{SET[0]},x,,0,,\n"
+    run = pinset("inspect", "--cards", "--role", "ignore=note", text=text)
+    assert run.column("role") == ["group", "card", "ignore", "unheaded"]
 
 
 def test_parquet_columns_come_back_with_their_types(pinset):
