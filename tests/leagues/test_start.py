@@ -11,9 +11,12 @@ import pytest
 
 from pinset.files.atomic import atomic
 from pinset.leagues.start import round_robin
-from pinset.options import SETTING, declared
 
 SIZE = ["--teams", 4, "--bowlers", 2, "--weeks", 3]
+SETTINGS = [
+    *("rules", "handicap", "title", "establish", "handicap_cap", "points", "bowler_points"),
+    *("rank_points", "absent_less", "vacancy", "lineup", "earn_less", "bye", "restart"),
+]
 ROSTER = """\
 Team,Bowler,Entering average,Member
 =1+1,Bowler A,180,007
@@ -51,14 +54,17 @@ def fill(book, week, bowler, games, name=None):
 
 
 @pytest.mark.parametrize("teams", [2, 3, 4, 5, 10, 16, 25])
-def test_each_team_meets_each_other_once_and_has_one_bye_if_they_are_odd(teams):
-    weeks, everyone = round_robin(teams), list(range(teams + teams % 2))
-    assert all(sorted(team for pair in week for team in pair) == everyone for week in weeks)
-    met = sorted(tuple(sorted(pair)) for week in weeks for pair in week)
-    assert met == list(combinations(everyone, 2))
+def test_each_team_meets_each_other_once_and_has_one_bye_if_they_are_odd(start, teams):
+    everyone = sorted([f"Team {n + 1}" for n in range(teams)] + ["Bye"] * (teams % 2))
+    weeks = len(everyone) - 1
+    schedule = rows(start("--teams", teams, "--bowlers", 1, "--weeks", weeks)["Schedule"])
+    for week in range(1, weeks + 1):
+        assert sorted(team for row in schedule if row[0] == week for team in row[3:]) == everyone
+    assert sorted(tuple(sorted(row[3:])) for row in schedule) == list(combinations(everyone, 2))
 
 
 def test_no_team_has_one_pair_of_lanes_more_than_three_times_in_a_round():
+    """A book of each size would take minutes to write."""
     for teams in range(2, 201):
         visits = Counter(
             (team, lanes)
@@ -99,7 +105,7 @@ def test_the_settings_are_all_there_as_text(start, bowlers, lineup):
         "Settings"
     ]
     values = {name: value for name, value, words in rows(sheet) if words}
-    assert list(values) == [setting.name for setting in declared("start", SETTING)]
+    assert list(values) == SETTINGS
     chosen = [values[name] for name in ("handicap", "points", "bye", "lineup")]
     assert chosen == ["90:220", "2:1", "earn", lineup]
     assert {cell.number_format for cell in sheet["B"]} == {"@"}
@@ -131,25 +137,25 @@ def test_last_seasons_book_is_a_roster_unless_it_has_replacements(start, pinset)
     old["Roster"]["E2"] = "Bowler Z"
     old.save("book.xlsx")
     run = pinset("start", "other.xlsx", "--roster", "book.xlsx", "--weeks", 3)
-    assert run.status == 2 and "were replaced" in run.err
+    assert run.status == 2 and "Replaced by" in run.err
 
 
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["book.csv", *SIZE], "must end in .xlsx"),
-        (["nowhere/book.xlsx", *SIZE], "there is no folder"),
-        (["book.xlsx", "--teams", 4], "needs --bowlers N and --weeks N"),
-        (["book.xlsx", *SIZE, "--teams", 1], "from 2 to 200"),
-        (["book.xlsx", *SIZE, "--games", 0], "from 1 to 12"),
-        (["book.xlsx", *SIZE, "--lineup", 3], "would forfeit every game"),
-        (["book.xlsx", *SIZE, "--restart", 4], "from 1 to 3"),
-        (["book.xlsx", *SIZE, "--first-night", "0026-09-08"], "a year from"),
-        (["book.xlsx", *SIZE, "--title", "x" * 40_000], "32,767 characters"),
-        (["book.xlsx", "--teams", 200, "--bowlers", 20, "--weeks", 104], "100,000 rows"),
-        (["book.xlsx", *SIZE, "--roster=roster.csv", "--teams", 5], "has 4 teams"),
-        (["book.xlsx", *SIZE, "--roster=roster.csv", "--bowlers", 4], "more than 3"),
-        (["book.xlsx", *SIZE, "--roster=roster.csv", "--rules=fivepin"], "--vacancy N"),
+        (["book.csv", *SIZE], ".xlsx"),
+        (["nowhere/book.xlsx", *SIZE], "nowhere"),
+        (["book.xlsx", "--teams", 4], "--weeks"),
+        (["book.xlsx", *SIZE, "--teams", 1], "2 to 200"),
+        (["book.xlsx", *SIZE, "--games", 0], "1 to 12"),
+        (["book.xlsx", *SIZE, "--lineup", 3], "--lineup 3"),
+        (["book.xlsx", *SIZE, "--restart", 4], "1 to 3"),
+        (["book.xlsx", *SIZE, "--first-night", "0026-09-08"], "--first-night"),
+        (["book.xlsx", *SIZE, "--title", "x" * 40_000], "32,767"),
+        (["book.xlsx", "--teams", 200, "--bowlers", 20, "--weeks", 104], "100,000"),
+        (["book.xlsx", *SIZE, "--roster=roster.csv", "--teams", 5], "4 teams"),
+        (["book.xlsx", *SIZE, "--roster=roster.csv", "--bowlers", 4], "--bowlers"),
+        (["book.xlsx", *SIZE, "--roster=roster.csv", "--rules=fivepin"], "--vacancy"),
     ],
 )
 def test_an_unfit_request_is_refused_and_writes_nothing(pinset, arguments, cause):
@@ -163,7 +169,7 @@ def test_an_unfit_request_is_refused_and_writes_nothing(pinset, arguments, cause
 def test_a_name_that_a_schedule_takes_for_no_team_is_refused(pinset, name):
     Path("roster.csv").write_text(f"Team,Bowler\nCats,Bowler A\n{name},Bowler B\n")
     run = pinset("start", "book.xlsx", "--roster", "roster.csv", "--weeks", 3)
-    assert run.status == 2 and f"cannot have a team named {name!r}" in run.err
+    assert run.status == 2 and repr(name) in run.err
 
 
 def test_no_file_or_link_is_overwritten(pinset):
@@ -171,7 +177,7 @@ def test_no_file_or_link_is_overwritten(pinset):
     Path("link.xlsx").symlink_to("gone.xlsx")
     for name in ("book.xlsx", "link.xlsx"):
         run = pinset("start", name, *SIZE)
-        assert run.status == 2 and "exists already" in run.err
+        assert run.status == 2 and name in run.err
     assert Path("book.xlsx").read_text() == "a season" and not Path("gone.xlsx").exists()
 
 

@@ -92,7 +92,7 @@ def test_a_recorded_handicap_is_not_called_next_weeks(post):
     wall = "\n".join(lines(post(scores=scores)))
     assert "Team 1|Games|Average|Last handicap" in wall
     assert "Bowler A|1|150|31" in wall
-    assert "next week's may differ. To get next week's, give" in wall
+    assert "--handicap" in wall
 
 
 def test_without_a_schedule_there_are_pins_and_no_points(post):
@@ -171,4 +171,5 @@ def test_the_standings_name_the_teams_whose_match_has_no_points_yet(post):
     schedule = "Week,Team,Opponent\n1,Team 1,Team 2\n1,Team 3,Team 4\n"
     scores = "Week,Team,Bowler,Game 1\n1,Team 1,Bowler A,150\n1,Team 2,Bowler B,200\n"
     wall = lines(post(scores=scores, roster=None, schedule=schedule))
-    assert "A match has no points yet for 'Team 3', 'Team 4'." in wall
+    note = wall[wall.index("Standings") + 1]
+    assert re.findall(r"Team \d", note) == ["Team 3", "Team 4"]

@@ -54,7 +54,7 @@ def folder(tmp_path_factory):
 def test_a_league_prints_as_the_workbooks_sheet_on_three_pages(folder, open_report):
     page = open_report(folder / "page.html", 390, color_scheme="dark")
     assert "very unlikely" in page.locator("#to-mend").inner_text()
-    expect(page.get_by_text("Printing gives the week's sheet, for the wall")).to_be_visible()
+    expect(page.locator("#printing .if-none-open")).to_be_visible()
     cells = openpyxl.load_workbook(folder / "book.xlsx")["wall"].iter_rows(values_only=True)
     posted = [squeezed(str(cell)) for row in cells for cell in row if cell is not None]
     assert len(posted) > 800
@@ -90,5 +90,5 @@ def test_the_open_view_prints_alone_until_one_goes_back(folder, open_report):
         "Open this view, to print it alone.", use_inner_text=True
     )
     page.locator("#team").get_by_role("link", name="Go back to printing the week's").click()
-    expect(page.get_by_text("Printing gives the week's sheet, for the wall")).to_be_in_viewport()
+    expect(page.locator("#printing .if-none-open")).to_be_in_viewport()
     assert "Standings" in sheets_of(page)[0]

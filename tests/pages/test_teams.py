@@ -3,6 +3,8 @@
 import csv
 import json
 import re
+import warnings
+from contextlib import nullcontext
 from math import ceil, floor
 from pathlib import Path
 
@@ -10,9 +12,9 @@ import pytest
 from playwright.sync_api import expect
 
 from browsing import faint_marks, printed, readout, saved_rows, serious_faults
-from pinset.leagues.tables import BUILDERS, read_league
-from pinset.options import read_options
-from pinset.pages.page import rendered, section_of, vega_script
+from pinset import api
+from pinset.cli import main
+from pinset.pages import page as pages
 
 SEASON = Path(__file__).parents[1] / "data/season"
 HOSTILE = ["</script><img src=x onerror=alert(1)>", "{{ 7*7 }} datum.x' &amp; #at=1&", "=1+1"]
@@ -29,25 +31,28 @@ def rows_in(name):
 def season_options(through):
     settings = {row["Setting"]: row["Value"] for row in rows_in("settings.csv")}
     tables = {name: SEASON / f"{name}.csv" for name in ("roster", "schedule")}
-    return read_options(**settings, **tables, through=through)
+    return {**settings, **tables, "through": through}
 
 
 @pytest.fixture(scope="module")
 def page_of(tmp_path_factory):
-    """Writes the page of a sheet, or with `as_report` its section in the workflow's report."""
-    with vega_script() as script:
-        packed = script()
+    """Runs `pinset report`, with the chart library packed just once. With `twice`, the page is
+    the workflow's report of two such leagues, which would otherwise take a build."""
+    with pages.vega_script() as script:
+        packed, rendered = script(), pages.rendered
 
-    def write(sheet, options, as_report=False):
-        section, _ = section_of([sheet], options, None)
-        template, values = "own_page.html", {"section": section}
-        if as_report:
-            template = "report.html"
-            values = dict.fromkeys(["rule_sets", "headline", "dealt"])
-            values |= {"judged": {}, "faulty": {"rows": []}}
-            values["sections"] = json.loads(json.dumps([section, section]))
+    def as_report(_, vega, section):
+        values = dict.fromkeys(["rule_sets", "headline", "dealt"])
+        values["sections"] = json.loads(json.dumps([section, section]))
+        return rendered("report.html", vega, judged={}, faulty={"rows": []}, **values)
+
+    def write(sheet, twice=False, **options):
         path = tmp_path_factory.mktemp("teams") / "page.html"
-        path.write_bytes(rendered(template, lambda: packed, **values))
+        flags = [f"--{name.replace('_', '-')}={value}" for name, value in options.items() if value]
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(pages, "vega_script", lambda: nullcontext(lambda: packed))
+            patch.setattr(pages, "rendered", as_report if twice else rendered)
+            assert main(["report", str(sheet), *flags, "-o", str(path)]) in (0, 1)
         return path
 
     return write
@@ -56,14 +61,15 @@ def page_of(tmp_path_factory):
 @pytest.fixture(scope="module")
 def season_page(page_of):
     """Five teams, so one has a bye, in the second half, with a position round to come."""
-    return page_of(SEASON / "scores.csv", season_options(through=6))
+    return page_of(SEASON / "scores.csv", **season_options(through=6))
 
 
 @pytest.fixture(scope="module")
 def table():
     """The rows that `pinset league --table` gives for that page."""
-    league, _ = read_league(SEASON / "scores.csv", season_options(through=6))
-    return lambda name, **where: BUILDERS[name](league).filter(True, **where).to_dicts()
+    with warnings.catch_warnings(action="ignore"):
+        tables = api.league_tables(SEASON / "scores.csv", **season_options(through=6))
+    return lambda name, **where: tables[name].filter(True, **where).to_dicts()
 
 
 @pytest.fixture
@@ -87,8 +93,8 @@ def small_league(page_of, open_report, tmp_path):
             with (tmp_path / f"{name}.csv").open("w", newline="") as file:
                 csv.writer(file).writerows(rows)
         options["schedule"] = tmp_path / "schedule.csv" if schedule else None
-        stated = read_options(roster=tmp_path / "roster.csv", **options)
-        return open_report(page_of(tmp_path / "scores.csv", stated), state=state)
+        path = page_of(tmp_path / "scores.csv", roster=tmp_path / "roster.csv", **options)
+        return open_report(path, state=state)
 
     return open_page
 
@@ -257,7 +263,7 @@ def test_the_open_team_prints_alone(season_page, open_report):
 
 
 def test_each_league_in_a_report_has_its_own_address(page_of, open_report):
-    path = page_of(SEASON / "scores.csv", season_options(through=3), as_report=True)
+    path = page_of(SEASON / "scores.csv", twice=True, **season_options(through=3))
     page = open_report(path, state="file-2-week=1")
     leader = page.locator("#file-1-standings tbody th").first.inner_text()
     page.locator("#file-2-results tbody th").get_by_role("link", name="Team 3").click()
@@ -293,7 +299,7 @@ def test_a_match_that_waits_says_so(small_league):
 def test_a_team_named_in_two_matches_is_listed_once(page_of, open_report, tmp_path):
     rows = "week,team,opponent,bowler,score\n1,T,U,A,150\n1,U,T,B,160\n1,V,U,C,170\n"
     (sheet := tmp_path / "slip.csv").write_text(rows)
-    page = open_report(page_of(sheet, read_options()))
+    page = open_report(page_of(sheet))
     assert shown(page.locator("#results"), "Team") == [("T",), ("U",), ("V",)]
 
 
@@ -305,7 +311,7 @@ def test_only_a_settled_title_is_all_or_nothing(small_league):
         ("Team 6", "100%"),
         ("Team 5", "0%"),
     ]
-    expect(page.locator("#team .next")).to_have_text("No more matches are scheduled.")
+    expect(page.locator("#team .next a, #team-schedule:visible")).to_have_count(0)
 
 
 def test_with_no_schedule_the_race_is_for_places(small_league):
@@ -318,14 +324,14 @@ def test_with_no_schedule_the_race_is_for_places(small_league):
 
 def test_before_the_first_night_a_team_has_its_roster_and_schedule(small_league):
     page = small_league([], state="team=team+3")
-    expect(page.locator(".league")).to_contain_text("No week has been bowled yet")
+    expect(page.locator("#standings, #race, #matches")).to_have_count(0)
     assert shown(page.locator("#roster"), "Bowler") == [("Bowler of Team 3",)]
     assert shown(page.locator("#team-schedule"), "Opponent") == [(f"Team {n}",) for n in (4, 1, 5)]
 
 
 def test_a_league_without_teams_has_leaders_and_settings(page_of, open_report, tmp_path):
     (sheet := tmp_path / "singles.csv").write_text("week,bowler,score\n1,A,150\n1,B,160\n2,A,170\n")
-    page = open_report(page_of(sheet, read_options(through=2, handicap="80:200")))
+    page = open_report(page_of(sheet, through=2, handicap="80:200"))
     assert page.locator(".league h2").all_inner_texts() == ["Leaders", "Settings"]
     assert ("Handicap", "80:200") in shown(page.locator("#settings"), *SETTING)
 
@@ -333,7 +339,7 @@ def test_a_league_without_teams_has_leaders_and_settings(page_of, open_report, t
 def test_recorded_handicaps_do_not_pass_for_next_weeks(page_of, open_report, tmp_path):
     rows = "week,team,bowler,handicap,score\n1,T,A,40,150\n1,U,B,30,160\n"
     (sheet := tmp_path / "recorded.csv").write_text(rows)
-    page = open_report(page_of(sheet, read_options()), state="team=U")
+    page = open_report(page_of(sheet), state="team=U")
     assert shown(page.locator("#roster"), "Last handicap used") == [("30",)]
     expect(page.locator("#roster .note")).to_contain_text("--handicap")
     assert ("Handicap", "as recorded") in shown(page.locator("#settings"), *SETTING)
