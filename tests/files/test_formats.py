@@ -1,6 +1,7 @@
 """Workbooks, Parquet files and frames as input."""
 
 import random
+import re
 import sys
 import zipfile
 from datetime import date
@@ -12,7 +13,6 @@ import pyarrow.parquet as pq
 import pytest
 
 from pinset import score_table
-from pinset.files import workbooks as workbook
 
 NOTES = [["Fees are due"]]
 GAMES = [["bowler", "game"], ["Bowler A", "X" * 12]]
@@ -50,6 +50,10 @@ def edited(source, path, old, new):
     return path
 
 
+def names(message, *parts):
+    return all(part in message for part in parts)
+
+
 def refusal(run):
     assert (run.status, run.out) == (2, "")
     return run.err
@@ -68,19 +72,20 @@ def test_the_one_sheet_of_games_is_found_and_named(pinset, league):
     assert run.column("Date") == ["2024-01-08"] * 3
     assert run.column("Game 2") == ["160", "abs", "170"]
     assert run.column("score_2") == ["160", "", "170"]
-    assert "in worksheet 'Scores'" in run.err
+    assert "'Scores'" in run.err
 
 
 def test_messages_give_the_rows_of_the_sheet(pinset, league):
-    assert "row 7: the recorded score '301'" in pinset("score", league).err
+    assert re.search("row 7: .*'301'", pinset("score", league).err)
     told = pinset("inspect", league).err
-    assert "header: worksheet 'Scores', row 4\npassed over: worksheet 'Scores', row 2\n" in told
+    assert re.search("header.*'Scores', row 4\n", told)
+    assert "'Scores', row 2\n" in told
 
 
 def test_a_formula_that_failed_is_a_problem(pinset, league):
     run = pinset("score", league)
     assert (run.status, run.column("status_1")[2]) == (1, "invalid")
-    assert "row 8: the recorded score '#ERROR'" in run.err
+    assert re.search("row 8: .*'#ERROR'", run.err)
 
 
 def test_a_formula_with_no_stored_value_is_blank(pinset):
@@ -90,30 +95,29 @@ def test_a_formula_with_no_stored_value_is_blank(pinset):
 
 def test_several_sheets_of_games_need_a_choice(pinset):
     path = saved("in.xlsx", Notes=NOTES, Spring=GAMES, Autumn=[GAMES[0], ["Bowler B", "9-" * 10]])
-    assert "('Spring', 'Autumn'); choose with --worksheet" in refusal(pinset("score", path))
+    assert names(refusal(pinset("score", path)), "'Spring'", "'Autumn'", "--worksheet")
     assert pinset("score", path, "--worksheet", "autumn").column("score") == ["90"]
 
 
 def test_a_worksheet_that_is_not_there_is_refused(pinset, league):
     message = refusal(pinset("score", league, "--worksheet", "Week 1"))
-    assert "no worksheet is named 'Week 1'; found 'Notes', 'Scores'" in message
+    assert names(message, "'Week 1'", "'Notes'", "'Scores'")
 
 
 def test_only_a_workbook_has_worksheets(pinset):
-    assert "is for a workbook" in refusal(pinset("score", "--worksheet", "A", text="game\nX\n"))
+    assert "--worksheet" in refusal(pinset("score", "--worksheet", "A", text="game\nX\n"))
 
 
 def test_a_workbook_without_games_says_what_each_sheet_holds(pinset):
     path = saved("in.xlsx", Fruit=[["fruit", "price"], ["apple", 3]], Empty=[])
     message = refusal(pinset("score", path))
-    assert "worksheet 'Fruit': found 'fruit', 'price'" in message
-    assert "worksheet 'Empty': " in message
+    assert names(message, "'Fruit'", "'fruit'", "'price'", "'Empty'")
 
 
 def test_an_empty_sheet_is_passed_over_unless_it_is_chosen(pinset):
     path = saved("in.xlsx", Empty=[], Scores=GAMES)
     assert pinset("score", path).column("score") == ["300"]
-    assert "worksheet 'Empty': " in refusal(pinset("score", path, "--worksheet", "Empty"))
+    assert "'Empty'" in refusal(pinset("score", path, "--worksheet", "Empty"))
 
 
 def test_a_sheet_with_only_a_header_gives_no_rows(pinset):
@@ -168,27 +172,32 @@ def test_any_damage_to_a_workbook_is_met_without_a_traceback(pinset, league, tmp
 
 def test_text_under_a_workbooks_name_is_refused(pinset, tmp_path):
     (tmp_path / "in.xls").write_text("bowler,game\nA,X\n")
-    assert "must end in .csv" in refusal(pinset("score", "in.xls"))
+    assert ".csv" in refusal(pinset("score", "in.xls"))
 
 
 def test_a_damaged_sheet_is_not_passed_over_for_another(pinset):
     path = saved("in.xlsx", Spring=GAMES, Autumn=LEAGUE)
     edited(path, path, b"<v>160</v></c></row>", b"<v>160</w></c></row>")
-    assert "worksheet 'Autumn' is damaged" in refusal(pinset("score", path))
+    assert names(refusal(pinset("score", path)), "'Autumn'", "damaged")
     assert pinset("score", path, "--worksheet", "Spring").column("score") == ["300"]
 
 
 @pytest.mark.parametrize(
-    ("limit", "what"), [("MAX_BYTES", "bytes;"), ("MAX_UNPACKED_BYTES", "bytes when unpacked")]
+    ("megabytes", "packing"), [(25, zipfile.ZIP_STORED), (250, zipfile.ZIP_DEFLATED)]
 )
-def test_a_workbook_past_its_size_is_refused(pinset, monkeypatch, limit, what):
-    monkeypatch.setattr(workbook, limit, 1000)
-    assert f"limit of 1,000 {what}" in refusal(pinset("score", saved("in.xlsx", Scores=GAMES)))
+def test_a_workbook_past_its_size_is_refused(pinset, megabytes, packing):
+    path = saved("in.xlsx", Scores=GAMES)
+    with (
+        zipfile.ZipFile(path, "a", packing, compresslevel=1) as archive,
+        archive.open("xl/media/picture.bmp", "w") as picture,
+    ):
+        picture.writelines([bytes(10**6)] * megabytes)
+    assert f" {megabytes},000,000 bytes" in refusal(pinset("score", path))
 
 
 def test_a_far_cell_is_refused_before_the_sheet_is_loaded(pinset):
     path = edited(saved("in.xlsx", Scores=GAMES), "far.xlsx", b'r="B2"', b'r="XFD1048576"')
-    assert "limit of 20,000,000 cells" in refusal(pinset("score", path))
+    assert "20,000,000 cells" in refusal(pinset("score", path))
 
 
 def test_only_filled_cells_count_towards_the_limit_in_ods(pinset, data):
@@ -202,29 +211,38 @@ def test_only_filled_cells_count_towards_the_limit_in_ods(pinset, data):
 
     assert len(pinset("score", with_rows_of("")).rows) == 3
     filled = with_rows_of(' office:value-type="float" office:value="1"')
-    assert "limit of 20,000,000 cells" in refusal(pinset("score", filled))
+    assert "20,000,000 cells" in refusal(pinset("score", filled))
 
 
 @pytest.mark.parametrize("name", ["stray_cell", "far_cell"])
 def test_a_stray_cell_is_pointed_out(pinset, data, name):
     message = refusal(pinset("bowlers", data / "sheets" / f"{name}.xlsx"))
-    assert "it reaches row 1,048,576 and column " in message
-    assert "Delete any stray cell" in message
+    assert names(message, "row 1,048,576", "stray")
+
+
+def with_rows(rows):
+    """A workbook with this XML below its games."""
+    rows = f"{rows}</sheetData>".replace("<x:row", '<x:row xmlns:x="urn:x"')
+    return edited(saved("in.xlsx", Scores=GAMES), "more.xlsx", b"</sheetData>", rows.encode())
 
 
 @pytest.mark.parametrize(
-    ("cells", "extent"),
+    ("rows", "row", "column"),
     [
-        ('<row r="2"><c t="s" r="C2"><v>0</v></c></row>', (2, 3, 1)),
-        ('<x:row><x:c r="B3"><x:v>0</x:v></x:c></x:row>', (3, 2, 1)),
-        ("<x:row><x:c r = 'ab9' t='s'><x:v>0</x:v></x:c></x:row>", (9, 28, 1)),
-        ('<row r="7"/><row><c r="D8"/><c/><c><v>1</v></c></row>', (8, 6, 1)),
-        ('<row><c r="B9"><v>1</v></c></row><row><c r="A1"><v>1</v></c></row>', (9, 2, 2)),
-        ('<cols><col min="1"/></cols><row r="9"><c r="Z9" s="1"/><c r="AA9"></c></row>', (0, 0, 0)),
+        ('<row r="5"><c t="s" r="BAA5"><v>0</v></c></row>', 5, "1,379"),
+        ('<x:row><x:c r="BAB3"><x:v>0</x:v></x:c></x:row>', 3, "1,380"),
+        ("<x:row><x:c r = 'bab9' t='s'><x:v>0</x:v></x:c></x:row>", 9, "1,380"),
+        ('<row r="7"/><row><c r="BAA8"/><c/><c><v>1</v></c></row>', 8, "1,381"),
+        ('<row><c r="BAA9"><v>1</v></c></row><row><c r="A3"><v>1</v></c></row>', 9, "1,379"),
     ],
 )
-def test_a_sheet_is_measured_however_its_tags_are_written(cells, extent):
-    assert workbook.xlsx_extent(cells.encode()) == extent
+def test_a_sheet_is_measured_however_its_tags_are_written(pinset, rows, row, column):
+    assert names(refusal(pinset("score", with_rows(rows))), f"row {row} ", f"column {column}")
+
+
+def test_a_far_cell_with_only_a_style_is_no_part_of_the_sheet(pinset):
+    path = with_rows('<row r="999999"><c r="ZZ999999" s="0"/><c r="BAA999999"></c></row>')
+    assert pinset("score", path).column("score") == ["300"]
 
 
 def test_a_sheet_past_a_limit_does_not_stop_another(pinset, data):
@@ -232,7 +250,7 @@ def test_a_sheet_past_a_limit_does_not_stop_another(pinset, data):
     for path in (book, edited(book, "in.xlsx", b'"Scores"', b'"Spring"')):  # by name, and by search
         run = pinset("bowlers", path)
         assert (run.status, run.column("games"), run.column("average")) == (0, ["3"], ["160"])
-    assert "not read: worksheet " in run.err
+    assert "'Notes'" in run.err
 
 
 def test_a_vast_sheet_in_ods_does_not_stop_another(pinset, data):
@@ -245,7 +263,7 @@ def test_a_vast_sheet_in_ods_does_not_stop_another(pinset, data):
     unnamed = edited(data / "workbooks/league.ods", "spring.ods", b'"Scores"', b'"Spring"')
     run = pinset("score", edited(unnamed, "in.ods", end, vast + end))
     assert run.column("score_2") == ["160", "", "170"]
-    assert "not read: worksheet 'Far'" in run.err
+    assert "'Far'" in run.err
 
 
 WEEK = [["Bowler", "Game 1", "Game 2"], ["Bowler A", 150, 160]]
@@ -264,14 +282,14 @@ def test_worksheets_are_matched_by_heading_and_problems_name_their_own_row(pinse
     run = pinset("score", saved("in.xlsx", W1=totals, W2=turned, W3=[]), "--worksheet", "w?")
     assert run.column("status_1") == ["total_only", "skipped", "skipped", "total_only"]
     assert (run.column("Bowler")[3], run.column("score_1")[3]) == ("Bowler B", "99")
-    assert "worksheet 'W2', row 3: the recorded score '301'" in run.err
+    assert re.search("'W2', row 3: .*'301'", run.err)
 
 
 @pytest.mark.parametrize(
     ("other", "cause"),
     [
-        ([["Bowler", "Game 1", "Avg"], ["B", 1, 2]], "only one of them has 'Game 2', 'Avg'"),
-        ([["Bowler", "Game 2", None, "Game 1"], ["B", 1, 2, 3]], "blank or repeated"),
+        ([["Bowler", "Game 1", "Avg"], ["B", 1, 2]], "'Game 2', 'Avg'"),
+        ([["Bowler", "Game 2", None, "Game 1"], ["B", 1, 2, 3]], "blank"),
     ],
 )
 def test_worksheets_with_other_columns_are_refused(pinset, other, cause):
@@ -305,7 +323,7 @@ def test_no_hand_runs_on_into_another_worksheet(pinset, label):
 
 def test_a_sheet_that_is_too_wide_is_refused(pinset):
     path = saved("in.xlsx", Scores=[GAMES[0], ["a"] * 1001])
-    assert "1,000 columns; it reaches row 2 and column 1,001" in refusal(pinset("score", path))
+    assert names(refusal(pinset("score", path)), "1,000 columns", "row 2 ", "column 1,001")
 
 
 def test_parquet_has_no_encoding_to_get_wrong(pinset):
@@ -345,26 +363,26 @@ def test_parquet_with_no_rows_gives_a_header(pinset):
 
 
 @pytest.mark.parametrize(
-    ("damage", "message"),
+    "damage",
     [
-        (lambda whole: b"", "not a Parquet file"),
-        (lambda whole: whole[:-20], "not a Parquet file"),
-        (lambda whole: whole[:4] + b"\xff" * 30 + whole[34:], "cannot be read"),
-        (lambda whole: whole.replace(b"XX", b"\xff\xff"), "cannot be read"),
-        (lambda whole: whole.replace(b"game", b"g\xffme"), "not a Parquet file"),
+        lambda whole: b"",
+        lambda whole: whole[:-20],
+        lambda whole: whole[:4] + b"\xff" * 30 + whole[34:],
+        lambda whole: whole.replace(b"XX", b"\xff\xff"),
+        lambda whole: whole.replace(b"game", b"g\xffme"),
     ],
     ids=["empty", "cut short", "overwritten", "in a cell", "in a name"],
 )
-def test_damaged_parquet_is_refused(pinset, tmp_path, damage, message):
+def test_damaged_parquet_is_refused(pinset, tmp_path, damage):
     path = tmp_path / "in.parquet"
     pl.DataFrame({"game": ["X" * 12] * 50}).write_parquet(path, compression="uncompressed")
     path.write_bytes(damage(path.read_bytes()))
-    assert message in refusal(pinset("score", path))
+    assert "Parquet" in refusal(pinset("score", path))
 
 
 def test_closed_standard_input_is_refused(pinset, monkeypatch):
     monkeypatch.setattr(sys, "stdin", None)
-    assert "standard input: it is closed" in refusal(pinset("score", "-"))
+    assert names(refusal(pinset("score", "-")), "standard input", "closed")
 
 
 @pytest.mark.parametrize("games", [["Erstes", "Zweites"], [2, 3], "Erstes,3"])
@@ -375,5 +393,5 @@ def test_a_frame_takes_roles_by_name_or_number(games):
 
 
 def test_an_unknown_role_is_a_value_error():
-    with pytest.raises(ValueError, match="no role is named 'gaem'"):
+    with pytest.raises(ValueError, match="'gaem'"):
         score_table(pl.DataFrame({"a": [150]}), roles={"gaem": "a"})

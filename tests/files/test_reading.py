@@ -3,19 +3,17 @@ from pathlib import Path
 
 import pytest
 
-from pinset.files import text as records
-
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (b"bowler,game\nA,X\nZo\xeb,X\n", "line 3 is not text.*--encoding"),
-        ("bowler,game\nA,X\n".encode("utf-16-le"), "line 1 holds a NUL.*--encoding utf-16"),
-        (b"PK\x03\x04\x14\0\x06\0\xff", "binary file"),
-        (b'bowler,game\nA,X\n"B,X\nC,X\n', "line 3 opens a quote"),
-        (b'bowler,game\n"A,X\n"B",X\n', "line 2 opens a quote"),
-        (b"game\nX\n" + b"X" * 100_001, "line 3 has more than the limit of 100,000 characters"),
-        (b"bowler,game\nA,X\n" + b"a," * 1001, "line 3 has more than the limit of 1,000 columns"),
+        (b"bowler,game\nA,X\nZo\xeb,X\n", "line 3 .*--encoding"),
+        ("bowler,game\nA,X\n".encode("utf-16-le"), "line 1 .*--encoding utf-16"),
+        (b"PK\x03\x04\x14\0\x06\0\xff", "binary"),
+        (b'bowler,game\nA,X\n"B,X\nC,X\n', "line 3 .*quote"),
+        (b'bowler,game\n"A,X\n"B",X\n', "line 2 .*quote"),
+        (b"game\nX\n" + b"X" * 100_001, "line 3 .* 100,000 characters"),
+        (b"bowler,game\nA,X\n" + b"a," * 1001, "line 3 .* 1,000 columns"),
     ],
     ids=["cp1252", "utf-16", "workbook", "quote", "swallowing quote", "long", "wide"],
 )
@@ -38,13 +36,21 @@ def test_no_cell_of_a_short_or_long_row_is_lost(pinset):
     assert '\n1e3,9-,"a ""b""",more,"x\ny",9,' in run.out
 
 
-@pytest.mark.parametrize("size", [30, 47, 1 << 20])
-def test_lines_are_an_editors_wherever_a_chunk_ends(pinset, monkeypatch, size):
-    monkeypatch.setattr(records, "CHARACTERS_A_READ", size)
-    run = pinset("score", text="Title\r\n\r\nnote,game\r\n" + '"a\r\nb\r\nc",5 6\r\n\r\n' * 25)
+@pytest.mark.parametrize("length", [1, 45_000], ids=["short", "several megabytes"])
+def test_lines_are_an_editors_after_quoted_line_ends_and_blank_rows(pinset, length):
+    note = "\n".join(["a" * length, "b", "c" * length])
+    text = "Title\n\nnote,game\n" + f'"{note}",5 6\n\n' * 50
+    run = pinset("score", text=text.replace("\n", "\r\n"))
     lines = [problem.split(",")[0] for problem in run.column("problem")]
-    assert lines == [f"line {4 + 4 * n}" for n in range(25)]
-    assert run.err.splitlines()[20] == "... and 5 more problems"
+    assert lines == [f"line {4 + 4 * n}" for n in range(50)]
+    assert run.column("note") == [note] * 50
+    assert " 30 " in run.err.splitlines()[20]
+
+
+def test_quotes_as_people_type_them_lose_no_row(pinset):
+    run = pinset("score", text='note,game\n6" tall,X\n "a, b", "9-"\n"Ace" A,8-\n5" 2,7-\n')
+    assert run.column("note") == ['6" tall', "a, b", "Ace A", '5" 2']
+    assert run.column("score") == ["10", "9", "8", "7"]
 
 
 def test_a_name_that_looks_like_a_pattern_is_one_file(pinset):

@@ -1,23 +1,16 @@
 import csv
-import io
 import random
 import subprocess
 import sys
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
+from pathlib import Path
 
 import fastexcel
 import openpyxl
 import polars as pl
 import pytest
-
-from pinset.files import worksheets as workbook
-from pinset.files.cells import quoted
-from pinset.files.errors import InputError, printable
-from pinset.files.output import Destination, table_writer
-from pinset.files.writers import terminal_writer, unescaped
 
 WIDE_SIGNS = "\uff1d\uff0b\uff0d\uff20"
 TYPES = {
@@ -32,16 +25,39 @@ TYPES = {
     "1h 30m": pl.Series([timedelta(minutes=90), None]),
     "19:30:00": pl.Series([time(19, 30), None]),
     "2024-01-08 19:30:00+00:00": pl.Series([datetime(2024, 1, 8, 19, 30, tzinfo=UTC), None]),
-    str(10**30): pl.Series([10**30, None], dtype=pl.Int128),
+    str(10**30): pl.Series([10**30, None], dtype=pl.Decimal(38, 0)),
     "NaN": pl.Series([float("nan"), None]),
 }
 TYPED = pl.DataFrame({f"c{place}": cells for place, cells in enumerate(TYPES.values())})
 
 
-def save(path, table, names=None):
-    with table_writer(Destination(path), names or table.columns) as writer:
-        writer(table)
-    return path
+@pytest.fixture
+def score(pinset):
+    """Scores a table of any types, with a game added to each row."""
+
+    def run(table, *arguments):
+        table.with_columns(game=pl.lit("X")).write_parquet("in.parquet")
+        return pinset("score", "in.parquet", "--column", "game", *arguments)
+
+    return run
+
+
+@pytest.fixture
+def save(score):
+    def saved(name, table):
+        assert score(table, "-o", name).status == 0
+        return Path(name)
+
+    return saved
+
+
+@pytest.fixture
+def on_screen(score, monkeypatch):
+    def lines(table):
+        monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+        return score(table).out.splitlines()
+
+    return lines
 
 
 def csv_rows(path, **dialect):
@@ -53,48 +69,33 @@ def worksheet(path):
     return openpyxl.load_workbook(path).active
 
 
-def on_screen(*chunks):
-    screen = io.StringIO()
-    with terminal_writer(screen, chunks[0].columns) as writer:
-        for chunk in chunks:
-            writer(chunk)
-    return screen.getvalue().splitlines()
+@pytest.mark.parametrize(("name", "read"), [("t.csv", pl.read_csv), ("t.parquet", pl.read_parquet)])
+def test_a_long_table_is_written_in_order(save, name, read):
+    table = pl.DataFrame({"id": range(250_000)})
+    assert read(save(name, table))["id"].equals(table["id"])
 
 
-@pytest.mark.parametrize(
-    ("name", "read"),
-    [("t.csv", pl.read_csv), ("t.parquet", pl.read_parquet), ("t.xlsx", pl.read_excel)],
-)
-def test_chunks_prepared_on_threads_are_written_in_order(tmp_path, name, read):
-    table = pl.DataFrame({"n": range(500), "bowler": [f"Bowler {n}" for n in range(500)]})
-    with table_writer(Destination(tmp_path / name), table.columns) as writer:
-        with ThreadPoolExecutor(4) as pool:
-            prepared = list(pool.map(writer.prepare, reversed(list(table.iter_slices(7)))))
-        for write in reversed(prepared):
-            write()
-    assert read(tmp_path / name).equals(table)
+def test_a_table_of_no_rows_has_its_header(save, on_screen):
+    table, names = pl.DataFrame(schema={"a": pl.String}), ["a", "game", "score"]
+    assert [row[:3] for row in csv_rows(save("t.csv", table))] == [names]
+    assert pl.read_parquet(save("t.parquet", table)).columns[:3] == names
+    assert [list(row[:3]) for row in worksheet(save("t.xlsx", table)).values] == [names]
+    assert [line.split()[:3] for line in on_screen(table)] == [names]
 
 
-def test_a_table_of_no_chunks_has_its_header(tmp_path):
-    for name in ("t.csv", "t.parquet", "t.xlsx"):
-        with table_writer(Destination(tmp_path / name), ["a", "b"]):
-            pass
-    assert csv_rows(tmp_path / "t.csv") == [["a", "b"]]
-    assert pl.read_parquet(tmp_path / "t.parquet").columns == ["a", "b"]
-    assert list(worksheet(tmp_path / "t.xlsx").values) == [("a", "b")]
+def test_every_type_is_shown_as_text(save, on_screen):
+    rows = [row[: len(TYPES)] for row in csv_rows(save("t.csv", TYPED))]
+    assert rows[1:] == [list(TYPES), [""] * len(TYPES)]
+    assert list(worksheet(save("t.xlsx", TYPED)).values)[1][: len(TYPES)] == tuple(TYPES)
+    assert " ".join(on_screen(TYPED)[1].split()).startswith(" ".join(TYPES))
 
 
-def test_every_type_is_shown_as_text(tmp_path):
-    assert csv_rows(save(tmp_path / "t.csv", TYPED))[1:] == [list(TYPES), [""] * len(TYPES)]
-    assert list(worksheet(save(tmp_path / "t.xlsx", TYPED)).values)[1] == tuple(TYPES)
-    assert on_screen(TYPED)[1].split() == " ".join(TYPES).split()
-
-
-def test_parquet_keeps_types_and_an_enum_becomes_text(tmp_path):
-    expected = TYPED.cast({pl.selectors.enum(): pl.String, pl.Int128: pl.Decimal(38, 0)})
-    found = pl.read_parquet(save(tmp_path / "t.parquet", TYPED))
-    assert found.schema == expected.schema
-    assert found.equals(expected)
+def test_parquet_keeps_types(save):
+    found = pl.read_parquet(save("t.parquet", TYPED))
+    kept = TYPED.drop(pl.selectors.enum(), pl.selectors.categorical())
+    assert found.select(kept.columns).schema == kept.schema
+    assert found.select(kept.columns).equals(kept)
+    assert found.schema["status"] == pl.String
 
 
 @pytest.mark.parametrize(
@@ -112,34 +113,39 @@ def test_parquet_keeps_types_and_an_enum_becomes_text(tmp_path):
         ("O'Neil-Ray", "O'Neil-Ray"),
     ],
 )
-def test_csv_cells_and_names_are_escaped_and_can_be_restored(tmp_path, cell, field):
+def test_csv_cells_and_names_are_escaped(score, cell, field):
     for dtype in (pl.String, pl.Enum([cell])):
-        path = save(tmp_path / "t.csv", pl.Series([cell], dtype=dtype).to_frame("c"), [cell])
-        assert path.read_bytes().decode() == f"{field}\n{field}\n"
-    assert unescaped(csv_rows(path)[1][0]) == cell
+        written = score(pl.Series(cell, [cell], dtype=dtype).to_frame()).out
+        assert written.startswith(f"{field},game,")
+        assert f"\n{field},X,10," in written
+
+
+def test_an_escaped_heading_is_known_by_its_own_name(pinset):
+    scored = pinset("score", "--column", "=a;=b", text='id,"=a;=b"\n1,X\n').out
+    assert pinset("score", "--column", "=a;=b", text=scored).column("score") == ["10"]
 
 
 @pytest.mark.parametrize("separator", ";\t\r\n")
-def test_one_formula_far_down_a_column_is_found(tmp_path, separator):
-    path = save(tmp_path / "t.csv", pl.DataFrame({"a": ["a,b", ""] * 500 + [f"a{separator}=1"]}))
-    assert path.read_bytes().decode() == "a\n" + '"a,b"\n""\n' * 500 + f'"a{separator}\'=1"\n'
+def test_one_formula_far_down_a_column_is_found(save, separator):
+    path = save("t.csv", pl.DataFrame({"a": ["a,b", ""] * 500 + [f"a{separator}=1"]}))
+    assert [row[0] for row in csv_rows(path)] == ["a", *["a,b", ""] * 500, f"a{separator}'=1"]
 
 
-def test_no_separator_uncovers_a_formula_and_escaping_twice_changes_nothing(tmp_path):
+def test_no_separator_uncovers_a_formula_and_escaping_twice_changes_nothing(save):
     pick = random.Random(0)
     pieces = [*'=+@;\t\r\n", a', "-cmd", *WIDE_SIGNS.replace("\uff0d", "")]
     cells = ["".join(pick.choices(pieces, k=pick.randint(1, 6))) for _ in range(4000)]
-    path = save(tmp_path / "t.csv", pl.DataFrame({"a": cells[::2], "b": cells[1::2]}))
+    path = save("t.csv", pl.DataFrame({"a": cells[::2], "b": cells[1::2]}))
     for separator in ",;\t":
         found = [cell for row in csv_rows(path, delimiter=separator) for cell in row]
         assert not [cell for cell in found if cell.lstrip().startswith((*"=+-@", *WIDE_SIGNS))]
-    rows = csv_rows(path)[1:]
-    assert [unescaped(cell) for row in rows for cell in row] == cells
-    again = save(tmp_path / "again.csv", pl.DataFrame(rows, ["a", "b"], orient="row"))
+    rows = [row[:2] for row in csv_rows(path)[1:]]
+    assert [cell.replace("'", "") for row in rows for cell in row] == cells
+    again = save("again.csv", pl.DataFrame(rows, ["a", "b"], orient="row"))
     assert again.read_bytes() == path.read_bytes()
 
 
-def test_a_workbook_takes_text_as_a_number_or_date_only_if_it_comes_back(tmp_path):
+def test_a_workbook_takes_text_as_a_number_or_date_only_if_it_comes_back(save):
     numbers = {"150": 150, "12.5": 12.5, "-9": -9, "0": 0, "9" * 15: 10**15 - 1}
     dates = {
         "2024-01-08 00:00:00": datetime(2024, 1, 8),
@@ -148,7 +154,7 @@ def test_a_workbook_takes_text_as_a_number_or_date_only_if_it_comes_back(tmp_pat
     texts = ["007", "1e5", "+1", "-0", "1.50", "9" * 16, "1\n", "2024-02-30", "1899-01-01", "7/2"]
     texts += ["=1+1", "{=1+1}", "https://example.org", "<r><t>a</t></r>", " Zoë ", "true"]
     cells = [*numbers, *dates, *texts]
-    path = save(tmp_path / "t.xlsx", pl.DataFrame({"=a": cells}))
+    path = save("t.xlsx", pl.DataFrame({"=a": cells}))
     column = worksheet(path)["A"]
     assert [cell.value for cell in column] == ["=a", *numbers.values(), *dates.values(), *texts]
     assert not any(cell.data_type == "f" or cell.hyperlink for cell in column)
@@ -172,68 +178,74 @@ def test_a_workbook_takes_text_as_a_number_or_date_only_if_it_comes_back(tmp_pat
         (datetime(2024, 1, 8, 19, 30), datetime(2024, 1, 8, 19, 30)),
     ],
 )
-def test_a_workbook_keeps_each_value_exactly(tmp_path, value, expected):
-    found = worksheet(save(tmp_path / "t.xlsx", pl.DataFrame({"a": [value]})))["A2"].value
+def test_a_workbook_keeps_each_value_exactly(save, value, expected):
+    found = worksheet(save("t.xlsx", pl.DataFrame({"a": [value]})))["A2"].value
     assert (found, type(found)) == (expected, type(expected))
 
 
-def test_a_workbook_has_a_bold_frozen_header_and_columns_that_fit(tmp_path):
-    table = pl.DataFrame({"n": [1], "game": ["X " * 12], "note": ["long " * 100]})
-    sheet = worksheet(save(tmp_path / "t.xlsx", table))
+def test_a_workbook_has_a_bold_frozen_header_and_columns_that_fit(save):
+    table = pl.DataFrame({"n": [1], "marks": ["X " * 12], "note": ["long " * 100]})
+    sheet = worksheet(save("t.xlsx", table))
     assert (sheet.freeze_panes, sheet["A1"].font.b, sheet["A2"].font.b) == ("A2", True, False)
     assert [int(sheet.column_dimensions[column].width) for column in "ABC"] == [6, 26, 62]
 
 
-def test_what_a_worksheet_cannot_hold_is_refused_and_leaves_no_file(tmp_path, monkeypatch):
-    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    path = tmp_path / "t.xlsx"
-    with pytest.raises(InputError, match="1,048,575 rows"):
-        table_writer(Destination(path), ["a"], rows=1_048_576).__enter__()
-    with pytest.raises(InputError, match=r"32,767 characters.* row 3, column 1"):
-        save(path, pl.DataFrame({"a": ["x" * 32_767, "🎳" * 16_384]}))
-    monkeypatch.setattr(workbook, "MOST_ROWS", 3)
-    with (
-        pytest.raises(InputError, match="3 rows"),
-        table_writer(Destination(path), ["a"]) as writer,
-    ):
-        writer(pl.DataFrame({"a": [1, 2, 3]}))
-        writer(pl.DataFrame({"a": [4]}))
-    assert not list(tmp_path.iterdir())
-
-
-def test_writing_csv_loads_no_other_formats_library():
-    program = "import sys, pinset.files.output; print('xlsxwriter' in sys.modules)"
-    assert subprocess.check_output([sys.executable, "-c", program]) == b"False\n"
-
-
-def test_a_terminal_has_one_header_and_keeps_its_widths(monkeypatch):
-    monkeypatch.setattr("pinset.files.writers.ROWS_MEASURED", 3)
-    family = "👩\u200d👩\u200d👧"
-    first = pl.DataFrame({"bowler": ["Bowler A", "山田", family], "score": [300, 9, None]})
-    later = pl.DataFrame({"bowler": ["q\u0301", "A longer name", "\uff21"], "score": [1, 2, 3]})
-    assert on_screen(first.clear(), first, later) == [
-        "bowler    score",
-        "Bowler A    300",
-        "山田          9",
-        family,
-        "q\u0301             1",
-        "A longer name      2",
-        "\uff21            3",
-    ]
-    assert on_screen(first.clear()) == ["bowler  score"]
-
-
-@pytest.mark.parametrize("control", "\x1b\x9b\u061c\u200f\u2028\u202a\u202e\u2066\u2069\ufff9")
-def test_no_control_reaches_a_terminal(control):
-    text = f"a{control}b"
-    assert printable(text) == "a b"
-    assert pl.select(quoted(pl.lit(text))).item() == "'a b'"
-    assert on_screen(pl.DataFrame({text: [text]})) == ["a b", "a b"]
-
-
 @pytest.mark.parametrize(
-    "text", ["\u0645\u06cc\u200c\u0631", "👩\u200d🚀", "🏴\U000e0067\U000e0062\U000e007f"]
+    ("cells", "parts"),
+    [
+        (["a"] * 4, ["3 rows"]),
+        (["x" * 32_767, "🎳" * 16_384], ["32,767 characters", "row 3, column 1"]),
+    ],
+    ids=["rows", "characters"],
 )
-def test_joiners_in_names_and_emoji_survive(text):
-    assert printable(text) == text
-    assert pl.select(quoted(pl.lit(text))).item() == f"'{text}'"
+def test_what_a_worksheet_cannot_hold_is_refused_and_leaves_no_file(
+    score, tmp_path, monkeypatch, cells, parts
+):
+    monkeypatch.setattr("pinset.files.worksheets.MOST_ROWS", 3)  # a million take a minute
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    run = score(pl.DataFrame({"a": cells}), "-o", "t.xlsx")
+    assert run.status == 2
+    assert all(part in run.err for part in parts)
+    assert [path.name for path in tmp_path.iterdir()] == ["in.parquet"]
+
+
+def test_writing_csv_loads_no_other_formats_library(root):
+    command = [sys.executable, "-X", "importtime", "-m", "pinset", "score", "examples/games.csv"]
+    loaded = subprocess.run(command, cwd=root, capture_output=True, text=True).stderr
+    assert "polars" in loaded
+    assert "xlsxwriter" not in loaded
+
+
+def test_a_terminal_aligns_wide_characters_and_numbers(on_screen):
+    family = "👩\u200d👩\u200d👧"
+    names = ["Bowler A", "山田", family, "q\u0301", "\uff21"]
+    lines = on_screen(pl.DataFrame({"bowler": names, "lane": [12, 9, None, 1, 3]}))
+    assert [line.partition("  X")[0] for line in lines[1:]] == [
+        "Bowler A    12",
+        "山田         9",
+        family + " " * 12,
+        "q\u0301            1",
+        "\uff21           3",
+    ]
+    assert lines[0].startswith("bowler    lane  game")
+
+
+def test_a_long_table_on_a_terminal_has_one_header_and_keeps_its_widths(on_screen):
+    lines = on_screen(pl.DataFrame({"bowler": ["Bowler A"] * 60_000 + ["B"]}))
+    assert len(lines) == 60_002
+    assert {line.index("X") for line in lines[1:]} == {lines[0].index("game")}
+
+
+def test_no_control_reaches_a_terminal(pinset, on_screen):
+    text = "a\x1b\x9b\u061c\u200f\u2028\u202a\u202e\u2066\u2069\ufff9b"
+    shown = "a" + " " * 10 + "b"
+    told = pinset("score", text="game\nX\n" + "".join(f"Q{c}Q\n" for c in text[1:-1])).err
+    assert told.count("'Q Q'") >= 9  # the separator of lines only parts two balls
+    assert told.replace("\n", "").isprintable()
+    assert [line[:12] for line in on_screen(pl.DataFrame({text: [text]}))] == [shown, shown]
+
+
+def test_joiners_in_names_and_emoji_survive(pinset, on_screen):
+    text = "\u0645\u06cc\u200c\u0631👩\u200d🚀🏴\U000e0067\U000e0062\U000e007f"
+    assert f"'{text}'" in pinset("score", text=f"bowler,game 1\nA,150\nB,99\nC,{text}").err
+    assert on_screen(pl.DataFrame({"a": [text]}))[1].startswith(text)

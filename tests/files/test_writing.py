@@ -9,8 +9,6 @@ from pathlib import Path
 import polars as pl
 import pytest
 
-from pinset.files.tally import Tally
-
 SCORE = [sys.executable, "-m", "pinset", "score", "in.csv"]
 FORMULAS = ["=1+1", "+cmd", "-2+3", "@SUM(A1)", " =A1", "\tx"]
 PLAIN = ["-5", "+1.5", "-", "a=b"]
@@ -59,7 +57,7 @@ def test_the_input_or_a_wrong_path_is_refused_as_output(pinset, output):
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_leaves_no_partial_file(pinset, folder, monkeypatch, number):
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job would ignore it
-    monkeypatch.setattr(Tally, "add", lambda *_: os.kill(os.getpid(), number))
+    monkeypatch.setattr(Path, "replace", lambda *_: os.kill(os.getpid(), number))
     run = pinset("score", "in.csv", "-o", "out.csv")
     assert (run.status, run.err) == (128 + number, "")
     assert is_untouched(folder)
