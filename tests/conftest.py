@@ -73,6 +73,12 @@ def pinset(capfd, tmp_path, monkeypatch):
     return run
 
 
+@pytest.fixture
+def chunks_of(monkeypatch):
+    """Sets the characters read at a time, so that a small file crosses the edges of chunks."""
+    return partial(monkeypatch.setattr, "pinset.files.text.CHARACTERS_A_READ")
+
+
 @pytest.fixture(scope="session")
 def terminal():
     """Runs a program on a terminal, and gives what it showed. Progress bars erase themselves."""

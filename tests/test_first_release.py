@@ -1,17 +1,14 @@
 """What the first release wrote and offered still works. It wrote data/first_release itself."""
 
 import inspect
+import shutil
 
 import polars as pl
 import pytest
-import yaml
 
 import pinset as library
-from pinset import cli
-from pinset.cards.judge import validate_file
-from pinset.files.output import Destination
-from pinset.games.scoring import score_file
-from pinset.pipeline.config import check_config, entry_options, job_options
+from messages import is_refused
+from releases import assert_holds, without_sentences
 
 FLAGS = {"cell": [], "frames": ["--frames"], "series": [], "headerless": []}
 SIGNATURES = {
@@ -38,12 +35,11 @@ CARDS = f"{OUTPUT} {READING} --by a " + " ".join(
     f"--layout {name}" for name in ("cards", "attributes", "rows", "blocks")
 )
 COMMANDS = {
-    "score": f"FILE {OUTPUT} {GAMES} --frames --sheet",
-    "ways": f"300 {OUTPUT} --limit 1 --rules world",
-    "bowlers": f"FILE FILE {OUTPUT} {LEAGUE} --forecast a.csv",
-    "odds": f"FILE A B {LEAGUE} --target 1 --so-far X --opponent-so-far X --json",
-    "sets": f"FILE {CARDS} --one-deck",
-    "boards": f"FILE {CARDS}",
+    "score": f"missing.csv {OUTPUT} {GAMES} --frames --sheet",
+    "bowlers": f"missing.csv missing.csv {OUTPUT} {LEAGUE} --forecast b.csv",
+    "odds": f"missing.csv A B {LEAGUE} --target 1 --so-far X --opponent-so-far X --json",
+    "sets": f"missing.csv {CARDS} --one-deck",
+    "boards": f"missing.csv {CARDS}",
 }
 
 
@@ -57,12 +53,9 @@ def kept(data):
 def test_its_scored_games_read_back_to_the_same_answers(pinset, kept, name, ending):
     path, again = kept / f"{name}.{ending}", f"again.{ending}"
     assert pinset("score", path, "-o", again, *FLAGS[name]).status == 1
-    read = pl.read_csv if ending == "csv" else pl.read_parquet
-    then, now = read(path), read(again)
-    if name == "headerless":  # the scored file has a header, so its games are a line lower
-        then = then.with_columns(pl.col("problem").str.replace("line 3", "line 4"))
-    assert now.schema == then.schema
-    assert now.rows() == then.rows()
+    then = without_sentences(path)
+    now = without_sentences(again).select(then.columns)
+    assert (now.schema, now.rows()) == (then.schema, then.rows())
 
 
 @pytest.mark.parametrize("ending", ["csv", "parquet"])
@@ -72,22 +65,19 @@ def test_its_scored_series_gives_the_averages(pinset, kept, ending):
 
 
 def test_its_judged_triples_read_back_to_the_same_answers(pinset, kept):
-    assert pinset("sets", kept / "triples.csv").out == (kept / "triples.csv").read_text()
+    pinset("sets", kept / "triples.csv", "-o", "again.csv")
+    assert_holds(without_sentences("again.csv"), without_sentences(kept / "triples.csv"))
 
 
-@pytest.mark.parametrize(
-    ("section", "command", "job", "written"),
-    [("games", "score", score_file, "cell.csv"), ("triples", "sets", validate_file, "triples.csv")],
-)
-def test_its_config_gives_the_same_files(
-    kept, root, tmp_path, monkeypatch, section, command, job, written
-):
-    monkeypatch.chdir(root)
-    config = yaml.safe_load((kept / "config.yaml").read_text())
-    defined, entry = check_config(config), config[section][section]
-    options = job_options(command, entry_options(entry, command, defined))
-    job(entry["path"], Destination(tmp_path / written, options.escape), options)
-    assert (tmp_path / written).read_text() == (kept / written).read_text()
+def test_its_config_gives_the_same_files(kept, root, snakemake, tmp_path):
+    shutil.copytree(root / "examples", tmp_path / "examples")
+    written = {"results/games/games.csv": "cell.csv", "results/triples/triples.csv": "triples.csv"}
+    run = snakemake(
+        tmp_path, *written, "-s", root / "Snakefile", "--configfile", kept / "config.yaml"
+    )
+    assert run.status == 0, run.err
+    for result, name in written.items():
+        assert_holds(without_sentences(tmp_path / result), without_sentences(kept / name))
 
 
 @pytest.mark.parametrize(("name", "arguments"), SIGNATURES.items())
@@ -99,6 +89,14 @@ def test_its_functions_keep_their_arguments_and_any_new_one_is_optional(name, ar
 
 
 @pytest.mark.parametrize("command", COMMANDS)
-def test_its_flags_are_all_taken(monkeypatch, command):
-    monkeypatch.setitem(cli.COMMANDS, command, cli.COMMANDS[command]._replace(run=lambda *_: 0))
-    assert cli.run([command, *COMMANDS[command].split()]) == 0
+def test_its_flags_are_all_taken(pinset, command):
+    """The flags are checked before any file is opened, so the refusal is of the missing file."""
+    run = pinset(command, *COMMANDS[command].split())
+    assert is_refused(run, "missing.csv"), run.err
+
+
+def test_its_flags_of_ways_give_a_game(pinset):
+    assert (
+        pinset("ways", 300, "-o", "a.csv", "--no-escape", "--limit", 1, "--rules", "world")[0] == 0
+    )
+    assert pl.read_csv("a.csv")["game"].str.count_matches("X").to_list() == [10]

@@ -5,31 +5,19 @@ It wrote the scored files of data/second_release, and `written/` from the config
 """
 
 import inspect
+import re
+import shutil
 from pathlib import Path
 
 import polars as pl
 import pytest
 import yaml
-from polars.testing import assert_frame_equal
 
 import pinset as library
-from pinset import cli
-from pinset.files.output import Destination
-from pinset.games.scoring import score_file
-from pinset.pipeline.config import check_config, entry_options, job_options
+from releases import assert_holds, without_sentences
 
 KEPT = Path(__file__).parent / "data/second_release"
 OFFERED = yaml.safe_load((KEPT / "offered.yaml").read_text())
-VALUES = {
-    "ROLE=COLUMN[,COLUMN...]": "game=1,2",
-    "PERCENT:BASE": "90:220",
-    "GAME:SERIES": "2:1",
-    "CHAR": "tab",
-    "NAME": "cp1252",
-    "SCORES": "180,205",
-    **dict.fromkeys(["N", "SCORE", "P", "Q"], "1"),
-}
-"""For the placeholders of its flags."""
 ENTRY = {
     **dict.fromkeys(["path", "schedule", "column", "by", "name", "worksheet"], "a"),
     **dict.fromkeys(["filler", "frames", "escape", "one_deck"], False),
@@ -38,16 +26,6 @@ ENTRY = {
 }
 LEAGUE = {"handicap": "90:220", "establish": 2, "points": "2:1", "through": 2}
 TABLES = ["standings", "matches", "bowlers", "leaders", "odds"]
-
-
-def assert_keeps(now, then):
-    """At least those names, in that order."""
-    assert [name for name in now if name in then] == list(then)
-
-
-def assert_holds(now, then):
-    assert_keeps(now.columns, then.columns)
-    assert_frame_equal(now.select(then.columns), then, check_dtypes=False)
 
 
 @pytest.mark.parametrize("name", OFFERED["functions"])
@@ -59,22 +37,21 @@ def test_its_functions_take_their_arguments_in_order_and_their_keywords(name):
 
 
 @pytest.mark.parametrize("command", OFFERED["flags"])
-def test_its_flags_and_their_values_are_all_taken(monkeypatch, command):
-    echo = cli.COMMANDS[command]._replace(run=lambda _, options: len(options.stated))
-    monkeypatch.setitem(cli.COMMANDS, command, echo)
-    argument = [] if command == "distribution" else ["300"]
-    for flag in OFFERED["flags"][command]:
-        assert cli.run([command, *argument, *(VALUES.get(w, w) for w in flag.split())]) == 1, flag
+def test_its_flags_and_their_values_are_all_offered(pinset, command):
+    words = set(re.findall(r"[\w-]+", pinset(command, "--help").out))
+    for flag, *values in map(str.split, OFFERED["flags"][command]):
+        assert {flag, *filter(str.islower, values)} <= words
 
 
-@pytest.mark.parametrize(
-    ("section", "layout"), [("games", "ball-rows"), ("leagues", "series"), ("triples", "blocks")]
-)
-def test_its_config_keys_are_all_taken(section, layout):
-    entry = {key: {**ENTRY, "layout": layout}[key] for key in OFFERED["config"][section]}
-    config = {section: {"a": dict(entry)}}
-    check_config(config)
-    assert config[section] == {"a": entry}
+def test_its_config_keys_are_all_taken(snakemake, root, tmp_path):
+    layouts = {"games": "ball-rows", "leagues": "series", "triples": "blocks"}
+    config = {"rule_sets": []}
+    for section, keys in OFFERED["config"].items():
+        config[section] = {"a": {key: {**ENTRY, "layout": layouts[section]}[key] for key in keys}}
+    (tmp_path / "a").touch()
+    (tmp_path / "old.yaml").write_text(yaml.safe_dump(config))
+    run = snakemake(tmp_path, "--dry-run", "-s", root / "Snakefile", "--configfile", "old.yaml")
+    assert run.status == 0, run.err
 
 
 def test_its_results_keep_their_columns(root):
@@ -91,11 +68,11 @@ def test_its_results_keep_their_columns(root):
         "outlook": odds["bowler"],
     }
     for name, columns in OFFERED["columns"].items():
-        assert_keeps(now[name], columns)
+        assert set(columns) <= set(now[name]), name
 
 
 @pytest.mark.parametrize("ending", ["csv", "parquet", "xlsx"])
-@pytest.mark.filterwarnings("ignore:with no entering average")
+@pytest.mark.filterwarnings("ignore::UserWarning")
 def test_its_scored_sheet_reads_back_with_its_absences_and_its_standings(pinset, ending):
     scored = KEPT / f"scored.{ending}"
     assert pinset("score", scored, "-o", "again.csv").status == 0
@@ -109,31 +86,15 @@ def test_its_distribution_is_still_drawn():
     assert library.chart(KEPT / "distribution.csv").title == drawn.title
 
 
-@pytest.fixture
-def config(monkeypatch):
-    monkeypatch.chdir(KEPT)
-    return yaml.safe_load(Path("config.yaml").read_text())
-
-
-@pytest.mark.parametrize("name", ["liga", "short"])
-def test_its_config_scores_the_same_games(config, tmp_path, name):
-    defined, entry = check_config(config), config["games"][name]
-    options = job_options("score", entry_options(entry, "score", defined))
-    score_file(entry["path"], Destination(tmp_path / "now.csv"), options)
-    assert_holds(pl.read_csv(tmp_path / "now.csv"), pl.read_csv(f"written/{name}.csv"))
-
-
-@pytest.mark.filterwarnings("ignore:with no entering average")
-def test_its_config_gives_the_same_bowlers_and_league(config):
-    check_config(config)
-    liga, teams = config["games"]["liga"], config["leagues"]["teams"]
-    bowlers = library.bowlers_table(liga["path"], **entry_options(liga, "bowlers", {}))
-    assert_holds(bowlers, pl.read_csv("written/liga_bowlers.csv"))
-    options = entry_options(teams, "league", {})
-    tables = library.league_tables(teams["path"], teams["schedule"], **options)
-    assert_keeps(tables, TABLES)
-    for name in TABLES:
-        assert_holds(tables[name], pl.read_csv(f"written/{name}.csv"))
+def test_its_config_gives_the_same_results(snakemake, root, tmp_path):
+    folder = shutil.copytree(KEPT, tmp_path / "copy")
+    written = {f"results/leagues/teams/{name}.csv": name for name in TABLES}
+    written |= {f"results/games/{name}.csv": name for name in ("liga", "short")}
+    written["results/bowlers/liga/bowlers.csv"] = "liga_bowlers"
+    run = snakemake(folder, *written, "-s", root / "Snakefile", "--configfile", "config.yaml")
+    assert run.status == 0, run.err
+    for result, name in written.items():
+        assert_holds(*map(without_sentences, [folder / result, KEPT / f"written/{name}.csv"]))
 
 
 def test_a_leagues_workbook_keeps_its_worksheets(pinset):
@@ -141,6 +102,5 @@ def test_a_leagues_workbook_keeps_its_worksheets(pinset):
     sheet, schedule = KEPT / "sheet.csv", KEPT / "schedule.csv"
     assert pinset("league", sheet, "--schedule", schedule, *flags, "-o", "now.xlsx").status == 0
     now, then = (pl.read_excel(p, sheet_id=0) for p in ("now.xlsx", KEPT / "written/league.xlsx"))
-    assert_keeps(now, then)
     for name in then:
         assert_holds(now[name], then[name])

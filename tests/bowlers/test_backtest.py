@@ -5,11 +5,10 @@ import polars as pl
 import pytest
 
 from benchmarks.backtest import crps, measures, walk_forward
+from forecasting import history_of
 from pinset.bowlers.forecast import Forecaster
-from pinset.bowlers.history import read_history
 from pinset.bowlers.model import LEVELS, scores_by_level
 from pinset.bowling.rules import TENPIN
-from pinset.options import read_options
 
 
 def simulated(form, bowlers=60, weeks=30):
@@ -25,10 +24,6 @@ def simulated(form, bowlers=60, weeks=30):
             errors += list(crps(chances, games))
     names = ["bowler", "week", "game1", "game2", "game3"]
     return pl.DataFrame(rows, names, orient="row"), np.mean(errors)
-
-
-def history_of(sheet):
-    return read_history([sheet], read_options())
 
 
 @pytest.mark.parametrize("form", [0, 0.06])

@@ -7,9 +7,9 @@ import polars as pl
 import pytest
 
 import pinset as api
+from messages import is_refused, told
 from pinset.bowlers import forecast as prospects
 from pinset.bowling.rules import RULE_SETS
-from pinset.files import text as records
 from plain import plain_score, random_game
 from saved import NAMES, damaged, games_and_pins, one_row_damaged, saved
 
@@ -27,8 +27,8 @@ def test_the_figures_of_two_games(pinset):
 
 
 @pytest.mark.parametrize("name", RULE_SETS)
-def test_figures_equal_a_plain_count_across_chunks(pinset, monkeypatch, name):
-    monkeypatch.setattr(records, "CHARACTERS_A_READ", 500)
+def test_figures_equal_a_plain_count_across_chunks(pinset, chunks_of, monkeypatch, name):
+    chunks_of(500)
     monkeypatch.setattr(prospects, "BOWLERS_A_BATCH", 2)
     rng, rules = random.Random(name), RULE_SETS[name]
     games = [(rng.choice("ABC"), random_game(rng, rules)) for _ in range(60)]
@@ -71,12 +71,13 @@ def test_totals_alone_get_the_figures_that_they_allow(pinset, text):
 def test_what_is_left_out_is_counted_and_its_bowler_is_kept(pinset):
     run = pinset("bowlers", text=f"bowler,game\nA,{MIXED}\nA,X X\nB,X 78\n,{MIXED}\n")
     assert (run.status, run.column("games"), run.column("average")) == (1, ["1", "0"], ["167", ""])
-    assert "left out 3 games" in run.err
-    assert "line 5: the bowler's name is blank" in run.err
+    assert told(run.err, "3 games")
+    assert told(run.err, "line 5 ... blank")
 
 
 def test_a_total_of_0_is_counted_aloud(pinset):
-    assert "for an absence, leave a blank" in pinset("bowlers", text="name,score\nA,0\n").err
+    run = pinset("bowlers", text="name,score\nA,0\n")
+    assert run.column("games") == ["1"] and told(run.err, "0 ... absence")
 
 
 def test_files_in_different_layouts_are_one_league(pinset):
@@ -122,27 +123,31 @@ def test_an_unusable_call_changes_no_file(pinset, flags):
 
 
 def test_a_damaged_file_never_crashes(pinset):
-    rng = random.Random(5)
+    rng, read = random.Random(5), 0
     for header, cells in [(["game"], [MIXED]), (["game1", "game2"], [150, 99])] * 15:
         rows = [[name, *cells] for name in NAMES[:3]]
         run = pinset("bowlers", text=damaged(rng, saved(rng, ["bowler", *header], rows)))
-        assert (run.status == 2 and not run.out) or "; layout: " in run.err
+        assert is_refused(run) or (run.status in (0, 1) and told(run.err, "in.csv"))
+        read += bool(games_and_pins(run))
+    assert read >= 5  # of 30
 
 
 @pytest.mark.parametrize("header", [["bowler", "game1", "game2", "game3"], []])
 def test_damage_to_one_row_changes_no_other_bowlers_figures_in_silence(pinset, header):
-    rng = random.Random(len(header))
+    rng, true_figures = random.Random(len(header)), 0
     for _ in range(40):
         rows = [[f"Bowler {name}", *rng.sample(range(90, 250), 3)] for name in "ABCDE"]
         text, hit = one_row_damaged(rng, header, rows)
         run = pinset("bowlers", text=text)
         if run.status == 2:
-            assert (run.out, run.err.startswith("pinset: in.csv")) == ("", True), text
+            assert is_refused(run), text
             continue
         found = games_and_pins(run)
         for name, *games in rows[:hit] + rows[hit + 1 :]:
             is_owned = run.status == 1 and name not in found
             assert found.get(name) == (3, sum(games)) or is_owned, (text, run.err)
+            true_figures += not is_owned
+    assert true_figures >= 60  # of 160
 
 
 def test_a_handicap_is_exact():

@@ -6,13 +6,11 @@ import polars as pl
 import pytest
 
 import pinset
+from forecasting import history_of
 from pinset.bowlers.forecast import Forecaster
-from pinset.bowlers.history import read_history
-from pinset.bowlers.odds import odds_of
 from pinset.bowling.rules import RULE_SETS, TENPIN, choices, is_over, start
 from pinset.bowling.scoring import balls_of
 from pinset.counting.chances import final_scores, uniform
-from pinset.options import read_options
 from plain import plain_score, random_game
 
 SCORES = np.arange(301)
@@ -24,15 +22,18 @@ def moments(chances):
     return mean, sqrt(chances @ (SCORES - mean) ** 2)
 
 
-def history_of(rules=TENPIN, **games):
+def table_of(**games):
     rows = [(name, str(game)) for name, own in games.items() for game in own]
-    table = pl.DataFrame(rows, ["bowler", "game"], orient="row")
-    return read_history([table], read_options(rules=rules, roles={"game": "game"}))
+    return pl.DataFrame(rows, ["bowler", "game"], orient="row")
+
+
+def prospects_of(rules=TENPIN, **games):
+    """Of the first bowler."""
+    return Forecaster(history_of(table_of(**games), rules=rules, column="game")).of(0)
 
 
 def forecast(so_far="", **games):
-    """Of the first bowler."""
-    return Forecaster(history_of(**games)).of(0).chances(1, balls_of(so_far, TENPIN))[0]
+    return prospects_of(**games).chances(1, balls_of(so_far, TENPIN))[0]
 
 
 def test_random_balls_have_the_known_mean_and_deviation():
@@ -78,7 +79,7 @@ def likely_levels(rng, prospects, done, so_far, nights):
 def test_a_forecast_agrees_with_a_simulation_through_the_scorer(name, so_far):
     rng, rules, games = random.Random(7), RULE_SETS[name], 8000
     past = [" ".join(map(str, random_game(rng, rules))) for _ in range(6)]
-    prospects = Forecaster(history_of(rules, A=past)).of(0)
+    prospects = prospects_of(rules, A=past)
     levels = likely_levels(rng, prospects, [], so_far, games)
     balls = [bowled(rng, level, so_far, rules)[0] for level in levels]
     scored = pinset.score_table(pl.DataFrame({"game": balls}), rules, column="game")
@@ -92,16 +93,16 @@ def test_a_forecast_agrees_with_a_simulation_through_the_scorer(name, so_far):
 @pytest.mark.parametrize(("done", "so_far"), [([], []), ([215], []), ([215], [10, 7])])
 def test_a_series_agrees_with_a_simulation(past, done, so_far):
     """Each simulated night keeps one level."""
-    rng, history, sums = random.Random(3), history_of(A=past), []
-    for level in likely_levels(rng, Forecaster(history).of(0), done, so_far, nights=3000):
+    rng, sums = random.Random(3), []
+    for level in likely_levels(rng, prospects_of(A=past), done, so_far, nights=3000):
         starts = [so_far] + [[]] * (2 - len(done))
         games = [bowled(rng, level, balls, TENPIN)[0] for balls in starts]
         sums.append(sum(done) + sum(plain_score(game, TENPIN).score for game in games))
     for target in (440, 500, 560):
-        asked = read_options(bowled=done, so_far=" ".join(map(str, so_far)), games=3, target=target)
-        answer = odds_of(history, "A", None, asked).bowler
+        asked = {"bowled": done, "so_far": " ".join(map(str, so_far)), "target": target}
+        answer = pinset.odds(table_of(A=past), "A", games=3, column="game", **asked)["bowler"]
         simulated = np.mean(np.array(sums) >= target)
-        assert answer.target_chance == pytest.approx(simulated, abs=0.035)
+        assert answer["target_chance"] == pytest.approx(simulated, abs=0.035)
 
 
 @pytest.mark.parametrize("game", [MIXED, 167])

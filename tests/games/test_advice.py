@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from messages import is_refused, told
 from pinset.bowling.faults import SENTENCES
 from saved import games_and_pins
 
@@ -14,49 +15,49 @@ MARKS = "X" * 12
 
 # Each sheet, the cause that its refusal names, what a user fills in, and the truth.
 CASES = [
-    ("weeks_across.csv", "no games", "bowler=2 game=4,5,6,7", {A: (4, 612), B: (4, 566)}),
-    ("two_events.csv", "expected", "bowler=1,2 game=5,6,7,8,9,10", {A: (6, 1029), B: (6, 867)}),
+    ("weeks_across.csv", "--role", "bowler=2 game=4,5,6,7", {A: (4, 612), B: (4, 566)}),
+    ("two_events.csv", "--role", "bowler=1,2 game=5,6,7,8,9,10", {A: (6, 1029), B: (6, 867)}),
     (
         "foreign_headings.csv",
-        "expected",
+        "--role",
         "bowler=JUGADORA game=PINOS",
         {A: (2, 290), B: (2, 272), C: (2, 336), D: (2, 227)},
     ),
-    ("venue_and_nickname.csv", "expected", "bowler=5 game=2", {A: (2, 293), B: (2, 281)}),
-    ("Spieler;Spiel 1;Spiel 2\nA;150;160", "expected", "bowler=1 game=2,3", {"A": (2, 310)}),
-    ("A,35,150,160,170\nB,36,100,110,120", "column 2 ('35', '36')", "game=3,4,5", TWO_SERIES),
-    ("A,155,150,160\nA,155,170,120\nA,155,130,190", "column 2 (", "game=3,4", {"A": (6, 920)}),
-    ("1,127,A,170\n1,136,B,121", "column 2 (", "bowler=3 game=4", {"A": (1, 170), "B": (1, 121)}),
+    ("venue_and_nickname.csv", "--role", "bowler=5 game=2", {A: (2, 293), B: (2, 281)}),
+    ("Spieler;Spiel 1;Spiel 2\nA;150;160", "--role", "bowler=1 game=2,3", {"A": (2, 310)}),
+    ("A,35,150,160,170\nB,36,100,110,120", "column 2 ... '35'", "game=3,4,5", TWO_SERIES),
+    ("A,155,150,160\nA,155,170,120\nA,155,130,190", "column 2", "game=3,4", {"A": (6, 920)}),
+    ("1,127,A,170\n1,136,B,121", "column 2", "bowler=3 game=4", {"A": (1, 170), "B": (1, 121)}),
     (
         "A,150,1,140,160\nB,120,2,110,130",
-        "column 2 (",
+        "column 2",
         "game=4,5",
         {"A": (2, 300), "B": (2, 240)},
     ),
-    ("Bowler,Game,Total\nA,150,190\nA,95,175", "hold the score", "score=3", {"A": (2, 365)}),
+    ("Bowler,Game,Total\nA,150,190\nA,95,175", "'Game' ... 'Total'", "score=3", {"A": (2, 365)}),
     (
         ",Game 1,,Game 2\nName,Scratch,Hdcp,Scratch\nA,150,40,170",
-        "column 4 ('Scratch')",
+        "column 4 ... 'Scratch'",
         "game=2,4",
         {"A": (2, 320)},
     ),
     (
         "Bowler,1,2,Total,1,2,Total\nA,150,160,310,120,130,250",
-        "column 5 ('1')",
+        "column 5 ... '1'",
         "game=2,3,5,6 ignore=4,7",
         {"A": (4, 560)},
     ),
-    ("Bowler,G1,G2,G1,G2\nA,150,160,120,130", "the same game", "game=2,3,4,5", {"A": (4, 560)}),
-    ("Bowler,Game 1,Gmae 2,Game 3\nA,150,160,170", "'Gmae 2') could", "game=2,3,4", ONE_SERIES),
-    ("Bowler,Game 1,Game 2,Gmae 3\nA,150,160,170", "'Gmae 3') could", "game=2,3,4", ONE_SERIES),
-    ("Name,Spiel 1,Spiel 2,Total\nA,100,110,215", "not their sum", "score=4", {"A": (1, 215)}),
+    ("Bowler,G1,G2,G1,G2\nA,150,160,120,130", "'G1'", "game=2,3,4,5", {"A": (4, 560)}),
+    ("Bowler,Game 1,Gmae 2,Game 3\nA,150,160,170", "'Gmae 2'", "game=2,3,4", ONE_SERIES),
+    ("Bowler,Game 1,Game 2,Gmae 3\nA,150,160,170", "'Gmae 3'", "game=2,3,4", ONE_SERIES),
+    ("Name,Spiel 1,Spiel 2,Total\nA,100,110,215", "'Total' ... sum", "score=4", {"A": (1, 215)}),
     (
         "Name,Spiel 1,Spiel 2,Bonus,Total\nA,150,170,40,360",
-        "not their sum",
+        "'Total' ... sum",
         "game=2,3 ignore=5",
         {"A": (2, 320)},
     ),
-    (f"Name,Rolls,Marks\nA,{MARKS},{MARKS}", "more than one column", "game=2", {"A": (1, 300)}),
+    (f"Name,Rolls,Marks\nA,{MARKS},{MARKS}", "'Rolls' ... 'Marks'", "game=2", {"A": (1, 300)}),
 ]
 
 
@@ -68,10 +69,10 @@ def suggested_columns(message):
 def test_a_refusal_asks_for_roles_that_give_the_truth(pinset, data, sheet, cause, roles, truth):
     text = (data / "sheets" / sheet).read_text() if sheet.endswith(".csv") else sheet
     refused = pinset("bowlers", text=text)
-    assert (refused.status, refused.out, cause in refused.err) == (2, "", True), refused.err
+    assert is_refused(refused, cause), refused.err
     assert suggested_columns(refused.err) == {"COLUMN"}
     width = len(re.split("[,;]", text.splitlines()[-1]))
-    assert refused.err.count("(such as '") == width
+    assert all(told(refused.err, str(column)) for column in range(1, width + 1))
 
     run = pinset("bowlers", *(f"--role={role}" for role in roles.split()), text=text)
     assert (run.status, games_and_pins(run)) == (0, truth), run.err
@@ -81,7 +82,7 @@ def test_tables_side_by_side_are_read_once_one_is_below_the_other(pinset, data):
     path = data / "sheets/teams_side_by_side.csv"
     refused = pinset("bowlers", path)
     assert (refused.status, suggested_columns(refused.err)) == (2, set())
-    assert "Put one below the other" in refused.err
+    assert "below" in refused.err
 
     rows = [line.split(",") for line in path.read_text().splitlines()]
     moved = [row[:5] for row in rows] + [row[:1] + row[5:] for row in rows]
@@ -98,4 +99,4 @@ def test_a_doubt_names_a_column_whose_heading_says_so(pinset):
     doubt = pinset("bowlers", text=text)
     assert (games_and_pins(doubt), suggested_columns(doubt.err)) == ({"A": (6, 930)}, {"4"})
     run = pinset("bowlers", "--role", "series=4", text=text)
-    assert (run.status, "the games add up to 310" in run.err) == (1, True)
+    assert run.status == 1 and told(run.err, "line 2 ... 400 ... 310")

@@ -4,6 +4,7 @@ from string import ascii_uppercase
 
 import pytest
 
+from messages import is_refused, told
 from pinset.bowling.rules import RULE_SETS, TENPIN
 from plain import in_marks, plain_score, random_game
 from saved import NAMES, damaged, one_row_damaged, saved
@@ -77,17 +78,18 @@ def test_every_layout_and_dialect_gives_the_same_scores(pinset, layout, has_head
 
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_a_damaged_file_is_scored_or_refused_and_never_crashes(pinset, layout):
-    rng = random.Random(layout)
+    rng, scored = random.Random(layout), 0
     for _ in range(30):
         text = damaged(rng, random_file(rng, layout, TENPIN, rng.random() < 0.7)[0])
         run = pinset("score", *rng.choice([[], ["--frames"], ["--sheet"]]), text=text)
-        is_refused = run.status == 2 and not run.out and run.err.startswith("pinset: in.csv")
-        assert is_refused or "; layout: " in run.err, text
+        assert is_refused(run) or (run.status in (0, 1) and told(run.err, "in.csv")), text
+        scored += "complete" in run.out
+    assert scored >= 5
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_damage_to_one_row_changes_no_other_rows_score_in_silence(pinset, layout):
-    rng = random.Random(layout)
+    rng, true_scores = random.Random(layout), 0
     for _ in range(25):
         games = [game for _ in range(12) if in_marks(game := random_game(rng, TENPIN), TENPIN)]
         rows = [
@@ -99,7 +101,7 @@ def test_damage_to_one_row_changes_no_other_rows_score_in_silence(pinset, layout
         text, hit = one_row_damaged(rng, header, [list(row.values()) for row in rows])
         run = pinset("score", *["--no-filler"] * (layout == "balls"), text=text)
         if run.status == 2:
-            assert (run.out, run.err.startswith("pinset: in.csv")) == ("", True), text
+            assert is_refused(run), text
             continue
         found = {next(iter(row.values())): row for row in run.rows}
         for place, (row, game) in enumerate(zip(rows, games, strict=True)):
@@ -107,34 +109,36 @@ def test_damage_to_one_row_changes_no_other_rows_score_in_silence(pinset, layout
             is_true = scored.get("score") == str(plain_score(game, TENPIN).score)
             is_owned = run.status == 1 and (not scored or scored["problem"])
             assert place == hit or is_true or is_owned, (text, run.err)
+            true_scores += is_true
+    assert true_scores >= 100  # of about 300
 
 
 def test_an_apps_export_is_read_unedited(pinset, data):
     run = pinset("score", data / "app_export.csv")
     assert run.column("status") == ["skipped", *["complete"] * 3, "mismatch", "complete"]
-    assert run.rows[4]["problem"].startswith("line 7, frame 6: the recorded running total")
-    assert "layout: frame-balls" in run.err
+    assert told(run.rows[4]["problem"], "line 7 ... frame 6")
+    assert "frame-balls" in run.err
 
 
 @pytest.mark.parametrize(
     ("text", "problem"),
     [
-        (f"{GRID}\n7,,3,4", "frame 1: a ball is blank"),
-        (f"{GRID}\n7,2,,,3,4", "frame 2: a ball is blank"),
-        (f"{GRID}\n10,3,3,4", "frame 1: the frame is over"),
-        (f"{BALLS}\n7,2,,3,4", "frame 2: a ball is blank"),
-        (f"{BALLS}\n7,2,01,4", "frame 2: '01' has a leading zero"),
-        ("frame1,frame2,frame3\nX,7-Feb,9-", "frame 2: '7-Feb' is a date"),
-        ("frame1,frame2,frame3\nX,7,9-", "frame 2: a ball is missing"),
-        ("game\n7/2/2026", "frame 1: '7/2/2026' is a date"),
-        ("game\nX 7Q 9-", "frame 2: '7Q' is not a ball"),
-        ("game,note\n10,7,3,9,0", "runs on into the next columns"),
+        (f"{GRID}\n7,,3,4", "frame 1 ... blank"),
+        (f"{GRID}\n7,2,,,3,4", "frame 2 ... blank"),
+        (f"{GRID}\n10,3,3,4", "frame 1 ... over"),
+        (f"{BALLS}\n7,2,,3,4", "frame 2 ... blank"),
+        (f"{BALLS}\n7,2,01,4", "frame 2 ... '01'"),
+        ("frame1,frame2,frame3\nX,7-Feb,9-", "frame 2 ... '7-Feb' ... date"),
+        ("frame1,frame2,frame3\nX,7,9-", "frame 2 ... missing"),
+        ("game\n7/2/2026", "'7/2/2026' ... date"),
+        ("game\nX 7Q 9-", "frame 2 ... '7Q'"),
+        ("game,note\n10,7,3,9,0", "line 2 ... columns"),
     ],
 )
 def test_a_slip_is_named_and_never_scored(pinset, text, problem):
     (row,) = pinset("score", text=text).rows
     assert (row["status"], row["score"]) == ("invalid", "")
-    assert problem in row["problem"]
+    assert told(row["problem"], problem)
 
 
 @pytest.mark.parametrize(
@@ -205,7 +209,8 @@ def test_a_series_needs_no_names_for_its_games(pinset, text):
 
 
 def test_a_column_that_sums_a_series_is_no_game(pinset):
-    assert "4 games" in pinset("score", text="Ann,120,130,250\nBob,99,101,200").err
+    run = pinset("score", text="Ann,120,130,250\nBob,99,101,200")
+    assert (run.column("score_2"), "score_3" in run.rows[0]) == (["130", "101"], False)
 
 
 def test_totals_that_could_be_frames_are_read_as_the_flag_says(pinset):

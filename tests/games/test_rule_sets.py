@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 import pinset as api
@@ -35,6 +37,7 @@ def test_a_total_is_ranked_and_checked_under_its_rules(pinset):
     ("text", "hints"),
     [
         ("game\n721 5/ 3-2", ["candlepin"]),
+        ("game\n72X 72X", ["candlepin"]),
         ("game\n9 9 8/ 72", ["notap9"]),
         ("game,score\nX 7/ 9-,56", ["world"]),
         ("game\nX 78", []),
@@ -44,4 +47,4 @@ def test_a_total_is_ranked_and_checked_under_its_rules(pinset):
 def test_a_file_that_is_legal_under_other_rules_gets_a_hint(pinset, text, hints):
     run = pinset("score", text=text)
     assert run.status == 1
-    assert [line.split()[-1] for line in run.err.splitlines() if line.startswith("hint")] == hints
+    assert re.findall(r"--rules (\w+)", run.err) == hints

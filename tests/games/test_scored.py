@@ -2,6 +2,7 @@ import polars as pl
 import pytest
 
 import pinset as api
+from messages import told
 
 ADDED = ["score", "status", "strikes", "spares", "max_possible", "percentile", "problem"]
 NINES = "9- " * 10
@@ -20,12 +21,12 @@ def test_every_case_gives_its_expected_answer(pinset, data):
     ("row", "added", "problem"),
     [
         ("Total,,1234", ["", "skipped", "", "", ""], ""),
-        ("a,X 56,", ["", "invalid", "", "", ""], "line 2, frame 2: 6 pins down with only 5"),
-        (f"a,{NINES}X,", ["90", "overlong", "0", "0", "90"], "line 2, frame 10: more balls"),
+        ("a,X 56,", ["", "invalid", "", "", ""], "line 2 ... frame 2 ... 6 ... 5"),
+        (f"a,{NINES}X,", ["90", "overlong", "0", "0", "90"], "line 2 ... frame 10"),
         ("a,,150", ["150", "total_only", "", "", ""], ""),
-        ("a,,301", ["", "invalid", "", "", ""], "line 2: the recorded score '301' is not possible"),
-        (f"a,{NINES},91", ["90", "mismatch", "0", "0", "90"], "line 2: the recorded score is '91'"),
-        ("a,X 7/,25", ["30", "mismatch", "1", "1", "280"], "line 2: the recorded score is '25'"),
+        ("a,,301", ["", "invalid", "", "", ""], "line 2 ... '301'"),
+        (f"a,{NINES},91", ["90", "mismatch", "0", "0", "90"], "line 2 ... '91'"),
+        ("a,X 7/,25", ["30", "mismatch", "1", "1", "280"], "line 2 ... '25'"),
         ("a,X 7/,", ["30", "partial", "1", "1", "280"], ""),
         ("a,,", ["0", "partial", "0", "0", "300"], ""),
         (f"a,{'X' * 10}9/,289", ["289", "complete", "10", "1", "289"], ""),
@@ -35,7 +36,7 @@ def test_each_status_has_its_figures(pinset, row, added, problem):
     run = pinset("score", text=f"bowler,game,score\n{row}\nb,{NINES},90\n")
     first, second = run.rows
     assert [first[name] for name in ADDED[:5]] == added
-    assert first["problem"].startswith(problem)
+    assert not problem or told(first["problem"], problem)
     assert run.status == bool(problem) == bool(first["problem"])
     assert second["status"] == "complete"
 
@@ -70,7 +71,7 @@ def test_a_frame_keeps_its_columns_and_their_types():
     scored = api.score_table(table)
     assert scored.select("week", "balls", score="input_score").equals(table)
     assert scored["status"].to_list() == ["complete", "invalid"]
-    assert scored["problem"][1].startswith("row 2, frame 1")
+    assert told(scored["problem"][1], "row 2 ... frame 1")
     assert api.score_table(scored).equals(scored)
 
 
@@ -90,6 +91,6 @@ def test_a_sheet_has_the_marks_over_the_running_totals(pinset):
 def test_a_series_gets_the_columns_for_each_game(pinset, flags):
     first = pinset("score", *flags, text="bowler,game1,game2,total\nA,150,310,460\nB,x,99,99\n")
     assert (first.column("score_1"), first.column("score_2")) == (["150", ""], ["", "99"])
-    assert first.err.startswith("game 2, line 2: the recorded score '310' is not possible")
-    assert "4 games (2 invalid, 2 total_only)" in first.err
+    assert told(first.err, "line 2 ... game 2 ... '310'")
+    assert told(first.err, "4 games ... 2 invalid ... 2 total_only")
     assert pinset("score", *flags, text=first.out).out == first.out

@@ -12,6 +12,7 @@ import polars as pl
 import pytest
 import xlsxwriter
 
+from messages import is_refused
 from saved import games_and_pins
 
 SEEDS = range(25)
@@ -203,11 +204,7 @@ def save_parquet(path, sheet, shape):
 FORMATS = {"in.csv": save_csv, "in.xlsx": save_workbook, "in.parquet": save_parquet}
 
 
-CAUSES = {
-    "another game": "could be a game",
-    "another table": "a table with other headings",
-    "games in marks": "is not possible",
-}
+CAUSES = {"another game": "column", "another table": "headings", "games in marks": "X 7/"}
 
 
 def check_problems_of_a_change(run, shape, truth):
@@ -225,7 +222,7 @@ def check_problems_of_a_change(run, shape, truth):
 def check_doubt_without_header(pinset, run, path, shape, truth):
     """The doubt asks for roles, and with them the figures are true."""
     if shape.change == "another table":  # which no role can read
-        assert re.search("other headings|--role game=COLUMN", run.err), (shape, run.err)
+        assert re.search("headings|--role game=COLUMN", run.err), (shape, run.err)
         return
     in_marks = shape.change == "games in marks" and CAUSES[shape.change] in run.err
     assert in_marks or "--role game=COLUMN" in run.err, (shape, run.err)
@@ -252,5 +249,5 @@ def test_a_league_gives_its_true_figures_or_a_doubt(pinset, path, seed):
     elif shape.has_header:
         check_problems_of_a_change(run, shape, truth)
     else:
-        assert run.status == 1 or (run.out, run.err.startswith(f"pinset: {path}")) == ("", True)
+        assert run.status == 1 or is_refused(run, path)
         check_doubt_without_header(pinset, run, path, shape, truth)

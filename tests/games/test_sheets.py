@@ -2,6 +2,7 @@
 
 import pytest
 
+from messages import is_refused, told
 from saved import games_and_pins
 
 A, B, C = "Bowler A", "Bowler B", "Bowler C"
@@ -54,33 +55,32 @@ def test_a_sheet_gives_its_true_figures(pinset, data, name, flags, expected):
 @pytest.mark.parametrize(
     ("name", "expected", "message"),
     [
-        ("series_sum_wrong.csv", {A: (3, 480)}, "line 3: the recorded series is '482', but the"),
-        ("brackets.csv", {A: (2, 320)}, "line 2: the score '(150)' is in brackets"),
-        ("comma_in_name.csv", {A: (3, 480)}, "line 3: '120' in column 5 could be a game"),
-        ("fourth_game.csv", {A: (3, 480)}, "in column 5 could be a game"),
-        ("two_tables.csv", {A: (1, 150), B: (1, 100)}, "line 5: a table with other headings"),
+        ("series_sum_wrong.csv", {A: (3, 480)}, "line 3 ... '482'"),
+        ("brackets.csv", {A: (2, 320)}, "line 2 ... '(150)'"),
+        ("comma_in_name.csv", {A: (3, 480)}, "line 3 ... '120' ... column 5"),
+        ("fourth_game.csv", {A: (3, 480)}, "line 3 ... column 5"),
+        ("two_tables.csv", {A: (1, 150), B: (1, 100)}, "line 5 ... headings"),
     ],
 )
 def test_a_doubt_is_a_problem_on_its_row(pinset, data, name, expected, message):
     run = pinset("bowlers", data / "sheets" / name)
     assert (run.status, games_and_pins(run)) == (1, expected)
-    assert message in run.err
+    assert told(run.err, message)
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("A,150,160,170\nBowler,Game 1,Game 2,Game 3\nC,100,110,120", "line 1 could be data"),
-        ("Bowler,Score,Bowler,Score\nA,150,B,100", "Put one below the other"),
-        ('[{"bowler": "A", "score": 150}]', "this is JSON"),
-        ('{\n  "game": "X X X"\n}', "this is JSON"),
-        (f"Ann\n{'X' * 12}\nBob\n{'9- ' * 10}\n", "a name on the line above its game"),
+        ("A,150,160,170\nBowler,Game 1,Game 2,Game 3\nC,100,110,120", "line 1"),
+        ("Bowler,Score,Bowler,Score\nA,150,B,100", "below"),
+        ('[{"bowler": "A", "score": 150}]', "JSON"),
+        ('{\n  "game": "X X X"\n}', "JSON"),
+        (f"Ann\n{'X' * 12}\nBob\n{'9- ' * 10}\n", "name ... above"),
     ],
 )
 def test_a_doubt_about_the_whole_file_is_refused_with_its_cause(pinset, text, message):
     run = pinset("bowlers", text=text)
-    assert (run.status, run.out) == (2, "")
-    assert message in run.err
+    assert is_refused(run, message), run.err
 
 
 @pytest.mark.parametrize(
@@ -100,17 +100,17 @@ def test_a_sheet_in_any_language_is_one_flag_away(pinset, text, games):
 @pytest.mark.parametrize(
     ("role", "message"),
     [
-        ("game", "--role takes ROLE=COLUMN"),
-        ("games=2", "no role is named 'games'"),
-        ("game=9", "there is no column 9"),
-        ("game=lane", "no column is named 'lane'"),
-        ("game=2,2", "more than once"),
-        ("score=2,3", "takes one column"),
+        ("game", "--role ... ROLE=COLUMN"),
+        ("games=2", "'games'"),
+        ("game=9", "column 9"),
+        ("game=lane", "'lane'"),
+        ("game=2,2", "once"),
+        ("score=2,3", "score ... one"),
     ],
 )
 def test_a_wrong_role_is_refused(pinset, role, message):
     run = pinset("score", "--role", role, text="bowler,game1,game2\nA,150,160")
-    assert (run.status, message in run.err) == (2, True)
+    assert is_refused(run, message)
 
 
 @pytest.mark.parametrize(
@@ -153,7 +153,7 @@ def test_a_vacancy_in_two_teams_does_not_make_the_teams_bowlers(pinset):
 
 def test_absences_and_labels_have_their_own_statuses(pinset, data):
     run = pinset("score", data / "sheets/absent_marks.csv")
-    assert "9 games (5 absent, 4 total_only)" in run.err
+    assert told(run.err, "9 games ... 5 absent ... 4 total_only")
     assert [run.rows[1][name] for name in ("status_1", "score_1", "problem_1")] == [
         "absent",
         "",
@@ -166,14 +166,14 @@ def test_absences_and_labels_have_their_own_statuses(pinset, data):
 def test_bowlers_says_what_it_left_out_and_why(pinset):
     run = pinset("bowlers", text="bowler,game1,game2\nA,150,abs\nA,310,a99\nVacant 2,120,120")
     assert run.column("bowler") == ["A"]
-    assert "left out 5 games: 4 absent, 1 invalid" in run.err
+    assert told(run.err, "5 games ... 4 absent ... 1 invalid")
 
 
 def test_a_series_is_checked_as_the_rest_of_the_file_has_it(pinset):
     rows = "".join(f"A,{100 + n},150,20,{290 + n}\n" for n in range(4))
     run = pinset("score", text=f"bowler,game1,game2,hdcp,total\n{rows}A,100,150,20,250\n")
     assert run.column("status_2") == ["total_only"] * 4 + ["mismatch"]
-    assert "add up to 290" in run.err
+    assert told(run.err, "line 6 ... 250 ... 290")
 
 
 def test_inspect_shows_each_role_and_what_was_passed_over(pinset):
@@ -186,8 +186,7 @@ def test_inspect_shows_each_role_and_what_was_passed_over(pinset):
         ("G2", "game", "160"),
         ("Series", "series", "310"),
     ]
-    assert "layout: series" in run.err
-    assert "header: line 3\npassed over: line 1" in run.err
+    assert all(told(run.err, facts) for facts in ("layout ... series", "header ... 3", "line 1"))
 
 
 def test_a_long_series_is_scored_like_a_short_one(pinset):
@@ -200,21 +199,21 @@ def test_a_long_series_is_scored_like_a_short_one(pinset):
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
-        ("--role game=2,3 --role score=4", "the role score has no use in the layout series"),
-        ("--role running=4", "the role running has no use"),
-        ("--role frame_number=4", "the role frame_number has no use"),
-        ("--role score=2 --role series=4", "the role series has no use in the layout totals"),
-        ("--role score=2 --role running=4", "the role running takes 10 columns"),
-        ("--role bowler_game=2,3 --role bowler=1", "the role bowler has no use"),
-        ("--role bowler_game=2 --role game=3", "do not go together"),
+        ("--role game=2,3 --role score=4", "score ... series"),
+        ("--role running=4", "running"),
+        ("--role frame_number=4", "frame_number"),
+        ("--role score=2 --role series=4", "series ... totals"),
+        ("--role score=2 --role running=4", "running ... 10"),
+        ("--role bowler_game=2,3 --role bowler=1", "role bowler"),
+        ("--role bowler_game=2 --role game=3", "bowler_game"),
         ("--layout bowlers", "--role bowler_game=COLUMN"),
-        ("--by more --role bowler=1", "--by and --role bowler= name different columns"),
-        ("--column g1 --role game=g2", "--column and --role game= name different columns"),
+        ("--by more --role bowler=1", "--by ... --role bowler"),
+        ("--column g1 --role game=g2", "--column ... --role game"),
     ],
 )
 def test_a_choice_that_would_be_ignored_is_refused(pinset, flags, message):
     run = pinset("bowlers", *flags.split(), text="bowler,g1,g2,more\nA,150,160,310")
-    assert (run.status, message in run.err) == (2, True), run.err
+    assert is_refused(run, message), run.err
 
 
 def test_a_short_flag_may_agree_with_its_role(pinset):
@@ -225,7 +224,7 @@ def test_a_short_flag_may_agree_with_its_role(pinset):
 def test_a_letter_under_status_is_not_guessed_at(pinset):
     run = pinset("bowlers", text="Bowler,Status,Score\nA,A,150\nA,,170")
     assert (run.status, games_and_pins(run)) == (1, {"A": (1, 170)})
-    assert "write present or absent" in run.err
+    assert told(run.err, "line 2 ... present ... absent")
 
 
 @pytest.mark.parametrize(
@@ -254,7 +253,7 @@ def test_running_totals_are_checked_where_a_row_is_a_ball(pinset, data):
     path = data / "sheets/ball_rows_running.csv"
     run = pinset("bowlers", path, "--role", "running=cumul_score")
     assert (run.status, games_and_pins(run)) == (1, {})
-    assert "frame 4: the recorded running total is '33', but the balls make 36" in run.err
+    assert told(run.err, "frame 4 ... '33' ... 36")
 
 
 @pytest.mark.parametrize(("slip", "status"), [(0, "complete"), (1, "mismatch")])

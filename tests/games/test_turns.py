@@ -2,8 +2,8 @@ import random
 
 import pytest
 
+from messages import told
 from pinset.bowling.rules import TENPIN
-from pinset.files import text as records
 from plain import plain_score, random_game
 
 SHAPES = {
@@ -19,8 +19,8 @@ SHAPES = {
 
 
 @pytest.mark.parametrize("shape", SHAPES)
-def test_every_row_gets_its_games_score_as_bowlers_take_turns(pinset, monkeypatch, shape):
-    monkeypatch.setattr(records, "CHARACTERS_A_READ", 1500)
+def test_every_row_gets_its_games_score_as_bowlers_take_turns(pinset, chunks_of, shape):
+    chunks_of(1500)
     rng, (header, row), lines, scores = random.Random(shape), SHAPES[shape], [], []
     for number in (1, 2, 3, 1):
         games = {who: plain_score(random_game(rng, TENPIN), TENPIN) for who in ("Ann", "Bob")}
@@ -33,19 +33,19 @@ def test_every_row_gets_its_games_score_as_bowlers_take_turns(pinset, monkeypatc
                     scores.append(str(game.score))
     run = pinset("score", text="\n".join([header, *lines]))
     assert (run.status, run.column("score")) == (0, scores), run.err
-    assert "8 games (8 complete)" in run.err
+    assert told(run.err, "8 games ... 8 complete")
     assert pinset("score", text=run.out).column("score") == scores
 
 
 @pytest.mark.parametrize(
     ("frames", "problem"),
     [
-        ("1,X 2,9- 4,72", "line 2: this game has frame 4 where frame 3 should be"),
-        ("1,X 2,9- 2,72", "line 2: this game has frame 2 where frame 3 should be"),
-        ("1,X 2,9Q 3,72", "line 2, frame 2: '9Q' is not a ball"),
+        ("1,X 2,9- 4,72", "line 2 ... frame 4 ... frame 3"),
+        ("1,X 2,9- 2,72", "line 2 ... frame 2 ... frame 3"),
+        ("1,X 2,9Q 3,72", "line 2 ... frame 2 ... '9Q'"),
     ],
 )
 def test_a_slip_spoils_its_own_game_and_no_other(pinset, frames, problem):
     run = pinset("score", text="frame,marks\n" + frames.replace(" ", "\n") + "\n1,X\n2,7/")
     assert run.column("status") == ["invalid"] * 3 + ["partial"] * 2
-    assert run.err.startswith(problem)
+    assert told(run.err, problem)

@@ -7,6 +7,7 @@ import polars as pl
 import pytest
 
 import pinset as api
+from messages import is_refused, told
 
 SETTINGS = "Setting,Value\nTitle,Monday league\nhandicap,100:200\nHandicap cap,\nrestart,none"
 ROSTER = """Team,Bowler,Entering average,Group,Member
@@ -74,30 +75,30 @@ def test_a_position_round_has_its_teams_once_the_week_before_counts(book):
 @pytest.mark.parametrize(
     ("old", "new", "status", "message"),
     [
-        ("100:200", "100", 2, "worksheet 'SETTINGS', row 3: handicap must be PERCENT:BASE"),
-        ("100:200", "1899-12-31 02:01:00", 2, "format the cell as text"),
-        ("Handicap cap", "hadnicap", 2, "row 4: 'hadnicap' was unexpected; did you mean handicap?"),
-        ("Handicap cap", "Handicap", 2, "row 4: handicap is set twice"),
-        ("Lanes,Team,Opponent", "Lanes,Team,Foe", 2, "worksheet 'Schedule': found the columns"),
-        ("\nDogs,", "\nDoges,", 1, "'Scores', row 4: the roster has no team named 'Dogs'; did you"),
-        ("Cats,Dogs", "Cats,Owls", 1, "'Schedule', row 2: the roster has no team named 'Owls'"),
+        ("100:200", "100", 2, "'SETTINGS' ... row 3 ... handicap ... PERCENT:BASE"),
+        ("100:200", "1899-12-31 02:01:00", 2, "row 3 ... text"),
+        ("Handicap cap", "hadnicap", 2, "row 4 ... 'hadnicap' ... handicap"),
+        ("Handicap cap", "Handicap", 2, "row 4 ... handicap ... twice"),
+        ("Lanes,Team,Opponent", "Lanes,Team,Foe", 2, "'Schedule' ... 'Foe'"),
+        ("\nDogs,", "\nDoges,", 1, "'Scores' ... row 4 ... 'Dogs' ... 'Doges'"),
+        ("Cats,Dogs", "Cats,Owls", 1, "'Schedule' ... row 2 ... 'Owls'"),
         (
             "1,Cats,Bowler B",
             "1,Cats,Bolwer B",
             1,
-            "worksheet 'Scores', row 3: 'Bolwer B' is on no roster; did you mean 'Bowler B'?",
+            "'Scores' ... row 3 ... 'Bolwer B' ... 'Bowler B'",
         ),
-        ("A,150,Women", "A,15O,Women", 1, "worksheet 'roster', row 2: '15O' is no average"),
-        (",Spare S", ",Bowler A", 1, "row 6: 'Bowler A' has two entering averages"),
-        ("2026-09-14", "2026-09-31", 0, "dates are left out, as '2026-09-31' is not a whole date"),
-        ("1st,2nd", "1st,3rd", 1, "'Schedule', row 3: the league has 2 teams"),
-        ("1st,2nd", "Cats,Cats", 1, "'Schedule', row 3: 'Cats' plays itself in week 2"),
-        ("110,110", "110,999", 1, "worksheet 'Scores', row 3: the recorded score '999'"),
+        ("A,150,Women", "A,15O,Women", 1, "'roster' ... row 2 ... '15O'"),
+        (",Spare S", ",Bowler A", 1, "row 6 ... 'Bowler A' ... average"),
+        ("2026-09-14", "2026-09-31", 0, "'2026-09-31'"),
+        ("1st,2nd", "1st,3rd", 1, "'Schedule' ... row 3 ... 2 teams"),
+        ("1st,2nd", "Cats,Cats", 1, "'Schedule' ... row 3 ... 'Cats' ... week 2"),
+        ("110,110", "110,999", 1, "'Scores' ... row 3 ... '999'"),
     ],
 )
 def test_a_slip_is_told_with_its_worksheet_and_row(book, old, new, status, message):
     run = book(old=old, new=new)
-    assert run.status == status and message in run.err
+    assert run.status == status and told(run.err, message), run.err
 
 
 @pytest.mark.parametrize(
@@ -107,13 +108,13 @@ def test_a_slip_is_told_with_its_worksheet_and_row(book, old, new, status, messa
 def test_half_a_replacement_is_told(book, cells, is_told):
     roster = ROSTER.replace("Member", "Member,Replaced by,From week")
     run = book(roster=roster, old="Women,11", new=f"Women,11,{cells}")
-    assert run.status == 0 and run.err.count("no one is replaced") == is_told
-    assert ("worksheet 'roster', row 2: no one is replaced" in run.err) == is_told
+    assert run.status == 0 and len(told(run.err, "replaced")) == is_told
+    assert len(told(run.err, "'roster' ... row 2")) == is_told
 
 
 def test_outside_a_book_a_worksheet_that_is_not_understood_is_left_out_aloud(book):
     run = book(SETTINGS="", Schedule="Lane,One,Two\n1,Cats,Dogs")
-    assert run.status == 0 and "not read: book.xlsx: worksheet 'Schedule'" in run.err
+    assert run.status == 0 and told(run.err, "not read ... 'Schedule'")
 
 
 @pytest.mark.parametrize(("name", "average"), [("spare  s", "190"), ("Bolwer B (sub)", "250")])
@@ -152,7 +153,7 @@ def without(sheet, *sides):
 
 def test_a_match_with_neither_team_is_postponed(league, sheet):
     run = league(sheet=without(sheet, "3,Team 1", "3,Team 2"))
-    assert run.status == 0 and "'Team 1' against 'Team 2' in week 3 has no games" in run.err
+    assert run.status == 0 and told(run.err, "'Team 1' ... 'Team 2' ... week 3")
     assert by(run, "team", "waiting")["Team 1"] == "week 3 against Team 2"
 
 
@@ -160,7 +161,7 @@ def test_a_match_with_neither_team_is_postponed(league, sheet):
 def test_games_bowled_ahead_wait_for_their_week(league, sheet, name):
     ahead = league("--table", name, sheet=without(sheet, "5,Team 2", "5,Team 3", "5,Team 4"))
     assert (ahead.status, ahead.out) == (0, league("--table", name, "--through", 4).out)
-    assert "the games of 'Team 1' in week 5 wait" in ahead.err
+    assert told(ahead.err, "'Team 1' ... week 5")
 
 
 def test_a_forfeit_may_be_one_row_among_rows_of_games(pinset):
@@ -180,13 +181,13 @@ def test_a_change_in_mid_series_needs_positions_for_bowler_points(pinset):
     points = by(pinset("league", *flags, text=text), "bowler", "points")
     assert points == {"A": "0.0", "C": "2.0", "B": "3.0", "D": "1.0", "E": "0.0"}
     run = pinset("league", *flags, text=text.replace("position", "locker"))
-    assert run.status == 1 and "line 4: 'T' changes a bowler in mid-series" in run.err
+    assert run.status == 1 and told(run.err, "line 4 ... 'T' ... 'Position'")
 
 
 def test_outside_ten_pin_a_vacancys_score_must_be_given(pinset):
     text = "week,team,bowler,game1,game2\n1,T,A,90,90\n1,T,Vacant,,\n"
     run = pinset("league", "--rules", "candlepin", text=text)
-    assert run.status == 2 and "line 3: this counts as a vacancy" in run.err
+    assert is_refused(run, "line 3 ... vacancy")
     assert pinset("league", "--rules", "candlepin", "--vacancy", 80, text=text).column("pins") == [
         "340"
     ]
@@ -208,7 +209,7 @@ def test_the_odds_give_all_the_points_of_a_match_and_those_of_a_bye(data):
             "opponent": ["Team 2", "Bye", "Bye"],
         }
     )
-    with pytest.warns(match="order of its rows"):
+    with pytest.warns(match="order"):
         tables = api.league_tables(
             sheet, pl.concat([schedule, last]), bowler_points="1:1", bye="win"
         )
@@ -218,7 +219,7 @@ def test_the_odds_give_all_the_points_of_a_match_and_those_of_a_bye(data):
 
 def test_formulas_that_were_never_calculated_are_named_as_a_cause(book):
     run = book(old="1,Cats,Bowler A", new="1,=roster!A2,=roster!B2")
-    assert run.status == 1 and "open it in a spreadsheet and save it" in run.err
+    assert run.status == 1 and told(run.err, "formula ... save")
 
 
 def test_with_teams_of_one_a_spare_is_still_a_spare(book):

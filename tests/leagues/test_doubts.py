@@ -7,6 +7,7 @@ import polars as pl
 import pytest
 
 import pinset as api
+from messages import told
 
 LEVEL = "1,T,U,C,90,100,100 / 1,U,T,D,90,100,100"
 """A bowler for each team, so that neither forfeits."""
@@ -52,9 +53,9 @@ def test_the_points_are_right(run, columns, rows, expected):
 @pytest.mark.parametrize(
     ("columns", "row", "message"),
     [
-        ("avg,game1,game2", "1500,abs,abs", "the average 1500 is not possible"),
-        ("hdcp,game1,game2", "450,150,150", "a handicap of 450 is not possible"),
-        ("game1,game2,hdcp1,hdcp2", "150,150,200,20", "a game of 150 cannot be 20 with handicap"),
+        ("avg,game1,game2", "1500,abs,abs", "average ... 1500"),
+        ("hdcp,game1,game2", "450,150,150", "handicap ... 450"),
+        ("game1,game2,hdcp1,hdcp2", "150,150,200,20", "150 ... 20"),
     ],
 )
 def test_an_impossible_figure_is_a_problem(run, columns, row, message):
@@ -62,30 +63,30 @@ def test_an_impossible_figure_is_a_problem(run, columns, row, message):
         columns.split(",")[0]
     ]
     done = run(columns, f"1,T,U,A,{row} / 1,U,T,B,{other}")
-    assert f"line 2: {message}" in done.err and points(done) == {"T": 0, "U": 0}
+    assert told(done.err, f"line 2 ... {message}") and points(done) == {"T": 0, "U": 0}
 
 
 def test_a_week_pasted_twice_is_not_a_longer_night(run):
     night = " / ".join(["{0},T,U,A,150", "{0},U,T,B,160"] * 3)
     done = run("score", " / ".join(map(night.format, [1, 2, 2])))
-    assert "entered twice in week 2" in done.err and points(done) == {"U": 4, "T": 0}
+    assert told(done.err, "twice ... week 2") and points(done) == {"U": 4, "T": 0}
 
 
 def test_a_total_under_the_teams_name_is_no_bowler(run):
     rows = "1,T,U,A,150,151 / 1,T,U,B,140,140 / 1,T,U,T,290,291 / 1,U,T,C,160,160"
     done = run("game1,game2", rows, "--table", "bowlers")
-    assert "line 4: this row adds up the rest of its team" in done.err
+    assert done.status == 1 and told(done.err, "line 4 ... team")
     assert "290" not in done.out
 
 
 def test_a_scratch_league_says_so_and_counts_its_label_rows(run):
     done = run("game1,game2", "1,T,U,A,150,150 / 1,T,U,Handicap,60,60 / 1,U,T,B,160,160")
-    assert "the league is scratch" in done.err and "2 skipped" in done.err
+    assert told(done.err, "scratch ... --handicap") and "2 skipped" in done.err
 
 
 def test_a_night_half_entered_is_noted(run):
     done = run("game1,game2", "1,T,U,A,150,151 / 1,U,T,B,180,181 / 2,T,U,A,150, / 2,U,T,B,140,")
-    assert "line 4: 'T' has 1 game in week 2, where most nights have 2" in done.err
+    assert told(done.err, "line 4 ... 'T' ... 1 game ... week 2")
 
 
 def test_a_remark_on_a_week_keeps_its_place(run):

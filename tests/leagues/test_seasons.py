@@ -111,13 +111,19 @@ def test_random_seasons_under_random_settings_agree_with_the_plain_loop(tmp_path
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
-@pytest.mark.parametrize("seed", range(8))
-def test_the_team_that_goes_on_to_lead_was_never_ruled_out(seed, tmp_path):
-    league = random_league(random.Random(seed))
-    league.settings.pop("restart", None)
-    leader = tables_of(league, tmp_path)["standings"]["team"][0]
-    league.settings["through"] = max(1, league.scores[-1][0] - 2)
-    title = tables_of(league, tmp_path)["title"].drop_nulls()
-    assert title.is_empty() or title["title_chance"].sum() == pytest.approx(1)
-    assert leader not in title.filter(title_chance=0)["team"]
-    assert (title["points"] <= title["p10"]).all()
+def test_the_team_that_goes_on_to_lead_was_never_ruled_out(tmp_path):
+    with_odds = 0
+    for seed in range(8):
+        league = random_league(random.Random(seed))
+        league.settings.pop("restart", None)
+        teams = tables_of(league, tmp_path)["standings"]["team"]
+        league.settings["through"] = max(1, league.scores[-1][0] - 2)
+        title = tables_of(league, tmp_path)["title"]
+        assert sorted(title["team"]) == sorted(teams), seed
+        if title["title_chance"].is_null().all():  # some team has not yet bowled
+            continue
+        with_odds += 1
+        assert title["title_chance"].sum() == pytest.approx(1), seed
+        assert title.filter(team=teams[0])["title_chance"].item() > 0, seed
+        assert (title["points"] <= title["p10"]).all(), seed
+    assert with_odds >= 6

@@ -6,6 +6,7 @@ from datetime import date, timedelta
 
 import pytest
 
+from messages import is_refused, told
 from saved import saved
 from seasons import as_csv
 
@@ -23,7 +24,9 @@ def dated(text, style, heading="Date"):
 
 @pytest.fixture
 def standings(league):
-    return league().out
+    run = league()
+    assert (run.status, len(run.rows)) == (0, 4)
+    return run.out
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -55,7 +58,7 @@ def test_nights_as_dates(league, sheet, schedule, standings, ours, theirs, headi
         schedule=dated(schedule, theirs) if theirs else schedule,
     )
     assert run[:2] == (0, standings)
-    assert ("taken in turn as weeks" in run.err) == (None in (ours, theirs))
+    assert bool(told(run.err, "dates ... weeks")) == (None in (ours, theirs))
 
 
 def test_the_newest_week_first_and_spelt_out(league, sheet, standings):
@@ -101,16 +104,16 @@ def test_several_seasons_need_a_choice_and_only_its_problems_count(league, sheet
     ("flags", "files", "message"),
     [
         (["--points", "2"], {}, "GAME:SERIES"),
-        (["--through", "9"], {}, "one of '1', '2'"),
-        (["--table", "odds"], {"schedule": None}, "add --schedule"),
-        ([], {"schedule": "week,team\n1,A\n"}, "schedule.csv: found the columns 'week', 'team'"),
-        ([], {"schedule": ""}, "schedule.csv: the file is empty"),
+        (["--through", "9"], {}, "'1' ... '2'"),
+        (["--table", "odds"], {"schedule": None}, "--schedule"),
+        ([], {"schedule": "week,team\n1,A\n"}, "schedule.csv ... 'week' ... 'team'"),
+        ([], {"schedule": ""}, "schedule.csv ... empty"),
         ([], {"sheet": "team,bowler,score\nT,A,150\n"}, "--role week="),
     ],
 )
 def test_what_cannot_be_run_is_refused(league, flags, files, message):
     run = league(*flags, **files)
-    assert (run.status, run.out) == (2, "") and message in run.err
+    assert is_refused(run, message), run.err
 
 
 @pytest.mark.parametrize("name", ["matches", "bowlers", "leaders", "recap"])

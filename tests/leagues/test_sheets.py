@@ -8,6 +8,7 @@ import polars as pl
 import pytest
 
 import pinset as api
+from messages import told
 from seasons import random_season
 
 
@@ -40,13 +41,13 @@ def test_the_standings_are_right(run, name, column, expected):
 @pytest.mark.parametrize(
     ("name", "messages"),
     [
-        ("average_unreadable.csv", ["line 2: '15O' is no average", "line 3: '#N/A' is no average"]),
-        ("blank_teams.csv", ["line 2: the team is blank", "line 3: the team is blank"]),
+        ("average_unreadable.csv", ["line 2 ... '15O'", "line 3 ... '#N/A'"]),
+        ("blank_teams.csv", ["line 2 ... team ... blank", "line 3 ... team ... blank"]),
     ],
 )
 def test_what_cannot_be_known_is_a_problem(run, name, messages):
     done = run(name)
-    assert done.status == 1 and all(message in done.err for message in messages)
+    assert done.status == 1 and all(told(done.err, message) for message in messages)
 
 
 def test_a_worksheet_for_each_week(run):
@@ -74,13 +75,13 @@ def test_a_week_on_two_dates_is_one_series_to_both_commands(pinset):
 def test_the_terminal_the_workbook_and_the_page_show_the_same_assumptions(pinset, tmp_path):
     rows = "May 5,T,A,180,150,151\nMay 5,U,B,140,160,161\nMay 12,T,A,180,152,153\n"
     text = f"date,team,bowler,last year,game1,game2\n{rows}"
-    told = pinset("league", "--handicap", "90:220", "-o", "out.xlsx", text=text).err
+    err = pinset("league", "--handicap", "90:220", "-o", "out.xlsx", text=text).err
     assumed = [row[0].value for row in openpyxl.load_workbook("out.xlsx")["assumptions"]][1:]
-    for words in ("order of the file", "no entering average", "'last year'", "--schedule"):
+    for words in ("order", "entering average", "'last year'", "--schedule"):
         assert any(words in assumption for assumption in assumed)
     pinset("report", "--handicap", "90:220", "-o", "out.html", text=text)
     page = (tmp_path / "out.html").read_text().replace("&#39;", "'")
-    assert all(assumption in told and assumption in page for assumption in assumed)
+    assert all(assumption in err and assumption in page for assumption in assumed)
 
 
 WEEKS = ["{}", "Week {}", "Wk {}", "wk. 0{}", "{} of 12", "Week {} - 9/15", "W{} (make-up)"]
@@ -88,12 +89,12 @@ AVERAGES = ["Avg", "Average", "Entering Avg", "Ent Avg", "Book Ave", "Start Aver
 
 
 def figures(sheet, schedule):
-    with warnings.catch_warnings(record=True, action="always") as told:
+    with warnings.catch_warnings(record=True, action="always") as caught:
         tables = api.league_tables(sheet, schedule, handicap="90:220", establish=9)
         tables["own"] = api.bowlers_table(sheet)
     tables["recap"] = tables["recap"].drop("position")  # which is the order of the rows
     found = {name: table.sort(pl.all()) for name, table in tables.items()}
-    return found, " ".join(str(warning.message) for warning in told)
+    return found, "\n".join(str(warning.message) for warning in caught)
 
 
 @pytest.mark.parametrize("seed", range(14))
@@ -109,9 +110,9 @@ def test_order_and_spelling_change_no_figure_in_silence(seed):
     clean, _ = figures(sheet(rows, "avg"), schedule)
     respelt = [[rng.choice(WEEKS).format(week), *rest] for week, *rest in rows]
     heading = AVERAGES[seed % len(AVERAGES)]
-    found, told = figures(sheet(rng.sample(respelt, len(rows)), heading), schedule)
+    found, warned = figures(sheet(rng.sample(respelt, len(rows)), heading), schedule)
     if heading == "Schnitt":
-        assert "'Schnitt' is not read as the entering average" in told
+        assert told(warned, "'Schnitt' ... average")
     for name in ["own"] if heading == "Schnitt" else clean:
         assert found[name].rows() == clean[name].rows(), name
     shared = ["bowler", "games", "average", "high_game", "high_series"]

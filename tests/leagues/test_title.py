@@ -1,6 +1,7 @@
 """The title odds, on made-up leagues whose scores come from a model that is not pinset's own."""
 
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -8,10 +9,10 @@ import polars as pl
 import pytest
 
 from benchmarks.title_odds import a_third_of_the_way, errors, made_up, share_inside
+from browsing import saved_rows
+from messages import told
 from pinset import league_tables
-from pinset.leagues.tables import race_table, read_league
 from pinset.leagues.title import rounded_chances
-from pinset.options import Options
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -116,7 +117,7 @@ def test_rounding_keeps_every_team_in_the_race_and_the_whole_at_1(teams):
 @pytest.mark.parametrize(
     ("sheet", "flags", "cause"),
     [
-        (steady(1, A=150, B=150), ["--schedule", "s.csv"], "no line-up yet for 'C', 'D'"),
+        (steady(1, A=150, B=150), ["--schedule", "s.csv"], "'C' ... 'D'"),
         (steady(1, A=150, B=150).with_columns(opponent=pl.Series(["B", "A"])), [], "--schedule"),
     ],
 )
@@ -124,7 +125,7 @@ def test_odds_that_cannot_be_known_are_blank_with_the_cause(pinset, tmp_path, sh
     meetings(3, "AB", "CD").write_csv(tmp_path / "s.csv")
     run = pinset("league", "--table", "title", *flags, text=sheet.write_csv())
     assert (run.status, set(run.column("title_chance"))) == (0, {""})
-    assert cause in run.err
+    assert told(run.err, cause)
 
 
 def test_a_workbook_shows_a_long_shot_as_more_than_0(pinset, tmp_path):
@@ -137,13 +138,15 @@ def test_a_workbook_shows_a_long_shot_as_more_than_0(pinset, tmp_path):
     ]
 
 
-def test_the_race_is_the_standings_of_each_week(tmp_path):
+def test_the_race_on_the_page_is_the_standings_of_each_week(pinset, open_report):
     sheet, schedule = made_up(1)
-    sheet.filter(pl.col("week") <= 4).write_csv(tmp_path / "sheet.csv")
-    schedule.write_csv(tmp_path / "schedule.csv")
-    season, _ = read_league(tmp_path / "sheet.csv", Options(schedule=tmp_path / "schedule.csv"))
-    for (week,), race in race_table(season).group_by("week"):
-        standings = league_tables(sheet, schedule.filter(pl.col("week") <= week), through=week)
-        assert sorted(race.drop("week").rows()) == sorted(
-            standings["standings"].select("team", "points", "place").rows()
-        )
+    schedule.write_csv("schedule.csv")
+    text = sheet.filter(pl.col("week") <= 4).write_csv()
+    assert pinset("report", "--schedule", "schedule.csv", "-o", "page.html", text=text).status == 0
+    page = open_report(Path("page.html").absolute())
+    race = pl.DataFrame(saved_rows(page.locator("#race figure")), orient="row")
+    race = race.rename(race.row(0, named=True)).slice(1)
+    for week in range(1, 5):
+        tables = league_tables(sheet, schedule.filter(pl.col("week") <= week), through=week)
+        shown = race.filter(Week=str(week)).select("Team", pl.col("Points", "Place").cast(float))
+        assert sorted(shown.rows()) == sorted(tables["standings"]["team", "points", "place"].rows())
