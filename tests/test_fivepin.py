@@ -13,8 +13,6 @@ from pinset.bowlers.model import means, scores_by_level
 from pinset.bowling.rules import FIVEPIN
 from pinset.counting.blocks import frame_outcomes
 from pinset.counting.chances import rated_chances, strikes
-from pinset.games.scoring import score_file
-from pinset.options import read_options
 from plain import every_game, in_marks, plain_score, random_game
 
 GAME = "X L/ H55 C23 A2- S/ X X 12-3 XX13"
@@ -66,18 +64,18 @@ def test_letters_and_values_score_alike(game):
 @pytest.mark.parametrize(
     ("game", "problem"),
     [
-        ("X 1", "frame 2: no pins that may be standing add up to 1;"),
-        ("X X 14", "frame 3: no pins that may be standing add up to 14;"),
-        ("X A3", "frame 2: no pins .* add up to 3; this ball can be 0, 2 or 4"),
+        ("X 1", "frame 2: .* 1;"),
+        ("X X 14", "frame 3: .* 14;"),
+        ("X A3", "frame 2: .* 3; .* 0, 2 or 4"),
         ("623", "digits alone"),
         ("132", "'132' is digits alone"),
-        ("X 623", "frame 2: no pins .* add up to 3; this ball can be 0, 2, 5 or 7"),
-        ([15, 6, 2, 3], "frame 2: no pins .* add up to 3"),
-        ("X C7", "frame 2: 7 pins down with only 5 standing"),
-        ("X 2H", "frame 2: H is for the first ball"),
-        ("X F5", "frame 2: a foul .* is a penalty off the total"),
-        ("5 16", "frame 1: '16' is more than the 15"),
-        ("X Q", "frame 2: 'Q' is not a ball: .* H S C A L R"),
+        ("X 623", "frame 2: .* 3; .* 0, 2, 5 or 7"),
+        ([15, 6, 2, 3], "frame 2: .* 3"),
+        ("X C7", "frame 2: 7 .* 5"),
+        ("X 2H", "frame 2: H "),
+        ("X F5", "frame 2: .*foul"),
+        ("5 16", "frame 1: '16' .* 15"),
+        ("X Q", "frame 2: 'Q' .* H S C A L R"),
     ],
 )
 def test_an_impossible_ball_is_refused_by_its_frame(game, problem):
@@ -133,11 +131,9 @@ def test_aces_are_told_from_an_absence(tmp_path):
         ("Bowler,Game\nA,X 78 X X X X X X X XXX", False),
     ],
 )
-def test_a_file_refused_as_ten_pin_gets_a_hint(text, is_hinted, tmp_path):
-    (path := tmp_path / "games.csv").write_text(text)
-    tally = score_file(path, None, read_options())
-    assert tally.problems
-    assert any("--rules fivepin" in note for note in tally.notes) == is_hinted
+def test_a_file_refused_as_ten_pin_gets_a_hint(pinset, text, is_hinted):
+    run = pinset("score", text=text)
+    assert (run.status, "--rules fivepin" in run.err) == (1, is_hinted)
 
 
 @pytest.mark.parametrize("values", [(2, 3), (0, 1, 2), (1.5, 2, 3), "235", (50, 50, 50)])

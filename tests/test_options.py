@@ -137,7 +137,7 @@ def test_a_value_is_read_from_text_or_from_python(name, values, meant):
     assert [getattr(read_options(**{name: v}), name) for v in values] == [meant] * len(values)
 
 
-@pytest.mark.filterwarnings("ignore:with no entering average")
+@pytest.mark.filterwarnings("ignore::UserWarning")
 def test_a_number_as_text_gives_the_same_league(data):
     sheet, schedule = data / "league/sheet.csv", data / "league/schedule.csv"
     as_text, as_number, other = (

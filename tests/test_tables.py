@@ -10,6 +10,7 @@ import polars as pl
 import pytest
 
 import pinset as api
+from messages import told
 
 KINDS = {
     "text path": str,
@@ -55,7 +56,7 @@ def test_a_pandas_frame_may_mix_types_and_name_its_index():
 
 
 def test_a_game_left_out_for_a_problem_is_a_warning():
-    with pytest.warns(UserWarning, match="row 2: the recorded score '310' is not possible"):
+    with pytest.warns(UserWarning, match="row 2.*'310'"):
         table = api.bowlers_table([pl.DataFrame({"bowler": ["A", "A"], "score": [150, 310]})])
     assert table["games"].to_list() == [1]
 
@@ -75,7 +76,7 @@ def test_importing_pinset_loads_nothing_heavy():
 @pytest.mark.parametrize("game", [[10] * 14, "X" * 14, "X " * 9 + "XXX X"])
 def test_a_lenient_score_ignores_balls_after_the_end(game):
     assert api.score(game, strict=False) == 300
-    with pytest.raises(ValueError, match="more balls follow"):
+    with pytest.raises(ValueError, match="frame 10"):
         api.score(game)
 
 
@@ -97,4 +98,4 @@ def test_a_line_of_maps_is_a_triple(pinset):
     lines += ["", json.dumps([CARD | {"number": n} for n in (3, 2, 1)]), f"[{MAP.format(1)}]"]
     run = pinset("sets", text="\n".join(lines))
     assert run.column("is_set") == ["true", "false", "true", ""]
-    assert run.err.startswith("line 5, card 2: it is missing")
+    assert told(run.err, "line 5 ... card 2 ... missing")

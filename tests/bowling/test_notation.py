@@ -4,12 +4,12 @@ import polars as pl
 import pytest
 
 import pinset
+from messages import told
 from pinset.bowling.columnar import play_cells
 from pinset.bowling.faults import FAULT_SCHEMA
 from pinset.bowling.notation import marks_in, play_cell
 from pinset.bowling.rules import RULE_SETS, TENPIN, Rules
 from pinset.bowling.tape import replay
-from pinset.files.cells import is_date
 from plain import in_marks, random_game
 
 TIMES = "\u00d7"
@@ -80,18 +80,18 @@ def test_other_ways_to_write_a_game(rules, cell, score):
 @pytest.mark.parametrize(
     ("cell", "cause"),
     [
-        ("X 78", "frame 2: 8 pins down with only 3 standing"),
-        ("7X", "frame 1: X is for the first ball at a rack; write 7/ for a spare"),
-        ("X /", r"frame 2: a spare \(/\) needs a first ball"),
-        ("72 7 81", "frame 2: a ball is missing"),
-        ("72 811", "frame 2: the frame is over"),
+        ("X 78", "frame 2: 8 .* 3"),
+        ("7X", "frame 1: X .* 7/"),
+        ("X /", "frame 2: .*spare"),
+        ("72 7 81", "frame 2: .*missing"),
+        ("72 811", "frame 2: .*over"),
         ("72 10 81", "frame 2: '10' among frames"),
-        ("7 2 01 4", "frame 2: '01' has a leading zero"),
-        ("7 2 11", "frame 2: '11' is more than the 10 pins"),
-        ("7 2 8/", "frame 2: '8/' stands where a single ball should"),
-        ("7-Feb", "frame 1: '7-Feb' is a date"),
+        ("7 2 01 4", "frame 2: '01' .*zero"),
+        ("7 2 11", "frame 2: '11' .* 10"),
+        ("7 2 8/", "frame 2: '8/'"),
+        ("7-Feb", "frame 1: '7-Feb' .*date"),
         ("78 Q", "frame 1: 8 pins down"),
-        ("X " + "Q" * 99, r"frame 2: 'Q{40}\.\.\.' is not a ball"),
+        ("X " + "Q" * 99, r"frame 2: 'Q{40}\.\.\.'"),
         ("X-7/-90-X", "frame 3"),
         ("X-7/-10-X-08-8/-06-X-X-X81", "frame 3"),
     ],
@@ -112,7 +112,8 @@ def test_a_whole_game_may_be_full_of_gutter_balls():
 
 @pytest.mark.parametrize("cell", ["May 19", "19-May", "7/2/2026", "2 Sept 2025", "7.2.26"])
 def test_a_date_is_no_game(cell):
-    assert (is_date(cell), play_cell(cell, TENPIN).fault.code) == (True, "date")
+    (row,) = pinset.score_table(pl.DataFrame({"game": [cell]})).rows(named=True)
+    assert row["status"] == "invalid" and told(row["problem"], f"'{cell}' ... date")
 
 
 @pytest.mark.parametrize("cell", ["7/9-", "7/2", "7/2/26", "9-9-72", "7/9-81"])

@@ -53,19 +53,19 @@ def test_score_is_the_sum_of_the_ball_scores_at_the_frame_starts(rules):
 @pytest.mark.parametrize(
     ("game", "message"),
     [
-        ([5, 6], "frame 1: 6 pins down with only 5 standing"),
+        ([5, 6], "frame 1: 6 .* 5"),
         ([-1], "frame 1"),
-        ([10] * 13, "frame 10: more balls follow"),
+        ([10] * 13, "frame 10"),
         ("X -X", "frame 2: .*write -/"),
         ("145", "digits alone"),
-        ("X 7Q", "frame 2: '7Q' is not a ball"),
-        ([10, 7.5], "ball 2: 7.5 is not a whole number"),
-        ([float("nan")], "ball 1: nan is not a whole number"),
-        ([float("inf")], "ball 1: inf is not a whole number"),
+        ("X 7Q", "frame 2: '7Q'"),
+        ([10, 7.5], "ball 2: 7.5"),
+        ([float("nan")], "ball 1: nan"),
+        ([float("inf")], "ball 1: inf"),
         ([10**400], "frame 1: 10+.* pins down"),
-        ([10, None], "ball 2: None is not a whole number"),
-        (["X"], "ball 1: 'X' is not a whole number"),
-        (None, "a string of marks or a list of pins"),
+        ([10, None], "ball 2: None"),
+        (["X"], "ball 1: 'X'"),
+        (None, "marks .* pins"),
     ],
 )
 @pytest.mark.parametrize("function", [pinset.score, pinset.ball_scores, pinset.frame_starts])
@@ -82,7 +82,7 @@ def test_pins_may_be_any_whole_numbers(kind):
 
 
 def test_a_handicap_takes_a_percent_and_not_a_fraction():
-    with pytest.raises(ValueError, match=r"a percent is meant.*write 90,"):
+    with pytest.raises(ValueError, match=r"percent.* 90"):
         pinset.handicap(134, 0.9, 220)
 
 

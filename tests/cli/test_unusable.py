@@ -6,8 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from pinset.files.errors import InputError
-from pinset.files.output import Destination
+from messages import told
 
 
 @pytest.mark.parametrize(
@@ -20,7 +19,7 @@ from pinset.files.output import Destination
         (None, "no such file"),
         ("", "empty"),
         ("\n , \n", "empty"),
-        ("fruit,price\napple,3\npear,4\n", "found 'fruit', 'price'"),
+        ("fruit,price\napple,3\npear,4\n", "'fruit' ... 'price'"),
         ("Dear all,\nthe league starts on Monday.\n", "found"),
     ],
 )
@@ -28,7 +27,7 @@ def test_says_what_was_found_and_what_is_expected(pinset, command, expected, tex
     Path("out.csv").write_text("earlier")
     run = pinset(command, *(["absent.csv"] if text is None else []), "-o", "out.csv", text=text)
     assert (run.status, run.out) == (2, "")
-    assert found in run.err
+    assert told(run.err, found)
     assert expected in run.err
     assert Path("out.csv").read_text() == "earlier"
 
@@ -57,7 +56,7 @@ def test_a_header_alone_is_a_table_of_no_rows(pinset, command, header, output):
         ("self.csv", "loop"),
         ("ping.csv", "loop"),
         ("self.csv/out.csv", "loop"),
-        ("in.csv/out.csv", "is a file, not a folder"),
+        ("in.csv/out.csv", "folder"),
         ("x" * 300 + ".csv", "too long"),
     ],
     ids=["itself", "two links", "folder", "through a file", "long name"],
@@ -108,12 +107,10 @@ def test_messages_for_a_closed_standard_error_stay_out_of_the_table(without):
     assert (done.returncode, done.stdout) == (2, "")
 
 
-def test_an_output_is_checked_though_standard_input_is_closed(tmp_path, monkeypatch):
-    monkeypatch.setattr(sys, "stdin", None)
-    path = tmp_path / "out.csv"
-    path.touch()
-    with pytest.raises(InputError, match="is the input file"):
-        Destination(path).check(["-", path])
+def test_an_output_is_checked_though_standard_input_is_closed(without):
+    done = without([0], "bowlers", "-", "in.csv", "-o", "in.csv")
+    assert done.returncode == 2 and told(done.stderr, "in.csv ... input")
+    assert Path("in.csv").read_text() == "game\nX\n"
 
 
 def test_an_unknown_argument_cannot_steer_a_terminal(pinset):

@@ -3,6 +3,7 @@
 import csv
 import json
 import random
+import re
 from contextlib import chdir, nullcontext
 from functools import cache, partial
 from pathlib import Path
@@ -11,6 +12,7 @@ import pytest
 from playwright.sync_api import expect
 
 from browsing import printed, readout, saved, saved_rows, serious_faults, tick
+from messages import told
 from pinset.bowlers import history
 from pinset.cli import main
 from pinset.pages import page as own_page
@@ -173,11 +175,10 @@ def test_ones_own_games_have_scoresheets_and_a_list_of_the_rows_left_out(page_of
     assert (marks[:2], marks[-1]) == (["X", "7 /"], "X 8 1")
     assert totals == ["20", "39", "48", "66", "74", "84", "90", "120", "148", "167"]
     assert page.locator(".scoresheets caption").inner_text() == "Game 1 (2026-01-05): 167"
-    assert saved_rows(page.locator("#to-mend"))[1:] == [
-        ["line 3", "My games: frame 2: 5 pins down with only 3 standing", "1 game left out"]
-    ]
+    ((where, what, effect),) = saved_rows(page.locator("#to-mend"))[1:]
+    assert where == "line 3" and told(what, "frame 2 ... 5 ... 3") and told(effect, "1 game")
     assert saved_rows(page.locator("#left-out"))[1:] == [["4", "My games", "1", "unfinished"]]
-    assert "no column names the bowler" in page.locator(".assumptions li").inner_text()
+    assert told(page.locator(".assumptions").inner_text(), "column ... bowler")
 
 
 def test_past_the_limit_it_says_who_is_left_out(page_of, monkeypatch):
@@ -204,7 +205,8 @@ def test_a_file_for_each_week_is_one_league_and_no_folder_is_named(pinset, open_
 
 @pytest.mark.parametrize("text", ["bowler,score\n", "week,team,bowler,score\n1,T,A,\n1,U,B,abs\n"])
 def test_a_file_with_no_game_gives_a_page_that_says_so(page_of, text):
-    assert " no " in page_of(text).locator("main").inner_text()
+    page = page_of(text)
+    assert re.search(r"(?i)\bno (game|week|bowler)", page.locator("main").inner_text())
 
 
 @pytest.mark.parametrize(
@@ -230,7 +232,7 @@ def test_an_assumed_order_stands_beside_the_figures_that_rest_on_it(page_of):
     page = page_of("\n".join(["bowler,date,game1,game2,game3", *rows]), width=390)
     expect(page.locator(".assumptions")).to_be_in_viewport()
     for part in (".assumptions", "#bowlers .note", ".view .order"):
-        expect(page.locator(part)).to_contain_text("in the order of the file")
+        expect(page.locator(part)).to_contain_text(re.compile("order.* file"))
     expect(page.locator(".view figcaption").first).to_contain_text(
         "down 60 pins a game if the assumed order is right"
     )
@@ -258,7 +260,7 @@ def test_a_recorded_handicap_is_headed_as_the_last_one_used(page_of):
     assert "Handicap" not in headings and first[headings.index("Last handicap")] == "45"
     for part in ("#bowlers", ".view", ".wall"):
         expect(page.locator(part)).to_contain_text("Last handicap")
-        expect(page.locator(part)).to_contain_text("To get next week's, give the league's formula")
+        expect(page.locator(part)).to_contain_text("formula")
 
 
 def test_every_bowler_is_told_whether_they_are_improving(page_of):

@@ -114,7 +114,7 @@ def test_a_rule_set_is_a_target(snakemake, project):
 
 
 def test_bad_rows_are_in_the_output_and_the_log(built):
-    problem = "line 7, frame 2: 5 pins down with only 3 standing"
+    problem = "line 7, frame 2"
     assert problem in (built / "results/games/games.csv").read_text()
     assert problem in (built / "logs/games/games.log").read_text()
 

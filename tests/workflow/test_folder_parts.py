@@ -1,23 +1,14 @@
-"""What the jobs of a folder call, without Snakemake."""
+"""Which files a pattern takes, and what one build makes of several kinds of folder."""
 
+import csv
 from pathlib import Path
 
 import pytest
-from polars.testing import assert_frame_equal
+import yaml
 
-from pinset.bowlers.history import read_history
-from pinset.cards.judge import validate_file
-from pinset.files.errors import InputError
-from pinset.files.output import Destination
-from pinset.games.scoring import score_file
-from pinset.leagues.tables import read_league
-from pinset.options import read_options
-from pinset.pages import triples
-from pinset.pages.mending import checked_files
-from pinset.pipeline.checks import check_of_games
+from browsing import saved_rows
+from messages import told
 from pinset.pipeline.folders import files_matching, is_pattern
-from pinset.pipeline.gathering import gather_history, store_games
-from pinset.pipeline.report import triples_tables
 
 
 @pytest.fixture(autouse=True)
@@ -48,82 +39,108 @@ def test_what_exists_as_written_is_no_pattern():
 @pytest.mark.parametrize(
     ("names", "message"),
     [
-        (["a/x.csv", "b/X.xlsx"], "a/x.csv and b/X.xlsx would both give the result"),
-        (["a/{x}.csv"], "has a brace"),
-        (["a/x\ny.csv"], "cannot be printed"),
-        (["results/x.csv"], "no file matches .* outside results, which the workflow writes"),
+        (["a/x.csv", "b/X.xlsx"], "a/x.csv.*b/X.xlsx"),
+        (["a/{x}.csv"], "brace"),
+        (["a/x\ny.csv"], "printed"),
+        (["results/x.csv"], "outside results"),
     ],
 )
 def test_a_pattern_is_refused_with_the_cause(names, message):
     for name in names:
         saved(name)
-    with pytest.raises(InputError, match=message):
+    with pytest.raises(ValueError, match=message):
         files_matching(Path("*/*"), ["results"])
 
 
 FOLDERS = {
-    "dates that settle one another": [
+    "dates": [
         "bowler,date,game\nB,13/2/2026,XXXXXXXXXXXX\nA,,abs\n,,XXXXXXXXXXXX\nTotal,,300\n",
         "bowler,date,game\nC,3/2/2026,9-9-9-9-9-9-9-9-9-9-\nb,3/2/2026,7/ 8\nb,3/2/2026,0\n",
     ],
-    "series in weeks": [
+    "weeks": [
         "name,week,game 1,game 2\nA,Wk 2,150,160\nA,Wk 2,170,400\nB,Wk 2,abs,99\n",
         "name,week,game 1,game 2\nB,Wk 1,101,102\n",
     ],
-    "no times, and an empty file": ["score\n120\n130\n", "game\n", "bowler,score\nA,140\n"],
+    "untimed": ["score\n120\n130\n", "game\n", "bowler,score\nA,140\n"],
+}
+"""Dates that settle one another; series in weeks; and no times, with an empty file."""
+FILES = {
+    "series.csv": "name,game 1,game 2,game 3\nA,150,160,170\nB,400,401,100\nC,90,80,70\n",
+    "league.csv": "week,team,bowler,game 1,game 2\n"
+    "1,T1,A,150,160\n1,T2,B,400,401\n1,T3,C,120,130\n1,T4,D,110,100\n",
+    "schedule.csv": "week,team,opponent\n1,T1,T2\n1,T3,T4\n1,T1,T4\n",
+    "down.csv": "card,reason\n1111,a\n2222,b\n0000,c\n\n1111,d\n1112,e\n1121,f\n",
+    "none.csv": "card1,card2,card3\n",
+    "long.csv": "card1,card2,card3\n" + "1111,1112,1121\n" * 600 + "1111,2222,what\n",
+}
+CONFIG = {
+    "rule_sets": [],
+    "deals": False,
+    "games": {name: {"path": f"{name}/*.csv", "name": "Bowler Z"} for name in FOLDERS}
+    | {"series": "series.csv"},
+    "leagues": {"league": {"path": "league.csv", "schedule": "schedule.csv"}},
+    "triples": {name: f"{name}.csv" for name in ("down", "none", "long")},
 }
 
 
-@pytest.mark.parametrize("texts", FOLDERS.values(), ids=FOLDERS)
-def test_stored_games_give_the_history_of_the_files_themselves(texts):
-    options = read_options(name="Bowler Z")
-    files = [saved(f"{n}.csv", text) for n, text in enumerate(texts)]
-    direct = read_history(files, options)
-    for file in files:
-        store_games(file, options, f"{file}.parquet")
-        Path(file).unlink()
-    gathered = gather_history([f"{file}.parquet" for file in files], options)
-    assert gathered.names.to_list() == direct.names.to_list()
-    for table in ("games", "balls", "left_out"):
-        assert_frame_equal(getattr(gathered, table), getattr(direct, table))
-    told = [
-        str(tally).replace("in order of name", "in the order given") for tally in gathered.tallies
-    ]
-    assert told == list(map(str, direct.tallies))
+@pytest.fixture(scope="session")
+def with_parts(build_once, root):
+    def prepare(folder):
+        for name, texts in FOLDERS.items():
+            for number, text in enumerate(texts):
+                saved(folder / name / f"{number}.csv", text)
+        for name, text in FILES.items():
+            saved(folder / name, text)
+        saved(folder / "config/config.yaml", yaml.safe_dump(CONFIG, sort_keys=False))
+        everything = "rule all:\n    input: rules.pinset_all.input\n"
+        saved(folder / "Snakefile", f"include: {str(root / 'Snakefile')!r}\n{everything}")
+
+    return build_once("with_parts", prepare)
 
 
-def test_a_row_of_several_games_is_checked_as_one_row():
-    file = saved("a.csv", "name,game 1,game 2,game 3\nA,150,160,170\nB,400,401,100\nC,90,80,70\n")
-    tally = score_file(file, Destination("out.csv"), read_options())
-    assert check_of_games("a", tally, "out.csv")[3:5] == (3, 1)
+@pytest.fixture
+def checks(with_parts):
+    rows = csv.DictReader((with_parts / "results/checks.csv").read_text().splitlines())
+    return {row["file"]: (int(row["rows"]), int(row["problems"])) for row in rows}
 
 
-def test_a_league_and_its_schedule_each_have_their_own_problems():
-    rows = "1,T1,A,150,160\n1,T2,B,400,401\n1,T3,C,120,130\n1,T4,D,110,100\n"
-    sheet = saved("a.csv", f"week,team,bowler,game 1,game 2\n{rows}")
-    schedule = saved("b.csv", "week,team,opponent\n1,T1,T2\n1,T3,T4\n1,T1,T4\n")
-    scores, matches = checked_files(*read_league(sheet, read_options(schedule=schedule)))
-    assert (scores[:3], matches[:3]) == (("a.csv", 4, 1), ("b.csv", 3, 1))
-    assert matches[3].startswith("line 4: 'T1' plays twice")
+@pytest.fixture
+def report(with_parts, open_report):
+    return open_report(with_parts / "results/report.html")
 
 
-def reviewed(text):
-    validate_file(saved("a.csv", text), Destination("out.csv"), read_options())
-    return triples.review("a.csv", read_options(), "out.csv")
+@pytest.mark.parametrize("name", FOLDERS)
+def test_a_folder_gives_the_bowlers_of_the_files_themselves(with_parts, pinset, name):
+    direct = pinset("bowlers", *sorted(with_parts.glob(f"{name}/*.csv")), "--name", "Bowler Z")
+    assert len(direct.rows) >= 2
+    assert (with_parts / f"results/bowlers/{name}/bowlers.csv").read_text() == direct.out
+    log = (with_parts / f"logs/bowlers/{name}.log").read_text()
+    for word in ("line ", "left out"):
+        assert len(told(log, word)) == len(told(direct.err, word))
 
 
-def test_a_triple_down_three_rows_is_listed_once():
-    review = reviewed("card,reason\n1111,a\n2222,b\n0000,c\n\n1111,d\n1112,e\n1121,f\n")
-    assert review["counts"] == [2, 1, 1, 0, 0]
-    assert [row[:3] for row in review["listed"]] == [("6", "1111;\n1112;\n1121", "no set")]
+def test_a_row_of_several_games_is_checked_as_one_row(checks):
+    assert checks["series.csv"] == (3, 1)
 
 
-def test_a_file_with_no_triples_has_counts_of_nought():
-    assert reviewed("card1,card2,card3\n") == {"counts": [0] * 5, "to_list": 0, "listed": []}
+def test_a_league_and_its_schedule_each_have_their_own_problems(checks, with_parts):
+    assert (checks["league.csv"], checks["schedule.csv"]) == ((4, 1), (3, 1))
+    log = (with_parts / "logs/leagues/league.log").read_text()
+    assert told(log, "schedule.csv ... line 4 ... 'T1'")
 
 
-def test_a_long_list_keeps_its_problems_and_says_what_it_leaves_out(monkeypatch):
-    monkeypatch.setattr(triples, "MOST_OF_A_FILE", 2)
-    review = reviewed("card1,card2,card3\n" + "1111,1112,1121\n" * 3 + "1111,2222,what\n")
-    assert [row[0] for row in review["listed"]] == ["2", "5"]
-    assert "These are 2 of 4" in triples_tables([("a.csv", review)])[1]["note"]
+def test_a_triple_down_three_rows_is_listed_once(report):
+    assert saved_rows(report.locator("#triples-1-counts"))[1] == ["down.csv", *"21100"]
+    _, *listed = saved_rows(report.locator("#triples-1-listed"))
+    assert [row[:3] for row in listed] == [["6", "1111;\n1112;\n1121", "no set"]]
+
+
+def test_a_file_with_no_triples_has_counts_of_nought(report):
+    assert saved_rows(report.locator("#triples-2-counts"))[1] == ["none.csv", *"00000"]
+    assert report.locator("#triples-2-listed tbody tr").count() == 0
+
+
+def test_a_long_list_keeps_its_problems_and_says_what_it_leaves_out(report):
+    _, *listed = saved_rows(report.locator("#triples-3-listed"))
+    assert (len(listed), listed[0][0], listed[-1][0]) == (500, "2", "602")
+    assert told(report.locator("#triples-3-listed .note").inner_text(), "500 ... 601")

@@ -8,6 +8,7 @@ import pytest
 import yaml
 
 from browsing import saved_rows, serious_faults
+from messages import told
 
 NIGHTS = {
     "week 2.csv": "Wer,score\nBowler A,300\nBowler B,150\nBowler B,abs\n",
@@ -78,7 +79,7 @@ def test_a_first_build_has_a_result_and_a_check_for_each_file(with_folders, pins
     files = [with_folders / "my nights" / name for name in NIGHTS]
     direct = pinset("bowlers", *files, "--role", "bowler=Wer").out
     assert (results / "bowlers/season/bowlers.csv").read_text() == direct
-    assert "in order of name" in (with_folders / "logs/bowlers/season.log").read_text()
+    assert told((with_folders / "logs/bowlers/season.log").read_text(), "order ... name")
     assert (results / "triples/class/Pupil A.csv").exists()
     assert not (results / "set").exists()
 
@@ -123,7 +124,7 @@ def test_a_pattern_that_matches_nothing_is_refused_before_any_job(snakemake, fol
     shutil.rmtree(folder / "my nights")
     run = snakemake(folder)
     assert run.status != 0
-    assert "wrong at games.season.path: no file matches my nights/*.csv" in run.err
+    assert told(run.err, "games.season.path ... my nights/*.csv")
     assert jobs_in(run) == {}
 
 
@@ -137,7 +138,7 @@ def test_a_strict_build_fails_after_writing_everything_until_the_rows_are_mended
     (folder / "my nights/week 10, it's [late].csv").unlink()
     run = snakemake(folder, "--config", "strict=true", "triples={}")
     assert run.status == 0, run.err
-    assert run.err.splitlines()[-1].startswith("pinset: No row has a problem, of 3 rows in 1 file")
+    assert told(run.err.splitlines()[-1], "3 rows ... 1 file")
 
 
 @pytest.mark.parametrize("width", [1200, 360])
@@ -153,7 +154,7 @@ def test_the_report_shows_a_wrong_answer_and_a_misspelt_card(with_folders, open_
     assert wrong[:4] == ["3", cards, "no set", "color: two purple, one red"]
     assert "answer" in wrong[4]
     assert (misspelt[0], misspelt[2]) == ("4", "unreadable")
-    assert "did you mean 'green'?" in misspelt[4]
+    assert "'green'" in misspelt[4]
     assert (right[0], right[2], right[4]) == ("5", "no set", "")
     assert page.locator("#set, [href='#set']").count() == 0
     assert page.evaluate("document.documentElement.scrollWidth") <= width

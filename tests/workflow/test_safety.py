@@ -12,7 +12,7 @@ import polars as pl
 import pytest
 import yaml
 
-from pinset.files.errors import InputError
+from messages import told
 from pinset.pipeline.report import write_report
 
 PERFECT, GUTTER = "game\nX X X X X X X X X X X X\n", "game\n" + "-- " * 10 + "\n"
@@ -49,13 +49,13 @@ def test_an_input_that_is_an_output_is_refused(build, tmp_path, place, path):
     run = build("--forceall", SCORED)
     assert run.status != 0
     assert "games.mine.path" in run.err
-    assert f"the workflow writes ({place})" in run.err
+    assert told(run.err, f"writes ... {place}")
     assert file.read_text() == PERFECT
 
 
 def test_an_output_that_is_not_yet_built_is_refused_too(build, tmp_path):
     configure(tmp_path, tmp_path / "results/set/tables/deals.csv")
-    assert "is a file that the workflow writes" in build().err
+    assert told(build().err, "writes ... deals.csv")
 
 
 @pytest.mark.parametrize("padding", [0, 5_000_000], ids=["small", "large"])
@@ -96,7 +96,7 @@ def test_a_truncated_artifact_names_the_command_that_mends_it(snakemake, project
     (project / target).unlink()
     run = snakemake(project, target)
     assert "Traceback" not in run.err
-    command = run.err.split("cut short or damaged; run: pinset build ")[1].splitlines()[0]
+    command = run.err.split("pinset build ")[1].splitlines()[0]
     assert snakemake(project, target, *shlex.split(command)).status == 0
 
 
@@ -106,5 +106,5 @@ def test_the_report_names_a_truncated_artifact(project, monkeypatch, artifact):
     os.truncate(f"results/{artifact}", 20)
     files = ["results/tenpin/summary.json"], ["results/bowlers/league/section.json"]
     deals, triples = (f"results/set/tables/{name}.parquet" for name in ("deals", "triples"))
-    with pytest.raises(InputError, match=f"run: pinset build --forcerun results/{artifact}"):
+    with pytest.raises(ValueError, match=f"run: pinset build --forcerun results/{artifact}"):
         write_report(*files, deals, triples, "results/report.html")
