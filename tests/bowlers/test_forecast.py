@@ -14,6 +14,7 @@ from pinset.counting.chances import final_scores, uniform
 from plain import plain_score, random_game
 
 SCORES = np.arange(301)
+ROLES = {"game": "game"}
 MIXED = "X 7/ 9- X -8 8/ -6 X X X81"
 
 
@@ -29,7 +30,7 @@ def table_of(**games):
 
 def prospects_of(rules=TENPIN, **games):
     """Of the first bowler."""
-    return Forecaster(history_of(table_of(**games), rules=rules, column="game")).of(0)
+    return Forecaster(history_of(table_of(**games), rules=rules, roles=ROLES)).of(0)
 
 
 def forecast(so_far="", **games):
@@ -100,7 +101,7 @@ def test_a_series_agrees_with_a_simulation(past, done, so_far):
         sums.append(sum(done) + sum(plain_score(game, TENPIN).score for game in games))
     for target in (440, 500, 560):
         asked = {"bowled": done, "so_far": " ".join(map(str, so_far)), "target": target}
-        answer = pinset.odds(table_of(A=past), "A", games=3, column="game", **asked)["bowler"]
+        answer = pinset.odds(table_of(A=past), "A", games=3, roles=ROLES, **asked)["bowler"]
         simulated = np.mean(np.array(sums) >= target)
         assert answer["target_chance"] == pytest.approx(simulated, abs=0.035)
 
