@@ -94,6 +94,7 @@ def test_the_scores_are_ready_for_typing(start):
     scores = book.active
     assert (scores.title, scores.freeze_panes, scores.max_row) == ("Scores", "A2", 1 + 4 * 2 * 3)
     assert rows(scores)[-1] == (3, "Team 4", 2, "Bowler 4B", None, None, None, None)
+    assert scores["D3"].number_format == "General"  # as text, its formula would not bear editing
     (rule,) = scores.data_validations.dataValidation
     assert str(rule.sqref) == "E2:H25" and "<=450" in rule.formula1 and "|abs|" in rule.formula1
     assert len(rule.formula1) <= 255  # Excel's limit

@@ -51,7 +51,7 @@ def test_the_wall_says_in_words_what_the_bowlers_want_to_know(post):
     expected = [
         "Tuesday Pairs",
         "Week 1, 8 September 2026",
-        "Standings",
+        "Standings after week 1",
         "1|Team 1|2|1|1|1|431|311|155|161|311",
         "2|Team 2|1|2|1|1|400|300|150|200|300",
         "Results of week 1, 8 September 2026, with handicap",
@@ -87,6 +87,12 @@ def test_the_last_week_has_no_word_of_a_next(post):
     assert "Lanes" not in wall
 
 
+def test_a_column_of_opponents_does_not_end_the_season(post):
+    scores = "Week,Team,Opponent,Bowler,Game 1\n1,T,U,Bowler A,150\n1,U,T,Bowler B,200\n"
+    wall = lines(post("--handicap", "100:200", scores=scores, roster=None, schedule=None))
+    assert "Averages, and next week's handicaps" in wall
+
+
 def test_a_recorded_handicap_is_not_called_next_weeks(post):
     scores = "Week,Team,Bowler,Handicap,Game 1\n1,Team 1,Bowler A,31,150\n1,Team 2,Bowler B,9,200\n"
     wall = "\n".join(lines(post(scores=scores)))
@@ -105,7 +111,7 @@ def test_without_teams_there_are_averages_and_leaders(post):
     wall = lines(post(scores=re.sub("Team[ 12]*,", "", SCORES), roster=None, schedule=None))
     assert "Bowler A|2|155|161|311|Bowler B|2|150|200|300" in wall
     assert "Leaders" in wall
-    assert "Standings" not in wall
+    assert "Standings" not in "".join(wall)
 
 
 def test_the_known_season_shows_its_part_its_bye_its_substitutes_and_its_groups(post, data):
@@ -113,7 +119,7 @@ def test_the_known_season_shows_its_part_its_bye_its_substitutes_and_its_groups(
         name: (data / f"season/{name}.csv").read_text() for name in ("scores", "roster", "schedule")
     }
     wall = lines(post("--restart", 5, **files))
-    assert {"Standings, part 2 of the season", "Leaders: Women", "Leaders: Men"} <= set(wall)
+    assert {"Leaders: Women", "Leaders: Men", "Team leaders"} <= set(wall) and "part 2" in wall[3]
     assert sum(line.endswith("|Bye") for line in wall) == 1
     spares = [number for number, line in enumerate(wall) if "Spare" in line]
     assert spares == [wall.index("Substitutes") + 2]
@@ -154,7 +160,7 @@ def test_every_page_fits_a4_and_letter_and_no_roster_is_split(post, teams, most_
     )
     sheet, wall = book["wall"], lines(book)
     margins, breaks = sheet.page_margins, [each.id for each in sheet.row_breaks.brk]
-    assert sheet.page_setup.orientation == "portrait"
+    assert sheet.page_setup.orientation != "landscape"
     width = sum(c.width * (c.max - c.min + 1) for c in sheet.column_dimensions.values())
     assert width * PIXELS_A_CHARACTER <= A4_PIXELS - 96 * (margins.left + margins.right)
     assert len(breaks) < most_pages
@@ -171,5 +177,5 @@ def test_the_standings_name_the_teams_whose_match_has_no_points_yet(post):
     schedule = "Week,Team,Opponent\n1,Team 1,Team 2\n1,Team 3,Team 4\n"
     scores = "Week,Team,Bowler,Game 1\n1,Team 1,Bowler A,150\n1,Team 2,Bowler B,200\n"
     wall = lines(post(scores=scores, roster=None, schedule=schedule))
-    note = wall[wall.index("Standings") + 1]
+    note = wall[wall.index("Standings after week 1") + 1]
     assert re.findall(r"Team \d", note) == ["Team 3", "Team 4"]

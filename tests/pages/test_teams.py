@@ -245,7 +245,7 @@ def test_the_settings_parts_and_leaders_are_stated_in_plain_cells(season_page, o
         *("Final standings of part 1", "All parts together", "Settings"),
     ]
     for block, part in [("#part-1", "1"), ("#standings", "2"), ("#season", "season")]:
-        assert shown(page.locator(block), "Team", "Points") == [
+        assert shown(page.locator(block), "Team", "Points won") == [
             (row["team"], f"{row['points']:g}") for row in table("parts", part=part)
         ]
 

@@ -2,28 +2,32 @@
 
 import math
 import re
-import string
 import textwrap
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import accumulate, pairwise
-from statistics import fmean
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wcwidth import wcswidth
 
 from pinset.files.errors import printable
 
-Cell = str | int | float | None
+if TYPE_CHECKING:
+    from pinset.files.worksheets import Worksheet  # slow to load, and a page needs none
+
+Cell = str | int | float
 
 
-class Grid(NamedTuple):
+@dataclass
+class Grid:
     headings: Sequence[str]
     rows: Sequence[Sequence[Cell]]
-    names: Sequence[int] = (0,)
+    names: Sequence[int]
     """The columns that hold words. The rest hold figures."""
 
 
-class Passage(NamedTuple):
+@dataclass
+class Passage:
     title: str
     tables: Sequence[Grid]
     note: str = ""
@@ -31,7 +35,8 @@ class Passage(NamedTuple):
     """Whether the tables stand two abreast, or each is as wide as the page."""
 
 
-class Printout(NamedTuple):
+@dataclass
+class Printout:
     title: str
     subtitle: str
     sections: Sequence[Passage]
@@ -45,15 +50,14 @@ PAGE_WIDTH, PAGE_HEIGHT = 98, 705
 HALVES = ((0, 48), (50, PAGE_WIDTH))
 MARGINS = {"left": 0.5, "right": 0.5, "top": 0.45, "bottom": 0.6}
 """In inches."""
-PADDING, GAP, TALLEST_ROW = 0.5, 6, 409
-SHORT_NAME, LONG_NAME = 15, 25
-"""Columns of words share their room by their cells' mean width, taken as between these."""
+TALLEST_ROW = 409
 LONGEST_FOOTER = 100
 """Excel allows 255 characters, and an ampersand takes two."""
 
 STYLES: dict[str, dict[str, Any]] = {
     "title": {"font_size": 18, "bold": True},
     "subtitle": {"font_size": 11},
+    "gap": {"font_size": 4},
     "section": {"font_size": 11, "bold": True},
     "note": {"font_size": 8, "italic": True},
     "heading": {"font_size": 8, "bold": True, "bg_color": "#E6E6E6", "bottom": 1},
@@ -62,14 +66,6 @@ STYLES: dict[str, dict[str, Any]] = {
 WORD_BREAK = re.compile(r" (?![0-9])")
 """Where a heading may start a new line: not within "Game 1"."""
 LINE_SPACING, ROW_PADDING = 1.25, 0.75
-POINTS_A_STEP = 10
-"""In type of this size, a step holds an ordinary letter or a digit."""
-LETTER_WIDTHS = (
-    dict.fromkeys(string.ascii_uppercase, 1.25)
-    | dict.fromkeys("MWmw@%", 1.75)
-    | dict.fromkeys("Ifijlrt .,'-", 0.65)
-)
-"""Where an ordinary letter's is 1."""
 
 
 class Box(NamedTuple):
@@ -87,19 +83,16 @@ class Line(NamedTuple):
     height: float
 
 
-def printed(value: Cell) -> str:
-    return "" if value is None else printable(str(value))
-
-
-def steps_of(text: str, style: str) -> float:
-    """How wide a text is, rather over than under."""
-    letters = wcswidth(text) + sum(LETTER_WIDTHS.get(letter, 1) - 1 for letter in text)
-    return float(letters * STYLES[style]["font_size"] / POINTS_A_STEP)
+def steps_of(value: Cell, style: str) -> float:
+    """Roughly how wide: in 10-point type a letter takes a step, and a capital a third more."""
+    text = printable(str(value))
+    letters = wcswidth(text) + sum(map(str.isupper, text)) / 3
+    return float(letters * STYLES[style]["font_size"] / 10)
 
 
 def height_of(box: Box) -> float:
     """A spreadsheet does not fit a row to its merged cells, so their lines are counted here."""
-    text, room, lines = printed(box.value), box.right - box.left - PADDING, 1
+    text, room, lines = str(box.value), box.right - box.left, 1
     if (width := steps_of(text, box.style)) > room:
         lines = len(textwrap.wrap(text, max(1, int(len(text) * room / width))))
     return float(lines * STYLES[box.style]["font_size"] * LINE_SPACING + ROW_PADDING)
@@ -115,18 +108,15 @@ def across(text: str, style: str, align: str = "left") -> Line:
 
 def edges_of(tables: Sequence[Grid], width: int) -> list[int]:
     """Where alike tables' columns meet. Figures get what they need, and words share the rest."""
-    first, figures, words = tables[0], {}, {}
-    for column, heading in enumerate(first.headings):
-        texts = {printed(row[column]) for table in tables for row in table.rows}
-        needs = [steps_of(text, "row") for text in texts]
-        if column in first.names:
-            words[column] = min(max(fmean(needs or [0]), SHORT_NAME), LONG_NAME)
-        else:
+    first, figures = tables[0], {}
+    for n, heading in enumerate(first.headings):
+        if n not in first.names:
+            needs = [steps_of(row[n], "row") for table in tables for row in table.rows]
             needs += [steps_of(word, "heading") for word in WORD_BREAK.split(heading)]
-            figures[column] = min(math.ceil(max(needs)) + 1, width // len(first.headings))
-    share = (width - sum(figures.values())) / sum(words.values())
-    widths = figures | {column: usual * share for column, usual in words.items()}
-    return [round(edge) for edge in accumulate(map(widths.__getitem__, sorted(widths)), initial=0)]
+            figures[n] = min(math.ceil(max(needs)) + 1, width // len(first.headings))
+    share = (width - sum(figures.values())) / len(first.names)
+    widths = [figures.get(n, share) for n in range(len(first.headings))]
+    return [round(edge) for edge in accumulate(widths, initial=0)]
 
 
 def boxes_of(table: Grid, edges: Sequence[int], left: int) -> list[list[Box]]:
@@ -168,7 +158,7 @@ def pages_of(printout: Printout) -> list[list[Line]]:
         above = [across(section.title, "section")]
         above += [across(section.note, "note")] if section.note else []
         for headings, *rows in blocks_of(section):
-            start, above = [Line([], GAP), *above, headings], []
+            start, above = [across("", "gap"), *above, headings], []
             together = start + (rows if height(start + rows) <= PAGE_HEIGHT else rows[:1])
             if height(pages[-1] + together) > PAGE_HEIGHT:
                 pages.append([])
@@ -180,42 +170,30 @@ def pages_of(printout: Printout) -> list[list[Line]]:
     return pages
 
 
-def add_printout(book: Any, name: str, printout: Printout) -> None:
-    """Add a worksheet to a book from `open_workbook`, as the one at which the book opens."""
-    sheet, pages = book.add_worksheet(name), pages_of(printout)
+def print_on(worksheet: "Worksheet", printout: Printout) -> None:
+    """Fill an empty worksheet, and make it the one at which its book opens."""
+    sheet, pages = worksheet.sheet, pages_of(printout)
     lines = [line for page in pages for line in page]
     # The tables share the worksheet's columns, so there is one between each two edges of any.
     edges = sorted({edge for line in lines for box in line.boxes for edge in (box.left, box.right)})
     column_at = {edge: column for column, edge in enumerate(edges)}
     for column, (left, right) in enumerate(pairwise(edges)):
         sheet.set_column_pixels(column, column, (right - left) * STEP_PIXELS)
-    formats = {
-        (style, align): book.add_format(
-            {"align": align, "valign": "vcenter", "text_wrap": True, **properties}
-        )
-        for style, properties in STYLES.items()
-        for align in ("left", "center")
-    }
     for row, line in enumerate(lines):
         sheet.set_row(row, line.height)
-        if not line.boxes:
-            sheet.write_blank(row, 0, None, formats["note", "left"])  # or the height is not kept
-        for box in line.boxes:
-            first, last = column_at[box.left], column_at[box.right] - 1
-            style = formats[box.style, box.align]
+        for left, right, value, kind, align in line.boxes:
+            first, last = column_at[left], column_at[right] - 1
+            style = {"align": align, "valign": "vcenter", "text_wrap": True, **STYLES[kind]}
             if first < last:
-                sheet.merge_range(row, first, row, last, None, style)
-            if isinstance(box.value, str):
-                sheet.write_string(row, first, printable(box.value), style)  # never a formula
-            else:
-                sheet.write(row, first, box.value, style)
+                sheet.merge_range(row, first, row, last, None, worksheet.format(style))
+            worksheet.write(first, printable(value) if isinstance(value, str) else value, style)
+        worksheet.rows += 1
 
     footer = printable(f"{printout.subtitle}: {printout.title}")[:LONGEST_FOOTER]
     footer = f"&L{footer.replace('&', '&&')}&RPage &P of {len(pages)}"
     sheet.set_footer(footer, {"margin": 0.3})
     sheet.set_start_page(1)
     sheet.set_h_pagebreaks(list(accumulate(map(len, pages[:-1]))))
-    sheet.set_portrait()
     sheet.set_margins(**MARGINS)
     sheet.center_horizontally()
     sheet.fit_to_pages(1, 0)

@@ -3,12 +3,13 @@
 import io
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime, time
 from functools import partial
+from itertools import zip_longest
 from tempfile import TemporaryDirectory
-from typing import BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 import polars as pl
 import xlsxwriter  # type: ignore[import-untyped]
@@ -81,9 +82,28 @@ FIRST_ROUNDED = 10**11
 NARROWEST, WIDEST, MARGIN = 4, 60, 2
 ROWS_MEASURED = 1_000
 """Of each chunk, for the columns' widths."""
-INSTEAD = "write a .csv or .parquet file instead"
+INSTEAD = "write the table as a .csv or .parquet file instead"
 CREATED = datetime(1980, 1, 1)
 """In place of the time of writing, so that the same tables always give the same bytes."""
+
+Style = Mapping[str, Any]
+"""The properties of one of XlsxWriter's formats."""
+PLAIN: Style = {}
+BOLD: Style = {"bold": True}
+
+
+class Link(NamedTuple):
+    """A formula, with its value: pinset reads only the value that a file stores."""
+
+    formula: str
+    value: str | int
+
+
+class SheetColumn(NamedTuple):
+    heading: str
+    width: int = NARROWEST + MARGIN
+    """In characters. A longer heading widens it."""
+    style: Style = PLAIN
 
 
 @contextmanager
@@ -112,7 +132,7 @@ def workbook_writer(file: BinaryIO, names: Sequence[str], rows: int | None) -> I
     """A workbook of one worksheet."""
     check_rows(rows or 0)
     with open_workbook(file) as book:
-        yield Writer(Worksheet(book, "pinset", names).prepare)
+        yield Writer(Worksheet(book, "pinset", map(SheetColumn, names)).prepare)
 
 
 def check_rows(rows: int) -> None:
@@ -130,74 +150,98 @@ def width_of(value: Value) -> int:
     return wcswidth(printable(text[:WIDEST]))
 
 
+def width_for(cells: Iterable[Value]) -> int:
+    return min(max(map(width_of, cells), default=0), WIDEST) + MARGIN
+
+
 class Worksheet:
-    """One table, under a bold header that stays in view."""
+    """It is filled from the top. If it has columns, their headings stay in view."""
 
     def __init__(
-        self, book: xlsxwriter.Workbook, title: str, names: Sequence[str], *, rounded: bool = False
+        self,
+        book: xlsxwriter.Workbook,
+        title: str,
+        columns: Iterable[SheetColumn] = (),
+        heading_style: Style = BOLD,
     ) -> None:
-        """If `rounded`, a fraction shows two places, unless that would make it look whole."""
-        self.decimals = book.add_format({"num_format": "0.0#"}) if rounded else None
-        self.sheet = book.add_worksheet(title)
-        self.date = book.add_format({"num_format": "yyyy-mm-dd"})
-        self.moment = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
-        self.every_digit = book.add_format({"num_format": "0"})
+        self.book, self.sheet, self.columns = book, book.add_worksheet(title), list(columns)
+        self.formats: dict[tuple[object, ...], Any] = {(): None}
+        self.fractions = PLAIN
+        """The style of a number that does not look whole at two places."""
         self.rows = 0
-        self.widths = [NARROWEST] * len(names)
-        bold = book.add_format({"bold": True})
-        for column, name in enumerate(names):
-            self.write_text(column, name, bold)
-        self.widen([width_of(name) for name in names])
-        self.sheet.freeze_panes(1, 0)
+        """Those written, which is also the number of the last."""
+        if self.columns:
+            self.widen([width_for([column.heading]) for column in self.columns])
+            for place, column in enumerate(self.columns):
+                self.write(place, column.heading, {**column.style, **heading_style})
+            self.rows += 1
+            self.sheet.freeze_panes(1, 0)
+
+    def format(self, style: Style) -> Any:
+        if (name := tuple(style.items())) not in self.formats:
+            self.formats[name] = self.book.add_format(style)
+        return self.formats[name]
+
+    def widen(self, widths: Sequence[int]) -> None:
+        for place, (column, width) in enumerate(zip(self.columns, widths, strict=True)):
+            self.columns[place] = column = column._replace(width=max(column.width, width))
+            self.sheet.set_column(place, place, column.width, self.format(column.style))
 
     def fit_to_paper(self) -> None:
-        """One page wide, with the title and the header on every page."""
-        self.sheet.set_landscape()
+        """One page wide, with the title and the headings on every page."""
         self.sheet.fit_to_pages(1, 0)
         self.sheet.repeat_rows(0)
         self.sheet.hide_gridlines(0)  # 0 shows them, on paper too
         self.sheet.set_header("&C&B&A")
-        self.sheet.set_footer("&C&P / &N")
 
     def prepare(self, chunk: pl.DataFrame) -> Ready:
         columns = [values(cells) for cells in chunk]
-        widths = [max(map(width_of, set(cells[:ROWS_MEASURED])), default=0) for cells in columns]
-        return partial(self.write, columns, widths)
+        widths = [width_for(set(cells[:ROWS_MEASURED])) for cells in columns]
+        return partial(self.add_chunk, columns, widths)
 
-    def write(self, columns: list[list[Value]], widths: list[int]) -> None:
-        check_rows(self.rows + len(columns[0]))
+    def add_chunk(self, columns: list[list[Value]], widths: list[int]) -> None:
+        check_rows(self.rows - 1 + len(columns[0]))
         self.widen(widths)
         for row in zip(*columns, strict=True):
-            self.rows += 1
-            for column, value in enumerate(row):
+            for place, value in enumerate(row):
                 if value is not None:
-                    self.write_cell(column, value)
+                    self.write(place, value)
+            self.rows += 1
 
-    def widen(self, widths: list[int]) -> None:
-        self.widths = list(map(max, self.widths, widths))
-        for column, width in enumerate(self.widths):
-            self.sheet.set_column(column, column, min(width, WIDEST) + MARGIN)
+    def add(self, cells: Sequence[Value | Link], extra: Style = PLAIN) -> None:
+        """A row for people to read and type in. Every cell has its column's style, and `extra`."""
+        for place, (cell, column) in enumerate(zip_longest(cells, self.columns)):
+            style = {**column.style, **extra}
+            if isinstance(cell, Link) and style.get("num_format") == "@":
+                style["num_format"] = "General"  # as text, a formula stops once it is edited
+            self.write(place, printable(cell) if isinstance(cell, str) else cell, style)
+        self.rows += 1
 
-    def write_cell(self, column: int, value: str | float | datetime) -> None:
+    def write(self, place: int, value: Value | Link, style: Style = PLAIN) -> None:
+        """A cell of the next row."""
+        row, look = self.rows, self.format(style) if style else None
         match value:
+            case None | "":
+                self.sheet.write_blank(row, place, None, look)
             case str():
-                self.write_text(column, value)
+                # Unlike `write`, `write_string` never makes a formula or a link. It tells of a cut.
+                if self.sheet.write_string(row, place, value, look):
+                    raise InputError(
+                        f"a worksheet's cell holds {LONGEST_CELL:,} characters, and the one in row "
+                        f"{row + 1:,}, column {place + 1} would have more; shorten it, or {INSTEAD}"
+                    )
             case bool():
-                self.sheet.write_boolean(self.rows, column, value)
+                self.sheet.write_boolean(row, place, value, look)
+            case int() | float():
+                self.sheet.write_number(row, place, value, look or self.format_of(value))
             case datetime():
-                style = self.date if value.time() == time() else self.moment
-                self.sheet.write_datetime(self.rows, column, value, style)
-            case int() if abs(value) >= FIRST_ROUNDED:
-                self.sheet.write_number(self.rows, column, value, self.every_digit)
-            case float() if self.decimals and not round(value, 2).is_integer():
-                self.sheet.write_number(self.rows, column, value, self.decimals)
-            case _:
-                self.sheet.write_number(self.rows, column, value)
+                shape = "yyyy-mm-dd" if value.time() == time() else "yyyy-mm-dd hh:mm:ss"
+                self.sheet.write_datetime(row, place, value, self.format({"num_format": shape}))
+            case Link(formula, stored):
+                stored = printable(stored) if isinstance(stored, str) else stored
+                self.sheet.write_formula(row, place, formula, look, stored)
 
-    def write_text(self, column: int, text: str, style: object = None) -> None:
-        # Unlike `write`, `write_string` never makes a formula or a link. It tells of a cut.
-        if self.sheet.write_string(self.rows, column, text, style):
-            raise InputError(
-                f"a worksheet's cell holds {LONGEST_CELL:,} characters, and the one in row "
-                f"{self.rows + 1:,}, column {column + 1} would have more; {INSTEAD}"
-            )
+    def format_of(self, number: float) -> Any:
+        if isinstance(number, int):
+            return self.format({"num_format": "0"}) if abs(number) >= FIRST_ROUNDED else None
+        return None if round(number, 2).is_integer() else self.format(self.fractions)

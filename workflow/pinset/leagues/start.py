@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
-from itertools import accumulate, cycle, zip_longest
+from itertools import accumulate, cycle
 from pathlib import Path
 from shlex import quote
 from statistics import multimode
@@ -18,7 +18,17 @@ from pinset.bowling.rules import top_score
 from pinset.files.atomic import atomic, check_new
 from pinset.files.errors import InputError, past_limit, printable
 from pinset.files.names import key, keys_of, listed
-from pinset.files.worksheets import LONGEST_CELL, Value, from_text, open_workbook, width_of
+from pinset.files.worksheets import (
+    PLAIN,
+    Link,
+    SheetColumn,
+    Style,
+    Value,
+    Worksheet,
+    from_text,
+    open_workbook,
+    width_for,
+)
 from pinset.leagues.book import BYE, NO_OPPONENT, PLACE
 from pinset.leagues.settings import REPLACEMENT, read_roster
 from pinset.options import FLAG, SETTING, Options, declared, whole_from
@@ -226,24 +236,15 @@ def round_robin(teams: int) -> list[list[Pair]]:
 # The worksheets
 
 
-class Link(NamedTuple):
-    """A formula, with its value: pinset reads only the value that a file stores."""
-
-    formula: str
-    value: str | int
-
-
 Cell = Value | Link
-Style = Mapping[str, object]
 
 TEXT: Style = {"num_format": "@"}
 """Or else a spreadsheet takes a typed 90:220 for a time, and 1-2 for a date."""
-PLAIN: Style = {}
 CENTRED: Style = {"align": "center"}
 DAY: Style = {"num_format": "yyyy-mm-dd", "align": "center"}
 PROSE: Style = {"text_wrap": True, "valign": "top"}
 HEADING: Style = {"bold": True, "bg_color": "#DDE5F0", "bottom": 1}
-NAME_WIDTH, WIDEST, PROSE_WIDTH = 24, 60, 80
+NAME_WIDTH, PROSE_WIDTH = 24, 80
 """In characters."""
 LINE_HEIGHT = 16
 """In points."""
@@ -251,64 +252,16 @@ DAY_ZERO = date(1899, 12, 30)
 """A spreadsheet's dates count the days from this."""
 
 
-class SheetColumn(NamedTuple):
-    heading: str
-    width: int
-    style: Style = PLAIN
+def new_worksheet(book: Any, title: str, columns: Sequence[SheetColumn]) -> Worksheet:
+    page = Worksheet(book, title, columns, HEADING)
+    page.fit_to_paper()
+    return page
 
 
-class Page:
-    """A worksheet that is filled from the top, under headings that stay in view."""
-
-    def __init__(self, book: Any, title: str, columns: Sequence[SheetColumn]) -> None:
-        self.book, self.columns, self.sheet = book, columns, book.add_worksheet(title)
-        self.formats: dict[tuple[object, ...], Any] = {}
-        self.rows = 0
-        """Those written, which is also the number of the last."""
-        for place, (heading, width, style) in enumerate(columns):
-            fitted = max(width, min(width_of(heading) + 2, WIDEST))
-            self.sheet.set_column(place, place, fitted, self.format(style))
-        self.add([column.heading for column in columns], HEADING)
-        self.sheet.freeze_panes(1, 0)
-        self.sheet.repeat_rows(0)
-        self.sheet.fit_to_pages(1, 0)
-        self.sheet.hide_gridlines(0)  # 0 shows them, on paper too
-        self.sheet.set_header("&C&B&A")
-
-    def format(self, style: Style) -> Any:
-        if (name := tuple(style.items())) not in self.formats:
-            self.formats[name] = self.book.add_format(style)
-        return self.formats[name]
-
-    def add(self, cells: Sequence[Cell], extra: Style = PLAIN) -> None:
-        for place, (cell, column) in enumerate(zip_longest(cells, self.columns)):
-            style = {**column.style, **extra}
-            if isinstance(cell, Link) and column.style is TEXT:
-                del style["num_format"]  # as text, a formula stops working once it is edited
-            self.write(place, cell, self.format(style))
-        self.rows += 1
-
-    def write(self, place: int, cell: Cell, style: Any) -> None:
-        match cell:
-            case Link(formula, value):
-                stored = printable(value) if isinstance(value, str) else value
-                self.sheet.write_formula(self.rows, place, formula, style, stored)
-            case str() if cell:
-                # Unlike `write`, `write_string` never makes a formula. It tells of a cut.
-                if self.sheet.write_string(self.rows, place, printable(cell), style):
-                    raise past_limit(f"the cell {listed([cell])}", LONGEST_CELL, "characters")
-            case "":
-                self.sheet.write_blank(self.rows, place, None, style)
-            case _:
-                self.sheet.write(self.rows, place, cell, style)
-
-    def make_room(self, prose: str) -> None:
-        """In the next row. LibreOffice does not heighten a row for text that wraps."""
-        self.sheet.set_row(self.rows, LINE_HEIGHT * (len(wrap(prose, PROSE_WIDTH)) + 0.3))
-
-    def allow(self, first: int, last: int, rule: Mapping[str, object], advice: str) -> None:
-        """Validate these columns, in the rows so far."""
-        self.sheet.data_validation(1, first, self.rows - 1, last, {**rule, "error_message": advice})
+def add_prose(page: Worksheet, cells: Sequence[Cell], prose: str) -> None:
+    """LibreOffice does not heighten a row for text that wraps."""
+    page.sheet.set_row(page.rows, LINE_HEIGHT * (len(wrap(prose, PROSE_WIDTH)) + 0.3))
+    page.add([*cells, prose])
 
 
 def write_book(file: BinaryIO, plan: Plan) -> None:
@@ -330,13 +283,10 @@ def team_links(roster: Roster) -> list[Link]:
     return [Link(f"=Roster!$A${row}", team.name) for row, team in rows]
 
 
-def name_width(names: Iterable[str]) -> int:
-    return min(max(NAME_WIDTH, *(width_of(name) + 2 for name in names)), WIDEST)
-
-
 def name_columns(roster: Roster) -> tuple[SheetColumn, SheetColumn]:
-    teams = name_width(team.name for team in roster.teams)
-    bowlers = name_width(member.name for team in roster.teams for member in team.members)
+    teams = max(NAME_WIDTH, width_for(team.name for team in roster.teams))
+    names = (member.name for team in roster.teams for member in team.members)
+    bowlers = max(NAME_WIDTH, width_for(names))
     return SheetColumn("Team", teams, TEXT), SheetColumn("Bowler", bowlers, TEXT)
 
 
@@ -364,7 +314,7 @@ def write_scores(book: Any, plan: Plan) -> None:
         bowler_column,
         *(SheetColumn(f"Game {n + 1}", 9, CENTRED) for n in range(plan.games)),
     ]
-    page = Page(book, "Scores", columns)
+    page = new_worksheet(book, "Scores", columns)
     teams = list(zip(roster.teams, team_links(roster), team_starts(roster), strict=True))
     for week in range(1, len(plan.weeks) + 1):
         for number, (team, link, first_row) in enumerate(teams):
@@ -375,9 +325,9 @@ def write_scores(book: Any, plan: Plan) -> None:
                 games = plan.scores.get((week, member.name), ())
                 page.add([week, link, place + 1, bowler, *games], {**shade, **line})
     top = top_score(plan.options.rules)
-    rule = {"validate": "custom", "value": game_rule("E2", top)}
     advice = f"Type a whole number from 0 to {top}, or abs for an absence."
-    page.allow(4, len(columns) - 1, rule, advice)
+    rule = {"validate": "custom", "value": game_rule("E2", top), "error_message": advice}
+    page.sheet.data_validation(1, 4, page.rows - 1, len(columns) - 1, rule)
     page.sheet.set_selection("E2")
     page.sheet.activate()
 
@@ -387,8 +337,8 @@ def write_roster(book: Any, plan: Plan) -> None:
     columns = [*name_columns(roster), SheetColumn("Entering average", 0, CENTRED)]
     columns += [SheetColumn("Group", 12, TEXT), SheetColumn(newcomer, NAME_WIDTH, TEXT)]
     columns += [SheetColumn(since, 0, CENTRED)]
-    columns += [SheetColumn(heading, 16, TEXT) for heading in roster.other_headings]
-    page = Page(book, "Roster", columns)
+    columns += [SheetColumn(printable(heading), 16, TEXT) for heading in roster.other_headings]
+    page = new_worksheet(book, "Roster", columns)
 
     def add(team: Cell, member: Member, style: Style = PLAIN) -> None:
         average = from_text(member.average or "")
@@ -400,15 +350,16 @@ def write_roster(book: Any, plan: Plan) -> None:
             add(link, member)
     for number, member in enumerate(roster.spares):
         add(None, member, PLAIN if number else {"top": 1})
-    rule = {"validate": "integer", "criteria": ">=", "value": 1}
-    page.allow(5, 5, rule, "Type the number of the newcomer's first week.")
+    advice = "Type the number of the newcomer's first week."
+    rule = {"validate": "integer", "criteria": ">=", "value": 1, "error_message": advice}
+    page.sheet.data_validation(1, 5, page.rows - 1, 5, rule)
 
 
 def write_schedule(book: Any, plan: Plan) -> None:
     team_column, _ = name_columns(plan.roster)
     columns = [SheetColumn("Week", 7, CENTRED), SheetColumn("Date", 12, DAY)]
     columns += [SheetColumn("Lanes", 9, {**TEXT, **CENTRED}), team_column]
-    page = Page(book, "Schedule", [*columns, team_column._replace(heading="Opponent")])
+    page = new_worksheet(book, "Schedule", [*columns, team_column._replace(heading="Opponent")])
     teams, first_night = team_links(plan.roster), plan.options.first_night
     for week, pairs in enumerate(plan.weeks):
         for place, (team, opponent) in enumerate(pairs):
@@ -426,29 +377,22 @@ def write_schedule(book: Any, plan: Plan) -> None:
 
 
 def write_settings(book: Any, options: Options) -> None:
-    columns = [
-        SheetColumn("Setting", 16, {**TEXT, **PROSE}),
-        SheetColumn("Value", 24, {**TEXT, **PROSE}),
-    ]
-    page = Page(book, "Settings", [*columns, SheetColumn("Help", PROSE_WIDTH, {**TEXT, **PROSE})])
+    widths = {"Setting": 16, "Value": 24, "Help": PROSE_WIDTH}
+    columns = [SheetColumn(name, width, {**TEXT, **PROSE}) for name, width in widths.items()]
+    page = new_worksheet(book, "Settings", columns)
     for setting in declared("start", SETTING):
         value = setting.as_written(getattr(options, setting.field))
         # A blank cell has pinset's default, and a book has no need of a config's quotes.
         words = setting.description.replace("; default:", "; if blank:")
         words = words.replace(" (in quotes in a config)", "")
-        page.make_room(words)
-        page.add([setting.name, value, words])
+        add_prose(page, [setting.name, value], words)
 
 
 def write_how_to(book: Any) -> None:
-    page = Page(
-        book,
-        "How to",
-        [SheetColumn("Task", 26, PROSE), SheetColumn("What to do", PROSE_WIDTH, PROSE)],
-    )
+    columns = [SheetColumn("Task", 26, PROSE), SheetColumn("What to do", PROSE_WIDTH, PROSE)]
+    page = new_worksheet(book, "How to", columns)
     for task, words in HOW_TO.items():
-        page.make_room(words)
-        page.add([task, words])
+        add_prose(page, [task], words)
 
 
 HOW_TO = {

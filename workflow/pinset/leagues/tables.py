@@ -279,19 +279,22 @@ def read_league(source: Source, options: Options) -> tuple[Season, Tally]:
 
 def write_workbook(tables: Mapping[str, pl.DataFrame], season: Season, path: Pathlike) -> None:
     """A worksheet for each table. After all of them comes the sheet for the wall."""
-    from pinset.files.printout import add_printout
-    from pinset.files.worksheets import Worksheet, open_workbook  # slow to load
+    from pinset.files.printout import print_on
+    from pinset.files.worksheets import SheetColumn, Worksheet, open_workbook  # slow to load
     from pinset.leagues.wall import wall_of
 
     if assumptions := season.book.audit.assumptions:
         tables = {**tables, "assumptions": pl.DataFrame({"the figures assume": assumptions})}
     with atomic(path) as file, open_workbook(file) as book:
         for name, table in tables.items():
-            worksheet = Worksheet(book, name, table.columns, rounded=True)
+            worksheet = Worksheet(book, name, map(SheetColumn, table.columns))
+            worksheet.fractions = {"num_format": "0.0#"}
             worksheet.fit_to_paper()
+            worksheet.sheet.set_landscape()
+            worksheet.sheet.set_footer("&C&P / &N")
             worksheet.prepare(table)()
         if tables.keys() >= set(offered(season)):
-            add_printout(book, "wall", wall_of(season, tables))
+            print_on(Worksheet(book, "wall"), wall_of(season, tables))
 
 
 def post(source: Source, options: Options, name: str | None, output: Destination) -> Tally:

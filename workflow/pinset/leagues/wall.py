@@ -1,64 +1,57 @@
-"""The sheet for the wall: what a league's bowlers want to read, in words."""
+"""The wall: what a league's bowlers want to read, in words.
+
+A `Listing` is a table that a page shows on screen too. `wall_of` sets them all out for paper.
+"""
 
 import math
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import polars as pl
 
+from pinset.bowlers.calendar import named_week
 from pinset.files.names import listed
 from pinset.files.printout import Cell, Grid, Passage, Printout
 from pinset.leagues.season import Season
 
 Row = dict[str, Any]
 
-STANDINGS = {
-    "place": "Place",
-    "team": "Team",
-    "points": "Points won",
-    "points_lost": "Points lost",
-    "games_won": "Games won",
-    "games_lost": "Games lost",
-    "handicap_pins": "Pins with handicap",
-    "pins": "Scratch pins",
-    "average": "Average",
-    "high_game": "High game",
-    "high_series": "High series",
-}
+IN_FULL = {"points": "points_won", "handicap_pins": "pins_with_handicap", "pins": "scratch_pins"}
+STANDINGS = [
+    *("place", "team", "points_won", "points_lost", "games_won", "games_lost"),
+    *("pins_with_handicap", "scratch_pins", "average", "high_game", "high_series"),
+]
+NAMES = ("team", "opponent", "bowler")
+"""The columns that hold words."""
 PLACES = {1: "First", 2: "Second", 3: "Third"}
 MOST_GAMES_SHOWN = 4
 """With more in a night, a match does not fit on a line, and shows just its series."""
 MOST_NAMES_TIED = 4
 FROM_TABLES = ("standings", "matches", "schedule", "bowlers", "leaders")
 """The tables that the sheet is made from."""
+ROSTER_TITLES = {
+    None: "Averages",
+    "next": "Averages, and next week's handicaps",
+    "last": "Averages, and the handicaps last used",
+    "final": "Final averages and handicaps",
+}
 NEXT_HANDICAPS = (
     "Each handicap is the last one used, and next week's may differ. "
     "To get next week's, give the league's formula with --handicap PERCENT:BASE."
 )
 
 
-def as_printed(value: Cell) -> Cell:
-    """18 points, not 18.0."""
-    if isinstance(value, float):
-        return int(value) if value.is_integer() else round(value, 3)
-    return value
+class Listing(NamedTuple):
+    key: str
+    """Its name in a page's address."""
+    title: str
+    rows: pl.DataFrame
+    """Its columns' names are their headings, by `as_heading`."""
+    note: str = ""
 
 
-def in_use(headings: Mapping[str, str], rows: Sequence[Row]) -> dict[str, str]:
-    """The headings of the columns that have something in them."""
-    return {
-        column: heading
-        for column, heading in headings.items()
-        if any(row.get(column) is not None for row in rows)
-    }
-
-
-def grid_of(headings: Mapping[str, str], rows: Sequence[Row], names: Sequence[str]) -> Grid:
-    return Grid(
-        list(headings.values()),
-        [[as_printed(row.get(column)) for column in headings] for row in rows],
-        [n for n, column in enumerate(headings) if column in names],
-    )
+def as_heading(name: str) -> str:
+    return capitalised(name.replace("_", " "))
 
 
 def week_in_words(season: Season, week: int) -> str:
@@ -74,136 +67,173 @@ def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def rows_of_week(table: pl.DataFrame, season: Season, week: int | None) -> list[Row]:
-    if week is None:
-        return []
-    name = pl.lit(season.book.calendar.names[week]).cast(table["week"].dtype)
-    return table.filter(week=name).to_dicts()
+def of_week(table: pl.DataFrame, season: Season, week: int) -> pl.DataFrame:
+    name = season.book.calendar.names[week]
+    return table.filter(week=pl.lit(name).cast(table["week"].dtype)).drop("week")
 
 
-def posted_standings(season: Season, table: pl.DataFrame) -> list[Passage]:
-    rows = table.to_dicts()
-    headings = in_use(STANDINGS, rows)
+def standings(season: Season, table: pl.DataFrame) -> Listing:
+    """Of the current part. Another part's need a key and a title of their own."""
+    title = "Standings"
+    if season.latest is not None:
+        title += f" after {named_week(season.book.calendar.names[season.latest])}"
+    if len(season.parts) > 1:
+        title += f", in part {len(season.parts)} of the season"
+    rows = table.rename(IN_FULL).select(STANDINGS)
+    order = "points, and then by pins" if table["points"].count() else "pins"
+    note = f"Teams rank by {order} with handicap. The highs and the average are scratch."
     if season.book.is_scratch:
-        headings.pop("handicap_pins", None)
-    part = len(season.parts)
-    title = "Standings" if part == 1 else f"Standings, part {part} of the season"
-    waiting = [row["team"] for row in rows if row["waiting"]]
-    note = f"A match has no points yet for {listed(waiting)}." if waiting else ""
-    return [Passage(title, [grid_of(headings, rows, ["team"])], note)] if rows else []
+        rows, note = rows.drop("pins_with_handicap"), f"Teams rank by {order}."
+    if waiting := table.drop_nulls("waiting")["team"].to_list():
+        note += f" A match of {listed(waiting)} has no points until it is entered or mended."
+    return Listing("standings", title, rows, note)
 
 
-def posted_results(season: Season, matches: pl.DataFrame) -> list[Passage]:
-    """A line for each match, or for each team where there are no opponents."""
-    rows = rows_of_week(matches, season, season.latest)
-    if season.latest is None or not rows:
-        return []
-    games = {name: f"Game {name[5:]}" for name in matches.columns if name.startswith("game_")}
-    games = in_use(games, rows)
-    figures = games if len(games) <= MOST_GAMES_SHOWN else {}
-    headings = {"team": "Team"} | figures | in_use({"series": "Series", "points": "Points"}, rows)
-    if any(row["opponent"] for row in rows):
-        waiting, rows = {row["team"]: row for row in rows}, []
-        while waiting:
-            ours = waiting.pop(next(iter(waiting)))
-            theirs = waiting.pop(ours["opponent"], {"team": ours["opponent"]})
-            rows.append(ours | {f"their {column}": cell for column, cell in theirs.items()})
-        headings |= {f"their {column}": heading for column, heading in headings.items()}
-        headings["their team"] = "Opponent"
-    title = f"Results of {week_in_words(season, season.latest)}"
+def results(season: Season, matches: pl.DataFrame, week: int) -> Listing:
+    title = f"Results of {week_in_words(season, week)}"
     title += "" if season.book.is_scratch else ", with handicap"
-    return [Passage(title, [grid_of(headings, rows, ["team", "their team"])])]
+    return Listing("matches", title, of_week(matches, season, week))
 
 
-def posted_lanes(season: Season, schedule: pl.DataFrame) -> list[Passage]:
-    rows = rows_of_week(schedule, season, season.next_week)
-    if season.next_week is None or not rows:
-        return []
-    headings = in_use({"lanes": "Lanes", "team": "Team", "opponent": "Opponent"}, rows)
-    what = "Lanes" if "lanes" in headings else "Matches"
-    title = f"{what} for {week_in_words(season, season.next_week)}"
-    return [Passage(title, [grid_of(headings, rows, ["team", "opponent"])])]
+def leaders(table: pl.DataFrame) -> Iterator[Listing]:
+    """The bowlers', each group's and the teams'. A row is one place in one award."""
+    if "group" not in table:
+        table = table.with_columns(group=pl.lit(None, pl.String))
+    is_of_teams = pl.col("award").str.starts_with("team ")
+    award = pl.col("award").str.strip_prefix("team ").map_elements(capitalised, pl.String)
+    columns = [award, "place", "name", "value"]
+    by_group = table.filter(~is_of_teams).group_by("group", maintain_order=True)
+    for number, ((group,), rows) in enumerate(by_group):
+        if group is None:
+            note = "An average needs two thirds of the games. The most improved is in pins a game."
+            yield Listing("leaders", "Leaders", rows.select(columns), note)
+        else:
+            yield Listing(f"group-{number}-leaders", f"Leaders: {group}", rows.select(columns))
+    if len(rows := table.filter(is_of_teams)):
+        yield Listing("team-leaders", "Team leaders", rows.select(columns))
 
 
-def posted_rosters(season: Season, bowlers: pl.DataFrame) -> list[Passage]:
+def handicap_shown(season: Season) -> str | None:
+    """Which one a roster has: that of the `next` week, the `last` one used, or the `final`."""
+    if season.book.is_scratch:
+        return None
+    if season.book.uses_recorded_handicaps:
+        return "last"
+    return "final" if season.book.has_schedule and season.next_week is None else "next"
+
+
+# On paper
+
+
+def as_printed(value: Cell | None) -> Cell:
+    """18 points, not 18.0."""
+    if isinstance(value, float):
+        return int(value) if value.is_integer() else round(value, 3)
+    return "" if value is None else value
+
+
+def in_use(table: pl.DataFrame) -> list[str]:
+    return [column.name for column in table if column.count()]
+
+
+def grid_of(columns: Sequence[str], rows: Sequence[Row], **headings: str) -> Grid:
+    """Any `headings` go before the columns' own."""
+    return Grid(
+        [headings.get(column, as_heading(column)) for column in columns],
+        [[as_printed(row.get(column)) for column in columns] for row in rows],
+        [n for n, column in enumerate(columns) if column in NAMES],
+    )
+
+
+def printed(listing: Listing) -> Passage:
+    grid = grid_of(in_use(listing.rows), listing.rows.to_dicts())
+    return Passage(listing.title, [grid] if grid.rows else [], listing.note)
+
+
+def printed_results(listing: Listing) -> Passage:
+    """A line for each match, or for each team where there are no opponents."""
+    table = listing.rows
+    if len(in_use(table.select("^game_.*$"))) > MOST_GAMES_SHOWN:
+        table = table.drop("^game_.*$")
+    if not table["opponent"].count():
+        return printed(listing._replace(rows=table))
+    ours = in_use(table.drop("opponent"))
+    theirs = {f"their {column}": as_heading(column) for column in ours[1:]}
+    sides, rows = {row["team"]: row for row in table.to_dicts()}, []
+    while sides:
+        side = sides.pop(next(iter(sides)))
+        other = sides.pop(side["opponent"], {})
+        rows.append(side | {f"their {column}": cell for column, cell in other.items()})
+    return Passage(listing.title, [grid_of([*ours, "opponent", *theirs], rows, **theirs)])
+
+
+def printed_lanes(season: Season, schedule: pl.DataFrame, week: int) -> Passage:
+    rows = of_week(schedule, season, week).select("lanes", "team", "opponent")
+    what = "Lanes" if rows["lanes"].count() else "Matches"
+    return printed(Listing("lanes", f"{what} for {week_in_words(season, week)}", rows))
+
+
+def printed_rosters(season: Season, bowlers: pl.DataFrame) -> Iterator[Passage]:
     """A table for each team, under its name, and then the substitutes."""
-    book, rows, note = season.book, bowlers.to_dicts(), ""
-    if not book.uses_recorded_handicaps:
-        for row in rows:
-            if row["average_used"] not in (None, row["average"]):
-                row["average"] = f"{row['average_used']}*"
-                note = "* The entering average, which stands until the bowler is established."
-    figures = {"games": "Games", "average": "Average"}
-    title = "Averages"
-    if book.uses_recorded_handicaps:
-        figures["handicap"] = "Last handicap"
-        title, note = "Averages, and the handicaps last used", NEXT_HANDICAPS
-    elif not book.is_scratch:
-        figures["handicap"] = "Handicap"
-        is_over = book.schedule is not None and season.next_week is None
-        title = "Final averages and handicaps" if is_over else "Averages, and next week's handicaps"
-    figures = in_use(figures | {"high_game": "High game", "high_series": "High series"}, rows)
-    if "average" not in figures:
-        title = "Bowlers"
+    rows, handicap = bowlers.to_dicts(), handicap_shown(season)
+    note = NEXT_HANDICAPS if handicap == "last" else ""
+    for row in rows:
+        if handicap != "last" and row["average_used"] not in (None, row["average"]):
+            row["average"] = f"{row['average_used']}*"
+            note = "* The entering average, which stands until the bowler is established."
+    figures = ["games", "average", *(["handicap"] if handicap else []), "high_game", "high_series"]
+    figures = [name for name in figures if any(row[name] is not None for row in rows)]
+    title = ROSTER_TITLES[handicap] if "average" in figures else "Bowlers"
+    headings = {"handicap": "Last handicap"} if handicap == "last" else {}
 
     def table(name: str, members: Sequence[Row]) -> Grid:
-        return grid_of({"bowler": name} | figures, members, ["bowler"])
+        return grid_of(["bowler", *figures], members, bowler=name, **headings)
 
     def in_halves(members: Sequence[Row]) -> list[Grid]:
         half = math.ceil(len(members) / 2)
         return [table("Bowler", part) for part in (members[:half], members[half:]) if part]
 
+    if not season.book.has_teams:
+        yield Passage(title, in_halves(rows), note, is_abreast=True)
+        return
     teams: dict[str, list[Row]] = {}
-    substitutes = [row for row in rows if row.get("substitute")]
     for row in rows:
         if not row.get("substitute"):
             teams.setdefault(row["team"] or "No team", []).append(row)
-    tables = [table(*team) for team in teams.items()] if book.has_teams else in_halves(rows)
-    sections = [Passage(title, tables, note, is_abreast=True)]
-    if book.has_teams:
-        sections.append(Passage("Substitutes", in_halves(substitutes), is_abreast=True))
-    return [section for section in sections if section.tables]
+    yield Passage(title, [table(*team) for team in teams.items()], note, is_abreast=True)
+    substitutes = [row for row in rows if row.get("substitute")]
+    yield Passage("Substitutes", in_halves(substitutes), is_abreast=True)
 
 
-def tied(rows: Sequence[Row]) -> str | None:
+def tied(rows: pl.DataFrame) -> str:
     """Such as "245  Bowler A, Bowler B"."""
-    if not rows:
-        return None
-    names = [row["name"] for row in rows]
+    names = rows["name"].to_list()
     if len(names) > MOST_NAMES_TIED:
         names[MOST_NAMES_TIED - 1 :] = [f"and {len(names) - MOST_NAMES_TIED + 1} more"]
-    return f"{rows[0]['value']}  {', '.join(names)}"
+    return f"{rows['value'][0]}  {', '.join(names)}" if names else ""
 
 
-def posted_leaders(table: pl.DataFrame) -> list[Passage]:
-    """The whole league's, and then each group's."""
-    groups: dict[str | None, dict[str, list[Row]]] = {}
-    for row in table.to_dicts():
-        groups.setdefault(row.get("group"), {}).setdefault(row["award"], []).append(row)
-    sections = []
-    for group, awards in groups.items():
-        lines = [
-            [
-                capitalised(award),
-                *(tied([row for row in rows if row["place"] == n]) for n in PLACES),
-            ]
-            for award, rows in awards.items()
-        ]
-        headings = ["Award", *PLACES.values()]
-        title = "Leaders" if group is None else f"Leaders: {group}"
-        sections.append(Passage(title, [Grid(headings, lines, range(len(headings)))]))
-    return sections
+def printed_leaders(listing: Listing) -> Passage:
+    """A line for each award."""
+    lines = [
+        [award, *(tied(rows.filter(place=n)) for n in PLACES)]
+        for (award,), rows in listing.rows.group_by("award", maintain_order=True)
+    ]
+    headings = ["Award", *PLACES.values()]
+    return Passage(listing.title, [Grid(headings, lines, [*range(len(headings))])], listing.note)
 
 
 def wall_of(season: Season, tables: Mapping[str, pl.DataFrame]) -> Printout:
     """From the tables that the season offers. A section with nothing to say is left out."""
-    sections = []
+    sections, latest = [], season.latest
     if season.book.has_teams:
-        sections += posted_standings(season, tables["standings"])
-        sections += posted_results(season, tables["matches"])
-        sections += posted_lanes(season, tables["schedule"])
-    sections += posted_rosters(season, tables["bowlers"]) + posted_leaders(tables["leaders"])
-    week = (
-        "before the first night" if season.latest is None else week_in_words(season, season.latest)
-    )
+        sections.append(printed(standings(season, tables["standings"])))
+        if latest is not None:
+            sections.append(printed_results(results(season, tables["matches"], latest)))
+        if season.next_week is not None:
+            sections.append(printed_lanes(season, tables["schedule"], season.next_week))
+    sections += printed_rosters(season, tables["bowlers"])
+    sections += map(printed_leaders, leaders(tables["leaders"]))
+    week = "before the first night" if latest is None else week_in_words(season, latest)
+    sections = [section for section in sections if section.tables]
     return Printout(season.book.title, capitalised(week), sections)

@@ -1,6 +1,7 @@
 """The part of a page that is about one file. It is plain data, which the workflow keeps as JSON."""
 
 import json
+from dataclasses import asdict
 from typing import Any, TypedDict
 
 import polars as pl
@@ -131,16 +132,6 @@ def bowlers_section(
     }
 
 
-def wall_part(league: Season, tables: dict[str, pl.DataFrame]) -> dict[str, Any]:
-    wall = wall_of(league, tables)
-    sections = [
-        part._asdict()
-        | {"tables": [table._asdict() | {"names": [*table.names]} for table in part.tables]}
-        for part in wall.sections
-    ]
-    return {"subtitle": wall.subtitle, "sections": sections}
-
-
 def league_section(name: str, league: Season, series_games: int | None = None) -> Section:
     """Where the league has a figure of its own, such as the handicap, that one stands."""
     forecaster = league.forecaster
@@ -155,8 +146,8 @@ def league_section(name: str, league: Season, series_games: int | None = None) -
     figures = own.join(others, on="bowler", how="left", maintain_order="left")
     usual_series = league.games_a_night if league.games_a_night > 1 else None
     section = bowlers_section(name, figures, forecaster, series_games or usual_series, league.book)
-    section["league"] = league_part(league)
-    section["wall"] = wall_part(league, tables)
+    section["league"] = league_part(league, tables)
+    section["wall"] = asdict(wall_of(league, tables))
     return section
 
 

@@ -6,6 +6,7 @@ from typing import Any, Literal, TypedDict
 import polars as pl
 
 from pinset.bowlers.odds import percent
+from pinset.leagues.wall import as_heading
 
 Text = str | list[str]
 """A sentence comes in pieces, so that a name in it can be a link."""
@@ -15,8 +16,6 @@ TENTHS: Form = "{:.1f}".format
 POINTS: Form = "{:,g}".format
 
 HEADINGS: dict[str, tuple[str, Form]] = {
-    "rank": ("Rank", WHOLE),
-    "average": ("Average", WHOLE),
     "high": ("High game", WHOLE),
     "low": ("Low game", WHOLE),
     "trend": ("Trend", "{:+}".format),
@@ -27,11 +26,7 @@ HEADINGS: dict[str, tuple[str, Form]] = {
     "strike_rate": ("Strike rate", percent),
     "spare_rate": ("Spare rate", percent),
     "first_ball_mean": ("First ball", TENTHS),
-    "points": ("Points", POINTS),
-    "games_won": ("Won", POINTS),
-    "games_lost": ("Lost", POINTS),
-    "handicap_pins": ("With handicap", WHOLE),
-    "waiting": ("Waiting for", list),
+    "waiting_for": ("Waiting for", list),
     "game_chance": ("Chance in a game", percent),
     "expected_points": ("Expected points", TENTHS),
     "line": ("Line", str),
@@ -62,8 +57,8 @@ class PageTable(TypedDict):
 
 
 def heading_of(column: pl.Series) -> tuple[str, Form]:
-    usual = column.name.replace("_", " ").capitalize(), WHOLE if column.dtype.is_numeric() else str
-    return HEADINGS.get(column.name, usual)
+    form = POINTS if column.dtype.is_float() else WHOLE if column.dtype.is_numeric() else str
+    return HEADINGS.get(column.name, (as_heading(column.name), form))
 
 
 def cell(value: Any, form: Form) -> tuple[Text, float | None]:

@@ -1,22 +1,16 @@
 """A league's part of a page: its tables, and the data of its teams' views."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, TypedDict
 
 import polars as pl
 
 from pinset.bowlers.calendar import named_week
+from pinset.leagues import wall
 from pinset.leagues.season import Season
-from pinset.leagues.tables import (
-    leaders_table,
-    matches_table,
-    odds_table,
-    standings_of,
-    waiting_for,
-    with_week_names,
-)
+from pinset.leagues.tables import odds_table, standings_of, waiting_for, with_week_names
 from pinset.leagues.title import title_note, title_table
-from pinset.leagues.wall import NEXT_HANDICAPS, capitalised
+from pinset.leagues.wall import Listing, as_heading, capitalised
 from pinset.options import SETTING, Formula, Points, declared
 from pinset.pages.tables import POINTS, Form, PageTable, View, page_table
 from pinset.pages.team_views import TeamViews, lanes_of, team_views
@@ -49,43 +43,28 @@ def of_teams(
 ) -> PageTable:
     """A table with a row for each team, in which each team's name leads to its view."""
     to_teams: tuple[View, list[str]] = "team", league.book.teams
-    links = dict.fromkeys(["team", "opponent", "waiting"], to_teams)
+    links = dict.fromkeys(["team", "opponent", "waiting_for"], to_teams)
     return page_table(key, title, rows, "team", note, links=links, **more)
 
 
-def latest_name(league: Season) -> str:
-    return league.book.calendar.names[league.latest or 0]
-
-
-def standings_in(league: Season, weeks: range, key: str, title: str) -> PageTable:
-    table = standings_of(league, weeks)
-    order = "points, and then by pins" if table["points"].count() else "pins"
-    note = f"Teams rank by {order} with handicap. The highs and the average are scratch."
-    if league.book.is_scratch:
-        table, note = table.drop("handicap_pins"), f"Teams rank by {order}. There are no handicaps."
-    if table["waiting"].count():
-        note += " A match that waits has no points until its scores are entered or mended."
-    waiting = map(waiting_for(league, weeks).get, table["team"])
-    table = table.drop("waiting").with_columns(pl.Series("waiting", waiting, pl.List(pl.String)))
-    return of_teams(
-        league, key, title, table, note, headings={"points_lost": ("Points lost", POINTS)}
-    )
-
-
-def standings(league: Season) -> PageTable:
-    title = f"Standings after {named_week(latest_name(league))}"
-    if len(league.parts) > 1:
-        title += f", in part {len(league.parts)} of the season"
-    return standings_in(league, league.parts[-1], "standings", title)
+def with_waiting(league: Season, weeks: range, standings: Listing) -> PageTable:
+    """On screen there is room to say which matches each team waits for."""
+    waiting = map(waiting_for(league, weeks).get, standings.rows["team"])
+    rows = standings.rows.with_columns(pl.Series("waiting_for", waiting, pl.List(pl.String)))
+    return of_teams(league, *standings._replace(rows=rows))
 
 
 def earlier_parts(league: Season) -> Iterator[PageTable]:
     """In a season that has restarted: each part that is over, and then all parts together."""
     *over, latest = league.parts
-    for number, weeks in enumerate(over, 1):
-        yield standings_in(league, weeks, f"part-{number}", f"Final standings of part {number}")
+    parts = [
+        (weeks, f"part-{n}", f"Final standings of part {n}") for n, weeks in enumerate(over, 1)
+    ]
     if over:
-        yield standings_in(league, range(latest.stop), "season", "All parts together")
+        parts.append((range(latest.stop), "season", "All parts together"))
+    for weeks, key, title in parts:
+        standings = wall.standings(league, standings_of(league, weeks))
+        yield with_waiting(league, weeks, standings._replace(key=key, title=title))
 
 
 def title_odds(league: Season) -> PageTable | None:
@@ -107,15 +86,6 @@ def title_odds(league: Season) -> PageTable | None:
     return of_teams(league, "title", "Title odds", rows, note, headings=OF_THE_TITLE)
 
 
-def latest_matches(league: Season) -> PageTable:
-    table = matches_table(league).filter(pl.col("week").cast(pl.String) == latest_name(league))
-    title = f"Matches of {named_week(latest_name(league))}"
-    note = "Pins are scratch." if league.book.is_scratch else "Pins are with handicap."
-    first = ["team", "opponent", "points"]
-    rows = table.select(*first, pl.exclude("week", *first))
-    return of_teams(league, "matches", title, rows, note)
-
-
 def next_week(league: Season) -> PageTable:
     table = odds_table(league)
     if table.is_empty():
@@ -133,28 +103,11 @@ def next_week(league: Season) -> PageTable:
     return of_teams(league, "odds", f"Odds for {named_week(str(table['week'][0]))}", rows, note)
 
 
-def leaders(league: Season) -> Iterator[PageTable]:
-    """The bowlers', each group's and the teams'. A row is one place in one award."""
-    book, table = league.book, leaders_table(league)
-    if "group" not in table.columns:
-        table = table.with_columns(group=pl.lit(None, pl.String))
-
-    def shown(key: str, title: str, rows: pl.DataFrame, view: View, note: str = "") -> PageTable:
-        awards = [capitalised(award.removeprefix("team ")) for award in rows["award"]]
-        rows = rows.select(pl.Series("award", awards), "place", "name", "value")
-        names = book.teams if view == "team" else list(book.entering)
-        return page_table(key, title, rows, "name", note, links={"name": (view, names)})
-
-    is_of_teams = pl.col("award").str.starts_with("team ")
-    groups = table.filter(~is_of_teams).group_by("group", maintain_order=True)
-    for number, ((group,), rows) in enumerate(groups):
-        if group is None:
-            note = "An average needs two thirds of the games. The most improved is in pins a game."
-            yield shown("leaders", "Leaders", rows, "bowler", note)
-        else:
-            yield shown(f"group-{number}-leaders", f"Leaders: {group}", rows, "bowler")
-    if len(rows := table.filter(is_of_teams)):
-        yield shown("team-leaders", "Team leaders", rows, "team")
+def leaders(league: Season, table: pl.DataFrame) -> Iterator[PageTable]:
+    for key, title, rows, note in wall.leaders(table):
+        view: View = "team" if key == "team-leaders" else "bowler"
+        names = league.book.teams if view == "team" else list(league.book.entering)
+        yield page_table(key, title, rows, "name", note, links={"name": (view, names)})
 
 
 def meaning(value: object, usual: str) -> str:
@@ -178,8 +131,7 @@ def settings(league: Season) -> PageTable:
             if book.uses_recorded_handicaps:
                 written, words = "as recorded", "each game has the handicap written beside it"
         if option.name != "title" and (book.has_teams or option.name in WITHOUT_TEAMS):
-            name = option.name.replace("_", " ").capitalize()
-            rows.append((name, written, capitalised(meaning(value, words))))
+            rows.append((as_heading(option.name), written, capitalised(meaning(value, words))))
     table = pl.DataFrame(rows, ["setting", "value", "meaning"], orient="row")
     return page_table("settings", "Settings", table, "setting")
 
@@ -193,29 +145,25 @@ class LeaguePart(TypedDict):
     views: TeamViews | None
     has_points: bool
     handicap: str | None
-    """Which one a roster shows: that of the `next` week, the `last` one used, or the `final`."""
     roster_note: str
     others: list[PageTable]
 
 
-def handicap_shown(league: Season) -> str | None:
-    if league.book.is_scratch:
-        return None
-    if league.book.uses_recorded_handicaps:
-        return "last"
-    return "final" if league.book.has_schedule and league.next_week is None else "next"
-
-
-def league_part(league: Season) -> LeaguePart:
-    has_teams, has_begun = bool(league.book.teams), not league.results.is_empty()
+def league_part(league: Season, tables: Mapping[str, pl.DataFrame]) -> LeaguePart:
+    """`tables` are those of the wall."""
+    has_teams, standings, title, matches = bool(league.book.teams), None, None, None
+    if not league.results.is_empty():
+        current = wall.standings(league, tables["standings"])
+        standings, title = with_waiting(league, league.parts[-1], current), title_odds(league)
+        matches = of_teams(league, *wall.results(league, tables["matches"], league.latest or 0))
     return {
-        "standings": standings(league) if has_begun else None,
-        "title": title_odds(league) if has_begun else None,
-        "matches": latest_matches(league) if has_begun else None,
+        "standings": standings,
+        "title": title,
+        "matches": matches,
         "odds": next_week(league) if has_teams else None,
         "views": team_views(league) if has_teams else None,
         "has_points": league.results["points"].count() > 0,
-        "handicap": handicap_shown(league),
-        "roster_note": NEXT_HANDICAPS if league.book.uses_recorded_handicaps else "",
-        "others": [*leaders(league), *earlier_parts(league), settings(league)],
+        "handicap": wall.handicap_shown(league),
+        "roster_note": wall.NEXT_HANDICAPS if league.book.uses_recorded_handicaps else "",
+        "others": [*leaders(league, tables["leaders"]), *earlier_parts(league), settings(league)],
     }

@@ -218,7 +218,8 @@ function showWeek(league, wanted, team) {
 // A team
 
 function teamFigures(league, team) {
-  const { Place, Points, Won, Lost, Pins, Average } = league.tables.standings.get(team) ?? {};
+  const standing = league.tables.standings.get(team) ?? {};
+  const { Place, Average, "Points won": Points, "Games won": Won, "Games lost": Lost, "Scratch pins": Pins } = standing;
   const title = league.tables.title.get(team) ?? {};
   const [poor, good] = [title["Poor finish"], title["Good finish"]];
   return Object.entries({
