@@ -166,8 +166,11 @@ class Worksheet:
     ) -> None:
         self.book, self.sheet, self.columns = book, book.add_worksheet(title), list(columns)
         self.formats: dict[tuple[object, ...], Any] = {(): None}
-        self.fractions = PLAIN
-        """The style of a number that does not look whole at two places."""
+        self.date = self.format({"num_format": "yyyy-mm-dd"})
+        self.moment = self.format({"num_format": "yyyy-mm-dd hh:mm:ss"})
+        self.every_digit = self.format({"num_format": "0"})
+        self.decimals = None
+        """Any format for a number that does not look whole at two places."""
         self.rows = 0
         """Those written, which is also the number of the last."""
         if self.columns:
@@ -221,9 +224,7 @@ class Worksheet:
         """A cell of the next row."""
         row, look = self.rows, self.format(style) if style else None
         match value:
-            case None | "":
-                self.sheet.write_blank(row, place, None, look)
-            case str():
+            case str() if value:
                 # Unlike `write`, `write_string` never makes a formula or a link. It tells of a cut.
                 if self.sheet.write_string(row, place, value, look):
                     raise InputError(
@@ -232,16 +233,17 @@ class Worksheet:
                     )
             case bool():
                 self.sheet.write_boolean(row, place, value, look)
-            case int() | float():
-                self.sheet.write_number(row, place, value, look or self.format_of(value))
+            case int():
+                is_long = abs(value) >= FIRST_ROUNDED
+                self.sheet.write_number(row, place, value, self.every_digit if is_long else look)
+            case float():
+                has_places = self.decimals and not round(value, 2).is_integer()
+                self.sheet.write_number(row, place, value, self.decimals if has_places else look)
             case datetime():
-                shape = "yyyy-mm-dd" if value.time() == time() else "yyyy-mm-dd hh:mm:ss"
-                self.sheet.write_datetime(row, place, value, self.format({"num_format": shape}))
+                look = self.date if value.time() == time() else self.moment
+                self.sheet.write_datetime(row, place, value, look)
             case Link(formula, stored):
                 stored = printable(stored) if isinstance(stored, str) else stored
                 self.sheet.write_formula(row, place, formula, look, stored)
-
-    def format_of(self, number: float) -> Any:
-        if isinstance(number, int):
-            return self.format({"num_format": "0"}) if abs(number) >= FIRST_ROUNDED else None
-        return None if round(number, 2).is_integer() else self.format(self.fractions)
+            case _:
+                self.sheet.write_blank(row, place, None, look)

@@ -288,7 +288,7 @@ def write_workbook(tables: Mapping[str, pl.DataFrame], season: Season, path: Pat
     with atomic(path) as file, open_workbook(file) as book:
         for name, table in tables.items():
             worksheet = Worksheet(book, name, map(SheetColumn, table.columns))
-            worksheet.fractions = {"num_format": "0.0#"}
+            worksheet.decimals = worksheet.format({"num_format": "0.0#"})
             worksheet.fit_to_paper()
             worksheet.sheet.set_landscape()
             worksheet.sheet.set_footer("&C&P / &N")
