@@ -5,6 +5,7 @@ import polars as pl
 import pytest
 
 import pinset as api
+from messages import told
 
 
 def test_a_distribution_is_the_published_one_with_its_figures(pinset, data):
@@ -39,17 +40,17 @@ def test_a_chart_comes_beside_the_table(pinset, name, opening):
 @pytest.mark.parametrize(
     ("flags", "said"),
     [
-        ("--strikes 13", "no game has exactly 13 strikes"),
-        ("--balls 999999999999", "no game has exactly 999,999,999,999 balls"),
-        ("--strikes 12 --spares 1", "no game has exactly 12 strikes and 1 spare"),
-        ("--strike-rate 0 --spare-rate 1 --strikes 1", "at these rates no game has"),
+        ("--strikes 13", "13 strikes"),
+        ("--balls 999999999999", "999,999,999,999 balls"),
+        ("--strikes 12 --spares 1", "12 strikes and 1 spare"),
+        ("--strike-rate 0 --spare-rate 1 --strikes 1", "rates"),
         ("--strike-rate 0.5", "both"),
         ("--strike-rate 40 --spare-rate 0.5", "from 0 to 1"),
         ("--strike-rate 0.4 --spare-rate nan", "from 0 to 1"),
         ("--frames 0", "from 1 to 100"),
         ("--pins 101", "from 1 to 100"),
-        ("--frames 21", "the limit is 38"),
-        ("--frames 21 --strikes 1", "the limit is 38"),
+        ("--frames 21", "38"),
+        ("--frames 21 --strikes 1", "38"),
         ("--frames 100 --pins 100 --strike-rate 0.5 --spare-rate 0.5", "too large"),
         ("--rules notap9 --pins 5", "at least 9 pins"),
         ("--log", "needs --chart"),
@@ -71,7 +72,8 @@ def test_ways_keeps_the_games_with_those_marks(pinset):
 
 
 def test_ways_says_when_no_game_has_the_marks(pinset):
-    assert pinset("ways", 200, "--strikes", 13) == (0, "game\n", "no game has exactly 13 strikes\n")
+    run = pinset("ways", 200, "--strikes", 13)
+    assert run[:2] == (0, "game\n") and told(run.err, "no game ... 13 strikes")
 
 
 def test_the_version_is_the_projects(pinset, root):

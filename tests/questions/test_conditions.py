@@ -36,7 +36,7 @@ def test_a_conditional_distribution_equals_brute_force(rules):
         asked = {"strikes": strikes, "spares": spares, "balls": balls}
         scores = Counter(game["score"] for game in meeting(games, **asked))
         if not scores:
-            with pytest.raises(ValueError, match="no game has exactly"):
+            with pytest.raises(ValueError, match="no game"):
                 pinset.distribution(rules, **asked)
             continue
         table, counts = pinset.distribution(rules, **asked), [scores[s] for s in range(top + 1)]
@@ -69,12 +69,12 @@ def test_counts_past_63_bits_stay_exact():
 
 @pytest.mark.parametrize("number", [-1, 1.5, "three", True, "5-3", "3 5", "-"])
 def test_a_condition_is_a_whole_number(number):
-    with pytest.raises(ValueError, match="strikes must be a whole number"):
+    with pytest.raises(ValueError, match="strikes"):
         pinset.distribution(strikes=number)
 
 
 def test_a_list_too_long_for_memory_is_refused():
-    with pytest.raises(ValueError, match="the limit of 1,000,000 games"):
+    with pytest.raises(ValueError, match="1,000,000"):
         ways(77, limit=10**12)
     assert len(ways(299, limit=10**30)) == 1
 

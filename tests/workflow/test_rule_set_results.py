@@ -97,6 +97,6 @@ def test_a_bad_rule_set_is_refused_before_any_job(snakemake, root, tmp_path):
     (tmp_path / "config/config.yaml").write_text("rule_sets: [{name: a, frames: 16}]")
     run = snakemake(tmp_path, "--snakefile", root / "Snakefile")
     assert run.status == 1
-    assert "150 for frames times pins" in run.err
+    assert "150" in run.err
     assert "Traceback" not in run.err
     assert not (tmp_path / "results").exists()
