@@ -7,7 +7,7 @@ import pytest
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (b"bowler,game\nA,X\nZo\xeb,X\n", "line 3 .*--encoding"),
+        (b"bowler,game\nA,X\nZo\xeb,X\n", "line 3 .*CSV UTF-8.*--encoding"),
         ("bowler,game\nA,X\n".encode("utf-16-le"), "line 1 .*--encoding utf-16"),
         (b"PK\x03\x04\x14\0\x06\0\xff", "binary"),
         (b'bowler,game\nA,X\n"B,X\nC,X\n', "line 3 .*quote"),
@@ -27,6 +27,12 @@ def test_an_unusable_file_is_refused_before_any_output(pinset, text, message):
 def test_another_encoding_can_be_named(pinset, encoding):
     run = pinset("score", "--encoding", encoding, text="bowler,game\nZoë,X".encode(encoding))
     assert run.column("bowler") == ["Zoë"]
+
+
+@pytest.mark.parametrize(("encoding", "status"), [("utf-8-sig", 0), ("utf-16", 2)])
+def test_only_the_byte_order_mark_of_utf_8_needs_no_flag(pinset, encoding, status):
+    run = pinset("score", text="bowler,game\nZoë,X".encode(encoding))
+    assert (run.status, run.column("bowler")) == (status, [] if status else ["Zoë"])
 
 
 def test_no_cell_of_a_short_or_long_row_is_lost(pinset):

@@ -18,5 +18,5 @@ dependencies:
       - snakemake>=9.27,<10
       - tqdm>=4.66
       - vl-convert-python>=1.9,<2
-      - wcwidth>=0.2.13
+      - wcwidth>=0.9
       - xlsxwriter>=3.3.7

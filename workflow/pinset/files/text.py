@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
 from functools import partial
 from itertools import chain, count, islice, takewhile
-from typing import NamedTuple, TextIO
+from typing import TextIO
 
 import polars as pl
 
@@ -31,10 +31,9 @@ from pinset.files.table import (
     too_wide,
 )
 
-# From a file's text to numbered records, and from records to cells.
-#
-# A record is one row as a regular line of CSV. Polars parses those quickly but names no line when
-# it fails, so every check is made here first, and the rare odd row is rewritten on the way.
+# Polars splits the cells. It names no line when it fails, it refuses `6" tall` and `"Ace" A`, and
+# it misreads a quote that follows a space. So the checks are made here first, and such a row is
+# rewritten as a record: one row as regular CSV.
 
 
 MAX_LINE = 100_000
@@ -42,12 +41,6 @@ MAX_LINE = 100_000
 CHARACTERS_A_READ = 1 << 22
 BLANK = r'^[\s,;"`]*$'
 """An empty row. Backticks are what is left of the fence around a table copied from a page."""
-
-
-class Survey(NamedTuple):
-    width: int
-    blocks: list[int]
-    """The lines in each block that `read_block` gives."""
 
 
 def checked(text: str, line: int) -> str:
@@ -69,19 +62,17 @@ def checked(text: str, line: int) -> str:
 def undecodable(line: int | None = None) -> InputError:
     return InputError(
         f"{f'line {line}' if line else 'the file'} is not text in the encoding expected. "
-        "Name the right one, such as --encoding cp1252 or --encoding utf-16; "
-        "a workbook's name must end in .xlsx, .xls or .ods, and another binary file must be "
-        "saved as CSV"
+        'Save it from Excel as "CSV UTF-8", or name its encoding, such as --encoding cp1252 or '
+        "--encoding utf-16; a workbook's name must end in .xlsx, .xls or .ods, and another binary "
+        "file must be saved as CSV"
     )
 
 
-def too_long(line: int) -> InputError:
-    return past_limit(f"line {line}", MAX_LINE, "characters")
-
-
 def read_block(file: TextIO, line: int) -> str:
-    """The next whole lines, of which the first is `line`."""
+    """The next whole lines, each with its end, of which the first is `line`."""
     text = file.read(CHARACTERS_A_READ) + file.readline(MAX_LINE + 1)
+    if text and not text.endswith("\n"):
+        text += "\n"
     return checked(text.removeprefix("\ufeff") if line == 1 else text, line)
 
 
@@ -134,37 +125,13 @@ def regular(lines: pl.Series, file: TextIO, line: int, separator: str) -> pl.Ser
 
 def records_in(text: str, file: TextIO, line: int, separator: str) -> pl.DataFrame:
     """The columns `line` and `text` for the block just read, with a row for each line."""
-    lines = pl.Series([text.removesuffix("\n")]).str.split("\n")[0]
+    lines = pl.Series([text]).str.split("\n")[0].head(-1)
     if (lines.str.len_bytes() > MAX_LINE).any():
         for place in (lines.str.len_chars() > MAX_LINE).arg_true():
-            raise too_long(line + place)
+            raise past_limit(f"line {line + place}", MAX_LINE, "characters")
     if '"' in text:
         lines = regular(lines, file, line, separator)
     return pl.DataFrame({"text": lines}).with_row_index("line", line)
-
-
-def not_blank(block: pl.DataFrame, separator: str) -> pl.DataFrame:
-    blank = block["text"].str.contains(BLANK.replace(",", "," + pl.escape_regex(separator)))
-    return block.filter(~blank)
-
-
-def cell_loaders(
-    file: TextIO, separator: str, first_line: int, found: Survey
-) -> Iterator[Callable[[], pl.DataFrame]]:
-    """For each chunk of a file, a function that gives its cells."""
-    file.seek(0)
-    line, width = 1, found.width
-    for lines in found.blocks:
-        text = read_block(file, line)
-        if line >= first_line and '"' not in text and lines * width <= 2 * CELLS_A_CHUNK:
-            yield partial(unquoted_cells, text, line, separator, width)
-            line += lines
-            continue
-        block = records_in(text, file, line, separator)
-        line += len(block)
-        block = not_blank(block.filter(block["line"] >= first_line), separator)
-        for part in block.iter_slices(rows_a_chunk(width)) if len(block) else [block]:
-            yield partial(cells_of, part, separator, width)
 
 
 def plain_lines(text: str, separator: str, width: int) -> int | None:
@@ -173,11 +140,11 @@ def plain_lines(text: str, separator: str, width: int) -> int | None:
     skeleton = text.encode().translate(None, bytes(set(range(256)) - set(mark + b'"\n')))
     short = all(text.find("\n", n, n + step) >= 0 for n in range(0, len(text) - step, step))
     is_plain = short and b'"' not in skeleton and mark * width not in skeleton
-    return skeleton.count(b"\n") + (not text.endswith("\n")) if is_plain else None
+    return skeleton.count(b"\n") if is_plain else None
 
 
-def survey(file: TextIO, separator: str, first_line: int, width: int) -> Survey:
-    """A first pass over the file. Any fault of the whole file is raised here."""
+def survey(file: TextIO, separator: str, first_line: int, width: int) -> tuple[int, list[int]]:
+    """The width, and the lines in each block. Any fault of the whole file is raised here."""
     file.seek(0)
     line, blocks = 1, []
     while text := read_block(file, line):
@@ -187,7 +154,7 @@ def survey(file: TextIO, separator: str, first_line: int, width: int) -> Survey:
             lines = len(block)
         blocks.append(lines)
         line += lines
-    return Survey(width, blocks)
+    return width, blocks
 
 
 def widest(block: pl.DataFrame, separator: str, width: int) -> int:
@@ -204,35 +171,23 @@ def widest(block: pl.DataFrame, separator: str, width: int) -> int:
     return max(width, *widths["cells"].unique())
 
 
-def split_cells(data: bytes, separator: str, width: int) -> pl.DataFrame:
-    """A row of text for each line but the first, in columns named "0", "1" …
-
-    The first is empty, or Polars could take a row's first bytes for a compressed file's.
-    """
+def chunk_of(records: bytes, line: int, separator: str, width: int) -> Chunk:
+    """The cells of the records that are not blank, the first record being on `line`."""
     cells = pl.read_csv(
-        data,
+        b"\n" + records,  # or Polars could take a row's first bytes for a compressed file's
         has_header=False,
         separator=separator,
         schema={str(place): pl.String for place in range(width)},
         missing_columns="insert",
         extra_columns="ignore",  # only blank cells lie beyond the width
     )
-    return cells.slice(1).rechunk()
-
-
-def cells_of(block: pl.DataFrame, separator: str, width: int) -> pl.DataFrame:
-    """The records' cells, and `line`."""
-    empty = pl.Series([""])
-    data = pl.concat([empty, block["text"], empty]).str.join("\n").cast(pl.Binary)[0]
-    return split_cells(data, separator, width).with_columns(block["line"])
-
-
-def unquoted_cells(text: str, line: int, separator: str, width: int) -> pl.DataFrame:
-    """The cells and `line` of text with no quote in it, where each line is a record as it is."""
-    text = f"\n{text}" if text.endswith("\n") else f"\n{text}\n"
-    cells = split_cells(text.encode(), separator, width)
+    cells = cells.slice(1).rechunk()
     lines = pl.int_range(line, line + len(cells), dtype=pl.UInt32, eager=True)
-    cells = cells.hstack([lines.alias("line")])
+    cells = without_blank_rows(cells.hstack([lines.alias("line")]))
+    return Chunk(cells, cells.drop("line"))
+
+
+def without_blank_rows(cells: pl.DataFrame) -> pl.DataFrame:
     # The first column or two nearly always show that no row is blank.
     is_blank = filled(True, len(cells))
     for column in cells.drop("line"):
@@ -240,6 +195,25 @@ def unquoted_cells(text: str, line: int, separator: str, width: int) -> pl.DataF
         if not is_blank.any():
             return cells
     return cells.filter(~is_blank)
+
+
+def chunk_loaders(
+    file: TextIO, separator: str, first_line: int, width: int, blocks: list[int]
+) -> Iterator[Callable[[], Chunk]]:
+    file.seek(0)
+    line = 1
+    for lines in blocks:
+        text = read_block(file, line)
+        if line >= first_line and '"' not in text and lines * width <= 2 * CELLS_A_CHUNK:
+            yield partial(chunk_of, text.encode(), line, separator, width)
+        else:
+            records = records_in(text, file, line, separator)["text"]
+            size = rows_a_chunk(width)
+            for place in range(max(0, first_line - line), lines, size) or [lines]:
+                part = pl.concat([records.slice(place, size), pl.Series([""])])
+                data = part.str.join("\n").cast(pl.Binary)[0]
+                yield partial(chunk_of, data, line + place, separator, width)
+        line += lines
 
 
 # Lines that are lists of maps, such as `[{:color :red …} {…} {…}]`. Each map is one cell.
@@ -331,15 +305,6 @@ def read_delimited(file: TextIO, kind: TableKind, separator: str | None, stack: 
         raise too_wide(f"line {start.header.line}")
 
     # A first pass finds the longest row, and any fault of the whole file, before output starts.
-    found = survey(file, separator, start.first_line, headings)
-
-    def chunk(load: Callable[[], pl.DataFrame]) -> Chunk:
-        cells = load()
-        return Chunk(cells, cells.drop("line"))
-
-    def loaders() -> Iterator[Callable[[], Chunk]]:
-        for load in cell_loaders(file, separator, start.first_line, found):
-            yield partial(chunk, load)
-
-    lines = max(0, sum(found.blocks) + 1 - start.first_line)
-    return table_from(start, found.width, lines, loaders, LINES)
+    width, blocks = survey(file, separator, start.first_line, headings)
+    loaders = partial(chunk_loaders, file, separator, start.first_line, width, blocks)
+    return table_from(start, width, max(0, sum(blocks) + 1 - start.first_line), loaders, LINES)

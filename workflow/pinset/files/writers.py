@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
-from typing import BinaryIO, Literal, NamedTuple, TextIO
+from operator import call
+from typing import BinaryIO, Literal, TextIO
 
 import polars as pl
 
@@ -164,28 +165,16 @@ def write_all(file: BinaryIO, data: bytes) -> None:
 ROWS_MEASURED = 1_000
 
 
-class ShownColumn(NamedTuple):
-    texts: list[str]
-    widths: list[int]
-    to_the_right: bool
-
-    def padded(self, width: int) -> Iterator[str]:
-        for text, own in zip(self.texts, self.widths, strict=True):
-            padding = " " * (width - own)
-            yield padding + text if self.to_the_right else text + padding
-
-
-def shown(cells: pl.Series, to_the_right: bool) -> ShownColumn:
-    from wcwidth import wcswidth  # slow to load, and most tables go to a file
-
+def shown(cells: pl.Series) -> list[str]:
     rounded = cells.cast(pl.Float64).round_sig_figs(6) if cells.dtype.is_float() else cells
-    texts = [printable(text) for text in as_text(rounded).fill_null("").str.normalize("NFC")]
-    return ShownColumn(texts, [wcswidth(text) for text in texts], to_the_right)
+    return [printable(text) for text in as_text(rounded).fill_null("").str.normalize("NFC")]
 
 
 @contextmanager
 def terminal_writer(screen: TextIO, names: Sequence[str]) -> Iterator[Writer]:
     """The first rows set the widths. A longer cell after them pushes only its own row along."""
+    from wcwidth import ljust, rjust, width  # slow to load, and most tables go to a file
+
     widths: list[int] = []
     waiting: list[pl.DataFrame] = []
 
@@ -195,29 +184,21 @@ def terminal_writer(screen: TextIO, names: Sequence[str]) -> Iterator[Writer]:
             flush()
 
     def flush() -> None:
-        rows = pl.concat(waiting, how="vertical_relaxed")
-        columns = [shown(cells, cells.dtype.is_numeric()) for cells in rows]
+        table = pl.concat(waiting, how="vertical_relaxed")
         waiting.clear()
+        rows = list(zip(*map(shown, table), strict=True))
         if not widths:
-            write_header(columns)
-        write_rows(columns)
-
-    def write_header(columns: list[ShownColumn]) -> None:
-        header = []
-        for name, column in zip(names, columns, strict=True):
-            header.append(shown(pl.Series([name]), column.to_the_right))
-            widths.append(max(header[-1].widths + column.widths))
-        write_rows(header)
-
-    def write_rows(columns: list[ShownColumn]) -> None:
-        for row in zip(*map(ShownColumn.padded, columns, widths), strict=True):
-            print("  ".join(row).rstrip(), file=screen)
+            rows.insert(0, tuple(shown(pl.Series(names))))
+            widths.extend(max(map(width, column)) for column in zip(*rows, strict=True))
+        aligners = [rjust if cells.dtype.is_numeric() else ljust for cells in table]
+        for row in rows:
+            print("  ".join(map(call, aligners, row, widths)).rstrip(), file=screen)
 
     yield Writer(lambda chunk: partial(write, chunk))
     if waiting:
         flush()
     elif not widths:
-        write_header([ShownColumn([], [], to_the_right=False)] * len(names))
+        print("  ".join(map(printable, names)), file=screen)
 
 
 # Tables as Parquet, each column with its own type.
