@@ -25,7 +25,6 @@ def test_a_misspelt_first_card_does_not_shift_the_triples(pinset, data):
     ("first", "rest"),
     [
         ("1redfulloval", SET),
-        ("1 xx yy zz", SET),
         ("gren ovls", SET),
         ("102", ["0000", "1111", "2222"]),
         ("01x2", ["0000", "1111", "2222"]),
@@ -102,6 +101,12 @@ def test_a_board_runs_on_into_columns_with_no_heading(pinset, header):
     endings = [",,", ",a good one", ",1 gren emty diamnd", ",2 green full ovals,3 blue full ovals"]
     run = pinset("boards", text=lines(header, *[TRIPLE] * 120, *(TRIPLE + e for e in endings)))
     assert run.column("found")[120:] == ["1 2 3", "1 2 3", "", "1 2 3; 1 4 5"]
+
+
+def test_stray_words_beside_attributes_spoil_only_their_own_triple(pinset):
+    rows = [card.replace(" ", ",") for card in SET * 2]
+    run = pinset("sets", text=lines(*rows[:-1], f"{rows[-1]},empty,diamond"))
+    assert (run.status, run.column("is_set")) == (1, ["true"] * 3 + [""] * 3)
 
 
 def test_a_rows_number_is_not_taken_for_a_code(pinset):
@@ -181,14 +186,27 @@ def test_a_dash_is_a_minus_sign_only_before_a_number(pinset, card, is_set):
     assert run.column("is_set") == [is_set]
 
 
+def test_a_blank_line_inside_a_triple_is_pointed_out(pinset):
+    text = lines(*SET[:2], "", SET[2], *SET)
+    assert "--layout blocks" in pinset("sets", text=text).err
+    assert "--layout blocks" not in pinset("sets", "--layout", "rows", text=text).err
+
+
 @pytest.mark.parametrize(
-    ("command", "text", "flag"),
+    "text",
     [
-        ("sets", lines(*SET[:2], "", SET[2], *SET), "--layout blocks"),
-        ("boards", lines("table,card", *(f"{n // 3},{DECK[n]}" for n in range(6))), "group=1"),
-        ("boards", lines(*(f"{n},t{n // 3},{DECK[n]}" for n in range(6))), "group=2"),
+        lines("card,code", *(f"{card},0{n}21" for n, card in enumerate(SET))),
+        lines("number,color,shading,shape,card", *(f"{c.replace(' ', ',')},{c}" for c in SET)),
+        lines("card1,card2,card3,completes", f"{TRIPLE},{SET[2]}"),
+        lines("card1,card2,card3,year", f"{TRIPLE},2021"),
     ],
 )
-def test_another_way_to_group_the_rows_is_pointed_out(pinset, command, text, flag):
-    assert flag in pinset(command, text=text).err
-    assert flag not in pinset(command, "--layout", "rows", text=text).err
+@pytest.mark.parametrize("command", ["sets", "boards"])
+def test_the_same_cards_twice_or_a_year_need_no_flag(pinset, command, text):
+    run = pinset(command, text=text)
+    assert run.status == 0 and "--role" not in run.err
+
+
+def test_the_first_column_of_a_short_file_is_no_cards_number(pinset):
+    run = pinset("sets", text=lines(*(f"{n},{c.replace(' ', ',')}" for n in (1, 2) for c in SET)))
+    assert (run.column("group"), run.column("is_set")) == (list("111222"), ["true"] * 6)

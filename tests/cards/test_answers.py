@@ -29,8 +29,11 @@ def test_a_claim_on_one_row_of_a_triple_is_told_once(pinset):
     assert run.err.count("line 4") == 1
 
 
-def test_an_answer_that_is_no_claim_is_carried_through(pinset):
-    assert pinset("sets", text=f"card1,card2,card3,answer\n{SET},color\n").status == 0
+def test_a_heading_makes_a_column_answers_whatever_it_holds(pinset):
+    run = pinset("sets", text=f"card1,card2,card3,answer\n{SET},color\n")
+    assert (run.status, run.column("is_set")) == (1, ["true"])
+    assert names(run.rows[0]["problem"], "line 2", "'color'")
+    assert pinset("sets", "in.csv", "--role", "ignore=answer").status == 0
 
 
 def test_boards_take_no_answer(pinset):

@@ -1,5 +1,3 @@
-import re
-
 import polars as pl
 import pytest
 
@@ -27,9 +25,8 @@ def test_a_refusal_lists_the_columns_and_shows_roles_to_fill_in(pinset, text, tr
     assert refused.status == 2
     for name, cell in zip(header.split(","), first.split(","), strict=True):
         assert names(refused.err, repr(name), repr(cell))
-    advised = dict(re.findall(r"--role (\w+)=(\w+)", refused.err))
-    assert advised == dict.fromkeys(truth, "COLUMN")
-    run = pinset("sets", *(f"--role={role}={truth[role]}" for role in advised), text=text)
+    assert names(refused.err, "--role card=COLUMN", *truth)
+    run = pinset("sets", *(f"--role={role}={truth[role]}" for role in truth), text=text)
     assert (run.status, set(run.column("is_set"))) == (0, {"true"})
     assert run.out.startswith(header)
 

@@ -27,6 +27,7 @@ from pinset.cards.recognise import (
     CardReading,
     Wanted,
     open_cards,
+    parted_triples,
 )
 from pinset.cards.words import (
     BLUE_AND_PURPLE,
@@ -142,8 +143,15 @@ class HandQuestion:
 
 
 SEVERAL_WORDS = r"\pL\PL+\pL|[1-3]\PL*\pL{3}|\pL{3}\PL*[1-3]\b|\pL{7}"
-"""Most cells that are no card fail this quick test, and so are spared the slow one."""
 SHORT_CODE = CODE + r"|^\W*\pL*[1-3]\pL*\W*$"
+
+
+def could_be_cards(texts: pl.Series, are_labels: bool = False) -> pl.Series:
+    """Most cells that are no card fail a quick pattern, and so are spared the slow test."""
+    pattern = SEVERAL_WORDS if are_labels else f"{SEVERAL_WORDS}|{SHORT_CODE}"
+    suspects = texts.filter(texts.str.contains(pattern)).unique()
+    cards = filter(could_be_words if are_labels else could_be_card, suspects)
+    return texts.is_in(list(cards)).fill_null(False)
 
 
 def joined(columns: Sequence[str]) -> pl.Expr:
@@ -161,15 +169,8 @@ def read_cards(cells: pl.DataFrame, reading: CardReading) -> list[pl.DataFrame]:
     read = [cards[column] for column in places]
     # Where a board may run on, what could not be a card is a note.
     for n in range(len(reading.cards), len(read)):
-        is_card = passes(texts[:, n], could_be_card, f"{SEVERAL_WORDS}|{SHORT_CODE}")
-        read[n] = read[n].with_columns(pl.when(is_card).then("cause"))
+        read[n] = read[n].with_columns(pl.when(could_be_cards(texts[:, n])).then("cause"))
     return read
-
-
-def passes(texts: pl.Series, test: Callable[[str], bool], quick_test: str) -> pl.Series:
-    """Whether each text passes both tests."""
-    suspects = texts.filter(texts.str.contains(quick_test)).unique()
-    return texts.is_in([text for text in suspects if test(text)]).fill_null(False)
 
 
 def stray_cards(cells: pl.DataFrame, reading: CardReading, numbering: Numbering) -> pl.Series:
@@ -179,10 +180,7 @@ def stray_cards(cells: pl.DataFrame, reading: CardReading, numbering: Numbering)
     # A card may stand in one cell, or have its attributes in several.
     for places in [*((place,) for place in unheaded), *([unheaded] if unheaded[1:] else [])]:
         texts = cells.select(joined(list(map(str, places)))).to_series()
-        if reading.labels.intersection(places):
-            is_card = passes(texts, could_be_words, SEVERAL_WORDS)
-        else:
-            is_card = passes(texts, could_be_card, f"{SEVERAL_WORDS}|{SHORT_CODE}")
+        is_card = could_be_cards(texts, are_labels=not reading.labels.isdisjoint(places))
         if is_card.any():
             causes.append(pl.when(is_card).then(stray_cause(pl.lit(texts), places)))
     if not causes:
@@ -299,8 +297,12 @@ def check_one_board(rows: pl.DataFrame, numbering: Numbering) -> None:
 
 class Judged(NamedTuple):
     write: Callable[[], None]
-    kinds: pl.Series
     problems: pl.Series
+    rows: pl.DataFrame
+
+
+Listener = Callable[[pl.DataFrame], None]
+"""Is given the hands of each chunk in turn: `line`, a list of `cards`, and the verdict."""
 
 
 def withheld(verdicts: pl.DataFrame, where: pl.Series, kind: str) -> pl.DataFrame:
@@ -401,8 +403,28 @@ def grouped_rows(
     return chain([first], hands)
 
 
+def as_written(
+    rows: pl.DataFrame, reading: CardReading, wanted: Wanted, numbering: Numbering
+) -> pl.DataFrame:
+    """A row for each hand, with its line and its cards as the user knows them."""
+    rows = rows.filter(pl.col("kind") != "skipped")
+    rows = rows.with_columns(as_text(rows[column]) for card in reading.cards for column in card)
+    texts = [joined(columns).str.strip_chars() for columns in reading.cards]
+    line = pl.col("line")
+    verdict = [numbering.where(line).alias("line") if numbering.worksheets else line.cast(str)]
+    verdict += map(pl.col, [*wanted.added, "kind"])
+    if reading.has_hand_in_a_row:
+        return rows.select(*verdict, cards=pl.concat_list(texts))
+    hands = rows.select("hand", *verdict, cards=texts[0]).group_by("hand", maintain_order=True)
+    return hands.agg(pl.exclude("cards").first(), "cards")
+
+
 def judge_file(
-    source: Source, destination: Destination, options: Options, question: HandQuestion
+    source: Source,
+    destination: Destination,
+    options: Options,
+    question: HandQuestion,
+    listener: Listener | None = None,
 ) -> Tally:
     """Write the file's rows, each with the verdict on its hand."""
     destination.check([source])
@@ -410,6 +432,12 @@ def judge_file(
     with open_cards(source, options, wanted) as (table, reading):
         tally = Tally(table.source, reading.description, table.passed_over)
         tally.doubts = reading.doubts
+        if (
+            wanted.size
+            and reading.layout == "rows"
+            and not (options.layout or reading.columns(GROUP))
+        ):
+            tally.notes += parted_triples(table)
         # The output has no blank lines, so a column must say what they said.
         is_numbered = options.layout == reading.layout == "blocks"
         numbers = {GROUP: pl.col("hand") + 1} if is_numbered else {}
@@ -426,7 +454,7 @@ def judge_file(
                 # The rows of one hand share its problem, which is told once.
                 problems = rows["problem"].drop_nulls()
                 problems = problems.filter(problems.ne_missing(problems.shift()))
-                return Judged(writer.prepare(rows.select(columns)), rows["kind"], problems)
+                return Judged(writer.prepare(rows.select(columns)), problems, rows)
 
             if reading.has_hand_in_a_row:
                 parts = table.walk(
@@ -436,9 +464,11 @@ def judge_file(
                 parts = map_in_order(
                     lambda rows: prepared(hand_down_rows(rows, question, numbering)), hands
                 )
-            for write, kinds, problems in parts:
+            for write, problems, rows in parts:
                 write()
-                tally.add(kinds, problems)
+                tally.add(rows["kind"], problems)
+                if listener:
+                    listener(as_written(rows, reading, wanted, numbering))
     return tally
 
 
@@ -531,7 +561,9 @@ def judge_triples(hands: Hands, one_deck: bool) -> pl.DataFrame:
     return rows.select(*TRIPLES.added, kind=kind)
 
 
-def validate_file(source: Source, destination: Destination, options: Options) -> Tally:
+def validate_file(
+    source: Source, destination: Destination, options: Options, listener: Listener | None = None
+) -> Tally:
     judge = partial(judge_triples, one_deck=options.one_deck)
     question = HandQuestion(wanted=TRIPLES, judge=judge, faulty=UNREADABLE, most=SET_SIZE)
-    return judge_file(source, destination, options, question)
+    return judge_file(source, destination, options, question, listener)

@@ -1,12 +1,11 @@
-"""Recognising a table of cards: its layout, and a role for every column."""
+"""Recognising a table of cards: its layout, and the roles of its columns."""
 
-import difflib
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import partial
-from itertools import accumulate, groupby, pairwise, takewhile
+from itertools import accumulate, pairwise, takewhile
 
 from pinset.cards.deck import ATTRIBUTES, SET_SIZE
 from pinset.cards.words import (
@@ -14,14 +13,15 @@ from pinset.cards.words import (
     MEANINGS,
     could_be_card,
     could_be_row,
-    mostly_cards,
-    read_claim,
+    could_be_words,
+    is_code,
     row_data,
     singular,
     words_in,
 )
 from pinset.files.errors import InputError
 from pinset.files.names import (
+    KEPT,
     NO_HEADING,
     count_named,
     first_named,
@@ -42,16 +42,7 @@ from pinset.files.roles import (
     columns_with_examples,
     names_in,
 )
-from pinset.files.table import (
-    LIKELY_DATA,
-    MAX_COLUMNS,
-    SAMPLE_ROWS,
-    Cells,
-    Row,
-    Table,
-    TableKind,
-    padded,
-)
+from pinset.files.table import LIKELY_DATA, Cells, Row, Table, TableKind
 from pinset.files.tally import counted
 from pinset.options import CARD_LAYOUTS, Options
 
@@ -163,17 +154,6 @@ def is_unheaded(name: str) -> bool:
     return bool(re.fullmatch(NO_HEADING, key(name)))
 
 
-def is_beyond_header(name: str) -> bool:
-    return bool(re.fullmatch("extra_[0-9]+", name))
-
-
-def speaks_of_cards(name: str) -> bool:
-    """Whether a heading is one that pinset knows, or a slip such as `crad3`."""
-    stem = re.fullmatch(f"([a-z]{{3,5}}){N}", key(name))
-    is_slip = stem and difflib.get_close_matches(stem[1], ["card"], cutoff=0.75)
-    return bool(is_slip or re.fullmatch(KNOWN, key(name)))
-
-
 def all_named(names: Cells, keys: Sequence[str]) -> tuple[int, ...]:
     """The columns with the first of these keys that any has."""
     first = first_named(names, keys)
@@ -192,143 +172,84 @@ def numbered_attributes(names: Cells) -> Places:
     }
 
 
-def by_headings(names: Cells) -> Iterator[tuple[str, Places]]:
-    """Each layout that the headings suggest, the likeliest first. It may lack some attribute."""
-    if cards := numbered(names, NUMBERED_CARD):
-        yield "cards", {CARD: tuple(cards.values())}
-    if any(re.fullmatch(attribute_pattern([*ATTRIBUTE_NAMES]), key(name)) for name in names):
-        yield "attributes", numbered_attributes(names)
-    attributes = {attribute: all_named(names, names_for(attribute)) for attribute in ATTRIBUTES}
-    if any(attributes.values()):
-        yield "attributes" if min(map(len, attributes.values())) > 1 else "rows", attributes
+def by_headings(names: Cells) -> Iterator[Places]:
+    """Each way that the headings give cards, the likeliest first. It may lack some attribute."""
+    yield {CARD: tuple(numbered(names, NUMBERED_CARD).values())}
+    yield numbered_attributes(names)
+    yield {attribute: all_named(names, names_for(attribute)) for attribute in ATTRIBUTES}
     for heading in ONE_CARD:
-        if places := all_named(names, [heading]):
-            yield "cards" if len(places) > 1 else "rows", {CARD: places}
+        yield {CARD: all_named(names, [heading])}
 
 
-def group_column(names: Cells, groups: Sequence[str]) -> int | None:
-    return first_named(names, [stem + ending for stem in groups for ending in GROUP_ENDINGS])
+# Which columns hold cards, by their looks, where there is no heading to say.
 
 
-# Which columns hold cards, by what their first cells hold.
+def mostly(test: Callable[[str], bool], cells: Cells) -> bool:
+    return 2 * sum(map(test, cells)) > len(cells)
 
 
-def columns_of(rows: Sequence[Row], width: int, taken: Collection[int] = ()) -> list[Cells]:
-    """Each column's cells, blank ones included. A column that is taken shows none."""
-    cells = [padded(row, width).cells for row in rows]
-    return [[] if place in taken else [row[place] for row in cells] for place in range(width)]
+def is_full(table: Table, place: int) -> bool:
+    return 2 * len(table.column(place)) > len(table.sample)
 
 
-def written_cells(cells: Cells) -> Cells:
-    return [cell for cell in cells if cell.strip()]
-
-
-def holds_labels(cells: Cells) -> bool:
-    """Whether most rows have something there that is no card, such as the row's number."""
-    return 2 * sum(not could_be_card(cell) for cell in written_cells(cells)) > len(cells)
-
-
-def attribute_in(cells: Cells) -> str | None:
-    """The attribute that most of a column's cells are a value of."""
-    words = [singular(" ".join(words_in(cell))) for cell in written_cells(cells)]
-    meant = [MEANINGS[word][0] for word in words if word in MEANINGS]
-    return next((name for name in ATTRIBUTES if 2 * meant.count(name) > len(words)), None)
-
-
-def card_columns(columns: Sequence[Cells]) -> tuple[int, ...]:
+def card_columns(table: Table, among: Sequence[int]) -> tuple[int, ...]:
     """From the first column of cards to the last."""
-    places = [place for place, cells in enumerate(columns) if mostly_cards(written_cells(cells))]
-    if not places:
-        return ()
+    places = [place for place in among if mostly(could_be_card, table.column(place))]
+    full = [place for place in places if is_full(table, place)]
     # A few rows with a second card do not make each of the others a hand of one.
-    later = zip(*(columns[place] for place in places[1:]), strict=True)
-    if 2 * sum(bool(written_cells(cells)) for cells in later) < len(columns[places[0]]):
-        return (max(places, key=lambda place: len(written_cells(columns[place]))),)
-    return tuple(place for place in range(places[0], places[-1] + 1) if columns[place])
+    if len(full) == 1:
+        return tuple(full)
+    return tuple(place for place in among if places and places[0] <= place <= places[-1])
 
 
-def attribute_columns(columns: Sequence[Cells]) -> Places:
-    """The longest run of columns in which each four are the four attributes."""
-    attributes, size = list(map(attribute_in, columns)), len(ATTRIBUTES)
-    whole = [set(attributes[n : n + size]) == set(ATTRIBUTES) for n in range(len(columns))]
-    runs = [len(list(takewhile(bool, whole[n::size]))) for n in range(len(columns))]
-    # Of runs that are equally long the last is right: row numbers pass for a card's number.
-    first = max(range(len(columns)), key=lambda n: (runs[n], n), default=0)
-    run = range(first, first + size * max(runs, default=0))
-    return {name: tuple(n for n in run if attributes[n] == name) for name in ATTRIBUTES if run}
+def is_value_of(attribute: str, cell: str) -> bool:
+    word = singular(" ".join(words_in(cell)))
+    return word in MEANINGS and MEANINGS[word][0] == attribute
 
 
-def by_contents(columns: Sequence[Cells]) -> Places:
-    cards = card_columns(columns)
-    return {CARD: cards} if cards else attribute_columns(columns)
+def by_looks(table: Table, free: Sequence[int]) -> Places:
+    if cards := card_columns(table, free):
+        return {CARD: cards}
+    places = {
+        name: tuple(n for n in free if mostly(partial(is_value_of, name), table.column(n)))
+        for name in ATTRIBUTES
+    }
+    # In a short file, the numbers of the rows or hands pass for a card's number.
+    if len(places["number"]) > len(places["color"]) and places["number"][0] == 0:
+        places["number"] = places["number"][1:]
+    # A few stray words beyond the last whole card do not begin another.
+    whole = min(map(len, places.values()))
+    return {
+        name: columns[:whole] + tuple(n for n in columns[whole:] if is_full(table, n))
+        for name, columns in places.items()
+    }
 
 
-def first_is_group(columns: Sequence[Cells]) -> bool:
-    """Whether the first column repeats itself, as the names of hands do."""
-    return bool(columns[0]) and 2 * len(set(columns[0])) <= len(columns[0])
+def holds_labels(table: Table, place: int) -> bool:
+    """Whether most rows have something there that is no card, such as the row's number."""
+    return 2 * sum(not could_be_card(cell) for cell in table.column(place)) > len(table.sample)
 
 
 def names_from(places: Places, width: int) -> list[str]:
     """Headings for a table that has none, under which it would be read in the same way."""
     names = [f"column_{place + 1}" for place in range(width)]
-    is_one = len(cards_in(places)) == 1 and not places.get(MORE_CARDS)
-    named = {role: places.get(role, ()) for role in ATTRIBUTES}
-    named[CARD] = places.get(CARD, ()) + places.get(MORE_CARDS, ())
-    for role, columns in named.items():
+    cards = places.get(CARD, ()) + places.get(MORE_CARDS, ())
+    for role in (CARD, *ATTRIBUTES, GROUP, ANSWER):
+        columns = cards if role == CARD else places.get(role, ())
         for number, place in enumerate(columns, 1):
-            names[place] = role if is_one else f"{role}{number}"
-    for role in (GROUP, ANSWER):
-        for place in places.get(role, ()):
-            names[place] = role
+            names[place] = f"{role}{number}" if len(columns) > 1 else role
     return names
 
 
-def roles_to_fill_in(names: Cells, rows: Sequence[Row]) -> str:
-    """Advice that names no column: cards under a heading such as `guess` are no part of a hand."""
-    places = by_contents(columns_of(rows[:SAMPLE_ROWS], min(len(names), MAX_COLUMNS)))
-    flags = " ".join(f"--role {role}=COLUMN" for role in places or [CARD])
-    return (
-        f"Say which columns hold the cards with {flags}, where COLUMN is a name, a number, or "
-        f"several with commas between. The columns are {columns_with_examples(names, rows)}"
-    )
-
-
-# What a user should know of a reading of cards that is likely, but not the only one.
-
-
-def unread_cards(columns: Sequence[Cells], names: Cells, own: Collection[int]) -> Iterator[str]:
-    for place in own:
-        if mostly_cards(columns[place]):
-            yield (
-                f"the cards in column {place + 1}, {listed([names[place]])}, are not read; "
-                f"give it the role {CARD}, or confirm with --role {IGNORE}={place + 1}"
-            )
-
-
-def unused_groups(columns: Sequence[Cells], names: Cells, unread: Collection[int]) -> Iterator[str]:
-    """Columns in which runs of rows share a value, and no value comes back."""
-    for place in unread:
-        runs = [cell for cell, _ in groupby(columns[place])]
-        if 1 < len(runs) == len(set(runs)) <= len(columns[place]) / 2 and all(runs):
-            yield (
-                f"column {place + 1}, {listed([names[place]])}, may name the hands; "
-                f"add --role group={place + 1} if it does, or --layout rows if not"
-            )
-
-
-def parted_triples(blocks: Sequence[int], size: int | None) -> Iterator[str]:
-    if size and any(rows % size for rows in accumulate(blocks[:-1])):
-        yield (
-            "a blank line falls inside a triple; "
-            "add --layout blocks if blank lines part the triples, or --layout rows if not"
-        )
-
-
-# A role for each column: from the user first, then from its heading, or else from its cells.
+# A role for each column: from the user first, and then from its heading or its looks.
 
 
 def taken_in(places: Places) -> set[int]:
     return {place for columns in places.values() for place in columns}
+
+
+def free_places(table: Table, places: Places) -> list[int]:
+    return sorted(set(range(table.width)) - taken_in(places))
 
 
 def free_names(names: Cells, places: Places) -> list[str]:
@@ -337,114 +258,100 @@ def free_names(names: Cells, places: Places) -> list[str]:
     return ["taken" if place in taken else name for place, name in enumerate(names)]
 
 
-def unheaded_after(place: int, names: Cells) -> tuple[int, ...]:
-    """The columns that a merged heading would cover."""
-    return tuple(takewhile(lambda n: is_unheaded(names[n]), range(place + 1, len(names))))
-
-
 def card_layout(places: Places) -> str:
     if len(cards_in(places)) == 1:
         return "rows"
     return "cards" if CARD in places else "attributes"
 
 
-def proposals(table: Table, names: Cells, chosen: Places) -> Iterator[tuple[str, Places]]:
+def proposals(table: Table, names: Cells, chosen: Places) -> Iterator[Places]:
     """Each way to find cards in the columns that the user has left free, the likeliest first."""
-    columns = columns_of(table.sample, table.width, taken_in(chosen))
     if not table.header:
-        places = by_contents(columns)
-        yield card_layout(places), places
+        yield by_looks(table, free_places(table, chosen))
         return
     free = free_names(names, chosen)
-    for layout, places in by_headings(free):
+    for places in filter(taken_in, by_headings(free)):
         if len(places.get(CARD, ())) == 1:
-            covered = places[CARD] + unheaded_after(places[CARD][0], free)
-            if len(covered) > 1 and mostly_cards(columns[covered[1]]):
-                cards = card_columns([columns[place] for place in covered])
-                yield "cards", {CARD: covered[: max(cards) + 1]}
-        yield layout, places
+            # A merged heading is saved as one heading, and blanks after it.
+            first = places[CARD][0]
+            covered = takewhile(lambda n: is_unheaded(free[n]), range(first + 1, table.width))
+            last = max(card_columns(table, [first, *covered]), default=first)
+            yield {CARD: tuple(range(first, last + 1))}
+        yield places
 
 
-def card_places(
-    table: Table, names: Cells, chosen: Places, layout: str | None
-) -> tuple[str, Places]:
-    """The layout, and the user's roles with those of the cards. These may fall short of a card."""
+def card_places(table: Table, names: Cells, chosen: Places, layout: str | None) -> Places:
+    """The user's roles with those of the cards. These may fall short of a card."""
     if cards_in(chosen):
-        return layout or card_layout(chosen), dict(chosen)
-    by_attribute = bool(chosen.keys() & ATTRIBUTES.keys())
-    nearest = dict(chosen)
-    for found, proposed in proposals(table, names, chosen):
-        places = proposed | chosen
-        if by_attribute and CARD in proposed:
-            continue
-        found = card_layout(places) if by_attribute else found
-        fits = layout in (None, found) or (layout, found) == ("blocks", "rows")
-        if cards_in(places) and fits:
-            return layout or found, places
-        if not cards_in(places) and len(taken_in(places)) > len(taken_in(nearest)):
-            nearest = places
-    return layout or "rows", nearest
+        return dict(chosen)
+    found = [places | chosen for places in proposals(table, names, chosen)]
+    if chosen.keys() & ATTRIBUTES.keys():
+        found = [places for places in found if CARD not in places]
+    shape = "rows" if layout == "blocks" else layout
+    fitting = [places for places in found if shape in (None, card_layout(places))]
+    return next(filter(cards_in, fitting), fitting[0] if fitting else dict(chosen))
 
 
 def group_places(table: Table, names: Cells, places: Places, groups: Sequence[str]) -> Places:
+    """With no header, the first column names the hands if it repeats itself."""
     if table.header:
-        place = group_column(free_names(names, places), groups)
-    else:
-        columns = columns_of(table.sample, table.width, taken_in(places))
-        place = 0 if first_is_group(columns) else None
-    return {} if place is None else {GROUP: (place,)}
-
-
-def answer_places(table: Table, names: Cells, places: Places) -> Places:
-    """A column headed Answer may hold something else, such as the card that completes a set."""
-    place = first_named(free_names(names, places), ANSWER_NAMES)
-    cells = [] if place is None else table.column(place)
-    are_claims = 2 * sum(read_claim(cell) is not None for cell in cells) > len(cells)
-    return {ANSWER: (place,)} if place is not None and are_claims else {}
+        headings = [stem + ending for stem in groups for ending in GROUP_ENDINGS]
+        place = first_named(free_names(names, places), headings)
+        return {} if place is None else {GROUP: (place,)}
+    labels = [row.cells[0] for row in table.sample]
+    repeats = 2 * len(set(labels)) <= len(labels)
+    return {GROUP: (0,)} if repeats and 0 not in taken_in(places) else {}
 
 
 def proposed_names(table: Table) -> list[str]:
     """The names by which a user can speak of the columns of a table that has no header."""
-    layout, places = card_places(table, [], {}, None)
-    if layout == "rows":
+    places = by_looks(table, range(table.width))
+    if card_layout(places) == "rows":
         places |= group_places(table, [], places, [])
     return names_from(places, table.width)
 
 
 def run_on_places(table: Table, names: Cells, places: Places) -> tuple[int, ...]:
     """The unheaded columns in which a board that outgrows its own may go on."""
-    columns = columns_of(table.sample, table.width)
-    last, taken = max(places[CARD]), taken_in(places)
+    later = [place for place in free_places(table, places) if place > max(places[CARD])]
     if not table.header:
-        later = range(last + 1, table.width)
-        return tuple(takewhile(lambda n: n not in taken and not table.column(n), later))
-    free = free_names(names, places)
-    beside = takewhile(lambda n: not holds_labels(columns[n]), unheaded_after(last, free))
-    beyond = (place for place, name in enumerate(free) if is_beyond_header(name))
-    return tuple(sorted({*beside, *beyond}))
+        return tuple(place for place in later if not table.column(place))
+    return tuple(n for n in later if is_unheaded(names[n]) and not holds_labels(table, n))
 
 
-def other_places(table: Table, names: Cells, places: Places, trusts_headings: bool) -> Places:
-    """The columns that are left: the user's own, and those that are watched for stray cards."""
-    taken = taken_in(places)
-    left = [place for place in range(table.width) if place not in taken]
-    if not table.header:
-        return {IGNORE: places.get(IGNORE, ()), UNHEADED: tuple(left)}
-    # As many cards again under other headings are the same cards, as `code` is beside `card`.
-    again = {
-        place
-        for _, others in by_headings(free_names(names, places))
-        if len(cards_in(others)) == len(cards_in(places))
-        for place in taken_in(others)
-    }
-    watched = tuple(
-        place
-        for place in left
-        if is_unheaded(names[place])
-        or (speaks_of_cards(names[place]) and place not in again and not trusts_headings)
+def unexplained(table: Table, names: Cells, places: Places) -> list[int]:
+    """The columns with no role, but for those whose headings say why they may hold cards.
+
+    These are what `pinset sets` adds, and as many cards again, as `code` is beside `card`.
+    """
+    explained = set[int]()
+    for others in by_headings(free_names(names, places)):
+        if table.header and len(cards_in(others)) == len(cards_in(places)):
+            explained |= taken_in(others)
+    added = f"(?:{key(KEPT)})*(?:{'|'.join(map(key, TRIPLES.added))})"
+    left = (place for place in free_places(table, places) if place not in explained)
+    return [place for place in left if not re.fullmatch(added, key(names[place]))]
+
+
+def unread_cards(table: Table, names: Cells, places: Places) -> Iterator[str]:
+    """Four digits are a card only beside codes: elsewhere 2021 is a year."""
+    in_code = any(mostly(is_code, table.column(place)) for place in places.get(CARD, ()))
+    for place in unexplained(table, names, places):
+        if mostly(could_be_card if in_code else could_be_words, table.column(place)):
+            yield (
+                f"the cards in column {place + 1}, {listed([names[place]])}, are not read; "
+                f"name all the cards' columns with --role {CARD}=..., "
+                f"or add --role {IGNORE}={place + 1}"
+            )
+
+
+def roles_to_fill_in(names: Cells, rows: Sequence[Row]) -> str:
+    """Advice that names no column: cards under a heading such as `guess` are no part of a hand."""
+    return (
+        f"Say which columns hold the cards with --role {CARD}=COLUMN, or with the roles "
+        f"{', '.join(ATTRIBUTES)}, where COLUMN is a name, a number, or several with commas "
+        f"between. The columns are {columns_with_examples(names, rows)}"
     )
-    own = tuple(place for place in left if place not in watched)
-    return {IGNORE: places.get(IGNORE, ()) + own, UNHEADED: watched}
 
 
 # All of those in turn, from a file to its reading.
@@ -472,10 +379,11 @@ def open_cards(
 
 def recognise_cards(table: Table, options: Options, wanted: Wanted) -> tuple[Table, CardReading]:
     table = without_added(table, wanted)
-    cells = columns_of(table.sample, table.width)
     names = made_room(table.names, wanted.added) if table.header else proposed_names(table)
     chosen = users_places(names, options)
-    layout, places = card_places(table, names, chosen, users_layout(options, chosen))
+    layout = users_layout(options, chosen)
+    places = card_places(table, names, chosen, layout)
+    layout = layout or card_layout(places)
     check_cards(table, names, layout, places, wanted)
     if layout in ("rows", "blocks") and GROUP not in places:
         group = group_places(table, names, places, wanted.groups)
@@ -487,19 +395,15 @@ def recognise_cards(table: Table, options: Options, wanted: Wanted) -> tuple[Tab
             layout = "blocks"
     if layout == "cards" and wanted.size is None:
         places[MORE_CARDS] = run_on_places(table, names, places)
-    if wanted is not BOARDS:
-        places = answer_places(table, names, places) | places
-    elif ANSWER in places:
+    if wanted is BOARDS and ANSWER in places:
         raise InputError(f"the role {ANSWER} is for `pinset sets`, and boards have none")
-    places |= other_places(table, names, places, trusts_headings=bool(options.column))
-
+    if wanted is not BOARDS and ANSWER not in places:
+        places[ANSWER] = all_named(free_names(names, places), ANSWER_NAMES)[:1]
     if not (table.header or options.by):
         names = names_from(places, table.width)
-    own = [place for place in places[IGNORE] if place not in chosen.get(IGNORE, ())]
-    notes = list(unread_cards(cells, names, own))
-    if layout == "rows" and GROUP not in places and not options.layout:
-        notes += unused_groups(cells, names, [*own, *places[UNHEADED]])
-        notes += parted_triples(block_sizes(table.sample), wanted.size)
+    left = unexplained(table, names, places)
+    places[UNHEADED] = tuple(n for n in left if is_unheaded(names[n]) or not table.column(n))
+
     grouping = "".join(f", grouped by {listed([names[n]])}" for n in places.get(GROUP, ()))
     answers = "".join(f", answers in {listed([names[n]])}" for n in places.get(ANSWER, ()))
     return table, CardReading(
@@ -508,8 +412,8 @@ def recognise_cards(table: Table, options: Options, wanted: Wanted) -> tuple[Tab
         description=f"{layout} ({CARD_LAYOUTS[layout]}){grouping}{answers}",
         names=tuple(names),
         places=places,
-        labels=frozenset(n for n in places[UNHEADED] if holds_labels(cells[n])),
-        doubts=tuple(notes),
+        labels=frozenset(n for n in places[UNHEADED] if holds_labels(table, n)),
+        doubts=tuple(unread_cards(table, names, places)),
     )
 
 
@@ -576,3 +480,11 @@ def block_sizes(rows: Sequence[Row]) -> list[int]:
 def are_hands(blocks: Sequence[int], size: int | None) -> bool:
     """Whether blank lines part most of the rows into hands of the right size."""
     return len(blocks) > 1 and 2 * sum(block for block in blocks if block == size) > sum(blocks)
+
+
+def parted_triples(table: Table) -> Iterator[str]:
+    if any(rows % SET_SIZE for rows in accumulate(block_sizes(table.sample)[:-1])):
+        yield (
+            "a blank line falls inside a triple; "
+            "add --layout blocks if blank lines part the triples, or --layout rows if not"
+        )

@@ -170,7 +170,8 @@ RUN_TOGETHER = re.compile("|".join(WORDS))
 CLOSE = 0.75
 """How alike a misspelling is to its word: one wrong letter in four."""
 CODE = r"^\W*(?:[0-2](?:\.0)?\W*){4}$"
-DAMAGED_CODE = r"[0-9]{1,5}|[0-9]{3}\w|[0-9]{2}\w[0-9]|[0-9]\w[0-9]{2}|\w[0-9]{3}"
+DAMAGED_CODE = r"[0-9]{1,2}|(?=(?:.*[0-9]){3})\w{3,5}"
+"""Such as `102`, which has lost a zero, or `01x2`."""
 
 
 def is_code(cell: str) -> bool:
@@ -212,10 +213,6 @@ def could_be_card(cell: str) -> bool:
     return is_code(cell) or could_be_words(cell) or read_card(cell).card is not None
 
 
-def mostly_cards(cells: Cells) -> bool:
-    return 2 * sum(map(could_be_card, cells)) > len(cells)
-
-
 def words_known(cell: str) -> int:
     """How many of a card's words a cell holds; a code counts for all four."""
     if read_card(cell).card is not None or is_code(cell):
@@ -232,18 +229,9 @@ def row_data(cells: Cells) -> int:
     return amount if amount > numbers else 0
 
 
-def has_same_form(cell: str, card: str) -> bool:
-    """Whether a cell is written as the card below it is, though none of its words be known."""
-    if is_code(card):
-        return bool(re.fullmatch(DAMAGED_CODE, cell.strip()))
-    numbers, numbers_below = (list(map(is_number, card_words_in(text))) for text in (cell, card))
-    return could_be_card(card) and numbers == numbers_below
-
-
 def could_be_row(cells: Cells, below: Cells) -> bool:
     """Whether a row could hold cards, in a table whose first sure row is `below`."""
-    return (
-        any(map(could_be_card, cells))
-        or could_be_words(" ".join(cells))
-        or any(map(has_same_form, cells, below))
-    )
+    above_codes = (cell for cell, card in zip(cells, below, strict=False) if is_code(card))
+    if any(re.fullmatch(DAMAGED_CODE, cell.strip()) for cell in above_codes):
+        return True
+    return any(map(could_be_card, cells)) or could_be_words(" ".join(cells))
