@@ -10,14 +10,14 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
-from functools import lru_cache
+from functools import lru_cache, partial
 from heapq import merge
 from math import inf
 from typing import NamedTuple
 
 import polars as pl
 
-from pinset.files.cells import MONTH, NTH, TIME_OF_DAY, is_date
+from pinset.files.cells import MONTH, MONTHS, NTH, TIME_OF_DAY, is_date
 from pinset.files.names import keys_of, listed, tidy_name
 
 TIMES = ["season", "week", "date"]
@@ -112,13 +112,17 @@ def parsed_date(text: str, day_first: bool) -> date | None:
     """None unless the text gives a year, a month and a day."""
     from dateutil import parser  # slow to load, and many files have no dates
 
+    class Months(parser.parserinfo):
+        MONTHS = [tuple(names.split()) for names in MONTHS.split(",")]  # noqa: RUF012
+
+    parse = partial(parser.parse, text, Months(), dayfirst=day_first)
     try:
         with warnings.catch_warnings(action="ignore"):  # of a time zone, which does not matter
-            day = parser.parse(text, default=datetime(2000, 1, 1), dayfirst=day_first).date()
+            day = parse(default=datetime(2000, 1, 1)).date()
             if day.year != 2000 and day.month != 1 and day.day != 1:
                 return day
             # Some part may be the default's. If so, another default changes it.
-            again = parser.parse(text, default=datetime(2004, 3, 3), dayfirst=day_first).date()
+            again = parse(default=datetime(2004, 3, 3)).date()
     except (ValueError, ArithmeticError):
         return None
     return day if day == again else None

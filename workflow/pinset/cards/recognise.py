@@ -28,7 +28,6 @@ from pinset.files.names import (
     key,
     listed,
     made_room,
-    named,
     numbered,
     own_places,
 )
@@ -365,7 +364,6 @@ def open_cards(
         data=row_data,
         resembles=could_be_row,
         expected=wanted.expected,
-        advice=lambda rows: roles_to_fill_in(rows[0].cells, rows[1:]),
         wanted=[*filter(None, [options.column]), *names_in(options.roles)],
         forced=options.layout is not None or bool(options.roles),
         keeps_any_header=bool(options.roles),
@@ -427,13 +425,7 @@ def without_added(table: Table, wanted: Wanted) -> Table:
 
 def users_places(names: Cells, options: Options) -> Places:
     """The user's roles. `--column` and `--by` are other ways to give two of them."""
-    roles = dict(options.roles or {})
-    for role, flag, name in ((CARD, "--column", options.column), (GROUP, "--by", options.by)):
-        if name and role in roles:
-            raise InputError(f"{flag} and --role {role} say the same thing; give one of them")
-        if name:
-            roles[role] = [str(named(names, name) + 1)]
-    chosen = {role: ns for role, ns in chosen_places(roles, names, ROLES).items() if ns}
+    chosen = chosen_places(options, names, ROLES, by=GROUP, column=CARD)
     if CARD in chosen and chosen.keys() & ATTRIBUTES.keys():
         raise InputError(f"give either the role {CARD} or the roles {', '.join(ATTRIBUTES)}")
     for role in (GROUP, ANSWER):

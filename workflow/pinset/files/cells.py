@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 import polars as pl
-from polars.datatypes import DataTypeClass
 
 from pinset.files.errors import STEERING
 
@@ -24,10 +23,12 @@ LABEL = (
 YEAR = "(?:19|20)[0-9]{2}"
 ANY_YEAR, DAY = f"(?:{YEAR}|[0-9]{{2}})", "[0-3]?[0-9]"
 NTH = f"{DAY}(?:st|nd|rd|th)?"
-MONTH = (
-    r"(?:jan(?:uary?)?|feb(?:ruary?)?|m[aä]r(?:ch|z)?|mrz|apr(?:il)?|ma[iy]|jun[ei]?|jul[iy]?"
-    r"|aug(?:ust)?|sep(?:t|tember)?|o[ck]t(?:ober)?|nov(?:ember)?|de[cz](?:ember)?)\.?"
+MONTHS = (
+    "jan january januar, feb february februar, mar march mär märz marz mrz, apr april, may mai, "
+    "jun june juni, jul july juli, aug august, sep sept september, oct october okt oktober, "
+    "nov november, dec december dez dezember"
 )
+MONTH = rf"(?:{'|'.join(sorted(re.split(',? ', MONTHS), reverse=True))})\.?"
 DATE_FORMS = [
     *(
         f"{DAY}{mark}{DAY}{mark}{ANY_YEAR}|{YEAR}{mark}{DAY}{mark}{DAY}"
@@ -126,46 +127,26 @@ def as_text(cells: pl.Series) -> pl.Series:
     >>> as_text(pl.Series([[10, 7, 3], None])).to_list()
     ['10 7 3', None]
     """
-    if cells.dtype == pl.String:
-        return cells
-    return cells.to_frame().select(text_of(pl.first(), cells.dtype).alias(cells.name)).to_series()
+    dtype = cells.dtype
+    if isinstance(dtype, pl.Datetime):
+        return cells.dt.to_string("%F %T%.f%:z" if dtype.time_zone else "%F %T%.f")
+    if isinstance(dtype, pl.List | pl.Array) and (
+        dtype.inner.is_integer() or dtype.inner == pl.String
+    ):
+        return cells.cast(pl.List(pl.String)).list.eval(pl.element().fill_null("?")).list.join(" ")
+    if dtype.is_numeric() or dtype in (pl.String, pl.Boolean, pl.Date, pl.Categorical, pl.Enum):
+        return cells.cast(pl.String)
+    texts = [None if cell is None else text_of(cell) for cell in cells.to_list()]
+    return pl.Series(cells.name, texts, pl.String)
 
 
-def text_of(cell: pl.Expr, dtype: pl.DataType | DataTypeClass) -> pl.Expr:
-    match dtype:
-        case pl.BaseExtension():
-            return text_of(cell.ext.storage(), dtype.ext_storage())
-        case pl.Map():
-            entry = pl.Struct({"key": dtype.key, "value": dtype.value})
-            return text_of(cell.map.entries(), pl.List(entry))
-        case pl.Array():
-            return text_of(cell.arr.to_list(), pl.List(dtype.inner))
-        case pl.List():
-            items = cell.list.eval(text_of(pl.element(), dtype.inner).fill_null("?"))
-            return items.list.join(" | " if dtype.inner.is_nested() else " ")
-        case pl.Struct():
-            fields = [field_text(cell, place, field) for place, field in enumerate(dtype.fields)]
-            joined = pl.concat_str(fields or [pl.lit("")], separator=", ", ignore_nulls=True)
-            return pl.when(cell.is_not_null()).then(joined)
-        case pl.Binary():
-            return cell.map_elements(bytes_text, pl.String)
-        case pl.Object():
-            return cell.map_elements(str, pl.String)
-        case pl.Duration():
-            return cell.dt.to_string("polars")
-        case pl.Datetime():
-            return cell.dt.to_string("%F %T%.f%:z" if dtype.time_zone else "%F %T%.f")
-    return cell.cast(pl.String)
-
-
-def field_text(cell: pl.Expr, place: int, field: pl.Field) -> pl.Expr:
-    return pl.lit(f"{field.name}: ") + text_of(cell.struct[place], field.dtype)
-
-
-def bytes_text(data: bytes) -> str:
-    """Some programs store their text as bytes. Any other bytes are shown in hexadecimal."""
-    try:
-        text = data.decode()
-    except UnicodeDecodeError:
-        return f"0x{data.hex()}"
-    return text if text.isprintable() else f"0x{data.hex()}"
+def text_of(cell: object) -> str:
+    match cell:
+        case list():
+            is_nested = any(isinstance(item, list | dict) for item in cell)
+            return (" | " if is_nested else " ").join(map(text_of, cell))
+        case dict():
+            return ", ".join(f"{k}: {text_of(v)}" for k, v in cell.items() if v is not None)
+        case bytes():  # some programs store their text so
+            return cell.decode(errors="backslashreplace")
+    return "?" if cell is None else str(cell)

@@ -9,7 +9,7 @@ import polars as pl
 from pinset.files.errors import InputError
 from pinset.files.names import listed, named
 from pinset.files.table import Row, Table
-from pinset.options import Roles
+from pinset.options import Options, Roles
 
 Places = dict[str, tuple[int, ...]]
 """The columns of each role, counted from 0, in the order in which they are read."""
@@ -68,17 +68,22 @@ def places_meant(text: str, names: Sequence[str]) -> list[int]:
     return [int(text) - 1]
 
 
-def chosen_places(roles: Roles | None, names: Sequence[str], known: Collection[str]) -> Places:
-    """The user's roles, checked against the table's columns."""
+def chosen_places(
+    options: Options, names: Sequence[str], known: Collection[str], *, by: str, column: str
+) -> Places:
+    """The user's roles, checked against the table. `--by` and `--column` are short for two."""
     chosen: Places = {}
-    for role, columns in (roles or {}).items():
+    for role, columns in (options.roles or {}).items():
         if role not in known:
             raise InputError(f"no role is named {role!r}; choose from {', '.join(known)}")
         chosen[role] = tuple(n for text in columns for n in places_meant(text, names))
+    for role, flag, name in ((by, "--by", options.by), (column, "--column", options.column)):
+        if name and chosen.setdefault(role, places := (named(names, name),)) != places:
+            raise InputError(f"{flag} and --role {role}= name different columns; give only one")
     taken = [place for places in chosen.values() for place in places]
     if twice := sorted({place for place in taken if taken.count(place) > 1}):
         raise InputError(f"--role names {listed(names[place] for place in twice)} more than once")
-    return chosen
+    return {role: places for role, places in chosen.items() if places}
 
 
 def columns_with_examples(names: Sequence[str], rows: Sequence[Row]) -> str:

@@ -193,7 +193,8 @@ def too_wide(what: str) -> InputError:
 
 TITLE_ROWS = 30
 FIRST_ROWS = TITLE_ROWS + SAMPLE_ROWS
-CERTAIN_HEADER, CERTAIN_DATA, LIKELY_DATA = 3, 10, 3
+LIKELY_DATA, CERTAIN_DATA = 3, 10
+"""In marks or words. A title may well hold the first amount, but hardly the second."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -202,16 +203,12 @@ class TableKind:
 
     header: Callable[[Cells], int]
     """How many of a row's cells are headings that pinset knows."""
-    data: Callable[[Cells], int]
-    """How much of a row reads as data, in marks or words."""
     expected: str
     """What such a table holds, for a message."""
-    advice: Callable[[Sequence[Row]], str]
-    """A `--role` to try on rows that were not understood, the first being their headings."""
+    data: Callable[[Cells], int] = lambda cells: 0
+    """How much of a row reads as data, in marks or words."""
     resembles: Callable[[Cells, Cells], bool] = lambda cells, below: False
     """Whether a row could be data, however damaged, given a row of data from below it."""
-    is_title: Callable[[Cells], bool] = lambda cells: False
-    """Whether a row is a title, however many cells it fills."""
     wanted: Cells = ()
     """Headings that the user has named."""
     forced: bool = False
@@ -233,8 +230,6 @@ class Start(NamedTuple):
     titles: list[Row]
     header: Row | None
     rows: list[Row]
-    merit: tuple[int, ...]
-    """Of two ways to cut a file into cells, the better has more."""
 
     @property
     def first_line(self) -> int:
@@ -247,76 +242,47 @@ def could_be_under(header: Row, row: Row, kind: TableKind) -> bool:
     return amount >= CERTAIN_DATA or (amount >= LIKELY_DATA and row.filled == header.filled)
 
 
-def with_header(rows: list[Row], kind: TableKind) -> Start | None:
-    """The best header that comes before any of its data."""
-    best, data_seen = None, False
+def start_of(rows: list[Row], kind: TableKind) -> Start:
+    """The header is the row with the most known headings before any data; or else the row above
+    the data, if it is too full for a title."""
+    header, most = None, 0
     for place, row in enumerate(rows[:TITLE_ROWS]):
-        headings = kind.headings(row.cells)
-        if best and best.header and could_be_under(best.header, row, kind):
+        if header is not None and could_be_under(rows[header], row, kind):
             break
-        data_seen = data_seen or (not headings and kind.data(row.cells) >= CERTAIN_DATA)
-        start = Start(rows[:place], row, rows[place + 1 :], (2, headings, row.filled))
-        if headings >= (CERTAIN_HEADER if data_seen else 1):
-            best = start if best is None or start.merit > best.merit else best
-    return best
+        if (known := kind.headings(row.cells)) > most:
+            header, most = place, known
+    data = [row for row in rows if kind.data(row.cells)] if header is None else []
+    if data and (kind.forced or 2 * len(data) >= len(rows) - rows.index(data[0])):
+        sure = data[0]
+        first = next(
+            n for n, r in enumerate(rows) if r is sure or kind.resembles(r.cells, sure.cells)
+        )
+        is_title = not first or rows[first - 1].filled < max(2, sure.filled / 2)
+        if is_title or (kind.forced and not kind.keeps_any_header):
+            return Start(rows[:first], None, rows[first:])
+        header = first - 1
+    if header is None:  # recognition will say what it lacks
+        header = rows.index(max(rows[:TITLE_ROWS], key=lambda row: row.filled))
+    return Start(rows[:header], rows[header], rows[header + 1 :])
 
 
-def without_header(rows: list[Row], kind: TableKind) -> Start | None:
-    """The rows as a table with no heading that pinset knows, or None if they are not one."""
-    amounts = [kind.data(row.cells) for row in rows]
-    if not any(amounts):
-        return None
-    sure = next(row for row, amount in zip(rows, amounts, strict=True) if amount)
-    first = next(
-        n for n, row in enumerate(rows) if row is sure or kind.resembles(row.cells, sure.cells)
-    )
-    # A title is short. A full row above the data is a header that we do not know, or bad data.
-    full = max(2, sure.filled / 2)
-    is_full = [row.filled >= full and not kind.is_title(row.cells) for row in rows[:first]]
-    kept = is_full.index(True) if any(is_full) else first
-    titles, header = rows[:kept], None
-    if kept < first and not is_bad_data(rows[kept], rows[first:], kind):
-        if not kind.forced:
-            return None
-        if kind.keeps_any_header:
-            kept = max(range(kept, first), key=lambda place: (rows[place].filled, place))
-            titles, header = rows[:kept], rows[kept]
-        else:
-            titles = rows[: kept + 1]
-        kept += 1
-    mostly_data = 2 * sum(map(bool, amounts)) >= len(rows) - first
-    if not kind.forced and not (mostly_data and max(amounts) >= (LIKELY_DATA if first else 1)):
-        return None
+def merit(start: Start, kind: TableKind) -> tuple[int, ...]:
+    """Of two ways to cut a file into cells, the better has more."""
+    if start.header and (known := kind.headings(start.header.cells)):
+        return known, start.header.filled
     # A separator that parts few of the rows is only a letter in someone's name.
-    parts_most_rows = 2 * sum(len(row.cells) > 1 for row in rows[kept:]) > len(rows[kept:])
-    return Start(titles, header, rows[kept:], (1, parts_most_rows, sum(amounts)))
-
-
-def is_bad_data(row: Row, below: list[Row], kind: TableKind) -> bool:
-    names_below = {key(other.cells[0]) for other in below} - {""}
-    return bool(kind.data([" ".join(row.cells[1:])])) or key(row.cells[0]) in names_below
-
-
-def starts(cuts: Sequence[list[Row]], kind: TableKind) -> Iterator[tuple[int, Start]]:
-    for place, rows in enumerate(cuts):
-        if start := with_header(rows, kind) or without_header(rows, kind):
-            yield place, start
+    parts_most_rows = 2 * sum(len(row.cells) > 1 for row in start.rows) > len(start.rows)
+    return 0, parts_most_rows, sum(kind.data(row.cells) for row in start.rows)
 
 
 def find_start(
     cuts: Sequence[list[Row]], kind: TableKind, numbering: Numbering
 ) -> tuple[int, Start]:
     """Of some ways to cut a file's first lines into cells, which fits best, and how it starts."""
-    if not any(cuts):
+    starts = {place: start_of(rows, kind) for place, rows in enumerate(cuts) if rows}
+    if not starts:
         raise InputError(f"the file is empty; expected {kind.expected}")
-    if not (options := list(starts(cuts, kind))):
-        rows = max(cuts, key=lambda rows: max((row.filled for row in rows[:TITLE_ROWS]), default=0))
-        found = max(rows[:TITLE_ROWS], key=lambda row: row.filled)
-        raise InputError(
-            f"found {listed(found.cells, most=30)} on {numbering.where_is(found.line)}, "
-            f"but expected {kind.expected}. {kind.advice(rows[rows.index(found) :])}"
-        )
-    place, start = max(options, key=lambda option: option[1].merit)
+    place, start = max(starts.items(), key=lambda option: merit(option[1], kind))
     below = start.rows[0].cells if start.rows else []
     for row in start.titles:
         if start.header and (

@@ -350,12 +350,6 @@ def assumptions_of(season: "Season") -> list[str]:
     if formula and newcomers:
         who = listed(newcomers) if len(newcomers) < len(entered) else "every bowler"
         assumed.append(f"with no entering average, the first night sets the handicap of {who}")
-    left_out = [name for sheet in book.sheets for name in sheet.file.reading.maybe_averages]
-    if left_out and newcomers and not book.uses_recorded_handicaps:
-        assumed.append(
-            f"{listed(left_out)} is not read as the entering average; "
-            "if a column holds that, add --role average=COLUMN"
-        )
     if book.roster is not None and newcomers and not book.roster["average"].count():
         assumed.append("the roster gives no entering average; its heading is 'Entering average'")
     if formula and len(book.entries.filter(kind="bad")):

@@ -149,9 +149,7 @@ def read_form(source: Source, form: Form, options: Options) -> Listed:
 
     kind = TableKind(
         header=known_headings,
-        data=lambda _: 0,
         expected=form.expected,
-        advice=lambda _: "Give it those headings",
         worksheet=form.worksheet,
     )
     with open_table(source, kind, Options(encoding=options.encoding), recognise) as opened:

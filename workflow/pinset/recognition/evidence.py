@@ -4,28 +4,19 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 from math import ceil
-from statistics import median
 
-from pinset.bowling.notation import ball_symbol, marks_in, slashed_pattern
+from pinset.bowling.notation import ball_symbol, marks_in, play_cell, slashed_pattern
 from pinset.bowling.rules import Rules
 from pinset.bowling.tape import UNREADABLE
 from pinset.files.roles import Places
 from pinset.files.table import Table
 from pinset.recognition.headings import Basis
-from pinset.recognition.words import Total, is_total, read_figure, read_total, totals_range
+from pinset.recognition.words import Total, is_total, read_figure, read_total
 
 ENOUGH_ROWS = 3
 """Fewer rows than this cannot show that a sum is meant to be something else."""
-MOST_GAMES = 12
-"""The longest run of columns that is tried as the parts of a sum."""
 NEARLY_ALL = 0.9
 """The share of a column that must fit, since any file has its slips."""
-MANY_ROWS, SOME_ROWS = 10, 4
-"""With so many rows a column's usual behaviour is no accident; with some, only its extreme is."""
-LOW_SHARE, LOW_SHARE_OF_ONE_ROW = 0.55, 0.4
-"""Of the games beside it. Lanes and handicaps are lower than this, and even a bad night is not."""
-STEADIER = 3
-"""From night to night, a game moves at least this many times as far as an average does."""
 PIN_LIST = r"\s*[0-9]+(?:[-, ]+[0-9]+)+\s*"
 
 
@@ -57,14 +48,11 @@ class Evidence:
         cells = (cell for cell in self.cells(place) if read_total(cell) != Total(0))
         return most(is_total(cell, self.rules) for cell in cells)
 
-    def holds_large_totals(self, place: int) -> bool:
-        """Totals that cannot be frames, as `72` can."""
-        return self.holds_totals(place) and any(len(c.strip()) > 2 for c in self.cells(place))
-
-    def holds_averages(self, place: int) -> bool:
-        """A 0 stands for no average, and says nothing either way."""
-        figures = (read_figure(cell) for cell in self.cells(place))
-        return most((figure or 0) in totals_range(self.rules) for figure in figures if figure != 0)
+    def holds_marks(self, place: int) -> bool:
+        """Whole games, and legal ones: a list of running totals only looks like marks."""
+        return self.has_games(place) and self.holds(
+            place, lambda cell: not play_cell(cell, self.rules).fault
+        )
 
     def holds_frames(self, place: int) -> bool:
         return self.holds(
@@ -103,11 +91,7 @@ class Evidence:
         """Whether a column numbers things, as of rows, weeks or games, and so holds no scores."""
         numbers = [number for (number,) in self.numbers(place)]
         steps = [after - before for before, after in pairwise(numbers)]
-        unlike_totals = most(number not in totals_range(self.rules) for number in numbers)
-        return self.holds_numbers(place) and (unlike_totals or most(s in (0, 1) for s in steps))
-
-    def is_counter(self, place: int) -> bool:
-        return len(self.cells(place)) >= ENOUGH_ROWS and self.counts(place)
+        return len(numbers) >= ENOUGH_ROWS and 1 in steps and most(step in (0, 1) for step in steps)
 
     def is_sum(self, total: int, parts: Sequence[int]) -> bool:
         """A 0 marks an absence, and says nothing either way."""
@@ -121,23 +105,6 @@ class Evidence:
         return most(
             abs(mean - sum(night) / len(night)) < 1 for mean, night in pairs if mean and night
         )
-
-    def adds_a_handicap(self, columns: Sequence[int], games: Sequence[int]) -> bool:
-        """Whether each of these columns is its game, and the same number more."""
-        size = len(games)
-        rows = self.numbers(*games, *columns) if len(columns) == size else []
-        gains = [{row[size + n] - row[n] for n in range(size)} for row in rows]
-        return most(len(gain) == 1 and min(gain) >= 0 for gain in gains)
-
-    def parts_of(self, total: int, free: Sequence[int]) -> list[int]:
-        """The longest run of free columns of totals that this one adds up."""
-        columns = [place for place in free if place != total and self.holds_totals(place)]
-        for size in range(min(len(columns), MOST_GAMES), 1, -1):
-            for first in range(len(columns) - size + 1):
-                run = columns[first : first + size]
-                if run[-1] - run[0] < size and self.is_sum(total, run):
-                    return run
-        return []
 
     def fits(self, series: int, basis: Basis, places: Places) -> list[bool]:
         """For each row that can tell, whether its recorded series is this sum."""
@@ -164,49 +131,6 @@ class Evidence:
         if rows >= ENOUGH_ROWS and 2 * best < rows:
             return ()
         return tuple(basis for basis in possible if sum(results[basis]) == best)
-
-    def is_series(self, series: int, places: Places) -> bool:
-        return any(most(self.fits(series, basis, places)) for basis in self.bases(series, places))
-
-    def is_lower_than_games(self, place: int, games: Sequence[int]) -> bool:
-        """As a column of lanes or handicaps is."""
-        rows = self.numbers(place, *games)
-        lowest = sum(own < min(rest) for own, *rest in rows)
-        if len(rows) >= MANY_ROWS and lowest >= NEARLY_ALL * len(rows):
-            return True
-        share = LOW_SHARE if len(rows) > 1 else LOW_SHARE_OF_ONE_ROW
-        return median(row[0] for row in rows) < share * median(median(row[1:]) for row in rows)
-
-    def is_steadier_than_games(self, place: int, games: Sequence[int], bowler: int | None) -> bool:
-        """As a column of averages is."""
-        moves = self.changes(place, bowler)
-        usual = max((self.changes(game, bowler) for game in games), key=sum)
-        if len(moves) < ENOUGH_ROWS - 1 or not any(usual):
-            return False
-        if not any(moves):
-            return True
-        move = median(moves) if len(moves) >= MANY_ROWS else max(moves)
-        return len(moves) >= SOME_ROWS and STEADIER * move < median(usual)
-
-    def is_unlike_games(self, place: int, others: Sequence[int], bowler: int | None) -> bool:
-        """Compared with those of the others that are filled at least half as often."""
-        games = [n for n in others if 2 * len(self.cells(n)) >= len(self.cells(place))]
-        if not games or not self.numbers(place, *games):
-            return False
-        is_lower = self.is_lower_than_games(place, games)
-        return is_lower or self.is_steadier_than_games(place, games, bowler)
-
-    def changes(self, place: int, bowler: int | None) -> list[float]:
-        """How far a column moves from each of a bowler's rows to the next."""
-        last: dict[str, int] = {}
-        changes: list[float] = []
-        for row, totals in zip(self.table.sample, self.rows, strict=True):
-            name, number = "" if bowler is None else row.cells[bowler], totals[place].recorded
-            if number:
-                if name in last:
-                    changes.append(abs(number - last[name]))
-                last[name] = number
-        return changes
 
 
 def recorded_games(row: Sequence[Total], places: Sequence[int]) -> list[int]:

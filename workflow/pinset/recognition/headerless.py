@@ -1,6 +1,6 @@
 """Headings for a table of games that has none, from what its cells hold."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from itertools import pairwise
 from statistics import median
@@ -11,7 +11,7 @@ from pinset.bowling.tape import UNREADABLE
 from pinset.files.cells import is_date
 from pinset.files.errors import InputError
 from pinset.files.names import listed
-from pinset.recognition.evidence import MOST_GAMES, Evidence, most
+from pinset.recognition.evidence import ENOUGH_ROWS, Evidence, most
 from pinset.recognition.headings import GAME_FLAG, ask_for
 
 Headings = dict[int, str]
@@ -20,6 +20,12 @@ FILL_BALLS = 2
 """Some files number each as a frame of its own."""
 MOST_AFTER_FRAME = 4
 """The columns after a frame's number: its three balls and a running total."""
+LONGEST_SUM = 12
+"""The most games that are tried as the parts of a series."""
+LOW_SHARE = 0.55
+"""Of the games beside it. Lanes and handicaps are lower than this, and even a bad night is not."""
+STEADIER = 3
+"""From night to night, a game moves at least this many times as far as an average does."""
 
 
 def counted_off(stem: str, places: Sequence[int]) -> Headings:
@@ -39,16 +45,19 @@ def total_columns(evidence: Evidence, free: Sequence[int], sure: bool) -> list[i
 
 def series_headings(evidence: Evidence, totals: list[int], free: Sequence[int]) -> Headings:
     """The games among columns of totals: a sum is none, nor a mean, nor a game with a handicap."""
-    for place in free:
-        if evidence.holds_numbers(place) and (games := evidence.parts_of(place, totals)):
-            return counted_off("game", games)
-    *games, last = totals
-    if len(games) > 1 and evidence.is_mean(last, games):
-        totals = games
-    for size in range(min(len(totals) // 2, MOST_GAMES), 1, -1):
-        first, second = totals[-2 * size : -size], totals[-size:]
-        if evidence.adds_a_handicap(second, first):
-            return counted_off("game", first) | counted_off("handicap_game", second)
+    for size in range(2, min(len(totals), LONGEST_SUM) + 1):
+        for first in range(len(totals) - size + 1):
+            games, after = totals[first : first + size], totals[first + size - 1] + 1
+            if after in free and evidence.is_sum(after, games):
+                return counted_off("game", games)
+    if totals[2:] and evidence.is_mean(totals[-1], totals[:-1]):
+        totals = totals[:-1]
+    half = len(totals) // 2
+    gains = (
+        {b - a for a, b in zip(row, row[half:], strict=False)} for row in evidence.numbers(*totals)
+    )
+    if half > 1 and most(len(gain) == 1 and min(gain) >= 0 for gain in gains):
+        return counted_off("game", totals[:half]) | counted_off("handicap_game", totals[half:])
     # A column with nothing in the first rows may be a game that few of them bowled.
     run = [n for n in free if n in totals or (totals[0] < n < totals[-1] and not evidence.cells(n))]
     return counted_off("game", run) if len(run) > 1 else {run[0]: "score"}
@@ -133,22 +142,26 @@ def who_and_when(evidence: Evidence, places: Sequence[int]) -> Headings:
     return {0: "bowler"} if 0 in places else {}
 
 
-def are_side_by_side(places: Sequence[int]) -> bool:
-    return bool(places) and max(places) - min(places) < len(places)
+def moves(evidence: Evidence, place: int, bowler: int | None) -> list[int]:
+    """How far a column moves from each of a bowler's rows to the next."""
+    numbers = defaultdict(list)
+    for row, totals in zip(evidence.table.sample, evidence.rows, strict=True):
+        if number := totals[place].recorded:
+            numbers["" if bowler is None else row.cells[bowler]].append(number)
+    return [abs(after - before) for own in numbers.values() for before, after in pairwise(own)]
 
 
 def refuse_other_figures(evidence: Evidence, headings: Headings) -> None:
-    """Refuse to take for a game what is more like a lane, a handicap or an average."""
-    games = [place for place, name in headings.items() if name.startswith("game")]
+    """Refuse to take for a game a column that stands apart, or is like a lane or an average."""
+    games = [n for n, name in headings.items() if name.startswith("game") and evidence.numbers(n)]
     bowler = next((place for place, name in headings.items() if name == "bowler"), None)
-    for place in games:
-        others = [other for other in games if other != place]
-        alone_counts = evidence.is_counter(place) and not all(map(evidence.is_counter, others))
-        stands_apart = evidence.holds_totals(place) and not {place - 1, place + 1} & set(games)
+    level = {n: median(number for (number,) in evidence.numbers(n)) for n in games}
+    move = {n: median(m) for n in games if len(m := moves(evidence, n, bowler)) >= ENOUGH_ROWS - 1}
+    for place in filter(evidence.holds_totals, games if games[1:] else []):
         if (
-            alone_counts
-            or (stands_apart and are_side_by_side(others))
-            or evidence.is_unlike_games(place, others, bowler)
+            not {place - 1, place + 1} & {n for n in headings if headings[n].startswith("game")}
+            or level[place] < LOW_SHARE * median(level[n] for n in games if n != place)
+            or (place in move and STEADIER * move[place] < median(move.values()))
         ):
             advice = ask_for(GAME_FLAG, [""] * evidence.table.width, evidence.table.sample)
             raise InputError(

@@ -4,11 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from string import digits
 
 from pinset.bowling.notation import marks_in
 from pinset.bowling.rules import Rules
-from pinset.files.cells import LABEL
 from pinset.files.names import count_named, first_named, key
 from pinset.files.roles import IGNORE, Reading, columns_with_examples
 from pinset.files.table import Cells, Row
@@ -55,8 +53,6 @@ class GameReading(Reading):
     """In the `frame` columns a slash parts two balls, as in `7 / 3`, and is no spare."""
     bases: tuple[tuple[Basis, ...], ...] = ()
     """For each `series` column, the sums that it may be."""
-    maybe_averages: tuple[str, ...] = ()
-    """The headings of the columns that have no role, but could hold an entering average."""
 
     @property
     def has_totals(self) -> bool:
@@ -99,20 +95,25 @@ BEFORE = (
 )
 ENTERING_AVERAGE = f"{BEFORE}{AVERAGE}|{AVERAGE}{BEFORE}"
 """Unlike a plain Avg, this cannot be the mean of the row's own games."""
-LIKE_AN_AVERAGE = ".*(?:average|avg|book).*|.*ave"
-NO_AVERAGE = f"(?:lane|age|year|points|pts|high|low).*|.*(?:id|no|number|{SERIES_WORD}|{HANDICAP})"
-"""Headings of other figures that may be as large as an average."""
+OTHER_FIGURES = (
+    f".*(?:average|avg|{HANDICAP}|hndcp|series|lanes?|points|pts|high|low|percent|pct|paid|dues|fees?)"
+    f"(?:.*)|.*(?:ave|id|no|num|number)|age|year|rank|place|finish|weight|row|index|book|{SCRATCH_SERIES}"
+)
+"""Headings of figures that may be as large as a game, and are none."""
 
 GAME_NAMES = ["game", "rolls", "balls", "frames", "throws", "marks", "pins", "notation", "line"]
 TOTAL_NAMES = [
-    *("inputscore", "score", "finalscore", "gamescore", "scratchscore", "totalscore", "scratch"),
+    *("scratchscore", "scratch", "inputscore", "score", "finalscore", "gamescore", "totalscore"),
     *("recordedscore", "total", "gametotal", "final", "totalpins", "pinfall", "scores"),
 ]
 MERGED_NAMES = ["scores", "games"]
 ONE_BALL_NAMES = ["pinsdown", "pinsknocked", "pinsknockeddown", "knocked", "knockeddown"]
 TURN_NAMES = [*ONE_BALL_NAMES, *GAME_NAMES[1:], "pinfall", "inputscore", "result", "roll", "ball"]
 """Of the column that holds a row's ball or frame, the likeliest first."""
-FIRST_NAMES, LAST_NAMES = ["firstname", "first", "name"], ["lastname", "surname", "last"]
+TWO_NAMES = [
+    (["firstname", "first"], ["lastname", "surname", "last"]),
+    (["name"], ["lastname", "surname"]),
+]
 TEAM_NUMBERS = ["teamno", "teamnum", "teamnumber", "teamid"]
 NAMES = {
     "bowler": ["bowler", "bowlername", "player", "playername", "name", "fullname"],
@@ -137,14 +138,15 @@ ADDED = ["score", "status", "strikes", "spares", "max_possible", "percentile", "
 MORE_ADDED = f"running{N}(?:_{N})?|(?:{'|'.join(map(key, ADDED))}){N}"
 
 NUMBER_WORDS = ["one|first", "two|second", "three|third", "four|fourth", "five|fifth", "six|sixth"]
-SETTING_WORD = r"base|basis|percent|of|handicap|lanes?|week|season|league|team|no\.?"
-SETTING = rf"(?i).*(?::|\b(?:{SETTING_WORD}))\s*"
+SETTING = (
+    r"(?i).*(?::|\b(?:base|basis|percent|of|handicap|lanes?|week|season|league|team|no\.?))\s*"
+)
 """A title's cell that says what the number after it is."""
 
 MARKS_IN_A_TOTAL = 5
 """As evidence that a row is data: a title may well hold one such number, but hardly two."""
 
-GAME_FLAG, SCORE_FLAG = "--role game=COLUMN[,COLUMN...]", "--role score=COLUMN"
+GAME_FLAG = "--role game=COLUMN[,COLUMN...]"
 BOWLER_GAME_FLAG = "--role bowler_game=COLUMN[,COLUMN...]"
 EXPECTED = (
     "a table of games: a `game` column of marks or pins, a column for each ball (f1_t1 ... or "
@@ -176,41 +178,31 @@ def places_like(names: Cells, pattern: str) -> list[int]:
     return [place for place, name in enumerate(names) if re.fullmatch(pattern, key(name))]
 
 
-def number_in(name: str) -> int | None:
-    """The number that ends a heading with no other."""
-    found = re.fullmatch(rf"\D*({N})", key(name))
-    return int(found[1]) if found else None
-
-
-def numbered_runs(names: Cells) -> list[list[int]]:
-    """The places of headings that are one word with 1, 2 … after it, whatever the word."""
-    runs: dict[str, list[int]] = {}
-    for place, name in enumerate(names):
-        run = runs.setdefault(key(name).rstrip(digits), [])
-        if number_in(name) == len(run) + 1:
-            run.append(place)
-    return [run for word, run in runs.items() if word not in ("extra", "column") and run[1:]]
+def name_places(names: Cells) -> list[int]:
+    """The column of the bowler's name, or those of the first and the last name."""
+    for halves in TWO_NAMES if first_named(names, NAMES["bowler"][:4]) is None else []:
+        places = [n for keys in halves if (n := first_named(names, keys)) is not None]
+        if places[1:]:
+            return places
+    return [n for n in [first_named(names, NAMES["bowler"])] if n is not None]
 
 
 def game_headings_in(cells: Cells, rules: Rules) -> int:
     """How many cells are headings that matter, if the row could be a header at all."""
     names = spelled_out(cells, rules)
-    many = count_named(names, "|".join([FRAME_BALL, NUMBERED_BALL, NUMBERED_FRAME, *NUMBERED_GAME]))
-    # A foul and its pins, such as F7, is spelled like the heading of a frame.
-    if many and sum(bool(marks_in(cell, rules)) for cell in names) > many:
-        return 0
-    single = count_named(cells, "|".join([*GAME_NAMES, *TOTAL_NAMES, *ONE_BALL_NAMES]))
-    bowlers = count_named(cells, "|".join(NAMES["bowler"]))
-    # Codes such as R1 and G1 look like headings, but a row with a score in it is data.
-    if not bowlers and any(holds_a_game(name, rules) and name[:1].isdigit() for name in names):
-        return 0
-    filled = [cell.strip() for cell in cells if cell.strip()]
-    has_figure = any(cell[0].isdigit() for cell in filled)
-    if many + single == 1 and has_figure and re.match(LABEL, filled[0]):
-        return 0
-    if bowlers and len(filled) > 1 and not any(holds_a_game(name, rules) for name in names):
-        return many + single + bowlers
-    return many + single + bowlers if many + single else 0
+    numbered = count_named(
+        names, "|".join([FRAME_BALL, NUMBERED_BALL, NUMBERED_FRAME, *NUMBERED_GAME])
+    )
+    single = count_named(names, "|".join([*GAME_NAMES, *TOTAL_NAMES, *ONE_BALL_NAMES]))
+    bowlers = count_named(names, "|".join(NAMES["bowler"])) if sum(map(bool, cells)) > 1 else 0
+    # A foul (F7), a round (R1) or a Total is spelt like a heading, but has games beside it.
+    data = sum(bool(marks_in(name, rules)) or holds_a_game(name, rules) for name in names)
+    known = numbered + single + bowlers
+    return (
+        0
+        if data >= known or (not bowlers and any(holds_a_game(n, rules) for n in names))
+        else known
+    )
 
 
 def holds_a_game(cell: str, rules: Rules) -> bool:
@@ -229,29 +221,15 @@ def marks_in_row(cells: Cells, rules: Rules) -> int:
     return amount
 
 
-def is_settings(cells: Cells) -> bool:
-    """Whether a row is words and their numbers in turn, as in: Handicap, 90%, of, 220."""
-    filled = [cell.strip() for cell in cells if cell.strip()]
-    words, numbers = filled[::2], filled[1::2]
-    are_settings = all(re.fullmatch(SETTING, word) for word in words)
-    return are_settings and len(words) == len(numbers) and all(n[0].isdigit() for n in numbers)
-
-
 def could_be_games(cells: Cells, below: Cells, rules: Rules) -> bool:
     """Whether a row has an absence, a dash or a number above each game of a row of data."""
     above = [cell for cell, game in zip(cells, below, strict=False) if holds_a_game(game, rules)]
     is_full = len(above) == sum(holds_a_game(game, rules) for game in below)
     are_totals = all(cell.strip() and not read_total(cell).flaw for cell in above)
-    return bool(above) and is_full and are_totals and not is_settings(cells)
+    return bool(above) and is_full and are_totals and not re.fullmatch(SETTING, cells[0])
 
 
 def ask_for(flags: str, names: Cells, rows: Sequence[Row]) -> str:
     """Advice that names no column, since a wrong guess would give wrong figures in silence."""
     columns = columns_with_examples(names, rows)
     return f"Say what the columns hold, with {flags}. A COLUMN is a heading or a number: {columns}"
-
-
-def ask_for_roles(rows: Sequence[Row]) -> str:
-    """Advice for a table that was not understood, from its headings and the rows under them."""
-    flags = f"--role bowler=COLUMN {GAME_FLAG}, or if each bowler has a column {BOWLER_GAME_FLAG}"
-    return ask_for(flags, rows[0].cells, rows[1:])

@@ -5,7 +5,7 @@ by the steps that follow it: who and when, then columns of balls, then columns o
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import groupby, pairwise, takewhile
 
@@ -19,14 +19,14 @@ from pinset.files.names import (
     key,
     listed,
     made_room,
-    named,
     numbered,
     own_places,
 )
 from pinset.files.roles import IGNORE, UNHEADED, Places, chosen_places, names_in
-from pinset.files.table import Row, Table, TableKind
+from pinset.files.table import Table, TableKind
+from pinset.files.tally import counted
 from pinset.options import GAME_LAYOUTS, Options
-from pinset.recognition.evidence import ENOUGH_ROWS, Evidence
+from pinset.recognition.evidence import Evidence, most
 from pinset.recognition.headerless import guessed_headings
 from pinset.recognition.headings import (
     ADDED,
@@ -35,7 +35,6 @@ from pinset.recognition.headings import (
     BOWLER_GAME_FLAG,
     ENTERING_AVERAGE,
     EXPECTED,
-    FIRST_NAMES,
     FRAME_BALL,
     GAME_FLAG,
     GAME_NAMES,
@@ -43,20 +42,17 @@ from pinset.recognition.headings import (
     HANDICAP_GAME,
     HANDICAP_SERIES,
     IN_TURNS,
-    LAST_NAMES,
-    LIKE_AN_AVERAGE,
     MERGED_NAMES,
     MORE_ADDED,
     NAMES,
-    NO_AVERAGE,
     NUMBERED_BALL,
     NUMBERED_FRAME,
     NUMBERED_GAME,
     ONE_COLUMN,
+    OTHER_FIGURES,
     ROLES,
     ROW_ROLES,
     RUNNING,
-    SCORE_FLAG,
     SCRATCH_SERIES,
     TEAM_NUMBERS,
     TOTAL_NAMES,
@@ -64,17 +60,13 @@ from pinset.recognition.headings import (
     Basis,
     GameReading,
     ask_for,
-    ask_for_roles,
     could_be_games,
     game_headings_in,
-    is_settings,
     marks_in_row,
-    number_in,
-    numbered_runs,
+    name_places,
     places_like,
     spelled_out,
 )
-from pinset.recognition.words import read_attendance, read_substitute
 
 TAKEN = "?taken"
 """Stands for the heading of a column that has its role, so that no pattern finds it again."""
@@ -133,9 +125,7 @@ def games_kind(options: Options) -> TableKind:
         header=partial(game_headings_in, rules=rules),
         data=partial(marks_in_row, rules=rules),
         resembles=partial(could_be_games, rules=rules),
-        is_title=is_settings,
         expected=EXPECTED,
-        advice=ask_for_roles,
         wanted=[*filter(None, [options.column]), *names_in(options.roles)],
         forced=bool(options.layout or options.roles),
         keeps_any_header=bool(options.roles),
@@ -158,11 +148,14 @@ def recognise_games(table: Table, options: Options) -> tuple[Table, GameReading]
     layout = layout_found(proposal, wanted)
     if layout is None:
         expected = f"{GAME_LAYOUTS[wanted]} (--layout {wanted})" if wanted else EXPECTED
-        advice = ask_for_roles([Row(0, 0, names), *table.sample])
-        raise InputError(f"found no games in these columns; expected {expected}. {advice}")
-    reading = reading_of(proposal, layout, options)
-    check_roles_are_used(reading, proposal.chosen, rules)
-    return table, reading
+        flags = (
+            f"--role bowler=COLUMN {GAME_FLAG}, or if each bowler has a column {BOWLER_GAME_FLAG}"
+        )
+        raise proposal.refusal(f"found no games in these columns; expected {expected}", flags)
+    drop_unused_roles(proposal, layout)
+    if doubt := next(unread_games(proposal), None):
+        raise InputError(doubt)
+    return table, reading_of(proposal, layout, options)
 
 
 def reading_of(proposal: Proposal, layout: str, options: Options) -> GameReading:
@@ -185,7 +178,6 @@ def reading_of(proposal: Proposal, layout: str, options: Options) -> GameReading
         mixes_totals=has_several or "game" in (options.roles or {}),
         slashes=evidence.has_slashes(places.get("frame", ())),
         bases=tuple(evidence.bases(place, places) or (Basis.SCRATCH,) for place in series),
-        maybe_averages=maybe_averages(proposal),
     )
 
 
@@ -225,20 +217,10 @@ def described(layout: str, proposal: Proposal, mostly_totals: bool) -> str:
 
 def users_choice(options: Options, names: Sequence[str]) -> Places:
     """The roles that `--role`, `--by` and `--column` give."""
-    chosen = chosen_places(options.roles, names, ROLES)
-
-    def short_for(role: str, flag: str, name: str) -> None:
-        places = (named(names, name),)
-        if chosen.setdefault(role, places) != places:
-            raise InputError(f"{flag} and --role {role}= name different columns; give only one")
-
-    if options.by:
-        short_for("bowler", "--by", options.by)
-    if options.column:
-        if options.layout not in (None, "game", "totals"):
-            layout = options.layout
-            raise InputError(f"--column goes with the layouts game and totals, not {layout}")
-        short_for("score" if options.layout == "totals" else "game", "--column", options.column)
+    if options.column and options.layout not in (None, "game", "totals"):
+        raise InputError(f"--column goes with the layouts game and totals, not {options.layout}")
+    column = "score" if options.layout == "totals" else "game"
+    chosen = chosen_places(options, names, ROLES, by="bowler", column=column)
     for role in ONE_COLUMN:
         if len(chosen.get(role, ())) > 1:
             raise InputError(f"the role {role} takes one column; for several games, use game")
@@ -247,35 +229,34 @@ def users_choice(options: Options, names: Sequence[str]) -> Places:
     return chosen
 
 
-def check_roles_are_used(reading: GameReading, chosen: Places, rules: Rules) -> None:
-    """A role that a layout ignored would let the user believe that its column was checked."""
-    layout, games = reading.layout, reading.places.get("game", ())
-    has_one_game = reading.games_a_row == 1 and not reading.mostly_totals
-    is_used = {
-        "score": has_one_game,
-        "running": has_one_game,
-        "series": bool(games),
-        "frame_number": layout in IN_TURNS,
-    }
+def drop_unused_roles(proposal: Proposal, layout: str) -> None:
+    """A role that the layout ignored would let the user believe that its column was checked."""
+    places, frames, games = proposal.places, proposal.rules.frames, proposal.places.get("game", ())
+    has_one_game = not games[1:] and not any(map(proposal.evidence.holds_totals, games))
+    unused = set() if has_one_game else {"score", "running"}
+    unused |= set() if games else {"series"}
+    unused |= set() if layout in IN_TURNS else {"frame_number"}
     if layout == "bowlers":
-        is_used = {role: role in (*ROW_ROLES, "bowler_game", IGNORE) for role in chosen}
-    for role in chosen:
-        if not is_used.get(role, True):
-            raise InputError(f"the role {role} has no use in the layout {reading.description}")
-    if len(reading.places.get("handicap_game", ())) not in (0, max(1, len(games))):
+        unused = places.keys() - {*ROW_ROLES, "bowler_game", IGNORE, UNHEADED}
+    for role in sorted(unused & places.keys()):
+        if role in proposal.chosen:
+            raise InputError(f"the role {role} has no use in the layout {layout}")
+        for place in places.pop(role):
+            proposal.names[place] = proposal.given[place]
+    if len(places.get("handicap_game", ())) not in (0, max(1, len(games))):
         raise InputError("the role handicap_game takes one column for each game")
-    running = len(chosen.get("running", ()))
-    if layout in IN_TURNS and running > 1:
-        raise InputError(f"the role running takes one column where there is {GAME_LAYOUTS[layout]}")
-    if layout not in IN_TURNS and running not in (0, rules.frames):
-        raise InputError(f"the role running takes {rules.frames} columns, one for each frame")
+    running = 1 if layout in IN_TURNS else frames
+    if len(places.get("running", ())) not in (0, running):
+        raise InputError(
+            f"the role running takes {counted(running, 'column')} in the layout {layout}"
+        )
 
 
 def headerless_names(evidence: Evidence, options: Options) -> list[str]:
     """The guess leaves alone the columns that the user has given a role by number."""
     roles, width = options.roles or {}, evidence.table.width
     by_number = {role: text for role, text in roles.items() if not names_in({role: text})}
-    chosen = chosen_places(by_number, [f"column_{n + 1}" for n in range(width)], ROLES)
+    chosen = users_choice(Options(roles=by_number), [f"column_{n + 1}" for n in range(width)])
     taken = {
         place: role if len(places) == 1 else f"{role}{number}"
         for role, places in chosen.items()
@@ -320,55 +301,36 @@ def check_tables_side_by_side(proposal: Proposal) -> None:
 
 def propose(proposal: Proposal, layout: str | None) -> None:
     """The first layout that fits is used."""
-    games_chosen = bool(GAME_ROLES & proposal.places.keys())
+    evidence, games_chosen = proposal.evidence, bool(GAME_ROLES & proposal.places.keys())
     if not games_chosen:
         check_tables_side_by_side(proposal)
     people_and_times(proposal)
     if "bowler_game" in proposal.places or layout == "bowlers":
-        propose_bowlers(proposal)
-        the_rest(proposal, games_chosen=games_chosen)
-        return
-    balls_in_columns(proposal, layout)
-    ball_in_each_row(proposal, layout)
-    if not proposal.has_balls():
-        propose_games(proposal, layout)
-    if len(proposal.places.get("game", ())) > 1:
-        recorded_series(proposal)
-        drop_the_nights_own_mean(proposal)
-    elif not is_in_turns(proposal, layout):
-        propose_score(proposal, layout)
-    if not games_chosen and not BALL_ROLES.keys() & proposal.places.keys():
-        check_games_left_out(proposal)
-    the_rest(proposal, games_chosen=games_chosen)
+        check_bowlers_columns(proposal)
+    else:
+        balls_in_columns(proposal, layout)
+        ball_in_each_row(proposal, layout)
+        if not proposal.has_balls():
+            games_in_cells(proposal, layout)
+        if len(proposal.places.get("game", ())) > 1:
+            recorded_series(proposal)
+            drop_the_nights_own_mean(proposal)
+        elif not is_in_turns(proposal, layout):
+            recorded_score(proposal)
+    proposal.give(
+        "game_number", [n for n in proposal.like("game") if evidence.holds(n, is_game_number)]
+    )
+    # What the first rows cannot show to be harmless is watched on every row.
+    unheaded = [] if games_chosen and not evidence.table.header else proposal.like(NO_HEADING)
+    unseen = [
+        n
+        for n in proposal.free()
+        if not evidence.cells(n) and n not in proposal.like(OTHER_FIGURES)
+    ]
+    proposal.give(UNHEADED, sorted({*unseen, *(n for n in unheaded if not evidence.counts(n))}))
 
 
-def propose_games(proposal: Proposal, layout: str | None) -> None:
-    """For a table whose cells hold whole games, as their balls or their totals."""
-    series = numbered_games(proposal)
-    series = series or games_under_one_heading(proposal)
-    has_score = "score" in proposal.places
-    has_total = has_score or proposal.first(TOTAL_NAMES) is not None
-    if layout in (None, "game"):
-        game_in_a_cell(proposal, alone=layout == "game" or not (has_total or series))
-    if layout in (None, "series") and not has_score:
-        proposal.give("game", series)
-        games_in_other_words(proposal)
-        games_in_a_sum(proposal)
-
-
-def propose_score(proposal: Proposal, layout: str | None) -> None:
-    """For a table with one game in each row."""
-    games = proposal.places.get("game", ())
-    is_total = bool(games) and proposal.evidence.holds_totals(games[0])
-    if is_total or not games:
-        game_beside_its_handicap(proposal)
-    if not is_total:
-        recorded_score(proposal)
-    if layout is None and not proposal.has_balls() and "score" in proposal.places:
-        late_games(proposal)
-
-
-def propose_bowlers(proposal: Proposal) -> None:
+def check_bowlers_columns(proposal: Proposal) -> None:
     """For a table with a column for each bowler, which only the user can say that it is."""
     header, games = proposal.evidence.table.header, proposal.places.get("bowler_game")
     if not games:
@@ -378,105 +340,64 @@ def propose_bowlers(proposal: Proposal) -> None:
     for place in games:
         if not header.cells[place].strip():
             raise InputError(f"column {place + 1} needs its bowler's name as a heading")
-    for role in proposal.places.keys() - {*ROW_ROLES, *proposal.chosen}:
-        del proposal.places[role]
+
+
+def unread_games(proposal: Proposal) -> Iterator[str]:
+    """Of the columns that are not read, but hold marks or likely totals."""
+    evidence, places = proposal.evidence, proposal.places
+    if not evidence.table.header or GAME_ROLES & proposal.chosen.keys():
+        return
+    games = places.get("game") or places.get("score", ())
+    has_balls = BALL_ROLES.keys() & places.keys()
+    beside_totals = not has_balls and not any(map(evidence.has_games, games))
+
+    def could_be_games(place: int) -> bool:
+        if evidence.holds_marks(place):
+            return not has_balls
+        heading = key(proposal.given[place])
+        if re.fullmatch(OTHER_FIGURES, heading) and heading not in (*GAME_NAMES, *TOTAL_NAMES):
+            return False
+        with_handicap = [*games, *places.get("handicap", ())]
+        if evidence.is_sum(place, games) or evidence.is_sum(place, with_handicap):
+            return False
+        return beside_totals and evidence.holds_totals(place) and not evidence.counts(place)
+
+    if found := list(filter(could_be_games, proposal.free())):
+        flags = f"{GAME_FLAG} for all the games, or --role ignore=COLUMN for what is none"
+        yield str(
+            proposal.refusal(f"{proposal.listed(found)} is not read, but could be games", flags)
+        )
 
 
 # Who and when, and what else a row says of its games.
 
 
 def people_and_times(proposal: Proposal) -> None:
-    if (last := proposal.first(LAST_NAMES)) is not None:
-        first = proposal.first(FIRST_NAMES)
-        if (
-            first is not None
-            and proposal.first(["bowler", "bowlername", "player", "playername"]) is None
-        ):
-            proposal.give("bowler", [first, last])
+    evidence = proposal.evidence
+    proposal.give("bowler", name_places(proposal.names))
     opponent = proposal.first(NAMES["opponent"])
-    if opponent is not None and proposal.evidence.holds_numbers(opponent):
+    if opponent is not None and evidence.holds_numbers(opponent):
         proposal.give("team", [proposal.first(TEAM_NUMBERS)])  # or no opponent would be a team
     for role, keys in NAMES.items():
-        place = proposal.first(keys)
-        if place is not None and suits(proposal, role, place):
-            proposal.give(role, [place])
+        if role != "position" or "team" in proposal.places:  # else it is where a bowler finished
+            proposal.give(role, [proposal.first(keys)])
     proposal.give("average", [*proposal.like(ENTERING_AVERAGE), *proposal.like(AVERAGE)][:1])
-    handicaps = proposal.like(f"[0-9_]*{HANDICAP}")
-    proposal.give("handicap", handicaps[:1])
-    proposal.give(
-        "date", [n for n in proposal.like(NO_HEADING) if proposal.evidence.holds(n, is_date)][:1]
-    )
-    if proposal.evidence.table.header and proposal.like(NO_HEADING)[:1] == [0]:
-        proposal.give("bowler", [0] if proposal.evidence.holds_text(0) else [])
-
-
-def suits(proposal: Proposal, role: str, place: int) -> bool:
-    """Whether a column's cells bear out its heading."""
-    evidence = proposal.evidence
-    cells = evidence.cells(place)
-    match role:
-        case "absent" | "present":
-            says = {read_attendance(cell, yes_is_absent=True) for cell in cells}
-            return says != {None} and (role == "absent" or bool(cells))
-        case "substitute":
-            return set(map(read_substitute, cells)) != {None}
-        case "position":  # with no teams, it is where a bowler finished
-            return "team" in proposal.places and not evidence.holds_text(place)
-        case "game_number":
-            return key(proposal.names[place]) != "gm" or not evidence.holds_totals(place)
-        case "frame_number":
-            return evidence.holds_numbers(place)
-    return True
+    proposal.give("handicap", proposal.like(f"[0-9_]*{HANDICAP}")[:1])
+    proposal.give("date", [n for n in proposal.like(NO_HEADING) if evidence.holds(n, is_date)][:1])
+    if evidence.table.header and proposal.like(NO_HEADING)[:1] == [0]:
+        proposal.give("bowler", [0] if evidence.holds_text(0) else [])
 
 
 def drop_the_nights_own_mean(proposal: Proposal) -> None:
     """A plain Avg that is the mean of its row's games is no entering average."""
-    if "average" not in proposal.places or "average" in proposal.chosen:
-        return
-    evidence, (place,) = proposal.evidence, proposal.places["average"]
-    is_plain = re.fullmatch(AVERAGE, key(proposal.given[place]))
-    if is_plain and evidence.is_mean(place, proposal.places["game"]):
-        del proposal.places["average"]
-        if len(evidence.cells(place)) < ENOUGH_ROWS:
+    for place in () if "average" in proposal.chosen else proposal.places.get("average", ()):
+        is_plain = re.fullmatch(AVERAGE, key(proposal.given[place]))
+        if is_plain and proposal.evidence.is_mean(place, proposal.places["game"]):
+            del proposal.places["average"]
             proposal.doubts.append(
                 f"{proposal.listed([place])} is the mean of its row's games, so it is not taken "
                 f"as an entering average; if it is one, add --role average={place + 1}"
             )
-
-
-def maybe_averages(proposal: Proposal) -> tuple[str, ...]:
-    """The columns left out that could hold an entering average, by heading or else by figures."""
-    evidence, found = proposal.evidence, []
-    roles = (proposal.places | proposal.chosen).items()
-    used = {place for role, places in roles if role != UNHEADED for place in places}
-    for place, heading in enumerate(proposal.given):
-        if place in used:
-            continue
-        if re.fullmatch(LIKE_AN_AVERAGE, key(heading)):
-            could_be = evidence.holds_averages(place) or not evidence.cells(place)
-        else:
-            is_unknown = not re.fullmatch(NO_AVERAGE, key(heading))
-            is_wanted = "average" not in proposal.places
-            could_be = is_unknown and is_wanted and evidence.holds_averages(place)
-        if could_be:
-            found.append(heading.strip() or f"column {place + 1}")
-    return tuple(found)
-
-
-def the_rest(proposal: Proposal, *, games_chosen: bool) -> None:
-    """A `Game` that only numbers the games, and the columns that nothing explains."""
-    evidence = proposal.evidence
-    proposal.give(
-        "game_number", [n for n in proposal.like("game") if evidence.holds(n, is_game_number)]
-    )
-    is_settled = games_chosen and not evidence.table.header
-    unheaded = [
-        place
-        for place in proposal.like(NO_HEADING)
-        if not (evidence.cells(place) and (is_settled or evidence.is_counter(place)))
-    ]
-    proposal.give(UNHEADED, unheaded)
-    proposal.places.pop(IGNORE, None)
 
 
 def is_game_number(cell: str) -> bool:
@@ -500,10 +421,7 @@ def balls_in_columns(proposal: Proposal, layout: str | None) -> None:
             continue
         is_allowed = layout in (None, BALL_ROLES[role], "frame-rows")
         if len(places) > 1 and is_allowed and not proposal.has_balls():
-            are_games = (
-                all(map(proposal.evidence.holds_large_totals, places.values())) and not layout
-            )
-            proposal.give("game" if are_games else role, places.values())
+            proposal.give(role, places.values())
 
 
 def ball_in_each_row(proposal: Proposal, layout: str | None) -> None:
@@ -530,35 +448,6 @@ def is_in_turns(proposal: Proposal, layout: str | None) -> bool:
         return layout in (None, *IN_TURNS) and bool(balls or frames)
     is_long = "frame_number" in places or len(proposal.evidence.rows) >= rules.frames
     return is_long and 0 < balls <= max(ball_slots(rules)) < rules.frames
-
-
-def game_in_a_cell(proposal: Proposal, alone: bool) -> None:
-    """`alone` if nothing else could be read."""
-    evidence, named = proposal.evidence, proposal.like("|".join(GAME_NAMES))
-    numbers = [n for n in named if evidence.holds(n, is_game_number)]
-    others = [place for place in named if place not in numbers]
-    games = [n for n in others if any(marks_in(c, proposal.rules) for c in evidence.cells(n))]
-    if len(games) > 1 and len({key(proposal.names[place]) for place in games}) > 1:
-        both = proposal.listed(games)
-        raise proposal.refusal(f"more than one column holds games ({both})", GAME_FLAG)
-    if "score" in proposal.chosen:  # the user has said where the totals are
-        games = [place for place in games if not evidence.holds_totals(place)]
-    if games:
-        proposal.give("game", games)
-    elif alone:
-        # Bad games are reported as such, but a column that counts 1, 2 … is not of games.
-        counting = [n for n in numbers if {"1", "2"} <= set(map(key, evidence.cells(n)))]
-        uncounted = [place for place in others + numbers if place not in counting]
-        totals = [place for place in uncounted if evidence.holds_totals(place)]
-        proposal.give(
-            "game", [n for n in totals if key(proposal.names[n]) == "game"] or uncounted[:1]
-        )
-
-
-def late_games(proposal: Proposal) -> None:
-    """A column for balls may be blank in all the first rows."""
-    named = proposal.like("|".join(GAME_NAMES))
-    proposal.give("game", [place for place in named if not proposal.evidence.cells(place)][:1])
 
 
 def check_sequence(names: Sequence[str], numbers: Sequence[int], what: str) -> None:
@@ -588,146 +477,80 @@ def frame_sizes(proposal: Proposal) -> tuple[int, ...]:
     return tuple([slots[-1]] * rules.frames if is_even else slots)
 
 
-# Columns of totals: of games, of a series, and with a handicap.
+# Columns with a whole game in a cell, and the totals that are recorded beside games.
 
 
-def numbered_games(proposal: Proposal) -> list[int]:
-    """Such as Game 1 and Game 2. A lone Game 1 beside a score may number the games instead."""
-    has_total = proposal.first(TOTAL_NAMES) is not None
+def games_in_cells(proposal: Proposal, layout: str | None) -> None:
+    """Game may head a game's balls, its total or its number, and only the cells tell which."""
+    evidence, named = proposal.evidence, proposal.like("|".join(GAME_NAMES))
+    series = [] if "score" in proposal.places else series_of_games(proposal)
+    if layout in (None, "game"):
+        words = [n for n in named if not evidence.holds(n, is_game_number)]
+        marks = [n for n in words if any(marks_in(c, proposal.rules) for c in evidence.cells(n))]
+        proposal.give("game", [n for n in marks if proposal.names[n] == proposal.names[marks[0]]])
+    if layout in (None, "series"):
+        proposal.give("game", series)
+    if layout in (None, "game") and "score" not in proposal.places:
+        totals = [n for n in proposal.like("game") if evidence.holds_totals(n)]
+        proposal.give("game", [n for n in totals if not evidence.counts(n)][:1])
+        # Bad games are reported as such, and a column for balls may be blank in all the first rows.
+        is_alone = layout or proposal.first(TOTAL_NAMES) is None
+        counting = [n for n in named if {"1", "2"} <= set(map(key, evidence.cells(n)))]
+        others = [n for n in named if n not in counting and (is_alone or not evidence.cells(n))]
+        proposal.give("game", others[:1])
+
+
+def series_of_games(proposal: Proposal) -> list[int]:
+    """Such as Game 1 and Game 2; a heading that is repeated; or Scores, merged across its games."""
+    keys, width = [key(name) for name in proposal.names], proposal.evidence.table.headed_width
     for pattern in NUMBERED_GAME:
         try:
             places = list(numbered(proposal.names, pattern).values())
-        except InputError:
-            twins = proposal.listed(proposal.like(pattern))
-            raise proposal.refusal(f"two columns mean the same game ({twins})", GAME_FLAG) from None
-        if places and (places[1:] or not has_total or proposal.evidence.holds_totals(places[0])):
+        except InputError as twins:
+            raise proposal.refusal(str(twins), GAME_FLAG) from None
+        # A lone Game 1 beside a score may number the games instead.
+        if places[1:] or (places and proposal.first(TOTAL_NAMES) is None):
             return places
-    return []
-
-
-def games_under_one_heading(proposal: Proposal) -> list[int]:
-    """A heading that is repeated, or merged across its games."""
-    evidence = proposal.evidence
+        if places and proposal.evidence.holds_totals(places[0]):
+            return places
     for name in [*MERGED_NAMES, "game", *TOTAL_NAMES]:
-        first = proposal.first([name])
-        if first is None or not evidence.holds_totals(first):
-            continue
-        rest = [place for place in continuation(proposal, first) if not evidence.holds_text(place)]
-        games = [first, *rest]
-        if len(rest) > 1 and evidence.is_sum(games[-1], games[:-1]):
-            games.pop()
-        is_merged = name in MERGED_NAMES or len(rest) > 1
-        if rest and (is_merged or proposal.names[rest[0]].strip()):
-            return games
+        if name in keys:
+            covered = {name, ""} if name in MERGED_NAMES else {name}
+            games = [*takewhile(lambda n: keys[n] in covered, range(keys.index(name), width))]  # noqa: B023
+            if games[1:]:
+                return (
+                    games[:-1]
+                    if games[2:] and proposal.evidence.is_sum(games[-1], games[:-1])
+                    else games
+                )
     return []
-
-
-def continuation(proposal: Proposal, first: int) -> list[int]:
-    """The columns straight after this one whose headings are blank, or the same as its own."""
-    keys = [key(name) for name in proposal.names]
-    after = range(first + 1, proposal.evidence.table.headed_width)
-    return list(takewhile(lambda place: keys[place] in ("", keys[first]), after))
-
-
-def games_in_other_words(proposal: Proposal) -> None:
-    """Totals under Spiel 1, Spiel 2 … are games if a column adds them up, and else a doubt."""
-    evidence = proposal.evidence
-    sums = proposal.like("|".join([SCRATCH_SERIES, *TOTAL_NAMES]))
-    for run in numbered_runs(proposal.names):
-        if proposal.has_balls() or not all(map(evidence.holds_large_totals, run)):
-            continue
-        as_games = proposal.places | {"game": tuple(run)}
-        if any(evidence.is_series(total, as_games) for total in sums):
-            proposal.give("game", run)
-        elif sums and len(run) != proposal.rules.frames:  # that many are running totals
-            raise proposal.refusal(
-                f"{proposal.listed(run)} could be games, but {proposal.listed(sums[:1])} is not "
-                "their sum",
-                f"{GAME_FLAG}, or if a row is one game {SCORE_FLAG}",
-            )
-
-
-def games_in_a_sum(proposal: Proposal) -> None:
-    """Arithmetic shows which columns are games, whatever their headings."""
-    sums = [*proposal.places.get("series", ()), *proposal.like(SCRATCH_SERIES)]
-    for total in [*sums, proposal.first(TOTAL_NAMES)]:
-        if total is None or proposal.has_balls():
-            continue
-        parts = proposal.evidence.parts_of(total, proposal.free())
-        scores = [n for n in parts if key(proposal.names[n]) in ("game", *TOTAL_NAMES)]
-        if len(parts) == 2 and len(scores) == 1:  # the other is a handicap by another name
-            proposal.give("handicap", [place for place in parts if place not in scores])
-        elif parts:
-            proposal.give("game", parts)
-            proposal.give("series", [total])
-
-
-def game_beside_its_handicap(proposal: Proposal) -> None:
-    """A column that is another and the handicap is not the game; that other is."""
-    handicap = proposal.places.get("handicap", ())
-    columns = [n for n in proposal.free() if handicap and proposal.evidence.holds_totals(n)]
-    likely = proposal.like("|".join(["game", *TOTAL_NAMES]))
-    for game in [*proposal.places.get("score", ()), *proposal.places.get("game", ()), *columns]:
-        for total in columns:
-            is_likely = game not in columns or game in likely or total in likely
-            if is_likely and total != game and proposal.evidence.is_sum(total, [game, *handicap]):
-                proposal.give("handicap_game", [total])
-                proposal.give("score", [game] if game in columns else [])
-                return
 
 
 def recorded_score(proposal: Proposal) -> None:
-    if not proposal.has_balls() and "score" not in proposal.places:
-        check_rival_scores(proposal)
     proposal.give("score", [proposal.first(TOTAL_NAMES)])
     running = numbered(proposal.names, RUNNING).values()
     proposal.give("running", running if len(running) == proposal.rules.frames else [])
 
 
-def check_rival_scores(proposal: Proposal) -> None:
-    evidence = proposal.evidence
-    total, game = proposal.first(TOTAL_NAMES), proposal.first(["game"])
-    if total is None or game is None or evidence.is_sum(total, [game]):
-        return
-    if evidence.holds_totals(game) and not evidence.counts(game):
-        both = proposal.listed([game, total])
-        raise proposal.refusal(f"two columns could hold the score ({both}), and differ", SCORE_FLAG)
-
-
 def recorded_series(proposal: Proposal) -> None:
-    evidence, games = proposal.evidence, proposal.places["game"]
+    evidence, places, games = proposal.evidence, proposal.places, proposal.places["game"]
     columns = list(numbered(proposal.names, HANDICAP_GAME).values())
-    if len(columns) == len(games):
-        rows = evidence.numbers(columns[0], games[0])
-        are_games = not rows or 2 * sum(more >= game for more, game in rows) > len(rows)
-        proposal.give("handicap_game", columns if are_games else [])
-    named = proposal.like("|".join([SCRATCH_SERIES, *TOTAL_NAMES]))
-    others = [*proposal.like(HANDICAP_SERIES), *proposal.like(NO_HEADING)]
-    sums = [n for n in named if not evidence.holds_text(n) and evidence.bases(n, proposal.places)]
-    for place in others:
-        bases = evidence.bases(place, proposal.places)
-        if any(any(evidence.fits(place, basis, proposal.places)) for basis in bases):
+    # Such columns may also hold each game's handicap alone.
+    if len(columns) == len(games) and not most(
+        a < b for a, b in evidence.numbers(columns[0], games[0])
+    ):
+        proposal.give("handicap_game", columns)
+    sums = proposal.like("|".join([SCRATCH_SERIES, *TOTAL_NAMES]))
+    if {"handicap", "handicap_game"} & places.keys():
+        sums += proposal.like(HANDICAP_SERIES)
+    for place in proposal.like(NO_HEADING):
+        if any(
+            most(evidence.fits(place, basis, places)) for basis in evidence.bases(place, places)
+        ):
             sums.append(place)
-    if named and not sums and "series" not in proposal.places:
-        proposal.doubts.append(
-            f"{proposal.listed(named[:1])} is not the sum of the games on most rows, so it "
-            f"is not checked; --role series={named[0] + 1} would check it"
+    if "series" not in places and (odd := [n for n in sums if not evidence.bases(n, places)]):
+        raise proposal.refusal(
+            f"{proposal.listed(odd)} is not the sum of the games on most rows",
+            f"{GAME_FLAG} if a game is missing, or --role ignore=COLUMN if it is no series",
         )
     proposal.give("series", sums)
-
-
-def check_games_left_out(proposal: Proposal) -> None:
-    """A column of totals is not the user's own if its heading is a game's, repeated or misspelt."""
-    games = proposal.places.get("game") or proposal.places.get("score", ())
-    taken = {key(proposal.given[place]) for place in games} - {""}
-    numbers = {number_in(name) for name in taken}
-    missing = set(range(1, len(games) + 2)) - numbers if None not in numbers else set()
-    left_out = []
-    for place in proposal.free():
-        name, is_beside = key(proposal.given[place]), place - 1 in games or place + 1 in games
-        is_like_a_game = name in taken or (is_beside and number_in(name) in missing)
-        if is_like_a_game and proposal.evidence.holds_large_totals(place):
-            left_out.append(place)
-    if left_out and not any(proposal.evidence.is_sum(left_out[0], [game]) for game in games):
-        column = f"column {left_out[0] + 1} ({proposal.listed(left_out[:1])})"
-        raise proposal.refusal(f"{column} could hold games too", GAME_FLAG)
