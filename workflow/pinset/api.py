@@ -22,9 +22,9 @@ from pinset.cards.words import is_set as is_set
 from pinset.counting.questions import Listing, question_of
 from pinset.files.atomic import Pathlike
 from pinset.files.errors import InputError, past_limit
+from pinset.files.ledger import Ledger
 from pinset.files.opening import WORKBOOKS, Source
 from pinset.files.output import InMemory
-from pinset.files.tally import Tally
 from pinset.options import KEYWORD, SWITCH, TEXT, WHOLE, declared, options_for
 
 if TYPE_CHECKING:
@@ -88,11 +88,11 @@ def from_pandas(frame: Any) -> pl.DataFrame:
     return pl.DataFrame(columns)
 
 
-def warn_of(*tallies: Tally, rows_show_problems: bool = False) -> None:
+def warn_of(*ledgers: Ledger, rows_show_problems: bool = False) -> None:
     """A program has no standard error to read, so what its result does not show is a warning."""
-    for tally in tallies:
-        if tally.doubts or (tally.problems and not rows_show_problems):
-            warnings.warn(str(tally), stacklevel=3)
+    for ledger in ledgers:
+        if ledger.remarks or (ledger.problems and not rows_show_problems):
+            warnings.warn(str(ledger), stacklevel=3)
 
 
 @with_keywords_of("score")
@@ -128,7 +128,7 @@ def bowlers_table(
     if not sources:
         raise InputError("the list of tables is empty")
     figures, forecaster = write_bowlers(sources, chosen, [])
-    warn_of(*forecaster.history.tallies)
+    warn_of(*forecaster.history.ledgers)
     return figures
 
 
@@ -149,7 +149,7 @@ def odds(
     bowler, opponent = (n if n is None else TEXT.checked("a bowler", n) for n in (bowler, opponent))
     history = read_history([source_of(table)], chosen)
     answer = odds_of(history, bowler, opponent, chosen)
-    warn_of(*history.tallies)
+    warn_of(*history.ledgers)
     return asdict(answer)
 
 
@@ -169,8 +169,8 @@ def league_tables(
     tables = {"schedule": schedule, "roster": options.pop("roster", None)}
     sources = {name: source_of(given) for name, given in tables.items() if given is not None}
     chosen = options_for("league", KEYWORD, sources | options)
-    league, tally = read_league(source_of(table), chosen)
-    warn_of(tally)
+    league, ledger = read_league(source_of(table), chosen)
+    warn_of(ledger)
     return tables_of(league, offered(league))
 
 

@@ -12,7 +12,7 @@ import sys
 from argparse import ArgumentParser as Parser
 from argparse import Namespace
 from collections.abc import Callable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, TextIO
 
@@ -22,8 +22,8 @@ from pinset.options import FLAG, SWITCH, WHOLE, Declared, Options, declared, opt
 if TYPE_CHECKING:
     import polars as pl
 
+    from pinset.files.ledger import Ledger
     from pinset.files.output import Destination
-    from pinset.files.tally import Tally
 
 UNUSABLE = 2
 STATUSES = (
@@ -77,12 +77,12 @@ def destination(options: Options) -> "Destination":
     return Destination(options.output, options.escape)
 
 
-def told(*tallies: "Tally") -> int:
-    """Tell how each file went, and give the exit status."""
+def told(*ledgers: "Ledger", note: str = "") -> int:
+    """Tell how each file went, after any note on the result, and give the exit status."""
     sys.stdout.flush()
-    for tally in tallies:
-        print(tally, file=sys.stderr)
-    return int(any(tally.problems for tally in tallies))
+    for words in filter(None, [printable(note), *ledgers]):
+        print(words, file=sys.stderr)
+    return int(any(ledger.problems for ledger in ledgers))
 
 
 def run_score(arguments: Namespace, options: Options) -> int:
@@ -107,6 +107,7 @@ def run_inspect(arguments: Namespace, options: Options) -> int:
     from pinset.games.scoring import open_games
 
     destination(options).check([arguments.file])
+    options = replace(options, inspects=True)
     reading: Reading
     if options.cards:
         with open_cards(arguments.file, options) as (table, reading):
@@ -170,12 +171,12 @@ def run_ways(arguments: Namespace, options: Options) -> int:
 
 
 def run_bowlers(arguments: Namespace, options: Options) -> int:
-    from pinset.bowlers.figures import write_bowlers
+    from pinset.bowlers.figures import rough_forecasts, write_bowlers
     from pinset.files.output import Destination
 
     forecast = None if options.forecast is None else Destination(options.forecast, options.escape)
-    _, forecaster = write_bowlers(arguments.files, options, [destination(options)], forecast)
-    return told(*forecaster.history.tallies)
+    table, forecaster = write_bowlers(arguments.files, options, [destination(options)], forecast)
+    return told(*forecaster.history.ledgers, note=rough_forecasts(table))
 
 
 def run_odds(arguments: Namespace, options: Options) -> int:
@@ -185,7 +186,7 @@ def run_odds(arguments: Namespace, options: Options) -> int:
     history = read_history([arguments.file], options)
     answer = odds_of(history, arguments.bowler, arguments.opponent, options)
     print(json.dumps(asdict(answer), indent=2) if options.json else in_words(answer, options.rules))
-    return told(*history.tallies)
+    return told(*history.ledgers)
 
 
 def run_start(arguments: Namespace, options: Options) -> int:
@@ -198,7 +199,8 @@ def run_start(arguments: Namespace, options: Options) -> int:
 def run_league(arguments: Namespace, options: Options) -> int:
     from pinset.leagues.tables import post
 
-    return told(post(arguments.file, options, options.table, destination(options)))
+    ledger, note = post(arguments.file, options, options.table, destination(options))
+    return told(ledger, note=note)
 
 
 def run_report(arguments: Namespace, options: Options) -> int:

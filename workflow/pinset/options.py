@@ -512,6 +512,8 @@ class Options:
 
     stated: frozenset[str] = field(default=frozenset(), compare=False)
     """The fields that the user really gave."""
+    inspects: bool = False
+    """What would stop a run is only to be shown."""
 
     @property
     def vacancy_score(self) -> int | None:
@@ -566,7 +568,7 @@ def declared(command: str | None = None, way: str | None = None) -> list[Declare
     """The options that a command takes by this way in; without either, all of them."""
     found = []
     for each in fields(Options):
-        if each.name == "stated":
+        if each.name in ("stated", "inspects"):
             continue
         option: Option = get_args(each.type)[1]
         if command in (None, *option.commands) and way in (None, *option.ways):

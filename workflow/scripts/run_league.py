@@ -14,11 +14,11 @@ with logged(job.log[0]) as log:
     tables = {"schedule": job.input.schedule or None, "roster": job.input.roster or None}
     options = job_options("league", job.params.options, **tables)
     outputs = {Path(path).stem: Destination(path, options.escape) for path in job.output.tables}
-    league, tally = read_league(job.input.file, options)
+    league, ledger = read_league(job.input.file, options)
     post_all(league, outputs, job.output.workbook)
     write_section(
         league_section(league.book.options.title or job.wildcards.name, league), job.output.section
     )
-    files = checked_files(league, tally)
+    files = checked_files(league, ledger)
     store_checks([Check("leagues", job.wildcards.name, *file) for file in files], job.output.check)
-    log(tally)
+    log(ledger)

@@ -8,9 +8,9 @@ from pinset.pipeline.job import logged
 
 with logged(job.log[0]) as log:
     options, made = job_options("score", job.params.options), job.output
-    tally = score_file(job.input.file, Destination(made.scored, options.escape), options)
-    store_checks([check_of_games(job.wildcards.name, tally, made.scored)], made.check)
-    log(tally)
+    ledger = score_file(job.input.file, Destination(made.scored, options.escape), options)
+    store_checks([check_of_games(job.wildcards.name, ledger, made.scored)], made.check)
+    log(ledger)
     if "games" in made.keys():  # noqa: SIM118, as `in` would look among the paths
         from pinset.pipeline.gathering import store_games
 

@@ -19,4 +19,4 @@ with logged(job.log[0]) as log:
         read=gather_history if job.input.stored else read_history,
     )
     write_section(bowlers_section(job.wildcards.name, figures, forecaster), made.section)
-    log(*forecaster.history.tallies)
+    log(*forecaster.history.ledgers)

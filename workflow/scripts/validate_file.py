@@ -10,7 +10,7 @@ from pinset.pipeline.job import logged
 with logged(job.log[0]) as log:
     options, made = job_options("sets", job.params.options), job.output
     destination, review = Destination(made.judged, options.escape), Review()
-    tally = validate_file(job.input.file, destination, options, review.add)
-    check = check_of("triples", job.wildcards.name, tally)
+    ledger = validate_file(job.input.file, destination, options, review.add)
+    check = check_of("triples", job.wildcards.name, ledger)
     store_checks([check._replace(triples=review.as_data())], made.check)
-    log(tally)
+    log(ledger)

@@ -11,9 +11,9 @@ from pinset.bowlers.handicaps import average_of, handicap_of
 from pinset.bowlers.history import History, read_history
 from pinset.bowlers.model import trends
 from pinset.counting.chances import PERCENTS, Floats, mean_score, score_ranges
+from pinset.files.ledger import counted, progress
 from pinset.files.opening import Source
 from pinset.files.output import Destination, Write, check_all, table_writer
-from pinset.files.tally import counted, progress
 from pinset.options import Formula, Options
 
 RANGE = [f"p{percent}" for percent in PERCENTS]
@@ -151,9 +151,10 @@ def write_bowlers(
             writer(scores, rows.columns)(rows)
         for output in tables:
             writer(output, table.columns)(table)
-    if few := len(table.filter(pl.col("games").is_between(1, FEW_GAMES - 1))):
-        note = (
-            f"the forecast is rough for {counted(few, 'bowler')} with few games (under {FEW_GAMES})"
-        )
-        history.tallies[-1].notes.append(note)
     return table, forecaster
+
+
+def rough_forecasts(table: pl.DataFrame) -> str:
+    few = len(table.filter(pl.col("games").is_between(1, FEW_GAMES - 1)))
+    note = f"the forecast is rough for {counted(few, 'bowler')} with few games (under {FEW_GAMES})"
+    return note if few else ""

@@ -16,9 +16,9 @@ from pinset.bowling.rules import Rules
 from pinset.bowling.shots import count_shots, shot_kinds
 from pinset.files.cells import replace_where
 from pinset.files.errors import InputError, past_limit
+from pinset.files.ledger import Ledger, counted
 from pinset.files.names import keys_of, listed, name_key, tidy_name
 from pinset.files.opening import Source
-from pinset.files.tally import Tally, counted
 from pinset.games.schema import FINISHED, is_blank, problems
 from pinset.games.scoring import GameFile, open_games
 from pinset.options import Options
@@ -80,7 +80,7 @@ class History:
     left_out: pl.DataFrame
     """Rows with a game that does not count, as `LEFT_OUT`: the first that need mending, and the
     first of the others, so that no number of absences hides a slip."""
-    tallies: list[Tally]
+    ledgers: list[Ledger]
     assumptions: list[str]
     """What the order of the games rests on, where the files do not state it."""
 
@@ -118,9 +118,9 @@ def read_history(sources: Sequence[Source], options: Options) -> History:
 
 
 def tell_assumptions(history: History) -> None:
-    """The tally's own last words are enough for a file that says nothing of time."""
+    """The ledger's own last words are enough for a file that says nothing of time."""
     told = [assumption for assumption in history.assumptions if assumption != NO_TIMES]
-    history.tallies[-1].doubts = [*history.tallies[-1].doubts, *told]
+    history.ledgers[-1].assumed = [*history.ledgers[-1].assumed, *told]
 
 
 def read_sheets(sources: Sequence[Source], options: Options) -> list[Sheet]:
@@ -184,7 +184,7 @@ class Bowlers:
         return cells.replace_strict(written, known, default=None, return_dtype=pl.UInt32)
 
     def in_games(self, games: pl.DataFrame) -> pl.DataFrame:
-        """The games with each `bowler` as a number, and with their `kind` for the tally.
+        """The games with each `bowler` as a number, and with their `kind` for the ledger.
 
         A label or a placeholder is no bowler. A league marks the games that it has `refused`,
         of which some are only bowled `ahead`. An absence from a week to come is a blank.
@@ -239,7 +239,7 @@ class Gathered(NamedTuple):
 
     games: pl.DataFrame
     whens: Whens
-    tally: Tally
+    ledger: Ledger
     numbers_games: bool
 
     def order_in_words(self, by: str | None) -> str:
@@ -262,11 +262,11 @@ class Register:
     def read(self, source: Source, options: Options) -> None:
         with open_games(source, options) as file:
             self.enter(file, named_games(file, options.name))
-        if left_out := games_left_out(file.tally.kinds):
-            file.tally.notes.append(f"left out {left_out}")
+        if left_out := games_left_out(file.ledger.kinds):
+            file.ledger.notes.append(f"left out {left_out}")
 
     def enter(self, file: GameFile, parts: Iterable[pl.DataFrame]) -> None:
-        """Take a file's games, and count them in its tally."""
+        """Take a file's games, and count them in its ledger."""
         kept, whens, zeros = [], Whens(), 0
         has_times = bool({"week", "date"} & file.reading.places.keys())
         for_order = ["line", *({"game_number"} & file.reading.places.keys())] if has_times else []
@@ -286,13 +286,13 @@ class Register:
                 games = games.with_columns(night="line")
             kept.append(self.kept(games, for_order))
         if zeros:
-            file.tally.notes.append(
+            file.ledger.notes.append(
                 f"counted {counted(zeros, 'total')} of 0; "
                 "for an absence, leave a blank or write abs"
             )
         games = pl.concat(map(self.slimmed, kept))
         numbers_games = file.reading.layout == "series" or "game_number" in file.reading.places
-        self.files.append(Gathered(games, whens, file.tally, numbers_games))
+        self.files.append(Gathered(games, whens, file.ledger, numbers_games))
 
     def add_shots(self, shots: pl.DataFrame) -> None:
         self.shots.append(shots)
@@ -333,7 +333,7 @@ class Register:
             first_night += games.select(night.max().fill_null(0)).item() + 1
             assumptions += assumed
             for gathered in group:
-                gathered.tally.layout += f"; {gathered.order_in_words(by)}"
+                gathered.ledger.layout += f"; {gathered.order_in_words(by)}"
         assumptions = list(dict.fromkeys(assumptions))
         shots = summed(self.shots).sort("bowler", "shot")
         return History(
@@ -345,7 +345,7 @@ class Register:
                 self.left_out.filter(is_wanted).head(MOST_LEFT_OUT)
                 for is_wanted in (needs_mending, ~needs_mending)
             ),
-            tallies=[gathered.tally for gathered in files],
+            ledgers=[gathered.ledger for gathered in files],
             assumptions=assumptions,
         )
 

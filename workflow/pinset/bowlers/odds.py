@@ -15,8 +15,8 @@ from pinset.bowling.rules import Rules, best_finish, start, top_score
 from pinset.bowling.scoring import balls_of, standing_after
 from pinset.counting.chances import Floats, final_scores, mean_score, score_ranges, strikes
 from pinset.files.errors import InputError, printable
+from pinset.files.ledger import counted
 from pinset.files.names import listed
-from pinset.files.tally import counted
 from pinset.options import Formula, Options
 
 POINTS = 0.05

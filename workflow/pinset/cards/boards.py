@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 from pinset.cards.deck import DECK, third_cards
 from pinset.cards.judge import ONE_OF_EACH, HandQuestion, Hands, judge_file, repeat_text
 from pinset.cards.recognise import BOARDS
+from pinset.files.ledger import Ledger
 from pinset.files.opening import Source
 from pinset.files.output import Destination
-from pinset.files.tally import Tally
 from pinset.options import Options
 
 FAULTY = "faulty"
@@ -69,6 +69,6 @@ def judge_boards(hands: Hands) -> pl.DataFrame:
     return answers.with_columns(problem=problem, kind=kind)
 
 
-def solve_file(source: Source, destination: Destination, options: Options) -> Tally:
+def solve_file(source: Source, destination: Destination, options: Options) -> Ledger:
     question = HandQuestion(wanted=BOARDS, judge=judge_boards, faulty=FAULTY, most=DECK + 1)
     return judge_file(source, destination, options, question)

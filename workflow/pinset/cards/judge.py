@@ -47,12 +47,12 @@ from pinset.files.cells import (
     replace_where,
 )
 from pinset.files.errors import InputError, past_limit
+from pinset.files.ledger import Ledger
 from pinset.files.names import made_room, name_keys
 from pinset.files.opening import Source
 from pinset.files.output import Destination, table_writer
-from pinset.files.roles import UNHEADED
+from pinset.files.roles import UNHEADED, ledger_of
 from pinset.files.table import Chunk, Numbering, Table, map_in_order, problem_text
-from pinset.files.tally import Tally
 from pinset.options import Options
 
 ONE_OF_EACH = ", but a deck has one of each"
@@ -132,7 +132,7 @@ class HandQuestion:
 
     wanted: Wanted
     judge: Callable[[Hands], pl.DataFrame]
-    """The added columns, and `kind` for the tally."""
+    """The added columns, and `kind` for the ledger."""
     faulty: str
     """The `kind` of a hand that gets no answer."""
     most: int
@@ -425,19 +425,18 @@ def judge_file(
     options: Options,
     question: HandQuestion,
     listener: Listener | None = None,
-) -> Tally:
+) -> Ledger:
     """Write the file's rows, each with the verdict on its hand."""
     destination.check([source])
     wanted = question.wanted
     with open_cards(source, options, wanted) as (table, reading):
-        tally = Tally(table.source, reading.description, table.passed_over)
-        tally.doubts = reading.doubts
+        ledger = ledger_of(table, reading)
         if (
             wanted.size
             and reading.layout == "rows"
             and not (options.layout or reading.columns(GROUP))
         ):
-            tally.notes += parted_triples(table)
+            ledger.assume(*parted_triples(table))
         # The output has no blank lines, so a column must say what they said.
         is_numbered = options.layout == reading.layout == "blocks"
         numbers = {GROUP: pl.col("hand") + 1} if is_numbered else {}
@@ -466,10 +465,11 @@ def judge_file(
                 )
             for write, problems, rows in parts:
                 write()
-                tally.add(rows["kind"], problems)
+                ledger.add(rows["kind"], problems)
                 if listener:
                     listener(as_written(rows, reading, wanted, numbering))
-    return tally
+    ledger.rows, ledger.faulty_rows = ledger.kinds.total(), ledger.problems
+    return ledger
 
 
 # Whether three cards are a set, and if not, why.
@@ -563,7 +563,7 @@ def judge_triples(hands: Hands, one_deck: bool) -> pl.DataFrame:
 
 def validate_file(
     source: Source, destination: Destination, options: Options, listener: Listener | None = None
-) -> Tally:
+) -> Ledger:
     judge = partial(judge_triples, one_deck=options.one_deck)
     question = HandQuestion(wanted=TRIPLES, judge=judge, faulty=UNREADABLE, most=SET_SIZE)
     return judge_file(source, destination, options, question, listener)

@@ -13,13 +13,13 @@ from pinset.cards.words import (
     MEANINGS,
     could_be_card,
     could_be_row,
-    could_be_words,
     is_code,
     row_data,
     singular,
     words_in,
 )
 from pinset.files.errors import InputError
+from pinset.files.ledger import counted
 from pinset.files.names import (
     KEPT,
     NO_HEADING,
@@ -42,7 +42,6 @@ from pinset.files.roles import (
     names_in,
 )
 from pinset.files.table import LIKELY_DATA, Cells, Row, Table, TableKind
-from pinset.files.tally import counted
 from pinset.options import CARD_LAYOUTS, Options
 
 
@@ -124,7 +123,7 @@ class CardReading(Reading):
 N = "[0-9]{1,2}"
 NUMBERED_CARD = f"(?:card|c){N}"
 ONE_CARD = ["card", "cards", "code"]
-ANSWER_NAMES = ["answer", "claim", "myanswer", "youranswer", "studentanswer"]
+ANSWER_NAMES = ["answer", "answers", "claim", "myanswer", "youranswer", "studentanswer"]
 GROUP_ENDINGS = ["", "id", "no", "num", "number"]
 
 
@@ -335,8 +334,12 @@ def unexplained(table: Table, names: Cells, places: Places) -> list[int]:
 def unread_cards(table: Table, names: Cells, places: Places) -> Iterator[str]:
     """Four digits are a card only beside codes: elsewhere 2021 is a year."""
     in_code = any(mostly(is_code, table.column(place)) for place in places.get(CARD, ()))
+
+    def is_card(cell: str) -> bool:
+        return (in_code or not is_code(cell)) and row_data([cell]) >= LIKELY_DATA
+
     for place in unexplained(table, names, places):
-        if mostly(could_be_card if in_code else could_be_words, table.column(place)):
+        if mostly(is_card, table.column(place)):
             yield (
                 f"the cards in column {place + 1}, {listed([names[place]])}, are not read; "
                 f"name all the cards' columns with --role {CARD}=..., "
@@ -376,7 +379,7 @@ def open_cards(
 
 
 def recognise_cards(table: Table, options: Options, wanted: Wanted) -> tuple[Table, CardReading]:
-    table = without_added(table, wanted)
+    table = without_added(table, options, wanted)
     names = made_room(table.names, wanted.added) if table.header else proposed_names(table)
     chosen = users_places(names, options)
     layout = users_layout(options, chosen)
@@ -411,16 +414,23 @@ def recognise_cards(table: Table, options: Options, wanted: Wanted) -> tuple[Tab
         names=tuple(names),
         places=places,
         labels=frozenset(n for n in places[UNHEADED] if holds_labels(table, n)),
-        doubts=tuple(unread_cards(table, names, places)),
+        data=tuple(place for card in cards_in(places) for place in card),
+        unsettled=() if cards_in(chosen) else tuple(unread_cards(table, names, places)),
     )
 
 
-def without_added(table: Table, wanted: Wanted) -> Table:
-    """The table less the columns that an earlier run added."""
+def without_added(table: Table, options: Options, wanted: Wanted) -> Table:
+    """The table less the columns that an earlier run added, unless a role names one of them."""
+    rest = table
     for command in (TRIPLES, BOARDS) if wanted is EITHER else (wanted,):
-        if own := own_places(table.names, command.added):
-            table = table.without(own)
-    return table
+        if own := own_places(rest.names, command.added):
+            rest = rest.without(own)
+    try:
+        # In pinset's output the user's `is_set` is `input_is_set`, and a role still means that.
+        users_places(rest.names, options)
+    except InputError:
+        return table
+    return rest
 
 
 def users_places(names: Cells, options: Options) -> Places:

@@ -20,8 +20,8 @@ from pinset.counting.summaries import (
 )
 from pinset.counting.ways import games_scoring
 from pinset.files.errors import InputError
+from pinset.files.ledger import counted, progress
 from pinset.files.output import Destination, table_writer
-from pinset.files.tally import counted, progress
 from pinset.options import Options, Span
 
 MAX_FRAMES, MAX_FRAMES_BY_PINS = 40, 400

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 import polars as pl
 
@@ -20,6 +20,9 @@ from pinset.files.roles import AnyReading, Recognise
 from pinset.files.table import STDIN, Table, TableKind, read_frame, read_parquet
 from pinset.files.text import read_delimited, undecodable
 from pinset.options import Options
+
+if TYPE_CHECKING:
+    from pinset.files.workbooks import Workbook
 
 Source = Pathlike | pl.DataFrame
 
@@ -45,15 +48,15 @@ def rereadable(source: Pathlike, stack: ExitStack) -> BinaryIO:
     return copy
 
 
-def worksheets_in(source: Source) -> list[str]:
-    """None, unless it is a workbook that opens. Reading its table says why one does not."""
+def as_workbook(source: Source) -> "Workbook | None":
+    """Opened once, it stands for its path. If it does not open, reading its table will say why."""
     if isinstance(source, pl.DataFrame) or Path(source).suffix.lower() not in WORKBOOKS:
-        return []
+        return None
     from pinset.files.workbooks import Workbook  # slow to load
 
-    with suppress(InputError, OSError), Path(source).open("rb") as file:
-        return Workbook(file).names
-    return []
+    with suppress(InputError, OSError):
+        return source if isinstance(source, Workbook) else Workbook(source)
+    return None
 
 
 def open_file(
@@ -63,16 +66,17 @@ def open_file(
     recognise: Recognise[AnyReading],
     stack: ExitStack,
 ) -> tuple[Table, AnyReading]:
+    ending = Path(path).suffix.lower()
     try:
+        if ending in WORKBOOKS:
+            from pinset.files.workbooks import Workbook, read_workbook  # slow to load
+
+            workbook = path if isinstance(path, Workbook) else Workbook(path)
+            return read_workbook(workbook, options.worksheet, kind, recognise)
         file = rereadable(path, stack)
     except (FileNotFoundError, IsADirectoryError) as error:
         found = "a folder" if isinstance(error, IsADirectoryError) else "no such file"
         raise InputError(f"found {found}; expected {kind.expected}") from None
-    ending = Path(path).suffix.lower()
-    if ending in WORKBOOKS:
-        from pinset.files.workbooks import read_workbook  # slow to load
-
-        return read_workbook(file, options.worksheet, kind, recognise)
     if options.worksheet:
         raise InputError(f"--worksheet is for a workbook: {', '.join(WORKBOOKS)}")
     if ending == ".parquet":
@@ -87,15 +91,18 @@ def open_table(
 ) -> Iterator[tuple[Table, AnyReading]]:
     """The table in a frame, a file, or standard input for "-". An error inside names the file."""
     name = source_name(source)
-    if isinstance(source, pl.DataFrame):
-        table, reading = recognise(read_frame(source))
-        yield replace(table, source=name), reading
-        return
     try:
         with ExitStack() as stack:
-            table, reading = open_file(source, kind, options, recognise, stack)
+            if isinstance(source, pl.DataFrame):
+                table, reading = recognise(read_frame(source))
+            else:
+                table, reading = open_file(source, kind, options, recognise, stack)
+            if reading.unsettled and not options.inspects:
+                raise InputError(reading.unsettled[0])
             yield replace(table, source=name), reading
     except InputError as error:
-        raise InputError(f"{name}: {error}") from None
+        raise InputError(
+            error if isinstance(source, pl.DataFrame) else f"{name}: {error}"
+        ) from None
     except UnicodeError:
         raise InputError(f"{name}: {undecodable()}") from None

@@ -7,6 +7,7 @@ from typing import TypeVar
 import polars as pl
 
 from pinset.files.errors import InputError
+from pinset.files.ledger import Ledger
 from pinset.files.names import listed, named
 from pinset.files.table import Row, Table
 from pinset.options import Options, Roles
@@ -15,7 +16,7 @@ Places = dict[str, tuple[int, ...]]
 """The columns of each role, counted from 0, in the order in which they are read."""
 
 IGNORE = "ignore"
-"""The role of a column that is the user's own."""
+"""The role of a column that the user has said is their own."""
 UNHEADED = "unheaded"
 """The role of a column that nothing explains. A cell there that could be data is a problem."""
 COLUMNS_LISTED = 30
@@ -26,12 +27,16 @@ class Reading:
     header_line: int | None
     layout: str
     description: str
-    """The layout in words, for the tally."""
+    """The layout in words, for the ledger."""
     names: tuple[str, ...]
     """Of the columns in the output. Nothing after recognition looks at them."""
     places: Mapping[str, tuple[int, ...]]
-    doubts: tuple[str, ...] = ()
-    """What the user should know of this reading, each with the flag that changes it."""
+    assumed: tuple[str, ...] = ()
+    """What this reading rests on, each with the flag that changes it."""
+    data: tuple[int, ...] = ()
+    """The columns that hold the games, or the cards."""
+    unsettled: tuple[str, ...] = ()
+    """What is not read and could change a figure, each with the flag that settles it."""
 
     def columns(self, role: str) -> list[str]:
         """The columns with a role, as a chunk's cells name them."""
@@ -116,6 +121,26 @@ def role_table(table: Table, reading: Reading) -> pl.DataFrame:
     return pl.DataFrame(rows, dict.fromkeys(["column", "role", "example"], pl.String), orient="row")
 
 
+def ledger_of(table: Table, reading: Reading) -> Ledger:
+    """A new one, which names each column that holds anything and has no role."""
+    used = {n for role, places in reading.places.items() if role != UNHEADED for n in places}
+    headings = table.header.cells if table.header else [""] * table.width
+    columns = [
+        listed([heading]) if heading.strip() else str(place + 1)
+        for place, heading in enumerate(headings)
+        if place not in used and (heading.strip() or table.column(place))
+    ]
+    more = f" and {len(columns[COLUMNS_LISTED:])} more" if columns[COLUMNS_LISTED:] else ""
+    unread = f"column{'s' if columns[1:] else ''} {', '.join(columns[:COLUMNS_LISTED])}{more}"
+    return Ledger(
+        table.source,
+        reading.description,
+        table.passed_over,
+        unread=[*([unread] if columns else []), *table.unread],
+        assumed=list(reading.assumed),
+    )
+
+
 def about(table: Table, reading: Reading) -> list[str]:
     """What `pinset inspect` says beside that table."""
     header = table.where_is(reading.header_line) if reading.header_line else "none"
@@ -124,5 +149,6 @@ def about(table: Table, reading: Reading) -> list[str]:
         f"{table.source}: layout: {reading.description}",
         f"header: {header}",
         f"passed over: {passed_over}",
-        *(f"doubt: {doubt}" for doubt in reading.doubts),
+        *ledger_of(table, reading).remarks,
+        *reading.unsettled,
     ]

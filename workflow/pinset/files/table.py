@@ -11,8 +11,8 @@ import polars as pl
 
 from pinset.files.cells import as_text
 from pinset.files.errors import InputError, past_limit
+from pinset.files.ledger import progress
 from pinset.files.names import key, listed
-from pinset.files.tally import progress
 
 T = TypeVar("T")
 Item = TypeVar("Item")
@@ -109,6 +109,8 @@ class Table:
     """Its name, if the table is one worksheet."""
     titles: tuple[str, ...] = ()
     """The text of each row above the header."""
+    unread: tuple[str, ...] = ()
+    """The other worksheets that hold anything, for the ledger."""
 
     def where(self, line: pl.Expr) -> pl.Expr:
         """Where each line is, for a message: "line 7", or "worksheet 'Week 2', row 7"."""

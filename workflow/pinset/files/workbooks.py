@@ -13,12 +13,13 @@ from dataclasses import dataclass, replace
 from functools import cache, partial, reduce
 from itertools import accumulate
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import NamedTuple
 from xml.etree import ElementTree
 
 import fastexcel
 import polars as pl
 
+from pinset.files.atomic import Pathlike
 from pinset.files.errors import InputError, past_limit
 from pinset.files.names import key, listed, made_room
 from pinset.files.roles import AnyReading, Recognise
@@ -27,6 +28,7 @@ from pinset.files.table import (
     MAX_COLUMNS,
     ROWS,
     SAMPLE_ROWS,
+    TITLE_ROWS,
     Chunk,
     Numbering,
     Start,
@@ -43,6 +45,7 @@ MAX_BYTES, MAX_UNPACKED_BYTES, MAX_CELLS = 25_000_000, 250_000_000, 20_000_000
 MAX_BLANK_CELLS = 4_000_000
 """A blank cell costs nothing in the file, and about 70 bytes in memory."""
 AS_CSV = "save the worksheet as CSV"
+CHOOSE = "choose with --worksheet, which may be repeated or be a pattern such as 'Week *'"
 ERROR = "#ERROR"
 MIDNIGHT = r"^([0-9]{4}-[0-9]{2}-[0-9]{2}) 00:00:00$"
 
@@ -75,10 +78,6 @@ class Extent(NamedTuple):
     rows: int
     columns: int
     filled: int
-
-
-class TooLargeError(InputError):
-    """A worksheet is past a limit, so what it holds is not known."""
 
 
 def refusal_of(name: str, extent: Extent) -> InputError | None:
@@ -228,8 +227,13 @@ def refusing_damage(message: str) -> Iterator[None]:
 
 
 class Workbook:
-    def __init__(self, file: BinaryIO) -> None:
-        data = file.read(MAX_BYTES + 1)
+    """An open workbook, which keeps count of the worksheets that are `used`."""
+
+    def __init__(self, path: Pathlike) -> None:
+        self.path, self.used, self.hidden = path, set[str](), set[str]()
+        self.cells = cache(self.load)
+        with Path(path).open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
         if len(data) > MAX_BYTES:
             raise past_limit("the workbook", MAX_BYTES, "bytes", AS_CSV)
         with refusing_damage(
@@ -239,6 +243,9 @@ class Workbook:
             data, self.extent = self.measured(data)
             self.reader = fastexcel.read_excel(data)
         self.names = self.reader.sheet_names
+
+    def __fspath__(self) -> str:
+        return os.fspath(self.path)
 
     def measured(self, data: bytes) -> tuple[bytes, Callable[[str], Extent]]:
         """The bytes that are safe to open, and how to find a worksheet's extent in their format."""
@@ -268,13 +275,14 @@ class Workbook:
             raise InputError(f"no worksheet is named {wanted!r}; found {listed(self.names, 30)}")
         return names
 
-    def cells(self, name: str) -> pl.DataFrame:
+    def load(self, name: str) -> pl.DataFrame:
         """A worksheet's rows that are not blank, as a chunk has them."""
         with refusing_damage(f"{worksheet_named(name)} is damaged, and cannot be read"):
             if refusal := refusal_of(name, self.extent(name)):
-                raise TooLargeError(str(refusal))
+                raise refusal
             sheet = self.reader.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
             values, errors = sheet.to_arrow_with_errors()
+        self.hidden |= set() if sheet.visible == "visible" else {name}
         grid = with_errors(pl.DataFrame(values), errors.errors if errors else [])
         # fastexcel drops blank columns at the left, but users count them in `--role`.
         margin = sheet.selected_columns[0].absolute_index if grid.width else 0
@@ -405,40 +413,48 @@ def read_named(
         found_in += f", each one's name being its {role}"
     if len(workbook.names) > 1:
         reading = replace(reading, description=f"{reading.description}, {found_in}")
+    workbook.used |= chosen
     return table, reading
 
 
-def read_the_one(
-    workbook: Workbook, kind: TableKind, recognise: Recognise[AnyReading]
-) -> tuple[Table, AnyReading]:
-    """The only worksheet that holds this kind of table. A damaged one may be the one meant."""
-    found, refusals, unseen = {}, [], []
+def the_one(workbook: Workbook, kind: TableKind, recognise: Recognise[AnyReading]) -> str:
+    """The only worksheet that holds this kind of table. A hidden one must be asked for."""
+    found, refusals = [], []
     for name in workbook.names:
         try:
             cells = workbook.cells(name)
-        except TooLargeError as error:
-            unseen.append(str(error))
-            continue
-        try:
             with naming(name):
-                found[name] = recognise(table_of([sheet_from(name, cells, kind)]))
+                recognise(table_of([sheet_from(name, cells, kind)]))
+            found += [] if name in workbook.hidden else [name]
         except InputError as error:
             refusals.append(str(error))
     if len(found) > 1:
-        raise InputError(
-            f"several worksheets could be read ({listed(found, 30)}); choose with --worksheet, "
-            "which may be repeated or be a pattern such as 'Week *'"
-        )
+        raise InputError(f"several worksheets could be read ({listed(found, 30)}); {CHOOSE}")
     if not found:
-        raise InputError("; ".join([*unseen, *refusals][:3]) or "the workbook has no worksheet")
-    ((name, (table, reading)),) = found.items()
-    if len(workbook.names) > 1:
-        reading = replace(
-            reading,
-            description=f"{reading.description}, in {worksheet_named(name)}",
-            doubts=(*reading.doubts, *(f"not read: {refusal}" for refusal in unseen)),
-        )
-    return table, reading
+        raise InputError("; ".join(refusals[:3]) or f"every worksheet is hidden; {CHOOSE}")
+    return found[0]
+
+
+def with_the_others(
+    workbook: Workbook, table: Table, reading: AnyReading, *, is_chosen: bool
+) -> tuple[Table, AnyReading]:
+    """Name each worksheet that is not used. One with the table's own headings may be more of it."""
+    own = {key(table.header.cells[n]) for n in reading.data} - {""} if table.header else set()
+    unread, unloaded, twins = [], [], []
+    for name in [name for name in workbook.names if name not in workbook.used]:
+        try:
+            rows = rows_of(workbook.cells(name).head(TITLE_ROWS))
+        except InputError as error:
+            unloaded.append(str(error))
+            continue
+        unread += [name] if rows else []
+        if name not in workbook.hidden and any(own & set(map(key, row.cells)) for row in rows):
+            twins.append(name)
+    if twins and not is_chosen:
+        more = f"{worksheet_named(twins[0])} is not read, but has the same headings; {CHOOSE}"
+        reading = replace(reading, unsettled=(*reading.unsettled, more))
+    named = [f"worksheet{'s' if unread[1:] else ''} {listed(unread, 30)}"] if unread else []
+    return replace(table, unread=(*named, *unloaded)), reading
 
 
 @contextmanager
@@ -450,14 +466,14 @@ def naming(worksheet: str) -> Iterator[None]:
 
 
 def read_workbook(
-    file: BinaryIO, wanted: Sequence[str], kind: TableKind, recognise: Recognise[AnyReading]
+    workbook: Workbook, wanted: Sequence[str], kind: TableKind, recognise: Recognise[AnyReading]
 ) -> tuple[Table, AnyReading]:
-    workbook = Workbook(file)
-    if wanted:
-        return read_named(workbook, wanted, kind, recognise)
-    if kind.worksheet is None or folded(kind.worksheet) not in map(folded, workbook.names):
-        return read_the_one(workbook, kind, recognise)
-    table, reading = read_named(workbook, [kind.worksheet], kind, recognise)
-    if table.worksheet and len(workbook.names) > 1:  # the others may have rows to mend too
-        table = replace(table, numbering=Numbering(ROWS.word, (table.worksheet,)))
-    return table, reading
+    usual = [name for name in workbook.names if folded(name) == folded(kind.worksheet or "")]
+    only = [] if wanted or workbook.names[1:] else workbook.names
+    names = wanted or usual or only or [the_one(workbook, kind, recognise)]
+    table, reading = read_named(workbook, names, kind, recognise)
+    if usual and not wanted and workbook.names[1:]:  # the others may have rows to mend too
+        table = replace(table, numbering=Numbering(ROWS.word, tuple(usual)))
+    if not reading.data:
+        return table, reading
+    return with_the_others(workbook, table, reading, is_chosen=bool(wanted))

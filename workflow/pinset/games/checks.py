@@ -3,7 +3,7 @@
 Start at `judged`. A game keeps the first fault that is found in it.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 
 import polars as pl
@@ -19,13 +19,15 @@ from pinset.games.layouts import Scoring, cells_by_game, for_each_game
 from pinset.games.schema import GAMES, STATUS, running_names
 from pinset.recognition.headings import BALL_ROLES, NAMES, WHEN, WHO, Basis, GameReading
 from pinset.recognition.words import (
+    FAILED,
     PLACEHOLDER,
     SUB_MARK,
     TEAM_LABEL,
+    is_no_figure,
     is_total,
-    no_figure,
     read_attendance,
     read_figure,
+    read_ordinal,
     read_status,
     read_substitute,
     read_total,
@@ -43,6 +45,23 @@ ATTENDANCE: dict[str, Callable[[str], bool | None]] = {
     "status": read_status,
 }
 """For each role, whether a cell says that the bowler was away; None if it is unclear."""
+MISFITS: dict[str, tuple[Callable[[str], bool], str]] = {
+    **{
+        role: (lambda cell, read=read: read(cell) is None, "attendance; write present or absent")  # type: ignore[misc]
+        for role, read in ATTENDANCE.items()
+    },
+    "substitute": (
+        lambda cell: read_substitute(cell) is None,
+        "yes or no; write a substitute's name as the bowler, with (sub)",
+    ),
+    "average": (is_no_figure, "average; write a number, or leave it blank"),
+    "handicap": (is_no_figure, "handicap; write a number, or leave it blank"),
+    "position": (
+        lambda cell: bool(cell.strip()) and read_ordinal(cell) is None,
+        "position; write a number",
+    ),
+}
+"""For each role, whether a cell does not fit it, and what would."""
 NO_BALLS = f"^[{BREAK}{GAP}{UNREADABLE}]*$|[{UNREADABLE}].*[{UNREADABLE}]"
 """Among several sums or means of balls, a small one only looks like a ball."""
 
@@ -99,11 +118,9 @@ def recorded_by_row(cells: pl.DataFrame, reading: GameReading) -> pl.DataFrame:
         columns += [cells[name].alias(role) for name in reading.columns(role)]
     for role in ("average", "handicap"):
         for name in reading.columns(role):
-            figure = read_distinct(cells.select(name), read_figure, pl.Int32)[name]
-            columns.append(figure.alias(role))
-            if figure.null_count() > cells[name].null_count():
-                written = read_distinct(cells.select(name), no_figure, pl.String)[name]
-                columns.append(written.alias(f"{role}_written"))
+            columns.append(
+                read_distinct(cells.select(name), read_figure, pl.Int32)[name].alias(role)
+            )
     for role in ("game_number", "position"):
         for name in reading.columns(role):
             number = cells[name].str.extract(r"^\D*([0-9]{1,9})(?:\.0)?\D*$")
@@ -361,14 +378,10 @@ def with_absences(games: pl.DataFrame, cells: pl.DataFrame, reading: GameReading
     """Beside the marks in its own cell, a game is absent for what the rest of its row says."""
     size = reading.games_a_row
     signs = [absent, pl.col("placeholder")]
-    readers = {name: read for role, read in ATTENDANCE.items() for name in reading.columns(role)}
-    for name, read in readers.items():
-        away = read_distinct(cells.select(name), read, pl.Boolean).to_series()
-        said = cells.select(attendance=pl.col(name).fill_null(""), away=away)
-        games = games.with_columns(for_each_game(said, size))
-        unclear = fault_columns("unclear_attendance", written=pl.col("attendance"))
-        games = with_fault(games, pl.col("away").is_null() & has_game(), unclear, invalid=True)
-        signs.append(pl.lit(games["away"]))
+    for role, read in ATTENDANCE.items():
+        for name in reading.columns(role):
+            away = read_distinct(cells.select(name), read, pl.Boolean)
+            signs.append(pl.lit(for_each_game(away, size).to_series()))
     for name in reading.columns("series"):
         if (no_series := read_totals(cells[name]).select(recorded == 0)).to_series().any():
             signs.append(has_game() & for_each_game(no_series, size).to_series())
@@ -378,11 +391,38 @@ def with_absences(games: pl.DataFrame, cells: pl.DataFrame, reading: GameReading
     return games.with_columns(absent=pl.any_horizontal(signs).fill_null(False))
 
 
+def unfit_cells(
+    cells: pl.DataFrame, reading: GameReading
+) -> Iterator[tuple[str, pl.Series, str, str]]:
+    """A column, which of its cells do not fit its role, and their fault's code and particulars."""
+    for role, (is_unfit, expected) in MISFITS.items():
+        for name in reading.columns(role):
+            yield (
+                name,
+                read_distinct(cells.select(name), is_unfit, pl.Boolean)[name],
+                "misfit",
+                expected,
+            )
+    for role in (*WHO, *WHEN, "game_number", "status"):
+        for name in reading.columns(role):
+            yield name, cells[name].str.contains(FAILED), "failed_formula", role.replace("_", " ")
+
+
 def with_misfits(
     games: pl.DataFrame, cells: pl.DataFrame, reading: GameReading, rules: Rules
 ) -> pl.DataFrame:
     """A row that does not fit the table gives no one a game."""
     size = reading.games_a_row
+    for name, is_unfit, code, expected in unfit_cells(cells, reading):
+        if is_unfit.any():
+            cell = cells.select(unfit=pl.when(is_unfit).then(pl.col(name).fill_null("")))
+            games = games.with_columns(for_each_game(cell, size))
+            is_faulty = pl.col("unfit").is_not_null() & (has_game() | absent)
+            fault = fault_columns(
+                code, written=pl.col("unfit").str.strip_chars(), expected=expected
+            )
+            games = with_fault(games, is_faulty, fault, invalid=True)
+            games = games.with_columns(absent & ~is_faulty)
     if UNHEADED in reading.places or "game_number" in reading.places:
         found = stray_games(cells, reading, row_sums(games, size, pins=pins())["pins"], rules)
         if found is not None:

@@ -34,8 +34,6 @@ GAMES = pl.Schema(
         "average": pl.Int32(),
         "handicap": pl.Int32(),  # for one game
         "handicap_game": pl.Int32(),
-        "average_written": pl.String(),  # the cell, if it is filled but is no figure
-        "handicap_written": pl.String(),  # likewise
         "position": pl.Int32(),  # in the line-up, from 1
         "substitute": pl.Boolean(),  # never null
         "placeholder": pl.Boolean(),  # the name is such as Vacant, and no bowler's

@@ -13,11 +13,12 @@ from pinset.bowling.rules import RULE_SETS, TENPIN, Rules, rule_set, top_score
 from pinset.bowling.tape import FILLER, PINS, UNREADABLE, ball_symbols, has_teens, play_tape
 from pinset.counting.blocks import count_type
 from pinset.files.errors import InputError
+from pinset.files.ledger import Ledger
 from pinset.files.names import made_room
 from pinset.files.opening import Source, open_table
 from pinset.files.output import Destination, table_writer
+from pinset.files.roles import ledger_of
 from pinset.files.table import Chunk, Table
-from pinset.files.tally import Tally
 from pinset.games.checks import judged
 from pinset.games.layouts import Scoring, a_row_for_each_game, played
 from pinset.games.schema import problems, running_names
@@ -51,7 +52,7 @@ class GameFile:
     table: Table
     reading: GameReading
     scoring: Scoring
-    tally: Tally
+    ledger: Ledger
 
     def walk(self, work: Callable[[Batch], T]) -> Iterator[T]:
         """`work` of each batch, in order. It may run on another thread."""
@@ -79,11 +80,11 @@ class GameFile:
         return problems(games, self.table.numbering, in_series=in_series)
 
     def count(self, games: pl.DataFrame, kinds: pl.Series, problems: pl.Series) -> None:
-        """Add games to the tally, each as one of these kinds."""
-        if not self.tally.problems and problems.count():
+        """Add games to the ledger, each as one of these kinds."""
+        if not self.ledger.problems and problems.count():
             with_balls = games.filter(~pl.col("status").is_in(["skipped", "absent"]))
-            self.tally.notes += rules_hints(with_balls, self.scoring.rules)
-        self.tally.add(kinds, problems)
+            self.ledger.assume(*rules_hints(with_balls, self.scoring.rules))
+        self.ledger.add(kinds, problems)
 
 
 def scorable(rules: Rules | str) -> Rules:
@@ -101,9 +102,8 @@ def open_games(source: Source, options: Options) -> Iterator[GameFile]:
     with open_table(source, games_kind(options), options, recognised) as (table, reading):
         scoring = Scoring(rules, options.filler, options.frames or "running" in reading.places)
         unit = "game" if reading.games_a_row > 1 or reading.layout in IN_TURNS else "row"
-        tally = Tally(table.source, reading.description, table.passed_over, unit)
-        tally.doubts = reading.doubts
-        yield GameFile(table, reading, scoring, tally)
+        ledger = replace(ledger_of(table, reading), unit=unit)
+        yield GameFile(table, reading, scoring, ledger)
 
 
 # A table's rows, with the columns that `pinset score` adds.
@@ -136,7 +136,7 @@ def score_file(
     destination: Destination | None,
     options: Options,
     show: Callable[[pl.DataFrame], None] | None = None,
-) -> Tally:
+) -> Ledger:
     """Write the file's rows with the added columns. `show` gets games, `problem` and `where`."""
     if destination:
         destination.check([source])
@@ -159,7 +159,7 @@ def score_file(
             if show:
                 show(games.with_columns(told, where=file.table.where(pl.col("line"))))
             file.count(games, games["status"], told)
-    return file.tally
+    return file.ledger
 
 
 # Noticing that a file was bowled under other rules.

@@ -21,9 +21,9 @@ import polars as pl
 from pinset.bowlers.forecast import LONGEST_SERIES, Forecaster
 from pinset.counting.chances import mean_score
 from pinset.files.errors import past_limit
+from pinset.files.ledger import Ledger, counted
 from pinset.files.names import listed
 from pinset.files.table import Numbering, problem_text
-from pinset.files.tally import Tally, counted
 from pinset.leagues.settings import REPLACEMENT
 
 if TYPE_CHECKING:
@@ -94,16 +94,16 @@ class Audit:
         """A page is for sharing."""
         return replace(self, sources=[(Path(name).name, lines) for name, lines in self.sources])
 
-    def added_to(self, tally: Tally) -> Tally:
-        tally = deepcopy(tally)
+    def added_to(self, ledger: Ledger) -> Ledger:
+        ledger = deepcopy(ledger)
         told = self.findings().with_columns(told=problem_text(pl.col("where"), pl.col("text")))
         problems = told.filter(is_note=False)["told"]
-        tally.add(problems.clear(), problems)
+        ledger.add(problems.clear(), problems)
         notes = [f"note: {note}" for note in told.filter(is_note=True)["told"]]
         if (more := len(notes) - NOTES_SHOWN) > 0:
             notes[NOTES_SHOWN:] = [f"... and {counted(more, 'more note')}"]
-        tally.doubts = [*tally.doubts, *self.assumptions, *notes]
-        return tally
+        ledger.assumed = [*ledger.assumed, *self.assumptions, *notes]
+        return ledger
 
 
 def usual(counts: pl.Series) -> int:

@@ -75,7 +75,7 @@ ENTRIES = pl.Schema(
 )
 """An entry is one bowler's game in a week's line-up."""
 ENTRY_KINDS = {**dict.fromkeys(FINISHED, "bowled"), "absent": "absent", "blank": "blank"}
-"""For each kind of game in the tally. The others are bad."""
+"""For each kind of game in the ledger. The others are bad."""
 
 BYE = "Bye"
 NO_OPPONENT = r"(?i)^\W*(?:bye|byes|none|n/a)?\W*$"

@@ -12,10 +12,10 @@ from pinset.bowlers.figures import of_scores
 from pinset.bowlers.history import read_sheets
 from pinset.files.atomic import Pathlike, atomic
 from pinset.files.errors import InputError
+from pinset.files.ledger import Ledger
 from pinset.files.names import made_room
 from pinset.files.opening import Source
 from pinset.files.output import Destination, table_writer
-from pinset.files.tally import Tally
 from pinset.leagues.audit import SIDE, SPOT
 from pinset.leagues.book import BYE
 from pinset.leagues.odds import next_odds
@@ -270,11 +270,11 @@ def tables_of(season: Season, names: Iterable[str]) -> dict[str, pl.DataFrame]:
     return {name: BUILDERS[name](season) for name in names}
 
 
-def read_league(source: Source, options: Options) -> tuple[Season, Tally]:
+def read_league(source: Source, options: Options) -> tuple[Season, Ledger]:
     stated = read_stated([source], options)
     (sheet,) = read_sheets([source], stated.options)
     season = season_of([sheet], stated)
-    return season, season.book.audit.added_to(sheet.file.tally)
+    return season, season.book.audit.added_to(sheet.file.ledger)
 
 
 def write_workbook(tables: Mapping[str, pl.DataFrame], season: Season, path: Pathlike) -> None:
@@ -297,26 +297,27 @@ def write_workbook(tables: Mapping[str, pl.DataFrame], season: Season, path: Pat
             print_on(Worksheet(book, "wall"), wall_of(season, tables))
 
 
-def post(source: Source, options: Options, name: str | None, output: Destination) -> Tally:
-    """Write one table. With no name, a workbook gets all of them and anything else the first."""
+def post(
+    source: Source, options: Options, name: str | None, output: Destination
+) -> tuple[Ledger, str]:
+    """Write one table, and give any note on it. With no name, a workbook gets all of them."""
     output.check([source, *options.more_tables])
-    season, tally = read_league(source, options)
+    season, ledger = read_league(source, options)
     names = offered(season) if name is None else [name]
     if names[0] not in offered(season):
         raise InputError(f"the {name} need teams; name their column with --role team=COLUMN")
     if name in ("odds", "schedule", "title") and season.book.schedule is None:
         raise InputError(f"the table {name} needs a schedule; add --schedule FILE")
+    note = title_note(season) if name == "title" else ""
     if name == "odds" and season.next_week is None:
-        tally.notes.append("no odds, as the schedule has no week left; try --through WEEK")
-    if name == "title":
-        tally.notes.append(title_note(season))
+        note = "no odds, as the schedule has no week left; try --through WEEK"
     if output.path and Path(output.path).suffix.lower() == ".xlsx":
         write_workbook(tables_of(season, names), season, output.path)
     else:
         table = BUILDERS[names[0]](season)
         with table_writer(output, table.columns) as write:
             write(table)
-    return tally
+    return ledger, note
 
 
 def post_all(season: Season, outputs: Mapping[str, Destination], workbook: Pathlike) -> None:

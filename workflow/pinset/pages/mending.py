@@ -10,9 +10,9 @@ from pathlib import Path
 import polars as pl
 
 from pinset.bowlers.history import MOST_LEFT_OUT, Bowlers, History, games_left_out, needs_mending
+from pinset.files.ledger import Ledger, counted
 from pinset.files.names import listed
 from pinset.files.table import problem_text
-from pinset.files.tally import Tally, counted
 from pinset.leagues.audit import Audit
 from pinset.leagues.season import Season
 from pinset.pages.tables import PageTable, page_table
@@ -25,7 +25,7 @@ is_only_a_note = pl.col("is_note") & ~pl.col("is_doubt")
 def faulty_rows(history: History) -> pl.DataFrame:
     """`where` each is, `what` is wrong, and what happens `meanwhile`."""
     rows = history.left_out.filter(needs_mending)
-    if len(history.tallies) > 1:
+    if len(history.ledgers) > 1:
         files = pl.Series([Path(source).name for source in rows["source"]], dtype=pl.String)
         rows = rows.with_columns(where=files + ", " + rows["where"])
     return rows.select(
@@ -55,18 +55,18 @@ def to_mend(history: History, audit: Audit | None) -> PageTable:
 
 def left_out(history: History) -> PageTable:
     """The rows that need no mending of their own, such as absences."""
-    games = games_left_out(sum((tally.kinds for tally in history.tallies), Counter[str]()))
+    games = games_left_out(sum((ledger.kinds for ledger in history.ledgers), Counter[str]()))
     note = f"The averages and forecasts leave out {games}." if games else "Every game counts."
     rows = history.left_out.filter(~needs_mending)
     if len(rows) < len(history.left_out):
         note += " The faulty rows are in the list to mend."
     if len(rows) == MOST_LEFT_OUT:
         note += f" These are the first {MOST_LEFT_OUT} rows; pinset score marks them all."
-    if titles := sum(len(tally.passed_over) for tally in history.tallies):
+    if titles := sum(len(ledger.passed_over) for ledger in history.ledgers):
         note += f" Above the table, {counted(titles, 'line')} had no game."
     files = pl.Series("file", [Path(source).name for source in rows["source"]], pl.String)
     rows = rows.select("line", "bowler", "games", "why")
-    if len(history.tallies) > 1:
+    if len(history.ledgers) > 1:
         rows = rows.insert_column(0, files)
     return page_table("left-out", "Rows left out", rows, "line", note)
 
@@ -79,7 +79,7 @@ def notes_of(audit: Audit) -> Iterator[str]:
         yield f"There are {more:,} more."
 
 
-def checked_files(league: Season, tally: Tally) -> Iterator[tuple[str, int, int, str | None]]:
+def checked_files(league: Season, ledger: Ledger) -> Iterator[tuple[str, int, int, str | None]]:
     """The sheet, and any schedule or roster: its name, rows, faulty rows and first problem."""
     book, line = league.book, pl.col("line")
     found = book.audit.findings().filter(is_note=False)
@@ -88,14 +88,14 @@ def checked_files(league: Season, tally: Tally) -> Iterator[tuple[str, int, int,
     is_checked = line.is_in(book.entries["line"].implode()) | (pl.col("status") == "skipped")
     faulty = games.filter(is_checked, pl.col("fault").is_not_null())["line"]
     problems = len({*faulty, *found.filter(source=0)["line"]})
-    yield tally.source, games["line"].n_unique(), problems, next(iter(tally.shown), None)
+    yield ledger.source, games["line"].n_unique(), problems, next(iter(ledger.shown), None)
     for source, (file, numbering) in list(enumerate(book.audit.sources))[1:]:
         own = found.filter(source=source)
         stated = [rows for rows in (book.schedule, book.roster) if rows is not None]
         lines = {line for rows in stated for line in rows.filter(source=source)["line"]}
         first = own.select(problem_text(numbering.where(line), pl.col("text"))).to_series()
         yield (
-            file or f"{tally.source}, worksheet {listed(numbering.worksheets)}",
+            file or f"{ledger.source}, worksheet {listed(numbering.worksheets)}",
             len({*lines, *own["line"]}),
             own["line"].n_unique(),
             next(iter(first), None),

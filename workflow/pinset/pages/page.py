@@ -17,8 +17,8 @@ from pinset.bowlers.history import Sheet, history_of, names_bowlers, read_sheets
 from pinset.charts.engine import check_address_space
 from pinset.files.atomic import Pathlike, write_bytes
 from pinset.files.errors import InputError
+from pinset.files.ledger import Ledger
 from pinset.files.output import check_not_input
-from pinset.files.tally import Tally
 from pinset.leagues.season import season_of
 from pinset.leagues.settings import read_stated, title_of
 from pinset.options import Options
@@ -85,41 +85,41 @@ def is_league(sheets: Sequence[Sheet], options: Options) -> bool:
     if min(games[role].drop_nulls().n_unique() for role in ("bowler", "team")) < 2:
         return False
     if not (has_nights := bool(games["week"].count() or games["date"].count())):
-        tally = sheets[-1].file.tally
-        tally.doubts = [*tally.doubts, "there are teams, but standings need weeks or dates too"]
+        ledger = sheets[-1].file.ledger
+        ledger.assumed = [*ledger.assumed, "there are teams, but standings need weeks or dates too"]
     return has_nights
 
 
 def section_of(
     sources: Sequence[Pathlike], options: Options, games: int | None
-) -> tuple[Section, list[Tally]]:
+) -> tuple[Section, list[Ledger]]:
     stated = read_stated(sources, options)
     options = stated.options
     sheets = read_sheets(sources, replace(options, name=options.name or ANYONE))
-    tallies = [sheet.file.tally for sheet in sheets]
+    ledgers = [sheet.file.ledger for sheet in sheets]
     for file, _ in sheets:
         if options.name is None and not names_bowlers(file):
-            file.tally.doubts = [*file.tally.doubts, NO_BOWLER]
+            file.ledger.assumed = [*file.ledger.assumed, NO_BOWLER]
     if stated.is_of_a_league or is_league(sheets, options):
         league = season_of(sheets, stated)
-        tallies[-1] = league.book.audit.added_to(tallies[-1])
-        return league_section(league.book.title, league, games), tallies
+        ledgers[-1] = league.book.audit.added_to(ledgers[-1])
+        return league_section(league.book.title, league, games), ledgers
     forecaster = Forecaster(history_of(sheets))
     tell_assumptions(forecaster.history)
     figures = bowler_figures(forecaster, options.handicap)
     title = title_of([sheet.file.table for sheet in sheets], options)
-    return bowlers_section(title, figures, forecaster, games), tallies
+    return bowlers_section(title, figures, forecaster, games), ledgers
 
 
 def write_page(
     sources: Sequence[Pathlike], options: Options, path: Pathlike, games: int | None
-) -> list[Tally]:
+) -> list[Ledger]:
     if Path(path).suffix.lower() not in (".html", ".htm"):
         raise InputError(f"cannot write {path}: the name of a page must end in .html")
     check_not_input(path, [*sources, *options.more_tables])
     if games is not None:
         check_games(games)
     with vega_script() as vega:
-        section, tallies = section_of(sources, options, games)
+        section, ledgers = section_of(sources, options, games)
         write_bytes(path, rendered("own_page.html", vega, section=section))
-    return tallies
+    return ledgers

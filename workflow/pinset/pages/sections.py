@@ -10,7 +10,7 @@ from pinset.bowlers.figures import bowler_figures
 from pinset.bowlers.forecast import Forecaster
 from pinset.bowling.rules import top_score
 from pinset.files.atomic import Pathlike, write_bytes
-from pinset.files.tally import counted
+from pinset.files.ledger import counted
 from pinset.leagues.book import Book
 from pinset.leagues.season import Season
 from pinset.leagues.tables import offered, tables_of
@@ -99,7 +99,7 @@ def bowlers_section(
     shown = everyone.filter(pl.col("games").rank("ordinal", descending=True) <= MOST_BOWLERS)
     shown = shown.sort("rank", nulls_last=True, maintain_order=True)
     audit, teams = (book.audit, book.teams) if book else (None, [])
-    doubts = [doubt for tally in history.tallies for doubt in tally.doubts]
+    doubts = [doubt for ledger in history.ledgers for doubt in ledger.assumed]
     assumptions = [*doubts, *history.assumptions, *(audit.assumptions if audit else [])]
     rows = shown.select(column for column in COLUMNS if column in shown)
     if everyone["rank"].count() < 2:

@@ -9,8 +9,8 @@ import polars as pl
 
 from pinset.files.atomic import Pathlike, write_bytes
 from pinset.files.errors import printable
+from pinset.files.ledger import Ledger, counted
 from pinset.files.output import Destination, table_writer
-from pinset.files.tally import Tally, counted
 from pinset.pipeline.artifacts import read_json
 
 COLUMNS = pl.Schema(
@@ -34,21 +34,21 @@ class Check(NamedTuple):
     """What the report shows of a file of triples."""
 
 
-def check_of(kind: str, name: str, tally: Tally) -> Check:
-    """Where the tally counts rows."""
-    first = next(iter(tally.shown), None)
-    return Check(kind, name, tally.source, tally.kinds.total(), tally.problems, first)
+def check_of(kind: str, name: str, ledger: Ledger) -> Check:
+    """Where the ledger counts rows."""
+    first = next(iter(ledger.shown), None)
+    return Check(kind, name, ledger.source, ledger.kinds.total(), ledger.problems, first)
 
 
-def check_of_games(name: str, tally: Tally, scored: Pathlike) -> Check:
-    """Where the tally counts games, the scored file tells the rows."""
-    check = check_of("games", name, tally)
-    if tally.unit == "row":
+def check_of_games(name: str, ledger: Ledger, scored: Pathlike) -> Check:
+    """Where the ledger counts games, the scored file tells the rows."""
+    check = check_of("games", name, ledger)
+    if ledger.unit == "row":
         return check
     rows = pl.scan_csv(Path(scored), infer_schema=False, glob=False)
     has_problem = pl.any_horizontal(pl.col(r"^problem(_\d+)?$").is_not_null())
     count, faulty = rows.select(pl.len(), faulty=has_problem.sum()).collect().row(0)
-    return check._replace(rows=count, problems=min(faulty, tally.problems))
+    return check._replace(rows=count, problems=min(faulty, ledger.problems))
 
 
 def store_checks(checks: Iterable[Check], path: Pathlike) -> None:

@@ -11,7 +11,7 @@ import polars as pl
 from pinset.bowlers.calendar import When, Whens
 from pinset.bowlers.history import LEFT_OUT, Gathered, History, Register, tell_assumptions
 from pinset.files.atomic import Pathlike, atomic
-from pinset.files.tally import Tally
+from pinset.files.ledger import Ledger
 from pinset.options import Options
 from pinset.pipeline.artifacts import naming_damage
 
@@ -31,7 +31,7 @@ def store_games(source: Pathlike, options: Options, path: Pathlike) -> None:
         "rows_taken": register.rows_taken,
         "whens": list(file.whens.numbers),
         "has_blanks": file.whens.has_blanks,
-        "tally": vars(file.tally) | {"kinds": dict(sorted(file.tally.kinds.items()))},
+        "ledger": vars(file.ledger) | {"kinds": dict(sorted(file.ledger.kinds.items()))},
         "numbers_games": file.numbers_games,
     }
     with atomic(path) as stored:
@@ -48,9 +48,9 @@ def enter_stored(register: Register, games: pl.DataFrame, facts: dict[str, Any])
     register.rows_taken += facts["rows_taken"]
     whens = Whens({When(*when): n for n, when in enumerate(facts["whens"])})
     whens.has_blanks = facts["has_blanks"]
-    tally = Tally(**facts["tally"] | {"kinds": Counter(facts["tally"]["kinds"])})
+    ledger = Ledger(**facts["ledger"] | {"kinds": Counter(facts["ledger"]["kinds"])})
     games = register.slimmed(games.with_columns(bowler))
-    register.files.append(Gathered(games, whens, tally, facts["numbers_games"]))
+    register.files.append(Gathered(games, whens, ledger, facts["numbers_games"]))
 
 
 def gather_history(stored: Sequence[Any], options: Options) -> History:

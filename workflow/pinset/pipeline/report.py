@@ -10,7 +10,7 @@ import polars as pl
 from pinset.charts.deals import Dealt, sets_on_a_board
 from pinset.charts.scores import CHARTS, Counted, cell_values, compared
 from pinset.files.atomic import Pathlike, write_bytes
-from pinset.files.tally import counted
+from pinset.files.ledger import counted
 from pinset.pages.page import rendered, vega_script
 from pinset.pages.tables import PageTable, page_table
 from pinset.pages.triples import COUNTS, LISTED, MOST_OF_A_FOLDER, first_listed

@@ -13,6 +13,7 @@ from pinset.bowling.notation import marks_in
 from pinset.bowling.rules import Rules, ball_slots
 from pinset.files.cells import is_date, whole_number
 from pinset.files.errors import InputError
+from pinset.files.ledger import counted
 from pinset.files.names import (
     NO_HEADING,
     first_named,
@@ -24,7 +25,6 @@ from pinset.files.names import (
 )
 from pinset.files.roles import IGNORE, UNHEADED, Places, chosen_places, names_in
 from pinset.files.table import Table, TableKind
-from pinset.files.tally import counted
 from pinset.options import GAME_LAYOUTS, Options
 from pinset.recognition.evidence import Evidence, most
 from pinset.recognition.headerless import guessed_headings
@@ -87,7 +87,8 @@ class Proposal:
         self.names = spelled_out(names, self.rules)
         self.chosen = chosen
         self.places: Places = {}
-        self.doubts: list[str] = []
+        self.assumed: list[str] = []
+        self.unsettled: list[str] = []
         for role, places in chosen.items():
             self.give(role, places)
 
@@ -115,8 +116,8 @@ class Proposal:
         """These columns' headings, for a message."""
         return listed(self.given[place] for place in places)
 
-    def refusal(self, doubt: str, flags: str) -> InputError:
-        return InputError(f"{doubt}. {ask_for(flags, self.given, self.evidence.table.sample)}")
+    def asking(self, doubt: str, flags: str) -> str:
+        return f"{doubt}. {ask_for(flags, self.given, self.evidence.table.sample)}"
 
 
 def games_kind(options: Options) -> TableKind:
@@ -151,10 +152,10 @@ def recognise_games(table: Table, options: Options) -> tuple[Table, GameReading]
         flags = (
             f"--role bowler=COLUMN {GAME_FLAG}, or if each bowler has a column {BOWLER_GAME_FLAG}"
         )
-        raise proposal.refusal(f"found no games in these columns; expected {expected}", flags)
+        raise InputError(
+            proposal.asking(f"found no games in these columns; expected {expected}", flags)
+        )
     drop_unused_roles(proposal, layout)
-    if doubt := next(unread_games(proposal), None):
-        raise InputError(doubt)
     return table, reading_of(proposal, layout, options)
 
 
@@ -171,7 +172,13 @@ def reading_of(proposal: Proposal, layout: str, options: Options) -> GameReading
         description=described(layout, proposal, mostly_totals),
         names=tuple(proposal.given),
         places=places,
-        doubts=tuple(proposal.doubts),
+        assumed=tuple(proposal.assumed),
+        data=next(
+            places[role]
+            for role in (*BALL_ROLES, "bowler_game", "game", "score", "running")
+            if role in places
+        ),
+        unsettled=(*proposal.unsettled, *unread_games(proposal)),
         headings=tuple(header.cells) if header else (),
         frame_sizes=frame_sizes(proposal),
         mostly_totals=mostly_totals,
@@ -334,7 +341,7 @@ def check_bowlers_columns(proposal: Proposal) -> None:
     """For a table with a column for each bowler, which only the user can say that it is."""
     header, games = proposal.evidence.table.header, proposal.places.get("bowler_game")
     if not games:
-        raise proposal.refusal("no column is known to be a bowler's", BOWLER_GAME_FLAG)
+        raise InputError(proposal.asking("no column is known to be a bowler's", BOWLER_GAME_FLAG))
     if not header:
         raise InputError("found no header; give --role bowler_game= the bowlers' headings by name")
     for place in games:
@@ -364,9 +371,7 @@ def unread_games(proposal: Proposal) -> Iterator[str]:
 
     if found := list(filter(could_be_games, proposal.free())):
         flags = f"{GAME_FLAG} for all the games, or --role ignore=COLUMN for what is none"
-        yield str(
-            proposal.refusal(f"{proposal.listed(found)} is not read, but could be games", flags)
-        )
+        yield (proposal.asking(f"{proposal.listed(found)} is not read, but could be games", flags))
 
 
 # Who and when, and what else a row says of its games.
@@ -394,7 +399,7 @@ def drop_the_nights_own_mean(proposal: Proposal) -> None:
         is_plain = re.fullmatch(AVERAGE, key(proposal.given[place]))
         if is_plain and proposal.evidence.is_mean(place, proposal.places["game"]):
             del proposal.places["average"]
-            proposal.doubts.append(
+            proposal.assumed.append(
                 f"{proposal.listed([place])} is the mean of its row's games, so it is not taken "
                 f"as an entering average; if it is one, add --role average={place + 1}"
             )
@@ -507,7 +512,7 @@ def series_of_games(proposal: Proposal) -> list[int]:
         try:
             places = list(numbered(proposal.names, pattern).values())
         except InputError as twins:
-            raise proposal.refusal(str(twins), GAME_FLAG) from None
+            raise InputError(proposal.asking(str(twins), GAME_FLAG)) from None
         # A lone Game 1 beside a score may number the games instead.
         if places[1:] or (places and proposal.first(TOTAL_NAMES) is None):
             return places
@@ -549,8 +554,7 @@ def recorded_series(proposal: Proposal) -> None:
         ):
             sums.append(place)
     if "series" not in places and (odd := [n for n in sums if not evidence.bases(n, places)]):
-        raise proposal.refusal(
-            f"{proposal.listed(odd)} is not the sum of the games on most rows",
-            f"{GAME_FLAG} if a game is missing, or --role ignore=COLUMN if it is no series",
-        )
+        doubt = f"{proposal.listed(odd)} is not the sum of the games on most rows"
+        flags = f"{GAME_FLAG} if a game is missing, or --role ignore=COLUMN if it is no series"
+        proposal.unsettled.append(proposal.asking(doubt, flags))
     proposal.give("series", sums)

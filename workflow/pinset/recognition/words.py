@@ -17,7 +17,9 @@ from pinset.files.cells import (
     whole_number,
 )
 
-NOTHING = r"[-\u2010-\u2015\u2212]*|n/?a|#n/a|nan|null|none"
+NOTHING = r"[-\u2010-\u2015\u2212]*|n/?a|nan|null|none"
+FAILED = r"^(?:#[A-Z/0_]+[!?]|#N/A|#ERROR|Err:[0-9]+)$"
+"""What a formula that failed leaves in its cell."""
 ABSENCE = r"(?:abs|absent|absentee|blind|vac|vacant|dnb|dnp|dns)\.?"
 ABSENT_LETTERS = ("a", "b", "v")
 ABSENT_SCORE = (
@@ -115,10 +117,14 @@ def read_figure(cell: str) -> int | None:
     return int(figure[1]) if figure else None
 
 
-def no_figure(cell: str) -> str | None:
-    """The text of a cell that was meant for a figure. A formula's `#N/A` is one that was lost."""
-    is_nothing = re.fullmatch(NOTHING, plain(cell)) and "#" not in cell
-    return None if is_nothing or read_figure(cell) is not None else cell.strip()
+def is_no_figure(cell: str) -> bool:
+    return read_figure(cell) is None and not re.fullmatch(NOTHING, plain(cell))
+
+
+def read_ordinal(cell: str) -> int | None:
+    """The one number in such as `2`, `2nd` or `Game 2`."""
+    number = re.fullmatch(r"\D*([0-9]{1,9})(?:\.0)?\D*", cell)
+    return int(number[1]) if number else None
 
 
 def says_substitute(cell: str) -> bool:

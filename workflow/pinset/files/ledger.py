@@ -1,0 +1,121 @@
+"""What a run tells its user of each file: what is wrong, what was assumed, and what was not used."""
+
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+import polars as pl
+
+from pinset.files.errors import printable
+
+PROBLEMS_SHOWN, ROWS_SHOWN, ROWS_KEPT = 20, 3, 500
+ASIDE = pl.Schema(
+    {
+        "line": pl.UInt32(),
+        **dict.fromkeys(["where", "bowler", "kind", "why"], pl.String()),
+        "games": pl.UInt32(),
+    }
+)
+WITHOUT_A_GAME = ("skipped", "blank")
+REASONS = {
+    "absent": "absent",
+    "partial": "unfinished",
+    "invalid": "invalid",
+    "overlong": "overlong",
+    "mismatch": "at odds with a recorded total",
+    "nameless": "without a name",
+}
+"""The kinds of game that do not count, each with its reason."""
+
+
+def counted(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'' if number == 1 else 's'}"
+
+
+def first_few(places: Sequence[str]) -> str:
+    """
+    >>> first_few(["line 2", "line 5", "line 6", "line 9"])
+    'line 2, line 5, line 6 and more'
+    """
+    return ", ".join(places[:ROWS_SHOWN]) + (" and more" if len(places) > ROWS_SHOWN else "")
+
+
+def games_left_out(kinds: Counter[str]) -> str:
+    """How many, and why; empty if there are none."""
+    reasons = ", ".join(f"{kinds[kind]:,} {why}" for kind, why in REASONS.items() if kinds[kind])
+    return reasons and f"{counted(sum(kinds[kind] for kind in REASONS), 'game')}: {reasons}"
+
+
+@dataclass
+class Ledger:
+    """Every output tells from this, and from nothing else, how a file went."""
+
+    source: str
+    layout: str
+    passed_over: list[int]
+    """The lines above the table."""
+    unread: list[str]
+    """Such as "columns 'Lane', 'Age'", or "worksheet 'Notes'"."""
+    assumed: list[str]
+    """What the figures rest on and the file does not state."""
+    unit: str = "row"
+    kinds: Counter[str] = field(default_factory=Counter)
+    problems: int = 0
+    shown: list[str] = field(default_factory=list)
+    """The first problems."""
+    aside: pl.DataFrame = field(default_factory=ASIDE.to_frame)
+    """The rows that give no one a game: up to `ROWS_KEPT` of each kind."""
+
+    def add(self, kinds: pl.Series, problems: pl.Series) -> None:
+        self.kinds.update(dict(kinds.value_counts().iter_rows()))
+        problems = problems.drop_nulls()
+        self.problems += len(problems)
+        self.shown += problems.head(PROBLEMS_SHOWN - len(self.shown)).to_list()
+
+    def assume(self, *assumptions: str) -> None:
+        self.assumed = list(dict.fromkeys([*self.assumed, *assumptions]))
+
+    @property
+    def remarks(self) -> list[str]:
+        """What a reader of the figures should know, even if nothing is wrong."""
+        return [*self.assumed, *([f"not read: {'; '.join(self.unread)}"] if self.unread else [])]
+
+    @property
+    def tally(self) -> str:
+        ranked = sorted(self.kinds.items(), key=lambda kind: (-kind[1], kind[0]))
+        kinds = ", ".join(f"{rows:,} {kind}" for kind, rows in ranked)
+        tally = f"{self.source}: {counted(self.kinds.total(), self.unit)}"
+        tally += f" ({kinds}); layout: {self.layout}" if kinds else f"; layout: {self.layout}"
+        if self.passed_over:
+            tally += f"; passed over {counted(len(self.passed_over), 'line')} above the table"
+        return tally
+
+    def __str__(self) -> str:
+        lines = list(self.shown)
+        if more := self.problems - len(self.shown):
+            lines.append(f"... and {counted(more, 'more problem')}")
+        lines += self.remarks
+        for kind in WITHOUT_A_GAME:
+            if (
+                places := self.aside.filter(kind=kind)["where"]
+                .unique(maintain_order=True)
+                .to_list()
+            ):
+                lines.append(f"{kind}: {first_few(places)}")
+        if len(self.aside) and (games := games_left_out(self.kinds)):
+            lines.append(f"left out {games}")
+        return "\n".join(map(printable, [*lines, self.tally]))
+
+
+@contextmanager
+def progress(total: int, unit: str = "rows") -> Iterator[Callable[[int], object]]:
+    """A function to call with each amount done. A terminal gets a bar after the first second."""
+    if sys.stderr is None or not sys.stderr.isatty():
+        yield lambda amount: None
+        return
+    from tqdm import tqdm  # slow to load, and only a terminal needs it
+
+    with tqdm(total=total, unit=f" {unit}", unit_scale=True, delay=1, leave=False) as bar:
+        yield bar.update
