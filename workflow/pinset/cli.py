@@ -16,6 +16,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, TextIO
 
+from pinset.bowling.rules import Rules
 from pinset.files.errors import InputError, printable
 from pinset.options import FLAG, SWITCH, WHOLE, Declared, Options, declared, options_for
 
@@ -92,8 +93,8 @@ def run_score(arguments: Namespace, options: Options) -> int:
     if not options.sheet:
         return told(score_file(arguments.file, destination(options), options))
 
-    def draw(games: "pl.DataFrame") -> None:
-        for sheet in sheets(games, options.rules):
+    def draw(games: "pl.DataFrame", rules: Rules) -> None:
+        for sheet in sheets(games, rules):
             print(sheet)
 
     file = destination(options) if options.output else None
@@ -105,6 +106,7 @@ def run_inspect(arguments: Namespace, options: Options) -> int:
     from pinset.files.output import table_writer
     from pinset.files.roles import Reading, about, role_table
     from pinset.games.scoring import open_games
+    from pinset.games.settings import read_stated
 
     destination(options).check([arguments.file])
     options = replace(options, inspects=True)
@@ -113,7 +115,8 @@ def run_inspect(arguments: Namespace, options: Options) -> int:
         with open_cards(arguments.file, options) as (table, reading):
             pass
     else:
-        with open_games(arguments.file, options) as file:
+        (source,), options, *_ = read_stated([arguments.file], options)
+        with open_games(source, options) as file:
             table, reading = file.table, file.reading
     roles = role_table(table, reading)
     with table_writer(destination(options), roles.columns) as write:
@@ -185,7 +188,7 @@ def run_odds(arguments: Namespace, options: Options) -> int:
 
     history = read_history([arguments.file], options)
     answer = odds_of(history, arguments.bowler, arguments.opponent, options)
-    print(json.dumps(asdict(answer), indent=2) if options.json else in_words(answer, options.rules))
+    print(json.dumps(asdict(answer), indent=2) if options.json else in_words(answer, history.rules))
     return told(*history.ledgers)
 
 

@@ -108,20 +108,20 @@ def fingerprint(kind):
             return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
         return sha256(path.read_bytes()).hexdigest() if path.is_file() else None
 
-    return lambda wildcards: [of_file(path) for path in user_paths(kind, **wildcards).values()]
-
-
-def user_options(kind, command, without=None):
     def of_entry(wildcards):
-        options = entry_options(config[kind][wildcards.name], command, DEFINED)
-        return {name: value for name, value in options.items() if name != without}
+        paths = user_paths(kind, **wildcards) or MATCHED[kind, wildcards.name]
+        return [of_file(path) for path in paths.values()]
 
     return of_entry
 
 
-def stored_games(wildcards):
-    stems = MATCHED.get(("games", wildcards.name), [])
-    return expand(rules.score_matched.output.games, name=wildcards.name, stem=stems)
+def user_options(kind, command):
+    return lambda wildcards: entry_options(config[kind][wildcards.name], command, DEFINED)
+
+
+def games_files(wildcards):
+    matched = MATCHED.get(("games", wildcards.name))
+    return [local(str(path)) for path in (matched or user_paths("games", wildcards.name)).values()]
 
 
 def all_checks():

@@ -41,7 +41,6 @@ rule score_matched:
     output:
         scored="results/games/{name}/{stem}.csv",
         check="results/_stored/games/{name}/{stem}.json",
-        games="results/_stored/games/{name}/{stem}.parquet",
     wildcard_constraints:
         name=ONE_PART,
         stem=ONE_PART,
@@ -60,7 +59,6 @@ rule score_matched:
         code=code_digest("score_file"),
         fingerprint=fingerprint("games"),
         options=user_options("games", "score"),
-        for_bowlers=user_options("games", "bowlers", without="handicap"),
     message:
         "score {input.file}; any bad rows are told in {log}"
     script:
@@ -69,8 +67,7 @@ rule score_matched:
 
 rule summarise_bowlers:
     input:
-        file=user_file("games"),
-        stored=stored_games,
+        files=games_files,
         code=code_of("summarise_bowlers"),
     output:
         csv="results/bowlers/{name}/bowlers.csv",

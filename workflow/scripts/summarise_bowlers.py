@@ -1,22 +1,20 @@
 from job_setup import job
 
 from pinset.bowlers.figures import write_bowlers
-from pinset.bowlers.history import read_history
 from pinset.files.output import Destination
 from pinset.pages.sections import bowlers_section, write_section
 from pinset.pipeline.config import job_options
-from pinset.pipeline.gathering import gather_history
 from pinset.pipeline.job import logged
 
 with logged(job.log[0]) as log:
-    options, made = job_options("bowlers", job.params.options, name=job.wildcards.name), job.output
+    options, made = job_options("bowlers", job.params.options), job.output
     figures, forecaster = write_bowlers(
-        job.input.stored or [job.input.file],
+        job.input.files,
         options,
         [Destination(made.csv, options.escape), Destination(made.parquet)],
         forecast=Destination(made.forecast),
         scores=Destination(made.scores),
-        read=gather_history if job.input.stored else read_history,
+        anyone=job.wildcards.name,
     )
     write_section(bowlers_section(job.wildcards.name, figures, forecaster), made.section)
     log(*forecaster.history.ledgers)

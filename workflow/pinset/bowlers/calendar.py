@@ -18,6 +18,7 @@ from typing import NamedTuple
 import polars as pl
 
 from pinset.files.cells import MONTH, MONTHS, NTH, TIME_OF_DAY, is_date
+from pinset.files.ledger import ROWS_SHOWN
 from pinset.files.names import keys_of, listed, tidy_name
 
 TIMES = ["season", "week", "date"]
@@ -74,7 +75,8 @@ class Whens:
 
     numbers: dict[When, int] = field(default_factory=dict)
     above: tuple[str | None, ...] = (None, None, None)
-    has_blanks: bool = False
+    blanks: list[int] = field(default_factory=list)
+    """The first lines that are taken to be as the row above."""
 
     @property
     def has_weeks(self) -> bool:
@@ -96,7 +98,10 @@ class Whens:
             pl.col("season").forward_fill(), pl.col("week", "date").gather(last_said)
         )
         self.above, filled = filled.row(-1), filled.slice(1)
-        self.has_blanks |= len(filled.filter(is_blank)) < len(written.filter(is_blank))
+        is_taken = written.select(is_blank).to_series() & ~filled.select(is_blank).to_series()
+        self.blanks = [*self.blanks, *rows["line"].filter(is_taken).unique().sort()][
+            : ROWS_SHOWN + 1
+        ]
         distinct = filled.unique(maintain_order=True)
         whens = (as_meant(*(tidy_name(t or "") for t in row)) for row in distinct.iter_rows())
         numbers = [self.numbers.setdefault(when, len(self.numbers)) for when in whens]
@@ -321,8 +326,6 @@ def calendar_of(tables: Sequence[Whens], *, by_weeks: bool = True) -> Calendar:
         if night:
             first_days[night] = min(filter(None, [day, first_days.get(night)]), default=None)
     order = nights_in_order(first_days, why, assumptions)
-    if any(table.has_blanks for table in tables):
-        assumptions.append("a row with no week and no date is taken to be as the row above")
     by = "date"
     if any(when.week for when in whens):
         by = "season and week" if any(when.season for when in whens) else "week"

@@ -1,20 +1,20 @@
 """Each bowler's figures: the average, the handicap, the rates and the forecast's range."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 
 import numpy as np
 import polars as pl
 
 from pinset.bowlers.forecast import FEW_GAMES, Forecaster, check_games
-from pinset.bowlers.handicaps import average_of, handicap_of
+from pinset.bowlers.handicaps import average_of
 from pinset.bowlers.history import History, read_history
 from pinset.bowlers.model import trends
 from pinset.counting.chances import PERCENTS, Floats, mean_score, score_ranges
 from pinset.files.ledger import counted, progress
 from pinset.files.opening import Source
 from pinset.files.output import Destination, Write, check_all, table_writer
-from pinset.options import Formula, Options
+from pinset.options import Options
 
 RANGE = [f"p{percent}" for percent in PERCENTS]
 COLUMNS = [
@@ -106,14 +106,13 @@ def outlooks(forecaster: Forecaster, games: int, write: Write | None) -> pl.Data
 
 def bowler_figures(
     forecaster: Forecaster,
-    formula: Formula | None,
     games: int = 1,
     write_forecast: Write | None = None,
 ) -> pl.DataFrame:
     """The table of `pinset bowlers`, in the order of the bowlers' numbers."""
     table = statistics(forecaster.history)
-    if formula:
-        table = table.with_columns(handicap=handicap_of(pl.col("average"), formula))
+    if (handicaps := forecaster.history.handicaps) is not None:
+        table = table.with_columns(handicaps)
     for figures in (
         outlooks(forecaster, games, write_forecast),
         trends(forecaster.games, forecaster.population),
@@ -129,13 +128,13 @@ def write_bowlers(
     tables: Sequence[Destination],
     forecast: Destination | None = None,
     scores: Destination | None = None,
-    read: Callable[[Sequence[Source], Options], History] = read_history,
+    anyone: str | None = None,
 ) -> tuple[pl.DataFrame, Forecaster]:
     """Write the table and, if asked, the forecasts and each bowler's scores in order."""
     games = 1 if options.games is None else options.games
     check_games(games)
     check_all(list(filter(None, [*tables, forecast, scores])), sources)
-    formula, history = options.handicap, read(sources, options)
+    history = read_history(sources, options, anyone)
     forecaster = Forecaster(history)
     with ExitStack() as stack:  # no file is replaced until all are written
 
@@ -143,7 +142,7 @@ def write_bowlers(
             return stack.enter_context(table_writer(output, names))
 
         write_forecast = writer(forecast, FORECAST.names()) if forecast else None
-        table = bowler_figures(forecaster, formula, games, write_forecast)
+        table = bowler_figures(forecaster, games, write_forecast)
         if scores:
             rows = history.games.select(
                 bowler=history.names[history.games["bowler"]], score="score"

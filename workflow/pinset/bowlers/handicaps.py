@@ -2,9 +2,16 @@
 
 from typing import Any, TypeVar
 
-from pinset.options import Formula
+import numpy as np
+from numpy.typing import NDArray
+
+from pinset.options import Formula, Options
 
 Whole = TypeVar("Whole", bound=Any)
+Ints = NDArray[np.int32]
+
+NONE = -1
+"""Among whole numbers: no bowler, no team, no score or no average."""
 
 
 def average_of(pins: Whole, games: Any) -> Whole:
@@ -17,6 +24,17 @@ def handicap_of(average: Whole, formula: Formula) -> Whole:
     below_base: Any = formula.base - average
     pins: Whole = (below_base > 0) * below_base * formula.percent // 100
     return pins  # in whole numbers, since in floats 0.7 * 90 is below 63
+
+
+def averages_in_use(entering: Ints, games: Ints, pins: Ints, options: Options) -> Ints:
+    """Those that set the next handicaps: the entering one, until a bowler is established."""
+    own = np.where(games > 0, average_of(pins, np.maximum(games, 1)), NONE)
+    return np.where((games >= max(options.establish, 1)) | (entering == NONE), own, entering)
+
+
+def handicaps_for(averages: Ints, recorded: Ints, options: Options) -> Ints:
+    handicaps = handicap_of(averages, options.handicap) if options.handicap else recorded
+    return handicaps if options.handicap_cap is None else handicaps.clip(max=options.handicap_cap)
 
 
 def handicap(average: float, percent: int, base: int) -> int:

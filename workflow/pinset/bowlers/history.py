@@ -1,72 +1,49 @@
 """Files of games, gathered by bowler and in order of time."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from functools import cached_property
 from heapq import nlargest
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 
 from pinset.bowlers.calendar import IN_THE_FILE, Calendar, Whens, calendar_of, named_week
-from pinset.bowling.faults import causes, fault_columns
+from pinset.bowlers.handicaps import NONE, averages_in_use, handicaps_for
 from pinset.bowling.rules import Rules
 from pinset.bowling.shots import count_shots, shot_kinds
-from pinset.files.cells import replace_where
 from pinset.files.errors import InputError, past_limit
-from pinset.files.ledger import Ledger, counted
+from pinset.files.ledger import ROWS_SHOWN, Ledger, counted
 from pinset.files.names import keys_of, listed, name_key, tidy_name
 from pinset.files.opening import Source
-from pinset.games.schema import FINISHED, is_blank, problems
+from pinset.games.schema import FINISHED
 from pinset.games.scoring import GameFile, open_games
+from pinset.games.settings import ROSTER, Stated, read_stated
 from pinset.options import Options
 
-SHOT = ["thrown", "standing", "pins"]
-"""A kind of ball: how many went before it at the rack, the pins it faced, and those it felled."""
 DETAILS = ["when", "tape", "framed"]
 """For a page: a game's date or week in words, and its balls if it has them."""
 FOR_ORDER = ["line", "place", "game_number", "day", "file"]
 """Kept only until the games are in order."""
-LEFT_OUT = pl.Schema(
-    {
-        "source": pl.String(),
-        "line": pl.UInt32(),
-        "where": pl.String(),
-        "bowler": pl.String(),
-        "kind": pl.String(),
-        "why": pl.String(),
-        "games": pl.UInt32(),
-    }
-)
-REASONS = {
-    "absent": "absent",
-    "partial": "unfinished",
-    "invalid": "invalid",
-    "overlong": "overlong",
-    "mismatch": "at odds with a recorded total",
-    "nameless": "without a name",
-    "ahead": "bowled ahead of their week",
-    "refused": "with a problem in the league's audit",
-}
-"""The kinds of game that do not count, each with its reason."""
-MOST_GAMES_HELD, MOST_WITH_DETAILS, MOST_LEFT_OUT = 1_000_000, 200_000, 500
+MOST_GAMES_HELD, MOST_WITH_DETAILS = 1_000_000, 200_000
 NEAREST_NAMES = 5
 SPLIT_NIGHTS = 1 / 5
 """Some nights are bowled in two parts, but not this share of them."""
 
 NO_TIMES = f"the games are taken {IN_THE_FILE}, as it has no weeks and no dates"
+"""For a page. Elsewhere the tally's own last words say so."""
+NO_BOWLER = "no column names the bowler, so all games are those of {!r}; see --by and --name"
 
 status, night = pl.col("status"), pl.col("night")
-needs_mending = pl.col("kind").is_in(["invalid", "overlong", "mismatch", "nameless"])
 
 
 @dataclass(frozen=True)
 class History:
     """Bowlers go by number, in the order in which they first appear."""
 
-    rules: Rules
+    stated: Stated
     names: pl.Series
     games: pl.DataFrame
     """`bowler`, `night`, `score` and `clean` of each game that counts, in order of time.
@@ -77,12 +54,28 @@ class History:
     """
     balls: pl.DataFrame
     """How many `balls` of each kind each `bowler` has thrown, sorted by bowler."""
-    left_out: pl.DataFrame
-    """Rows with a game that does not count, as `LEFT_OUT`: the first that need mending, and the
-    first of the others, so that no number of absences hides a slip."""
     ledgers: list[Ledger]
-    assumptions: list[str]
+    order: list[str]
     """What the order of the games rests on, where the files do not state it."""
+
+    @property
+    def rules(self) -> Rules:
+        return self.stated.options.rules
+
+    @cached_property
+    def handicaps(self) -> pl.Series | None:
+        """Each bowler's for the next game, as their league would have it; None with no formula."""
+        if not (options := self.stated.options).handicap:
+            return None
+        stated, bowlers = self.stated.entering, self.games["bowler"]
+        entering = np.array([stated.get(key) or NONE for key in keys_of(self.names)], np.int32)
+        games, pins = (
+            np.bincount(bowlers, weights, len(self.names)).astype(np.int32)
+            for weights in (None, self.games["score"])
+        )
+        averages = averages_in_use(entering, games, pins, options)
+        handicaps = pl.Series("handicap", handicaps_for(averages, averages, options), pl.Int64)
+        return handicaps.set(pl.Series(averages == NONE), None)
 
     @cached_property
     def numbers(self) -> dict[str, int]:
@@ -101,69 +94,66 @@ class History:
 
 
 class Sheet(NamedTuple):
-    """A file with its whole table of games."""
+    """A file with its table of games, each with its `kind`. A long one is streamed in parts."""
 
     file: GameFile
-    games: pl.DataFrame
+    parts: Iterable[pl.DataFrame]
+
+    @property
+    def games(self) -> pl.DataFrame:
+        return pl.concat(self.parts)
 
 
-def read_history(sources: Sequence[Source], options: Options) -> History:
-    """Files of any length, of which only what the figures need is kept."""
-    register = Register(options.rules)
-    for source in sources:
-        register.read(source, options)
-    history = register.history()
-    tell_assumptions(history)
-    return history
-
-
-def tell_assumptions(history: History) -> None:
-    """The ledger's own last words are enough for a file that says nothing of time."""
-    told = [assumption for assumption in history.assumptions if assumption != NO_TIMES]
-    history.ledgers[-1].assumed = [*history.ledgers[-1].assumed, *told]
-
-
-def read_sheets(sources: Sequence[Source], options: Options) -> list[Sheet]:
-    """Files held whole, for a league or a page."""
-    sheets, room = [], MOST_GAMES_HELD
-    for source in sources:
+def read_sheets(stated: Stated, anyone: str | None = None) -> Iterator[Sheet]:
+    """`anyone` is the bowler if no file names one, and the user has not."""
+    options, named, nameless = stated.options, False, None
+    for source in stated.sources:
         with open_games(source, options) as file:
-            parts = []
-            for games in named_games(file, options.name):
-                if (room := room - len(games)) < 0:
-                    raise past_limit("a league or a page", MOST_GAMES_HELD, "games")
-                parts.append(games)
-            sheets.append(Sheet(file, pl.concat(parts)))
-    return sheets
-
-
-def history_of(sheets: Sequence[Sheet], known: Sequence[str] = ()) -> History:
-    """The `known` bowlers come first, and keep their spelling."""
-    register = Register(sheets[0].file.scoring.rules)
-    register.bowlers.enrol(pl.Series(known, dtype=pl.String))
-    for file, games in sheets:
-        register.enter(file, [games])
-    return register.history()
-
-
-def names_bowlers(file: GameFile) -> bool:
-    return bool({"bowler", "bowler_game"} & file.reading.places.keys())
+            named |= file.names_bowlers
+            if not file.names_bowlers and options.name is None:
+                nameless = nameless or file
+                file.ledger.assume(NO_BOWLER.format(anyone))
+            if not nameless or (anyone and not named):
+                yield Sheet(file, named_games(file, options.name or anyone))
+                continue
+        raise InputError(
+            f"{nameless.table.source}: found the columns {listed(nameless.reading.names, 30)}, and "
+            "none named bowler, name or player. Choose one with --by COLUMN or --role "
+            "bowler=COLUMN, or give all its games to one bowler with --name NAME"
+        )
 
 
 def named_games(file: GameFile, name: str | None) -> Iterator[pl.DataFrame]:
-    """The table of games, in parts. `name` is the bowler of a file that names none."""
-    if not names_bowlers(file) and name is None:
-        raise InputError(
-            f"found the columns {listed(file.reading.names, most=30)}, and none named bowler, "
-            "name or player. Choose one with --by COLUMN or --role bowler=COLUMN, "
-            "or give all the games to one bowler with --name NAME"
-        )
     not_needed = ["strikes", "spares", "max_possible", "percentile"]
-    for games in file.walk(lambda batch: batch.games.drop(not_needed)):
-        yield games if names_bowlers(file) else games.with_columns(bowler=pl.lit(name))
+    for games in file.walk(lambda batch: file.with_kinds(batch.games.drop(not_needed))):
+        yield games if file.names_bowlers else games.with_columns(bowler=pl.lit(name))
 
 
-# What counts, and what is left out
+def held(sheets: Iterable[Sheet]) -> list[Sheet]:
+    """In memory, for a league or a page, which go through the games more than once."""
+    whole, room = [], MOST_GAMES_HELD
+    for file, parts in sheets:
+        kept = []
+        for games in parts:
+            if (room := room - len(games)) < 0:
+                raise past_limit("a league or a page", MOST_GAMES_HELD, "games")
+            kept.append(games)
+        whole.append(Sheet(file, [pl.concat(kept)]))
+    return whole
+
+
+def history_of(sheets: Iterable[Sheet], stated: Stated, known: Sequence[str] = ()) -> History:
+    """The one way to a history. The `known` bowlers come first, and keep their spelling."""
+    register = Register(stated)
+    register.bowlers.enrol(pl.Series(known, dtype=pl.String))
+    for sheet in sheets:
+        register.enter(*sheet)
+    return register.history()
+
+
+def read_history(sources: Sequence[Source], options: Options, anyone: str | None = None) -> History:
+    stated = read_stated(sources, options, ROSTER)
+    return history_of(read_sheets(stated, anyone), stated)
 
 
 @dataclass
@@ -183,55 +173,11 @@ class Bowlers:
         known = pl.Series(numbers, dtype=pl.UInt32)
         return cells.replace_strict(written, known, default=None, return_dtype=pl.UInt32)
 
-    def in_games(self, games: pl.DataFrame) -> pl.DataFrame:
-        """The games with each `bowler` as a number, and with their `kind` for the ledger.
-
-        A label or a placeholder is no bowler. A league marks the games that it has `refused`,
-        of which some are only bowled `ahead`. An absence from a week to come is a blank.
-        """
-        is_table = pl.col("fault").ne_missing("second_table")
+    def in_games(self, games: pl.DataFrame) -> pl.Series:
+        """The number of each game's bowler. A label or a placeholder is none."""
+        is_table = ~pl.col("fault").is_in(["second_table", "failed_formula"]).fill_null(False)
         is_named = (status != "skipped") & ~pl.col("placeholder") & is_table
-        games = games.with_columns(self.enrol(games.select(pl.when(is_named).then("bowler"))[:, 0]))
-        is_nameless = pl.col("bowler").is_null() & status.is_in(FINISHED)
-        kind = pl.when(is_blank()).then(pl.lit("blank")).when(is_nameless).then(pl.lit("nameless"))
-        if "refused" in games.columns:
-            kind = kind.when(pl.col("ahead") & status.is_in(FINISHED)).then(pl.lit("ahead"))
-            kind = kind.when(pl.col("refused") & status.is_in(FINISHED)).then(pl.lit("refused"))
-            kind = kind.when(pl.col("ahead") & (status == "absent")).then(pl.lit("blank"))
-        games = games.with_columns(kind=kind.otherwise(status.cast(pl.String)))
-        nameless = fault_columns("nameless")
-        return replace_where(games, is_nameless, lambda rows: rows.with_columns(nameless))
-
-
-def games_left_out(kinds: Counter[str]) -> str:
-    """How many, and why; empty if there are none."""
-    reasons = ", ".join(f"{kinds[kind]:,} {why}" for kind, why in REASONS.items() if kinds[kind])
-    return reasons and f"{counted(sum(kinds[kind] for kind in REASONS), 'game')}: {reasons}"
-
-
-def problems_of(file: GameFile, games: pl.DataFrame) -> pl.Series:
-    """Each game's problem. A series that does not add up is one problem, of its whole row."""
-    of_games, of_row = file.problems(games), games["fault"].eq_missing("series_differs")
-    if not of_row.any():
-        return of_games
-    rows = games.filter(of_row)
-    told = problems(rows, file.table.numbering, in_series=False)
-    return of_games.scatter(of_row.arg_true(), told.set(~rows["line"].is_first_distinct(), None))
-
-
-def rows_left_out(games: pl.DataFrame, file: GameFile, is_wanted: pl.Expr) -> pl.DataFrame:
-    """Of games with their kinds, and with their bowlers as written."""
-    rows = games.filter(is_wanted, ~pl.col("kind").is_in([*FINISHED, "blank"]))
-    reasons = REASONS | {"skipped": "a label, such as a total, and no bowler"}
-    rows = rows.with_columns(
-        source=pl.lit(file.table.source),
-        where=file.table.where(pl.col("line")),
-        why=rows["kind"].replace(reasons).zip_with(rows["fault"].is_null(), causes(rows)),
-    )
-    return rows.group_by(LEFT_OUT.names()[:-1], maintain_order=True).len("games")
-
-
-# Gathering
+        return self.enrol(games.select(pl.when(is_named).then("bowler")).to_series())
 
 
 class Gathered(NamedTuple):
@@ -240,6 +186,7 @@ class Gathered(NamedTuple):
     games: pl.DataFrame
     whens: Whens
     ledger: Ledger
+    assume: Callable[[str, Iterable[int]], None]
     numbers_games: bool
 
     def order_in_words(self, by: str | None) -> str:
@@ -252,47 +199,38 @@ class Gathered(NamedTuple):
 class Register:
     """A history as it is read."""
 
-    rules: Rules
+    stated: Stated
     bowlers: Bowlers = field(default_factory=Bowlers)
     files: list[Gathered] = field(default_factory=list)
     shots: list[pl.DataFrame] = field(default_factory=list)
-    left_out: pl.DataFrame = field(default_factory=LEFT_OUT.to_frame)
     rows_taken: int = 0
 
-    def read(self, source: Source, options: Options) -> None:
-        with open_games(source, options) as file:
-            self.enter(file, named_games(file, options.name))
-        if left_out := games_left_out(file.ledger.kinds):
-            file.ledger.notes.append(f"left out {left_out}")
-
     def enter(self, file: GameFile, parts: Iterable[pl.DataFrame]) -> None:
-        """Take a file's games, and count them in its ledger."""
-        kept, whens, zeros = [], Whens(), 0
-        has_times = bool({"week", "date"} & file.reading.places.keys())
-        for_order = ["line", *({"game_number"} & file.reading.places.keys())] if has_times else []
-        for_order += ["place"] if has_times and file.reading.layout == "series" else []
-        for part in parts:
-            games = self.bowlers.in_games(part)
-            file.count(games, games["kind"], problems_of(file, games))
-            as_written = games.with_columns(part["bowler"])
-            for is_wanted in (needs_mending, ~needs_mending):
-                if len(self.left_out.filter(is_wanted)) < MOST_LEFT_OUT:
-                    self.left_out.extend(rows_left_out(as_written, file, is_wanted))
+        """Take a file's games, and account for them in its ledger."""
+        kept, whens, zeros, again = [], Whens(), 0, list[int]()
+        roles, in_series = file.reading.places.keys(), file.reading.layout == "series"
+        has_times = bool({"week", "date"} & roles)
+        for_order = ["line", *({"game_number"} & roles), *(["place"] if in_series else [])]
+        for games in parts:
+            file.account_for(games)
+            games = games.with_columns(self.bowlers.in_games(games), night="line")
             zeros += int(((games["kind"] == "total_only") & (games["score"] == 0)).sum())
+            again += rows_again(games, file.reading.games_a_row)[: ROWS_SHOWN + 1]
             if has_times:
                 games = games.filter(status != "skipped")
                 games = games.with_columns(night=whens.of(games))
-            else:
-                games = games.with_columns(night="line")
-            kept.append(self.kept(games, for_order))
+            kept.append(self.kept(games, for_order if has_times else []))
+        ledger = file.ledger
         if zeros:
-            file.ledger.notes.append(
-                f"counted {counted(zeros, 'total')} of 0; "
-                "for an absence, leave a blank or write abs"
-            )
+            totals = counted(zeros, "total")
+            ledger.assume(f"counted {totals} of 0; for an absence, leave a blank or write abs")
+        file.assume("the same as the row above, and counted again", again)
+        file.assume("with no week and no date, taken to be as the row above", whens.blanks)
         games = pl.concat(map(self.slimmed, kept))
-        numbers_games = file.reading.layout == "series" or "game_number" in file.reading.places
-        self.files.append(Gathered(games, whens, file.ledger, numbers_games))
+        gathered = Gathered(games, whens, ledger, file.assume, in_series or "game_number" in roles)
+        for other in self.files:
+            check_not_a_copy(gathered, other)
+        self.files.append(gathered)
 
     def add_shots(self, shots: pl.DataFrame) -> None:
         self.shots.append(shots)
@@ -307,7 +245,7 @@ class Register:
         games = games.select("bowler", "night", "score", "status", *more).filter(
             games["kind"].is_in(FINISHED)
         )
-        shots, is_clean = count_shots(games, self.rules)
+        shots, is_clean = count_shots(games, self.stated.options.rules)
         self.add_shots(shots)
         clean = pl.when(status == "complete").then(is_clean).alias("clean")
         return self.slimmed(
@@ -318,14 +256,14 @@ class Register:
         """Details would swell a very long history, so that keeps none."""
         return games if self.rows_taken <= MOST_WITH_DETAILS else games.drop(DETAILS, strict=False)
 
-    def history(self, order: str = "in the order given") -> History:
+    def history(self) -> History:
         """Files share a calendar if all have weeks, or all dates. If not, each follows the last."""
         files = [file._replace(games=self.slimmed(file.games)) for file in self.files]
         groups, assumptions = [files], []
         are_timed = all(f.whens.has_weeks for f in files) or all(f.whens.has_dates for f in files)
         if len(files) > 1 and not are_timed:
             groups = [[file] for file in files]
-            assumptions.append(f"the files are taken to follow one another, {order}")
+            assumptions.append("the files are taken to follow one another, in the order given")
         ordered, first_night = [], 0
         for group in groups:
             games, by, assumed = in_order_of_time(group)
@@ -334,20 +272,39 @@ class Register:
             assumptions += assumed
             for gathered in group:
                 gathered.ledger.layout += f"; {gathered.order_in_words(by)}"
-        assumptions = list(dict.fromkeys(assumptions))
+        files[-1].ledger.assume(*(assumed for assumed in assumptions if assumed != NO_TIMES))
         shots = summed(self.shots).sort("bowler", "shot")
         return History(
-            rules=self.rules,
+            stated=self.stated,
             names=pl.Series(self.bowlers.names, dtype=pl.String),
             games=self.slimmed(pl.concat(ordered, how="diagonal")),
-            balls=shots.hstack(shot_kinds(self.rules)[shots["shot"]]),
-            left_out=pl.concat(
-                self.left_out.filter(is_wanted).head(MOST_LEFT_OUT)
-                for is_wanted in (needs_mending, ~needs_mending)
-            ),
+            balls=shots.hstack(shot_kinds(self.stated.options.rules)[shots["shot"]]),
             ledgers=[gathered.ledger for gathered in files],
-            assumptions=assumptions,
+            order=list(dict.fromkeys(assumptions)),
         )
+
+
+def rows_again(games: pl.DataFrame, size: int) -> list[int]:
+    """The lines whose finished games are those of the row above: same bowler, time and balls."""
+    columns = pl.col("bowler", "score", "week", "date", "game_number", "tape")
+    same = games.select(pl.all_horizontal(columns.eq_missing(columns.shift(size)))).to_series()
+    if not same.any():
+        return []
+    rows = games.select("line", "kind", same=same).filter(pl.col("same").all().over("line"))
+    return rows.filter(pl.col("kind").is_in(FINISHED))["line"].unique().sort().to_list()
+
+
+def check_not_a_copy(file: Gathered, other: Gathered) -> None:
+    """Without a week or a date, the same games may have been bowled again."""
+    if (
+        len(file.games)
+        and file.whens.numbers == other.whens.numbers
+        and file.games.equals(other.games)
+    ):
+        doubt = f"{file.ledger.source} has just the games of {other.ledger.source}"
+        if file.whens.numbers:
+            raise InputError(f"{doubt}, which would count twice; leave one of them out")
+        file.ledger.assume(f"{doubt}, and they are counted again")
 
 
 def summed(shots: Sequence[pl.DataFrame]) -> pl.DataFrame:
@@ -406,7 +363,13 @@ def in_order_of_time(files: Sequence[Gathered]) -> tuple[pl.DataFrame, str | Non
     if "place" in games.columns:
         # Two rows that both have a game 1 are two series, as in a double-header.
         repeats = pl.col("place").drop_nulls().is_duplicated().any().over("bowler", "night")
-        games = games.with_columns(series=pl.when(repeats).then("line"))
+        games = games.with_columns(
+            series=pl.when(repeats).then(
+                pl.col("line").cast(pl.Int64) * len(files) + pl.col("file")
+            )
+        )
+        for (n,), rows in games.drop_nulls("series").partition_by("file", as_dict=True).items():
+            files[n].assume("one of a bowler's several series in a night", rows["line"])
     return games.drop(FOR_ORDER, strict=False), by, assumptions
 
 

@@ -9,8 +9,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from pinset.bowlers.history import SHOT
 from pinset.bowling.rules import Rules, start
+from pinset.bowling.shots import SHOT
 from pinset.counting.chances import (
     SPREAD_OF_BOWLERS,
     Floats,

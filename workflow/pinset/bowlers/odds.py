@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from pinset.bowlers.forecast import FEW_GAMES, NODES, Forecaster, check_games
-from pinset.bowlers.handicaps import average_of, handicap_of
 from pinset.bowlers.history import History
 from pinset.bowlers.model import Places, scores_by_level
 from pinset.bowling.rules import Rules, best_finish, start, top_score
@@ -17,7 +16,7 @@ from pinset.counting.chances import Floats, final_scores, mean_score, score_rang
 from pinset.files.errors import InputError, printable
 from pinset.files.ledger import counted
 from pinset.files.names import listed
-from pinset.options import Formula, Options
+from pinset.options import Options
 
 POINTS = 0.05
 
@@ -122,7 +121,7 @@ def check_bowled(contender: Contender, games: int, rules: Rules) -> None:
 
 
 def outlook(
-    forecaster: Forecaster, contender: Contender, games: int, target: int, formula: Formula | None
+    forecaster: Forecaster, contender: Contender, games: int, target: int
 ) -> tuple[Outlook, Floats]:
     history, rules = forecaster.history, forecaster.rules
     number = number_of(contender.name, history)
@@ -150,7 +149,7 @@ def outlook(
     return Outlook(
         name=name,
         games=len(own),
-        handicap=handicap_of(average_of(sum(own["score"]), len(own)), formula) if formula else 0,
+        handicap=0 if history.handicaps is None else history.handicaps[number],
         so_far=so_far,
         max_possible=best,
         expected=float(mean_score(chances)),
@@ -195,13 +194,13 @@ def odds_of(history: History, name: str | None, rival: str | None, options: Opti
         games = 1 + max(len(options.bowled), len(options.opponent_bowled))
     check_games(games)
     target = usual_target(history.rules) * games if options.target is None else options.target
-    forecaster, formula = Forecaster(history), options.handicap
+    forecaster = Forecaster(history)
     bowler = Contender(name, options.bowled, options.so_far)
-    ours, our_chances = outlook(forecaster, bowler, games, target, formula)
+    ours, our_chances = outlook(forecaster, bowler, games, target)
     if rival is None:
         return Odds(target, ours, games=games)
     opponent = Contender(rival, options.opponent_bowled, options.opponent_so_far)
-    theirs, their_chances = outlook(forecaster, opponent, games, target, formula)
+    theirs, their_chances = outlook(forecaster, opponent, games, target)
     head_start = games * (ours.handicap - theirs.handicap)
     lead, chances = lead_chances(our_chances, their_chances, head_start)
     worst = ours.so_far - theirs.max_possible + head_start

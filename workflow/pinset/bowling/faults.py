@@ -63,7 +63,9 @@ SENTENCES = {
         "a table with other headings begins here, so the rows below may be misread. "
         "Give it a file or a worksheet of its own"
     ),
-    "misfit": "{written!r} is no {expected}. If its column holds something else, add --role ignore=COLUMN",
+    "misfit": (
+        "{written!r} is no {expected}. If its column holds something else, add --role ignore=COLUMN"
+    ),
     "failed_formula": "the {expected} is {written!r}, from a formula that failed",
     "nameless": "the bowler's name is blank",
     "frame_out_of_order": "this game has frame {written} where frame {expected} should be",

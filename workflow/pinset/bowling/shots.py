@@ -8,6 +8,8 @@ from pinset.bowling.machine import machine
 from pinset.bowling.rules import Ball, Position, Rules
 
 ShotKind = tuple[int, int, int, bool, bool]
+SHOT = ["thrown", "standing", "pins"]
+"""A kind of ball: how many went before it at the rack, the pins it faced, and those it felled."""
 SHOT_SCHEMA = pl.Schema(
     {
         "thrown": pl.Int64(),

@@ -22,7 +22,7 @@ from pinset.bowling.rules import (
     top_score,
 )
 from pinset.counting.blocks import ENDS, frame_outcomes, frame_positions, frame_rows, merged
-from pinset.counting.questions import Conditions, games_meeting
+from pinset.counting.conditions import Conditions, games_meeting
 
 Floats = NDArray[np.float64]
 Block = dict[tuple[str, str, int], Floats]

@@ -1,4 +1,4 @@
-"""What a run tells its user of each file: what is wrong, what was assumed, and what was not used."""
+"""What a run tells of each file: what is wrong, what was assumed, and what was not used."""
 
 import sys
 from collections import Counter
@@ -62,6 +62,9 @@ class Ledger:
     """What the figures rest on and the file does not state."""
     unit: str = "row"
     kinds: Counter[str] = field(default_factory=Counter)
+    rows: int = 0
+    faulty_rows: int = 0
+    """A game or a hand that takes several rows counts once."""
     problems: int = 0
     shown: list[str] = field(default_factory=list)
     """The first problems."""

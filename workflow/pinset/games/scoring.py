@@ -1,19 +1,22 @@
 """A user's table of games: `open_games` reads it, and `score_file` adds its scores."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
+from heapq import nsmallest
 from typing import NamedTuple, TypeVar
 
 import polars as pl
 
+from pinset.bowling.faults import causes, fault_columns
 from pinset.bowling.notation import parse, play_cell
 from pinset.bowling.rules import RULE_SETS, TENPIN, Rules, rule_set, top_score
 from pinset.bowling.tape import FILLER, PINS, UNREADABLE, ball_symbols, has_teens, play_tape
 from pinset.counting.blocks import count_type
+from pinset.files.cells import replace_where
 from pinset.files.errors import InputError
-from pinset.files.ledger import Ledger
+from pinset.files.ledger import ASIDE, REASONS, ROWS_KEPT, ROWS_SHOWN, Ledger, first_few
 from pinset.files.names import made_room
 from pinset.files.opening import Source, open_table
 from pinset.files.output import Destination, table_writer
@@ -21,12 +24,15 @@ from pinset.files.roles import ledger_of
 from pinset.files.table import Chunk, Table
 from pinset.games.checks import judged
 from pinset.games.layouts import Scoring, a_row_for_each_game, played
-from pinset.games.schema import problems, running_names
+from pinset.games.schema import FINISHED, is_blank, problems, running_names
+from pinset.games.settings import read_stated
 from pinset.games.turns import games_in_turns
 from pinset.options import Options
 from pinset.recognition.headings import ADDED, IN_TURNS, GameReading
 from pinset.recognition.recognise import games_kind, recognise_games
 
+FAULTS_OF_A_ROW = ["series_differs", "misfit", "failed_formula"]
+WHY_ASIDE = REASONS | {"skipped": "a label, such as a total, and no bowler", "blank": "blank"}
 SAMPLE = 50
 MENDS = 4
 """Other rules must leave at most one problem in this many, since any file has its slips."""
@@ -54,11 +60,23 @@ class GameFile:
     scoring: Scoring
     ledger: Ledger
 
+    @property
+    def names_bowlers(self) -> bool:
+        return bool({"bowler", "bowler_game"} & self.reading.places.keys())
+
     def walk(self, work: Callable[[Batch], T]) -> Iterator[T]:
         """`work` of each batch, in order. It may run on another thread."""
-        if self.reading.layout not in IN_TURNS:
-            return self.table.walk(lambda chunk: work(self.batch(chunk)))
-        return map(work, self.batches_in_turns())
+
+        def sized(batch: Batch) -> tuple[int, T]:
+            return len(batch.given), work(batch)
+
+        if self.reading.layout in IN_TURNS:
+            results: Iterator[tuple[int, T]] = map(sized, self.batches_in_turns())
+        else:
+            results = self.table.walk(lambda chunk: sized(self.batch(chunk)))
+        for rows, result in results:
+            self.ledger.rows += rows
+            yield result
 
     def batch(self, chunk: Chunk) -> Batch:
         cells, reading = chunk.cells, self.reading
@@ -81,10 +99,47 @@ class GameFile:
 
     def count(self, games: pl.DataFrame, kinds: pl.Series, problems: pl.Series) -> None:
         """Add games to the ledger, each as one of these kinds."""
-        if not self.ledger.problems and problems.count():
-            with_balls = games.filter(~pl.col("status").is_in(["skipped", "absent"]))
-            self.ledger.assume(*rules_hints(with_balls, self.scoring.rules))
+        if problems.count():
+            self.ledger.faulty_rows += games["line"].filter(problems.is_not_null()).n_unique()
+            if not self.ledger.problems:
+                with_balls = games.filter(~pl.col("status").is_in(["skipped", "absent"]))
+                self.ledger.assume(*rules_hints(with_balls, self.scoring.rules))
         self.ledger.add(kinds, problems)
+
+    def assume(self, what: str, lines: Iterable[int]) -> None:
+        """Of these lines, if there are any."""
+        if places := list(map(self.table.where_is, nsmallest(ROWS_SHOWN + 1, set(lines)))):
+            self.ledger.assume(f"{what}: {first_few(places)}")
+
+    def with_kinds(self, games: pl.DataFrame) -> pl.DataFrame:
+        """With each game's `kind` for a bowler's figures: its status, `blank` or `nameless`."""
+        is_nameless = pl.col("bowler").str.strip_chars().fill_null("") == ""
+        is_nameless &= pl.col("status").is_in(FINISHED) & self.names_bowlers
+        kind = pl.when(is_blank()).then(pl.lit("blank")).when(is_nameless).then(pl.lit("nameless"))
+        games = games.with_columns(kind=kind.otherwise(pl.col("status").cast(pl.String)))
+        fault = fault_columns("nameless")
+        return replace_where(
+            games, pl.col("kind") == "nameless", lambda rows: rows.with_columns(fault)
+        )
+
+    def account_for(self, games: pl.DataFrame) -> None:
+        """Add games with their kinds to the ledger, and the rows of those that do not count."""
+        told, of_row = self.problems(games), games["fault"].is_in(FAULTS_OF_A_ROW).fill_null(False)
+        if of_row.any():  # each is one problem, and not one for each game
+            rows = games.filter(of_row)
+            once = problems(rows, self.table.numbering, in_series=False)
+            told = told.scatter(
+                of_row.arg_true(), once.set(~rows["line"].is_first_distinct(), None)
+            )
+        self.count(games, games["kind"], told)
+        kept = self.ledger.aside["kind"]
+        for kind in self.ledger.kinds.keys() - FINISHED:
+            if (room := ROWS_KEPT - int((kept == kind).sum())) > 0:
+                rows = games.filter(kind=kind).head(room * self.reading.games_a_row)
+                why = causes(rows).replace("", None).fill_null(WHY_ASIDE[kind])
+                rows = rows.with_columns(where=self.table.where(pl.col("line")), why=why)
+                rows = rows.group_by(ASIDE.names()[:-1], maintain_order=True).len("games")
+                self.ledger.aside = self.ledger.aside.vstack(rows.head(room))
 
 
 def scorable(rules: Rules | str) -> Rules:
@@ -135,11 +190,17 @@ def score_file(
     source: Source,
     destination: Destination | None,
     options: Options,
-    show: Callable[[pl.DataFrame], None] | None = None,
+    show: Callable[[pl.DataFrame, Rules], None] | None = None,
+    *,
+    for_bowlers: bool = False,
 ) -> Ledger:
-    """Write the file's rows with the added columns. `show` gets games, `problem` and `where`."""
+    """Write the file's rows with the added columns. `show` gets games, `problem` and `where`.
+
+    `for_bowlers`, the ledger is that of the bowlers' figures, for which a game needs a name.
+    """
     if destination:
         destination.check([source])
+    (source,), options, *_ = read_stated([source], options)
     with ExitStack() as stack:
         file = stack.enter_context(
             open_games(source, replace(options, frames=True) if show else options)
@@ -157,8 +218,13 @@ def score_file(
             if write:
                 write()
             if show:
-                show(games.with_columns(told, where=file.table.where(pl.col("line"))))
-            file.count(games, games["status"], told)
+                show(
+                    games.with_columns(told, where=file.table.where(pl.col("line"))), options.rules
+                )
+            if for_bowlers:
+                file.account_for(file.with_kinds(games))
+            else:
+                file.count(games, games["status"], told)
     return file.ledger
 
 

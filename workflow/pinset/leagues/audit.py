@@ -1,35 +1,32 @@
-"""What a secretary should know before posting, each thing with its line.
-
-A problem keeps a match from being scored, a note changes no figure, and an assumption is about the
-whole book. A doubt is a note of a likely slip. The checks take a table of entries, as
-`book.ENTRIES` has it.
-"""
+"""The second step: checking a book's entries, line-ups and matches."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from copy import deepcopy
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from difflib import get_close_matches
 from itertools import permutations
-from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import polars as pl
 
 from pinset.bowlers.forecast import LONGEST_SERIES, Forecaster
+from pinset.bowlers.handicaps import average_of
+from pinset.bowling.rules import top_score
 from pinset.counting.chances import mean_score
 from pinset.files.errors import past_limit
-from pinset.files.ledger import Ledger, counted
+from pinset.files.ledger import counted
 from pinset.files.names import listed
-from pinset.files.table import Numbering, problem_text
-from pinset.leagues.settings import REPLACEMENT
+from pinset.games.settings import REPLACEMENT
+from pinset.leagues.book import ENTRIES, SIDE, Book, both_ways, is_among, made_bad, sides_in, usual
+from pinset.leagues.findings import SPOT, Findings
+from pinset.options import Options
 
-if TYPE_CHECKING:
-    from pinset.leagues.season import Season
-
-NOTES_SHOWN = 40
+UNCALCULATED = (
+    "a formula with no stored value is read as blank; if a program has written this workbook, "
+    "open it in a spreadsheet and save it"
+)
+LONGEST_LINEUP = 99
 LEAST_HANDICAP = -100
 """Some leagues take pins from their best bowlers."""
 RULED_OUT = 1 / 10_000
@@ -39,101 +36,39 @@ MOST_ALIKE = 50
 """So many names a slip apart are a numbering, and not slips."""
 LONGEST_NAME = 60
 
-SPOT, SIDE = ["source", "line"], ["week", "team"]
-"""The columns that name a row of a file, and one team's night."""
 week, team, opponent, bowler = map(pl.col, ("week", "team", "opponent", "bowler"))
 kind, score = pl.col("kind"), pl.col("score")
 
 
-class Finding(NamedTuple):
-    is_note: bool
-    source: int
-    line: int
-    text: str
-    is_doubt: bool
-
-
-@dataclass
-class Audit:
-    sources: list[tuple[str, Numbering]] = field(default_factory=list)
-    """Each table's name, which is empty for a league's one sheet, and how its rows are known."""
-    weeks: Sequence[str] = ()
-    found: set[Finding] = field(default_factory=set)
-    assumptions: list[str] = field(default_factory=list)
-
-    def problem(
-        self, rows: pl.DataFrame, sentence: str, *, is_note: bool = False, is_doubt: bool = False
-    ) -> None:
-        """One for each row, whose columns fill in the sentence."""
-        for row in rows.iter_rows(named=True):
-            if row.get("week") is not None:
-                row["week"] = self.weeks[row["week"]]
-            text = sentence.format(**row)
-            self.found.add(Finding(is_note, row["source"], row["line"], text, is_doubt))
-
-    def note(self, rows: pl.DataFrame, sentence: str) -> None:
-        self.problem(rows, sentence, is_note=True)
-
-    def doubt(self, rows: pl.DataFrame, sentence: str) -> None:
-        self.problem(rows, sentence, is_note=True, is_doubt=True)
-
-    def where(self, source: pl.Expr, line: pl.Expr) -> pl.Expr:
-        return pl.coalesce(
-            pl.when(source == n).then(pl.lit(name and f"{name}, ") + numbering.where(line))
-            for n, (name, numbering) in enumerate(self.sources)
-        )
-
-    def findings(self) -> pl.DataFrame:
-        """Each `Finding` and `where` it is: problems and then notes, in the files' order."""
-        types = [pl.Boolean, pl.UInt32, pl.UInt32, pl.String, pl.Boolean]
-        schema = list(zip(Finding._fields, types, strict=True))
-        rows = pl.DataFrame(sorted(self.found), schema, orient="row")
-        return rows.with_columns(where=self.where(*map(pl.col, SPOT)))
-
-    def without_folders(self) -> "Audit":
-        """A page is for sharing."""
-        return replace(self, sources=[(Path(name).name, lines) for name, lines in self.sources])
-
-    def added_to(self, ledger: Ledger) -> Ledger:
-        ledger = deepcopy(ledger)
-        told = self.findings().with_columns(told=problem_text(pl.col("where"), pl.col("text")))
-        problems = told.filter(is_note=False)["told"]
-        ledger.add(problems.clear(), problems)
-        notes = [f"note: {note}" for note in told.filter(is_note=True)["told"]]
-        if (more := len(notes) - NOTES_SHOWN) > 0:
-            notes[NOTES_SHOWN:] = [f"... and {counted(more, 'more note')}"]
-        ledger.assumed = [*ledger.assumed, *self.assumptions, *notes]
-        return ledger
-
-
-def usual(counts: pl.Series) -> int:
-    """The commonest, or of several the largest; 0 if there are none."""
-    return max(counts.drop_nulls().mode(), default=0)
-
-
-def sides_in(entries: pl.DataFrame) -> pl.DataFrame:
-    """A row for each team's night, with its first row, and whether it `is_sound`."""
-    rows = entries.filter(kind != "blank").drop_nulls(SIDE).sort(SPOT)
-    return rows.group_by(SIDE, maintain_order=True).agg(
-        pl.first(*SPOT), is_sound=(kind != "bad").all()
+def audited(book: Book) -> Book:
+    """The book with each faulty entry marked bad, its line-ups in order, and its `sides`."""
+    audit, options, roster, schedule = book.audit, book.options, book.roster, book.schedule
+    entries = checked_entries(book.entries, top_score(options.rules), audit)
+    if book.has_teams:
+        blank = entries.filter(kind != "blank", week.is_not_null(), team.is_null())
+        audit.problem(blank, "the team is blank")
+        if len(blank.filter(bowler.is_null())) and any(s.file.table.worksheet for s in book.sheets):
+            audit.ledger.assume(UNCALCULATED)
+    if roster is not None:
+        check_replacements(roster, audit)
+        entries = checked_against_roster(entries, roster, audit) if book.has_teams else entries
+        if schedule is not None and book.has_schedule:
+            check_scheduled_teams(schedule, book.teams, roster, audit)
+    entries = with_forfeits(with_positions(entries, options, audit))
+    placed = sides_in(entries) if schedule is None else placed_by(schedule, book.teams)
+    stated, written = book.entering, entering_averages(entries)
+    return replace(
+        book,
+        entering={name: stated.get(name) or written.get(name) for name in stated | written},
+        entries=entries,
+        sides=checked_sides(entries, placed, audit),
     )
-
-
-def both_ways(matches: pl.DataFrame) -> pl.DataFrame:
-    """A row for each team in each match."""
-    rows = matches.with_row_index("match")
-    away = rows.with_columns(team=opponent, opponent=team).filter(team != opponent)
-    return pl.concat([rows, away]).sort("match", maintain_order=True).drop("match")
-
-
-def is_among(column: pl.Expr, names: Iterable[str | None]) -> pl.Expr:
-    return column.is_in(pl.Series(list(names), dtype=pl.String).implode())
 
 
 # Each entry
 
 
-def checked_entries(entries: pl.DataFrame, top_score: int, audit: Audit) -> pl.DataFrame:
+def checked_entries(entries: pl.DataFrame, top_score: int, audit: Findings) -> pl.DataFrame:
     """The entries, of which each with a problem is bad, or else has no week or no team."""
     is_entered, number = kind != "blank", pl.col("number")
     if len(entries.filter(is_entered, team.is_not_null(), number > LONGEST_SERIES)):
@@ -153,12 +88,6 @@ def checked_entries(entries: pl.DataFrame, top_score: int, audit: Audit) -> pl.D
     faults = {
         "this row adds up the rest of its team; if it is no bowler's, name it Total": is_total,
         "the game's number is blank": (number == 0) & (kind != "forfeit"),
-        "{average_written!r} is no average; write a number, or leave it blank": pl.col(
-            "average_written"
-        ).is_not_null(),
-        "{handicap_written!r} is no handicap; write a number, or leave it blank": pl.col(
-            "handicap_written"
-        ).is_not_null(),
         "the average {average} is not possible": pl.col("average") > top_score,
         "a handicap of {handicap} is not possible for one game. If the column holds something "
         "else, give it --role ignore=COLUMN": is_impossible(pl.col("handicap")),
@@ -175,11 +104,7 @@ def checked_entries(entries: pl.DataFrame, top_score: int, audit: Audit) -> pl.D
     return without_repeats(entries.drop("fault", "is_sum"), audit)
 
 
-def made_bad(where: pl.Expr) -> pl.Expr:
-    return pl.when(where).then(pl.lit("bad")).otherwise(kind).alias("kind")
-
-
-def without_repeats(entries: pl.DataFrame, audit: Audit) -> pl.DataFrame:
+def without_repeats(entries: pl.DataFrame, audit: Findings) -> pl.DataFrame:
     """Of a bowler's two rows for one game either may be wrong, so both teams wait. The first
     still counts for the average."""
     game = ["week", "bowler", "number"]
@@ -199,11 +124,82 @@ def without_repeats(entries: pl.DataFrame, audit: Audit) -> pl.DataFrame:
     return pl.concat([entries, firsts.with_columns(made_bad(pl.lit(True)))])
 
 
+def with_positions(entries: pl.DataFrame, options: Options, audit: Findings) -> pl.DataFrame:
+    """As the sheet states them, where it does so for a whole side; or else in order of rows."""
+    counts, position = kind.is_in(["bowled", "absent"]) & team.is_not_null(), pl.col("position")
+    game = [*SIDE, "number"]
+    # A bowler's place is their first row of the night. Two vacancies take theirs in turn.
+    rows = entries.with_columns(
+        turn=counts.cum_sum().over(*game, "bowler"),
+        row_in_turn=pl.when(counts).then(pl.int_range(pl.len())),
+        is_fit=position.is_between(1, LONGEST_LINEUP).fill_null(False)
+        & (counts.sum().over(*game, "position") == 1),
+        size=counts.sum().over(game),
+    )
+    rows = rows.with_columns(
+        seat=pl.when(counts).then(pl.min("row_in_turn").over(*SIDE, "bowler", "turn"))
+    )
+    rows = rows.with_columns(
+        in_turn=pl.col("seat").rank("dense").over(SIDE).cast(pl.Int32),
+        is_stated=(pl.col("is_fit") | ~counts).all().over(SIDE),
+    )
+    if any(options.bowler_points):
+        has_column = position.is_not_null().any().over(SIDE)
+        is_unfit = counts & has_column & ~pl.col("is_fit")
+        audit.problem(rows.filter(is_unfit), "its position is blank, or is another bowler's too")
+        is_extra = counts & ~has_column & (pl.col("in_turn") > pl.max("size").over(SIDE))
+        audit.problem(
+            rows.filter(is_extra),
+            "{team!r} changes a bowler in mid-series in week {week}, so bowler points need a "
+            "column 'Position' that says whose place it is",
+        )
+        if len(rows.filter(counts, ~has_column)):
+            audit.ledger.assume("a team's positions are taken from the order of its rows")
+        rows = rows.with_columns(made_bad(is_unfit | is_extra))
+    rows = rows.with_columns(position=pl.when("is_stated").then(position).otherwise("in_turn"))
+    return rows.select(ENTRIES.names())
+
+
+def with_forfeits(entries: pl.DataFrame) -> pl.DataFrame:
+    """A row named Forfeit stands for a whole line-up, in each game of the night."""
+    forfeits = entries.filter(kind == "forfeit").unique(SIDE, keep="first", maintain_order=True)
+    if forfeits.is_empty():
+        return entries
+    games = entries.filter(kind.is_in(["bowled", "absent"])).group_by(*SIDE, "number").len()
+    nights, size = games.group_by(SIDE).len(), usual(games["len"]) or 1
+    lengths = [
+        usual(nights.filter(week == n)["len"]) or usual(nights["len"]) or 1
+        for n in forfeits["week"]
+    ]
+    forfeits = forfeits.with_columns(
+        number=pl.int_ranges(1, pl.Series(lengths) + 1),
+        position=pl.int_ranges(1, size + 1),
+        score=0,
+    )
+    for column in ("number", "position"):
+        forfeits = forfeits.explode(column, empty_as_null=False)
+    return pl.concat([entries.filter(kind != "forfeit"), forfeits.cast(ENTRIES)])
+
+
+def entering_averages(entries: pl.DataFrame) -> dict[str, int | None]:
+    """A bowler's earliest recorded average, unless it is only that of their games before it."""
+    average, is_bowled = pl.col("average"), kind == "bowled"
+    rows = entries.drop_nulls(["week", "bowler"]).filter((kind != "blank") | (average > 0))
+    weeks = rows.group_by("bowler", "week", maintain_order=True).agg(
+        average.max(), pins=pl.col("score").filter(is_bowled).sum(), games=is_bowled.sum()
+    )
+    pins, games = (pl.col(figure).cum_sum().shift() for figure in ("pins", "games"))
+    is_running = average.eq_missing(average_of(pins, games))
+    first = pl.when(~is_running).then(average).filter(average.is_not_null()).first()
+    found = dict(weeks.sort("week").group_by("bowler").agg(entering=first).iter_rows())
+    return {name: found[name] for name in weeks["bowler"]}
+
+
 # The roster
 
 
 def checked_against_roster(
-    entries: pl.DataFrame, roster: pl.DataFrame, audit: Audit
+    entries: pl.DataFrame, roster: pl.DataFrame, audit: Findings
 ) -> pl.DataFrame:
     """The entries, with those who are not on their team's roster as substitutes."""
     teams, is_entered = roster["team"].drop_nulls().unique().to_list(), kind != "blank"
@@ -240,7 +236,7 @@ def checked_against_roster(
     ).drop("meant", "is_regular")
 
 
-def check_replacements(roster: pl.DataFrame, audit: Audit) -> None:
+def check_replacements(roster: pl.DataFrame, audit: Findings) -> None:
     """With only half of one filled in, the book leaves a newcomer's games under the old name."""
     if set(REPLACEMENT) <= set(roster.columns):
         newcomer, since = map(pl.col, REPLACEMENT)
@@ -253,7 +249,7 @@ def check_replacements(roster: pl.DataFrame, audit: Audit) -> None:
 
 
 def check_scheduled_teams(
-    schedule: pl.DataFrame, teams: Sequence[str], roster: pl.DataFrame, audit: Audit
+    schedule: pl.DataFrame, teams: Sequence[str], roster: pl.DataFrame, audit: Findings
 ) -> None:
     """The schedule and the roster should have the same teams."""
     on_roster = roster.drop_nulls("team").unique("team", keep="first", maintain_order=True)
@@ -270,7 +266,14 @@ def check_scheduled_teams(
 # Each team's night
 
 
-def checked_sides(entries: pl.DataFrame, placed: pl.DataFrame, audit: Audit) -> pl.DataFrame:
+def placed_by(schedule: pl.DataFrame, teams: Sequence[str]) -> pl.DataFrame:
+    """The weeks and teams that have a match. In a position round, any team may."""
+    rounds = schedule.filter(pl.max_horizontal("home", "away") >= len(teams)).select(week.unique())
+    everyone = rounds.join(pl.Series("team", teams, pl.String).to_frame(), how="cross")
+    return pl.concat([both_ways(schedule).select(SIDE), everyone])
+
+
+def checked_sides(entries: pl.DataFrame, placed: pl.DataFrame, audit: Findings) -> pl.DataFrame:
     """The sides. `placed` are the weeks and teams that have a place in the season.
 
     A side that is a bowler short is not sound if a row that has no such place could be its own.
@@ -289,7 +292,7 @@ def checked_sides(entries: pl.DataFrame, placed: pl.DataFrame, audit: Audit) -> 
     return sides.with_columns(pl.col("is_sound") & pl.col("is_short").is_null()).drop("is_short")
 
 
-def note_odd_sides(games: pl.DataFrame, size: int, audit: Audit) -> None:
+def note_odd_sides(games: pl.DataFrame, size: int, audit: Findings) -> None:
     """Those with more or fewer bowlers than most, or more or fewer games."""
     games = games.with_columns(games=pl.len().over(SIDE))
     length, sound = usual(games.unique(SIDE)["games"]), games.filter("is_sound")
@@ -310,16 +313,16 @@ def note_odd_sides(games: pl.DataFrame, size: int, audit: Audit) -> None:
 # Each match
 
 
-def check_season(season: "Season", matches: pl.DataFrame) -> None:
-    """What only the weeks as played can show. `matches` has every week's, as they were paired."""
-    book, entries = season.book, season.entries
+def check_season(
+    book: Book, entries: pl.DataFrame, matches: pl.DataFrame, latest: int | None
+) -> None:
+    """What only the weeks as played can show: the entries that count, and each week as paired."""
     options, audit = book.options, book.audit
     if book.schedule is not None:
         sides, scheduled = sides_in(book.entries), both_ways(matches)
         unplaced = sides.join(scheduled, SIDE, "anti")
         check_unplaced(unplaced, book.teams, audit, has_schedule=book.has_schedule)
-        check_pairs(both_ways(season.matches), audit)
-        is_played = week <= (-1 if season.latest is None else season.latest)
+        is_played = week <= (-1 if latest is None else latest)
         check_filled(scheduled.filter(is_played), sides, options.bye, audit)
         check_games_of_matches(book.sides, entries, scheduled.filter(is_played), audit)
         ahead = sides.filter(~is_played).join(scheduled, SIDE, "semi")
@@ -338,14 +341,13 @@ def check_season(season: "Season", matches: pl.DataFrame) -> None:
         note_rare_names(book.entries, "bowler", audit)
         if not book.has_schedule:
             note_rare_names(book.entries, "team", audit)
-    note_unlikely_games(entries, season.forecaster, audit)
-    audit.assumptions += assumptions_of(season)
+    audit.ledger.assume(*assumptions_of(book, entries, latest))
 
 
-def assumptions_of(season: "Season") -> list[str]:
+def assumptions_of(book: Book, entries: pl.DataFrame, latest: int | None) -> list[str]:
     """What the figures rest on, beside the order of the weeks."""
-    book, assumed, formula = season.book, [], season.book.options.handicap
-    entered = set(season.entries["bowler"].drop_nulls())
+    assumed, formula = [], book.options.handicap
+    entered = set(entries["bowler"].drop_nulls())
     newcomers = [name for name, average in book.entering.items() if not average and name in entered]
     if formula and newcomers:
         who = listed(newcomers) if len(newcomers) < len(entered) else "every bowler"
@@ -367,9 +369,9 @@ def assumptions_of(season: "Season") -> list[str]:
     if len(book.sides) and book.schedule is None:
         by = "rank points" if book.options.rank_points else "pins"
         assumed.append(f"nothing names opponents, so teams rank by {by}; add --schedule FILE")
-    if book.schedule is not None and season.latest is not None:
+    if book.schedule is not None and latest is not None:
         is_round = pl.max_horizontal("home", "away") >= len(book.teams)
-        rounds = book.schedule.filter(is_round, week <= season.latest)["week"].unique().sort()
+        rounds = book.schedule.filter(is_round, week <= latest)["week"].unique().sort()
         if len(rounds):
             assumed.append(
                 f"the position round of week {', '.join(book.calendar.names[n] for n in rounds)} "
@@ -379,7 +381,7 @@ def assumptions_of(season: "Season") -> list[str]:
     return assumed
 
 
-def check_pairs(matches: pl.DataFrame, audit: Audit) -> None:
+def check_pairs(matches: pl.DataFrame, audit: Findings) -> None:
     """`matches` has a row for each team in each match."""
     rivals = matches.group_by(SIDE).agg(pl.last(*SPOT), rivals=opponent.fill_null("a bye"))
     twice = rivals.filter(pl.col("rivals").list.len() > 1)
@@ -389,7 +391,7 @@ def check_pairs(matches: pl.DataFrame, audit: Audit) -> None:
     audit.problem(itself, "{team!r} plays itself in week {week}")
 
 
-def check_filled(matches: pl.DataFrame, sides: pl.DataFrame, bye: str, audit: Audit) -> None:
+def check_filled(matches: pl.DataFrame, sides: pl.DataFrame, bye: str, audit: Findings) -> None:
     """Of the weeks that count. A match with neither team filled in is only postponed."""
     missing = matches.filter(pl.len().over(SIDE) == 1).join(
         sides, SIDE, "anti", maintain_order="left"
@@ -410,7 +412,7 @@ def check_filled(matches: pl.DataFrame, sides: pl.DataFrame, bye: str, audit: Au
 
 
 def check_games_of_matches(
-    sides: pl.DataFrame, entries: pl.DataFrame, matches: pl.DataFrame, audit: Audit
+    sides: pl.DataFrame, entries: pl.DataFrame, matches: pl.DataFrame, audit: Findings
 ) -> None:
     sound = sides.filter("is_sound")
     games = entries.join(sound, SIDE, "semi").select(*SIDE, "number").unique()
@@ -422,7 +424,7 @@ def check_games_of_matches(
 
 
 def check_unplaced(
-    sides: pl.DataFrame, teams: Sequence[str], audit: Audit, *, has_schedule: bool
+    sides: pl.DataFrame, teams: Sequence[str], audit: Findings, *, has_schedule: bool
 ) -> None:
     """Of the sides that have no match."""
     if not has_schedule:
@@ -470,7 +472,7 @@ def is_numbering(one: str, other: str) -> bool:
     return re.sub(r"\d", "0", one) == re.sub(r"\d", "0", other)
 
 
-def note_rare_names(entries: pl.DataFrame, column: str, audit: Audit) -> None:
+def note_rare_names(entries: pl.DataFrame, column: str, audit: Findings) -> None:
     """Note each rare name that is like a commoner one, which is missing on just those nights."""
     rows = entries.filter(kind != "blank").with_columns(name=column).drop_nulls("name").sort(SPOT)
     names = rows.group_by("name", maintain_order=True).agg(
@@ -493,7 +495,7 @@ def note_rare_names(entries: pl.DataFrame, column: str, audit: Audit) -> None:
             audit.doubt(row, f"{{name!r}} may be a slip for {{common!r}}, with {nights}")
 
 
-def note_unlikely_games(entries: pl.DataFrame, forecaster: Forecaster, audit: Audit) -> None:
+def note_unlikely_games(entries: pl.DataFrame, forecaster: Forecaster, audit: Findings) -> None:
     """A forecast all but ignores one stray game, so it can judge the games that it rests on."""
     for bowlers, chances in forecaster.everyone():
         tails = np.minimum(chances.cumsum(axis=1), chances[:, ::-1].cumsum(axis=1)[:, ::-1])

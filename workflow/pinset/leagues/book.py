@@ -1,7 +1,7 @@
-"""The first step: from a league's sheets, roster and schedule to audited line-ups and matches."""
+"""The first step: from a league's sheets, roster and schedule to its entries and matches."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 
@@ -20,7 +20,7 @@ from pinset.bowlers.calendar import (
     read_dates,
 )
 from pinset.bowlers.forecast import LONGEST_SERIES
-from pinset.bowlers.handicaps import average_of
+from pinset.bowlers.handicaps import NONE as NONE
 from pinset.bowlers.history import Bowlers, Sheet
 from pinset.bowling.rules import Rules, top_score
 from pinset.files.cells import TIME_OF_DAY
@@ -32,30 +32,16 @@ from pinset.files.names import (
 )
 from pinset.files.table import Table
 from pinset.games.schema import FINISHED
-from pinset.leagues.audit import (
-    SIDE,
-    SPOT,
-    Audit,
-    both_ways,
-    check_replacements,
-    check_scheduled_teams,
-    checked_against_roster,
-    checked_entries,
-    checked_sides,
-    made_bad,
-    sides_in,
-    usual,
-)
+from pinset.games.settings import ROSTER, SCHEDULE, Form, Listed, Stated, tidied, title_of
+from pinset.leagues.findings import SPOT, Findings
 from pinset.leagues.points import Ints
-from pinset.leagues.settings import ROSTER, SCHEDULE, Form, Listed, Stated, tidied, title_of
 from pinset.options import Options
-from pinset.recognition.words import PLACEHOLDER, no_figure, read_figure
+from pinset.recognition.words import PLACEHOLDER, is_no_figure, read_figure
 
 ENTRIES = pl.Schema(
     {
         "source": pl.UInt32(),  # its table, among the audit's
         "line": pl.UInt32(),
-        "row": pl.UInt32(),  # in its sheet's table of games
         "week": pl.UInt32(),  # its place in the calendar
         "team": pl.String(),
         "opponent": pl.String(),
@@ -69,25 +55,18 @@ ENTRIES = pl.Schema(
         "average": pl.Int32(),  # these three as recorded
         "handicap": pl.Int32(),
         "handicap_game": pl.Int32(),
-        "average_written": pl.String(),  # these two if they are no figures
-        "handicap_written": pl.String(),
     }
 )
 """An entry is one bowler's game in a week's line-up."""
 ENTRY_KINDS = {**dict.fromkeys(FINISHED, "bowled"), "absent": "absent", "blank": "blank"}
 """For each kind of game in the ledger. The others are bad."""
 
+SIDE = ["week", "team"]
+"""The columns that name one team's night."""
 BYE = "Bye"
 NO_OPPONENT = r"(?i)^\W*(?:bye|byes|none|n/a)?\W*$"
-UNCALCULATED = (
-    "a formula with no stored value is read as blank; if a program has written this workbook, "
-    "open it in a spreadsheet and save it"
-)
 VACANT = "(?i)vacan"
 PLACE = r"(?i)^([0-9]{1,4}) ?(?:st|nd|rd|th)(?: place)?$"
-NONE = -1
-"""Where names are numbered: no bowler, no team, no score or no average."""
-LONGEST_LINEUP = 99
 SAID_ONCE = 1 / 3
 """With this share blank, a column is filled in only where it changes, as merged cells are."""
 
@@ -97,9 +76,9 @@ week, team, opponent, bowler, kind = map(pl.col, ("week", "team", "opponent", "b
 @dataclass(frozen=True)
 class Book:
     title: str
-    options: Options
+    stated: Stated
     sheets: list[Sheet]
-    """With just the season's rows."""
+    """With just the season's rows, through the last week that is wanted."""
     calendar: Calendar
     restarts: list[int]
     """The weeks that begin a new part of the season."""
@@ -119,7 +98,11 @@ class Book:
     and then the places."""
     has_schedule: bool
     """One of its own, and not just a column of opponents."""
-    audit: Audit
+    audit: Findings
+
+    @property
+    def options(self) -> Options:
+        return self.stated.options
 
     def matches_of(self, number: int) -> Ints:
         if self.schedule is None:
@@ -140,9 +123,9 @@ class Book:
 
 
 def read_book(sheets: Sequence[Sheet], stated: Stated) -> Book:
-    options, audit = stated.options, Audit(assumptions=list(stated.unread))
-    files = [sheet.file.table for sheet in sheets]
-    audit.sources = [(table.source if files[1:] else "", table.numbering) for table in files]
+    options, files = stated.options, [sheet.file.table for sheet in sheets]
+    sources = [(table.source if files[1:] else "", table.numbering) for table in files]
+    audit = Findings(sheets[-1].file.ledger, sources)
     has_teams = any("team" in sheet.file.reading.places for sheet in sheets)
     if stated.schedule and not has_teams:
         raise InputError("a schedule needs teams; name their column with --role team=COLUMN")
@@ -150,69 +133,88 @@ def read_book(sheets: Sequence[Sheet], stated: Stated) -> Book:
         *SPOT, *SCHEDULE.headings
     )
     roster = checked_roster(listed_rows(stated.roster, ROSTER, files, audit), options.rules, audit)
-    check_replacements(roster, audit)
     sheets, fixtures = in_one_season(sheets, fixtures, options.season)
 
-    calendar, tables = with_weeks([*(said(sheet.games) for sheet in sheets), fixtures], audit)
+    calendar, tables = with_weeks([*map(said, sheets), fixtures], audit)
     roster, *scores, fixtures = with_one_spelling([roster, *tables])
-    last = len(calendar.names)
     if options.through is not None:
         last = week_named("--through", options.through, calendar, tables)
+        sheets = [
+            through(sheet, rows.filter(week > last))
+            for sheet, rows in zip(sheets, scores, strict=True)
+        ]
+        scores = [rows.filter((week <= last).fill_null(True)) for rows in scores]
     bowlers = Bowlers()
     bowlers.enrol(roster["bowler"])
     entries = pl.concat(
-        entries_in(rows.filter((week <= last).fill_null(True)), source, sheet, bowlers, audit)
+        entries_in(rows, source, sheet, bowlers, audit)
         for source, (rows, sheet) in enumerate(zip(scores, sheets, strict=True))
     )
-    entries = checked_entries(without_games_to_come(entries), top_score(options.rules), audit)
-    if has_teams:
-        blank = entries.filter(kind != "blank", week.is_not_null(), team.is_null())
-        audit.problem(blank, "the team is blank")
-        if len(blank.filter(bowler.is_null())) and any(table.worksheet for table in files):
-            audit.assumptions.append(UNCALCULATED)
-    if stated.roster and has_teams:
-        entries = checked_against_roster(entries, roster, audit)
-    entries = with_forfeits(with_positions(entries, options, audit))
-
+    entries = without_games_to_come(entries)
     if not stated.schedule:
         fixtures = entries.drop_nulls([*SIDE, "opponent"]).with_columns(day=None, lanes=None)
     schedule = matches_in(fixtures, entries, audit) if stated.schedule or len(fixtures) else None
     teams = teams_of(schedule, roster, entries) if has_teams else []
-    placed = sides_in(entries)
-    if schedule is not None:
-        schedule = with_numbers(schedule, teams, audit)
-        placed = placed_by(schedule, teams)
-        if stated.roster and stated.schedule:
-            check_scheduled_teams(schedule, teams, roster, audit)
-    entering = entering_averages(entries)
     on_roster = roster.drop_nulls("bowler").group_by("bowler", maintain_order=True)
-    stated_averages = dict(on_roster.agg(pl.col("average").max()).iter_rows())
     return Book(
         title=title_of(files, options),
-        options=options,
+        stated=stated,
         sheets=sheets,
         calendar=calendar,
         restarts=restarts_in(options.restart, calendar, tables),
         has_teams=has_teams,
         teams=teams,
-        entering={n: stated_averages.get(n) or entering.get(n) for n in stated_averages | entering},
+        entering=dict(on_roster.agg(pl.col("average").max()).iter_rows()),
         roster=roster if stated.roster else None,
         entries=entries,
-        sides=checked_sides(entries, placed, audit),
-        schedule=schedule,
+        sides=sides_in(entries),
+        schedule=None if schedule is None else with_numbers(schedule, teams, audit),
         has_schedule=bool(stated.schedule),
         audit=audit,
     )
 
 
+def through(sheet: Sheet, later: pl.DataFrame) -> Sheet:
+    return Sheet(sheet.file, [sheet.games.join(later, "line", "anti", maintain_order="left")])
+
+
+def usual(counts: pl.Series) -> int:
+    """The commonest, or of several the largest; 0 if there are none."""
+    return max(counts.drop_nulls().mode(), default=0)
+
+
+def sides_in(entries: pl.DataFrame) -> pl.DataFrame:
+    """A row for each team's night, with its first row, and whether it `is_sound`."""
+    rows = entries.filter(kind != "blank").drop_nulls(SIDE).sort(SPOT)
+    return rows.group_by(SIDE, maintain_order=True).agg(
+        pl.first(*SPOT), is_sound=(kind != "bad").all()
+    )
+
+
+def both_ways(matches: pl.DataFrame) -> pl.DataFrame:
+    """A row for each team in each match."""
+    rows = matches.with_row_index("match")
+    away = rows.with_columns(team=opponent, opponent=team).filter(team != opponent)
+    return pl.concat([rows, away]).sort("match", maintain_order=True).drop("match")
+
+
+def is_among(column: pl.Expr, names: Iterable[str | None]) -> pl.Expr:
+    return column.is_in(pl.Series(list(names), dtype=pl.String).implode())
+
+
+def made_bad(where: pl.Expr) -> pl.Expr:
+    return pl.when(where).then(pl.lit("bad")).otherwise(kind).alias("kind")
+
+
 def listed_rows(
-    listing: Listed | None, form: Form, files: Sequence[Table], audit: Audit
+    listing: Listed | None, form: Form, files: Sequence[Table], audit: Findings
 ) -> pl.DataFrame:
     """Its rows with their `source`, which joins the audit's; no rows if it is not there."""
     if listing is None:
         schema = dict.fromkeys(SPOT, pl.UInt32()) | dict.fromkeys(form.headings, pl.String())
         return pl.DataFrame(schema=schema)
-    rows, table = listing
+    rows, table, unread = listing
+    audit.ledger.unread += unread
     is_in_the_book = len(files) == 1 and table.source == files[0].source
     audit.sources.append(("" if is_in_the_book else table.source, table.numbering))
     if "source" in rows.columns:
@@ -220,11 +222,11 @@ def listed_rows(
     return rows.with_columns(source=pl.lit(len(audit.sources) - 1, pl.UInt32))
 
 
-def checked_roster(rows: pl.DataFrame, rules: Rules, audit: Audit) -> pl.DataFrame:
+def checked_roster(rows: pl.DataFrame, rules: Rules, audit: Findings) -> pl.DataFrame:
     """With each `average` as a number, and whether its row `is_sound`. Vacant is no bowler."""
     written = rows["average"].fill_null("")
     figures = pl.Series(map(read_figure, written), dtype=pl.Int32)
-    is_unread = pl.Series(map(no_figure, written), dtype=pl.String).is_not_null()
+    is_unread = pl.Series(map(is_no_figure, written), dtype=pl.Boolean)
     is_unfit = is_unread | ~figures.is_between(0, top_score(rules)).fill_null(True)
     audit.problem(rows.filter(is_unfit), "{average!r} is no average; write one, or leave it blank")
     names = rows.select(pl.when(~bowler.str.contains(PLACEHOLDER)).then(bowler)).to_series()
@@ -251,10 +253,15 @@ def filled_in(column: pl.Expr) -> pl.Expr:
     return pl.when(is_habit | (above == below) | column.is_not_null()).then(above)
 
 
-def said(games: pl.DataFrame) -> pl.DataFrame:
+def said(sheet: Sheet) -> pl.DataFrame:
     """A row such as Total says nothing of the team or the week of the rows below it."""
-    games = games.with_row_index("row").filter(pl.col("status") != "skipped")
-    return tidied(games, ["team", "opponent", "week", "date"]).with_columns(filled_in(team))
+    games = tidied(
+        sheet.games.filter(pl.col("status") != "skipped"), ["team", "opponent", "week", "date"]
+    )
+    filled = games.with_columns(filled_in(team))
+    lines = games.filter(team.is_null(), filled["team"].is_not_null())["line"]
+    sheet.file.assume("with no team, taken to be as the row above", lines)
+    return filled
 
 
 def with_one_spelling(tables: Sequence[pl.DataFrame]) -> list[pl.DataFrame]:
@@ -296,22 +303,24 @@ def in_one_season(
         return table.with_columns(season=pl.lit(None, pl.String))
 
     kept = [
-        Sheet(sheet.file, of_season(games)) for sheet, games in zip(sheets, tables, strict=True)
+        Sheet(sheet.file, [of_season(games)]) for sheet, games in zip(sheets, tables, strict=True)
     ]
     return kept, of_season(schedule)
 
 
-def as_week_numbers(whens: Whens, whose: str, audit: Audit) -> Whens:
+def as_week_numbers(whens: Whens, whose: str, audit: Findings) -> Whens:
     """For a table with dates alone, where the other has weeks alone."""
     calendar = calendar_of([whens])
-    audit.assumptions += calendar.assumptions
-    audit.assumptions.append(f"the {whose}'s dates are taken in turn as weeks 1, 2, 3 ...")
+    audit.ledger.assume(*calendar.assumptions)
+    audit.ledger.assume(f"the {whose}'s dates are taken in turn as weeks 1, 2, 3 ...")
     nights = zip(whens.numbers, calendar.tables[0]["night"], strict=True)
     weeks = (When("", "" if night is None else str(night + 1), when.date) for when, night in nights)
     return Whens({when: number for number, when in enumerate(weeks)})
 
 
-def with_weeks(tables: Sequence[pl.DataFrame], audit: Audit) -> tuple[Calendar, list[pl.DataFrame]]:
+def with_weeks(
+    tables: Sequence[pl.DataFrame], audit: Findings
+) -> tuple[Calendar, list[pl.DataFrame]]:
     """The tables, of which the last is the schedule, with each `week` as its place in the calendar.
 
     The calendar takes any blank to be as the row above. A league does so only where that is sure.
@@ -332,10 +341,12 @@ def with_weeks(tables: Sequence[pl.DataFrame], audit: Audit) -> tuple[Calendar, 
         whens[:-1], by_weeks = [as_week_numbers(own, "sheet", audit) for own in sheets], True
     calendar = calendar_of(whens, by_weeks=by_weeks)
     audit.weeks = calendar.names
-    audit.assumptions += [text for text in calendar.assumptions if text not in audit.assumptions]
+    audit.ledger.assume(*calendar.assumptions)
+    if schedule.blanks:
+        audit.ledger.assume("a match with no week and no date is taken to be as the row above")
     if schedule.has_weeks and schedule.has_dates and not calendar.tables[-1]["day"].count():
         why = read_dates(when.date for when in schedule.numbers)
-        audit.assumptions.append(f"the schedule's dates are left out, as {why}")
+        audit.ledger.assume(f"the schedule's dates are left out, as {why}")
     says_when = week.is_not_null() | pl.col("date").is_not_null()
     return calendar, [
         table.with_columns(
@@ -387,15 +398,17 @@ def restarts_in(
 
 
 def entries_in(
-    games: pl.DataFrame, source: int, sheet: Sheet, bowlers: Bowlers, audit: Audit
+    games: pl.DataFrame, source: int, sheet: Sheet, bowlers: Bowlers, audit: Findings
 ) -> pl.DataFrame:
     """A 0 only marks an absence or a lack, and is no score and no average."""
     is_vacant = pl.col("placeholder") & bowler.str.contains(VACANT)
     is_forfeit = pl.col("placeholder") & bowler.str.contains("(?i)forfeit")
-    games = bowlers.in_games(
-        games.with_columns(
-            is_vacant=is_vacant, is_forfeit=is_forfeit, written_name=bowler, source=pl.lit(source)
-        )
+    games = games.with_columns(
+        bowlers.in_games(games),
+        is_vacant=is_vacant,
+        is_forfeit=is_forfeit,
+        written_name=bowler,
+        source=pl.lit(source),
     )
     audit.problem(games.filter(kind="partial"), "the game is unfinished")
     numbers = games.filter(kind != "blank", ~pl.col("is_forfeit"))["game_number"]
@@ -418,7 +431,7 @@ def entries_in(
     return entries if in_series or is_numbered else numbered_in_turn(entries, audit)
 
 
-def numbered_in_turn(entries: pl.DataFrame, audit: Audit) -> pl.DataFrame:
+def numbered_in_turn(entries: pl.DataFrame, audit: Findings) -> pl.DataFrame:
     """Where each row is one game and has no number, a bowler's rows are the games in turn."""
     night = [*SIDE, "bowler"]
     rows = entries.drop_nulls(["team", "bowler"]).group_by(night).len()
@@ -440,7 +453,7 @@ def numbered_in_turn(entries: pl.DataFrame, audit: Audit) -> pl.DataFrame:
         "Give each game a row, or number them in a column 'Game No'",
     )
     if len(entries.filter(has > 1)):
-        audit.assumptions.append("a bowler's rows of one night are taken as games 1, 2, 3 ...")
+        audit.ledger.assume("a bowler's rows of one night are taken as games 1, 2, 3 ...")
     number = pl.int_range(pl.len()).over(night) % games + 1
     return (
         entries.with_columns(made_bad(is_short), number=number)
@@ -465,81 +478,10 @@ def without_games_to_come(entries: pl.DataFrame) -> pl.DataFrame:
     return entries.with_columns(kind=pl.when(is_to_come).then(pl.lit("blank")).otherwise(kind))
 
 
-def with_positions(entries: pl.DataFrame, options: Options, audit: Audit) -> pl.DataFrame:
-    """As the sheet states them, where it does so for a whole side; or else in order of rows."""
-    counts, position = kind.is_in(["bowled", "absent"]) & team.is_not_null(), pl.col("position")
-    game = [*SIDE, "number"]
-    # A bowler's place is their first row of the night. Two vacancies take theirs in turn.
-    rows = entries.with_columns(
-        turn=counts.cum_sum().over(*game, "bowler"),
-        row_in_turn=pl.when(counts).then(pl.int_range(pl.len())),
-        is_fit=position.is_between(1, LONGEST_LINEUP).fill_null(False)
-        & (counts.sum().over(*game, "position") == 1),
-        size=counts.sum().over(game),
-    )
-    rows = rows.with_columns(
-        seat=pl.when(counts).then(pl.min("row_in_turn").over(*SIDE, "bowler", "turn"))
-    )
-    rows = rows.with_columns(
-        in_turn=pl.col("seat").rank("dense").over(SIDE).cast(pl.Int32),
-        is_stated=(pl.col("is_fit") | ~counts).all().over(SIDE),
-    )
-    if any(options.bowler_points):
-        has_column = position.is_not_null().any().over(SIDE)
-        is_unfit = counts & has_column & ~pl.col("is_fit")
-        audit.problem(rows.filter(is_unfit), "its position is blank, or is another bowler's too")
-        is_extra = counts & ~has_column & (pl.col("in_turn") > pl.max("size").over(SIDE))
-        audit.problem(
-            rows.filter(is_extra),
-            "{team!r} changes a bowler in mid-series in week {week}, so bowler points need a "
-            "column 'Position' that says whose place it is",
-        )
-        if len(rows.filter(counts, ~has_column)):
-            audit.assumptions.append("a team's positions are taken from the order of its rows")
-        rows = rows.with_columns(made_bad(is_unfit | is_extra))
-    rows = rows.with_columns(position=pl.when("is_stated").then(position).otherwise("in_turn"))
-    return rows.select(ENTRIES.names())
-
-
-def with_forfeits(entries: pl.DataFrame) -> pl.DataFrame:
-    """A row named Forfeit stands for a whole line-up, in each game of the night."""
-    forfeits = entries.filter(kind == "forfeit").unique(SIDE, keep="first", maintain_order=True)
-    if forfeits.is_empty():
-        return entries
-    games = entries.filter(kind.is_in(["bowled", "absent"])).group_by(*SIDE, "number").len()
-    nights, size = games.group_by(SIDE).len(), usual(games["len"]) or 1
-    lengths = [
-        usual(nights.filter(week == n)["len"]) or usual(nights["len"]) or 1
-        for n in forfeits["week"]
-    ]
-    forfeits = forfeits.with_columns(
-        number=pl.int_ranges(1, pl.Series(lengths) + 1),
-        position=pl.int_ranges(1, size + 1),
-        score=0,
-    )
-    for column in ("number", "position"):
-        forfeits = forfeits.explode(column, empty_as_null=False)
-    return pl.concat([entries.filter(kind != "forfeit"), forfeits.cast(ENTRIES)])
-
-
-def entering_averages(entries: pl.DataFrame) -> dict[str, int | None]:
-    """A bowler's earliest recorded average, unless it is only that of their games before it."""
-    average, is_bowled = pl.col("average"), kind == "bowled"
-    rows = entries.drop_nulls(["week", "bowler"]).filter((kind != "blank") | (average > 0))
-    weeks = rows.group_by("bowler", "week", maintain_order=True).agg(
-        average.max(), pins=pl.col("score").filter(is_bowled).sum(), games=is_bowled.sum()
-    )
-    pins, games = (pl.col(figure).cum_sum().shift() for figure in ("pins", "games"))
-    is_running = average.eq_missing(average_of(pins, games))
-    first = pl.when(~is_running).then(average).filter(average.is_not_null()).first()
-    found = dict(weeks.sort("week").group_by("bowler").agg(entering=first).iter_rows())
-    return {name: found[name] for name in weeks["bowler"]}
-
-
 # Matches
 
 
-def matches_in(fixtures: pl.DataFrame, entries: pl.DataFrame, audit: Audit) -> pl.DataFrame:
+def matches_in(fixtures: pl.DataFrame, entries: pl.DataFrame, audit: Findings) -> pl.DataFrame:
     """Each match once. Bye is no team, unless the sheet has games for it. Nor is a remark that
     stands alone in its row."""
     bowling, names = entries.filter(kind != "blank")["team"], pl.col("team", "opponent")
@@ -576,7 +518,7 @@ def teams_of(
     return sorted(named or playing)
 
 
-def with_numbers(schedule: pl.DataFrame, teams: Sequence[str], audit: Audit) -> pl.DataFrame:
+def with_numbers(schedule: pl.DataFrame, teams: Sequence[str], audit: Findings) -> pl.DataFrame:
     """With `home` and `away`. A place that no team holds is a problem, and its match is dropped."""
 
     def number(side: pl.Expr) -> pl.Expr:
@@ -590,10 +532,3 @@ def with_numbers(schedule: pl.DataFrame, teams: Sequence[str], audit: Audit) -> 
         f"the league has {len(teams)} teams, so no team holds such a place",
     )
     return schedule.drop_nulls(["home", "away"])
-
-
-def placed_by(schedule: pl.DataFrame, teams: Sequence[str]) -> pl.DataFrame:
-    """The weeks and teams that have a match. In a position round, any team may."""
-    rounds = schedule.filter(pl.max_horizontal("home", "away") >= len(teams)).select(week.unique())
-    everyone = rounds.join(pl.Series("team", teams, pl.String).to_frame(), how="cross")
-    return pl.concat([both_ways(schedule).select(SIDE), everyone])

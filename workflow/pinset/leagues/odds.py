@@ -11,8 +11,7 @@ import polars as pl
 from pinset.bowlers.model import Places
 from pinset.bowlers.odds import lead_chances
 from pinset.counting.chances import Floats
-from pinset.leagues.audit import SIDE, both_ways
-from pinset.leagues.book import BYE
+from pinset.leagues.book import BYE, SIDE, both_ways
 from pinset.leagues.points import PARTS_OF_A_POINT, WIN, halves
 from pinset.leagues.season import Season, SoFar, Week, as_arrays, lineups_of, play_week
 from pinset.options import NO_POINTS, Options, Points

@@ -1,4 +1,4 @@
-"""The second step: playing each week in turn.
+"""The third step: playing each week in turn.
 
 A week is a pure function of the season so far, and writes no audit. The rules for averages follow
 the United States Bowling Congress's playing rules 100, 108 and 112.
@@ -14,11 +14,22 @@ import numpy as np
 import polars as pl
 
 from pinset.bowlers.forecast import Forecaster
-from pinset.bowlers.handicaps import average_of, handicap_of
+from pinset.bowlers.handicaps import NONE, averages_in_use, handicaps_for
 from pinset.bowlers.history import Sheet, history_of
 from pinset.files.errors import InputError, past_limit
-from pinset.leagues.audit import SIDE, SPOT, both_ways, check_season, is_among, sides_in, usual
-from pinset.leagues.book import NONE, Book, place_among, read_book
+from pinset.games.settings import Stated
+from pinset.leagues.audit import audited, check_pairs, check_season, note_unlikely_games
+from pinset.leagues.book import (
+    SIDE,
+    Book,
+    both_ways,
+    is_among,
+    place_among,
+    read_book,
+    sides_in,
+    usual,
+)
+from pinset.leagues.findings import SPOT
 from pinset.leagues.points import (
     PARTS_OF_A_POINT,
     Bools,
@@ -33,7 +44,6 @@ from pinset.leagues.points import (
     team_scores,
     total,
 )
-from pinset.leagues.settings import Stated
 from pinset.options import Options
 
 MOST_PLACES = 1_000_000
@@ -79,10 +89,7 @@ class SoFar(NamedTuple):
     team_pins: Ints
 
     def averages_in_use(self, options: Options) -> Ints:
-        """Those that set the next handicaps."""
-        own = np.where(self.games > 0, average_of(self.pins, np.maximum(self.games, 1)), NONE)
-        is_established = self.games >= max(options.establish, 1)
-        return np.where(is_established | (self.entering == NONE), own, self.entering)
+        return averages_in_use(self.entering, self.games, self.pins, options)
 
     def standings(self) -> Ints:
         """The teams in order: by points, then by pins with handicap, then by name."""
@@ -172,11 +179,6 @@ def with_games(so_far: SoFar, lineups: Lineups) -> SoFar:
         games[:, lineups.bowler[bowled]] += 1
         pins[:, lineups.bowler[bowled]] += lineups.score[:, bowled]
     return so_far._replace(games=games, pins=pins)
-
-
-def handicaps_for(averages: Ints, recorded: Ints, options: Options) -> Ints:
-    handicaps = handicap_of(averages, options.handicap) if options.handicap else recorded
-    return handicaps if options.handicap_cap is None else handicaps.clip(max=options.handicap_cap)
 
 
 def credits_for(lineups: Lineups, before: SoFar, after: SoFar, options: Options) -> Credits:
@@ -283,7 +285,7 @@ class Season:
 
 
 def season_of(sheets: Sequence[Sheet], stated: Stated) -> Season:
-    book = read_book(sheets, stated)
+    book = audited(read_book(sheets, stated))
     entries = book.entries.filter(~kind.is_in(["blank", "bad"])).drop_nulls("week")
     entries = entries.sort("week", maintain_order=True)
     weeks = weeks_of(entries, book)
@@ -311,9 +313,11 @@ def season_of(sheets: Sequence[Sheet], stated: Stated) -> Season:
         matches=pl.concat([matches.filter(is_known), to_come]),
         results=results_of(book, matches.filter(week < counted), entries, played[:counted]),
         so_far=played[counted - 1].so_far if counted else first,
-        forecaster=forecaster_of(book, entries, counted),
+        forecaster=Forecaster(history_of(book.sheets, stated, list(book.entering))),
     )
-    check_season(season, matches)
+    check_pairs(both_ways(season.matches), book.audit)
+    check_season(book, entries, matches, latest)
+    note_unlikely_games(entries, season.forecaster, book.audit)
     return season
 
 
@@ -460,17 +464,3 @@ def winnings(book: Book, played: Sequence[Played]) -> pl.DataFrame:
             "games_lost": games - half_games / 2,
         }
     )
-
-
-def forecaster_of(book: Book, entries: pl.DataFrame, weeks: int) -> Forecaster:
-    """From just the games that the averages rest on."""
-    sheets, row = [], pl.int_range(pl.len(), dtype=pl.UInt32)
-    for source, (file, games) in enumerate(book.sheets):
-        own, line = book.entries.filter(source=source), pl.col("line")
-        is_read = line.is_in(own["line"].implode())
-        games = games.with_columns(
-            refused=~row.is_in(entries.filter(source=source)["row"].implode()),
-            ahead=line.is_in(own.filter(week >= weeks)["line"].implode()),
-        )
-        sheets.append(Sheet(file, games.filter(is_read | (pl.col("status") == "skipped"))))
-    return Forecaster(history_of(sheets, list(book.entering)))

@@ -29,8 +29,8 @@ from pinset.files.worksheets import (
     open_workbook,
     width_for,
 )
+from pinset.games.settings import REPLACEMENT, read_roster
 from pinset.leagues.book import BYE, NO_OPPONENT, PLACE
-from pinset.leagues.settings import REPLACEMENT, read_roster
 from pinset.options import FLAG, SETTING, Options, declared, whole_from
 from pinset.recognition.words import ABSENCE, ABSENT_LETTERS
 
@@ -160,7 +160,7 @@ def unnamed_roster(teams: int, positions: int) -> Roster:
 
 
 def given_roster(options: Options) -> Roster:
-    rows, table = read_roster(options.roster, options)
+    rows, table, _ = read_roster(options.roster, options)
     more = [name for name in rows.columns[5:] if key(name) not in map(key, REPLACEMENT)]
     # A past season's book has these columns, and its replacements must not happen again.
     if any(rows[name].str.strip_chars().ne("").any() for name in {*rows.columns[5:]} - {*more}):

@@ -1,4 +1,4 @@
-"""The third step: a season's tables, and writing them out."""
+"""The fourth step: a season's tables, and writing them out."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -9,18 +9,18 @@ import polars as pl
 
 from pinset.bowlers.calendar import one_spelling
 from pinset.bowlers.figures import of_scores
-from pinset.bowlers.history import read_sheets
+from pinset.bowlers.history import held, read_sheets
 from pinset.files.atomic import Pathlike, atomic
 from pinset.files.errors import InputError
 from pinset.files.ledger import Ledger
 from pinset.files.names import made_room
 from pinset.files.opening import Source
 from pinset.files.output import Destination, table_writer
-from pinset.leagues.audit import SIDE, SPOT
-from pinset.leagues.book import BYE
+from pinset.games.settings import ROSTER, SCHEDULE, read_stated
+from pinset.leagues.book import BYE, SIDE
+from pinset.leagues.findings import SPOT
 from pinset.leagues.odds import next_odds
 from pinset.leagues.season import Season, season_of
-from pinset.leagues.settings import read_stated
 from pinset.leagues.title import title_note, title_table
 from pinset.options import LEAGUE_TABLES, Options
 
@@ -271,10 +271,9 @@ def tables_of(season: Season, names: Iterable[str]) -> dict[str, pl.DataFrame]:
 
 
 def read_league(source: Source, options: Options) -> tuple[Season, Ledger]:
-    stated = read_stated([source], options)
-    (sheet,) = read_sheets([source], stated.options)
-    season = season_of([sheet], stated)
-    return season, season.book.audit.added_to(sheet.file.ledger)
+    stated = read_stated([source], options, ROSTER, SCHEDULE)
+    season = season_of(held(read_sheets(stated)), stated)
+    return season, season.book.audit.told()
 
 
 def write_workbook(tables: Mapping[str, pl.DataFrame], season: Season, path: Pathlike) -> None:
@@ -283,7 +282,7 @@ def write_workbook(tables: Mapping[str, pl.DataFrame], season: Season, path: Pat
     from pinset.files.worksheets import SheetColumn, Worksheet, open_workbook  # slow to load
     from pinset.leagues.wall import wall_of
 
-    if assumptions := season.book.audit.assumptions:
+    if assumptions := season.book.audit.ledger.remarks:
         tables = {**tables, "assumptions": pl.DataFrame({"the figures assume": assumptions})}
     with atomic(path) as file, open_workbook(file) as book:
         for name, table in tables.items():

@@ -9,25 +9,35 @@ from pathlib import Path
 
 import polars as pl
 
-from pinset.bowlers.history import MOST_LEFT_OUT, Bowlers, History, games_left_out, needs_mending
-from pinset.files.ledger import Ledger, counted
+from pinset.bowlers.history import History
+from pinset.files.ledger import ROWS_KEPT, Ledger, counted, games_left_out
 from pinset.files.names import listed
 from pinset.files.table import problem_text
-from pinset.leagues.audit import Audit
+from pinset.leagues.findings import Findings
 from pinset.leagues.season import Season
 from pinset.pages.tables import PageTable, page_table
 
 MOST_FINDINGS = 200
 
+needs_mending = pl.col("kind").is_in(["invalid", "overlong", "mismatch", "nameless"])
 is_only_a_note = pl.col("is_note") & ~pl.col("is_doubt")
+
+
+def rows_aside(history: History, is_wanted: pl.Expr) -> pl.DataFrame:
+    """The first of the ledgers' rows, each with its `file`. A blank is no game."""
+    return pl.concat(
+        ledger.aside.filter(is_wanted, pl.col("kind") != "blank")
+        .sort("line", maintain_order=True)
+        .with_columns(file=pl.lit(Path(ledger.source).name))
+        for ledger in history.ledgers
+    ).head(ROWS_KEPT)
 
 
 def faulty_rows(history: History) -> pl.DataFrame:
     """`where` each is, `what` is wrong, and what happens `meanwhile`."""
-    rows = history.left_out.filter(needs_mending)
+    rows = rows_aside(history, needs_mending)
     if len(history.ledgers) > 1:
-        files = pl.Series([Path(source).name for source in rows["source"]], dtype=pl.String)
-        rows = rows.with_columns(where=files + ", " + rows["where"])
+        rows = rows.with_columns(where=pl.format("{}, {}", "file", "where"))
     return rows.select(
         "where",
         what=pl.concat_str("bowler", "why", separator=": ", ignore_nulls=True),
@@ -37,12 +47,12 @@ def faulty_rows(history: History) -> pl.DataFrame:
     )
 
 
-def to_mend(history: History, audit: Audit | None) -> PageTable:
+def to_mend(history: History, audit: Findings | None) -> PageTable:
     """The rows that cannot be scored and a league's problems, and then its likely slips."""
     rows = faulty_rows(history)
-    is_cut = len(rows) == MOST_LEFT_OUT
+    is_cut = len(rows) == ROWS_KEPT
     if audit:
-        found = audit.without_folders().findings().filter(~is_only_a_note)
+        found = audit.without_folders().table().filter(~is_only_a_note)
         effect = pl.col("is_doubt").replace_strict(
             {True: "counts as written", False: "a match may wait"}
         )
@@ -57,22 +67,19 @@ def left_out(history: History) -> PageTable:
     """The rows that need no mending of their own, such as absences."""
     games = games_left_out(sum((ledger.kinds for ledger in history.ledgers), Counter[str]()))
     note = f"The averages and forecasts leave out {games}." if games else "Every game counts."
-    rows = history.left_out.filter(~needs_mending)
-    if len(rows) < len(history.left_out):
+    rows = rows_aside(history, ~needs_mending)
+    if any(ledger.problems for ledger in history.ledgers):
         note += " The faulty rows are in the list to mend."
-    if len(rows) == MOST_LEFT_OUT:
-        note += f" These are the first {MOST_LEFT_OUT} rows; pinset score marks them all."
+    if len(rows) == ROWS_KEPT:
+        note += f" These are the first {ROWS_KEPT} rows; pinset score marks them all."
     if titles := sum(len(ledger.passed_over) for ledger in history.ledgers):
         note += f" Above the table, {counted(titles, 'line')} had no game."
-    files = pl.Series("file", [Path(source).name for source in rows["source"]], pl.String)
-    rows = rows.select("line", "bowler", "games", "why")
-    if len(history.ledgers) > 1:
-        rows = rows.insert_column(0, files)
+    rows = rows.select(*(["file"] if history.ledgers[1:] else []), "line", "bowler", "games", "why")
     return page_table("left-out", "Rows left out", rows, "line", note)
 
 
-def notes_of(audit: Audit) -> Iterator[str]:
-    notes = audit.without_folders().findings().filter(is_only_a_note)
+def notes_of(audit: Findings) -> Iterator[str]:
+    notes = audit.without_folders().table().filter(is_only_a_note)
     for where, text in notes.select("where", "text")[:MOST_FINDINGS].rows():
         yield f"At {where}: {text}"
     if more := len(notes[MOST_FINDINGS:]):
@@ -82,13 +89,10 @@ def notes_of(audit: Audit) -> Iterator[str]:
 def checked_files(league: Season, ledger: Ledger) -> Iterator[tuple[str, int, int, str | None]]:
     """The sheet, and any schedule or roster: its name, rows, faulty rows and first problem."""
     book, line = league.book, pl.col("line")
-    found = book.audit.findings().filter(is_note=False)
-    games = Bowlers().in_games(book.sheets[0].games)
-    # Weeks after the last that counts have no entries, and are not checked.
-    is_checked = line.is_in(book.entries["line"].implode()) | (pl.col("status") == "skipped")
-    faulty = games.filter(is_checked, pl.col("fault").is_not_null())["line"]
+    found = book.audit.table().filter(is_note=False)
+    faulty = book.sheets[0].games.filter(pl.col("fault").is_not_null())["line"]
     problems = len({*faulty, *found.filter(source=0)["line"]})
-    yield ledger.source, games["line"].n_unique(), problems, next(iter(ledger.shown), None)
+    yield ledger.source, ledger.rows, problems, next(iter(ledger.shown), None)
     for source, (file, numbering) in list(enumerate(book.audit.sources))[1:]:
         own = found.filter(source=source)
         stated = [rows for rows in (book.schedule, book.roster) if rows is not None]

@@ -4,7 +4,6 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,14 +12,14 @@ import polars as pl
 
 from pinset.bowlers.figures import bowler_figures
 from pinset.bowlers.forecast import Forecaster, check_games
-from pinset.bowlers.history import Sheet, history_of, names_bowlers, read_sheets, tell_assumptions
+from pinset.bowlers.history import Sheet, held, history_of, read_sheets
 from pinset.charts.engine import check_address_space
 from pinset.files.atomic import Pathlike, write_bytes
 from pinset.files.errors import InputError
 from pinset.files.ledger import Ledger
 from pinset.files.output import check_not_input
+from pinset.games.settings import ROSTER, SCHEDULE, read_stated, title_of
 from pinset.leagues.season import season_of
-from pinset.leagues.settings import read_stated, title_of
 from pinset.options import Options
 from pinset.pages.sections import Section, bowlers_section, league_section
 from pinset.pages.views import PARTS
@@ -74,7 +73,6 @@ def rendered(template: str, vega: Callable[[], str], **values: Any) -> bytes:
 
 ANYONE = "My games"
 """The bowler of a file that names none."""
-NO_BOWLER = "no column names the bowler, so all games count as one bowler's; see --by and --name"
 
 
 def is_league(sheets: Sequence[Sheet], options: Options) -> bool:
@@ -85,30 +83,23 @@ def is_league(sheets: Sequence[Sheet], options: Options) -> bool:
     if min(games[role].drop_nulls().n_unique() for role in ("bowler", "team")) < 2:
         return False
     if not (has_nights := bool(games["week"].count() or games["date"].count())):
-        ledger = sheets[-1].file.ledger
-        ledger.assumed = [*ledger.assumed, "there are teams, but standings need weeks or dates too"]
+        sheets[-1].file.ledger.assume("there are teams, but standings need weeks or dates too")
     return has_nights
 
 
 def section_of(
     sources: Sequence[Pathlike], options: Options, games: int | None
 ) -> tuple[Section, list[Ledger]]:
-    stated = read_stated(sources, options)
-    options = stated.options
-    sheets = read_sheets(sources, replace(options, name=options.name or ANYONE))
+    stated = read_stated(sources, options, ROSTER, SCHEDULE)
+    sheets = held(read_sheets(stated, ANYONE))
     ledgers = [sheet.file.ledger for sheet in sheets]
-    for file, _ in sheets:
-        if options.name is None and not names_bowlers(file):
-            file.ledger.assumed = [*file.ledger.assumed, NO_BOWLER]
-    if stated.is_of_a_league or is_league(sheets, options):
+    if stated.roster or stated.schedule or is_league(sheets, options):
         league = season_of(sheets, stated)
-        ledgers[-1] = league.book.audit.added_to(ledgers[-1])
-        return league_section(league.book.title, league, games), ledgers
-    forecaster = Forecaster(history_of(sheets))
-    tell_assumptions(forecaster.history)
-    figures = bowler_figures(forecaster, options.handicap)
-    title = title_of([sheet.file.table for sheet in sheets], options)
-    return bowlers_section(title, figures, forecaster, games), ledgers
+        section = league_section(league.book.title, league, games)
+        return section, [*ledgers[:-1], league.book.audit.told()]
+    forecaster = Forecaster(history_of(sheets, stated))
+    title = title_of([sheet.file.table for sheet in sheets], stated.options)
+    return bowlers_section(title, bowler_figures(forecaster), forecaster, games), ledgers
 
 
 def write_page(

@@ -99,12 +99,11 @@ def bowlers_section(
     shown = everyone.filter(pl.col("games").rank("ordinal", descending=True) <= MOST_BOWLERS)
     shown = shown.sort("rank", nulls_last=True, maintain_order=True)
     audit, teams = (book.audit, book.teams) if book else (None, [])
-    doubts = [doubt for ledger in history.ledgers for doubt in ledger.assumed]
-    assumptions = [*doubts, *history.assumptions, *(audit.assumptions if audit else [])]
+    assumptions = [*(said for ledger in history.ledgers for said in ledger.remarks), *history.order]
     rows = shown.select(column for column in COLUMNS if column in shown)
     if everyone["rank"].count() < 2:
         rows = rows.drop("rank")
-    order = assumed_order(history.assumptions)
+    order = assumed_order(history.order)
     bowlers = page_table(
         "bowlers",
         "Bowlers",
@@ -142,7 +141,7 @@ def league_section(name: str, league: Season, series_games: int | None = None) -
         own = own.drop("handicap")
     elif league.book.uses_recorded_handicaps:
         own = own.rename({"handicap": "last_handicap"})
-    others = bowler_figures(forecaster, None).drop(own.columns[1:], strict=False)
+    others = bowler_figures(forecaster).drop("handicap", *own.columns[1:], strict=False)
     figures = own.join(others, on="bowler", how="left", maintain_order="left")
     usual_series = league.games_a_night if league.games_a_night > 1 else None
     section = bowlers_section(name, figures, forecaster, series_games or usual_series, league.book)

@@ -8,8 +8,7 @@ from typing import Any, TypedDict
 
 import polars as pl
 
-from pinset.leagues.audit import SIDE, both_ways, sides_in
-from pinset.leagues.book import BYE
+from pinset.leagues.book import BYE, SIDE, both_ways, sides_in
 from pinset.leagues.season import Season
 from pinset.leagues.tables import (
     league_bowlers_table,

@@ -35,20 +35,8 @@ class Check(NamedTuple):
 
 
 def check_of(kind: str, name: str, ledger: Ledger) -> Check:
-    """Where the ledger counts rows."""
     first = next(iter(ledger.shown), None)
-    return Check(kind, name, ledger.source, ledger.kinds.total(), ledger.problems, first)
-
-
-def check_of_games(name: str, ledger: Ledger, scored: Pathlike) -> Check:
-    """Where the ledger counts games, the scored file tells the rows."""
-    check = check_of("games", name, ledger)
-    if ledger.unit == "row":
-        return check
-    rows = pl.scan_csv(Path(scored), infer_schema=False, glob=False)
-    has_problem = pl.any_horizontal(pl.col(r"^problem(_\d+)?$").is_not_null())
-    count, faulty = rows.select(pl.len(), faulty=has_problem.sum()).collect().row(0)
-    return check._replace(rows=count, problems=min(faulty, ledger.problems))
+    return Check(kind, name, ledger.source, ledger.rows, ledger.faulty_rows, first)
 
 
 def store_checks(checks: Iterable[Check], path: Pathlike) -> None:
@@ -97,5 +85,5 @@ def clear_departed(stored: Iterable[Pathlike], folders: Iterable[Pathlike]) -> N
     for folder in map(Path, folders):
         results = folder.parents[2].joinpath(*folder.parts[-2:])
         for check in set(folder.glob("*.json")) - current:
-            for file in (results / f"{check.stem}.csv", check.with_suffix(".parquet"), check):
+            for file in (results / f"{check.stem}.csv", check):
                 file.unlink(missing_ok=True)

@@ -1,13 +1,13 @@
 """What a secretary states beside the scores: the settings, the roster and the schedule."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 import polars as pl
 
-from pinset.bowlers.calendar import TIMES
 from pinset.files.cells import read_distinct
 from pinset.files.errors import InputError, past_limit
 from pinset.files.names import (
@@ -19,8 +19,8 @@ from pinset.files.names import (
     name_keys,
     tidy_name,
 )
-from pinset.files.opening import Source, open_table, worksheets_in
-from pinset.files.roles import Reading
+from pinset.files.opening import Source, as_workbook, open_table
+from pinset.files.roles import Reading, ledger_of
 from pinset.files.table import Cells, Table, TableKind
 from pinset.options import (
     FORMULA,
@@ -31,12 +31,15 @@ from pinset.options import (
     options_for,
     unexpected,
 )
-from pinset.recognition.headings import AVERAGE, ENTERING_AVERAGE, NAMES, places_like
+from pinset.recognition.headings import AVERAGE, ENTERING_AVERAGE, NAMES, WHEN, places_like
+from pinset.recognition.words import read_figure
 
 MOST_ROWS = 100_000
 NO_TEAM = r"(?i)^\W*(?:subs?|substitutes?|spares?)?\W*$"
 REPLACEMENT = ("Replaced by", "From week")
 """The roster's columns from which a new book's formulas name a newcomer."""
+HOW_TO = "How to"
+"""The worksheet that a new book has for its user."""
 AS_TEXT = "; if the spreadsheet made it a time, format the cell as text and type it again"
 
 
@@ -64,6 +67,7 @@ ROSTER = Form(
         "bowler": NAMES["bowler"],
         "average": [ENTERING_AVERAGE, AVERAGE],
         "group": ["group", "division"],
+        **{heading: [key(heading)] for heading in REPLACEMENT},
     },
     [["team"], ["bowler"]],
     "a roster, with the columns team and bowler",
@@ -73,7 +77,7 @@ SCHEDULE = Form(
     {
         "team": [*NAMES["team"], "home", "hometeam", "team1", "teama"],
         "opponent": [*NAMES["opponent"], "away", "awayteam", "visitor", "team2", "teamb"],
-        **{role: NAMES[role] for role in TIMES},
+        **{role: NAMES[role] for role in WHEN},
         "lanes": ["lanes", "lane", "lanepair", "pair"],
     },
     [["team"], ["opponent"], ["week", "date"]],
@@ -85,46 +89,49 @@ class Listed(NamedTuple):
     rows: pl.DataFrame
     """`line`, a column of tidy text for each role, and then any others."""
     table: Table
+    unread: list[str]
 
 
 class Stated(NamedTuple):
+    sources: list[Source]
+    """Each workbook among them is open, so that it is loaded only once."""
     options: Options
     """Those that the user gave, over the book's settings."""
-    roster: Listed | None
-    schedule: Listed | None
-    unread: list[str]
-    """Why a worksheet with one of these names was left out."""
+    roster: Listed | None = None
+    schedule: Listed | None = None
 
     @property
-    def is_of_a_league(self) -> bool:
-        return bool(self.roster or self.schedule)
+    def entering(self) -> dict[str, int | None]:
+        """The roster's averages, under each name's key."""
+        rows = (
+            self.roster.rows.select("bowler", "average").drop_nulls().rows() if self.roster else []
+        )
+        return {name_key(name): read_figure(average) for name, average in rows}
 
 
-def read_stated(sources: Sequence[Source], options: Options) -> Stated:
-    """Each comes from its option, or else from the first workbook with a worksheet of its name."""
-    books = {name_key(name): source for source in sources[::-1] for name in worksheets_in(source)}
-    unread: list[str] = []
+def read_stated(sources: Sequence[Source], options: Options, *forms: Form) -> Stated:
+    """The settings, and these forms. Each comes from its option, or else from the first workbook
+    with a worksheet of its name."""
+    books = [as_workbook(source) for source in sources]
+    having = {name_key(name): book for book in filter(None, books[::-1]) for name in book.names}
     settings = None
 
-    def found(form: Form, given: Source | None, read: Callable[[Source], Listed]) -> Listed | None:
-        if given is not None:
-            return read(given)
-        if (book := books.get(name_key(form.worksheet))) is None:
+    def found(form: Form, given: Source | None = None) -> Listed | None:
+        source = having.get(name_key(form.worksheet)) if given is None else given
+        if source is None or form not in (SETTINGS, *forms):
             return None
-        try:
-            return read(book)
-        except InputError as error:
-            if settings:  # so this is surely a book, and the worksheet is meant for pinset
-                raise
-            unread.append(f"not read: {error}")
-            return None
+        # Without settings this may be no book, and its worksheet not meant for pinset.
+        with suppress(*([] if settings or given is not None else [InputError])):
+            return (
+                read_roster(source, options) if form is ROSTER else read_form(source, form, options)
+            )
+        return None
 
-    settings = found(SETTINGS, None, lambda book: read_form(book, SETTINGS, options))
-    if settings:
+    if settings := found(SETTINGS):
         options = options.over(options_in(settings))
-    roster = found(ROSTER, options.roster, lambda source: read_roster(source, options))
-    schedule = found(SCHEDULE, options.schedule, lambda given: read_form(given, SCHEDULE, options))
-    return Stated(options, roster, schedule, unread)
+        having["settings"].used.add(HOW_TO)
+    opened = [book or source for book, source in zip(books, sources, strict=True)]
+    return Stated(opened, options, found(ROSTER, options.roster), found(SCHEDULE, options.schedule))
 
 
 def read_form(source: Source, form: Form, options: Options) -> Listed:
@@ -169,7 +176,8 @@ def read_form(source: Source, form: Form, options: Options) -> Listed:
     )
     if isinstance(source, pl.DataFrame):
         table = replace(table, source=f"the {form.worksheet.lower()}")
-    return Listed(rows.filter(~repeats_header), table)
+    unread = [f"the {form.worksheet.lower()}'s {what}" for what in ledger_of(table, reading).unread]
+    return Listed(rows.filter(~repeats_header), table, unread)
 
 
 def tidied(table: pl.DataFrame, columns: Sequence[str]) -> pl.DataFrame:
@@ -182,12 +190,12 @@ def tidied(table: pl.DataFrame, columns: Sequence[str]) -> pl.DataFrame:
 
 def read_roster(source: Source, options: Options) -> Listed:
     """A spare has no team, unless the roster names each team just on its first row."""
-    rows, table = read_form(source, ROSTER, options)
+    rows, table, unread = read_form(source, ROSTER, options)
     team = pl.col("team")
     has_gaps = (rows["team"].is_null() & rows["team"].backward_fill().is_not_null()).any()
     if has_gaps and rows["team"].drop_nulls().is_unique().all():
         rows = rows.with_columns(team.forward_fill())
-    return Listed(rows.with_columns(pl.when(~team.str.contains(NO_TEAM)).then(team)), table)
+    return Listed(rows.with_columns(pl.when(~team.str.contains(NO_TEAM)).then(team)), table, unread)
 
 
 def options_in(settings: Listed) -> Options:
