@@ -10,8 +10,9 @@ import polars as pl
 from benchmarks.backtest import marks_for, normal_curves
 from benchmarks.timing import Row
 from pinset.bowlers.forecast import Forecaster
-from pinset.bowlers.history import Sheet, history_of
-from pinset.games.scoring import open_games
+from pinset.bowlers.history import Sheet, history_of, read_sheets
+from pinset.bowlers.history import held as held_sheets
+from pinset.games.settings import read_stated
 from pinset.options import read_options
 
 STEP = 6
@@ -19,8 +20,9 @@ bowler, score = pl.col("bowler"), pl.col("score")
 
 
 def six_games(path: Path) -> Iterator[Row]:
-    with open_games(path, read_options()) as file:
-        games = pl.concat(file.walk(lambda batch: batch.games)).filter(status="complete")
+    stated = read_stated([path], read_options())
+    (sheet,) = held_sheets(read_sheets(stated))
+    games = sheet.games.filter(status="complete")
     squares = ((score - score.mean().over("bowler")) ** 2).sum()
     pooled = games.select((squares / (pl.len() - bowler.n_unique())).sqrt()).item()
     ours, normal = [], []
@@ -29,7 +31,7 @@ def six_games(path: Path) -> Iterator[Row]:
             past, later = career[first - STEP : first], career[first : first + STEP]
             # Of the other bowlers too, only what was bowled by then is known.
             others = games.filter(pl.col("line") < later["line"][0], bowler != name)
-            history = history_of([Sheet(file, pl.concat([past, others]))])
+            history = history_of([Sheet(sheet.file, [pl.concat([past, others])])], stated)
             chances = Forecaster(history).of(0).chances()
             deviation = np.array([pooled * sqrt(1 + 1 / STEP)])
             curve = normal_curves(

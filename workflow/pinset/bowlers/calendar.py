@@ -118,7 +118,7 @@ def parsed_date(text: str, day_first: bool) -> date | None:
     from dateutil import parser  # slow to load, and many files have no dates
 
     class Months(parser.parserinfo):
-        MONTHS = [tuple(names.split()) for names in MONTHS.split(",")]  # noqa: RUF012
+        MONTHS = [tuple(names.split()) for names in MONTHS.split(",")]  # type: ignore[misc]  # noqa: RUF012
 
     parse = partial(parser.parse, text, Months(), dayfirst=day_first)
     try:

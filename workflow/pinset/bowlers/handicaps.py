@@ -1,14 +1,10 @@
 """A league's average and handicap. Each is stated once, for a number, an array or a column."""
 
-from typing import Any, TypeVar
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import Any, TypeVar, cast
 
 from pinset.options import Formula, Options
 
 Whole = TypeVar("Whole", bound=Any)
-Ints = NDArray[np.int32]
 
 NONE = -1
 """Among whole numbers: no bowler, no team, no score or no average."""
@@ -26,15 +22,19 @@ def handicap_of(average: Whole, formula: Formula) -> Whole:
     return pins  # in whole numbers, since in floats 0.7 * 90 is below 63
 
 
-def averages_in_use(entering: Ints, games: Ints, pins: Ints, options: Options) -> Ints:
+def averages_in_use(entering: Whole, games: Any, pins: Any, options: Options) -> Whole:
     """Those that set the next handicaps: the entering one, until a bowler is established."""
+    import numpy as np  # slow to load, and counting does without
+
     own = np.where(games > 0, average_of(pins, np.maximum(games, 1)), NONE)
-    return np.where((games >= max(options.establish, 1)) | (entering == NONE), own, entering)
+    is_established = games >= max(options.establish, 1)
+    return cast(Whole, np.where(is_established | (entering == NONE), own, entering))
 
 
-def handicaps_for(averages: Ints, recorded: Ints, options: Options) -> Ints:
+def handicaps_for(averages: Whole, recorded: Whole, options: Options) -> Whole:
     handicaps = handicap_of(averages, options.handicap) if options.handicap else recorded
-    return handicaps if options.handicap_cap is None else handicaps.clip(max=options.handicap_cap)
+    cap = options.handicap_cap
+    return handicaps if cap is None else cast(Whole, handicaps.clip(max=cap))
 
 
 def handicap(average: float, percent: int, base: int) -> int:

@@ -15,7 +15,7 @@ from pinset.bowlers.handicaps import NONE, averages_in_use, handicaps_for
 from pinset.bowling.rules import Rules
 from pinset.bowling.shots import count_shots, shot_kinds
 from pinset.files.errors import InputError, past_limit
-from pinset.files.ledger import ROWS_SHOWN, Ledger, counted
+from pinset.files.ledger import ROWS_SHOWN, Ledger
 from pinset.files.names import keys_of, listed, name_key, tidy_name
 from pinset.files.opening import Source
 from pinset.games.schema import FINISHED
@@ -207,27 +207,29 @@ class Register:
 
     def enter(self, file: GameFile, parts: Iterable[pl.DataFrame]) -> None:
         """Take a file's games, and account for them in its ledger."""
-        kept, whens, zeros, again = [], Whens(), 0, list[int]()
+        kept, whens, zeros, bare, again = [], Whens(), list[int](), list[int](), list[int]()
         roles, in_series = file.reading.places.keys(), file.reading.layout == "series"
         has_times = bool({"week", "date"} & roles)
         for_order = ["line", *({"game_number"} & roles), *(["place"] if in_series else [])]
         for games in parts:
             file.account_for(games)
             games = games.with_columns(self.bowlers.in_games(games), night="line")
-            zeros += int(((games["kind"] == "total_only") & (games["score"] == 0)).sum())
+            totals = games.select("line", "score").filter(games["kind"] == "total_only")
+            zeros.extend(totals.filter(score=0)["line"].head(ROWS_SHOWN + 1))
+            bare.extend([] if file.reading.holds_totals else totals["line"].head(ROWS_SHOWN + 1))
             again += rows_again(games, file.reading.games_a_row)[: ROWS_SHOWN + 1]
             if has_times:
                 games = games.filter(status != "skipped")
                 games = games.with_columns(night=whens.of(games))
             kept.append(self.kept(games, for_order if has_times else []))
-        ledger = file.ledger
-        if zeros:
-            totals = counted(zeros, "total")
-            ledger.assume(f"counted {totals} of 0; for an absence, leave a blank or write abs")
+        file.assume("a total of 0 is counted; for an absence, leave a blank or write abs", zeros)
+        file.assume("with a total but no balls", bare)
         file.assume("the same as the row above, and counted again", again)
         file.assume("with no week and no date, taken to be as the row above", whens.blanks)
         games = pl.concat(map(self.slimmed, kept))
-        gathered = Gathered(games, whens, ledger, file.assume, in_series or "game_number" in roles)
+        gathered = Gathered(
+            games, whens, file.ledger, file.assume, in_series or "game_number" in roles
+        )
         for other in self.files:
             check_not_a_copy(gathered, other)
         self.files.append(gathered)

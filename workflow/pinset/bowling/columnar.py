@@ -14,6 +14,7 @@ from pinset.bowling.notation import (
     BALL,
     DIGITS_ALONE,
     IGNORED,
+    LONG_LETTERS,
     LOOKALIKES,
     MARKS,
     OPENS_AS_A_LIST,
@@ -105,6 +106,7 @@ def clean_values(rows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     pieces = tape.str.to_uppercase().str.replace_many(TEENS).str.replace_all(f"{SEP}+", BREAK)
     framed = tape.str.contains(BREAK) & tape.str.contains("[^ ]{2}")
     is_marks = cell.str.contains(f"^{piece}(?:{SEP}+{piece})*$") & ~cell.str.contains(DATE)
+    is_marks &= ~cell.str.contains_any(list(LONG_LETTERS), ascii_case_insensitive=True)
     has_slip = framed & tape.str.contains(VALUES_OPEN_AS_A_LIST)
     return rows.with_columns(pieces).with_columns(framed=framed, clean=is_marks & ~has_slip)
 

@@ -68,6 +68,7 @@ SENTENCES = {
     ),
     "failed_formula": "the {expected} is {written!r}, from a formula that failed",
     "nameless": "the bowler's name is blank",
+    "ball_out_of_order": "this game has ball {written} where ball {expected} should be",
     "frame_out_of_order": "this game has frame {written} where frame {expected} should be",
 }
 """`!r` marks a user's text, which is quoted and shortened."""

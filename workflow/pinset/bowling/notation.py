@@ -33,6 +33,8 @@ SEP = f"[{SEPARATORS}]"
 BALL = f"(?:10|[{MARKS}])"
 TEEN = "1[0-5]"
 LETTERS = "".join(FIRST_BALLS) + "".join(FIRST_BALLS).lower()
+LONG_LETTERS = {"HP": "H", "HS": "S", "C/O": "C"}
+"""Five-pin's head pin, split and chop-off, as many sheets spell them."""
 BRACKETS = r"[()]|\]\s*$|^[\s']*\[?"
 """Those of a split, square ones around the cell, and a spreadsheet's quote."""
 IGNORED = f"[sS]|{BRACKETS}"
@@ -95,6 +97,10 @@ def tidy(cell: str, rules: Rules) -> str:
     if not cell.isascii():
         cell = unicodedata.normalize("NFKC", cell).translate(str.maketrans(LOOKALIKES))
     cell = re.sub(BRACKETS if has_letters(rules) else IGNORED, "", cell)
+    if has_letters(rules):
+        cell = re.sub(
+            "|".join(LONG_LETTERS), lambda mark: LONG_LETTERS[mark[0].upper()], cell, flags=re.I
+        )
     return whole_number(re.sub(r"[^\S ]", " ", cell).strip(SEPARATORS))
 
 
@@ -186,7 +192,7 @@ def play_cell(cell: str, rules: Rules) -> Replay:
 def ball_symbol(cell: str, rules: Rules) -> str:
     """The symbol for a cell that should hold one ball."""
     text = tidy(cell, rules).upper()
-    if not text:
+    if text in ("", "NA", "NAN"):  # as R and pandas write a blank
         return GAP
     return TEENS.get(text, text) if re.fullmatch(ball_pattern(rules), text) else UNREADABLE
 

@@ -18,7 +18,8 @@ ASIDE = pl.Schema(
         "games": pl.UInt32(),
     }
 )
-WITHOUT_A_GAME = ("skipped", "blank")
+EASILY_MISSED = ("skipped", "blank", "partial")
+"""The kinds that are no problem, but may be a slip, so their first rows are named."""
 REASONS = {
     "absent": "absent",
     "partial": "unfinished",
@@ -39,7 +40,10 @@ def first_few(places: Sequence[str]) -> str:
     >>> first_few(["line 2", "line 5", "line 6", "line 9"])
     'line 2, line 5, line 6 and more'
     """
-    return ", ".join(places[:ROWS_SHOWN]) + (" and more" if len(places) > ROWS_SHOWN else "")
+    first, *others = places[:ROWS_SHOWN]
+    worksheet = first.rpartition(", ")[0] + ", "
+    named = ", ".join([first, *(place.removeprefix(worksheet) for place in others)])
+    return f"{named} and more" if len(places) > ROWS_SHOWN else named
 
 
 def games_left_out(kinds: Counter[str]) -> str:
@@ -100,13 +104,13 @@ class Ledger:
         if more := self.problems - len(self.shown):
             lines.append(f"... and {counted(more, 'more problem')}")
         lines += self.remarks
-        for kind in WITHOUT_A_GAME:
+        for kind in EASILY_MISSED:
             if (
                 places := self.aside.filter(kind=kind)["where"]
                 .unique(maintain_order=True)
                 .to_list()
             ):
-                lines.append(f"{kind}: {first_few(places)}")
+                lines.append(f"{REASONS.get(kind, kind)}: {first_few(places)}")
         if len(self.aside) and (games := games_left_out(self.kinds)):
             lines.append(f"left out {games}")
         return "\n".join(map(printable, [*lines, self.tally]))

@@ -211,6 +211,8 @@ class TableKind:
     """How much of a row reads as data, in marks or words."""
     resembles: Callable[[Cells, Cells], bool] = lambda cells, below: False
     """Whether a row could be data, however damaged, given a row of data from below it."""
+    is_title: Callable[[Cells], bool] = lambda cells: False
+    """Whether a row is a title, however many cells it fills."""
     wanted: Cells = ()
     """Headings that the user has named."""
     forced: bool = False
@@ -260,6 +262,7 @@ def start_of(rows: list[Row], kind: TableKind) -> Start:
             n for n, r in enumerate(rows) if r is sure or kind.resembles(r.cells, sure.cells)
         )
         is_title = not first or rows[first - 1].filled < max(2, sure.filled / 2)
+        is_title = is_title or kind.is_title(rows[first - 1].cells)
         if is_title or (kind.forced and not kind.keeps_any_header):
             return Start(rows[:first], None, rows[first:])
         header = first - 1

@@ -7,7 +7,7 @@ import os
 import re
 import zipfile
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cache, partial, reduce
@@ -51,6 +51,7 @@ MIDNIGHT = r"^([0-9]{4}-[0-9]{2}-[0-9]{2}) 00:00:00$"
 
 XLSX_PLACED_CELL = rb'<c r="([A-Za-z]++)([0-9]++)"[^>]*+(?<!/)>(?!</)'
 XLSX_UNPLACED_CELL = rb'c(?:(?<=:c)|(?<=<c)(?! r="[A-Za-z]))[\s/>]'
+XLSX_ERROR = b' t="e"'
 XLSX_TAG = (
     rb"<(?:[\w.-]++:)?(row|c)(?=[\s/>])"
     rb"""(?:[^>]*?\sr\s*=\s*["']([A-Za-z]*+)([0-9]++))?"""
@@ -78,6 +79,10 @@ class Extent(NamedTuple):
     rows: int
     columns: int
     filled: int
+
+
+class DamagedError(InputError):
+    """What the worksheet holds is not known, so it may be the one meant."""
 
 
 def refusal_of(name: str, extent: Extent) -> InputError | None:
@@ -174,12 +179,20 @@ def loadable_ods(archive: zipfile.ZipFile) -> tuple[bytes, dict[str, Extent]]:
             return opening
         return opening + re.sub(ODS_ERROR, ODS_ERROR_AS_TEXT, cells)
 
+    return rewritten(
+        archive, [ODS_CONTENT], lambda part: re.sub(ODS_SHEET, loadable, part)
+    ), extents
+
+
+def rewritten(
+    archive: zipfile.ZipFile, parts: Collection[str], change: Callable[[bytes], bytes]
+) -> bytes:
     mended = io.BytesIO()
     with zipfile.ZipFile(mended, "w") as copy:
         for name in archive.namelist():
             part = archive.read(name)
-            copy.writestr(name, re.sub(ODS_SHEET, loadable, part) if name == ODS_CONTENT else part)
-    return mended.getvalue(), extents
+            copy.writestr(name, change(part) if name in parts else part)
+    return mended.getvalue()
 
 
 # Loading a worksheet.
@@ -223,7 +236,7 @@ def refusing_damage(message: str) -> Iterator[None]:
     except (InputError, MemoryError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException:
-        raise InputError(message) from None
+        raise DamagedError(message) from None
 
 
 class Workbook:
@@ -231,6 +244,8 @@ class Workbook:
 
     def __init__(self, path: Pathlike) -> None:
         self.path, self.used, self.hidden = path, set[str](), set[str]()
+        self.refusals: dict[str, str] = {}
+        """Why a worksheet could not be used, under its folded name."""
         self.cells = cache(self.load)
         with Path(path).open("rb") as file:
             data = file.read(MAX_BYTES + 1)
@@ -264,6 +279,9 @@ class Workbook:
             loadable, extents = loadable_ods(archive)
             return loadable, lambda name: extents.get(name, Extent(0, 0, 0))
         parts = xlsx_parts(archive)
+        # fastexcel refuses a worksheet for an error that is new to it, such as #SPILL!.
+        if failed := [p for p in filter(None, parts.values()) if XLSX_ERROR in archive.read(p)]:
+            data = rewritten(archive, failed, lambda part: part.replace(XLSX_ERROR, b' t="str"'))
         return data, lambda name: xlsx_extent(archive.read(parts[name]))
 
     def matching(self, wanted: str) -> list[str]:
@@ -426,6 +444,8 @@ def the_one(workbook: Workbook, kind: TableKind, recognise: Recognise[AnyReading
             with naming(name):
                 recognise(table_of([sheet_from(name, cells, kind)]))
             found += [] if name in workbook.hidden else [name]
+        except DamagedError:
+            raise
         except InputError as error:
             refusals.append(str(error))
     if len(found) > 1:
@@ -440,21 +460,24 @@ def with_the_others(
 ) -> tuple[Table, AnyReading]:
     """Name each worksheet that is not used. One with the table's own headings may be more of it."""
     own = {key(table.header.cells[n]) for n in reading.data} - {""} if table.header else set()
-    unread, unloaded, twins = [], [], []
+    unread, refused, twins = [], [], []
     for name in [name for name in workbook.names if name not in workbook.used]:
         try:
             rows = rows_of(workbook.cells(name).head(TITLE_ROWS))
         except InputError as error:
-            unloaded.append(str(error))
+            refused.append(str(error))
             continue
-        unread += [name] if rows else []
+        if why := workbook.refusals.get(folded(name)):
+            refused.append(why)
+        elif rows:
+            unread.append(name)
         if name not in workbook.hidden and any(own & set(map(key, row.cells)) for row in rows):
             twins.append(name)
     if twins and not is_chosen:
         more = f"{worksheet_named(twins[0])} is not read, but has the same headings; {CHOOSE}"
         reading = replace(reading, unsettled=(*reading.unsettled, more))
     named = [f"worksheet{'s' if unread[1:] else ''} {listed(unread, 30)}"] if unread else []
-    return replace(table, unread=(*named, *unloaded)), reading
+    return replace(table, unread=(*named, *refused)), reading
 
 
 @contextmanager

@@ -47,7 +47,7 @@ ATTENDANCE: dict[str, Callable[[str], bool | None]] = {
 """For each role, whether a cell says that the bowler was away; None if it is unclear."""
 MISFITS: dict[str, tuple[Callable[[str], bool], str]] = {
     **{
-        role: (lambda cell, read=read: read(cell) is None, "attendance; write present or absent")  # type: ignore[misc]
+        role: (lambda cell, read=read: read(cell) is None, "attendance; write present or absent")
         for role, read in ATTENDANCE.items()
     },
     "substitute": (
@@ -100,7 +100,10 @@ def judged(
 
     no_problem = (pl.col("skipped") | absent) & pl.col("fault").is_not_null()
     games = with_fault(games, no_problem, fault_columns(None)).with_columns(status=status_of())
-    return as_table_of_games(games.with_columns(game_figures(rules, scoring.by_frame)), scoring)
+    return as_table_of_games(
+        games.with_columns(game_figures(rules, scoring.by_frame, size > 1 or reading.holds_totals)),
+        scoring,
+    )
 
 
 def with_running_totals(games: pl.DataFrame, rules: Rules) -> pl.DataFrame:
@@ -344,8 +347,7 @@ def stray_games(
 
     A cell that equals the row's `pins` is their sum, and no game.
     """
-    has_balls = not reading.mostly_totals and reading.layout != "totals"
-    read = partial(stray_score, rules=rules, has_balls=has_balls)
+    read = partial(stray_score, rules=rules, has_balls=not reading.holds_totals)
     found = []
     for name in reading.columns(UNHEADED) + reading.columns("game_number"):
         column = cells[name]
@@ -455,8 +457,9 @@ def status_of() -> pl.Expr:
 
 
 @cache
-def game_figures(rules: Rules, by_frame: bool) -> list[pl.Expr]:
-    is_scored = ~status.is_in(["skipped", "absent", "invalid"])
+def game_figures(rules: Rules, by_frame: bool, among_totals: bool) -> list[pl.Expr]:
+    """`among_totals`, a blank has no score, which a spreadsheet would average."""
+    is_scored = ~status.is_in(["skipped", "absent", "invalid"]) & (has_game() | (not among_totals))
     is_total = (begun == 0) & recorded.is_not_null()
     has_balls = is_scored & ~is_total
     final = pl.when(has_balls).then(score).when(is_scored).then(recorded)

@@ -147,6 +147,10 @@ def ball_of_each_frame(
         cells, lambda cell: in_grid(ball_symbol(cell, scoring.rules)), pl.String
     )
     played = scoring.play(symbols, joined_frames(frames), framed=True)
+    # Many scoresheets have a strike's X in the frame's second box.
+    moved = pl.col("tape").str.replace_all(f"(^|{BREAK}){GAP}{STRIKE}", f"${{1}}{STRIKE}")
+    has_gap = pl.col("fault") == "blank_ball"
+    played = replace_where(played, has_gap, lambda rows: scoring.play(rows, moved, framed=True))
     return with_causes(played, cells, symbols, scoring.rules)
 
 
@@ -357,9 +361,16 @@ def with_recorded_totals(
     if sources and reading.games_a_row == 1:
         written = cells.select(total_text=pl.coalesce(sources)).to_series()
         games = games.with_columns(written, *read_totals(written))
+        if not reading.holds_totals:  # beside no balls yet, a 0 is the score so far
+            is_unbowled = (pl.col("recorded") == 0) & (pl.col("tape") == "")
+            games = games.with_columns(pl.when(~is_unbowled).then("recorded"))
     else:
         games = games.with_columns(no_totals())
     return with_totals_among_balls(games, cells, reading, scoring)
+
+
+COLUMN_LABEL = r"^\W*(?:(?:high|low|best|worst|max|min)(?:est)?(?: game| score)?|games|count)\W*$"
+"""Where a row has no bowler's name, these can only be labels."""
 
 
 def a_row_for_each_game(
@@ -392,7 +403,9 @@ def is_summing_up(cells: pl.DataFrame, columns: list[str]) -> pl.Expr:
     others = [
         plain_cells(name) for name in cells.drop("line", *columns).columns if cells[name].count()
     ]
-    has_label = pl.any_horizontal(False, *(other.str.contains(LABEL) for other in others))
+    has_label = pl.any_horizontal(
+        False, *(other.str.contains(f"{LABEL}|{COLUMN_LABEL}") for other in others)
+    )
     numbers = [plain_cells(n).str.replace(",", ".").cast(pl.Float64, strict=False) for n in columns]
     is_mean = [(number - mean_above(number)).abs() < 1 for number in numbers]
     is_last = pl.int_range(pl.len()) == pl.len() - 1

@@ -34,6 +34,7 @@ from pinset.recognition.recognise import games_kind, recognise_games
 FAULTS_OF_A_ROW = ["series_differs", "misfit", "failed_formula"]
 WHY_ASIDE = REASONS | {"skipped": "a label, such as a total, and no bowler", "blank": "blank"}
 SAMPLE = 50
+LONGEST_BALL = 2
 MENDS = 4
 """Other rules must leave at most one problem in this many, since any file has its slips."""
 TOO_SHORT = f"^[0-9{FILLER}]{{1,3}}$"
@@ -103,7 +104,7 @@ class GameFile:
             self.ledger.faulty_rows += games["line"].filter(problems.is_not_null()).n_unique()
             if not self.ledger.problems:
                 with_balls = games.filter(~pl.col("status").is_in(["skipped", "absent"]))
-                self.ledger.assume(*rules_hints(with_balls, self.scoring.rules))
+                self.ledger.assume(*rules_hints(with_balls, self.scoring.rules, self.reading))
         self.ledger.add(kinds, problems)
 
     def assume(self, what: str, lines: Iterable[int]) -> None:
@@ -261,7 +262,7 @@ def is_beyond(game: Sampled, rules: Rules) -> bool:
     return UNREADABLE in game.tape or (game.recorded or 0) > top_score(rules)
 
 
-def rules_hints(games: pl.DataFrame, rules: Rules) -> list[str]:
+def rules_hints(games: pl.DataFrame, rules: Rules, reading: GameReading) -> list[str]:
     """A hint for each rule set under which these games would be legal.
 
     They have the columns of `Sampled`, and `fault`.
@@ -271,6 +272,8 @@ def rules_hints(games: pl.DataFrame, rules: Rules) -> list[str]:
     sample = games.filter(is_first | (has_problem & (has_problem.cum_sum() <= SAMPLE))).filter(
         ~pl.col("tape").str.contains(TOO_SHORT)
     )
+    if {"ball", "frame_ball"} & reading.places.keys():  # no rules read more than one ball there
+        sample = sample.filter(pl.col("written").str.len_chars().fill_null(0) <= LONGEST_BALL)
     rows = list(map(Sampled._make, sample.select(Sampled._fields).rows()))
     beyond = [game for game in rows if is_beyond(game, rules)]
     # A larger rack excuses many a slip, such as `78`, so it needs a game that only it explains.

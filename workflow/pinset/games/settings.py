@@ -1,7 +1,6 @@
 """What a secretary states beside the scores: the settings, the roster and the schedule."""
 
 from collections.abc import Collection, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +9,7 @@ import polars as pl
 
 from pinset.files.cells import read_distinct
 from pinset.files.errors import InputError, past_limit
+from pinset.files.ledger import ROWS_SHOWN, first_few
 from pinset.files.names import (
     count_named,
     distinct,
@@ -19,8 +19,8 @@ from pinset.files.names import (
     name_keys,
     tidy_name,
 )
-from pinset.files.opening import Source, as_workbook, open_table
-from pinset.files.roles import Reading, ledger_of
+from pinset.files.opening import Source, as_workbook, open_table, source_name
+from pinset.files.roles import IGNORE, Places, Reading, ledger_of
 from pinset.files.table import Cells, Table, TableKind
 from pinset.options import (
     FORMULA,
@@ -31,11 +31,18 @@ from pinset.options import (
     options_for,
     unexpected,
 )
-from pinset.recognition.headings import AVERAGE, ENTERING_AVERAGE, NAMES, WHEN, places_like
-from pinset.recognition.words import read_figure
+from pinset.recognition.headings import (
+    AVERAGE,
+    ENTERING_AVERAGE,
+    NAMES,
+    WHEN,
+    name_places,
+    places_like,
+)
+from pinset.recognition.words import TEAM_LABEL, read_figure
 
 MOST_ROWS = 100_000
-NO_TEAM = r"(?i)^\W*(?:subs?|substitutes?|spares?)?\W*$"
+NO_TEAM = r"(?i)^\W*(?:subs?|substitutes?)?\W*$"
 REPLACEMENT = ("Replaced by", "From week")
 """The roster's columns from which a new book's formulas name a newcomer."""
 HOW_TO = "How to"
@@ -81,7 +88,7 @@ SCHEDULE = Form(
         "lanes": ["lanes", "lane", "lanepair", "pair"],
     },
     [["team"], ["opponent"], ["week", "date"]],
-    "a schedule, with the columns week (or date), team and opponent",
+    "a schedule with a row for each match, and the columns week (or date), team and opponent",
 )
 
 
@@ -117,15 +124,21 @@ def read_stated(sources: Sequence[Source], options: Options, *forms: Form) -> St
     settings = None
 
     def found(form: Form, given: Source | None = None) -> Listed | None:
-        source = having.get(name_key(form.worksheet)) if given is None else given
-        if source is None or form not in (SETTINGS, *forms):
+        book = having.get(name_key(form.worksheet)) if given is None else None
+        if (source := book or given) is None or form not in (SETTINGS, *forms):
             return None
-        # Without settings this may be no book, and its worksheet not meant for pinset.
-        with suppress(*([] if settings or given is not None else [InputError])):
+        try:
             return (
                 read_roster(source, options) if form is ROSTER else read_form(source, form, options)
             )
-        return None
+        except InputError as error:
+            if settings or not book:
+                raise
+            # This may be no book, and its worksheet not meant for pinset.
+            book.refusals[form.worksheet.casefold()] = str(error).removeprefix(
+                f"{source_name(book)}: "
+            )
+            return None
 
     if settings := found(SETTINGS):
         options = options.over(options_in(settings))
@@ -142,13 +155,16 @@ def read_form(source: Source, form: Form, options: Options) -> Listed:
         return known if known > 1 else 0
 
     def recognise(table: Table) -> tuple[Table, Reading]:
-        places = {}
+        places: Places = {}
         for role, patterns in form.headings.items():
             if found := [n for pattern in patterns for n in places_like(table.names, pattern)]:
                 places[role] = (found[0],)
+        if "bowler" in form.headings and (names := name_places(table.names)):
+            places["bowler"] = tuple(names)
         if not all(places.keys() & roles for roles in form.needs):
-            names = listed(table.names, 30)
-            raise InputError(f"found the columns {names}, but expected {form.expected}")
+            raise InputError(
+                f"found the columns {listed(table.names, 30)}, but expected {form.expected}"
+            )
         if table.lines > MOST_ROWS:
             raise past_limit(f"the {form.worksheet.lower()}", MOST_ROWS, "rows")
         line = table.header and table.header.line
@@ -162,17 +178,20 @@ def read_form(source: Source, form: Form, options: Options) -> Listed:
     with open_table(source, kind, Options(encoding=options.encoding), recognise) as opened:
         table, reading = opened
         cells = pl.concat(table.walk(lambda chunk: chunk.cells))
-    own = [n for n in range(table.width) if (n,) not in reading.places.values()]
+    own = [n for n in range(table.width) if reading.role(n) == IGNORE]
     names = distinct(["line", *form.headings, *(table.names[n].strip() for n in own)])
     columns = dict.fromkeys(form.headings, pl.lit(None, pl.String))
-    columns |= {role: pl.col(reading.columns(role)) for role in reading.places}
+    columns |= {
+        role: pl.concat_str(reading.columns(role), separator=" ", ignore_nulls=True)
+        for role in reading.places
+    }
     columns |= {
         name: pl.col(str(n)) for name, n in zip(names[len(columns) + 1 :], own, strict=True)
     }
     rows = tidied(cells.select("line", *(c.alias(name) for name, c in columns.items())), names[1:])
     repeats_header = pl.all_horizontal(
-        name_keys(pl.col(role)).eq_missing(name_key(table.names[place]))
-        for role, (place,) in reading.places.items()
+        name_keys(pl.col(role)).eq_missing(name_key(" ".join(table.names[n] for n in places)))
+        for role, places in reading.places.items()
     )
     if isinstance(source, pl.DataFrame):
         table = replace(table, source=f"the {form.worksheet.lower()}")
@@ -191,7 +210,12 @@ def tidied(table: pl.DataFrame, columns: Sequence[str]) -> pl.DataFrame:
 def read_roster(source: Source, options: Options) -> Listed:
     """A spare has no team, unless the roster names each team just on its first row."""
     rows, table, unread = read_form(source, ROSTER, options)
-    team = pl.col("team")
+    team, is_label = pl.col("team"), rows["bowler"].str.contains(TEAM_LABEL).fill_null(False)
+    if labels := [table.where_is(line) for line in rows["line"].filter(is_label)[: ROWS_SHOWN + 1]]:
+        rows, unread = (
+            rows.filter(~is_label),
+            [*unread, f"the roster's totals at {first_few(labels)}"],
+        )
     has_gaps = (rows["team"].is_null() & rows["team"].backward_fill().is_not_null()).any()
     if has_gaps and rows["team"].drop_nulls().is_unique().all():
         rows = rows.with_columns(team.forward_fill())

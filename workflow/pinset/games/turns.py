@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import polars as pl
@@ -13,7 +13,7 @@ from pinset.bowling.faults import fault_columns
 from pinset.bowling.machine import play
 from pinset.bowling.notation import ball_symbol, frame_symbols
 from pinset.bowling.rules import Rules, is_over
-from pinset.bowling.tape import BREAK, GAP, UNREADABLE, Cursor, first_cursor, read
+from pinset.bowling.tape import BREAK, GAP, STRIKE, TEN, UNREADABLE, Cursor, first_cursor, read
 from pinset.files.cells import read_distinct
 from pinset.files.errors import past_limit
 from pinset.files.names import name_keys
@@ -33,6 +33,7 @@ class Turn(NamedTuple):
     """The bowler, and when."""
     game: str
     frame: int | None
+    ball: int | None
     symbols: str
     skipped: bool
 
@@ -53,12 +54,12 @@ def games_in_turns(
         raise past_limit("this table, with a row for each frame or ball,", MAX_ROWS, "rows")
     cells = pl.concat(table.walk(lambda chunk: chunk.cells), rechunk=True)
     games = gathered(turns_of(cells, reading, scoring.rules), reading, scoring.rules)
-    schema = {"tape": pl.String, "found": pl.Int32, "due": pl.Int32}
+    schema = {"tape": pl.String, "slip": pl.String, "found": pl.Int32, "due": pl.Int32}
     tapes = pl.DataFrame([written_out(turns, reading) for turns in games], schema, orient="row")
     framed = reading.layout == "frame-rows" or "frame_number" in reading.places
     played = play(tapes.with_columns(framed=framed), scoring.rules, by_frame=scoring.by_frame)
     played = explained(played, culprits(games, cells, reading), scoring.rules)
-    fault = fault_columns("frame_out_of_order", written=pl.col("found"), expected=pl.col("due"))
+    fault = fault_columns(pl.col("slip"), written=pl.col("found"), expected=pl.col("due"))
     played = ruled_out(played, pl.col("found").is_not_null(), fault)
 
     # A game's first row speaks for it, but its score is recorded when it ends.
@@ -103,15 +104,20 @@ def turns_of(cells: pl.DataFrame, reading: GameReading, rules: Rules) -> Iterato
     tapes = symbols.select(pl.concat_str(pl.all()).str.strip_chars_end(GAP)).to_series()
     unread = tapes.str.contains(f"^[{UNREADABLE}{GAP}]*$|[{UNREADABLE}].*[{UNREADABLE}]")
     kinds = row_kinds(cells, reading, pl.DataFrame({"ballless": unread, "unread": unread}))
-    frames = pl.lit(None)
-    if columns := reading.columns("frame_number"):
-        frames = pl.lit(read_distinct(cells.select(columns), read_figure, pl.Int32).to_series())
+
+    def numbers(role: str) -> pl.Expr:
+        columns = cells.select(reading.columns(role))
+        return pl.lit(
+            read_distinct(columns, read_figure, pl.Int32)[:, 0] if columns.width else None
+        )
+
     when = [pl.col(name) for role in WHEN for name in reading.columns(role)]
     turns = cells.select(
         row=pl.int_range(pl.len()),
         who=tidied([pl.lit(kinds["bowler"]), *when]),
         game=tidied(map(pl.col, reading.columns("game_number"))),
-        frame=frames,
+        frame=numbers("frame_number"),
+        ball=numbers("ball_number"),
         symbols=tapes,
         skipped=kinds["skipped"],
     )
@@ -148,17 +154,24 @@ def gathered(turns: Iterable[Turn], reading: GameReading, rules: Rules) -> list[
     return games
 
 
-def written_out(turns: list[Turn], reading: GameReading) -> tuple[str, int | None, int | None]:
-    """A game's tape and, if its frames are out of order, the first that is and the one due."""
+def written_out(turns: list[Turn], reading: GameReading) -> tuple[str | int | None, ...]:
+    """A game's tape and, if its rows are out of order, the fault with its two numbers."""
     if reading.layout == "ball-rows":
         frames = [(n, list(balls)) for n, balls in groupby(turns, lambda turn: turn.frame)]
     else:
         frames = [(turn.frame, [turn]) for turn in turns]
     tape = BREAK.join("".join(turn.symbols or GAP for turn in balls) for _, balls in frames)
     numbers = [number for number, _ in frames]
-    wrong = [(n, due) for due, n in enumerate(numbers, 1) if n not in (None, due)]
-    found, due = wrong[0] if wrong else (None, None)
-    return tape.rstrip(GAP + BREAK), found, due
+    wrong = [
+        ("frame_out_of_order", n, due) for due, n in enumerate(numbers, 1) if n not in (None, due)
+    ]
+    for last, turn in pairwise(turns):
+        if last.ball is not None and turn.ball is not None:
+            # The count may start again with each frame, or skip the box after a strike.
+            skipped = last.ball + 2 if last.symbols in (STRIKE, TEN) else None
+            if turn.ball not in (last.ball + 1, skipped, 0, 1):
+                wrong.append(("ball_out_of_order", turn.ball, last.ball + 1))
+    return tape.rstrip(GAP + BREAK), *(wrong[0] if wrong else (None, None, None))
 
 
 def running_by_frame(

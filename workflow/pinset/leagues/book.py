@@ -330,10 +330,13 @@ def with_weeks(
     *sheets, schedule = whens
     has_weeks, has_dates = any(s.has_weeks for s in sheets), any(s.has_dates for s in sheets)
     if any(map(len, tables[:-1])) and not (has_weeks or has_dates):
-        raise InputError(
-            "a league's sheet needs a column of weeks or of dates; "
-            "name it with --role week=COLUMN or --role date=COLUMN"
-        )
+        advice = "--role week=COLUMN or --role date=COLUMN"
+        if len(tables[-1]):
+            raise InputError(
+                f"with a schedule, a sheet needs weeks or dates; name them with {advice}"
+            )
+        audit.ledger.assume(f"no column has weeks or dates, so all is one night; see {advice}")
+        return with_weeks([table.with_columns(week=pl.lit("1")) for table in tables], audit)
     by_weeks = has_weeks or not has_dates
     if not has_dates and has_weeks and schedule.has_dates and not schedule.has_weeks:
         whens[-1] = as_week_numbers(schedule, "schedule", audit)

@@ -11,9 +11,9 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from pinset.bowlers.handicaps import Ints as Ints
 from pinset.options import Options, Points
 
+Ints = NDArray[np.int32]
 Bools = NDArray[np.bool_]
 Figures = TypeVar("Figures", Ints, Bools)
 

@@ -20,7 +20,7 @@ BALL_ROLES = {"frame_ball": "frame-balls", "ball": "balls", "frame": "frames"}
 """Each with its layout."""
 ONE_COLUMN = (
     *("team", "opponent", *WHEN, "score", "average", "handicap", "absent", "present"),
-    *("status", "substitute", "position", "game_number", "frame_number"),
+    *("status", "substitute", "position", "game_number", "frame_number", "ball_number"),
 )
 ROLES = (
     *("bowler", "game", "bowler_game", "series", "handicap_game"),
@@ -55,6 +55,10 @@ class GameReading(Reading):
     """For each `series` column, the sums that it may be."""
 
     @property
+    def holds_totals(self) -> bool:
+        return self.mostly_totals or self.layout == "totals"
+
+    @property
     def has_totals(self) -> bool:
         return (
             self.mostly_totals or self.mixes_totals or bool({"score", "running"} & {*self.places})
@@ -70,7 +74,7 @@ class GameReading(Reading):
 # What a column's heading says that it holds. Patterns are for headings as `names.key` has them.
 
 
-FRAME, BALL = "(?:frame|frm|fr|f)", "(?:ball|roll|throw|shot|bowl|try|attempt|b|r|t)"
+FRAME, BALL = "(?:frame|frm|fr|f|box)", "(?:ball|roll|throw|shot|bowl|try|attempt|b|r|t)"
 N = "[0-9]{1,3}"
 FRAME_BALL = f"{FRAME}{N}(?:{BALL}|_){N}|{BALL}{N}_{N}"
 NUMBERED_BALL = f"{BALL}{N}"
@@ -105,6 +109,7 @@ GAME_NAMES = ["game", "rolls", "balls", "frames", "throws", "marks", "pins", "no
 TOTAL_NAMES = [
     *("scratchscore", "scratch", "inputscore", "score", "finalscore", "gamescore", "totalscore"),
     *("recordedscore", "total", "gametotal", "final", "totalpins", "pinfall", "scores"),
+    "expectedscore",
 ]
 MERGED_NAMES = ["scores", "games"]
 ONE_BALL_NAMES = ["pinsdown", "pinsknocked", "pinsknockeddown", "knocked", "knockeddown"]
@@ -122,7 +127,7 @@ NAMES = {
         *("opponent", "opponentname", "opponentteam", "opponents", "opp", "vs", "versus"),
         *("against", "opponentno", "oppno"),
     ],
-    "date": ["date", "gamedate", "datebowled", "dateplayed", "datetime", "timestamp"],
+    "date": ["date", "datum", "gamedate", "datebowled", "dateplayed", "datetime", "timestamp"],
     "season": ["season"],
     "week": ["week", "wk", "weekno", "weeknum", "weeknumber"],
     "absent": ["absent", "isabsent", "absence", "absentee", "blind"],
@@ -131,7 +136,8 @@ NAMES = {
     "substitute": ["substitute", "sub", "issubstitute", "issub"],
     "position": ["lineupposition", "lineuppos", "lineup", "position", "pos", "bowlingorder"],
     "game_number": ["gameno", "gamenum", "gamenumber", "gameid", "gmno", "gno", "gm"],
-    "frame_number": ["frame", "frameno", "framenum", "framenumber"],
+    "ball_number": ["ballno", "rollno", "ballnumber", "rollnumber", "throwno", "thrownumber"],
+    "frame_number": ["frame", "box", "frameno", "framenum", "framenumber"],
 }
 """For the roles of one column, the likeliest first."""
 ADDED = ["score", "status", "strikes", "spares", "max_possible", "percentile", "problem"]
@@ -163,7 +169,9 @@ def spelled_out(names: Cells, rules: Rules) -> list[str]:
     for place in places_like(names, f"team|opponent|opp|{GAME}"):
         names[place] = re.sub(r"#\s*$", " no", names[place])
     run, first = 0, keys.index("1") if "1" in keys else len(keys)
-    while keys[first + run : first + run + 1] == [str(run + 1)]:
+    least = 0 if keys[first - 1 : first] == ["0"] else 1  # pandas counts from 0
+    first -= 1 - least
+    while keys[first + run : first + run + 1] == [str(run + least)]:
         run += 1
     is_titled = first_named(names, NAMES["bowler"]) is not None
     numbered = [FRAME_BALL, NUMBERED_BALL, NUMBERED_FRAME, NUMBERED_GAME[0]]
@@ -199,9 +207,7 @@ def game_headings_in(cells: Cells, rules: Rules) -> int:
     data = sum(bool(marks_in(name, rules)) or holds_a_game(name, rules) for name in names)
     known = numbered + single + bowlers
     return (
-        0
-        if data >= known or (not bowlers and any(holds_a_game(n, rules) for n in names))
-        else known
+        0 if data > known or (not bowlers and any(holds_a_game(n, rules) for n in names)) else known
     )
 
 
@@ -221,12 +227,17 @@ def marks_in_row(cells: Cells, rules: Rules) -> int:
     return amount
 
 
+def is_setting(cells: Cells) -> bool:
+    """Whether a row opens with a word and its number, as in: Handicap, 90%, of, 220."""
+    return bool(re.fullmatch(SETTING, cells[0])) and "".join(cells[1:2])[:1].isdigit()
+
+
 def could_be_games(cells: Cells, below: Cells, rules: Rules) -> bool:
     """Whether a row has an absence, a dash or a number above each game of a row of data."""
     above = [cell for cell, game in zip(cells, below, strict=False) if holds_a_game(game, rules)]
     is_full = len(above) == sum(holds_a_game(game, rules) for game in below)
     are_totals = all(cell.strip() and not read_total(cell).flaw for cell in above)
-    return bool(above) and is_full and are_totals and not re.fullmatch(SETTING, cells[0])
+    return bool(above) and is_full and are_totals and not is_setting(cells)
 
 
 def ask_for(flags: str, names: Cells, rows: Sequence[Row]) -> str:

@@ -31,6 +31,7 @@ from pinset.recognition.headerless import guessed_headings
 from pinset.recognition.headings import (
     ADDED,
     AVERAGE,
+    BALL,
     BALL_ROLES,
     BOWLER_GAME_FLAG,
     ENTERING_AVERAGE,
@@ -62,11 +63,13 @@ from pinset.recognition.headings import (
     ask_for,
     could_be_games,
     game_headings_in,
+    is_setting,
     marks_in_row,
     name_places,
     places_like,
     spelled_out,
 )
+from pinset.recognition.words import is_total
 
 TAKEN = "?taken"
 """Stands for the heading of a column that has its role, so that no pattern finds it again."""
@@ -126,6 +129,7 @@ def games_kind(options: Options) -> TableKind:
         header=partial(game_headings_in, rules=rules),
         data=partial(marks_in_row, rules=rules),
         resembles=partial(could_be_games, rules=rules),
+        is_title=is_setting,
         expected=EXPECTED,
         wanted=[*filter(None, [options.column]), *names_in(options.roles)],
         forced=bool(options.layout or options.roles),
@@ -152,6 +156,8 @@ def recognise_games(table: Table, options: Options) -> tuple[Table, GameReading]
         flags = (
             f"--role bowler=COLUMN {GAME_FLAG}, or if each bowler has a column {BOWLER_GAME_FLAG}"
         )
+        if table.width == 1 and all(len(cell.split()) > 1 for cell in table.column(0)):
+            flags = "--separator space if spaces part the cells; or else with " + flags
         raise InputError(
             proposal.asking(f"found no games in these columns; expected {expected}", flags)
         )
@@ -243,6 +249,7 @@ def drop_unused_roles(proposal: Proposal, layout: str) -> None:
     unused = set() if has_one_game else {"score", "running"}
     unused |= set() if games else {"series"}
     unused |= set() if layout in IN_TURNS else {"frame_number"}
+    unused |= set() if layout == "ball-rows" else {"ball_number"}
     if layout == "bowlers":
         unused = places.keys() - {*ROW_ROLES, "bowler_game", IGNORE, UNHEADED}
     for role in sorted(unused & places.keys()):
@@ -282,12 +289,18 @@ def headerless_names(evidence: Evidence, options: Options) -> list[str]:
 
 
 def check_names_above_games(table: Table, rules: Rules) -> None:
-    is_game = [marks_in(" ".join(row.cells), rules) >= rules.frames for row in table.sample]
-    names = [row for row, game in zip(table.sample, is_game, strict=True) if not game]
-    alternates = len(is_game) > 2 and all(a != b for a, b in pairwise(is_game))
-    if not table.header and alternates and all(row.filled == 1 for row in names):
+    """A lone name above a row that opens with a ball; a few such rows are titles, or slips."""
+    lone = [
+        row
+        for row, below in pairwise(table.sample)
+        if row.filled == 1
+        and not marks_in(row.cells[0], rules)
+        and marks_in(below.cells[0], rules)
+        and marks_in(" ".join(below.cells), rules) >= rules.frames
+    ]
+    if lone and table.passed_over and not table.header and 4 * len(lone) >= len(table.sample):
         raise InputError(
-            f"{table.where_is(names[0].line)} looks like a name on the line above its game, which "
+            f"{table.where_is(lone[0].line)} looks like a name on the line above its game, which "
             "pinset does not read. Put each name and its game on one line, with a comma between"
         )
 
@@ -370,8 +383,9 @@ def unread_games(proposal: Proposal) -> Iterator[str]:
         return beside_totals and evidence.holds_totals(place) and not evidence.counts(place)
 
     if found := list(filter(could_be_games, proposal.free())):
-        flags = f"{GAME_FLAG} for all the games, or --role ignore=COLUMN for what is none"
-        yield (proposal.asking(f"{proposal.listed(found)} is not read, but could be games", flags))
+        doubt = f"there could be games under {proposal.listed(found)}, which would not be read"
+        flags = f"{GAME_FLAG} for all the games, --role average=COLUMN for an entering average"
+        yield proposal.asking(doubt, f"{flags}, or --role ignore=COLUMN")
 
 
 # Who and when, and what else a row says of its games.
@@ -387,7 +401,7 @@ def people_and_times(proposal: Proposal) -> None:
         if role != "position" or "team" in proposal.places:  # else it is where a bowler finished
             proposal.give(role, [proposal.first(keys)])
     proposal.give("average", [*proposal.like(ENTERING_AVERAGE), *proposal.like(AVERAGE)][:1])
-    proposal.give("handicap", proposal.like(f"[0-9_]*{HANDICAP}")[:1])
+    proposal.give("handicap", proposal.like(f"(?!hand$)[0-9_]*{HANDICAP}")[:1])
     proposal.give("date", [n for n in proposal.like(NO_HEADING) if evidence.holds(n, is_date)][:1])
     if evidence.table.header and proposal.like(NO_HEADING)[:1] == [0]:
         proposal.give("bowler", [0] if evidence.holds_text(0) else [])
@@ -419,14 +433,29 @@ def are_pins_standing(proposal: Proposal, balls: Iterable[int]) -> bool:
     return evidence.has_slashes(frames) or (has_frames and any(map(evidence.lists_pins, balls)))
 
 
+def is_no_frame(cell: str, rules: Rules) -> bool:
+    """Whether a cell is a total that no frame is spelt like, as `72` is."""
+    return is_total(cell, rules) and cell.strip().isdigit() and len(cell.strip()) > rules.balls
+
+
 def balls_in_columns(proposal: Proposal, layout: str | None) -> None:
     for role, pattern in BALL_PATTERNS.items():
         places = numbered(proposal.names, pattern)
         if role == "frame_ball" and not layout and are_pins_standing(proposal, places.values()):
             continue
-        is_allowed = layout in (None, BALL_ROLES[role], "frame-rows")
-        if len(places) > 1 and is_allowed and not proposal.has_balls():
+        if len(places) < 2 or proposal.has_balls():
+            continue
+        first = [*places.values()][:2]
+        is_totals = all(
+            proposal.evidence.holds(n, partial(is_no_frame, rules=proposal.rules)) for n in first
+        )
+        if layout == "series" and not proposal.like("|".join(NUMBERED_GAME)):
+            proposal.give("game", places.values())
+        elif layout in (None, BALL_ROLES[role], "frame-rows"):
             proposal.give(role, places.values())
+            if is_totals and not layout:
+                doubt = f"{proposal.listed(first)} hold totals, and not balls"
+                proposal.unsettled.append(f"{doubt}; if they are games, add --layout series")
 
 
 def ball_in_each_row(proposal: Proposal, layout: str | None) -> None:
@@ -439,6 +468,7 @@ def ball_in_each_row(proposal: Proposal, layout: str | None) -> None:
             continue
         if evidence.holds_balls(place) and layout != "frame-rows":
             proposal.give("ball", [place])
+            proposal.give("ball_number", proposal.like(BALL)[:1])
             return
         if (is_numbered or layout) and evidence.holds_frames(place):
             proposal.give("frame", [place])
@@ -548,6 +578,7 @@ def recorded_series(proposal: Proposal) -> None:
     sums = proposal.like("|".join([SCRATCH_SERIES, *TOTAL_NAMES]))
     if {"handicap", "handicap_game"} & places.keys():
         sums += proposal.like(HANDICAP_SERIES)
+        sums += proposal.like("hs") if proposal.like("ss") else []  # alone, it is the high series
     for place in proposal.like(NO_HEADING):
         if any(
             most(evidence.fits(place, basis, places)) for basis in evidence.bases(place, places)
@@ -558,3 +589,5 @@ def recorded_series(proposal: Proposal) -> None:
         flags = f"{GAME_FLAG} if a game is missing, or --role ignore=COLUMN if it is no series"
         proposal.unsettled.append(proposal.asking(doubt, flags))
     proposal.give("series", sums)
+    if any(evidence.bases(n, places) == (Basis.HANDICAP_ONCE,) for n in places.get("series", ())):
+        proposal.assumed.append("the handicap is for the whole series, as its sums show")
