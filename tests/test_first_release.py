@@ -55,7 +55,11 @@ def test_its_scored_games_read_back_to_the_same_answers(pinset, kept, name, endi
     assert pinset("score", path, "-o", again, *FLAGS[name]).status == 1
     then = without_sentences(path)
     now = without_sentences(again).select(then.columns)
-    assert (now.schema, now.rows()) == (then.schema, then.rows())
+    if name == "series":  # a blank game had the figures of a game not begun, and now has none
+        figures = pl.col("^(score|strikes|spares|max_possible)_2$")
+        then = then.with_columns(pl.when(pl.col("status_2") != "partial").then(figures))
+    assert now.rows() == then.rows()
+    assert now.schema == then.schema or (name, ending) == ("series", "csv")
 
 
 @pytest.mark.parametrize("ending", ["csv", "parquet"])

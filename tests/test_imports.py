@@ -1,6 +1,7 @@
 """Imports run one way, in every module of the library."""
 
 import ast
+from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 from pathlib import Path
 
@@ -48,3 +49,17 @@ def test_every_module_has_its_place_in_the_order():
     library = WORKFLOW / "pinset"
     parts = {path.relative_to(library).with_suffix("").parts[0] for path in library.rglob("*.py")}
     assert parts == {*ORDER, "options"}
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    paths = {
+        ".".join(path.relative_to(WORKFLOW).with_suffix("").parts): path
+        for path in WORKFLOW.glob("pinset/**/*.py")
+    }
+    needs = {
+        module: {found for name in imported(path) for found in (name, name.rpartition(".")[0])}
+        & {*paths}
+        for module, path in paths.items()
+    }
+    assert "pinset.leagues.book" in needs["pinset.leagues.audit"]
+    TopologicalSorter(needs).prepare()  # raises CycleError, which names the circle

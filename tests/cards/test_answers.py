@@ -36,6 +36,24 @@ def test_a_heading_makes_a_column_answers_whatever_it_holds(pinset):
     assert pinset("sets", "in.csv", "--role", "ignore=answer").status == 0
 
 
+def test_answers_is_a_heading_too(pinset, data):
+    run = pinset("sets", data / "cards/answers_heading.csv")
+    assert (run.status, run.column("is_set")) == (1, ["true", "false"])
+    first, second = run.column("problem")
+    assert names(first, "line 2", "'no'") and names(second, "line 3", "'yes'")
+
+
+@pytest.mark.parametrize("role", ["answer=is_set", "answer=4"])
+def test_a_column_with_a_role_is_not_taken_for_pinsets_own(pinset, data, role):
+    run = pinset("sets", data / "cards/own_is_set.csv", "--role", role)
+    assert (run.status, run.column("is_set")) == (1, ["true", "false"])
+    first, second = run.column("problem")
+    assert names(first, "line 2", "'false'") and names(second, "line 3", "'true'")
+    assert run.column("input_is_set") == ["false", "true"]
+    assert run.column("input_reason") == ["my own reason", "mine"]
+    assert pinset("sets", "--role", role, text=run.out).out == run.out
+
+
 def test_boards_take_no_answer(pinset):
     run = pinset("boards", "--role", "answer=4", text=f"card1,card2,card3,answer\n{SET},yes\n")
     assert run.status == 2 and names(run.err, "answer", "pinset sets")

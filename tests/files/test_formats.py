@@ -85,7 +85,7 @@ def test_messages_give_the_rows_of_the_sheet(pinset, league):
 def test_a_formula_that_failed_is_a_problem(pinset, league):
     run = pinset("score", league)
     assert (run.status, run.column("status_1")[2]) == (1, "invalid")
-    assert re.search("row 8: .*'#ERROR'", run.err)
+    assert re.search("row 8: .*'#(ERROR|DIV/0!)'", run.err)
 
 
 def test_a_formula_with_no_stored_value_is_blank(pinset):
@@ -134,7 +134,7 @@ def test_columns_are_numbered_as_in_the_sheet(pinset):
 
 def test_a_blank_margin_moves_no_game_and_no_error(pinset):
     run = pinset("score", saved("in.xlsx", Scores=[[None, None, *row] for row in LEAGUE]))
-    assert run.column("Game 1") == ["150", "301", "#ERROR"]
+    assert run.column("Game 1") == ["150", "301", "#DIV/0!"]
     assert run.column("score_2") == ["160", "", "170"]
 
 

@@ -15,6 +15,15 @@ MARKS = "X" * 12
 
 # Each sheet, the cause that its refusal names, what a user fills in, and the truth.
 CASES = [
+    ("Name,Eins,Zwei,Total\nA,150,170,320", "'Eins', 'Zwei'", "game=2,3", {"A": (2, 320)}),
+    ("Name,Week 1,Week 2,Total\nA,150,170,320", "'Week 1'", "game=2,3", {"A": (2, 320)}),
+    ("Bowler,Game,Bonus,Total\nA,150,40,190", "'Bonus', 'Total'", "game=2", {"A": (1, 150)}),
+    (
+        "Bowler,G1,G2,Series\n" + "A,150,160,400\n" * 3,
+        "'Series' ... sum",
+        "ignore=4",
+        {"A": (6, 930)},
+    ),
     ("weeks_across.csv", "--role", "bowler=2 game=4,5,6,7", {A: (4, 612), B: (4, 566)}),
     ("two_events.csv", "--role", "bowler=1,2 game=5,6,7,8,9,10", {A: (6, 1029), B: (6, 867)}),
     (
@@ -37,23 +46,23 @@ CASES = [
     ("Bowler,Game,Total\nA,150,190\nA,95,175", "'Game' ... 'Total'", "score=3", {"A": (2, 365)}),
     (
         ",Game 1,,Game 2\nName,Scratch,Hdcp,Scratch\nA,150,40,170",
-        "column 4 ... 'Scratch'",
+        "under 'Scratch'",
         "game=2,4",
         {"A": (2, 320)},
     ),
     (
         "Bowler,1,2,Total,1,2,Total\nA,150,160,310,120,130,250",
-        "column 5 ... '1'",
+        "'1', '2'",
         "game=2,3,5,6 ignore=4,7",
         {"A": (4, 560)},
     ),
     ("Bowler,G1,G2,G1,G2\nA,150,160,120,130", "'G1'", "game=2,3,4,5", {"A": (4, 560)}),
     ("Bowler,Game 1,Gmae 2,Game 3\nA,150,160,170", "'Gmae 2'", "game=2,3,4", ONE_SERIES),
     ("Bowler,Game 1,Game 2,Gmae 3\nA,150,160,170", "'Gmae 3'", "game=2,3,4", ONE_SERIES),
-    ("Name,Spiel 1,Spiel 2,Total\nA,100,110,215", "'Total' ... sum", "score=4", {"A": (1, 215)}),
+    ("Name,Spiel 1,Spiel 2,Total\nA,100,110,215", "'Spiel 1'", "score=4", {"A": (1, 215)}),
     (
         "Name,Spiel 1,Spiel 2,Bonus,Total\nA,150,170,40,360",
-        "'Total' ... sum",
+        "'Spiel 1'",
         "game=2,3 ignore=5",
         {"A": (2, 320)},
     ),
@@ -92,11 +101,3 @@ def test_tables_side_by_side_are_read_once_one_is_below_the_other(pinset, data):
 
 def test_no_problem_on_a_row_guesses_at_a_column():
     assert suggested_columns(" ".join(SENTENCES.values())) == {"COLUMN"}
-
-
-def test_a_doubt_names_a_column_whose_heading_says_so(pinset):
-    text = "Bowler,G1,G2,Series\n" + "A,150,160,400\n" * 3
-    doubt = pinset("bowlers", text=text)
-    assert (games_and_pins(doubt), suggested_columns(doubt.err)) == ({"A": (6, 930)}, {"4"})
-    run = pinset("bowlers", "--role", "series=4", text=text)
-    assert run.status == 1 and told(run.err, "line 2 ... 400 ... 310")

@@ -54,12 +54,12 @@ def test_a_cell_that_is_no_figure_is_named_as_written(recap):
 @pytest.mark.parametrize(
     ("headings", "cells", "average", "unread"),
     [
-        ("Avg,Entering Avg", "170,150", "150", []),
+        ("Avg,Entering Avg", "170,150", "150", ["Avg"]),
         ("Ent Avg", "180", "180", []),
         ("Prev. Ave", "180", "180", []),
         ("Avg", "180", None, ["Avg"]),
         ("League Avg", "150", None, ["League Avg"]),
-        ("Schnitt,Lane,Age", "150.5,35,60", None, ["Schnitt"]),
+        ("Schnitt,Lane,Age", "150.5,35,60", None, ["Schnitt", "Lane", "Age"]),
     ],
 )
 def test_an_entering_average_is_read_or_named(pinset, headings, cells, average, unread):
@@ -69,7 +69,7 @@ def test_an_entering_average_is_read_or_named(pinset, headings, cells, average, 
     flags = "--handicap", "90:220", "--establish", 9, "--table", "bowlers"
     run = pinset("league", *flags, text=text)
     assert run.column("average_used") == [average or "160"]
-    advice = "".join(told(run.err, "--role average="))
+    advice = "".join(told(run.err, "--role average=") + told(run.err, "not read:"))
     assert [name for name in headings.split(",") if f"'{name}'" in advice] == unread
 
 

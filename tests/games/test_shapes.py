@@ -210,7 +210,7 @@ CAUSES = {"another game": "column", "another table": "headings", "games in marks
 def check_problems_of_a_change(run, shape, truth):
     """The problems name the change, and begin where it does: after 18 weeks of six bowlers."""
     assert (run.status, CAUSES[shape.change] in run.err) == (1, True), (shape, run.err)
-    assert min(map(int, re.findall(r"(?:line|row) (\d+)[:,]", run.err))) > 18 * 6
+    assert min(map(int, re.findall(r"(?:line|row) (\d+)(?:, frame \d+)?:", run.err))) > 18 * 6
     if shape.change != "another table":  # whose rows, as pinset says, may be misread
         found = games_and_pins(run)
         assert found.keys() == truth.keys()

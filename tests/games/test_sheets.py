@@ -116,18 +116,13 @@ def test_a_wrong_role_is_refused(pinset, role, message):
 @pytest.mark.parametrize(
     "text",
     [
-        "Name,Eins,Zwei,Total\nA,150,170,320",
         "First name,Last name,Game One,Game Two\nA,,150,170",
         "Bowler,Score,Score\nA,150,170",
-        "Bowler,R1,R2\nA,150,170",
         ",Game 1,Game 2\nA,150,170",
         "Bowler,Scratch,Hdcp,Score\nA,150,40,190\nA,170,40,210",
-        "Bowler,Game,Bonus,Total\nA,150,40,190\nA,170,45,215",
         "Bowler,G1,G2,Hdcp,Total\nA,150,170,40,400",
         "Base,220,Percent,90\nBowler,G1,G2\nA,150,170\nBowler,G1,G2\nA Total,150,170\nA,0,0",
         "A,150,170,190,210",
-        "Name,Spiel 1,Spiel 2,Hdcp,Total\nA,150,170,20,360",
-        "Name,Week 1,Week 2,Total\nA,150,170,320",
         "Bowler,G1,G2\nA,150,170\nTeam,150,170",
         "Handicap,90%,of,220\nA,150,170",
         "B,abs,abs\nA,150,170",

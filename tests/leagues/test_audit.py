@@ -99,5 +99,5 @@ def test_rows_that_do_not_say_which_games_they_are(league):
 )
 def test_a_note_has_its_line_and_keeps_nothing_waiting(league, sheet, slip, note):
     run = league(sheet=sheet.replace(ROW, slip))
-    assert told(run.err, f"line 29 ... {note}") and len(told(run.err, "line ")) == 1
+    assert told(run.err, f"line 29 ... {note}") and len(told(run.err, "note: ")) == 1
     assert (run.status, waiting(run)) == (0, {})

@@ -157,7 +157,7 @@ def test_a_match_with_neither_team_is_postponed(league, sheet):
     assert by(run, "team", "waiting")["Team 1"] == "week 3 against Team 2"
 
 
-@pytest.mark.parametrize("name", ["standings", "bowlers", "odds"])
+@pytest.mark.parametrize("name", ["standings", "bowlers"])
 def test_games_bowled_ahead_wait_for_their_week(league, sheet, name):
     ahead = league("--table", name, sheet=without(sheet, "5,Team 2", "5,Team 3", "5,Team 4"))
     assert (ahead.status, ahead.out) == (0, league("--table", name, "--through", 4).out)

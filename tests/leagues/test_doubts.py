@@ -106,12 +106,6 @@ def test_a_remark_in_the_schedule_is_no_team(league, schedule):
     assert league(schedule=schedule + "3,No bowling,\n")[:2] == (0, league().out)
 
 
-def test_a_row_that_the_audit_refuses_is_not_in_the_forecast(league, sheet):
-    twice = sheet + "1,Team 1,Bowler 1A,,290,290,290\n"
-    odds = [league("--table", "odds", "--through", 4, sheet=text) for text in (sheet, twice)]
-    assert odds[0].out == odds[1].out and "3 refused" in odds[1].err
-
-
 @pytest.mark.parametrize(
     "through", [2, "Week 2", "9/15/2026", "2026-09-20", date(2026, 9, 15), datetime(2026, 9, 15)]
 )

@@ -74,10 +74,10 @@ def test_a_week_on_two_dates_is_one_series_to_both_commands(pinset):
 
 def test_the_terminal_the_workbook_and_the_page_show_the_same_assumptions(pinset, tmp_path):
     rows = "May 5,T,A,180,150,151\nMay 5,U,B,140,160,161\nMay 12,T,A,180,152,153\n"
-    text = f"date,team,bowler,last year,game1,game2\n{rows}"
+    text = f"date,team,bowler,league avg,game1,game2\n{rows}"
     err = pinset("league", "--handicap", "90:220", "-o", "out.xlsx", text=text).err
     assumed = [row[0].value for row in openpyxl.load_workbook("out.xlsx")["assumptions"]][1:]
-    for words in ("order", "entering average", "'last year'", "--schedule"):
+    for words in ("order", "entering average", "'league avg'", "--schedule"):
         assert any(words in assumption for assumption in assumed)
     pinset("report", "--handicap", "90:220", "-o", "out.html", text=text)
     page = (tmp_path / "out.html").read_text().replace("&#39;", "'")
@@ -85,7 +85,7 @@ def test_the_terminal_the_workbook_and_the_page_show_the_same_assumptions(pinset
 
 
 WEEKS = ["{}", "Week {}", "Wk {}", "wk. 0{}", "{} of 12", "Week {} - 9/15", "W{} (make-up)"]
-AVERAGES = ["Avg", "Average", "Entering Avg", "Ent Avg", "Book Ave", "Start Average", "Schnitt"]
+AVERAGES = ["Avg", "Average", "Entering Avg", "Ent Avg", "Book Ave", "Start Average", "League Avg"]
 
 
 def figures(sheet, schedule):
@@ -111,9 +111,9 @@ def test_order_and_spelling_change_no_figure_in_silence(seed):
     respelt = [[rng.choice(WEEKS).format(week), *rest] for week, *rest in rows]
     heading = AVERAGES[seed % len(AVERAGES)]
     found, warned = figures(sheet(rng.sample(respelt, len(rows)), heading), schedule)
-    if heading == "Schnitt":
-        assert told(warned, "'Schnitt' ... average")
-    for name in ["own"] if heading == "Schnitt" else clean:
+    if heading == "League Avg":
+        assert told(warned, "not read ... 'League Avg'")
+    for name in ["own"] if heading == "League Avg" else clean:
         assert found[name].rows() == clean[name].rows(), name
     shared = ["bowler", "games", "average", "high_game", "high_series"]
     own = found["own"].rename({"high": "high_game"})

@@ -13,7 +13,6 @@ from playwright.sync_api import expect
 
 from browsing import printed, readout, saved, saved_rows, serious_faults, tick
 from messages import told
-from pinset.bowlers import history
 from pinset.cli import main
 from pinset.pages import page as own_page
 from pinset.pages import sections
@@ -288,7 +287,7 @@ def test_every_bowler_is_told_whether_they_are_improving(page_of):
 
 @pytest.mark.parametrize("flags", [[], ["--schedule", "schedule.csv"]])
 def test_slips_are_in_one_list_apart_from_absences(page_of, monkeypatch, flags):
-    monkeypatch.setattr(history, "MOST_LEFT_OUT", 2)
+    monkeypatch.setattr("pinset.pages.mending.ROWS_KEPT", 2)
     rows = [
         f"{week},{team},{team} {n},{'abs,abs,' if n == 2 and week > 1 else '150,160,310'}"
         for week in range(1, 5)

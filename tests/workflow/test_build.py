@@ -123,7 +123,7 @@ def test_an_unusable_file_stops_the_build_without_a_traceback(snakemake, project
     (project / "examples/triples.csv").write_text("fruit,price\napple,3\n")
     run = snakemake(project)
     assert run.status != 0
-    assert "examples/triples.csv: found 'fruit', 'price'" in run.err
+    assert re.search("examples/triples.csv: .*'fruit', 'price'", run.err)
     assert "Traceback" not in run.err
 
 

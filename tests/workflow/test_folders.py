@@ -79,7 +79,7 @@ def test_a_first_build_has_a_result_and_a_check_for_each_file(with_folders, pins
     files = [with_folders / "my nights" / name for name in NIGHTS]
     direct = pinset("bowlers", *files, "--role", "bowler=Wer").out
     assert (results / "bowlers/season/bowlers.csv").read_text() == direct
-    assert told((with_folders / "logs/bowlers/season.log").read_text(), "order ... name")
+    assert told((with_folders / "logs/bowlers/season.log").read_text(), "files ... order")
     assert (results / "triples/class/Pupil A.csv").exists()
     assert not (results / "set").exists()
 
