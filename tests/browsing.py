@@ -64,6 +64,7 @@ CONTRASTS = """() => {
         return ["fill", "stroke"].filter(paint => mark.hasAttribute(paint)).flatMap(paint => {
             // White is the paper's own colour, which parts one mark from another.
             if (["white", "transparent", "none"].includes(mark.getAttribute(paint))) return [];
+            if (mark.getAttribute(paint) === "#d6e8f4") return []; // TINT shades what lines bound
             const [own, alpha] = [numbers(style[paint]), style.opacity * style[`${paint}Opacity`]];
             const seen = paper.map((under, n) => alpha * own[n] + (1 - alpha) * under);
             const [a, b] = [seen, paper].map(colour => luminance(colour) + 0.05);

@@ -1,8 +1,26 @@
 import re
+from itertools import accumulate
+from xml.etree import ElementTree
 
+import polars as pl
 import pytest
 
-from pinset.charts.theme import WIDTH
+from pinset.charts.theme import HEIGHT, WIDTH
+
+
+def drawn(built, rules, name, kind):
+    """The elements of a chart's marks of one kind."""
+    svg = ElementTree.parse(built / f"results/{rules}/charts/{name}.svg")
+    groups = svg.iterfind(f".//*[@aria-roledescription='{kind} mark container']")
+    return [mark for group in groups for mark in group]
+
+
+def numbers(text):
+    return [float(number) for number in re.findall(r"-?[\d.]+", text)]
+
+
+def place(mark):
+    return numbers(mark.get("transform"))[:2]
 
 
 @pytest.mark.parametrize(
@@ -13,7 +31,7 @@ from pinset.charts.theme import WIDTH
         ("contours", [">120<", "Spares in the game"]),
         ("marks", ["at a score of 174"]),
         ("balls", ["longest at a score of 83"]),
-        ("whale", ["Least", "Greatest"]),
+        ("whale", ["156 points apart", "0 spares and 8 strikes: 90 to 246"]),
     ],
 )
 def test_each_chart_states_its_finding(built, name, words):
@@ -41,3 +59,58 @@ def test_world_bowling_has_its_name_no_fill_balls_and_no_line_past_289(built, na
 def test_the_deals_of_set_have_a_chart(built):
     finding = "With 12 cards, one fresh deal in 31 has no set"
     assert finding in (built / "results/set/charts/deals.svg").read_text()
+
+
+def test_the_range_in_the_title_is_shaded(built, data):
+    counts = pl.read_csv(data / "tenpin_distribution.csv")["games"].to_list()
+    up_to = list(accumulate(counts))
+    low, high = (sum(100 * games < percent * sum(counts) for games in up_to) for percent in (5, 95))
+    [area] = drawn(built, "tenpin", "distribution", "area")
+    scores = [round(x * 300 / WIDTH) for x in numbers(area.get("d"))[::2]]
+    assert (min(scores), max(scores)) == (low, high) == (59, 104)
+
+
+def test_the_mode_median_and_mean_are_lines_that_end_at_the_curve(built):
+    [curve] = drawn(built, "tenpin", "distribution", "line")
+    heights = numbers(curve.get("d"))[1::2]
+    xs, ys = zip(*map(place, drawn(built, "tenpin", "distribution", "rule")), strict=True)
+    assert [round(x * 300 / WIDTH, 1) for x in xs] == [77, 79, 79.7]
+    assert ys == pytest.approx([heights[77], heights[79], heights[80]], abs=2)
+    assert drawn(built, "tenpin", "distribution", "symbol") == []
+
+
+@pytest.mark.parametrize(("rules", "least", "most"), [("tenpin", 90, 246), ("world", 0, 90)])
+def test_the_whale_marks_its_widest_gap_on_one_number_of_spares(built, rules, least, most):
+    [gap] = drawn(built, rules, "whale", "rule")
+    x, top = place(gap)
+    bottom = top + float(gap.get("y2"))
+    assert [round(300 * (1 - y / HEIGHT)) for y in (bottom, top)] == [least, most]
+    [band] = drawn(built, rules, "whale", "area")
+    points = numbers(band.get("d"))
+    edges = [y for at, y in zip(points[::2], points[1::2], strict=True) if abs(at - x) < 0.01]
+    assert edges == pytest.approx([top, bottom], abs=0.01)
+    assert len(drawn(built, rules, "whale", "line")) == 4
+
+
+@pytest.mark.parametrize(("rules", "gaps"), [("tenpin", ""), ("world", "10")])
+def test_the_log_chart_speaks_only_of_gaps_that_it_has(built, rules, gaps):
+    svg = (built / f"results/{rules}/charts/distribution_log.svg").read_text()
+    assert re.findall(r">All [^<;]*(?:; (\d+)[^<]*)?<", svg) == [gaps]
+
+
+@pytest.mark.parametrize("rules", ["tenpin", "world", "candlepin", "notap9", "fivepin"])
+def test_no_label_of_a_contour_hides_a_dot(built, rules):
+    dots = [place(dot) for dot in drawn(built, rules, "contours", "symbol")]
+    labels = drawn(built, rules, "contours", "text")
+    assert dots and labels
+    for label in labels:
+        x, baseline = place(label)
+        covered = [(a, b) for a, b in dots if abs(a - x) < 15 and -14 < b - baseline < 5]
+        assert covered == [], label.text
+
+
+def test_every_bar_of_deals_has_an_upright_label(built):
+    labels = drawn(built, "set", "deals", "text")
+    texts = [" ".join(label.itertext()) for label in labels]
+    assert (len(texts), texts[0], texts[-1]) == (15, "3.2%", "1 in 23 million")
+    assert not any("rotate" in label.get("transform") for label in labels)

@@ -46,6 +46,9 @@ def test_it_opens_on_the_number_of_games_fits_the_screen_and_is_accessible(repor
     show_values(figure(page, "The mean score runs"))
     assert serious_faults(page) == []
     assert faint_marks(page) == set()
+    for label in page.locator("#counts .role-legend-label text:visible").all():
+        box = label.bounding_box()
+        assert box["x"] + box["width"] < width - 20, label.text_content()
     is_dark = scheme == "dark"
     paper, ink = (
         ("rgb(23, 25, 28)", "rgb(232, 234, 237)")

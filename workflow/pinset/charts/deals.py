@@ -1,10 +1,12 @@
 """The deals of Set, as the chart and the report take them."""
 
 from dataclasses import dataclass
+from decimal import Decimal
 
 import altair as alt
 import polars as pl
 
+from pinset.charts.distribution import large_number
 from pinset.charts.theme import BLUE, ORANGE, Figure, Shown, Values, share, shown_count, shown_share
 
 
@@ -44,22 +46,31 @@ class Dealt:
         return Values(["Cards", "Sets", "Deals", "Chance"], rows)
 
 
+def label_lines(chance: Shown) -> list[str]:
+    """Long odds take several lines, each no wider than a bar."""
+    if not chance.text.startswith("1 in "):
+        return [chance.text]
+    return ["1 in", *large_number(Decimal(chance.text.split()[-1].replace(",", ""))).split()]
+
+
 def sets_on_a_board(dealt: Dealt) -> Figure:
     rows = [
         (sets, shown_count(deals), dealt.chance(dealt.cards, deals))
         for sets, deals in dealt.board["sets", "deals"].rows()
     ]
-    board = dealt.board.with_columns(chance=pl.Series(chance.text for *_, chance in rows))
+    board = dealt.board.with_columns(label=pl.Series(label_lines(chance) for *_, chance in rows))
     bars = alt.Chart(board.drop("deals")).encode(
         x=alt.X("sets:O", title="Sets on the board").axis(labelAngle=0),
         y=share("probability", "Share of deals (%)"),
     )
     color = alt.when(alt.datum.sets == 0).then(alt.value(ORANGE)).otherwise(alt.value(BLUE))
-    # Each label stands on end, to fit a phone and the long odds of the last bars.
-    labels = bars.mark_text(angle=270, align="left", baseline="middle", dx=5)
+    # A phone has room to label only the bar of the title and the tallest.
+    tallest = board["probability"].arg_max()
+    labelled = bars.transform_filter(f"width >= 640 || datum.sets == 0 || datum.sets == {tallest}")
+    labels = labelled.mark_text(fontSize=11, dy=alt.ExprRef(expr="5 - 13 * length(datum.label)"))
     return Figure(
         f"With {dealt.cards} cards, one fresh deal in {1 / board['probability'][0]:.0f} has no set",
         f"All {dealt.total:,} deals, each counted once; the mean is {dealt.mean:.2f} sets",
-        [bars.mark_bar().encode(color=color), labels.encode(text="chance:N")],
+        [bars.mark_bar().encode(color=color), labels.encode(text="label:N")],
         Values(["Sets", "Deals", "Chance"], rows),
     )

@@ -19,17 +19,19 @@ from pinset.charts.theme import (
     INK,
     MUTED,
     ORANGE,
-    RAMP,
+    TINT,
     Figure,
     Shown,
     Values,
     labels,
+    legend,
     share,
     shown_count,
     shown_share,
     told_apart,
     whole_numbers,
 )
+from pinset.files.ledger import counted as with_noun
 
 TITLES = {
     "tenpin": "ten-pin",
@@ -121,13 +123,9 @@ def lone_points(table: pl.DataFrame, counted: Counted) -> list[alt.Chart]:
 
 
 def curve_of(table: pl.DataFrame, counted: Counted, y: alt.Y) -> list[Any]:
-    return [
-        along_scores(with_gaps(table, counted), counted.top).mark_line(color=BLUE).encode(y=y),
-        *(
-            dots.mark_circle(color=BLUE, opacity=1).encode(y=y)
-            for dots in lone_points(table, counted)
-        ),
-    ]
+    line = along_scores(with_gaps(table, counted), counted.top).mark_line(color=BLUE)
+    dots = [lone.mark_circle(color=BLUE, opacity=1) for lone in lone_points(table, counted)]
+    return [part.encode(y=y) for part in (line, *dots)]
 
 
 def counts_by_score(counted: Counted) -> Values:
@@ -157,32 +155,31 @@ def of_each_score(figures: str, counted: Counted) -> str:
 
 def on_a_plain_scale(counted: Counted) -> Figure:
     mode, median, mean = (counted.summary[name] for name in ("mode", "median", "mean"))
-    peak = counted.distribution["probability"][mode]
+    low, high = counted.score_at(5), counted.score_at(95)
+    shares, y = possible(counted, "probability"), share("probability")
     names = [f"Mode {mode}", f"Median {median}", f"Mean {mean:.1f}"]
-    # The three lie close together, so each rises to its own height, the leftmost highest.
-    centres = pl.DataFrame({"score": [float(mode), median, mean], "centre": names}).sort(
-        "score", maintain_order=True
-    )
-    heights = pl.Series("probability", [1.2, 1.13, 1.06]) * peak
-    y = share("probability")
-    shares = possible(counted, "probability")
-    marked = along_scores(centres.with_columns(heights), counted.top).encode(y=y)
-    colors = alt.Color("centre:N", legend=None).scale(domain=names, range=[ORANGE, INK, GREEN])
+    scores = [float(mode), median, mean]
+    on_the_curve = np.interp(scores, shares["score"], shares["probability"])
+    centres = pl.DataFrame({"score": scores, "probability": on_the_curve, "name": names})
+    rules = along_scores(centres, counted.top).mark_rule(strokeWidth=1.5)
+    colours = alt.Color("name:N", legend=legend(2)).scale(domain=names, range=[ORANGE, INK, GREEN])
+    usual = along_scores(shares.filter(pl.col("score").is_between(low, high)), counted.top)
     return Figure(
-        f"Nine in ten possible games score from {counted.score_at(5)} to {counted.score_at(95)}",
-        f"All {counted.games} {counted.title} games, each counted once",
+        f"Nine in ten possible games score from {low} to {high}",
+        f"All {counted.games} {counted.title} games, each counted once; {low} to {high} is shaded",
         [
+            usual.mark_area(color=TINT).encode(y=y),
+            rules.encode(y=y, y2=alt.datum(0), color=colours),
             *curve_of(shares, counted, y),
-            marked.mark_rule().encode(y2=alt.datum(0), color=colors),
-            marked.mark_circle(opacity=1).encode(color=colors),
-            *labels(marked.encode(text="centre:N"), align="left", dx=8),
         ],
         counts_by_score(counted),
     )
 
 
 def on_a_log_scale(counted: Counted) -> Figure:
-    note = f"All {counted.games} {counted.title} games; a score that no game has leaves a gap"
+    note = f"All {counted.games} {counted.title} games"
+    if gaps := counted.counts.count(0):
+        note += f"; {with_noun(gaps, 'score')} below {counted.top} cannot occur"
     figure = distribution_figure(possible_scores(counted.distribution), log=True, note=note)
     return figure._replace(values=counts_by_score(counted))
 
@@ -197,7 +194,7 @@ def cumulative(counted: Counted) -> Figure:
     points = along_scores(marked, counted.top).encode(y=y)
     return Figure(
         f"A score of {counted.score_at(99)} matches or beats 99% of all possible games",
-        f"Nine in ten {counted.title} games score no more than the 90th percentile, and so on",
+        f"The share of all {counted.title} games at or below each score",
         [
             *curve_of(possible(counted, "cumulative"), counted, y),
             points.mark_circle(color=ORANGE, size=60, opacity=1),
@@ -213,9 +210,8 @@ def marks(counted: Counted) -> Figure:
     crossing = means.filter(lead > 0, (lead < 0).cum_sum() > 0).head(1)
     names = ["Strikes", "Spares"]
     y = alt.Y("mean:Q", title="Mean number in a game")
-    lines = along_scores(with_gaps(means, counted), counted.top).transform_fold(
-        list(names), ["mark", "mean"]
-    )
+    lines = along_scores(with_gaps(means, counted), counted.top)
+    lines = lines.transform_fold(list(names), ["mark", "mean"])
     dots = [
         lone.mark_circle(color=colour, opacity=1).encode(y=y)
         for name, colour in zip(names, COLOURS, strict=False)
@@ -251,15 +247,11 @@ def balls(counted: Counted) -> Figure:
     up_to_peak = means.filter(pl.col("score") <= score)["mean_balls"]
     if (up_to_peak == most).all() and not counted.marks_add_balls:
         finding = f"Every game that scores {score} or less takes all {most:.0f} balls"
+    dot = along_scores(peak, counted.top).mark_circle(color=ORANGE, size=60, opacity=1)
     return Figure(
         finding,
         of_each_score("The mean number of balls", counted),
-        [
-            *curve_of(means, counted, y),
-            along_scores(peak, counted.top)
-            .mark_circle(color=ORANGE, size=60, opacity=1)
-            .encode(y=y),
-        ],
+        [*curve_of(means, counted, y), dot.encode(y=y)],
         means_by_score(means.rename({"mean_balls": "Mean balls"}), counted),
     )
 
@@ -296,19 +288,16 @@ def compared(rule_sets: Sequence[Counted]) -> Figure:
 
 STEPS, MOST_LINES = (1, 2, 5, 10, 20, 50), 15
 """The points from one contour to the next are the first step that needs no more lines."""
-STRIKES = alt.X("strikes:Q", title="Strikes in the game", axis=whole_numbers("x")).scale(
-    nice=False, padding=12
-)
-SCORES = ["min_score", "mean_score", "max_score"]
+PADDED = alt.Scale(nice=False, padding=12)
+STRIKES = alt.X("strikes:Q", title="Strikes in the game", axis=whole_numbers("x"), scale=PADDED)
 
 
 def cell_values(counted: Counted, heights: Sequence[str] = ()) -> Values:
     cells = counted.strikes_spares
+    columns = ["strikes", "spares", "min_score", "mean_score", "max_score", "games"]
     rows = [
         (strikes, spares, least, f"{mean:.1f}", most, shown_count(games))
-        for strikes, spares, least, mean, most, games in cells.select(
-            "strikes", "spares", *SCORES, "games"
-        ).iter_rows()
+        for strikes, spares, least, mean, most, games in cells[columns].rows()
     ]
     headings = ["Strikes", "Spares", "Least score", "Mean score", "Greatest score", "Games"]
     return Values(headings, rows, cells.select(heights).rows())
@@ -332,16 +321,18 @@ def contour_lines(cells: pl.DataFrame, top: int) -> Iterator[pl.DataFrame]:
 def contours(counted: Counted) -> Figure:
     cells = counted.strikes_spares.drop("games")
     lines = pl.concat(contour_lines(cells, counted.top))
-    is_middle = (pl.col("step") - (pl.len().over("line") - 1) / 2).abs() < 1
-    middles = lines.filter(is_middle).group_by("level", "line", maintain_order=True).mean()
+    # A label goes midway between two rows of dots, and as near its line's middle as it can.
+    midway = lines.with_columns(pl.col("strikes", "spares").rolling_mean(2).over("line"))
+    off_midway = (pl.col("spares") % 1 - 0.5).abs().round(1)
+    off_middle = (pl.col("step") - pl.len().over("line") / 2).abs()
+    middles = midway.drop_nulls().sort("line", off_midway, off_middle, "step")
+    middles = middles.unique("line", keep="first", maintain_order=True)
     # A phone has room to label only every other line.
     labelled = alt.Chart(middles.with_columns(rank=pl.col("level").rank("dense")))
     labelled = labelled.transform_filter("width >= 400 || datum.rank % 2")
     means = {(x, y): mean for x, y, mean in cells["strikes", "spares", "mean_score"].iter_rows()}
     strike, spare = means[1, 0] - means[0, 0], means[0, 1] - means[0, 0]
-    y = alt.Y("spares:Q", title="Spares in the game", axis=whole_numbers("y")).scale(
-        nice=False, padding=12
-    )
+    y = alt.Y("spares:Q", title="Spares in the game", axis=whole_numbers("y"), scale=PADDED)
     return Figure(
         f"A first strike adds {strike:.0f} points to the mean score, and a first spare {spare:.0f}",
         f"Along each line the mean {counted.title} score is the same; the dots are what can occur",
@@ -357,42 +348,37 @@ def contours(counted: Counted) -> Figure:
 
 
 def whale(counted: Counted) -> Figure:
-    cells = counted.strikes_spares.drop("games").with_columns(
-        Greatest="max_score", Mean=pl.col("mean_score").round(2), Least="min_score"
-    )
+    """The outline of all games, and within it the number of spares that has the widest gap."""
+    cells = counted.strikes_spares.drop("games")
     spread = pl.col("max_score") - pl.col("min_score")
-    widest = cells.select(spread.max()).item()
-    counts = cells["spares"].unique().sort().to_list()
-    kinds = ["Greatest", "Mean", "Least"]
-    y = alt.Y("score:Q", title="Score (points)").scale(domain=[0, counted.top])
-    spares = (
-        alt.Color("spares:Q", title="Spares in the game")
-        .scale(range=RAMP, interpolate="lab")
-        .legend(
-            type="symbol",
-            values=counts,
-            symbolType="circle",
-            symbolSize=60,
-            columnPadding=5,
-            columns=alt.ExprRef(expr="width < 400 ? 6 : 0"),
-        )
+    widest = cells.filter(spread == spread.max()).head(1)
+    strikes, spares, least, most = widest["strikes", "spares", "min_score", "max_score"].row(0)
+    any_spares, these_spares = "Any number of spares", with_noun(spares, "spare")
+    ends = f"{these_spares} and {with_noun(strikes, 'strike')}: {least} to {most}"
+    followed = cells.filter(spares=spares).with_columns(games=pl.lit(these_spares))
+    both = pl.concat([cells.with_columns(games=pl.lit(any_spares)), followed])
+    edges = both.group_by("games", "strikes", maintain_order=True).agg(
+        pl.min("min_score"), pl.max("max_score")
     )
-    dashes = alt.StrokeDash("kind:N", title=None).scale(
-        domain=kinds, range=[DASHES[1], DASHES[0], DASHES[2]]
-    )
-    points = (
-        alt.Chart(cells)
-        .transform_fold(list(kinds), ["kind", "score"])
-        .encode(STRIKES, y, color=spares)
-    )
+    y = alt.Y("max_score:Q", title="Score (points)").scale(domain=[0, counted.top])
+    key = alt.Scale(domain=[any_spares, these_spares, ends], range=[MUTED, BLUE, ORANGE])
+    colours = alt.Color("games:N", scale=key, legend=legend(1))
+    lines = alt.Chart(edges).mark_line().encode(STRIKES, color=colours)
+    gap = alt.Chart(widest.with_columns(games=pl.lit(ends))).mark_rule(strokeWidth=4)
+    means = alt.Chart(both).mark_circle(opacity=1).encode(STRIKES, y="mean_score:Q", color=colours)
+    size = alt.when(alt.datum.games == these_spares).then(alt.value(60)).otherwise(alt.value(14))
     return Figure(
-        f"The same strikes and spares can score {widest} points apart",
-        f"Least, mean and greatest {counted.title} score, for each number of spares",
+        f"The same strikes and spares can score {most - least} points apart",
+        f"Lines are the least and greatest {counted.title} scores; "
+        "a dot is the mean for one number of spares",
         [
-            points.mark_line(strokeWidth=1.3).encode(strokeDash=dashes, detail="spares:N"),
-            points.mark_circle(size=18, opacity=1),
+            alt.Chart(followed).mark_area(color=TINT).encode(STRIKES, y, y2="min_score:Q"),
+            lines.encode(y),
+            lines.encode(y="min_score:Q"),
+            gap.encode(STRIKES, y, y2="min_score:Q", color=colours),
+            means.encode(size=size),
         ],
-        cell_values(counted, SCORES),
+        cell_values(counted, ["mean_score"]),
     )
 
 

@@ -73,17 +73,17 @@ def shown_count(count: int) -> Shown:
 
 
 # Okabe and Ito's palette, whose colours colour-blind readers can tell apart, with its sky blue
-# darkened. All but PALE, which is for grid lines, have a contrast of 3:1 on a light or a dark page,
-# so long as they are opaque.
+# darkened. All but PALE, for grid lines, and TINT, for shading, have a contrast of 3:1 on a light
+# or a dark page, so long as they are opaque.
 BLUE, ORANGE, GREEN, PINK, SKY = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#4A9BD1"
 INK, GREY, MUTED, PALE = "#222222", "#5f6368", "#8d939a", "#e6e6e6"
-RAMP = ["#7f52d9", "#1c7cc9", GREEN, "#998f00", "#ee6020"]
-"""For a quantity. The usual ramps run from dark to light, so one end is lost on either page."""
+TINT = "#d6e8f4"
 IN_THE_DARK = {
     INK: "#e8eaed",
     GREY: "#b0b5bb",
     MUTED: "#6c727a",
     PALE: "#34383d",
+    TINT: "#1d3446",
     BLUE: "#4aa8e8",
     SKY: "#2f74a3",
     "white": "#17191c",
@@ -159,14 +159,17 @@ def share(field: str, title: str = "Share of games (%)") -> alt.Y:
     return alt.Y(f"{field}:Q", title=title, axis=alt.Axis(format=".1~%", tickCount=6))
 
 
+def legend(columns: int) -> alt.Legend:
+    """A legend of lines: in one row, or on a narrow screen in so many columns."""
+    fitted = alt.ExprRef(expr=f"width < 500 ? {columns} : 0")
+    return alt.Legend(title=None, symbolType="stroke", labelLimit=0, columns=fitted)
+
+
 def told_apart(field: str, names: list[str]) -> dict[str, Any]:
     """A colour and a dash for each line, in one legend."""
-    colours, dashes = COLOURS[: len(names)], DASHES[: len(names)]
-    legend = alt.Legend(title=None, columns=alt.ExprRef(expr="width < 400 ? 2 : 0"))
-    return {
-        "color": alt.Color(f"{field}:N", legend=legend).scale(domain=names, range=colours),
-        "strokeDash": alt.StrokeDash(f"{field}:N", legend=legend).scale(domain=names, range=dashes),
-    }
+    colour = alt.Color(f"{field}:N").scale(domain=names, range=COLOURS[: len(names)])
+    dash = alt.StrokeDash(f"{field}:N").scale(domain=names, range=DASHES[: len(names)])
+    return {"color": colour.legend(legend(2)), "strokeDash": dash.legend(legend(2))}
 
 
 def labels(chart: alt.Chart, **placement: Any) -> list[alt.Chart]:
