@@ -210,8 +210,7 @@ def marks(counted: Counted) -> Figure:
     crossing = means.filter(lead > 0, (lead < 0).cum_sum() > 0).head(1)
     names = ["Strikes", "Spares"]
     y = alt.Y("mean:Q", title="Mean number in a game")
-    lines = along_scores(with_gaps(means, counted), counted.top)
-    lines = lines.transform_fold(list(names), ["mark", "mean"])
+    lines = along_scores(with_gaps(means, counted), counted.top).mark_line()
     dots = [
         lone.mark_circle(color=colour, opacity=1).encode(y=y)
         for name, colour in zip(names, COLOURS, strict=False)
@@ -228,7 +227,7 @@ def marks(counted: Counted) -> Figure:
         else "At no score do spares outnumber strikes",
         of_each_score("The mean number of strikes and spares", counted),
         [
-            lines.mark_line().encode(y=y, **told_apart("mark", names)),
+            lines.transform_fold([*names], ["mark", "mean"]).encode(y, **told_apart("mark", names)),
             *dots,
             *(marker if len(crossing) else []),
         ],
@@ -325,8 +324,9 @@ def contours(counted: Counted) -> Figure:
     midway = lines.with_columns(pl.col("strikes", "spares").rolling_mean(2).over("line"))
     off_midway = (pl.col("spares") % 1 - 0.5).abs().round(1)
     off_middle = (pl.col("step") - pl.len().over("line") / 2).abs()
-    middles = midway.drop_nulls().sort("line", off_midway, off_middle, "step")
-    middles = middles.unique("line", keep="first", maintain_order=True)
+    best = midway.drop_nulls().sort("level", off_midway, off_middle, "line", "step")
+    middles = best.unique("line", keep="first", maintain_order=True)
+    middles = middles.with_columns(pl.col("spares").floor() + 0.5)
     # A phone has room to label only every other line.
     labelled = alt.Chart(middles.with_columns(rank=pl.col("level").rank("dense")))
     labelled = labelled.transform_filter("width >= 400 || datum.rank % 2")
