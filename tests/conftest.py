@@ -133,7 +133,7 @@ def built(build_once):
     """A copy of the project, fully built. Tests that change it take `project`."""
 
     def copy(folder):
-        for part in ("config", "examples", "workflow"):
+        for part in ("config", "examples", "profiles", "workflow"):
             shutil.copytree(ROOT / part, folder / part)
         shutil.copy(ROOT / "Snakefile", folder)
 

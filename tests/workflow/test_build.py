@@ -1,6 +1,9 @@
 import json
+import os
 import re
 import shutil
+import subprocess
+import sys
 
 import polars as pl
 import pytest
@@ -31,11 +34,7 @@ def test_a_second_run_does_nothing_and_compiled_files_are_no_input(snakemake, pr
     assert would_run(snakemake, project) == set()
 
 
-PAGE, PICTURES = {"write_report"}, {"plot_charts", "plot_deals"}
-COUNTS = {"enumerate_frames", "build_block", "convolve_blocks", "finish_game", "derive_tables"}
-DEALS = {"classify_hands", "count_deals"}
 VERDICT = {"write_checks", "write_report"}
-GAMES = {"score_games", "summarise_bowlers", "run_league", *VERDICT}
 
 
 @pytest.mark.parametrize(
@@ -44,15 +43,7 @@ GAMES = {"score_games", "summarise_bowlers", "run_league", *VERDICT}
         ("examples/tuesday.xlsx", "\n", {"run_league", *VERDICT}),
         ("examples/triples.csv", "a,b,c\n", {"validate_triples", *VERDICT}),
         ("config/config.yaml", "    one_deck: true\n", {"validate_triples", *VERDICT}),
-        ("workflow/pinset/charts/theme.py", "#\n", PICTURES | PAGE),
-        ("workflow/pinset/pages/templates/page.css", "\n", PAGE),
-        ("workflow/pinset/cards/deals.py", "#\n", {*DEALS, "plot_deals", *PAGE}),
-        ("workflow/pinset/pipeline/stages.py", "#\n", {*COUNTS, "plot_charts", *PAGE}),
-        ("workflow/pinset/counting/summaries.py", "#\n", {*COUNTS, "plot_charts", *GAMES, *PAGE}),
-        ("workflow/pinset/files/text.py", "#\n", {*GAMES, "validate_triples", *PAGE}),
-        ("workflow/pinset/options.py", "#\n", {*GAMES, "validate_triples", *PAGE}),
-        ("workflow/scripts/plot_deals.py", "#\n", {"plot_deals"}),
-        ("workflow/pinset/cli.py", "#\n", set()),
+        ("examples/games.csv", "a,X\n", {"score_games", "summarise_bowlers", *VERDICT}),
     ],
 )
 def test_a_change_reruns_what_depends_on_it_and_no_more(snakemake, project, path, text, jobs):
@@ -60,23 +51,35 @@ def test_a_change_reruns_what_depends_on_it_and_no_more(snakemake, project, path
     assert would_run(snakemake, project) == jobs
 
 
-def test_a_change_to_the_rules_of_bowling_recounts_and_rescores(snakemake, project):
-    append(project / "workflow/pinset/bowling/rules.py", "# edited\n")
-    jobs = would_run(snakemake, project)
-    assert {"enumerate_frames", "finish_game", "score_games", "write_report"} <= jobs
-    assert not DEALS & jobs
+@pytest.mark.parametrize(
+    "path", ["pinset/bowling/rules.py", "pinset/pages/templates/page.css", "scripts/job_setup.py"]
+)
+def test_a_change_to_the_code_reruns_every_job_even_if_the_file_is_older(snakemake, project, path):
+    append(project / "workflow" / path, "\n")
+    os.utime(project / "workflow" / path, (10**9, 10**9))
+    assert would_run(snakemake, project) == {job["rule"] for job in jobs_of(project)}
 
 
-def test_every_module_that_a_job_loads_is_one_of_its_inputs(built):
-    for job in jobs_of(built):
-        loaded = {path for path in job["loaded"] if not path.endswith("__init__.py")}
-        assert loaded and loaded <= set(job["code"]), job["rule"]
+def test_each_kind_of_result_is_remade_once_it_is_deleted(snakemake, project):
+    """A kind is a file's folder and ending, in one rule set."""
+    files = [
+        path
+        for path in results(project)
+        if not {"world", "candlepin", "notap9", "fivepin"} & {*path.parts}
+    ]
+    kinds = {(path.parent, path.suffix): path for path in files}
+    assert {"frames", "blocks", "charts", "tables", "set"} <= {folder.name for folder, _ in kinds}
+    for path in kinds.values():
+        (project / path).rename(project / "aside")
+        plan = snakemake(project, "--dry-run").out
+        assert re.search(f"Missing output files: .*{re.escape(str(path))}", plan), path
+        (project / "aside").rename(project / path)
 
 
 def test_every_job_has_its_resources_and_keeps_to_one_thread(built):
     jobs = jobs_of(built)
     scripts = {path.stem for path in built.glob("workflow/scripts/*.py")}
-    assert len({job["rule"] for job in jobs}) == len(scripts - {"job_setup", "enforce_checks"})
+    assert len({job["rule"] for job in jobs}) == len(scripts - {"job_setup"})
     for job in jobs:
         assert (job["threads"], job["pool"]) == (1, 1), job["rule"]
         assert job["resources"]["mem_mb"] in (1000, 2000, 4000), job["rule"]
@@ -119,12 +122,28 @@ def test_bad_rows_are_in_the_output_and_the_log(built):
     assert problem in (built / "logs/games/games.log").read_text()
 
 
-def test_an_unusable_file_stops_the_build_without_a_traceback(snakemake, project):
-    (project / "examples/triples.csv").write_text("fruit,price\napple,3\n")
+def test_an_idle_build_is_a_few_lines(snakemake, project):
     run = snakemake(project)
-    assert run.status != 0
-    assert re.search("examples/triples.csv: .*'fruit', 'price'", run.err)
-    assert "Traceback" not in run.err
+    assert (run.status, "Nothing to be done" in run.err) == (0, True)
+    assert len((run.out + run.err).splitlines()) <= 8
+
+
+@pytest.mark.parametrize(("flags", "cores"), [(["-j", "1"], "1"), ([], str(os.cpu_count()))])
+def test_build_takes_the_cores_that_it_is_given(tmp_path, flags, cores):
+    """With no file of the user's, the verdict is the one job."""
+    nothing = ["--config", "games={}", "leagues={}", "triples={}"]
+    command = [sys.executable, "-m", "pinset", "build", "results/checks.csv", *flags, *nothing]
+    run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert (run.returncode, re.findall(r"Provided cores: (\d+)", run.stderr)) == (0, [cores])
+
+
+def test_a_config_in_the_wrong_folder_is_named(snakemake, root, tmp_path):
+    (tmp_path / "config.yaml").write_text("rule_sets: [world]\ngames: {}\n")
+    dry_run = ["--snakefile", root / "Snakefile", "--dry-run"]
+    run = snakemake(tmp_path, *dry_run)
+    assert (run.status, "--configfile config.yaml" in run.out + run.err) == (1, True)
+    plan = snakemake(tmp_path, *dry_run, "--configfile", "config.yaml").out
+    assert ("world:" in plan, "tenpin:" in plan) == (True, False)
 
 
 def test_a_mistyped_key_is_named_with_the_right_ones(snakemake, project):

@@ -69,9 +69,9 @@ FILES = {
     "league.csv": "week,team,bowler,game 1,game 2\n"
     "1,T1,A,150,160\n1,T2,B,400,401\n1,T3,C,120,130\n1,T4,D,110,100\n",
     "schedule.csv": "week,team,opponent\n1,T1,T2\n1,T3,T4\n1,T1,T4\n",
-    "down.csv": "card,reason\n1111,a\n2222,b\n0000,c\n\n1111,d\n1112,e\n1121,f\n",
+    "down.csv": "card,answer\n1111,y\n2222,\n0000,\n\n1111,\n1112,y\n1121,\n",
     "none.csv": "card1,card2,card3\n",
-    "long.csv": "card1,card2,card3\n" + "1111,1112,1121\n" * 600 + "1111,2222,what\n",
+    "long.csv": "card1,card2,card3\n" + "1111,1112,1121\n" + "1111,2222,what\n" * 601,
 }
 CONFIG = {
     "rule_sets": [],
@@ -130,9 +130,9 @@ def test_a_league_and_its_schedule_each_have_their_own_problems(checks, with_par
 
 
 def test_a_triple_down_three_rows_is_listed_once(report):
-    assert saved_rows(report.locator("#triples-1-counts"))[1] == ["down.csv", *"21100"]
+    assert saved_rows(report.locator("#triples-1-counts"))[1] == ["down.csv", *"11021101"]
     _, *listed = saved_rows(report.locator("#triples-1-listed"))
-    assert [row[:3] for row in listed] == [["6", "1111;\n1112;\n1121", "no set"]]
+    assert [row[:4] for row in listed] == [["6", "1111;\n1112;\n1121", "y", "no set"]]
 
 
 def test_a_file_with_no_triples_has_counts_of_nought(report):
@@ -142,5 +142,5 @@ def test_a_file_with_no_triples_has_counts_of_nought(report):
 
 def test_a_long_list_keeps_its_problems_and_says_what_it_leaves_out(report):
     _, *listed = saved_rows(report.locator("#triples-3-listed"))
-    assert (len(listed), listed[0][0], listed[-1][0]) == (500, "2", "602")
+    assert (len(listed), listed[0][0], listed[-1][0]) == (500, "3", "502")
     assert told(report.locator("#triples-3-listed .note").inner_text(), "500 ... 601")

@@ -70,7 +70,7 @@ def ends_with_the_verdict(run):
 def test_a_first_build_has_a_result_and_a_check_for_each_file(with_folders, pinset):
     results = with_folders / "results"
     assert {path.name for path in results.glob("games/season/*")} == set(NIGHTS)
-    assert rows_of(results / "checks.csv") == [
+    assert [row[:5] for row in rows_of(results / "checks.csv")] == [
         ["kind", "name", "file", "rows", "problems"],
         ["games", "season", "my nights/week 2.csv", "3", "0"],
         ["games", "season", "my nights/week 10, it's [late].csv", "2", "1"],
@@ -94,7 +94,7 @@ def test_an_idle_run_takes_in_no_result_and_ends_with_the_verdict(snakemake, fol
 def test_a_new_night_scores_one_file(snakemake, folder, name):
     (folder / "my nights" / name).write_text("Wer,score\nBowler A,100\n")
     run = snakemake(folder, "--dry-run")
-    once = ["score_matched", "summarise_bowlers", "write_checks", "write_report"]
+    once = ["score_games", "summarise_bowlers", "write_checks", "write_report"]
     assert jobs_in(run) == dict.fromkeys(once, 1)
     assert "pinset:" not in run.err
 
@@ -112,12 +112,14 @@ def test_a_file_that_is_taken_away_leaves_every_result(snakemake, folder):
     assert left == {"week 2.csv", "my own.csv"}
 
 
-def test_an_unusable_file_stops_the_build_and_no_old_verdict_is_told(snakemake, folder):
+def test_an_unusable_night_leaves_the_others_in_the_figures_and_fails_the_build(snakemake, folder):
+    bowlers = (folder / "results/bowlers/season/bowlers.csv").read_text()
     (folder / "my nights/shopping list.csv").write_text("fruit,price\napple,3\n")
-    run = snakemake(folder)
-    assert run.status != 0
-    assert "pinset: my nights/shopping list.csv: " in run.err
-    assert "Traceback" not in run.err and "rows have problems" not in run.err
+    for targets in (["results/checks.csv"], ["results/games/season/shopping list.csv"]):
+        run = snakemake(folder, *targets)
+        assert (run.status, "Traceback" in run.err) == (1, False)
+        assert told(run.err.splitlines()[-1], "my nights/shopping list.csv: ... 'fruit'")
+    assert (folder / "results/bowlers/season/bowlers.csv").read_text() == bowlers
 
 
 def test_a_pattern_that_matches_nothing_is_refused_before_any_job(snakemake, folder):
@@ -148,14 +150,12 @@ def test_the_report_shows_a_wrong_answer_and_a_misspelt_card(with_folders, open_
     assert verdict.bounding_box()["y"] < 400
     assert "3 rows have problems" in verdict.inner_text()
     assert "Pupil A.csv (2)" in verdict.inner_text()
-    assert saved_rows(page.locator("#triples-1-counts"))[1] == ["Pupil A.csv", *"41212"]
-    _, wrong, misspelt, right = saved_rows(page.locator("#triples-1-listed"))
+    assert saved_rows(page.locator("#triples-1-counts"))[1] == ["Pupil A.csv", *"21041212"]
+    _, wrong, misspelt = saved_rows(page.locator("#triples-1-listed"))
     cards = "1 purple empty oval;\n2 purple empty oval;\n3 red empty oval"
-    assert wrong[:4] == ["3", cards, "no set", "color: two purple, one red"]
-    assert "answer" in wrong[4]
-    assert (misspelt[0], misspelt[2]) == ("4", "unreadable")
-    assert "'green'" in misspelt[4]
-    assert (right[0], right[2], right[4]) == ("5", "no set", "")
+    assert wrong[:5] == ["3", cards, "yes", "no set", "color: two purple, one red"]
+    assert (misspelt[0], misspelt[3]) == ("4", "unreadable")
+    assert "'green'" in misspelt[5]
     assert page.locator("#set, [href='#set']").count() == 0
     assert page.evaluate("document.documentElement.scrollWidth") <= width
     assert serious_faults(page) == []

@@ -7,6 +7,7 @@ import argparse
 import io
 import json
 import os
+import re
 import signal
 import sys
 from argparse import ArgumentParser as Parser
@@ -53,7 +54,7 @@ config:
 
 common options:
   -n, --dry-run           say what would be built
-  --cores N               use N cores
+  --cores N, -j N         use N cores
   --configfile FILE       read this config; put targets before it
   -k, --keep-going        after a job fails, still do the others
   --unlock                a build that was killed leaves the folder locked: run
@@ -67,8 +68,9 @@ def run_snakemake(arguments: Sequence[str]) -> NoReturn:
     beside = Path(__file__).resolve().parents[1]
     packaged = beside / "pinset_pipeline" / "Snakefile"
     snakefile = packaged if packaged.exists() else beside.parent / "Snakefile"
-    # Of two --cores the later wins; --snakefile between them ends no list that the user began.
-    defaults = ["--cores", "all", "--snakefile", str(snakefile)]
+    # Snakemake takes --jobs as the cores only where there is no --cores.
+    has_cores = any(re.match(r"-[a-z]*[cj]|--(?:cores|jobs|profile)\b", word) for word in arguments)
+    defaults = [*([] if has_cores else ["--cores", "all"]), "--snakefile", str(snakefile)]
     os.execv(sys.executable, [sys.executable, "-m", "snakemake", *defaults, *arguments])
 
 

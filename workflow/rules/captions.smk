@@ -19,17 +19,15 @@ def all_results():
     files = shown(["results/report.html"], "page", "Overview")
     files += shown(expand(rules.write_checks.output), "checks", "Overview")
     for name in config["rule_sets"]:
-        tables = expand(rules.derive_tables.output, rule_set=name)
-        charts = expand(rules.plot_charts.output, rule_set=name)
-        files += shown(tables, "count_table", f"All games: {name}", "Tables")
-        files += shown(charts, "count_chart", f"All games: {name}", "Charts")
+        for file in results_of(name):
+            kind = "chart" if Path(file).parent.name == "charts" else "table"
+            files += shown([file], f"count_{kind}", f"All games: {name}", f"{kind.title()}s")
     if config["deals"]:
-        files += shown(expand([*rules.count_deals.output, *rules.plot_deals.output]), "deals", "Set")
-    scored = each_file("games", rules.score_games.output.scored, rules.score_matched.output.scored)
-    files += shown(scored, "games", "Scored games")
+        files += shown(expand(rules.set.input), "deals", "Set")
+    files += shown(expand(rules.score_games.output, file=files_of("games")), "games", "Scored games")
     for name in config["games"]:
         files += shown(expand(rules.summarise_bowlers.output, name=name), "bowlers", "Bowlers", name)
     for name in config["leagues"]:
         files += shown(expand(rules.run_league.output, name=name), "league", "Leagues", name)
-    judged = rules.validate_triples.output.judged, rules.validate_matched.output.judged
-    return files + shown(each_file("triples", *judged), "triples", "Judged triples")
+    judged = expand(rules.validate_triples.output, file=files_of("triples"))
+    return files + shown(judged, "triples", "Judged triples")

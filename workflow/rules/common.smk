@@ -1,145 +1,98 @@
-"""The rules' functions: the library as an input, the user's files and options, and the verdict."""
+"""The rules' functions: a rule set's files, and the user's files and options."""
 
-import re
-import sys
-from functools import cache
-from hashlib import sha256
-from importlib.util import find_spec
-from pathlib import Path
+from pinset.pipeline.config import entry_options
+from pinset.pipeline.folders import fingerprint_of, is_large, tables_beside
+from pinset.pipeline.job import library_state
 
 ENVIRONMENT = "../envs/pinset.yaml"
-LARGE_FILE = 4_000_000  # bytes
-IMPORT = re.compile(r"^ *from pinset\.([\w.]+) import (\([^)]*|.*)", re.MULTILINE)
+LIBRARY = library_state(HOME / "workflow/scripts")
+"""Every job has this as a parameter, and so reruns when the code or a dependency changes."""
 
 workflow.source_path("../scripts/job_setup.py")  # fetched beside the adapters of a remote module
 
 
-@cache
-def library():
-    root = Path(find_spec("pinset").origin).parent
-    # A relative path leaves a moved checkout up to date.
-    return root.relative_to(Path.cwd()) if root.is_relative_to(Path.cwd()) else root
+def rule_keywords(wildcards):
+    """As a parameter, these rerun a job when its definition changes. None for a built-in name."""
+    return DEFINED.get(wildcards.rule_set)
 
 
-@cache
-def imported_by(file):
-    """The modules that a file names, as `from pinset.a.b import c` or `from pinset.a import b`.
-
-    Parsing the library would slow an idle run. A test holds this to what each job really loads.
-    """
-    modules = set()
-    for source, names in IMPORT.findall(file.read_text(encoding="utf-8")):
-        place = library().joinpath(*source.split("."))
-        places = [place / name for name in re.findall(r"\w+", names)] if place.is_dir() else [place]
-        modules |= {each.with_suffix(".py") for each in places}
-    return {module for module in modules if module.is_file()}
+def blocks_of(rule_set):
+    """Each multiple of three frames before the last, and then the whole game. Unless that has ten
+    frames, its number could be mistaken for a block of regular frames."""
+    frames = DEFINED.get(rule_set, {}).get("frames", 10)
+    lengths = [*range(3, frames, 3), 10 if frames == 10 else "game"]
+    return expand(rules.convolve_blocks.output, rule_set=rule_set, frames=lengths)
 
 
-def code_of(adapter, *patterns):
-    """The modules that an adapter imports, directly or not, and the library's files that match.
-
-    Only as an input does an edit to one rerun a rule.
-    """
-    modules, new = set(), imported_by(Path(workflow.source_path(f"../scripts/{adapter}.py")))
-    while new:
-        modules |= new
-        new = set().union(*map(imported_by, new)) - modules
-    others = (file for pattern in patterns for file in library().glob(pattern))
-    # `local` keeps a module's prefix off a path. job_setup.py finds pinset by the first file.
-    return [local(str(file)) for file in [library() / "__init__.py", *sorted([*modules, *others])]]
+def results_of(rule_set):
+    """Snakemake remakes a missing file only if a target asks for it, so these are all of them."""
+    steps = rules.enumerate_frames, rules.derive_tables, rules.plot_charts
+    files = [file for step in steps for file in step.output]
+    return [*blocks_of(rule_set), *expand(files, rule_set=rule_set, kind=["regular", "last"])]
 
 
-@cache
-def code_digest(adapter):
-    """For the jobs of a pattern. With each module as an input of each, an idle run would be slow."""
-    return sha256(b"".join(Path(file).read_bytes() for file in code_of(adapter))).hexdigest()
+def files_of(kind, *names):
+    """The wildcard `file` for each file of these entries, or else of all."""
+    return [file for name in names or config[kind] for file in FILES[kind][name]]
 
 
-def each_file(kind, of_a_file, of_a_match):
-    """The outputs for every file of this kind, from those of its two rules."""
-    outputs = []
-    for name in config[kind]:
-        if (kind, name) in MATCHED:
-            outputs += expand(of_a_match, name=name, stem=MATCHED[kind, name])
-        else:
-            outputs += expand(of_a_file, name=name)
-    return outputs
+def entry_name(wildcards):
+    return wildcards.get("name") or wildcards.file.partition("/")[0]
 
 
-def user_paths(kind, name, stem=None):
-    """An entry's `path`, and any `schedule` and `roster`. A pattern has a path for each stem."""
-    if stem is not None:
-        if stem not in MATCHED.get((kind, name), ()):
-            raise WorkflowError(f"No file of {kind}.{name} in the config has the stem {stem!r}.")
-        return {"path": MATCHED[kind, name][stem]}
-    if (kind, name) in MATCHED:
-        return {}
-    entry = config[kind][name]
-    return {key: Path(entry[key]).expanduser() for key in PATH_KEYS if key in entry}
+def user_paths(kind, wildcards, key="path"):
+    name = entry_name(wildcards)
+    try:
+        entry, files = config[kind][name], FILES[kind][name]
+        if key != "path":
+            return [Path(entry[key]).expanduser()] if key in entry else []
+        return list(files.values()) if wildcards.get("name") else [files[wildcards.file]]
+    except KeyError as unknown:
+        raise WorkflowError(f"The config has no file {unknown} under {kind}.") from None
 
 
-def user_file(kind, key="path"):
-    def of_entry(wildcards):
-        path = user_paths(kind, **wildcards).get(key)
-        return local(str(path)) if path else []
-
-    return of_entry
+def every_path(kind, wildcards):
+    return [path for key in PATH_KEYS for path in user_paths(kind, wildcards, key)]
 
 
-def is_large(path):
-    return path.is_file() and path.stat().st_size > LARGE_FILE
+def user_files(kind, key="path"):
+    """`local` keeps a module's prefix off a path."""
+    return lambda wildcards: [local(str(path)) for path in user_paths(kind, wildcards, key)]
+
+
+def user_options(kind, command):
+    return lambda wildcards: entry_options(config[kind][entry_name(wildcards)], command, DEFINED)
 
 
 def by_size(kind, small, large):
     """A small file gains nothing from threads, and shares a cluster's submission with others."""
-
-    def of_file(wildcards):
-        return large if any(map(is_large, user_paths(kind, **wildcards).values())) else small
-
-    return of_file
+    return lambda wildcards: large if any(map(is_large, every_path(kind, wildcards))) else small
 
 
 def fingerprint(kind):
-    """A parameter that changes with the files. Snakemake itself notices only a newer one."""
-
-    def of_file(path):
-        if is_large(path):  # no program can set ctime back, as `cp -p` does the time of writing
-            status = path.stat()
-            return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
-        return sha256(path.read_bytes()).hexdigest() if path.is_file() else None
-
-    def of_entry(wildcards):
-        paths = user_paths(kind, **wildcards) or MATCHED[kind, wildcards.name]
-        return [of_file(path) for path in paths.values()]
-
-    return of_entry
-
-
-def user_options(kind, command):
-    return lambda wildcards: entry_options(config[kind][wildcards.name], command, DEFINED)
-
-
-def games_files(wildcards):
-    matched = MATCHED.get(("games", wildcards.name))
-    return [local(str(path)) for path in (matched or user_paths("games", wildcards.name)).values()]
+    return lambda wildcards: list(map(fingerprint_of, every_path(kind, wildcards)))
 
 
 def all_checks():
     return [
-        *each_file("games", rules.score_games.output.check, rules.score_matched.output.check),
+        *expand(rules.score_games.output.check, file=files_of("games")),
+        *expand(rules.summarise_bowlers.output.check, name=config["games"]),
         *expand(rules.run_league.output.check, name=config["leagues"]),
-        *each_file(
-            "triples", rules.validate_triples.output.check, rules.validate_matched.output.check
-        ),
+        *expand(rules.validate_triples.output.check, file=files_of("triples")),
     ]
 
 
-def tell_verdict(path):
-    """Only a verdict that this run has made, or has found to be up to date."""
-    if workflow.scheduler is None or workflow.dryrun:
-        return
-    dag = workflow.dag
-    for job in dag.jobs:
-        if path in job.output and (dag.finished(job) or not dag.needrun(job)):
-            if os.path.exists(path):
-                sys.stderr.write(Path(path).read_text(encoding="utf-8"))
+def all_inputs():
+    """Each of the user's files, with its place in the config."""
+    places = [(kind, name, key) for kind in SECTIONS for name in config[kind] for key in PATH_KEYS]
+    return {
+        path: f"{kind}.{name}.{key}"
+        for kind, name, key in places
+        for path in user_paths(kind, {"name": name}, key)
+    }
+
+
+def unmatched_tables():
+    """Those beside a pattern's files that no entry reads."""
+    files = [pair for kind in FILES.values() for entry in kind.values() for pair in entry.items()]
+    return tables_beside([path for file, path in files if "/" in file], all_inputs())

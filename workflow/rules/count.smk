@@ -15,8 +15,6 @@ wildcard_constraints:
 
 
 rule enumerate_frames:
-    input:
-        code=code_of("enumerate_frames"),
     output:
         "results/{rule_set}/frames/{kind,regular|last}.parquet",
     log:
@@ -24,13 +22,10 @@ rule enumerate_frames:
     priority: 1
     group:
         "{rule_set}"
-    threads: 1
-    resources:
-        mem_mb=2000,
-        runtime=10,
     conda:
         ENVIRONMENT
     params:
+        library=LIBRARY,
         keywords=rule_keywords,
     message:
         "{wildcards.rule_set}: list the outcomes of a {wildcards.kind} frame"
@@ -41,7 +36,6 @@ rule enumerate_frames:
 rule build_block:
     input:
         regular=REGULAR,
-        code=code_of("build_block"),
     output:
         "results/{rule_set}/blocks/{frames,3}.parquet",
     log:
@@ -49,13 +43,10 @@ rule build_block:
     priority: 1
     group:
         "{rule_set}"
-    threads: 1
-    resources:
-        mem_mb=2000,
-        runtime=10,
     conda:
         ENVIRONMENT
     params:
+        library=LIBRARY,
         keywords=rule_keywords,
     message:
         "{wildcards.rule_set}: build the block of {wildcards.frames} frames"
@@ -69,7 +60,6 @@ rule convolve_blocks:
             BLOCK, rule_set=wildcards.rule_set, frames=[int(wildcards.frames) - 3, 3]
         ),
         regular=REGULAR,
-        code=code_of("convolve_blocks"),
     output:
         BLOCK,
     wildcard_constraints:
@@ -79,13 +69,10 @@ rule convolve_blocks:
     priority: 1
     group:
         "{rule_set}"
-    threads: 1
-    resources:
-        mem_mb=2000,
-        runtime=10,
     conda:
         ENVIRONMENT
     params:
+        library=LIBRARY,
         keywords=rule_keywords,
     message:
         "{wildcards.rule_set}: convolve blocks into {wildcards.frames} frames"
@@ -95,10 +82,9 @@ rule convolve_blocks:
 
 rule finish_game:
     input:
-        block=longest_block,
+        blocks=lambda wildcards: blocks_of(wildcards.rule_set)[:-1],
         regular=REGULAR,
         last=LAST,
-        code=code_of("finish_game"),
     output:
         "results/{rule_set}/blocks/{frames,10|game}.parquet",
     log:
@@ -106,13 +92,10 @@ rule finish_game:
     priority: 1
     group:
         "{rule_set}"
-    threads: 1
-    resources:
-        mem_mb=2000,
-        runtime=10,
     conda:
         ENVIRONMENT
     params:
+        library=LIBRARY,
         keywords=rule_keywords,
     message:
         "{wildcards.rule_set}: add the last frame"

@@ -2,8 +2,6 @@
 
 
 rule classify_hands:
-    input:
-        code=code_of("classify_hands"),
     output:
         "results/set/classes.parquet",
     log:
@@ -11,12 +9,10 @@ rule classify_hands:
     priority: 2
     group:
         "set"
-    threads: 1
-    resources:
-        mem_mb=1000,
-        runtime=10,
     conda:
         ENVIRONMENT
+    params:
+        library=LIBRARY,
     message:
         "set: sort the small hands into classes"
     script:
@@ -26,7 +22,6 @@ rule classify_hands:
 rule count_deals:
     input:
         classes=rules.classify_hands.output[0],
-        code=code_of("count_deals"),
     output:
         deals=multiext("results/set/tables/deals", ".parquet", ".csv"),
         triples=multiext("results/set/tables/triples", ".parquet", ".csv"),
@@ -35,12 +30,10 @@ rule count_deals:
     priority: 2
     group:
         "set"
-    threads: 1
-    resources:
-        mem_mb=1000,
-        runtime=10,
     conda:
         ENVIRONMENT
+    params:
+        library=LIBRARY,
     message:
         "set: count the deals"
     script:
@@ -50,19 +43,16 @@ rule count_deals:
 rule plot_deals:
     input:
         deals=rules.count_deals.output.deals[0],
-        code=code_of("plot_deals"),
     output:
         multiext("results/set/charts/deals", ".svg", ".png"),
     log:
         "logs/set/charts.log",
     group:
         "set"
-    threads: 1
-    resources:
-        mem_mb=1000,
-        runtime=10,
     conda:
         ENVIRONMENT
+    params:
+        library=LIBRARY,
     message:
         "set: plot the deals"
     script:
@@ -71,6 +61,7 @@ rule plot_deals:
 
 rule set:
     input:
+        rules.classify_hands.output,
         rules.count_deals.output,
         rules.plot_deals.output,
     message:

@@ -1,21 +1,24 @@
-"""A job for each of the user's files, whether an entry names it or its pattern matches it."""
+"""A job for each of the user's files, whether an entry names it or its pattern matches it.
+
+`file` is the entry's name, or for a pattern's file NAME/STEM. An unusable file fails no job, so that
+the verdict and the report can name it; `tell_verdict` then fails the build.
+"""
 
 from pinset.options import LEAGUE_TABLES
 
-ONE_PART = "[^/]+"
+ONE_FILE = "[^/]+(/[^/]+)?"
 
 
 rule score_games:
     input:
-        file=user_file("games"),
-        code=code_of("score_file"),
+        file=user_files("games"),
     output:
-        scored="results/games/{name}.csv",
-        check="results/_stored/games/{name}.json",
+        scored="results/games/{file}.csv",
+        check="results/_stored/games/{file}.json",
     wildcard_constraints:
-        name=ONE_PART,
+        file=ONE_FILE,
     log:
-        "logs/games/{name}.log",
+        "logs/games/{file}.log",
     group:
         by_size("games", "files", None)
     priority: 1
@@ -26,37 +29,7 @@ rule score_games:
     conda:
         ENVIRONMENT
     params:
-        fingerprint=fingerprint("games"),
-        options=user_options("games", "score"),
-    message:
-        "score {input.file}; any bad rows are told in {log}"
-    script:
-        "../scripts/score_file.py"
-
-
-rule score_matched:
-    input:
-        file=user_file("games"),
-        code=code_of("score_file")[:1],
-    output:
-        scored="results/games/{name}/{stem}.csv",
-        check="results/_stored/games/{name}/{stem}.json",
-    wildcard_constraints:
-        name=ONE_PART,
-        stem=ONE_PART,
-    log:
-        "logs/games/{name}/{stem}.log",
-    group:
-        by_size("games", "files", None)
-    priority: 1
-    threads: by_size("games", 1, 8)
-    resources:
-        mem_mb=by_size("games", 1000, 4000),
-        runtime=by_size("games", 5, 60),
-    conda:
-        ENVIRONMENT
-    params:
-        code=code_digest("score_file"),
+        library=LIBRARY,
         fingerprint=fingerprint("games"),
         options=user_options("games", "score"),
     message:
@@ -67,14 +40,17 @@ rule score_matched:
 
 rule summarise_bowlers:
     input:
-        files=games_files,
-        code=code_of("summarise_bowlers"),
+        files=user_files("games"),
+        checks=lambda wildcards: expand(
+            rules.score_games.output.check, file=files_of("games", wildcards.name)
+        ),
     output:
         csv="results/bowlers/{name}/bowlers.csv",
         parquet="results/bowlers/{name}/bowlers.parquet",
         forecast="results/bowlers/{name}/forecast.parquet",
         scores="results/bowlers/{name}/scores.parquet",
         section="results/bowlers/{name}/section.json",
+        check="results/_stored/bowlers/{name}.json",
     log:
         "logs/bowlers/{name}.log",
     group:
@@ -87,6 +63,7 @@ rule summarise_bowlers:
     conda:
         ENVIRONMENT
     params:
+        library=LIBRARY,
         fingerprint=fingerprint("games"),
         options=user_options("games", "bowlers"),
     message:
@@ -97,15 +74,11 @@ rule summarise_bowlers:
 
 rule run_league:
     input:
-        file=user_file("leagues"),
-        schedule=user_file("leagues", "schedule"),
-        roster=user_file("leagues", "roster"),
-        code=code_of("run_league"),
+        file=user_files("leagues"),
+        schedule=user_files("leagues", "schedule"),
+        roster=user_files("leagues", "roster"),
     output:
-        tables=expand(
-            "results/leagues/{{name}}/{table}.csv",
-            table=LEAGUE_TABLES,
-        ),
+        tables=expand("results/leagues/{{name}}/{table}.csv", table=LEAGUE_TABLES),
         workbook="results/leagues/{name}/league.xlsx",
         section="results/leagues/{name}/section.json",
         check="results/_stored/leagues/{name}.json",
@@ -121,6 +94,7 @@ rule run_league:
     conda:
         ENVIRONMENT
     params:
+        library=LIBRARY,
         fingerprint=fingerprint("leagues"),
         options=user_options("leagues", "league"),
     message:
@@ -131,15 +105,14 @@ rule run_league:
 
 rule validate_triples:
     input:
-        file=user_file("triples"),
-        code=code_of("validate_file"),
+        file=user_files("triples"),
     output:
-        judged="results/triples/{name}.csv",
-        check="results/_stored/triples/{name}.json",
+        judged="results/triples/{file}.csv",
+        check="results/_stored/triples/{file}.json",
     wildcard_constraints:
-        name=ONE_PART,
+        file=ONE_FILE,
     log:
-        "logs/triples/{name}.log",
+        "logs/triples/{file}.log",
     group:
         by_size("triples", "files", None)
     priority: 1
@@ -150,37 +123,7 @@ rule validate_triples:
     conda:
         ENVIRONMENT
     params:
-        fingerprint=fingerprint("triples"),
-        options=user_options("triples", "sets"),
-    message:
-        "judge {input.file}; any bad rows are told in {log}"
-    script:
-        "../scripts/validate_file.py"
-
-
-rule validate_matched:
-    input:
-        file=user_file("triples"),
-        code=code_of("validate_file")[:1],
-    output:
-        judged="results/triples/{name}/{stem}.csv",
-        check="results/_stored/triples/{name}/{stem}.json",
-    wildcard_constraints:
-        name=ONE_PART,
-        stem=ONE_PART,
-    log:
-        "logs/triples/{name}/{stem}.log",
-    group:
-        by_size("triples", "files", None)
-    priority: 1
-    threads: by_size("triples", 1, 8)
-    resources:
-        mem_mb=by_size("triples", 1000, 4000),
-        runtime=by_size("triples", 5, 60),
-    conda:
-        ENVIRONMENT
-    params:
-        code=code_digest("validate_file"),
+        library=LIBRARY,
         fingerprint=fingerprint("triples"),
         options=user_options("triples", "sets"),
     message:

@@ -1,19 +1,37 @@
-"""One page that holds it all."""
+"""The verdict on the user's files, and one page that holds it all."""
 
 DEAL_TABLES = [rules.count_deals.output.deals[0], rules.count_deals.output.triples[0]]
+
+
+rule write_checks:
+    input:
+        checks=all_checks(),
+    output:
+        "results/checks.csv",
+    log:
+        "logs/checks.log",
+    group:
+        "report"
+    priority: 1
+    conda:
+        ENVIRONMENT
+    params:
+        library=LIBRARY,
+        entries=[f"{kind}/{name}" for kind in ("games", "triples") for name in config[kind]],
+    message:
+        "list the problems of each file in {output}"
+    script:
+        "../scripts/write_checks.py"
 
 
 rule write_report:
     input:
         tables=expand(rules.derive_tables.output.parquet, rule_set=config["rule_sets"]),
         summaries=expand(rules.derive_tables.output.summary, rule_set=config["rule_sets"]),
-        sections=[
-            *expand(rules.run_league.output.section, name=config["leagues"]),
-            *expand(rules.summarise_bowlers.output.section, name=config["games"]),
-        ],
+        leagues=expand(rules.run_league.output.section, name=config["leagues"]),
+        bowlers=expand(rules.summarise_bowlers.output.section, name=config["games"]),
         checks=all_checks(),
         deals=DEAL_TABLES if config["deals"] else [],
-        code=code_of("write_report", "pages/templates/[a-z]*", "pages/scripts/[a-z]*"),
     output:
         "results/report.html",
     log:
@@ -21,12 +39,11 @@ rule write_report:
     group:
         "report"
     priority: 1
-    threads: 1
-    resources:
-        mem_mb=2000,
-        runtime=10,
     conda:
         ENVIRONMENT
+    params:
+        library=LIBRARY,
+        unmatched=[path.name for path in unmatched_tables()],
     message:
         "write {output}"
     script:

@@ -1,55 +1,47 @@
-"""What is checked and cleared before any job starts."""
+"""What is checked and cleared before any job starts, and what is told after the last."""
 
-import glob
-import os
-import re
+import sys
 
-WILDCARD = re.compile(r"\{[^{}]*\}")
-
-
-def as_glob(pattern):
-    return "*".join(map(glob.escape, WILDCARD.split(pattern)))
+from pinset.pipeline.checks import read_checks, verdict
+from pinset.pipeline.guards import left_over, refuse_outputs_as_inputs
 
 
-def existing(pattern):
-    """The files on disk that a rule's output or log stands for."""
-    return filter(pattern.match, glob.glob(as_glob(str(pattern))))
-
-
-def identity(file):
-    status = os.stat(file)
-    return status.st_dev, status.st_ino
-
-
-def refuse_outputs_as_inputs(own_rules):
-    """Snakemake deletes a job's outputs before it runs, and knows a file by its spelling alone."""
+def make_safe(own_rules):
     patterns = [pattern for rule in own_rules for pattern in [*rule.output, *rule.log]]
-    files = (file for pattern in patterns for file in existing(pattern))
-    written = {identity(file): [file] for file in files if os.path.exists(file)}
-    for kind, name in [(kind, name) for kind in KINDS for name in config[kind]]:
-        matched = [("path", path) for path in MATCHED.get((kind, name), {}).values()]
-        for key, path in [*user_paths(kind, name).items(), *matched]:
-            if path.exists():
-                same = written.get(identity(path))
-            else:
-                whole = [os.path.abspath(path), os.path.realpath(path)]
-                spellings = [str(path), *whole, *map(os.path.relpath, whole)]
-                same = [way for way in spellings if any(each.match(way) for each in patterns)]
-            if same:
-                raise WorkflowError(
-                    f"The config is wrong at {kind}.{name}.{key}: {path} is a file that the "
-                    f"workflow writes ({same[0]}). Copy it out of results/ and logs/, "
-                    "and name the copy."
-                )
+    with as_workflow_error():
+        refuse_outputs_as_inputs(
+            all_inputs(), patterns, lambda path: any(each.match(path) for each in patterns)
+        )
+    # A killed run leaves unfinished files. While any run has a lock, they may be in use.
+    is_locked = any(Path(".snakemake/locks").glob("*.lock"))
+    if workflow.is_main_process and not workflow.output_settings.dryrun and not is_locked:
+        for draft in Path(RESULTS).rglob(".pinset-*.part"):
+            draft.unlink(missing_ok=True)
 
 
-def clear_drafts(own_rules):
-    """Remove the unfinished files of a killed run. While any run has a lock, they may be in use."""
-    if not workflow.is_main_process or workflow.output_settings.dryrun:
+def tell_verdict(own_rules):
+    """On the files that this run has checked, or has found to be up to date.
+
+    Snakemake calls its own hooks neither on an idle run nor in a module, and speaks after them.
+    """
+    if workflow.scheduler is None or workflow.dryrun:
         return
-    if any(Path(".snakemake/locks").glob("*.lock")):
+    dag, table = workflow.dag, str(Path(RESULTS, "checks.csv"))
+    jobs = [job for job in dag.jobs if dag.finished(job) or not dag.needrun(job)]
+    done = {Path(file) for job in jobs for file in job.output if os.path.exists(file)}
+    results = set(map(Path, all_results()))
+    try:
+        checks = read_checks(file for file in all_checks() if Path(file) in done)
+    except InputError as error:
+        print(f"pinset: {error}", file=sys.stderr)
         return
-    folders = {os.path.dirname(pattern) for rule in own_rules for pattern in rule.output}
-    for folder in folders:
-        for draft in glob.glob(os.path.join(as_glob(folder), ".pinset-*.part")):
-            Path(draft).unlink(missing_ok=True)
+    is_held = config["strict"] and results <= done
+    if Path(table) in done:
+        patterns = [pattern for rule in own_rules for pattern in rule.output]
+        stale = left_over(patterns, {*results, *all_inputs()}, Path(RESULTS))
+        sys.stderr.write(verdict(checks, table, unmatched_tables(), stale, is_strict=is_held))
+    else:
+        sys.stderr.writelines(f"pinset: {check}\n" for check in checks if check.unusable)
+    if any(check.unusable or (is_held and check.problems) for check in checks):
+        sys.stderr.flush()
+        os._exit(1)  # the only way to change the status, once Python has begun to exit

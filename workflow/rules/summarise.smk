@@ -7,9 +7,8 @@ CHART = "results/{{rule_set}}/charts/{name}.{ending}"
 
 rule derive_tables:
     input:
-        block=whole_game,
+        block=lambda wildcards: blocks_of(wildcards.rule_set)[-1],
         last=LAST,
-        code=code_of("derive_tables"),
     output:
         parquet=expand("results/{{rule_set}}/tables/{name}.parquet", name=TABLES),
         csv=expand("results/{{rule_set}}/tables/{name}.csv", name=TABLES),
@@ -19,13 +18,10 @@ rule derive_tables:
     priority: 1
     group:
         "{rule_set}"
-    threads: 1
-    resources:
-        mem_mb=2000,
-        runtime=10,
     conda:
         ENVIRONMENT
     params:
+        library=LIBRARY,
         keywords=rule_keywords,
     message:
         "{wildcards.rule_set}: derive the tables"
@@ -37,26 +33,21 @@ rule plot_charts:
     input:
         tables=rules.derive_tables.output.parquet,
         summary=rules.derive_tables.output.summary,
-        code=code_of("plot_charts"),
     output:
         charts=expand(CHART, name=CHARTS, ending=["svg", "png"]),
     log:
         "logs/{rule_set}/charts.log",
     group:
         "{rule_set}"
-    threads: 1
-    resources:
-        mem_mb=2000,
-        runtime=10,
     conda:
         ENVIRONMENT
+    params:
+        library=LIBRARY,
     message:
         "{wildcards.rule_set}: plot the charts"
     script:
         "../scripts/plot_charts.py"
 
-
-RULE_SET_FILES = [*rules.derive_tables.output, *rules.plot_charts.output]
 
 for rule_set in RULE_SETS:
 
@@ -64,6 +55,6 @@ for rule_set in RULE_SETS:
         name:
             rule_set
         input:
-            expand(RULE_SET_FILES, rule_set=rule_set),
+            results_of(rule_set),
         message:
             f"{rule_set} is done; see results/{rule_set}/"

@@ -15,5 +15,5 @@ os.environ["POLARS_MAX_THREADS"] = str(job.threads)
 gc.set_threshold(200_000)
 atexit.register(gc.freeze)
 
-# A conda environment holds only what pinset needs. The job's code begins with pinset/__init__.py.
-sys.path.append(str(Path(job.input.code[0]).absolute().parents[1]))
+# A conda environment holds only what pinset needs, and not pinset itself.
+sys.path.append(str(Path(job.params.library[0]).absolute()))

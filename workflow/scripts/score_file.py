@@ -2,14 +2,13 @@ from job_setup import job
 
 from pinset.files.output import Destination
 from pinset.games.scoring import score_file
-from pinset.pipeline.checks import check_of, store_checks
+from pinset.pipeline.checks import check_of, checking_files
 from pinset.pipeline.config import job_options
 from pinset.pipeline.job import logged
 
-with logged(job.log[0]) as log:
-    options, made = job_options("score", job.params.options), job.output
-    ledger = score_file(
-        job.input.file, Destination(made.scored, options.escape), options, for_bowlers=True
-    )
-    store_checks([check_of("games", job.wildcards.name, ledger)], made.check)
+options, made = job_options("score", job.params.options), job.output
+name, (file,) = job.wildcards.file.partition("/")[0], job.input
+with logged(job.log[0]) as log, checking_files("games", name, [file], made, log) as checks:
+    ledger = score_file(file, Destination(made.scored, options.escape), options, for_bowlers=True)
+    checks.append(check_of("games", name, ledger))
     log(ledger)

@@ -11,7 +11,8 @@ from pinset.bowlers.handicaps import average_of
 from pinset.bowlers.history import History, read_history
 from pinset.bowlers.model import trends
 from pinset.counting.chances import PERCENTS, Floats, mean_score, score_ranges
-from pinset.files.ledger import counted, progress
+from pinset.files.errors import counted
+from pinset.files.ledger import progress
 from pinset.files.opening import Source
 from pinset.files.output import Destination, Write, check_all, table_writer
 from pinset.options import Options

@@ -340,7 +340,9 @@ def with_claims_checked(
     first_wrong = pl.when(is_set.is_not_null()).then(
         pl.col("wrong").drop_nulls().first().over(hand)
     )
-    return rows.with_columns(pl.col("problem").fill_null(first_wrong))
+    return rows.with_columns(
+        pl.col("problem").fill_null(first_wrong), is_wrong=first_wrong.is_not_null()
+    )
 
 
 def hand_in_a_row(
@@ -413,6 +415,16 @@ def as_written(
     line = pl.col("line")
     verdict = [numbering.where(line).alias("line") if numbering.worksheets else line.cast(str)]
     verdict += map(pl.col, [*wanted.added, "kind"])
+    for column in reading.columns(ANSWER):  # any one of a hand's rows may have it
+        answer = pl.lit(as_text(rows[column])).str.strip_chars().replace("", None)
+        rows = rows.with_columns(answer=answer)
+        by_hand = (
+            pl.col("answer")
+            .drop_nulls()
+            .first()
+            .over("line" if reading.has_hand_in_a_row else "hand")
+        )
+        verdict += [by_hand, pl.col("is_wrong")]
     if reading.has_hand_in_a_row:
         return rows.select(*verdict, cards=pl.concat_list(texts))
     hands = rows.select("hand", *verdict, cards=texts[0]).group_by("hand", maintain_order=True)

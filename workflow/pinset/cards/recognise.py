@@ -18,8 +18,7 @@ from pinset.cards.words import (
     singular,
     words_in,
 )
-from pinset.files.errors import InputError
-from pinset.files.ledger import counted
+from pinset.files.errors import InputError, counted
 from pinset.files.names import (
     KEPT,
     NO_HEADING,

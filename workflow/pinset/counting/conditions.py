@@ -8,7 +8,7 @@ import polars as pl
 
 from pinset.bowling.rules import Rules
 from pinset.counting.blocks import convolve, count_type, frame_block, frame_outcomes, opening
-from pinset.files.ledger import counted
+from pinset.files.errors import counted
 from pinset.options import Span
 
 Tallies = tuple[int, ...]

@@ -27,3 +27,7 @@ def past_limit(what: str, limit: int, unit: str, advice: str = "") -> InputError
 def printable(text: str) -> str:
     """Text that cannot steer a terminal."""
     return re.sub(STEERING, " ", text)
+
+
+def counted(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'' if number == 1 else 's'}"

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
-from pinset.files.errors import printable
+from pinset.files.errors import counted, printable
 
 PROBLEMS_SHOWN, ROWS_SHOWN, ROWS_KEPT = 20, 3, 500
 ASIDE = pl.Schema(
@@ -29,10 +29,6 @@ REASONS = {
     "nameless": "without a name",
 }
 """The kinds of game that do not count, each with its reason."""
-
-
-def counted(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'' if number == 1 else 's'}"
 
 
 def first_few(places: Sequence[str]) -> str:

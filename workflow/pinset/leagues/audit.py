@@ -14,8 +14,7 @@ from pinset.bowlers.forecast import LONGEST_SERIES, Forecaster
 from pinset.bowlers.handicaps import average_of
 from pinset.bowling.rules import top_score
 from pinset.counting.chances import mean_score
-from pinset.files.errors import past_limit
-from pinset.files.ledger import counted
+from pinset.files.errors import counted, past_limit
 from pinset.files.names import listed
 from pinset.games.settings import REPLACEMENT
 from pinset.leagues.book import ENTRIES, SIDE, Book, both_ways, is_among, made_bad, sides_in, usual

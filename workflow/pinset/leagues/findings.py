@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 import polars as pl
 
-from pinset.files.ledger import Ledger, counted
+from pinset.files.errors import counted
+from pinset.files.ledger import Ledger
 from pinset.files.table import Numbering, problem_text
 
 NOTES_SHOWN = 40

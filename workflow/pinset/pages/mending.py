@@ -10,7 +10,8 @@ from pathlib import Path
 import polars as pl
 
 from pinset.bowlers.history import History
-from pinset.files.ledger import ROWS_KEPT, Ledger, counted, games_left_out
+from pinset.files.errors import counted
+from pinset.files.ledger import ROWS_KEPT, Ledger, games_left_out
 from pinset.files.names import listed
 from pinset.files.table import problem_text
 from pinset.leagues.findings import Findings

@@ -10,7 +10,7 @@ from pinset.bowlers.figures import bowler_figures
 from pinset.bowlers.forecast import Forecaster
 from pinset.bowling.rules import top_score
 from pinset.files.atomic import Pathlike, write_bytes
-from pinset.files.ledger import counted
+from pinset.files.errors import counted
 from pinset.leagues.book import Book
 from pinset.leagues.season import Season
 from pinset.leagues.tables import offered, tables_of

@@ -10,39 +10,40 @@ LONGEST_CARDS = 300
 BETWEEN_CARDS = ";\n"
 """A page shows each card on a line of its own."""
 COUNTS = ["triples", "sets", "not_sets", "unreadable", "problems"]
-LISTED = pl.Schema(dict.fromkeys(["line", "cards", "verdict", "reason", "problem"], pl.String()))
+LISTED = ["line", "cards", "answer", "verdict", "reason", "problem"]
 VERDICTS = {"sets": "set", "not sets": "no set", "unreadable": "unreadable"}
 
-has_problem = pl.col("problem").is_not_null()
-
-
-def first_listed(rows: pl.DataFrame, most: int) -> pl.DataFrame:
-    """If there are too many, problems go before triples that are merely no set."""
-    return rows.filter(has_problem.not_().rank("ordinal") <= most)
+is_blank = pl.col("answer").is_null()
+MARKS = {
+    "right": ~is_blank & ~pl.col("is_wrong") & pl.col("is_set").is_not_null(),
+    "wrong": pl.col("is_wrong"),
+    "blank": is_blank,
+}
+"""An answer to cards that cannot be read is none of these."""
 
 
 class Review:
     """A file's counts and listed triples. `validate_file` hands each chunk's triples to `add`."""
 
     def __init__(self) -> None:
-        self.counts, self.listed = Counter[str](), LISTED.to_frame()
+        self.counts, self.marks = Counter[str](), Counter[str]()
+        self.listed: list[tuple[str | None, ...]] = []
 
     def add(self, triples: pl.DataFrame) -> None:
         self.counts.update(dict(triples["kind"].value_counts().iter_rows()))
         self.counts["problems"] += triples["problem"].count()
-        to_list = triples.filter((pl.col("kind") != "sets") | has_problem)
-        self.counts["to_list"] += len(to_list)
-        rows = first_listed(to_list, MOST_OF_A_FILE).with_columns(
+        if "answer" in triples.columns:
+            self.marks.update(triples.select(**MARKS).sum().row(0, named=True))
+        rows = triples.drop_nulls("problem").head(MOST_OF_A_FILE - len(self.listed))
+        rows = rows.with_columns(
+            answer=rows.get_column("answer", default=None),
             cards=pl.col("cards").list.join(BETWEEN_CARDS).str.slice(0, LONGEST_CARDS),
             verdict=pl.col("kind").replace(VERDICTS),
         )
-        listed = pl.concat([self.listed, rows.select(LISTED.names())])
-        self.listed = first_listed(listed, MOST_OF_A_FILE)
+        self.listed += rows.select(LISTED).rows()
 
     def as_data(self) -> dict[str, Any]:
+        """The fields that it gives a check."""
         kinds = [self.counts[kind] for kind in VERDICTS]
-        return {
-            "counts": [sum(kinds), *kinds, self.counts["problems"]],
-            "to_list": self.counts["to_list"],
-            "listed": self.listed.rows(),
-        }
+        counts = [sum(kinds), *kinds, self.counts["problems"]]
+        return {**self.marks, "triples": {"counts": counts, "listed": self.listed}}

@@ -12,7 +12,7 @@ from pinset.bowlers.history import History
 from pinset.bowlers.model import FEWEST_FOR_STEADY, trends
 from pinset.bowling.machine import play
 from pinset.counting.chances import Floats
-from pinset.files.ledger import counted
+from pinset.files.errors import counted
 from pinset.games.checks import with_running_totals
 from pinset.games.schema import running_names
 from pinset.games.scoresheet import frame_marks

@@ -1,9 +1,6 @@
 """The workflow's own tables, as Parquet and CSV."""
 
-import json
-import shlex
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from pinset.files.atomic import Pathlike, atomic
-from pinset.files.errors import InputError
+from pinset.pipeline.job import naming_damage, read_json
 
 Schema = Mapping[str, pa.DataType]
 
@@ -32,26 +29,11 @@ def write_artifact(table: pl.DataFrame, schema: Schema, *paths: Pathlike) -> Non
                 pq.write_table(arrow, file, compression="zstd")
 
 
-@contextmanager
-def naming_damage(path: Pathlike) -> Iterator[None]:
-    """Turns a failure to decode this artifact into an error that says how to build it again."""
-    try:
-        yield
-    except (pl.exceptions.PolarsError, ValueError) as error:
-        command = f"pinset build --forcerun {shlex.quote(str(path))}"
-        raise InputError(f"{path} is cut short or damaged; run: {command}") from error
-
-
 def read_artifact(path: Pathlike) -> pl.DataFrame:
     """An artifact, with the counts that were stored as decimals as integers again."""
-    with naming_damage(path):
+    with naming_damage(path, pl.exceptions.PolarsError):
         table = pl.read_parquet(Path(path), glob=False)
     return table.cast({pl.selectors.decimal(): pl.Int128})
-
-
-def read_json(path: Pathlike) -> dict[str, Any]:
-    with naming_damage(path):
-        return dict(json.loads(Path(path).read_bytes()))
 
 
 def read_results(summary: Pathlike) -> dict[str, Any]:

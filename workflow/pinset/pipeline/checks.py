@@ -1,89 +1,154 @@
-"""The verdict on the user's files: each job stores its file's check, and one job lists them all."""
+"""The verdict on the user's files: each job stores its file's check, and the build tells of all.
+
+The Snakefile calls this on every run, so Polars is loaded only to write.
+"""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
-
-import polars as pl
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pinset.files.atomic import Pathlike, write_bytes
-from pinset.files.errors import printable
-from pinset.files.ledger import Ledger, counted
-from pinset.files.output import Destination, table_writer
-from pinset.pipeline.artifacts import read_json
+from pinset.files.errors import InputError, counted, printable
+from pinset.pipeline.job import read_json
 
-COLUMNS = pl.Schema(
-    dict.fromkeys(["kind", "name", "file"], pl.String())
-    | dict.fromkeys(["rows", "problems"], pl.Int64())
-)
+if TYPE_CHECKING:
+    from pinset.files.ledger import Ledger
+
 FILES_TOLD = 10
 """So many fit on the last screen of a build."""
 
 
 class Check(NamedTuple):
+    """The fields up to `unusable` are the columns of checks.csv."""
+
     kind: str
     name: str
     file: str
     rows: int
     problems: int
     """The rows that have any. A game or a triple that takes several rows counts once."""
-    first: str | None
+    right: int | None = None
+    wrong: int | None = None
+    blank: int | None = None
+    unusable: str | None = None
+    """Why the file could not be read at all."""
+    first: str | None = None
     """The first problem."""
+    remarks: Sequence[str] = ()
     triples: Mapping[str, Any] | None = None
     """What the report shows of a file of triples."""
 
+    def __str__(self) -> str:
+        share = f"{self.problems:,} of {counted(self.rows, 'row')}; first at {self.first}"
+        return printable(f"{self.file}: {self.unusable or share}")
 
-def check_of(kind: str, name: str, ledger: Ledger) -> Check:
+
+def check_of(kind: str, name: str, ledger: "Ledger") -> Check:
     first = next(iter(ledger.shown), None)
-    return Check(kind, name, ledger.source, ledger.rows, ledger.faulty_rows, first)
-
-
-def store_checks(checks: Iterable[Check], path: Pathlike) -> None:
-    write_bytes(path, json.dumps({"checks": [check._asdict() for check in checks]}).encode())
+    counts = ledger.rows, ledger.faulty_rows
+    return Check(kind, name, ledger.source, *counts, first=first, remarks=ledger.remarks)
 
 
 def read_checks(paths: Iterable[Pathlike]) -> list[Check]:
     return [Check(**check) for path in paths for check in read_json(path)["checks"]]
 
 
+@contextmanager
+def checking_files(
+    kind: str, name: str, files: Sequence[str], outputs: Any, log: Callable[..., None]
+) -> Iterator[list[Check]]:
+    """A list for a job's checks, which go to `outputs.check`. If a file is unusable, the other
+    outputs say why."""
+    from polars import DataFrame
+
+    from pinset.files.output import Destination, table_writer
+
+    checks: list[Check] = []
+    try:
+        yield checks
+    except InputError as error:
+        log(f"pinset: {printable(str(error))}")
+        named = [file for file in files if str(error).startswith(str(file))]
+        file = str([*named, *files, name][0])
+        cause = str(error).removeprefix(f"{file}: ")
+        checks[:] = [Check(kind, name, file, 0, 1, unusable=cause)] if files else []
+        for path in outputs:
+            if path.endswith(".json"):
+                write_bytes(path, b"{}")
+                continue
+            with table_writer(Destination(path), ["problem"]) as write:
+                write(DataFrame({"problem": [cause]}))
+    stored = json.dumps({"checks": [check._asdict() for check in checks]})
+    write_bytes(outputs.check, stored.encode())
+
+
+def write_checks(checks: Sequence[Check], path: Pathlike) -> None:
+    from polars import DataFrame
+
+    from pinset.files.output import Destination, table_writer
+
+    columns = Check._fields[: Check._fields.index("unusable") + 1]
+    rows = [check[: len(columns)] for check in checks]
+    with table_writer(Destination(path), columns) as write:
+        write(DataFrame(rows, columns, orient="row", infer_schema_length=None))
+
+
 def headline(checks: Sequence[Check]) -> str:
-    files, rows = counted(len(checks), "file"), counted(sum(c.rows for c in checks), "row")
-    if not (problems := sum(check.problems for check in checks)):
-        return f"No row has a problem, of {rows} in {files}"
-    have = "has a problem" if problems == 1 else "have problems"
-    faulty = sum(check.problems > 0 for check in checks)
-    return f"{counted(problems, 'row')} {have}, in {faulty:,} of {files}"
+    read = [check for check in checks if not check.unusable]
+    files, rows = counted(len(read), "file"), counted(sum(c.rows for c in read), "row")
+    words = f"No row has a problem, of {rows} in {files}"
+    if problems := sum(check.problems for check in read):
+        have = "has a problem" if problems == 1 else "have problems"
+        faulty = sum(check.problems > 0 for check in read)
+        words = f"{counted(problems, 'row')} {have}, in {faulty:,} of {files}"
+    unusable = len(checks) - len(read)
+    return f"{words}; {counted(unusable, 'file')} could not be used" if unusable else words
 
 
-def verdict(checks: Sequence[Check], table: Pathlike) -> str:
-    """A build's last lines. A build with none of the user's files has none."""
-    faulty = [check for check in checks if check.problems]
-    lines = [f"pinset: {headline(checks)}; see {table}"]
-    for check in faulty[:FILES_TOLD]:
-        share = f"{check.problems:,} of {counted(check.rows, 'row')}"
-        lines.append(f"  {check.file}: {share}; first at {check.first}")
-    if more := len(faulty[FILES_TOLD:]):
-        lines.append(f"  ... and {counted(more, 'more file')}")
-    return "".join(f"{printable(line)}\n" for line in lines) if checks else ""
+def verdict(
+    checks: Sequence[Check],
+    table: Pathlike,
+    unmatched: Sequence[Path],
+    left_over: Sequence[Path],
+    *,
+    is_strict: bool,
+) -> str:
+    """A build's last lines, of which the very last are the files that could not be used."""
+
+    def some(items: Sequence[object], most: int = FILES_TOLD) -> list[str]:
+        more = [f"... and {counted(len(items[most:]), 'more file')}"] if items[most:] else []
+        return [f"  {item}" for item in [*items[:most], *more]]
+
+    lines = []
+    if left_over:
+        lines += [
+            "pinset: these results are left over from another config, and are yours to delete:"
+        ]
+        lines += some(left_over, len(left_over))
+    if unmatched:
+        lines += [
+            "pinset: these tables are beside a pattern's files, and are not read:",
+            *some(unmatched),
+        ]
+    if is_strict and any(check.problems for check in checks):
+        lines.append("pinset: all results are written, but the config is strict")
+    if checks:
+        lines.append(f"pinset: {headline(checks)}; see {table}")
+        lines += some([check for check in checks if check.problems and not check.unusable])
+        lines += some([check for check in checks if check.unusable])
+    return "".join(f"{printable(line)}\n" for line in lines)
 
 
-def write_checks(checks: Sequence[Check], table: Pathlike, told: Pathlike) -> None:
-    rows = pl.DataFrame([check[: len(COLUMNS)] for check in checks], COLUMNS, orient="row")
-    with table_writer(Destination(table), rows.columns) as write:
-        write(rows)
-    write_bytes(told, verdict(checks, table).encode())
-
-
-def clear_departed(stored: Iterable[Pathlike], folders: Iterable[Pathlike]) -> None:
+def clear_departed(stored: Iterable[Pathlike], results: Path, entries: Iterable[str]) -> None:
     """Remove the results of files that a pattern no longer matches, or they would pass for current.
 
-    Each folder is `results/_stored/KIND/NAME`. A check there shows that the workflow wrote the
-    result, so nothing else is touched.
+    Each entry is KIND/NAME. A stored check shows that the workflow wrote the result, so nothing
+    else is touched.
     """
     current = set(map(Path, stored))
-    for folder in map(Path, folders):
-        results = folder.parents[2].joinpath(*folder.parts[-2:])
-        for check in set(folder.glob("*.json")) - current:
-            for file in (results / f"{check.stem}.csv", check):
-                file.unlink(missing_ok=True)
+    for entry in entries:
+        for check in set((results / "_stored" / entry).glob("*.json")) - current:
+            (results / entry / f"{check.stem}.csv").unlink(missing_ok=True)
+            check.unlink()

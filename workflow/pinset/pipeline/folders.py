@@ -3,14 +3,19 @@
 import glob
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from hashlib import sha256
 from pathlib import Path
 
 from pinset.files.errors import InputError
+from pinset.pipeline.config import checking
 
+LARGE_FILE = 4_000_000
+"""In bytes. An idle run reads no file that is larger."""
 MAGIC = re.compile(r"[*?\[]")
 NOT_DATA = (".", "~$")
 """How a hidden file's name begins, and that of the lock on an open workbook."""
+TABLES = (".csv", ".tsv", ".txt", ".parquet", ".xlsx", ".xlsm", ".xls", ".ods")
 UNFIT = re.compile(r"[{}\x00-\x1f\x7f\ud800-\udfff]")
 """Snakemake takes braces for a wildcard. A surrogate stands for a byte that is no text."""
 
@@ -33,6 +38,9 @@ def matches(pattern: Path) -> set[Path]:
     """A folder that exists as written is no part of the pattern, even with a `[` in its name."""
     folder = next(parent for parent in pattern.parents if parent.is_dir())
     rest = str(pattern.relative_to(folder))
+    if pattern.suffix[1:].isalnum():  # an ending matches in any letter case
+        any_case = "".join(f"[{letter.lower()}{letter.upper()}]" for letter in pattern.suffix)
+        rest = rest.removesuffix(pattern.suffix) + any_case
     names = glob.glob(rest, root_dir=folder, recursive=True)  # noqa: PTH207, skips hidden folders
     paths = {folder / name for name in names}
     return {path for path in paths if not path.name.startswith(NOT_DATA) and not path.is_dir()}
@@ -58,3 +66,34 @@ def files_matching(pattern: Path, written: Sequence[str]) -> dict[str, Path]:
                 "rename one, or narrow the pattern"
             )
     return {path.stem: path for path in files.values()}
+
+
+def entry_files(kind: str, name: str, text: str, written: Sequence[str]) -> dict[str, Path]:
+    """An entry's file under its name, or each file of its pattern under NAME/STEM."""
+    path = Path(text).expanduser()
+    with checking(kind, name, "path"):
+        if kind == "leagues" and "*" in text and is_pattern(path):
+            raise InputError("a league is one file; only games and triples take a pattern")
+        if kind == "leagues" or not is_pattern(path):
+            return {name: path}
+        return {f"{name}/{stem}": file for stem, file in files_matching(path, written).items()}
+
+
+def is_large(path: Path) -> bool:
+    return path.is_file() and path.stat().st_size > LARGE_FILE
+
+
+def fingerprint_of(path: Path) -> str | None:
+    """It changes with the file. Snakemake itself notices only a newer one."""
+    if is_large(path):  # no program can set ctime back, as `cp -p` does the time of writing
+        status = path.stat()
+        return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+    return sha256(path.read_bytes()).hexdigest() if path.is_file() else None
+
+
+def tables_beside(files: Iterable[Path], read: Iterable[Path]) -> list[Path]:
+    """The tables in these files' folders that are not `read`."""
+    found = {path for folder in {file.parent for file in files} for path in matches(folder / "*")}
+    known = {path.absolute() for path in read}
+    tables = (path for path in found if path.suffix.lower() in TABLES)
+    return sorted((path for path in tables if path.absolute() not in known), key=by_name)

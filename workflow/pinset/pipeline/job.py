@@ -1,18 +1,50 @@
-"""A job's log."""
+"""What every job has: the state of its code, a log, and the earlier jobs' files."""
 
+import json
+import shlex
 import sys
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from hashlib import sha256
+from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 from pinset.files.atomic import Pathlike
 from pinset.files.errors import InputError, printable
 
+DEPENDENCIES = [
+    "altair",
+    "fastexcel",
+    "numpy",
+    "polars",
+    "pyarrow",
+    "vl-convert-python",
+    "xlsxwriter",
+]
+"""Those whose version can change a result."""
+
+
+def library_state(scripts: Path) -> list[str]:
+    """The folder that holds the library, and a digest of it, its adapters and its dependencies."""
+    library, here = Path(__file__).resolve().parents[1], Path.cwd().resolve()
+    digest = sha256(" ".join(map(version, DEPENDENCIES)).encode())
+    for file in sorted(
+        [*library.rglob("*.*"), *scripts.glob("*.py")], key=lambda file: file.parts[-2:]
+    ):
+        if file.suffix in (".py", ".html", ".css", ".js") and not file.name.startswith("."):
+            digest.update(file.read_bytes())
+    # A relative path leaves a moved checkout up to date.
+    folder = (
+        library.parent.relative_to(here) if library.parent.is_relative_to(here) else library.parent
+    )
+    return [str(folder), digest.hexdigest()]
+
 
 @contextmanager
-def logged(path: Pathlike) -> Iterator[Callable[[object], None]]:
+def logged(path: Pathlike) -> Iterator[Callable[..., None]]:
     """A function that writes to the log. A failure is told both there and on standard error."""
     with Path(path).open("w", encoding="utf-8") as log:
         try:
@@ -24,3 +56,18 @@ def logged(path: Pathlike) -> Iterator[Callable[[object], None]]:
         except Exception:
             traceback.print_exc(file=log)
             raise
+
+
+@contextmanager
+def naming_damage(path: Pathlike, failure: type[Exception] = ValueError) -> Iterator[None]:
+    """Turns a failure to decode this artifact into an error that says how to build it again."""
+    try:
+        yield
+    except failure as error:
+        command = f"pinset build --forcerun {shlex.quote(str(path))}"
+        raise InputError(f"{path} is cut short or damaged; run: {command}") from error
+
+
+def read_json(path: Pathlike) -> dict[str, Any]:
+    with naming_damage(path):
+        return dict(json.loads(Path(path).read_bytes()))

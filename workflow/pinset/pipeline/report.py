@@ -1,21 +1,20 @@
 """The workflow's report: every rule set, the user's files and Set on one page."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import polars as pl
 
 from pinset.charts.deals import Dealt, sets_on_a_board
 from pinset.charts.scores import CHARTS, Counted, cell_values, compared
 from pinset.files.atomic import Pathlike, write_bytes
-from pinset.files.ledger import counted
 from pinset.pages.page import rendered, vega_script
 from pinset.pages.tables import PageTable, page_table
-from pinset.pages.triples import COUNTS, LISTED, MOST_OF_A_FOLDER, first_listed
-from pinset.pipeline.artifacts import read_artifact, read_json, read_results
+from pinset.pages.triples import COUNTS, LISTED, MARKS, MOST_OF_A_FOLDER
+from pinset.pipeline.artifacts import read_artifact, read_results
 from pinset.pipeline.checks import Check, headline, read_checks
+from pinset.pipeline.job import read_json
 
 
 def faulty_files(checks: Sequence[Check]) -> PageTable:
@@ -25,7 +24,7 @@ def faulty_files(checks: Sequence[Check]) -> PageTable:
             Path(check.file).name,
             check.problems,
             check.rows,
-            check.first,
+            check.unusable or check.first,
             f"{check.kind}: {check.name}",
         )
         for check in checks
@@ -37,36 +36,44 @@ def faulty_files(checks: Sequence[Check]) -> PageTable:
     )
 
 
-def triples_tables(files: Sequence[tuple[str, Mapping[str, Any]]]) -> list[PageTable]:
-    """Of the files under one name, each with its `review`."""
-    counts = [(Path(file).name, *own["counts"]) for file, own in files]
-    rows = [(Path(file).name, *row) for file, own in files for row in own["listed"]]
-    listed = first_listed(
-        pl.DataFrame(rows, {"file": pl.String, **LISTED}, orient="row"), MOST_OF_A_FOLDER
-    )
-    to_list = sum(own["to_list"] for _, own in files)
-    note = "Each triple that is no set, is unreadable or has a problem."
-    if not to_list:
-        note = "Every triple is a set, and none has a problem."
-    elif to_list > len(listed):
-        note += (
-            f" These are {len(listed):,} of {counted(to_list, 'such triple')}, problems before "
-            "the rest; results/triples has them all."
+def triples_tables(checks: Sequence[Check]) -> list[PageTable]:
+    """Of the files under one name."""
+    counts, listed = [], []
+    for check in checks:
+        file, own = (
+            Path(check.file).name,
+            check.triples or {"counts": [None] * len(COUNTS), "listed": []},
         )
-    listed = listed if len(files) > 1 else listed.drop("file")
+        note = check.unusable or "; ".join(check.remarks) or None
+        counts.append((file, check.right, check.wrong, check.blank, *own["counts"], note))
+        listed += [(file, *row) for row in own["listed"]]
+    book = pl.DataFrame(
+        counts, ["file", *MARKS, *COUNTS, "note"], orient="row", infer_schema_length=None
+    )
+    rows = pl.DataFrame(
+        listed[:MOST_OF_A_FOLDER], dict.fromkeys(["file", *LISTED], pl.String), orient="row"
+    )
+    problems = sum(book["problems"].drop_nulls())
+    note = (
+        "Each triple that is wrongly answered or unreadable."
+        if problems
+        else "No triple has a problem."
+    )
+    if problems > len(rows):
+        note += f" These are the first {len(rows):,} of {problems:,}; results/triples has them all."
     return [
+        page_table("counts", "Gradebook" if book["right"].count() else "Counts", book, "file"),
         page_table(
-            "counts", "Counts", pl.DataFrame(counts, ["file", *COUNTS], orient="row"), "file"
+            "listed", "Triples to look at", rows if checks[1:] else rows.drop("file"), "line", note
         ),
-        page_table("listed", "Triples to look at", listed, "line", note),
     ]
 
 
 def judged_files(checks: Sequence[Check]) -> dict[str, list[PageTable]]:
     named = defaultdict(list)
     for check in checks:
-        if check.triples:
-            named[check.name].append((check.file, check.triples))
+        if check.kind == "triples":
+            named[check.name].append(check)
     return {name: triples_tables(files) for name, files in named.items()}
 
 
@@ -77,6 +84,7 @@ def write_report(
     triples: Pathlike | None,
     path: Pathlike,
     stored_checks: Sequence[Pathlike] = (),
+    unmatched: Sequence[str] = (),
 ) -> None:
     checks = read_checks(stored_checks)
     with vega_script() as vega:
@@ -87,7 +95,8 @@ def write_report(
             charts=CHARTS.values(),
             compared=compared,
             cell_values=cell_values,
-            sections=[read_json(section) for section in sections],
+            sections=list(filter(None, map(read_json, sections))),
+            unmatched=unmatched,
             headline=headline(checks) if checks else None,
             faulty=faulty_files(checks),
             judged=judged_files(checks),

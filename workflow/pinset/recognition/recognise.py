@@ -12,8 +12,7 @@ from itertools import groupby, pairwise, takewhile
 from pinset.bowling.notation import marks_in
 from pinset.bowling.rules import Rules, ball_slots
 from pinset.files.cells import is_date, whole_number
-from pinset.files.errors import InputError
-from pinset.files.ledger import counted
+from pinset.files.errors import InputError, counted
 from pinset.files.names import (
     NO_HEADING,
     first_named,
