@@ -97,7 +97,7 @@ def test_a_file_without_bowlers_is_refused_until_a_flag_says_whose_it_is(pinset)
 def test_the_forecast_has_every_score_and_agrees_with_the_table(pinset, root):
     run = pinset("bowlers", root / "examples/league.csv", "--forecast", "forecast.csv")
     forecast = pl.read_csv("forecast.csv")
-    assert forecast.columns == ["bowler", "score", "probability"]
+    assert forecast.columns == ["bowler", "score", "probability", "at_least"]
     for row in run.rows:
         own = forecast.filter(bowler=row["bowler"])
         assert own["score"].to_list() == list(range(301))

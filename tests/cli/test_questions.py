@@ -11,7 +11,7 @@ from messages import told
 def test_a_distribution_is_the_published_one_with_its_figures(pinset, data):
     run = pinset("distribution")
     published = pl.read_csv(data / "tenpin_distribution.csv")
-    assert list(run.rows[0]) == ["score", "games", "probability", "cumulative"]
+    assert list(run.rows[0]) == ["score", "games", "probability", "cumulative", "at_least"]
     assert list(map(int, run.column("games"))) == published[:, 1].to_list()
     assert run.err == "5,726,805,883,325,784,576 tenpin games; mean 79.7439, median 79, mode 77\n"
 

@@ -39,6 +39,11 @@ def test_a_written_table_can_be_drawn(pinset, name, flags):
     assert list(drawn(chart(name))) == [int(r["score"]) for r in rows if float(r["probability"])]
 
 
+def test_a_table_needs_no_at_least(tmp_path):
+    api.distribution().drop("at_least").write_csv(tmp_path / "d.csv")
+    assert list(drawn(chart(tmp_path / "d.csv"))) == list(range(301))
+
+
 def test_lazy_and_pandas_frames_are_drawn_alike():
     table = api.distribution(strikes=3)
     assert drawn(chart(table.lazy())) == drawn(chart(table.to_pandas())) == drawn(chart(table))

@@ -9,6 +9,7 @@ from pinset import Rules
 from pinset.api import ways
 from plain import every_game, in_marks, plain_score
 
+pytestmark = pytest.mark.filterwarnings("ignore:listed the first")
 SMALL_GAMES = [
     Rules(frames=1, pins=4),
     Rules(frames=3, pins=2),
@@ -43,6 +44,8 @@ def test_a_conditional_distribution_equals_brute_force(rules):
         assert table["games"].to_list() == counts
         assert table["probability"].to_list() == [count / scores.total() for count in counts]
         assert table["cumulative"][-1] == 1
+        tails = [sum(counts[score:]) / scores.total() for score in range(top + 1)]
+        assert table["at_least"].to_list() == tails
 
 
 @pytest.mark.parametrize("rules", SMALL_GAMES, ids=str)

@@ -1,7 +1,7 @@
 import random
 from collections import Counter
 from itertools import accumulate
-from math import prod
+from math import comb, prod
 
 import polars as pl
 import pytest
@@ -70,9 +70,34 @@ def test_rates_with_a_condition_equal_brute_force(rules):
             balls = (shots[*next_shot(game[:n], rules), pins] for n, pins in enumerate(game))
             weights[result.score] += prod(balls)
     expected = [weights[score] / weights.total() for score in range(19)]
-    assert chances(0.2, 0.7, rules, strikes=1) == pytest.approx(expected)
+    with pytest.warns(UserWarning, match=f"1 strike .* {weights.total():.6g}$"):
+        table = pinset.distribution(rules, strike_rate=0.2, spare_rate=0.7, strikes=1)
+    assert table["probability"].to_list() == pytest.approx(expected)
+    assert table["at_least"].to_list() == pytest.approx([sum(expected[s:]) for s in range(19)])
 
 
+@pytest.mark.parametrize(
+    ("flags", "chance"),
+    [
+        ("--strikes 12", 0.4**12),
+        ("--strikes 0 --spares 0", (0.6 * 0.3) ** 10),
+        ("--rules world --strikes 3", comb(10, 3) * 0.4**3 * 0.6**7),
+    ],
+)
+def test_the_command_says_how_likely_a_condition_is(pinset, flags, chance):
+    run = pinset("distribution", "--strike-rate", 0.4, "--spare-rate", 0.7, *flags.split())
+    assert run.status == 0
+    assert float(run.err.split()[-1]) == pytest.approx(chance, rel=1e-5, abs=0)
+
+
+@pytest.mark.filterwarnings("error")
+def test_rates_alone_bring_no_warning_and_a_true_far_tail():
+    at_least = pinset.distribution(strike_rate=0.01, spare_rate=0.5)["at_least"]
+    assert at_least[0] == 1
+    assert at_least[290] > at_least[300] == pytest.approx(0.01**12, rel=1e-12, abs=0)
+
+
+@pytest.mark.filterwarnings("ignore:at these rates")
 def test_a_better_bowler_leaves_fewer_pins():
     def mean_of_open_games(*rates):
         return sum(s * p for s, p in enumerate(chances(*rates, strikes=0, spares=0)))

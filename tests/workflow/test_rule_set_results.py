@@ -46,6 +46,21 @@ def test_the_csv_has_every_digit(built, name):
     assert counts == pinset.distribution(name)["games"].to_list()
 
 
+@pytest.mark.parametrize("name", [*FIGURES, "bowlers"])
+def test_no_whole_number_is_narrow_enough_for_its_square_to_wrap(built, name):
+    tables = map(pl.read_parquet, (built / "results" / name).rglob("*.parquet"))
+    types = {getattr(kind, "inner", kind) for table in tables for kind in table.dtypes}
+    assert {kind for kind in types if kind.is_integer()} == {pl.Int64}
+
+
+def test_each_forecast_is_summed_from_the_top(built):
+    path = next((built / "results/bowlers").glob("*/forecast.parquet"))
+    for own in pl.read_parquet(path).partition_by("bowler"):
+        tails = [own["probability"][score:].sum() for score in own["score"]]
+        assert own["at_least"].to_list() == pytest.approx(tails, rel=1e-9, abs=0)
+        assert own["at_least"].max() == 1
+
+
 def test_current_frame_scoring_agrees_with_borcks_draft_of_2026():
     games = pinset.distribution("world")["games"].to_list()
     assert games[72] == 43_781_414_679_391_290

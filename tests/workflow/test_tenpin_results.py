@@ -20,6 +20,15 @@ def test_all_301_counts_are_the_published_ones(read, data):
     assert pinset.distribution().select("score", "games").rows() == published
 
 
+def test_the_chance_of_280_or_more_is_not_lost_to_rounding(read, data):
+    games = pl.read_csv(data / "tenpin_distribution.csv")[:, 1].to_list()
+    for table in (read("tables/distribution"), pinset.distribution()):
+        assert table.columns[-1] == "at_least"
+        assert table["at_least"].to_list() == [sum(games[s:]) / sum(games) for s in range(301)]
+        assert f"{table['at_least'][280]:.1e}" == "2.9e-17"
+        assert (table["score"] ** 2)[300] == 90_000
+
+
 def test_all_87_cells_are_the_published_ones(read, data):
     published = pl.read_csv(data / "tenpin_strikes_spares.csv").rows()
     rounded = (pl.col("mean_score") + 0.5).floor()

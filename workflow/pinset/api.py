@@ -21,7 +21,7 @@ from pinset.bowling.scoring import score as score
 from pinset.cards.words import is_set as is_set
 from pinset.counting.questions import Listing, question_of
 from pinset.files.atomic import Pathlike
-from pinset.files.errors import InputError, past_limit
+from pinset.files.errors import InputError, counted, past_limit
 from pinset.files.ledger import Ledger
 from pinset.files.opening import WORKBOOKS, Source
 from pinset.files.output import InMemory
@@ -206,10 +206,11 @@ def boards_table(table: AnyTable, **options: Any) -> pl.DataFrame:
 
 @with_keywords_of("distribution")
 def distribution(rules: Rules | str | None = None, **options: Any) -> pl.DataFrame:
-    """`score`, `games`, `probability` and `cumulative` for each score from 0 to the top.
+    """`score`, `games`, `probability`, `cumulative` and `at_least` for each score up to the top.
 
     `strikes`, `spares` and `balls` keep the games with exactly that many. With the two rates the
-    probabilities are those of such a bowler, and `games` is null.
+    probabilities are those of such a bowler, and `games` is null. With both, a warning says how
+    likely the conditions are.
 
     >>> distribution()["games"][280], distribution(strikes=11)["games"][280]
     (26, 10)
@@ -217,12 +218,15 @@ def distribution(rules: Rules | str | None = None, **options: Any) -> pl.DataFra
     4096
     """
     chosen = options_for("distribution", KEYWORD, {"rules": rules, **options})
-    return question_of(chosen).distribution()
+    table, remark = question_of(chosen).distribution()
+    if remark:
+        warnings.warn(remark, stacklevel=2)
+    return table
 
 
 @with_keywords_of("ways")
 def ways(score: int, rules: Rules | str | None = None, **options: Any) -> pl.DataFrame:
-    """The first games with this score, best balls first, in the column `game`.
+    """The first games with this score, best balls first, in `game`. It warns if there are more.
 
     >>> ways(299)["game"].to_list()
     ['X X X X X X X X X XX9']
@@ -231,6 +235,9 @@ def ways(score: int, rules: Rules | str | None = None, **options: Any) -> pl.Dat
     listing = Listing(question_of(chosen), WHOLE.checked("score", score), chosen.limit)
     if listing.listed > MAX_GAMES_IN_MEMORY:
         raise past_limit("the list", MAX_GAMES_IN_MEMORY, "games", "`pinset ways` writes more")
+    if listing.listed < listing.games:
+        part = f"{listing.listed:,} of {counted(listing.games, 'game')}"
+        warnings.warn(f"listed the first {part}, and `limit` lists more", stacklevel=2)
     return pl.concat(listing.chunks())
 
 

@@ -150,7 +150,7 @@ def run_distribution(arguments: Namespace, options: Options) -> int:
     question = question_of(options)
     destination(options).check([])
     check_chart(options)
-    table = question.distribution()
+    table, remark = question.distribution()
     games = subject(question, (arguments.rules or "tenpin").strip().lower(), table)
     with table_writer(destination(options), table.columns) as write:
         if options.chart is not None:
@@ -162,7 +162,7 @@ def run_distribution(arguments: Namespace, options: Options) -> int:
             write_bytes(options.chart, picture_bytes(chart.to_dict(), ending))
         write(table)
     print(f"{games}; {centres(table)}", file=sys.stderr)
-    return 0
+    return told(note=remark)
 
 
 def run_ways(arguments: Namespace, options: Options) -> int:

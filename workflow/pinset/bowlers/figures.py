@@ -24,7 +24,9 @@ COLUMNS = [
     *("expected", "high_series", "trend", "direction"),
 ]
 TOO_FEW = "too few games"
-FORECAST = pl.Schema({"bowler": pl.String(), "score": pl.Int64(), "probability": pl.Float64()})
+FORECAST = pl.Schema(
+    {"bowler": pl.String, "score": pl.Int64, "probability": pl.Float64, "at_least": pl.Float64}
+)
 OUTLOOK = pl.Schema(
     {"bowler": pl.UInt32(), **dict.fromkeys(RANGE, pl.Int64()), "expected": pl.Float64()}
 )
@@ -85,8 +87,10 @@ def statistics(history: History) -> pl.DataFrame:
 
 def forecast_rows(names: pl.Series, chances: Floats) -> pl.DataFrame:
     bowlers, scores = np.indices(chances.shape).reshape(2, -1)
+    from_top = chances[:, ::-1].cumsum(axis=1)[:, ::-1]
+    at_least = from_top / from_top[:, :1]  # so that rounding takes none past 1
     columns = {"bowler": names[bowlers], "score": scores, "probability": chances.ravel()}
-    return pl.DataFrame(columns, FORECAST)
+    return pl.DataFrame(columns | {"at_least": at_least.ravel()}, FORECAST)
 
 
 def outlooks(forecaster: Forecaster, games: int, write: Write | None) -> pl.DataFrame:
@@ -145,9 +149,8 @@ def write_bowlers(
         write_forecast = writer(forecast, FORECAST.names()) if forecast else None
         table = bowler_figures(forecaster, games, write_forecast)
         if scores:
-            rows = history.games.select(
-                bowler=history.names[history.games["bowler"]], score="score"
-            )
+            names = history.names[history.games["bowler"]]
+            rows = history.games.select(bowler=names, score=pl.col("score").cast(pl.Int64))
             writer(scores, rows.columns)(rows)
         for output in tables:
             writer(output, table.columns)(table)

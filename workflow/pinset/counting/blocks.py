@@ -6,7 +6,7 @@ that go so, or their probability.
 """
 
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, reduce
 
 import polars as pl
 
@@ -17,6 +17,8 @@ CARRY = pl.Enum(list(CARRIES))
 CARRY_NAMES = {carry: name for name, carry in CARRIES.items()}
 ENDS = ["carry_in", "carry_out"]
 TALLIES = ["score", "strikes", "spares", "balls"]
+KEY_TYPES = pl.Schema(dict.fromkeys(ENDS, CARRY) | dict.fromkeys(TALLIES, pl.Int16()))
+"""Narrow, to keep the convolution small. A result has Int64, or a score's square would wrap."""
 MAX_DIGITS = 38
 """The widest integers that Polars, PyArrow and DuckDB share."""
 
@@ -69,8 +71,7 @@ def frame_rows(frames: Iterable[tuple[Position, Sequence[int]]], rules: Rules) -
         # Only mid-frame can the carry be one without a name, and nothing joins to that end.
         carry_in = CARRY_NAMES.get(first.carry, "open")
         rows.append((carry_in, CARRY_NAMES[at.carry], score, strikes, spares, len(outcome)))
-    schema = dict.fromkeys(ENDS, CARRY) | dict.fromkeys(TALLIES, pl.Int16())
-    return pl.DataFrame(rows, schema, orient="row")
+    return pl.DataFrame(rows, KEY_TYPES, orient="row")
 
 
 def frame_block(
@@ -117,15 +118,17 @@ def check_total(block: pl.DataFrame, expected: int) -> None:
         raise ArithmeticError(f"a block holds {totals} games, but its frames allow {expected}")
 
 
-def count_games(rules: Rules, tallies: Sequence[str] = TALLIES) -> pl.DataFrame:
-    """The whole game's block, a frame at a time: the tallies and `games`."""
-    count_type(rules)
+def frame_blocks(rules: Rules, tallies: Sequence[str]) -> list[pl.DataFrame]:
+    """The block of each of a game's frames."""
+    count_type(rules)  # refuses too many games before a frame is listed
     regular, last = (
         frame_block(frame_outcomes(rules, last=last), rules, last=last, tallies=tallies)
         for last in (False, True)
     )
-    first, *rest = [regular] * (rules.frames - 1) + [last]
-    block = opening(first)
-    for frame in rest:
-        block = convolve(block, frame)
-    return block.drop(ENDS)
+    return [regular] * (rules.frames - 1) + [last]
+
+
+def count_games(rules: Rules, tallies: Sequence[str] = TALLIES) -> pl.DataFrame:
+    """The whole game's block, a frame at a time: the tallies and `games`."""
+    first, *rest = frame_blocks(rules, tallies)
+    return reduce(convolve, rest, opening(first)).drop(ENDS)

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from pinset.bowling.rules import Rules
-from pinset.counting.blocks import convolve, count_type, frame_block, frame_outcomes, opening
+from pinset.counting.blocks import convolve, opening
 from pinset.files.errors import counted
 from pinset.options import Span
 
@@ -70,14 +69,3 @@ def games_meeting(conditions: Conditions, frames: Sequence[pl.DataFrame]) -> pl.
             kept = pl.DataFrame(list(courses[played]), block.select(*asked).schema, orient="row")
             block = block.join(kept, on=list(asked), how="semi", maintain_order="left")
     return block
-
-
-def count_meeting(conditions: Conditions, rules: Rules) -> pl.DataFrame:
-    """The block of the games that meet the conditions, with their number in `games`."""
-    count_type(rules)  # refuses too many games before a frame is listed
-    tallies = ["score", *conditions.asked]
-    regular, last = (
-        frame_block(frame_outcomes(rules, last=last), rules, last=last, tallies=tallies)
-        for last in (False, True)
-    )
-    return games_meeting(conditions, [regular] * (rules.frames - 1) + [last])

@@ -8,8 +8,8 @@ from typing import Any
 import polars as pl
 
 from pinset.bowling.rules import Rules, rule_set, top_score
-from pinset.counting.blocks import count_type
-from pinset.counting.conditions import Conditions, count_meeting
+from pinset.counting.blocks import count_type, frame_blocks
+from pinset.counting.conditions import Conditions, games_meeting
 from pinset.counting.summaries import (
     distribution_table,
     mean_of,
@@ -55,15 +55,17 @@ class Question:
     def counts(self) -> list[int]:
         """For each score of the rule set, the number of games that meet the conditions."""
         if self.conditions.asked:
-            return self.by_score(count_meeting(self.conditions, self.rules), "games")
+            frames = frame_blocks(self.rules, ["score", *self.conditions.asked])
+            return self.by_score(games_meeting(self.conditions, frames), "games")
         return self.by_score(score_counts(self.rules), "games")
 
-    def distribution(self) -> pl.DataFrame:
+    def distribution(self) -> tuple[pl.DataFrame, str]:
+        """The table, and any remark on what it does not show: how likely the conditions are."""
         if self.rates is None:
             counts = self.counts()
             if not any(counts):
                 raise InputError(f"no game has {self.conditions}")
-            return distribution_table(counts, pl.Series(counts, dtype=count_type(self.rules)))
+            return distribution_table(counts, pl.Series(counts, dtype=count_type(self.rules))), ""
 
         from pinset.counting.chances import rated_games  # NumPy is slow to load
 
@@ -76,7 +78,10 @@ class Question:
                 f"at these rates no game has {self.conditions}, "
                 f"or its chance is below {MIN_CHANCE:g}"
             )
-        return distribution_table(chances, pl.Series([None] * len(chances), dtype=pl.Int64))
+        table = distribution_table(chances, pl.Series([None] * len(chances), dtype=pl.Int64))
+        if not self.conditions.asked:
+            return table, ""
+        return table, f"at these rates the chance of {self.conditions} is {sum(chances):.6g}"
 
 
 def question_of(options: Options) -> Question:
@@ -127,7 +132,8 @@ class Listing:
         if self.score >= len(self.counts):
             top = len(self.counts) - 1
             raise InputError(f"a score runs from 0 to {top}, so no game scores {score}")
-        self.listed = min(limit, self.counts[self.score])
+        self.games = self.counts[score]
+        self.listed = min(limit, self.games)
 
     def chunks(self) -> Iterator[pl.DataFrame]:
         """At least one table of `game`, so that an empty list still has its column."""
@@ -150,12 +156,12 @@ class Listing:
         counts, score, conditions = self.counts, self.score, self.question.conditions
         if not any(counts):
             return f"no game has {conditions}"
-        words = f"{counted(counts[score], 'game')} with a score of {score}"
+        words = f"{counted(self.games, 'game')} with a score of {score}"
         if conditions.asked:
             words += f" among the {sum(counts):,} with {conditions}"
         percentile = 100 * sum(counts[: score + 1]) / sum(counts)
         higher = counted(sum(counts[score + 1 :]), "game")
         words += f"; percentile {percentile:.6g} ({higher} above it)"
-        if self.listed < counts[score]:
+        if self.listed < self.games:
             words += f"; listed the first {self.listed:,}, and --limit lists more"
         return words

@@ -47,14 +47,18 @@ def games_by_score(block: pl.DataFrame) -> list[int]:
 
 
 def distribution_table(weights: Sequence[float], games: pl.Series) -> pl.DataFrame:
-    """From the number of games with each score, or its chance."""
-    running = list(accumulate(weights))
+    """From the number of games with each score, or its chance.
+
+    `at_least` is summed from the top, since 1 less `cumulative` rounds the far tail to 0.
+    """
+    running, from_top = list(accumulate(weights)), list(accumulate(reversed(weights)))
     return pl.DataFrame(
         {
             "score": range(len(weights)),
             "games": games,
             "probability": [weight / running[-1] for weight in weights],
             "cumulative": [up_to / running[-1] for up_to in running],
+            "at_least": [tail / from_top[-1] for tail in reversed(from_top)],
         }
     )
 

@@ -22,8 +22,8 @@ from pinset.counting.summaries import (
 from pinset.files.atomic import Pathlike, write_bytes
 from pinset.pipeline.artifacts import Schema, read_artifact, write_artifact
 
-SMALL, FLOAT = pa.int16(), pa.float64()
-FRAMES = {"pins": pa.list_(pa.int8()), "strikes": SMALL, "spares": SMALL, "balls": SMALL}
+WHOLE, FLOAT = pa.int64(), pa.float64()
+FRAMES = {"pins": pa.list_(WHOLE), "strikes": WHOLE, "spares": WHOLE, "balls": WHOLE}
 
 
 def rules_of(name: str, keywords: Mapping[str, Any] | None) -> Rules:
@@ -34,11 +34,11 @@ def rules_of(name: str, keywords: Mapping[str, Any] | None) -> Rules:
 def count_column(rules: Rules) -> Schema:
     """Neither PyArrow nor DuckDB reads a 128-bit integer, but both read a decimal."""
     fits = blocks.count_type(rules) == pl.Int64
-    return {"games": pa.int64() if fits else pa.decimal128(blocks.MAX_DIGITS, 0)}
+    return {"games": WHOLE if fits else pa.decimal128(blocks.MAX_DIGITS, 0)}
 
 
 def game_schema(rules: Rules) -> Schema:
-    return {**dict.fromkeys(blocks.TALLIES, SMALL), **count_column(rules)}
+    return {**dict.fromkeys(blocks.TALLIES, WHOLE), **count_column(rules)}
 
 
 def block_schema(rules: Rules) -> Schema:
@@ -46,7 +46,7 @@ def block_schema(rules: Rules) -> Schema:
 
 
 def stored_block(path: Pathlike) -> pl.DataFrame:
-    return read_artifact(path).with_columns(pl.col(blocks.ENDS).cast(blocks.CARRY))
+    return read_artifact(path).cast(blocks.KEY_TYPES)
 
 
 def stored_frames(path: Pathlike) -> list[list[int]]:
@@ -99,24 +99,24 @@ def write_summaries(
 ) -> None:
     """Each table, which its file's name chooses, and the headline figures."""
     block, games = read_artifact(game), count_column(rules)
-    extremes = {"min_score": SMALL, "max_score": SMALL}
+    extremes = {"min_score": WHOLE, "max_score": WHOLE}
     derived: dict[str, tuple[pl.DataFrame, Schema]] = {
         "distribution": (
             distribution_of(block),
-            {"score": SMALL, **games, "probability": FLOAT, "cumulative": FLOAT},
+            {"score": WHOLE, **games, "probability": FLOAT, "cumulative": FLOAT, "at_least": FLOAT},
         ),
-        "percentiles": (percentiles(block), {"percentile": SMALL, "score": SMALL}),
+        "percentiles": (percentiles(block), {"percentile": WHOLE, "score": WHOLE}),
         "strikes_spares": (
             strikes_spares(block),
-            {"strikes": SMALL, "spares": SMALL, **games, "mean_score": FLOAT, **extremes},
+            {"strikes": WHOLE, "spares": WHOLE, **games, "mean_score": FLOAT, **extremes},
         ),
         "by_score": (
             by_score(block),
-            {"score": SMALL, "mean_strikes": FLOAT, "mean_spares": FLOAT, "mean_balls": FLOAT},
+            {"score": WHOLE, "mean_strikes": FLOAT, "mean_spares": FLOAT, "mean_balls": FLOAT},
         ),
         "last_frame": (
             last_frame_kinds(stored_frames(last), rules),
-            {"kind": pa.string(), "outcomes": pa.int64(), "example": pa.string()},
+            {"kind": pa.string(), "outcomes": WHOLE, "example": pa.string()},
         ),
     }
     for path in tables:
