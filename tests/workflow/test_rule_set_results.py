@@ -46,7 +46,7 @@ def test_the_csv_has_every_digit(built, name):
     assert counts == pinset.distribution(name)["games"].to_list()
 
 
-@pytest.mark.parametrize("name", [*FIGURES, "bowlers"])
+@pytest.mark.parametrize("name", [*FIGURES, "bowlers", "set"])
 def test_no_whole_number_is_narrow_enough_for_its_square_to_wrap(built, name):
     tables = map(pl.read_parquet, (built / "results" / name).rglob("*.parquet"))
     types = {getattr(kind, "inner", kind) for table in tables for kind in table.dtypes}

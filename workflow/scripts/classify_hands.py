@@ -8,7 +8,7 @@ from pinset.pipeline.job import logged
 
 CLASSIFIED = 8
 """Where classifying and the brute force that follows it cost about the same."""
-SCHEMA = {"cards": pa.int16(), "hand": pa.list_(pa.int8()), "deals": pa.int64()}
+SCHEMA = {"cards": pa.int64(), "hand": pa.list_(pa.int64()), "deals": pa.int64()}
 
 with logged(job.log[0]):
     rows = [(len(hand), list(hand), hands) for hand, hands in classes_up_to(CLASSIFIED).items()]

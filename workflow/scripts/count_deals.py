@@ -7,9 +7,9 @@ from pinset.pipeline.artifacts import Schema, read_artifact, write_artifact
 from pinset.pipeline.job import logged
 
 BOARD = 12
-SMALL, COUNT = pa.int16(), pa.int64()
-DEALS: Schema = {"cards": SMALL, "sets": SMALL, "deals": COUNT, "probability": pa.float64()}
-TRIPLES: Schema = {"differing": SMALL, "sets": COUNT}
+WHOLE = pa.int64()
+DEALS: Schema = {"cards": WHOLE, "sets": WHOLE, "deals": WHOLE, "probability": pa.float64()}
+TRIPLES: Schema = {"differing": WHOLE, "sets": WHOLE}
 
 with logged(job.log[0]):
     weights = {tuple(hand): hands for _, hand, hands in read_artifact(job.input.classes).rows()}

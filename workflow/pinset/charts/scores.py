@@ -31,7 +31,7 @@ from pinset.charts.theme import (
     told_apart,
     whole_numbers,
 )
-from pinset.files.ledger import counted as with_noun
+from pinset.files.errors import counted as with_noun
 
 TITLES = {
     "tenpin": "ten-pin",
