@@ -80,10 +80,10 @@ def destination(options: Options) -> "Destination":
     return Destination(options.output, options.escape)
 
 
-def told(*ledgers: "Ledger", note: str = "") -> int:
-    """Tell how each file went, after any note on the result, and give the exit status."""
+def told(*ledgers: "Ledger", notes: Sequence[str] = ()) -> int:
+    """Tell how each file went, after any notes on the result, and give the exit status."""
     sys.stdout.flush()
-    for words in filter(None, [printable(note), *ledgers]):
+    for words in filter(None, [*map(printable, notes), *ledgers]):
         print(words, file=sys.stderr)
     return int(any(ledger.problems for ledger in ledgers))
 
@@ -162,7 +162,7 @@ def run_distribution(arguments: Namespace, options: Options) -> int:
             write_bytes(options.chart, picture_bytes(chart.to_dict(), ending))
         write(table)
     print(f"{games}; {centres(table)}", file=sys.stderr)
-    return told(note=remark)
+    return told(notes=[remark])
 
 
 def run_ways(arguments: Namespace, options: Options) -> int:
@@ -181,7 +181,7 @@ def run_bowlers(arguments: Namespace, options: Options) -> int:
 
     forecast = None if options.forecast is None else Destination(options.forecast, options.escape)
     table, forecaster = write_bowlers(arguments.files, options, [destination(options)], forecast)
-    return told(*forecaster.history.ledgers, note=rough_forecasts(table))
+    return told(*forecaster.history.ledgers, notes=[rough_forecasts(table)])
 
 
 def run_odds(arguments: Namespace, options: Options) -> int:
@@ -204,8 +204,8 @@ def run_start(arguments: Namespace, options: Options) -> int:
 def run_league(arguments: Namespace, options: Options) -> int:
     from pinset.leagues.tables import post
 
-    ledger, note = post(arguments.file, options, options.table, destination(options))
-    return told(ledger, note=note)
+    ledger, notes = post(arguments.file, options, options.table, destination(options))
+    return told(ledger, notes=notes)
 
 
 def run_report(arguments: Namespace, options: Options) -> int:

@@ -432,6 +432,9 @@ class Options:
         str, setting(one_of(["none", "earn", "win"]), "how a team with a bye gets points")
     ] = "none"
     restart: Annotated[tuple[str, ...], setting(WEEKS, "when the standings start again")] = ()
+    rolloff: Annotated[
+        tuple[str, ...], setting(WEEKS, "the weeks whose games only settle a tie")
+    ] = ()
     season: Annotated[
         str | None, Option(TEXT, OF_LEAGUES, "the season, of a sheet that has several")
     ] = None

@@ -174,6 +174,8 @@ properties:
           description: 'how a team with a bye gets points; one of none, earn, win; default: none'
         restart:
           description: when the standings start again; weeks, such as 17 or 12,23
+        rolloff:
+          description: the weeks whose games only settle a tie; weeks, such as 17 or 12,23
         season:
           description: the season, of a sheet that has several
         through:

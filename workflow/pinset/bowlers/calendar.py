@@ -205,6 +205,12 @@ def number_in_label(label: str) -> tuple[str, int] | None:
     return re.sub(r"[\W_]", "", parts[1] + (parts[3] or "")).casefold(), int(parts[2])
 
 
+def week_number(label: str) -> int | None:
+    """Of a label that is plainly a week's, such as 7 or Wk 7."""
+    word, number = number_in_label(label) or (None, None)
+    return number if word in WORDS_FOR_WEEK and not names_a_day(label) else None
+
+
 def week_numbers(
     whens: Sequence[When], days: Sequence[date | None], assumptions: list[str]
 ) -> list[int | None]:

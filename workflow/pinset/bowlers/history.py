@@ -10,7 +10,14 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from pinset.bowlers.calendar import IN_THE_FILE, Calendar, Whens, calendar_of, named_week
+from pinset.bowlers.calendar import (
+    IN_THE_FILE,
+    Calendar,
+    Whens,
+    calendar_of,
+    named_week,
+    week_number,
+)
 from pinset.bowlers.handicaps import NONE, averages_in_use, handicaps_for
 from pinset.bowling.rules import Rules
 from pinset.bowling.shots import count_shots, shot_kinds
@@ -221,6 +228,11 @@ class Register:
             if has_times:
                 games = games.filter(status != "skipped")
                 games = games.with_columns(night=whens.of(games))
+                is_rolloff = night.is_in(rolloffs_among(whens, self.stated.options.rolloff))
+                file.assume(
+                    "a roll-off, which counts for no average", games.filter(is_rolloff)["line"]
+                )
+                games = games.filter(~is_rolloff)
             kept.append(self.kept(games, for_order if has_times else []))
         file.assume("a total of 0 is counted; for an absence, leave a blank or write abs", zeros)
         file.assume("with a total but no balls", bare)
@@ -284,6 +296,18 @@ class Register:
             ledgers=[gathered.ledger for gathered in files],
             order=list(dict.fromkeys(assumptions)),
         )
+
+
+def rolloffs_among(whens: Whens, weeks: Sequence[str]) -> list[int]:
+    def meaning(label: str) -> int | str:
+        return week_number(label) or name_key(label)
+
+    wanted = set(map(meaning, weeks))
+    return [
+        n
+        for when, n in whens.numbers.items()
+        if wanted and meaning(when.week or when.date) in wanted
+    ]
 
 
 def rows_again(games: pl.DataFrame, size: int) -> list[int]:

@@ -14,7 +14,7 @@ import polars as pl
 from pinset.files.atomic import Pathlike, atomic, target_of
 from pinset.files.errors import InputError
 from pinset.files.names import distinct
-from pinset.files.opening import Source
+from pinset.files.opening import Source, as_workbook
 from pinset.files.table import STDIN
 from pinset.files.writers import Writer as Writer
 from pinset.files.writers import csv_writer, parquet_writer, terminal_writer
@@ -40,6 +40,9 @@ class Destination:
                 f"cannot write {self.path}: its name must end in .csv, .parquet or .xlsx"
             )
         check_not_input(self.path, sources)
+        book = Path(self.path).exists() and as_workbook(self.path)
+        if book and "scores" in map(str.casefold, book.names):
+            raise InputError(f"{self.path} is a league's book, and is left as it is; name another")
 
 
 @dataclass(frozen=True)

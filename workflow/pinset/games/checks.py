@@ -117,7 +117,7 @@ def with_running_totals(games: pl.DataFrame, rules: Rules) -> pl.DataFrame:
 def recorded_by_row(cells: pl.DataFrame, reading: GameReading) -> pl.DataFrame:
     """The columns of the table of games that a row's games share, its bowler aside."""
     columns = [cells["line"]]
-    for role in (*WHO[1:], *WHEN):
+    for role in (*WHO[1:], *WHEN, "after_week"):
         columns += [cells[name].alias(role) for name in reading.columns(role)]
     for role in ("average", "handicap"):
         for name in reading.columns(role):

@@ -24,6 +24,7 @@ GAMES = pl.Schema(
         "date": pl.String(),
         "season": pl.String(),
         "week": pl.String(),
+        "after_week": pl.String(),
         # The balls, as `bowling.tape` has them, and how many frames they begin.
         "tape": pl.String(),
         "framed": pl.Boolean(),

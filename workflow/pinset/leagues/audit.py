@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
-from itertools import permutations
+from itertools import compress, permutations, starmap
 
 import numpy as np
 import polars as pl
@@ -16,9 +16,20 @@ from pinset.bowling.rules import top_score
 from pinset.counting.chances import mean_score
 from pinset.files.errors import counted, past_limit
 from pinset.files.names import listed
-from pinset.games.settings import REPLACEMENT
-from pinset.leagues.book import ENTRIES, SIDE, Book, both_ways, is_among, made_bad, sides_in, usual
+from pinset.leagues.book import (
+    ENTRIES,
+    SIDE,
+    VACANT,
+    Book,
+    both_ways,
+    is_among,
+    made_bad,
+    place_among,
+    sides_in,
+    usual,
+)
 from pinset.leagues.findings import SPOT, Findings
+from pinset.leagues.order import after
 from pinset.options import Options
 
 UNCALCULATED = (
@@ -49,18 +60,21 @@ def audited(book: Book) -> Book:
         if len(blank.filter(bowler.is_null())) and any(s.file.table.worksheet for s in book.sheets):
             audit.ledger.assume(UNCALCULATED)
     if roster is not None:
-        check_replacements(roster, audit)
         entries = checked_against_roster(entries, roster, audit) if book.has_teams else entries
         if schedule is not None and book.has_schedule:
             check_scheduled_teams(schedule, book.teams, roster, audit)
+    entries = checked_line_ups(checked_against_weeks(entries, book), audit)
     entries = with_forfeits(with_positions(entries, options, audit))
-    placed = sides_in(entries) if schedule is None else placed_by(schedule, book.teams)
+    placed = sides_in(entries).select(SIDE)
+    if schedule is not None:
+        rolloffs = placed.filter(week.is_in(book.rolloffs), is_among(team, book.teams))
+        placed = pl.concat([placed_by(book, schedule), rolloffs])
     stated, written = book.entering, entering_averages(entries)
     return replace(
         book,
         entering={name: stated.get(name) or written.get(name) for name in stated | written},
         entries=entries,
-        sides=checked_sides(entries, placed, audit),
+        sides=checked_sides(entries, placed, book),
     )
 
 
@@ -84,7 +98,12 @@ def checked_entries(entries: pl.DataFrame, top_score: int, audit: Findings) -> p
     # One game may be the sum of the team's others by chance.
     is_total = is_scored & (is_sum | ~is_scored).all().over(of_a_night)
     is_total &= (is_scored.sum().over(of_a_night) > 1) | (bowler == team)
+    # A score that is written for a vacancy is the same in every game.
+    is_vacancy = bowler.is_null() & pl.col("written_name").str.contains(VACANT) & (kind == "absent")
+    is_bowled = is_vacancy & (score.drop_nulls().n_unique().over(*SIDE, "written_name", "turn") > 1)
+    entries = entries.with_columns(turn=pl.int_range(pl.len()).over(*in_a_game, "written_name"))
     faults = {
+        "a vacancy has games; type their bowler's name in place of {written_name!r}": is_bowled,
         "this row adds up the rest of its team; if it is no bowler's, name it Total": is_total,
         "the game's number is blank": (number == 0) & (kind != "forfeit"),
         "the average {average} is not possible": pl.col("average") > top_score,
@@ -100,13 +119,13 @@ def checked_entries(entries: pl.DataFrame, top_score: int, audit: Findings) -> p
         audit.problem(entries.filter(fault=n), sentence)
     is_bad = pl.col("fault").is_not_null()
     entries = entries.with_columns(made_bad(is_bad), pl.when(~is_bad).then("average"))
-    return without_repeats(entries.drop("fault", "is_sum"), audit)
+    return without_repeats(entries.drop("fault", "is_sum", "turn"), audit)
 
 
 def without_repeats(entries: pl.DataFrame, audit: Findings) -> pl.DataFrame:
     """Of a bowler's two rows for one game either may be wrong, so both teams wait. The first
     still counts for the average."""
-    game = ["week", "bowler", "number"]
+    game = ["week", "after", "bowler", "number"]
     can_repeat = (kind != "blank") & week.is_not_null() & bowler.is_not_null()
     is_repeat = can_repeat & (can_repeat.cum_sum().over(game) > 1)
     marked = entries.with_columns(is_repeat=is_repeat, row=pl.int_range(pl.len()))
@@ -207,26 +226,35 @@ def checked_against_roster(
     rows = entries.filter(is_unlisted).unique(SIDE, keep="first", maintain_order=True)
     audit.problem(with_hints(rows, "team", teams), "the roster has no team named {team!r}{hint}")
 
-    members = set(roster.select("team", "bowler").drop_nulls().iter_rows())
+    members = set(roster.select("team", "bowler").drop_nulls("bowler").iter_rows())
     is_stranger = is_entered & ~is_among(bowler, roster["bowler"].drop_nulls())
-    strangers = entries.filter(is_stranger, ~pl.col("substitute")).select("team", "bowler").unique()
-    near = defaultdict(list)
+    who = ["team", "bowler", "substitute"]
+    strangers, near = entries.filter(is_stranger).select(who).unique(), defaultdict(list)
     if len(strangers):
         for name, other in sorted(a_slip_apart({*strangers["bowler"], *(b for _, b in members)})):
             near[name].append(other)
-    meant = [
-        next((n for n in near[b] if (t, n) in members), None) for t, b in strangers.iter_rows()
-    ]
-    slips = strangers.with_columns(meant=pl.Series(meant, dtype=pl.String))
-    regulars = roster.select("team", "bowler", is_regular=True).unique()
-    for more in (slips, regulars):
-        entries = entries.join(more, ["team", "bowler"], "left", maintain_order="left")
-    is_slip = is_entered & pl.col("meant").is_not_null() & ~pl.col("substitute")
+
+    def meant(own_team: str, name: str, is_marked: bool) -> str | None:
+        """A spare, or for one who is not marked as a substitute, a bowler of the same team."""
+        spares = (n for n in near[name] if (None, n) in members and not is_numbering(n, name))
+        mates = (n for n in near[name] if (own_team, n) in members and not is_marked)
+        return next(mates, None) or next(spares, None)
+
+    slips = strangers.with_columns(
+        meant=pl.Series(starmap(meant, strangers.rows()), dtype=pl.String)
+    )
+    entries = entries.join(slips, who, "left", maintain_order="left")
+    is_slip = is_entered & pl.col("meant").is_not_null()
     audit.problem(
         entries.filter(is_slip),
-        "{bowler!r} is on no roster; did you mean {meant!r}? "
-        "For a substitute, write (sub) after the name",
+        "{bowler!r} is on no roster; did you mean {meant!r}? If not, give them a row of the "
+        "roster, with no team for a substitute",
     )
+    stints = entries.select(*SIDE, "bowler").unique().join(roster, ["team", "bowler"])
+    regulars = stints.filter(week.is_between("first_week", "last_week")).select(
+        *SIDE, "bowler", is_regular=True
+    )
+    entries = entries.join(regulars.unique(), [*SIDE, "bowler"], "left", maintain_order="left")
     is_in_doubt = is_entered & is_among(bowler, roster.filter(~pl.col("is_sound"))["bowler"])
     return entries.with_columns(
         made_bad(is_unlisted | is_slip | is_in_doubt),
@@ -235,16 +263,37 @@ def checked_against_roster(
     ).drop("meant", "is_regular")
 
 
-def check_replacements(roster: pl.DataFrame, audit: Findings) -> None:
-    """With only half of one filled in, the book leaves a newcomer's games under the old name."""
-    if set(REPLACEMENT) <= set(roster.columns):
-        newcomer, since = map(pl.col, REPLACEMENT)
-        has_week = since.cast(pl.Float64, strict=False).is_not_null()
-        is_begun = newcomer.is_not_null() | since.is_not_null()
-        audit.doubt(
-            roster.filter(is_begun, newcomer.is_null() | ~has_week),
-            f"no one is replaced until {REPLACEMENT[0]} has a name, and {REPLACEMENT[1]} a number",
-        )
+def checked_against_weeks(entries: pl.DataFrame, book: Book) -> pl.DataFrame:
+    """Outside its weeks, a team has no games."""
+    numbers, teams = np.nonzero(~book.is_playing)
+    away = pl.DataFrame({"week": numbers, "team": pl.Series(book.teams, dtype=pl.String)[teams]})
+    away = (
+        away.cast({"week": pl.UInt32}).filter(~week.is_in(book.rolloffs)).with_columns(is_away=True)
+    )
+    entries = entries.join(away, SIDE, "left", maintain_order="left")
+    is_astray = pl.col("is_away").is_not_null() & (kind != "blank")
+    book.audit.problem(
+        entries.filter(is_astray),
+        "{team!r} has games in week {week}, which is outside the roster's First week and Last week",
+    )
+    return entries.with_columns(made_bad(is_astray)).drop("is_away")
+
+
+def checked_line_ups(entries: pl.DataFrame, audit: Findings) -> pl.DataFrame:
+    """A bowler's blank row is a slip if the team has bowled, and is short without them."""
+    is_in = kind.is_in(["bowled", "absent", "bad"]) & team.is_not_null()
+    rows = entries.with_columns(size=is_in.sum().over(*SIDE, "number"))
+    size = usual(rows.filter(is_in).unique([*SIDE, "number"])["size"])
+    is_blank = bowler.is_not_null() & (kind == "blank").all().over(*SIDE, "bowler")
+    is_left_out = (
+        is_blank & pl.col("size").is_between(1, size - 1) & ~(kind == "forfeit").any().over(SIDE)
+    )
+    rows = rows.with_columns(is_left_out=is_left_out)
+    audit.problem(
+        rows.filter("is_left_out"),
+        "{bowler!r} has no games, and {team!r} is short; type them, or abs, or Vacant as the name",
+    )
+    return rows.with_columns(made_bad(pl.col("is_left_out"))).select(entries.columns)
 
 
 def check_scheduled_teams(
@@ -265,14 +314,14 @@ def check_scheduled_teams(
 # Each team's night
 
 
-def placed_by(schedule: pl.DataFrame, teams: Sequence[str]) -> pl.DataFrame:
+def placed_by(book: Book, schedule: pl.DataFrame) -> pl.DataFrame:
     """The weeks and teams that have a match. In a position round, any team may."""
-    rounds = schedule.filter(pl.max_horizontal("home", "away") >= len(teams)).select(week.unique())
-    everyone = rounds.join(pl.Series("team", teams, pl.String).to_frame(), how="cross")
+    rounds = pl.Series("week", book.rounds, pl.UInt32).to_frame()
+    everyone = rounds.join(pl.Series("team", book.teams, pl.String).to_frame(), how="cross")
     return pl.concat([both_ways(schedule).select(SIDE), everyone])
 
 
-def checked_sides(entries: pl.DataFrame, placed: pl.DataFrame, audit: Findings) -> pl.DataFrame:
+def checked_sides(entries: pl.DataFrame, placed: pl.DataFrame, book: Book) -> pl.DataFrame:
     """The sides. `placed` are the weeks and teams that have a place in the season.
 
     A side that is a bowler short is not sound if a row that has no such place could be its own.
@@ -282,7 +331,7 @@ def checked_sides(entries: pl.DataFrame, placed: pl.DataFrame, audit: Findings) 
     games = games.group_by(*SIDE, "number").len("size")
     games = games.join(sides, SIDE).sort(*SPOT, "number")
     size = usual(games["size"])
-    note_odd_sides(games, size, audit)
+    note_odd_sides(games.filter(~week.is_in(book.rolloffs)), size, book.audit)
     astray = entries.filter(kind != "blank").join(sides, SIDE, "anti")
     could_own = week.is_in(astray["week"].implode()) | team.is_in(astray["team"].implode())
     could_own |= len(astray.filter(week.is_null(), team.is_null())) > 0
@@ -319,13 +368,17 @@ def check_season(
     options, audit = book.options, book.audit
     if book.schedule is not None:
         sides, scheduled = sides_in(book.entries), both_ways(matches)
-        unplaced = sides.join(scheduled, SIDE, "anti")
+        unplaced = sides.filter(~week.is_in(book.rolloffs)).join(scheduled, SIDE, "anti")
+        if not book.is_playing.all():  # then it has its problem already
+            plays = np.hstack([book.is_playing, np.ones((len(book.is_playing), 1), bool)])
+            numbers = unplaced.select(place_among(team, book.teams)).to_series()
+            unplaced = unplaced.filter(plays[unplaced["week"], numbers])
         check_unplaced(unplaced, book.teams, audit, has_schedule=book.has_schedule)
-        is_played = week <= (-1 if latest is None else latest)
-        check_filled(scheduled.filter(is_played), sides, options.bye, audit)
-        check_games_of_matches(book.sides, entries, scheduled.filter(is_played), audit)
-        ahead = sides.filter(~is_played).join(scheduled, SIDE, "semi")
-        audit.note(ahead, "the games of {team!r} in week {week} wait until half its matches are in")
+        played = scheduled.filter(week <= (-1 if latest is None else latest))
+        counted_sides = book.sides.join(entries, SIDE, "semi")
+        check_filled(played, sides, book)
+        check_games_of_matches(counted_sides, entries, played, audit)
+        note_idle_teams(book, scheduled)
     in_teams = entries.filter(team.is_not_null(), bowler.is_not_null())
     uses_average = score.is_null() | bool(options.handicap)
     audit.note(
@@ -368,15 +421,12 @@ def assumptions_of(book: Book, entries: pl.DataFrame, latest: int | None) -> lis
     if len(book.sides) and book.schedule is None:
         by = "rank points" if book.options.rank_points else "pins"
         assumed.append(f"nothing names opponents, so teams rank by {by}; add --schedule FILE")
-    if book.schedule is not None and latest is not None:
-        is_round = pl.max_horizontal("home", "away") >= len(book.teams)
-        rounds = book.schedule.filter(is_round, week <= latest)["week"].unique().sort()
-        if len(rounds):
-            assumed.append(
-                f"the position round of week {', '.join(book.calendar.names[n] for n in rounds)} "
-                "is paired from today's scores; write its teams into the schedule, so that "
-                "mending an old score cannot change it"
-            )
+    if rounds := [
+        book.calendar.names[n] for n in book.rounds if latest is not None and n <= latest
+    ]:
+        assumed.append(
+            f"the position round of week {', '.join(rounds)} is paired from today's scores"
+        )
     return assumed
 
 
@@ -390,24 +440,64 @@ def check_pairs(matches: pl.DataFrame, audit: Findings) -> None:
     audit.problem(itself, "{team!r} plays itself in week {week}")
 
 
-def check_filled(matches: pl.DataFrame, sides: pl.DataFrame, bye: str, audit: Findings) -> None:
-    """Of the weeks that count. A match with neither team filled in is only postponed."""
+def check_filled(matches: pl.DataFrame, sides: pl.DataFrame, book: Book) -> None:
+    """Of the weeks that count. A match that is blank, or has an After week, is postponed."""
+    moved, audit = book.moved.select(*SIDE, is_moved=True), book.audit
+    matches = matches.join(moved, SIDE, "left", maintain_order="left")
+    matches = matches.with_columns(pl.col("is_moved").any().over(SPOT))
     missing = matches.filter(pl.len().over(SIDE) == 1).join(
         sides, SIDE, "anti", maintain_order="left"
     )
-    if bye != "none":
+    if book.options.bye != "none":
         audit.note(
             missing.filter(opponent.is_null()), "{team!r} has no games for its bye in week {week}"
         )
     missing = missing.filter(team != opponent)
-    is_postponed = pl.len().over(SPOT) == 2
+    is_postponed = (pl.len().over(SPOT) == 2) | pl.col("is_moved")
     audit.problem(
-        missing.filter(~is_postponed), "the sheet has no games of {team!r} in week {week}"
+        missing.filter(~is_postponed),
+        "the sheet has no games of {team!r} in week {week}; if they come later, give an After week",
     )
     audit.note(
         missing.filter(is_postponed).unique(SPOT, keep="first"),
         "{team!r} against {opponent!r} in week {week} has no games, and is taken as postponed",
     )
+
+
+def check_order(book: Book, waiting: pl.DataFrame, latest: int | None) -> None:
+    """Of the entries that do not count yet, since the season has not come so far."""
+    sides = sides_in(waiting.filter((kind == "bowled").any().over(SIDE))).join(
+        book.sides, SIDE, "semi"
+    )
+    unplaced, last = (
+        sides.filter(after.is_null()),
+        "0" if latest is None else book.calendar.names[latest],
+    )
+    book.audit.note(
+        sides.drop_nulls("after"),
+        "the games of {team!r} in week {week} wait for their After week to come",
+    )
+    beyond = "the games of {team!r} in week {week} wait, as that week is beyond the latest"
+    if not book.options.handicap:
+        book.audit.note(unplaced, beyond)
+        return
+    book.audit.problem(
+        unplaced.with_columns(last=pl.lit(last)),
+        beyond + ". If they were bowled ahead, type {last} under After week. If the week's other "
+        "matches were postponed, give each of those an After week",
+    )
+
+
+def note_idle_teams(book: Book, scheduled: pl.DataFrame) -> None:
+    """A schedule that lists no byes leaves out one team each week, and that is no slip."""
+    least = 1 if scheduled["opponent"].has_nulls() else 2
+    for (number,), rows in (
+        scheduled.partition_by("week", as_dict=True).items() if book.has_schedule else []
+    ):
+        idle = sorted({*compress(book.teams, book.is_playing[number])} - {*rows["team"]})
+        if len(idle) >= least:
+            first = rows.head(1).with_columns(idle=pl.lit(listed(idle)))
+            book.audit.note(first, "week {week} has no match and no bye for {idle}")
 
 
 def check_games_of_matches(

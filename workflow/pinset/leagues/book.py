@@ -3,19 +3,16 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import date
+from functools import cached_property, partial
 
 import numpy as np
 import polars as pl
 
 from pinset.bowlers.calendar import (
-    WORDS_FOR_WEEK,
     Calendar,
     When,
     Whens,
     calendar_of,
-    names_a_day,
-    number_in_label,
     one_spelling,
     read_dates,
 )
@@ -24,9 +21,8 @@ from pinset.bowlers.handicaps import NONE as NONE
 from pinset.bowlers.history import Bowlers, Sheet
 from pinset.bowling.rules import Rules, top_score
 from pinset.files.cells import TIME_OF_DAY
-from pinset.files.errors import InputError
+from pinset.files.errors import InputError, past_limit
 from pinset.files.names import (
-    keys_of,
     listed,
     name_key,
 )
@@ -34,15 +30,17 @@ from pinset.files.table import Table
 from pinset.games.schema import FINISHED
 from pinset.games.settings import ROSTER, SCHEDULE, Form, Listed, Stated, tidied, title_of
 from pinset.leagues.findings import SPOT, Findings
-from pinset.leagues.points import Ints
+from pinset.leagues.order import league_nights, night, week_named, weeks_in, with_after
+from pinset.leagues.points import Bools, Ints
 from pinset.options import Options
-from pinset.recognition.words import PLACEHOLDER, is_no_figure, read_figure
+from pinset.recognition.words import FAILED, PLACEHOLDER, is_no_figure, read_figure
 
 ENTRIES = pl.Schema(
     {
         "source": pl.UInt32(),  # its table, among the audit's
         "line": pl.UInt32(),
         "week": pl.UInt32(),  # its place in the calendar
+        "after": pl.Int32(),  # as `order` has it
         "team": pl.String(),
         "opponent": pl.String(),
         "bowler": pl.String(),  # null for a placeholder, such as Vacant
@@ -67,6 +65,7 @@ BYE = "Bye"
 NO_OPPONENT = r"(?i)^\W*(?:bye|byes|none|n/a)?\W*$"
 VACANT = "(?i)vacan"
 PLACE = r"(?i)^([0-9]{1,4}) ?(?:st|nd|rd|th)(?: place)?$"
+MOST_WEEKS = 1_000
 SAID_ONCE = 1 / 3
 """With this share blank, a column is filled in only where it changes, as merged cells are."""
 
@@ -82,13 +81,22 @@ class Book:
     calendar: Calendar
     restarts: list[int]
     """The weeks that begin a new part of the season."""
+    rolloffs: list[int]
+    """The weeks that only settle a tie, in the order in which they do."""
+    is_placed_by_date: bool
+    """The sheets have no column After week, and their dates say when each game was bowled."""
     has_teams: bool
     teams: list[str]
     """In order of name."""
     entering: dict[str, int | None]
     """Every bowler, with any entering average."""
     roster: pl.DataFrame | None
-    """As `settings.read_roster` gives it, with its `source`, and each `average` as a number."""
+    """As `settings.read_roster` gives it, with its `source`, each `average` as a number, and each
+    `first_week` and `last_week` as a place in the calendar."""
+    is_playing: Bools
+    """[week, team]: it has joined, and has not withdrawn."""
+    moved: pl.DataFrame
+    """The `week`, `team` and `after` of each night that has an After week, filled in or not."""
     entries: pl.DataFrame
     sides: pl.DataFrame
     """Each team's night that has a place in the season, as `audit.sides_in` gives them."""
@@ -104,10 +112,19 @@ class Book:
     def options(self) -> Options:
         return self.stated.options
 
-    def matches_of(self, number: int) -> Ints:
-        if self.schedule is None:
-            return np.zeros((0, 2), np.int32)
-        return self.schedule.filter(week == number).select("home", "away").to_numpy()
+    @cached_property
+    def matches(self) -> list[Ints]:
+        """For each week, the `home` and `away` of its matches."""
+        weeks = [np.zeros((0, 2), np.int32)] * len(self.calendar.names)
+        if self.schedule is not None:
+            for (number,), rows in self.schedule.partition_by("week", as_dict=True).items():
+                weeks[number] = rows.select("home", "away").to_numpy()
+        return weeks
+
+    @cached_property
+    def rounds(self) -> list[int]:
+        """The weeks of the position rounds."""
+        return [n for n, pairs in enumerate(self.matches) if (pairs >= len(self.teams)).any()]
 
     @property
     def has_recorded_handicaps(self) -> bool:
@@ -135,47 +152,84 @@ def read_book(sheets: Sequence[Sheet], stated: Stated) -> Book:
     roster = checked_roster(listed_rows(stated.roster, ROSTER, files, audit), options.rules, audit)
     sheets, fixtures = in_one_season(sheets, fixtures, options.season)
 
-    calendar, tables = with_weeks([*map(said, sheets), fixtures], audit)
-    roster, *scores, fixtures = with_one_spelling([roster, *tables])
-    if options.through is not None:
-        last = week_named("--through", options.through, calendar, tables)
-        sheets = [
-            through(sheet, rows.filter(week > last))
-            for sheet, rows in zip(sheets, scores, strict=True)
-        ]
-        scores = [rows.filter((week <= last).fill_null(True)) for rows in scores]
+    calendar, tables = with_weeks(
+        [*map(said, sheets), fixtures.with_columns(after_week=pl.lit(None, pl.String))], audit
+    )
+    roster, *scores, fixtures = with_one_spelling(
+        [with_roster_weeks(roster, calendar, audit), *tables]
+    )
+    dates = (
+        pl.concat(table["date"] for table in tables)
+        .str.replace(TIME_OF_DAY, "")
+        .drop_nulls()
+        .unique()
+    )
+    named = partial(week_named, calendar=calendar, dates=dates)
+    last = (
+        len(calendar.names) if options.through is None else named("--through", options.through)[0]
+    )
+    if last < 0:
+        raise InputError(f"--through is {options.through}, which is before the first week")
+    rolloffs = [
+        up_to for text in options.rolloff for up_to, on in [named("rolloff", text)] if up_to == on
+    ]
+    by_date = len(dates) > 0 and not any("after_week" in s.file.reading.places for s in sheets)
+    scores = [
+        with_after(
+            rows.with_columns(source=pl.lit(source, pl.UInt32)), calendar, audit, by_date=by_date
+        )
+        for source, rows in enumerate(scores)
+    ]
+    is_wanted = (night <= last).fill_null(True)
+    listed_games = pl.concat(
+        rows.filter(is_wanted | (week <= last)).select(*SPOT, *SIDE, "opponent", "after")
+        for rows in scores
+    )
+
     bowlers = Bowlers()
     bowlers.enrol(roster["bowler"])
+    both = list(zip(scores, sheets, strict=True))
     entries = pl.concat(
-        entries_in(rows, source, sheet, bowlers, audit)
-        for source, (rows, sheet) in enumerate(zip(scores, sheets, strict=True))
+        entries_in(rows.filter(is_wanted), sheet, bowlers, audit) for rows, sheet in both
     )
     entries = without_games_to_come(entries)
     if not stated.schedule:
-        fixtures = entries.drop_nulls([*SIDE, "opponent"]).with_columns(day=None, lanes=None)
+        fixtures = listed_games.drop_nulls([*SIDE, "opponent"]).with_columns(day=None, lanes=None)
+    elif fixtures["week"].n_unique() > MOST_WEEKS:
+        raise past_limit("the schedule", MOST_WEEKS, "weeks")
     schedule = matches_in(fixtures, entries, audit) if stated.schedule or len(fixtures) else None
     teams = teams_of(schedule, roster, entries) if has_teams else []
+    is_playing = weeks_played(roster, teams, len(calendar.names))
+    if schedule is not None:
+        schedule = with_numbers(schedule.filter(~week.is_in(rolloffs)), teams, audit)
+        schedule = with_byes(schedule, teams, is_playing)
     on_roster = roster.drop_nulls("bowler").group_by("bowler", maintain_order=True)
     return Book(
         title=title_of(files, options),
         stated=stated,
-        sheets=sheets,
+        sheets=[without_rows(sheet, rows.filter(~is_wanted)) for rows, sheet in both],
         calendar=calendar,
-        restarts=restarts_in(options.restart, calendar, tables),
+        restarts=sorted(
+            {named("restart", text)[1] for text in options.restart} - {0, len(calendar.names)}
+        ),
+        rolloffs=rolloffs,
+        is_placed_by_date=by_date and any(rows["day"].count() for rows in scores),
         has_teams=has_teams,
         teams=teams,
         entering=dict(on_roster.agg(pl.col("average").max()).iter_rows()),
         roster=roster if stated.roster else None,
+        is_playing=is_playing,
+        moved=listed_games.select(*SIDE, "after").drop_nulls().unique(SIDE),
         entries=entries,
         sides=sides_in(entries),
-        schedule=None if schedule is None else with_numbers(schedule, teams, audit),
+        schedule=schedule,
         has_schedule=bool(stated.schedule),
         audit=audit,
     )
 
 
-def through(sheet: Sheet, later: pl.DataFrame) -> Sheet:
-    return Sheet(sheet.file, [sheet.games.join(later, "line", "anti", maintain_order="left")])
+def without_rows(sheet: Sheet, rows: pl.DataFrame) -> Sheet:
+    return Sheet(sheet.file, [sheet.games.join(rows, "line", "anti", maintain_order="left")])
 
 
 def usual(counts: pl.Series) -> int:
@@ -187,7 +241,7 @@ def sides_in(entries: pl.DataFrame) -> pl.DataFrame:
     """A row for each team's night, with its first row, and whether it `is_sound`."""
     rows = entries.filter(kind != "blank").drop_nulls(SIDE).sort(SPOT)
     return rows.group_by(SIDE, maintain_order=True).agg(
-        pl.first(*SPOT), is_sound=(kind != "bad").all()
+        pl.first(*SPOT, "after"), is_sound=(kind != "bad").all()
     )
 
 
@@ -224,6 +278,7 @@ def listed_rows(
 
 def checked_roster(rows: pl.DataFrame, rules: Rules, audit: Findings) -> pl.DataFrame:
     """With each `average` as a number, and whether its row `is_sound`. Vacant is no bowler."""
+    rows = without_failures(rows, ["team", "bowler"], audit)
     written = rows["average"].fill_null("")
     figures = pl.Series(map(read_figure, written), dtype=pl.Int32)
     is_unread = pl.Series(map(is_no_figure, written), dtype=pl.Boolean)
@@ -237,6 +292,40 @@ def checked_roster(rows: pl.DataFrame, rules: Rules, audit: Findings) -> pl.Data
     differs = bowler.is_not_null() & (pl.col("average").drop_nulls().n_unique().over("bowler") > 1)
     audit.problem(rows.filter(differs), "{bowler!r} has two entering averages")
     return rows.with_columns(is_sound=~differs & ~is_unfit)
+
+
+def without_failures(rows: pl.DataFrame, names: Sequence[str], audit: Findings) -> pl.DataFrame:
+    """A formula that failed names no team and no bowler."""
+    failure = pl.coalesce(pl.when(pl.col(name).str.contains(FAILED)).then(name) for name in names)
+    failed = rows.with_columns(failure=failure).drop_nulls("failure")
+    audit.problem(failed, "a name here is {failure!r}, from a formula that failed")
+    return rows.filter(failure.is_null())
+
+
+def with_roster_weeks(rows: pl.DataFrame, calendar: Calendar, audit: Findings) -> pl.DataFrame:
+    """A blank is the season's start, or its end."""
+    first = weeks_in(rows["first_week"], calendar, is_first=True)
+    last = weeks_in(rows["last_week"], calendar)
+    for weeks in (first, last):
+        unread = rows.filter(weeks.is_null(), pl.col(weeks.name).is_not_null())
+        audit.problem(
+            unread.with_columns(text=pl.col(weeks.name)), "{text!r} is no week; write its number"
+        )
+    audit.problem(
+        rows.filter(first > last, first < len(calendar.names)), "the last week is before the first"
+    )
+    return rows.with_columns(first.fill_null(0), last.fill_null(len(calendar.names)))
+
+
+def weeks_played(roster: pl.DataFrame, teams: Sequence[str], weeks: int) -> Bools:
+    """A team plays from its bowlers' first week to their last."""
+    spans = (
+        roster.drop_nulls("bowler").group_by("team").agg(pl.min("first_week"), pl.max("last_week"))
+    )
+    span = spans.rows_by_key("team", unique=True)
+    first, last = np.array([span.get(name, (0, weeks)) for name in teams], int).reshape(-1, 2).T
+    each = np.arange(weeks)[:, None]
+    return np.asarray((first <= each) & (each <= last))
 
 
 def place_among(names: pl.Expr, known: Sequence[str]) -> pl.Expr:
@@ -256,7 +345,8 @@ def filled_in(column: pl.Expr) -> pl.Expr:
 def said(sheet: Sheet) -> pl.DataFrame:
     """A row such as Total says nothing of the team or the week of the rows below it."""
     games = tidied(
-        sheet.games.filter(pl.col("status") != "skipped"), ["team", "opponent", "week", "date"]
+        sheet.games.filter(pl.col("status") != "skipped"),
+        ["team", "opponent", "week", "date", "after_week"],
     )
     filled = games.with_columns(filled_in(team))
     lines = games.filter(team.is_null(), filled["team"].is_not_null())["line"]
@@ -351,57 +441,21 @@ def with_weeks(
         why = read_dates(when.date for when in schedule.numbers)
         audit.ledger.assume(f"the schedule's dates are left out, as {why}")
     says_when = week.is_not_null() | pl.col("date").is_not_null()
-    return calendar, [
+    placed = [
         table.with_columns(
             week=filled_in(pl.when(says_when).then(times["night"][own])), day=times["day"][own]
         )
         for table, times, own in zip(tables, calendar.tables, numbers, strict=True)
     ]
-
-
-def week_named(
-    what: str, wanted: str | date, calendar: Calendar, tables: Sequence[pl.DataFrame]
-) -> int:
-    """The week with this name, or the last that began by this date."""
-    text = re.sub(TIME_OF_DAY, "", str(wanted))
-    names = [name_key(text)]
-    if not names_a_day(text) and (number := number_in_label(text)):
-        names.append(str(number[1]))
-    keys = keys_of(calendar.names)
-    if found := [keys.index(name) for name in names if name in keys]:
-        return found[0]
-    written = pl.concat(table["date"] for table in tables).str.replace(TIME_OF_DAY, "").drop_nulls()
-    for dates in (read_dates([*written.unique(), text]), read_dates([text])):
-        if isinstance(dates, dict):
-            begun = [n for n, day in enumerate(calendar.days) if day and day <= dates[text]]
-            if begun:
-                return max(begun)
-    raise InputError(f"{what} takes a date or one of {listed(calendar.names, 60)}, not {text!r}")
-
-
-def restarts_in(
-    weeks: Sequence[str], calendar: Calendar, tables: Sequence[pl.DataFrame]
-) -> list[int]:
-    """A number or a date stands for the first week from then on, which may be yet to come."""
-    found = set()
-    numbers = [int(name) if name.isdecimal() else -1 for name in calendar.names]
-    for text in weeks:
-        days, number = read_dates([text]), number_in_label(text)
-        if isinstance(days, dict) and any(calendar.days):
-            later = [n for n, day in enumerate(calendar.days) if day and day >= days[text]]
-        elif number and number[0] in WORDS_FOR_WEEK and max(numbers, default=0) >= 0:
-            later = [n for n, own in enumerate(numbers) if own >= number[1]]
-        else:
-            later = [week_named("restart", text, calendar, tables)]
-        found |= set(later[:1])
-    return sorted(found - {0})
+    nights = zip(league_nights(placed, len(calendar.names)), calendar.days, strict=True)
+    return calendar._replace(days=[own or first for own, first in nights]), placed
 
 
 # Entries
 
 
 def entries_in(
-    games: pl.DataFrame, source: int, sheet: Sheet, bowlers: Bowlers, audit: Findings
+    games: pl.DataFrame, sheet: Sheet, bowlers: Bowlers, audit: Findings
 ) -> pl.DataFrame:
     """A 0 only marks an absence or a lack, and is no score and no average."""
     is_vacant = pl.col("placeholder") & bowler.str.contains(VACANT)
@@ -411,7 +465,6 @@ def entries_in(
         is_vacant=is_vacant,
         is_forfeit=is_forfeit,
         written_name=bowler,
-        source=pl.lit(source),
     )
     audit.problem(games.filter(kind="partial"), "the game is unfinished")
     numbers = games.filter(kind != "blank", ~pl.col("is_forfeit"))["game_number"]
@@ -487,6 +540,7 @@ def without_games_to_come(entries: pl.DataFrame) -> pl.DataFrame:
 def matches_in(fixtures: pl.DataFrame, entries: pl.DataFrame, audit: Findings) -> pl.DataFrame:
     """Each match once. Bye is no team, unless the sheet has games for it. Nor is a remark that
     stands alone in its row."""
+    fixtures = without_failures(fixtures, ["team", "opponent"], audit)
     bowling, names = entries.filter(kind != "blank")["team"], pl.col("team", "opponent")
     is_bye = ~names.is_in(bowling.implode()) & names.str.contains(NO_OPPONENT)
     says_bye = pl.any_horizontal(names.str.contains("(?i)^bye$"))
@@ -535,3 +589,18 @@ def with_numbers(schedule: pl.DataFrame, teams: Sequence[str], audit: Findings) 
         f"the league has {len(teams)} teams, so no team holds such a place",
     )
     return schedule.drop_nulls(["home", "away"])
+
+
+def with_byes(schedule: pl.DataFrame, teams: Sequence[str], is_playing: Bools) -> pl.DataFrame:
+    """Outside its weeks, a team is a bye for its opponent."""
+    if is_playing.all():
+        return schedule
+    # A place is no team yet, and a bye, which is the last, is none.
+    plays = np.hstack([is_playing, np.ones_like(is_playing), np.zeros((len(is_playing), 1), bool)])
+    home, away = (pl.Series(plays[schedule["week"], schedule[side]]) for side in ("home", "away"))
+    return schedule.with_columns(
+        team=pl.when(home).then(team).otherwise(opponent),
+        opponent=pl.when(home & away).then(opponent),
+        home=pl.when(home).then("home").otherwise("away"),
+        away=pl.when(home & away).then("away").otherwise(NONE),
+    ).filter(home | away)

@@ -11,9 +11,11 @@ import polars as pl
 from pinset.bowlers.model import Places
 from pinset.bowlers.odds import lead_chances
 from pinset.counting.chances import Floats
+from pinset.files.errors import past_limit
 from pinset.leagues.book import BYE, SIDE, both_ways
+from pinset.leagues.play import SoFar, Week, play_week
 from pinset.leagues.points import PARTS_OF_A_POINT, WIN, halves
-from pinset.leagues.season import Season, SoFar, Week, as_arrays, lineups_of, play_week
+from pinset.leagues.season import Season, as_arrays, lineups_of
 from pinset.options import NO_POINTS, Options, Points
 
 ODDS = pl.Schema(
@@ -23,7 +25,10 @@ ODDS = pl.Schema(
         **dict.fromkeys(["game_chance", "expected_points"], pl.Float64()),
     }
 )
+NO_ODDS = "--table gives the other tables, one at a time"
 SEASONS, SEED = 2_000, 0
+MOST_IN_A_LINEUP, MOST_GAMES_TO_COME = 30, 400_000
+"""For odds. A league of 240 teams of five has 130,000 games in a season."""
 ENTRIES_A_BATCH = 100_000
 """Seasons times a week's entries: few enough to stay in the processor's cache."""
 
@@ -40,6 +45,8 @@ def expected_lineups(season: Season) -> pl.DataFrame:
     rows = rows.with_columns(is_usual=~pl.col("substitute").any().over(*SIDE, "number"))
     game = pl.struct("is_usual", "week", "number")
     rows = rows.filter(game.rank("dense", descending=True).over("team") == 1)
+    if max(rows["team"].unique_counts(), default=0) > MOST_IN_A_LINEUP:
+        raise past_limit("for odds, a line-up", MOST_IN_A_LINEUP, "bowlers", NO_ODDS)
     rows = rows.drop("handicap").join(season.bowlers.select("bowler", "handicap"), "bowler", "left")
     names = season.forecaster.history.names.filter(season.forecaster.games_bowled > 0)
     bowls = pl.col("bowler").is_in(names.implode()).fill_null(False)
@@ -58,8 +65,19 @@ def weeks_to_come(season: Season, numbers: Sequence[int]) -> list[Week]:
     book, games = season.book, pl.int_ranges(1, season.games_a_night + 1, dtype=pl.Int32)
     entries = expected_lineups(season).with_columns(number=games)
     lineups = as_arrays(lineups_of(entries.explode("number", empty_as_null=False), book))
+    if len(numbers) * len(lineups.game) > MOST_GAMES_TO_COME:
+        raise past_limit("for odds, the schedule", MOST_GAMES_TO_COME, "games to come", NO_ODDS)
     is_sound = np.isin(np.arange(len(book.teams)), lineups.team)
-    return [Week(lineups, book.matches_of(n), is_sound, n in book.restarts) for n in numbers]
+    return [
+        Week(
+            lineups,
+            book.matches[n],
+            is_sound & book.is_playing[n],
+            book.is_playing[n],
+            n in book.restarts,
+        )
+        for n in numbers
+    ]
 
 
 def simulated(season: Season, weeks: Sequence[Week], options: Options) -> SoFar:
@@ -84,7 +102,7 @@ def simulated(season: Season, weeks: Sequence[Week], options: Options) -> SoFar:
 
 
 def next_odds(season: Season) -> pl.DataFrame:
-    """A row for each team. The chances are blank where a team has yet to bowl.
+    """A row for each team. The chances are blank where a team has yet to bowl, or has bowled ahead.
 
     The teams' own games and series are exact, by convolution. Any other points are simulated.
     """
@@ -92,7 +110,10 @@ def next_odds(season: Season) -> pl.DataFrame:
         return ODDS.to_frame()
     options, games = season.book.options, season.games_a_night
     lineups = expected_lineups(season).select("team", "bowler", "kind", "score", "handicap")
-    of_team = lineups.rows_by_key("team")
+    ahead = season.book.sides.filter(week=season.next_week)
+    of_team = lineups.join(
+        ahead.drop_nulls("after"), "team", "anti", maintain_order="left"
+    ).rows_by_key("team")
     known = cache(lambda length: dict(season.forecaster.by_name(length)))
 
     @cache

@@ -1,24 +1,29 @@
-"""The third step: playing each week in turn.
+"""The third step: the real season, as it stands after its latest week.
 
-A week is a pure function of the season so far, and writes no audit. The rules for averages follow
-the United States Bowling Congress's playing rules 100, 108 and 112.
+Games are credited in the order in which they were bowled, and then each week is settled.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from pinset.bowlers.forecast import Forecaster
-from pinset.bowlers.handicaps import NONE, averages_in_use, handicaps_for
+from pinset.bowlers.handicaps import NONE, handicaps_for
 from pinset.bowlers.history import Sheet, history_of
-from pinset.files.errors import InputError, past_limit
+from pinset.files.errors import InputError
 from pinset.games.settings import Stated
-from pinset.leagues.audit import audited, check_pairs, check_season, note_unlikely_games
+from pinset.leagues.audit import (
+    audited,
+    check_order,
+    check_pairs,
+    check_season,
+    note_unlikely_games,
+)
 from pinset.leagues.book import (
     SIDE,
     Book,
@@ -30,210 +35,43 @@ from pinset.leagues.book import (
     usual,
 )
 from pinset.leagues.findings import SPOT
+from pinset.leagues.order import after, night
+from pinset.leagues.play import (
+    Credits,
+    Lineups,
+    Played,
+    SoFar,
+    Week,
+    credits_for,
+    pairs_of,
+    settled,
+    with_games,
+)
 from pinset.leagues.points import (
     PARTS_OF_A_POINT,
-    Bools,
-    Figures,
     Ints,
-    Sides,
-    Won,
-    match_points,
-    of_opponents,
-    position_scores,
-    rank_points,
-    team_scores,
-    total,
 )
-from pinset.options import Options
-
-MOST_PLACES = 1_000_000
-"""Teams times the longest line-up."""
 
 week, team, bowler, kind = map(pl.col, ("week", "team", "bowler", "kind"))
-
-
-class Lineups(NamedTuple):
-    """A week's entries that count, each an item of these arrays."""
-
-    bowler: Ints
-    team: Ints
-    position: Ints
-    game: Ints
-    is_bowled: Bools
-    average: Ints
-    """As written, for a placeholder."""
-    handicap: Ints
-    handicap_game: Ints
-    score: Ints
-    """[season, entry]"""
-
-
-class Week(NamedTuple):
-    lineups: Lineups
-    matches: Ints
-    """A row for each: two sides, as `book.Book.schedule` numbers them."""
-    is_sound: Bools
-    """For each team. One that is not waits."""
-    is_restart: bool
-    is_make_up: bool = False
-    """Only the teams in its matches count. The others bowl to give the week's ranks."""
-
-
-class SoFar(NamedTuple):
-    """Over [season, bowler], with one more for `NONE`; then over [season, team], for this part."""
-
-    entering: Ints
-    games: Ints
-    pins: Ints
-    points: Ints
-    team_pins: Ints
-
-    def averages_in_use(self, options: Options) -> Ints:
-        return averages_in_use(self.entering, self.games, self.pins, options)
-
-    def standings(self) -> Ints:
-        """The teams in order: by points, then by pins with handicap, then by name."""
-        return np.lexsort((-self.team_pins, -self.points)).astype(np.int32)
-
-
-class Credits(NamedTuple):
-    """What each entry counts for its team, over [season, entry]."""
-
-    scratch: Ints
-    average: Ints
-    """`NONE` for a vacancy, whose score serves as its average."""
-    handicap: Ints
-
-
-class Played(NamedTuple):
-    credits: Credits
-    plays: Bools
-    """[season, team, game]: it is there, and not forfeited."""
-    pairs: Ints
-    """[season, match, 2]: its teams."""
-    is_decided: Bools
-    """[season, team]: it has the points of its match or bye."""
-    won: Won
-    rank_points: Ints
-    so_far: SoFar
-
-
-def play_week(so_far: SoFar, week: Week, options: Options) -> Played:
-    teams = len(week.is_sound)
-    pairs = pairs_of(week.matches, so_far)
-    opponents, has_match = opponents_in(pairs, teams)
-
-    after = with_games(so_far, week.lineups)
-    credits = credits_for(week.lineups, so_far, after, options)
-    sides = sides_of(week.lineups, credits, teams)
-    positions = position_scores(sides, options)
-    won = match_points(sides, positions, opponents, options)
-
-    is_held = np.asarray(sides.is_filled.any(axis=2))
-    can_meet = week.is_sound[opponents] & (is_held == of_opponents(is_held, opponents)).all(axis=-1)
-    is_ready = has_match & week.is_sound & ((opponents == NONE) | can_meet)
-    is_decided = is_ready & ((opponents != NONE) | (options.bye != "none"))
-    ours = team_scores(positions)
-    series = total(ours.pins) * week.is_sound
-    ranked = rank_points(series, week.is_sound & ours.plays.any(axis=-1), options)
-    ranked *= is_ready | (len(week.matches) == 0)
-
-    goes_on = not week.is_restart
-    if week.is_make_up:
-        after, series = so_far, series * has_match
-    after = after._replace(
-        points=so_far.points * goes_on + won.points * is_decided + ranked,
-        team_pins=so_far.team_pins * goes_on + series,
-    )
-    return Played(credits, ours.plays, pairs, is_decided, won, ranked, after)
-
-
-def pairs_of(matches: Ints, so_far: SoFar) -> Ints:
-    """A side is a team's number, or else a place in the standings after those, or else a bye.
-
-    With no place among them, one row serves for every season.
-    """
-    seasons, teams = so_far.points.shape
-    if (matches < teams).all():
-        return matches[None].astype(np.int32)
-    named = np.tile(np.arange(teams, dtype=np.int32), (seasons, 1))
-    sides = np.hstack([named, so_far.standings(), np.full((seasons, 1), NONE, np.int32)])
-    return sides[:, matches]
-
-
-def opponents_in(pairs: Ints, teams: int) -> tuple[Ints, Bools]:
-    """Over [season, team]: its opponent, and whether it has one match, which no one else is in."""
-    seasons, (home, away) = np.arange(len(pairs))[:, None], np.moveaxis(pairs, -1, 0)
-    opponents, matches = np.full((2, len(pairs), teams + 1), [[[NONE]], [[0]]], np.int32)
-    opponents[seasons, home], opponents[seasons, away] = away, home
-    np.add.at(matches, (seasons[..., None], pairs), 1)
-    matches[:, NONE] = 1
-    has_match = (matches == 1) & (matches[seasons, opponents] == 1)
-    return np.asfortranarray(opponents[:, :teams]), np.asfortranarray(has_match[:, :teams])
-
-
-def with_games(so_far: SoFar, lineups: Lineups) -> SoFar:
-    games, pins = so_far.games.copy("F"), so_far.pins.copy("F")
-    for game in np.unique(lineups.game):  # a bowler has one entry in each
-        bowled = lineups.is_bowled & (lineups.game == game)
-        games[:, lineups.bowler[bowled]] += 1
-        pins[:, lineups.bowler[bowled]] += lineups.score[:, bowled]
-    return so_far._replace(games=games, pins=pins)
-
-
-def credits_for(lineups: Lineups, before: SoFar, after: SoFar, options: Options) -> Credits:
-    """A newcomer with no average goes by the night's own. An absentee with none is a vacancy."""
-    averages = before.averages_in_use(options)
-    if (averages[:, lineups.bowler[lineups.is_bowled]] == NONE).any():
-        averages = np.where(averages == NONE, after.averages_in_use(options), averages)
-    average, scratch = averages[:, lineups.bowler], lineups.score.copy("F")
-    is_placeholder, is_added = lineups.bowler == NONE, lineups.handicap_game != NONE
-    average[:, is_placeholder] = lineups.average[is_placeholder]
-    is_vacancy, is_unwritten = average == NONE, lineups.score[0] == NONE
-    absentee = np.maximum(average[:, is_unwritten] - options.absent_less, 0)
-    scratch[:, is_unwritten] = np.where(
-        is_vacancy[:, is_unwritten], options.vacancy_score or 0, absentee
-    )
-    recorded = np.where(is_added, lineups.handicap_game - scratch[0], lineups.handicap)
-    handicap = handicaps_for(np.where(is_vacancy, scratch, average), recorded, options)
-    return Credits(scratch, average, np.broadcast_to(handicap, scratch.shape))
-
-
-def sides_of(lineups: Lineups, credits: Credits, teams: int) -> Sides:
-    own = np.flatnonzero(lineups.team != NONE)
-    places = lineups.team[own], lineups.position[own], lineups.game[own]
-    positions, games = (place.max(initial=0) + 1 for place in places[1:])
-    if teams * positions > MOST_PLACES:
-        raise past_limit("a night", MOST_PLACES, "places, as teams times the longest line-up")
-    average = np.where(credits.average == NONE, credits.scratch, credits.average)
-
-    def placed(figures: Figures) -> Figures:
-        sides = np.zeros((len(lineups.score), teams, positions, games), figures.dtype, "F")
-        sides[:, *places] = figures[:, own]
-        return sides
-
-    is_bowled = lineups.is_bowled[None]
-    figures = credits.scratch, average, credits.handicap
-    return Sides(placed(np.ones_like(is_bowled)), placed(is_bowled), *map(placed, figures))
-
-
-# The real season
 
 
 @dataclass(frozen=True)
 class Season:
     book: Book
     latest: int | None
-    """The last week that counts. Later rows are bowled ahead, and wait."""
+    """The last week that counts. The pins and points of later ones wait."""
     next_week: int | None
     entries: pl.DataFrame
-    """Those that count, with their `scratch`, `average_used`, `handicap_used` and `points`, and
-    whether their game `is_played` by their team."""
+    """Those bowled by the end of the latest week, in that order, with their `scratch`,
+    `average_used`, `handicap_used` and `points`, and whether their team's game `is_played`."""
+    rolloffs: pl.DataFrame
+    """The `week`, `team` and `pins` with handicap of each team in each roll-off that is bowled."""
     matches: pl.DataFrame
     """The schedule, with each place as its team through the next week."""
     results: pl.DataFrame
     """A row for each `week` and `team`: its `opponent`, whether it `has_bye`, `is_filled` in,
-    `is_sound` and `waits`, its `games`, and any `points`, `points_lost` and `games_won`."""
+    `is_sound`, `waits` and `is_postponed`, its `games`, and any `points`, `points_lost` and
+    `games_won`."""
     so_far: SoFar
     forecaster: Forecaster
 
@@ -244,18 +82,64 @@ class Season:
         edges = [0, *(week for week in self.book.restarts if week < end), end]
         return [range(first, stop) for first, stop in pairwise(edges)]
 
+    @property
+    def present_week(self) -> int:
+        """The next, unless the season is over."""
+        is_over = self.next_week is None and self.book.has_schedule
+        return (self.latest or 0) if is_over else self.next_week or self.parts[-1].stop
+
+    @cached_property
+    def weeks_left(self) -> list[int]:
+        """Those of this part that have a match."""
+        done = self.parts[-1].stop
+        restarts = [number for number in self.book.restarts if number >= max(done, 1)]
+        end = min(restarts, default=len(self.book.calendar.names))
+        return sorted(set(self.matches.filter(week >= done, week < end)["week"]))
+
+    @cached_property
+    def firsts(self) -> dict[range, list[str]]:
+        """The teams in first place, under the weeks of each part that is over, and of the season.
+
+        Several are tied. Pins do not part them, and a roll-off does.
+        """
+        may_go_on = self.weeks_left or not (self.book.has_schedule or len(self.rolloffs))
+        over, whole = self.parts[:-1] if may_go_on else self.parts, range(self.parts[-1].stop)
+        if not over or not self.results["points"].count():
+            return {}
+
+        def results_in(weeks: range) -> pl.DataFrame:
+            return self.results.filter(week.is_between(weeks.start, weeks.stop - 1))
+
+        def best(rows: pl.DataFrame, figure: str) -> list[str]:
+            sums = rows.group_by("team").agg(pl.sum(figure).round(3))
+            return sorted(sums.filter(pl.col(figure) == pl.max(figure))["team"])
+
+        firsts = {weeks: best(results_in(weeks), "points") for weeks in [*over, whole]}
+        for rolloff in self.rolloffs.partition_by("week"):
+            teams, winners = set(rolloff["team"]), best(rolloff, "pins")
+            if tied := next((weeks for weeks in over if teams <= set(firsts[weeks])), None):
+                firsts[tied] = sorted({*firsts[tied]} - teams | {*winners})
+            else:
+                firsts[whole] = winners
+        if may_go_on or self.next_week is not None:
+            firsts = {weeks: firsts[weeks] for weeks in over}
+        return {
+            weeks: teams for weeks, teams in firsts.items() if not results_in(weeks)["waits"].any()
+        }
+
     @cached_property
     def games_a_night(self) -> int:
         """For most teams, or else most bowlers; 0 before any has bowled."""
-        nights = self.entries.group_by("week", "bowler").len()
+        nights = self.entries.group_by("week", "after", "bowler").len()
         return usual(self.results.filter("is_sound")["games"]) or usual(nights["len"])
 
     @cached_property
     def bowlers(self) -> pl.DataFrame:
-        """Each `bowler`'s `team`, whether they are only a `substitute`, and the `average_used` for
-        their next `handicap`. Where handicaps are recorded, the last stands for the next.
+        """Each `bowler`'s `team`, whether they are only a `substitute`, have `left` or are
+        `to_come`, and the `average_used` for their next `handicap`.
 
-        Without a roster, a bowler's team is the one that they have most games for.
+        Where handicaps are recorded, the last stands for the next. Without a roster, a bowler's
+        team is the one that they have most games for.
         """
         book, options = self.book, self.book.options
         table = pl.Series("bowler", book.entering.keys(), pl.String).to_frame()
@@ -264,11 +148,10 @@ class Season:
         teams = rows.sort(~pl.col("substitute"), "kind", "week", "team").unique(
             "bowler", keep="last"
         )
-        teams = teams.select("bowler", "team", "substitute")
+        teams = teams.select("bowler", "team", "substitute", left=False, to_come=False)
         if book.roster is not None and book.has_teams:
-            listed = book.roster.select("bowler", "team", substitute=team.is_null())
-            teams = listed.sort("substitute", maintain_order=True).unique("bowler", keep="first")
-        last_used = pl.coalesce("handicap", "handicap_used").sort_by("week", "number").last()
+            teams = present_teams(book.roster, self.present_week)
+        last_used = pl.coalesce("handicap", "handicap_used").last()
         recorded = self.entries.filter(kind == "bowled").group_by("bowler").agg(recorded=last_used)
         for more in (teams, recorded):
             table = table.join(more, "bowler", "left", maintain_order="left")
@@ -279,46 +162,139 @@ class Season:
             "bowler",
             "team",
             pl.col("substitute").fill_null(book.roster is not None and book.has_teams),
+            pl.col("left", "to_come").fill_null(False),
             average_used=pl.Series(averages, dtype=pl.Int64).replace(NONE, None),
             handicap=pl.when(pl.Series(is_known)).then(pl.Series(handicaps, dtype=pl.Int64)),
         )
 
 
+def present_teams(roster: pl.DataFrame, now: int) -> pl.DataFrame:
+    """Of a bowler's rows, the one that holds now, or else the next, or else the last."""
+    first, last = pl.col("first_week"), pl.col("last_week")
+    rows = roster.with_columns(left=last < now, to_come=first > now, substitute=team.is_null())
+    nearest = pl.max_horizontal(now - last, first - now, 0)
+    rows = rows.sort("left", nearest, "substitute", maintain_order=True).unique(
+        "bowler", keep="first"
+    )
+    return rows.select("bowler", "team", "substitute", "left", "to_come")
+
+
 def season_of(sheets: Sequence[Sheet], stated: Stated) -> Season:
     book = audited(read_book(sheets, stated))
-    entries = book.entries.filter(~kind.is_in(["blank", "bad"])).drop_nulls("week")
-    entries = entries.sort("week", maintain_order=True)
-    weeks = weeks_of(entries, book)
-
-    entering = np.array([[avg or NONE for avg in [*book.entering.values(), None]]], np.int32)
-    none_yet, no_points = np.zeros_like(entering), np.zeros((1, len(book.teams)), np.int32)
-    first, played = SoFar(entering, none_yet, none_yet, no_points, no_points), list[Played]()
-    for each in weeks:
-        played.append(play_week(played[-1].so_far if played else first, each, book.options))
+    entries, averages = credited(book)
+    weeks = Weeks(book, entries)
 
     # Which week is the latest can depend on who met in a position round.
-    matches = paired(book, played)
+    matches = paired(book, [weeks.pairs(number) for number in range(len(book.calendar.names))])
     latest = latest_week(book, matches)
     counted = 0 if latest is None else latest + 1
     next_week = min(matches.filter(week >= counted)["week"], default=None)
     is_known = week <= (counted if next_week is None else next_week)
     to_come = matches.clear() if book.schedule is None else book.schedule.filter(~is_known)
-    entries = with_credits(entries.filter(week < counted), weeks[:counted], played[:counted])
-    check_vacancies(entries, book)
+    played = [weeks.played(number, counted - 1) for number in range(counted)]
+
+    is_rolloff = week.is_in(book.rolloffs)
+    is_bowled = (night < counted) | (is_rolloff & (next_week is None))
+    check_order(book, entries.filter(~is_bowled), latest)
+    check_vacancies(entries.filter(is_bowled), book)
+    rolloffs = rolloffs_of(entries.filter(is_bowled, is_rolloff), book)
+    entries = with_points(entries.filter(is_bowled, ~is_rolloff), book, played)
+    totals = weeks.totals(counted, counted - 1)
     season = Season(
         book=book,
         latest=latest,
         next_week=next_week,
         entries=entries,
+        rolloffs=rolloffs,
         matches=pl.concat([matches.filter(is_known), to_come]),
-        results=results_of(book, matches.filter(week < counted), entries, played[:counted]),
-        so_far=played[counted - 1].so_far if counted else first,
+        results=results_of(book, matches.filter(week < counted), entries, played),
+        so_far=averages[counted]._replace(points=totals.points, team_pins=totals.team_pins),
         forecaster=Forecaster(history_of(book.sheets, stated, list(book.entering))),
     )
     check_pairs(both_ways(season.matches), book.audit)
     check_season(book, entries, matches, latest)
     note_unlikely_games(entries, season.forecaster, book.audit)
     return season
+
+
+def at_the_start(book: Book) -> SoFar:
+    entering = np.array([[avg or NONE for avg in [*book.entering.values(), None]]], np.int32)
+    none_yet, no_points = np.zeros_like(entering), np.zeros((1, len(book.teams)), np.int32)
+    return SoFar(entering, none_yet, none_yet, no_points, no_points)
+
+
+def credited(book: Book) -> tuple[pl.DataFrame, list[SoFar]]:
+    """The sound entries in the order in which they were bowled, each with what it counts for; and
+    the bowlers' games as they stood before each night.
+
+    A week's own night comes first, and then the games bowled after it, a week at a time.
+    """
+    entries = book.entries.filter(~kind.is_in(["blank", "bad"])).drop_nulls("week")
+    entries = entries.sort(night, after.is_not_null(), week, "number", maintain_order=True)
+    lineups, so_far, before = lineups_of(entries, book), at_the_start(book), list[SoFar]()
+    credits, done = [np.zeros((3, 0), np.int32)], 0
+    sessions = entries.group_by(night.alias("night"), "after", "week", maintain_order=True).len()
+    for bowled_on, _, number, size in sessions.rows():
+        before += [so_far] * (bowled_on + 1 - len(before))
+        own = as_arrays(lineups[done : (done := done + size)])
+        then = with_games(so_far, own)
+        credits.append(np.concatenate(credits_for(own, so_far, then, book.options)))
+        so_far = so_far if number in book.rolloffs else then
+    before += [so_far] * (len(book.calendar.names) + 1 - len(before))
+    scratch, average, handicap = np.concatenate(credits, axis=1)
+    used = pl.Series(average).replace(NONE, None)
+    return entries.with_columns(scratch=scratch, average_used=used, handicap_used=handicap), before
+
+
+class Weeks:
+    """The real season's matches, as they stood at the end of any night."""
+
+    def __init__(self, book: Book, entries: pl.DataFrame) -> None:
+        self.book, self.start = book, at_the_start(book)
+        credits = entries.select("scratch", pl.col("average_used").fill_null(NONE), "handicap_used")
+        rows = lineups_of(entries, book).hstack(credits.with_columns(entries["week"]))
+        self.entries, self.none = (
+            rows.partition_by("week", as_dict=True, include_key=False),
+            rows.drop("week").clear(),
+        )
+        never = len(book.calendar.names)
+        self.nights = np.full((never, len(book.teams)), never)
+        """[week, team]: when it bowled, if its night is sound."""
+        sound = book.sides.filter("is_sound", ~week.is_in(book.rolloffs))
+        numbers, teams, nights = (
+            sound.select(week, place_among(team, book.teams), night).to_numpy().astype(int).T
+        )
+        self.nights[numbers, teams] = nights
+        self.pairs, self.settled = cache(self.paired), cache(self.settle)
+
+    def paired(self, number: int) -> Ints:
+        """A position round goes by what has been counted when its night begins."""
+        so_far = self.totals(number, number - 1) if number in self.book.rounds else self.start
+        return np.asarray(
+            pairs_of(self.book.matches[number], so_far, self.book.is_playing[number])[0]
+        )
+
+    def settle(self, number: int, is_bowled: tuple[bool, ...]) -> Played:
+        rows = self.entries.get((number,), self.none)
+        lineups, credits = (
+            as_arrays(rows[:, :-3]),
+            Credits._make(c.to_numpy()[None] for c in rows[:, -3:]),
+        )
+        is_sound, is_playing = np.array(is_bowled, bool), self.book.is_playing[number]
+        alone = Week(lineups, self.pairs(number), is_sound, is_playing, is_restart=True)
+        return settled(self.start, alone, credits, self.book.options)
+
+    def played(self, number: int, by_night: int) -> Played:
+        return self.settled(number, tuple(self.nights[number] <= by_night))
+
+    def totals(self, stop: int, by_night: int) -> SoFar:
+        """The points and pins of the part that holds the week before `stop`, up to there."""
+        first = max((number for number in self.book.restarts if number < stop), default=0)
+        weeks = [self.start, *(self.played(n, by_night).so_far for n in range(first, stop))]
+        return self.start._replace(
+            points=np.sum([each.points for each in weeks], 0, np.int32),
+            team_pins=np.sum([each.team_pins for each in weeks], 0, np.int32),
+        )
 
 
 def lineups_of(entries: pl.DataFrame, book: Book) -> pl.DataFrame:
@@ -343,68 +319,89 @@ def as_arrays(rows: pl.DataFrame) -> Lineups:
     return lineups._replace(score=lineups.score[None])
 
 
-def weeks_of(entries: pl.DataFrame, book: Book) -> list[Week]:
-    """Every week of the calendar. The entries are in order of weeks."""
-    numbers, lineups = range(len(book.calendar.names)), lineups_of(entries, book)
-    starts = np.searchsorted(entries["week"].to_numpy(), range(len(numbers) + 1))
-    is_sound = np.zeros((len(numbers), len(book.teams)), bool)
-    sound = book.sides.filter("is_sound").select("week", place_among(team, book.teams))
-    is_sound[*sound.to_numpy().astype(int).T] = True
-    return [
-        Week(
-            as_arrays(lineups[starts[number] : starts[number + 1]]),
-            book.matches_of(number),
-            is_sound[number],
-            number in book.restarts,
-        )
-        for number in numbers
-    ]
-
-
-def paired(book: Book, played: Sequence[Played]) -> pl.DataFrame:
-    """The schedule, with the teams that each week paired."""
+def paired(book: Book, weeks: Sequence[Ints]) -> pl.DataFrame:
+    """The schedule, with the teams that each week paired. Two places left over are no match."""
     if book.schedule is None:
         return book.entries.clear().select(*SPOT, *SIDE, "opponent", day=None, lanes=None)
-    pairs = np.concatenate([np.zeros((0, 2), np.int32), *(each.pairs[0] for each in played)])
-    names = pl.Series([*book.teams, None], dtype=pl.String)
-    return book.schedule.with_columns(team=names[pairs[:, 0]], opponent=names[pairs[:, 1]])
+    pairs, names = (
+        np.concatenate([np.zeros((0, 2), np.int32), *weeks]),
+        pl.Series([*book.teams, None], dtype=pl.String),
+    )
+    home, away = names[pairs[:, 0]], names[pairs[:, 1]]
+    return book.schedule.with_columns(
+        team=home.fill_null(away), opponent=away.set(home.is_null(), None)
+    ).drop_nulls("team")
 
 
 def latest_week(book: Book, matches: pl.DataFrame) -> int | None:
-    """The last in which half the matches are filled in for both teams."""
-    matches = matches.drop_nulls("opponent")
-    if matches.is_empty():
-        return max(
-            book.entries.filter(kind.is_in(["bowled", "bad"]))["week"].drop_nulls(), default=None
+    """The last with more than half of its matches filled in for both teams.
+
+    Byes, and matches with an After week, are left out of the count.
+    """
+    entered, is_game = book.entries.drop_nulls("week"), kind.is_in(["bowled", "bad"])
+    begun = set(entered.filter(is_game)["week"]) - set(book.rolloffs)
+    on_time = set(entered.filter(is_game, after.is_null())["week"])
+    passed = max(entered.filter(kind != "blank")["after"].drop_nulls(), default=-1)
+    filled, moved = (set(sides.select(SIDE).rows()) for sides in (sides_in(entered), book.moved))
+    due, done = Counter[int](), Counter[int]()
+    for number, *teams in matches.select(*SIDE, "opponent").drop_nulls().rows():
+        if not any((number, name) in moved for name in teams):
+            due[number] += 1
+            done[number] += all((number, name) in filled for name in teams)
+
+    latest: int | None = None
+    for number in sorted(begun & set(matches["week"]) if matches["opponent"].count() else begun):
+        is_next = number == (0 if latest is None else latest + 1)
+        if not due[number]:
+            is_reached = number in on_time or passed >= number
+        else:
+            is_reached = 2 * done[number] > due[number] or (
+                2 * done[number] == due[number] and is_next
+            )
+        latest = number if is_reached else latest
+    if latest is None or latest not in on_time or not due[latest]:
+        return latest
+    follows_a_gap = latest > 0 and latest - 1 not in {*begun, *book.rolloffs}
+    if follows_a_gap or 2 * done[latest] == due[latest]:
+        book.audit.note(
+            entered.filter(is_game, after.is_null(), week=latest).head(1),
+            "week {week} is taken as the latest; if its games were bowled ahead, give them an "
+            "After week",
         )
-    filled = sides_in(book.entries).select(SIDE)
-    both = matches.join(filled, SIDE, "semi")
-    both = both.join(filled.rename({"team": "opponent"}), ["week", "opponent"], "semi")
-    weeks = matches.group_by("week").len().join(both.group_by("week").len("filled"), "week")
-    return max(weeks.filter(2 * pl.col("filled") >= pl.col("len"))["week"], default=None)
+    return latest
 
 
-def with_credits(
-    entries: pl.DataFrame, weeks: Sequence[Week], played: Sequence[Played]
-) -> pl.DataFrame:
-    parts = [np.zeros((5, 0), np.int32)]
-    for (lineups, *_), each in zip(weeks, played, strict=True):
-        own, of_teams = lineups.team != NONE, np.full((2, len(lineups.team)), [[0], [NONE]])
+def with_points(entries: pl.DataFrame, book: Book, played: Sequence[Played]) -> pl.DataFrame:
+    """The game of a week to come is not yet its team's."""
+    lineups, numbers = as_arrays(lineups_of(entries, book)), entries["week"].to_numpy()
+    is_played, points = np.zeros(len(entries), bool), np.full(len(entries), NONE)
+    for number, each in enumerate(played):
+        own = np.flatnonzero((numbers == number) & (lineups.team != NONE))
         teams, positions, games = lineups.team[own], lineups.position[own], lineups.game[own]
-        points = each.won.by_position[0, teams, positions, games]
-        of_teams[:, own] = (
-            each.plays[0, teams, games],
-            np.where(each.is_decided[0, teams], points, NONE),
+        is_played[own] = each.plays[0, teams, games]
+        points[own] = np.where(
+            each.is_decided[0, teams], each.won.by_position[0, teams, positions, games], NONE
         )
-        parts.append(np.concatenate([*each.credits, of_teams]))
-    scratch, average, handicap, is_played, points = np.concatenate(parts, axis=1)
     return entries.with_columns(
-        scratch=scratch,
-        average_used=pl.Series(average).replace(NONE, None),
-        handicap_used=handicap,
-        is_played=is_played > 0,
-        points=pl.Series(points).replace(NONE, None) / PARTS_OF_A_POINT,
+        is_played=is_played, points=pl.Series(points).replace(NONE, None) / PARTS_OF_A_POINT
     )
+
+
+def rolloffs_of(entries: pl.DataFrame, book: Book) -> pl.DataFrame:
+    """One with a problem, or with just one team, waits."""
+    pins = ((pl.col("scratch") + pl.col("handicap_used")) * ~(kind == "forfeit").any()).sum()
+    sides = book.sides.filter(week.is_in(book.rolloffs)).join(
+        entries.group_by(SIDE).agg(pins=pins), SIDE, "left"
+    )
+    is_whole = (pl.col("is_sound") & pl.col("pins").is_not_null()).all().over("week") & (
+        pl.len().over("week") > 1
+    )
+    book.audit.note(
+        sides.filter(pl.len().over("week") == 1),
+        "the roll-off of week {week} has only {team!r}, and waits",
+    )
+    turn = week.replace_strict(book.rolloffs, range(len(book.rolloffs)), default=0)
+    return sides.filter(is_whole).sort(turn, -pl.col("pins"), team).select(*SIDE, "pins")
 
 
 def check_vacancies(entries: pl.DataFrame, book: Book) -> None:
@@ -423,19 +420,24 @@ def results_of(
     book: Book, matches: pl.DataFrame, entries: pl.DataFrame, played: Sequence[Played]
 ) -> pl.DataFrame:
     is_known = is_among(team, book.teams)
-    filled = sides_in(book.entries).filter(is_known, week < len(played))
+    has_come = (week < len(played)) & (night < len(played)) & ~week.is_in(book.rolloffs)
+    filled = sides_in(book.entries).filter(is_known, has_come)
     has_bye = pl.col("opponent").is_null().all().over(SIDE)
     scheduled = both_ways(matches).select(*SIDE, "opponent", has_bye=has_bye)
     others = filled.select(*SIDE, opponent=pl.lit(None, pl.String), has_bye=False)
     rows = pl.concat([scheduled, others]).unique(SIDE, keep="first", maintain_order=True)
     for more in (
         filled.select(*SIDE, is_filled=True),
-        book.sides.select(*SIDE, "is_sound"),
+        book.sides.filter(has_come).select(*SIDE, "is_sound"),
+        book.moved.select(*SIDE, is_moved=True),
         entries.group_by(SIDE).agg(games=pl.n_unique("number")),
         winnings(book, played),
     ):
         rows = rows.join(more, SIDE, "left", maintain_order="left")
-    rows = rows.with_columns(pl.col("is_filled", "is_sound").fill_null(False))
+    rows = rows.with_columns(pl.col("is_filled", "is_sound", "is_moved").fill_null(False))
+    match = week, pl.min_horizontal(team, "opponent")
+    is_filled, is_moved = pl.col("is_filled"), pl.col("is_moved").any().over(match)
+    is_postponed = ~is_filled.any().over(match) | (is_moved & ~is_filled.all().over(match))
     is_alone = pl.col("has_bye") | (book.schedule is None)
     is_done = pl.col("is_decided") | (is_alone & (pl.col("is_sound") | ~pl.col("is_filled")))
     has_points = pl.col("is_decided") | (
@@ -445,6 +447,7 @@ def results_of(
         pl.when(has_points).then("points"),
         pl.when("is_decided").then(pl.col("points_lost", "games_won", "games_lost")),
         waits=~is_done,
+        is_postponed=~is_done & is_postponed,
     ).sort("week", maintain_order=True)
 
 

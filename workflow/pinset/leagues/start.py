@@ -161,9 +161,9 @@ def unnamed_roster(teams: int, positions: int) -> Roster:
 
 def given_roster(options: Options) -> Roster:
     rows, table, _ = read_roster(options.roster, options)
-    more = [name for name in rows.columns[5:] if key(name) not in map(key, REPLACEMENT)]
+    more = [name for name in rows.columns[7:] if key(name) not in map(key, REPLACEMENT)]
     # A past season's book has these columns, and its replacements must not happen again.
-    if any(rows[name].str.strip_chars().ne("").any() for name in {*rows.columns[5:]} - {*more}):
+    if any(rows[name].str.strip_chars().ne("").any() for name in {*rows.columns[7:]} - {*more}):
         raise InputError(
             f"{table.source} has bowlers who were replaced; in a copy of it, remove those who "
             f"left, and empty the columns {listed(REPLACEMENT)}"

@@ -10,14 +10,14 @@ import polars as pl
 from pinset.bowlers.calendar import one_spelling
 from pinset.bowlers.figures import of_scores
 from pinset.bowlers.history import held, read_sheets
-from pinset.files.atomic import Pathlike, atomic
+from pinset.files.atomic import Pathlike
 from pinset.files.errors import InputError
 from pinset.files.ledger import Ledger
 from pinset.files.names import made_room
 from pinset.files.opening import Source
 from pinset.files.output import Destination, table_writer
 from pinset.games.settings import ROSTER, SCHEDULE, read_stated
-from pinset.leagues.book import BYE, SIDE
+from pinset.leagues.book import BYE, SIDE, is_among
 from pinset.leagues.findings import SPOT
 from pinset.leagues.odds import next_odds
 from pinset.leagues.season import Season, season_of
@@ -42,12 +42,14 @@ def team_games(season: Season) -> pl.DataFrame:
     0 unless the game `is_played`."""
     entries = season.entries.join(season.results.filter("is_sound"), SIDE, "semi")
     pins = pl.col("scratch", "handicap_used") * pl.col("is_played")
-    return entries.group_by(*SIDE, "number").agg(pins.sum(), pl.col("is_played").any())
+    return entries.group_by(*SIDE, "number").agg(
+        pins.sum(), pl.col("is_played").any(), pl.first("after")
+    )
 
 
 def figures_of(games: pl.DataFrame, who: str, score: pl.Expr, season: Season) -> pl.DataFrame:
     """A series is a night of the league's usual number of games."""
-    nights = games.select(who, night="week", score=score)
+    nights = games.select(who, night="week", series="after", score=score)
     return of_scores(nights, who, season.games_a_night).rename({"high": "high_game"})
 
 
@@ -71,7 +73,7 @@ def waiting_for(season: Season, weeks: range) -> dict[str, list[str]]:
 
 
 def standings_of(season: Season, weeks: range) -> pl.DataFrame:
-    """Teams rank by points, and then by pins with handicap."""
+    """Teams rank by points, then by pins with handicap, which do not settle a final first place."""
     book, in_weeks = season.book, week.is_between(weeks.start, weeks.stop - 1)
     games = team_games(season).filter(in_weeks, "is_played")
     pieces = waiting_for(season, weeks)
@@ -86,8 +88,10 @@ def standings_of(season: Season, weeks: range) -> pl.DataFrame:
     ):
         table = table.join(figures, "team", "left")
     table = table.with_columns(pl.col(*OF_MATCHES, "pins", "handicap_pins").fill_null(0))
-    place = pl.struct("points", "handicap_pins").rank("min", descending=True).cast(pl.Int64)
-    table = table.with_columns(place=place).sort("place", "team")
+    is_first = is_among(team, season.firsts.get(weeks, []))
+    merit = pl.struct(is_first, pl.when(~is_first).then(pl.col("points", "handicap_pins")))
+    place = merit.rank("min", descending=True).cast(pl.Int64)
+    table = table.with_columns(place=place).sort("place", -pl.col("handicap_pins"), "team")
     if book.schedule is None:
         unknown = OF_MATCHES[bool(book.options.rank_points) :]
         table = table.with_columns(pl.lit(None, pl.Float64).alias(name) for name in unknown)
@@ -186,9 +190,12 @@ def league_bowlers_table(season: Season) -> pl.DataFrame:
         *("bowler", "team", "games", "pins", "average", "handicap", "high_game", "high_series"),
         "average_used",
         *(["substitute"] if book.roster is not None or table["substitute"].any() else []),
+        *(["left"] if table["left"].any() else []),
     )
     if book.roster is not None:
-        own = book.roster.drop(*SPOT, "team", "average", "is_sound").unique("bowler", keep="first")
+        own = book.roster.drop(
+            *SPOT, "team", "average", "is_sound", "first_week", "last_week"
+        ).unique("bowler", keep="first")
         own = own.select(column.name for column in own if column.count() or column.name == "bowler")
         own.columns = ["bowler", *made_room(own.columns[1:], table.columns)]
         table = table.join(own, "bowler", "left", maintain_order="left")
@@ -198,7 +205,12 @@ def league_bowlers_table(season: Season) -> pl.DataFrame:
 def awards(season: Season) -> Iterator[tuple[str, pl.DataFrame]]:
     """Each award, with every contender's `name` and `value`. A substitute's games win none."""
     book, bowled = season.book, season.entries.filter(kind == "bowled")
-    held = season.entries.unique([*SIDE, "number"]).group_by("team").len()
+    held = (
+        season.entries.filter(week < season.parts[-1].stop)
+        .unique([*SIDE, "number"])
+        .group_by("team")
+        .len()
+    )
     mean = pl.when(pl.col("games") >= SHARE_OF_GAMES * max(held["len"], default=0)).then("mean")
     ways = {"": scratch} | ({} if book.is_scratch else {" with handicap": with_handicap})
 
@@ -214,7 +226,7 @@ def awards(season: Season) -> Iterator[tuple[str, pl.DataFrame]]:
 
     bowled = bowled.join(season.bowlers.filter(~pl.col("substitute")), "bowler", "semi")
     yield from highs(bowled, bowled.filter(~pl.col("substitute")), "bowler", "high")
-    first_games = scratch.sort_by("week", "number").head(FIRST_GAMES).mean()
+    first_games = scratch.head(FIRST_GAMES).mean()
     starts = bowled.group_by("bowler").agg(first=first_games)
     figures = figures_of(bowled, "bowler", scratch, season).join(starts, "bowler")
     entering = pl.Series(map(book.entering.get, figures["bowler"]), dtype=pl.Float64)
@@ -276,30 +288,10 @@ def read_league(source: Source, options: Options) -> tuple[Season, Ledger]:
     return season, season.book.audit.told()
 
 
-def write_workbook(tables: Mapping[str, pl.DataFrame], season: Season, path: Pathlike) -> None:
-    """A worksheet for each table. After all of them comes the sheet for the wall."""
-    from pinset.files.printout import print_on
-    from pinset.files.worksheets import SheetColumn, Worksheet, open_workbook  # slow to load
-    from pinset.leagues.wall import wall_of
-
-    if assumptions := season.book.audit.ledger.remarks:
-        tables = {**tables, "assumptions": pl.DataFrame({"the figures assume": assumptions})}
-    with atomic(path) as file, open_workbook(file) as book:
-        for name, table in tables.items():
-            worksheet = Worksheet(book, name, map(SheetColumn, table.columns))
-            worksheet.decimals = worksheet.format({"num_format": "0.0#"})
-            worksheet.fit_to_paper()
-            worksheet.sheet.set_landscape()
-            worksheet.sheet.set_footer("&C&P / &N")
-            worksheet.prepare(table)()
-        if tables.keys() >= set(offered(season)):
-            print_on(Worksheet(book, "wall"), wall_of(season, tables))
-
-
 def post(
     source: Source, options: Options, name: str | None, output: Destination
-) -> tuple[Ledger, str]:
-    """Write one table, and give any note on it. With no name, a workbook gets all of them."""
+) -> tuple[Ledger, list[str]]:
+    """Write one table, and give any notes on it. With no name, a workbook gets all of them."""
     output.check([source, *options.more_tables])
     season, ledger = read_league(source, options)
     names = offered(season) if name is None else [name]
@@ -307,22 +299,30 @@ def post(
         raise InputError(f"the {name} need teams; name their column with --role team=COLUMN")
     if name in ("odds", "schedule", "title") and season.book.schedule is None:
         raise InputError(f"the table {name} needs a schedule; add --schedule FILE")
-    note = title_note(season) if name == "title" else ""
+    notes = [title_note(season)] if name == "title" else []
     if name == "odds" and season.next_week is None:
-        note = "no odds, as the schedule has no week left; try --through WEEK"
+        notes = ["no odds, as the schedule has no week left; try --through WEEK"]
     if output.path and Path(output.path).suffix.lower() == ".xlsx":
-        write_workbook(tables_of(season, names), season, output.path)
+        from pinset.leagues.postings import changes_since, write_workbook  # slow to load
+
+        tables = tables_of(season, names)
+        notes += changes_since(output.path, season, tables)
+        write_workbook(tables, season, output.path, is_posted=name is None)
     else:
         table = BUILDERS[names[0]](season)
         with table_writer(output, table.columns) as write:
             write(table)
-    return ledger, note
+    return ledger, notes
 
 
 def post_all(season: Season, outputs: Mapping[str, Destination], workbook: Pathlike) -> None:
     """For the workflow, which wants every table. One that the sheet cannot give has no rows."""
+    from pinset.leagues.postings import write_workbook
+
     tables = tables_of(season, outputs)
     with ExitStack() as stack:
         for name, output in outputs.items():
             stack.enter_context(table_writer(output, tables[name].columns))(tables[name])
-        write_workbook({name: tables[name] for name in offered(season)}, season, workbook)
+        write_workbook(
+            {name: tables[name] for name in offered(season)}, season, workbook, is_posted=True
+        )

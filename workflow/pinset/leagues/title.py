@@ -1,5 +1,7 @@
 """Who can still win: the rest of this part of the schedule, bowled many times over."""
 
+from itertools import compress
+
 import numpy as np
 import polars as pl
 
@@ -8,8 +10,9 @@ from pinset.counting.chances import Floats
 from pinset.files.names import listed
 from pinset.leagues.book import NONE, place_among
 from pinset.leagues.odds import SEASONS, simulated, weeks_to_come
+from pinset.leagues.play import SoFar, Week
 from pinset.leagues.points import PARTS_OF_A_POINT, WIN, Bools, Ints, as_parts, worth
-from pinset.leagues.season import Season, SoFar, Week
+from pinset.leagues.season import Season
 
 TITLE = pl.Schema(
     {
@@ -19,14 +22,6 @@ TITLE = pl.Schema(
 )
 
 week = pl.col("week")
-
-
-def weeks_left(season: Season) -> list[int]:
-    """Those of this part that have a match."""
-    done = season.parts[-1].stop
-    restarts = [number for number in season.book.restarts if number >= max(done, 1)]
-    end = min(restarts, default=len(season.book.calendar.names))
-    return sorted(set(season.matches.filter(week >= done, week < end)["week"]))
 
 
 def waiting_results(season: Season) -> pl.DataFrame:
@@ -42,13 +37,14 @@ def make_ups(season: Season, usual: Week) -> list[Week]:
 
 
 def why_no_odds(season: Season) -> str | None:
-    book, is_over = season.book, not weeks_left(season)
+    book, is_over = season.book, not season.weeks_left
     if book.schedule is None or (season.next_week is None and not book.has_schedule):
         return "they need the matches to come; add --schedule FILE"
     if is_over and waiting_results(season).is_empty():
         return None
     bowled = season.entries.join(season.results.filter("is_sound"), ["week", "team"], "semi")
-    if new := sorted(set(book.teams) - set(bowled.filter(pl.col("kind") != "forfeit")["team"])):
+    playing = compress(book.teams, np.asarray(book.is_playing[season.present_week :].any(axis=0)))
+    if new := sorted({*playing} - {*bowled.filter(pl.col("kind") != "forfeit")["team"]}):
         return f"there is no line-up yet for {listed(new)}"
     return None
 
@@ -57,8 +53,10 @@ def title_note(season: Season) -> str:
     """What the title odds rest on."""
     if why := why_no_odds(season):
         return f"There are no title odds: {why}."
-    left, waiting = weeks_left(season), len(waiting_results(season))
+    left, waiting = season.weeks_left, len(waiting_results(season))
     if not left and not waiting:
+        if (firsts := season.firsts.get(season.parts[-1], []))[1:]:
+            return f"{listed(firsts)} are tied for first place, until a roll-off."
         return "The title is settled, as this part of the schedule has no match left."
     last = named_week(season.book.calendar.names[max(left, default=season.latest or 0)])
     note = (
@@ -85,16 +83,14 @@ def most_points(season: Season, weeks: list[Week]) -> Ints:
         has_bye = np.isin(teams, home[away == NONE])
         on_offer *= ~has_bye | (options.bye != "none")
         on_offer += max(map(as_parts, options.rank_points), default=0)
-        is_by_place = (each.matches >= len(teams)).any()
+        is_by_place = (each.matches >= len(teams)).any() & each.is_playing
         most += on_offer * (np.isin(teams, each.matches) | is_by_place)
     return most
 
 
 def shares_of_titles(ends: SoFar) -> Floats:
-    """Teams that are level in points and in pins share one."""
-    seasons, first = np.arange(len(ends.points))[:, None], ends.standings()[:, :1]
-    is_first = ends.points == ends.points[seasons, first]
-    is_first &= ends.team_pins == ends.team_pins[seasons, first]
+    """Teams that are level in points share one."""
+    is_first = ends.points == ends.points.max(axis=1, keepdims=True)
     return np.asarray((is_first / is_first.sum(axis=1, keepdims=True)).mean(axis=0))
 
 
@@ -134,8 +130,10 @@ def title_table(season: Season) -> pl.DataFrame:
     if why_no_odds(season) or not book.teams:
         return table.match_to_schema(TITLE, missing_columns="insert")
     ends, chances = now, shares_of_titles(now)
-    if weeks_left(season) or len(waiting_results(season)):
-        usual, *weeks = weeks_to_come(season, [season.latest or 0, *weeks_left(season)])
+    if firsts := season.firsts.get(season.parts[-1]):
+        chances = np.isin(book.teams, firsts) / len(firsts)
+    if season.weeks_left or len(waiting_results(season)):
+        usual, *weeks = weeks_to_come(season, [season.latest or 0, *season.weeks_left])
         weeks = [*make_ups(season, usual._replace(is_restart=False)), *weeks]
         ends = simulated(season, weeks, book.options)
         can_win = most_points(season, weeks) >= now.points.max()

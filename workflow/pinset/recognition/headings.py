@@ -21,12 +21,13 @@ BALL_ROLES = {"frame_ball": "frame-balls", "ball": "balls", "frame": "frames"}
 ONE_COLUMN = (
     *("team", "opponent", *WHEN, "score", "average", "handicap", "absent", "present"),
     *("status", "substitute", "position", "game_number", "frame_number", "ball_number"),
+    "after_week",
 )
 ROLES = (
     *("bowler", "game", "bowler_game", "series", "handicap_game"),
     *(*ONE_COLUMN, *BALL_ROLES, "running", IGNORE),
 )
-ROW_ROLES = (*WHO[1:], *WHEN, "absent", "present", "status", "game_number")
+ROW_ROLES = (*WHO[1:], *WHEN, "after_week", "absent", "present", "status", "game_number")
 """The roles that still mean something where a row has games of several bowlers."""
 
 
@@ -130,6 +131,7 @@ NAMES = {
     "date": ["date", "datum", "gamedate", "datebowled", "dateplayed", "datetime", "timestamp"],
     "season": ["season"],
     "week": ["week", "wk", "weekno", "weeknum", "weeknumber"],
+    "after_week": ["afterweek", "afterwk", "bowledafterweek"],
     "absent": ["absent", "isabsent", "absence", "absentee", "blind"],
     "present": ["present", "ispresent", "attended", "attendance"],
     "status": ["status", "inputstatus", "bowlerstatus"],
