@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from pinset.bowlers.calendar import named_week
-from pinset.files.names import listed
 from pinset.files.printout import Cell, Grid, Passage, Printout
 from pinset.leagues.season import Season
 
@@ -54,6 +53,10 @@ def as_heading(name: str) -> str:
     return capitalised(name.replace("_", " "))
 
 
+def week_named(season: Season, week: int) -> str:
+    return named_week(season.book.calendar.names[week])
+
+
 def week_in_words(season: Season, week: int) -> str:
     """Such as "week 6, 13 October 2026"."""
     name, day = season.book.calendar.names[week], season.book.calendar.days[week]
@@ -72,11 +75,48 @@ def of_week(table: pl.DataFrame, season: Season, week: int) -> pl.DataFrame:
     return table.filter(week=pl.lit(name).cast(table["week"].dtype)).drop("week")
 
 
+def first_places(season: Season) -> Iterator[str]:
+    """Who won, or is tied for, each part that is over and the season; and then each roll-off."""
+    parts = season.parts if season.book.restarts else []
+    for weeks, teams in season.firsts.items():
+        what = f"part {parts.index(weeks) + 1}" if weeks in parts else "the season"
+        if len(teams) > 1:
+            tied = f"{', '.join(teams[:-1])} and {teams[-1]}"
+            yield f"{tied} are tied for first place in {what}, until a roll-off."
+        else:
+            yield f"{teams[0]} won {what}."
+    unit = "pins" if season.book.is_scratch else "pins with handicap"
+    for rolloff in season.rolloffs.partition_by("week"):
+        week, teams, pins = rolloff["week"][0], rolloff["team"].to_list(), rolloff["pins"]
+        outcome = "was level" if pins[0] == pins[1] else f"went to {teams[0]}"
+        scores = ", ".join(f"{team} {n:,}" for team, n in zip(teams, pins, strict=True))
+        yield f"The roll-off of {week_named(season, week)} {outcome}. In {unit}: {scores}."
+
+
+def open_matches(season: Season) -> Iterator[str]:
+    """Those with no points yet: the postponed, and those whose scores have a problem."""
+    is_once = (pl.col("team") < pl.col("opponent")).fill_null(True)
+    waiting = season.results.filter("waits", is_once)
+    for is_postponed, words in ((True, "Postponed"), (False, "Waiting for scores to be checked")):
+        rows = waiting.filter(is_postponed=is_postponed).select("week", "team", "opponent")
+        matches = [
+            f"{week_named(season, week)}, {' against '.join(filter(None, teams))}"
+            for week, *teams in rows.rows()
+        ]
+        if matches:
+            yield f"{words}, with no points yet: {'; '.join(matches)}."
+
+
+def announcements(season: Season) -> list[str]:
+    """What the standings' figures do not tell, in sentences that anyone in the league may read."""
+    return [*first_places(season), *open_matches(season)]
+
+
 def standings(season: Season, table: pl.DataFrame) -> Listing:
     """Of the current part. Another part's need a key and a title of their own."""
     title = "Standings"
     if season.latest is not None:
-        title += f" after {named_week(season.book.calendar.names[season.latest])}"
+        title += f" after {week_named(season, season.latest)}"
     if len(season.parts) > 1:
         title += f", in part {len(season.parts)} of the season"
     rows = table.rename(IN_FULL).select(STANDINGS)
@@ -84,8 +124,6 @@ def standings(season: Season, table: pl.DataFrame) -> Listing:
     note = f"Teams rank by {order} with handicap. The highs and the average are scratch."
     if season.book.is_scratch:
         rows, note = rows.drop("pins_with_handicap"), f"Teams rank by {order}."
-    if waiting := table.drop_nulls("waiting")["team"].to_list():
-        note += f" A match of {listed(waiting)} has no points until it is entered or mended."
     return Listing("standings", title, rows, note)
 
 
@@ -227,7 +265,9 @@ def wall_of(season: Season, tables: Mapping[str, pl.DataFrame]) -> Printout:
     """From the tables that the season offers. A section with nothing to say is left out."""
     sections, latest = [], season.latest
     if season.book.has_teams:
-        sections.append(printed(standings(season, tables["standings"])))
+        current = standings(season, tables["standings"])
+        note = " ".join([*announcements(season), current.note])
+        sections.append(printed(current._replace(note=note)))
         if latest is not None:
             sections.append(printed_results(results(season, tables["matches"], latest)))
         if season.next_week is not None:
