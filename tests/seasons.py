@@ -37,11 +37,29 @@ class League(NamedTuple):
     settings: dict
     """As they are typed."""
     roster: list
-    """Team, bowler, entering average and group."""
+    """Team, bowler, entering average and group, and perhaps the first week and the last."""
     schedule: list
     """Week, lanes, team and opponent."""
     scores: list
     """Week, team, bowler and each game."""
+    after: dict
+    """The After week, by week and team."""
+
+    def night(self, week, team):
+        return self.after.get((week, team), week)
+
+    def is_playing(self, week, team):
+        spans = [row[4:] or ["", ""] for row in self.roster if row[0] == team]
+        return any((first or week) <= week <= (last or week) for first, last in spans)
+
+    def as_it_was(self, night):
+        """The book as it was typed by the eve of the next night."""
+        return self._replace(scores=[row for row in self.scores if self.night(*row[:2]) <= night])
+
+    @property
+    def latest(self):
+        """Each night of these seasons has a game on time, and no match is missing unmarked."""
+        return max(week for week, team, *_ in self.scores if (week, team) not in self.after)
 
 
 DEFAULTS = {
@@ -107,24 +125,30 @@ def random_league(rng):
     size, games, weeks = rng.randint(1, 4), rng.choice([2, 3, 3, 4]), rng.randint(3, 9)
     settings, latest = random_settings(rng, size, weeks), rng.randint(weeks - 2, weeks)
     names = {team: [f"Bowler {team[-1]}{seat}" for seat in "ABCD"[:size]] for team in teams}
+    spans = dict.fromkeys(teams, ("", ""))
+    for team in teams[2:]:  # some join late, and some withdraw
+        week = rng.randint(2, weeks)
+        spans[team] = rng.choice([(week, ""), ("", week - 1), *[("", "")] * 4])
     roster = [
-        [team, name, rng.choice(["", 140, 160, 170, 230]), rng.choice(["Men", "Women"])]
-        for team in teams
+        [team, name, rng.choice(["", 140, 160, 170, 230]), rng.choice(["Men", "Women"]), *span]
+        for team, span in spans.items()
         for name in names[team]
     ]
-    schedule, scores = [], []
+    league = League(settings, roster, [], [], {})
     for week in range(1, weeks + 1):
         by_place = week > 1 and rng.random() < 0.3
         order = [*(PLACES[: len(teams)] if by_place else rng.sample(teams, len(teams))), "Bye"]
-        pairs = [order[n : n + 2] for n in range(0, len(teams), 2)]
-        schedule += [[week, f"{2 * n + 1}-{2 * n + 2}", *pair] for n, pair in enumerate(pairs)]
-        # One match of three is postponed or bowled ahead without changing the latest week.
-        moved = pairs[0] if len(teams) >= 6 and not by_place and rng.random() < 0.5 else []
-        for team in teams:
-            if (week <= latest) != (team in moved):
-                lineup = rng.sample(names[team], size)
-                scores += [[week, team, *row] for row in random_night(rng, team, lineup, games)]
-    return League(settings, roster, schedule, scores)
+        for n in range(0, len(teams), 2):
+            league.schedule.append([week, f"{n + 1}-{n + 2}", *order[n : n + 2]])
+        on_time, *others = (team for team in teams if league.is_playing(week, team))
+        league.scores.extend([week, on_time, name, *[160] * games] for name in names[on_time])
+        nights = rng.choices(range(weeks + 1), k=2)  # so that some teams bowl together
+        for team in others:
+            if rng.random() < 0.25:
+                league.after[week, team] = rng.choice(nights)
+            rows = random_night(rng, team, rng.sample(names[team], size), games)
+            league.scores.extend([week, team, *row] for row in rows)
+    return league.as_it_was(latest)
 
 
 class Seat(NamedTuple):
@@ -228,20 +252,6 @@ def ranked(part):
     )
 
 
-def latest_week(league):
-    filled = {(week, team) for week, team, *_ in league.scores}
-    teams, latest = {team for team, *_ in league.roster}, 0
-    for week in sorted({row[0] for row in league.schedule}):
-        pairs = [row[2:] for row in league.schedule if row[0] == week and "Bye" not in row]
-        # The teams of a position round are only ever filled in all together.
-        done = [
-            all((week, t) in filled for t in (teams if a in PLACES else (a, b))) for a, b in pairs
-        ]
-        if 2 * sum(done) >= len(pairs):
-            latest = week
-    return latest
-
-
 def usual_lineup(league):
     """The positions for which a row named Forfeit stands."""
     sizes = Counter((week, team) for week, team, name, *_ in league.scores if name != "Forfeit")
@@ -259,47 +269,62 @@ class Played(NamedTuple):
     """Each bowler's seat next week."""
 
 
-def play(league):
-    rules = DEFAULTS | league.settings
+def bowl(league, rules):
+    """Each team's side, by week and team, and each bowler's games, in the order of bowling."""
     entering = {name: average for _, name, average, *_ in league.roster}
-    teams, games = {team for team, *_ in league.roster}, len(league.scores[0]) - 3
-    bowled, matches, number = defaultdict(list), {}, 1
-    parts = defaultdict(lambda: {team: Counter() for team in teams})
-    for week in range(1, latest_week(league) + 1):
-        places = dict(zip(PLACES, ranked(parts[str(number)]), strict=False))
+    games, bowled, lineups = len(league.scores[0]) - 3, defaultdict(list), defaultdict(list)
+    for week, team, name, *cells in sorted(
+        league.scores, key=lambda row: (league.night(*row[:2]), (*row[:2],) in league.after, row[0])
+    ):
+        name, seats = name.removesuffix(" (sub)"), lineups[week, team]
+        if name == "Forfeit":
+            seats += [Seat(0, 0, [0] * games, [False] * games)] * usual_lineup(league)
+        else:
+            seats.append(seat_of(name, cells, entering.get(name), bowled[name], rules))
+        if name != "Vacant":
+            bowled[name] += [cell for cell in cells if isinstance(cell, int)]
+    sides = {}
+    for side, seats in lineups.items():
+        present = [sum(seat.present[game] for seat in seats) for game in range(games)]
+        sides[side] = Side(seats, [count >= rules["lineup"] for count in present])
+    return sides, {name: scores for name, scores in bowled.items() if scores}
+
+
+def count(league, rules, sides, opponents, night):
+    """The matches and the parts, after this night and what was bowled before the next."""
+    matches, number = {}, 1
+    parts = defaultdict(lambda: {team: Counter() for team, *_ in league.roster if team})
+    for week in range(1, night + 1):
         number += week in numbers(rules["restart"], ",")
-
-        lineups = defaultdict(list)
-        for _, team, name, *cells in (row for row in league.scores if row[0] == week):
-            name, seats = name.removesuffix(" (sub)"), lineups[team]
-            if name == "Forfeit":
-                seats += [Seat(0, 0, [0] * games, [False] * games)] * usual_lineup(league)
-            else:
-                seats.append(seat_of(name, cells, entering.get(name), bowled[name], rules))
-            if name != "Vacant":
-                bowled[name] += [cell for cell in cells if isinstance(cell, int)]
-        sides = {}
-        for team, seats in lineups.items():
-            present = [sum(seat.present[game] for seat in seats) for game in range(games)]
-            sides[team] = Side(seats, [count >= rules["lineup"] for count in present])
-        series = {team: sum(us.totals(us.seats)) for team, us in sides.items() if any(us.stands)}
-
-        for _, _, *pair in (row for row in league.schedule if row[0] == week):
-            pair = [places.get(name, name) for name in pair]
-            for team, opponent in (pair, pair[::-1]):
-                if team not in sides:
-                    continue
-                us = sides[team]
-                figures = Counter(match(us, sides.get(opponent), rules))
+        own = {t: us for (w, t), us in sides.items() if w == week and league.night(w, t) <= night}
+        series = {team: sum(us.totals(us.seats)) for team, us in own.items() if any(us.stands)}
+        for team, us in own.items():
+            opponent, figures = opponents[week, team], Counter()
+            if opponent in own or opponent == "Bye":
+                figures.update(match(us, own.get(opponent), rules))
                 if team in series:
                     better = sum(other > series[team] for other in series.values())
                     figures["points"] += sum(numbers(rules["rank_points"], ",")[better:][:1])
-                figures["pins"] = sum(us.totals(us.seats, handicap=False))
-                figures["handicap_pins"], figures["games"] = series.get(team, 0), sum(us.stands)
                 matches[week, team] = opponent, figures["points"]
-                for part in (str(number), "season"):
-                    parts[part][team].update(figures)
-    bowled = {name: scores for name, scores in bowled.items() if scores}
+            figures["pins"] = sum(us.totals(us.seats, handicap=False))
+            figures["handicap_pins"], figures["games"] = series.get(team, 0), sum(us.stands)
+            for part in (str(number), "season"):
+                parts[part][team].update(figures)
+    return matches, parts, str(number)
+
+
+def play(league):
+    rules, opponents = DEFAULTS | league.settings, {}
+    sides, bowled = bowl(league, rules)
+    for week in range(1, league.latest + 1):
+        _, parts, number = count(league, rules, sides, opponents, week - 1)
+        playing = [team for team in ranked(parts[number]) if league.is_playing(week, team)]
+        meant = {team: team for team in playing} | dict(zip(PLACES, playing, strict=False))
+        for _, _, *pair in (row for row in league.schedule if row[0] == week):
+            home, away = (meant.get(name, "Bye") for name in pair)
+            opponents[week, home], opponents[week, away] = away, home
+    matches, parts, _ = count(league, rules, sides, opponents, league.latest)
+    entering = {name: average for _, name, average, *_ in league.roster}
     coming = {
         name: seat_of(name, [], entering.get(name), scores, rules)
         for name, scores in bowled.items()
@@ -310,13 +335,14 @@ def play(league):
 def plain_league(rows, schedule, establish, game_points, series_points):
     """Of a bare sheet at 90% of 220: each team's points, games won and pins; and each average."""
     points = f"{game_points}:{series_points}"
-    roster = list({row[2]: row[1:4] for row in reversed(rows)}.values())
+    roster = list({(*row[1:3],): row[1:4] for row in reversed(rows)}.values())
     played = play(
         League(
             {"handicap": "90:220", "establish": establish, "points": points},
             roster,
             [[week, "", *pair] for week, *pair in schedule],
             [row[:3] + row[4:] for row in rows],
+            {},
         )
     )
     standings = {

@@ -101,17 +101,6 @@ def test_a_slip_is_told_with_its_worksheet_and_row(book, old, new, status, messa
     assert run.status == status and told(run.err, message), run.err
 
 
-@pytest.mark.parametrize(
-    ("cells", "is_told"),
-    [("Bowler Z,2", False), (",", False), ("Bowler Z,", True), (",2", True), ("Z,week 2", True)],
-)
-def test_half_a_replacement_is_told(book, cells, is_told):
-    roster = ROSTER.replace("Member", "Member,Replaced by,From week")
-    run = book(roster=roster, old="Women,11", new=f"Women,11,{cells}")
-    assert run.status == 0 and len(told(run.err, "replaced")) == is_told
-    assert len(told(run.err, "'roster' ... row 2")) == is_told
-
-
 def test_outside_a_book_a_worksheet_that_is_not_understood_is_left_out_aloud(book):
     run = book(SETTINGS="", Schedule="Lane,One,Two\n1,Cats,Dogs")
     assert run.status == 0 and told(run.err, "not read ... 'Schedule'")
@@ -160,8 +149,8 @@ def test_a_match_with_neither_team_is_postponed(league, sheet):
 @pytest.mark.parametrize("name", ["standings", "bowlers"])
 def test_games_bowled_ahead_wait_for_their_week(league, sheet, name):
     ahead = league("--table", name, sheet=without(sheet, "5,Team 2", "5,Team 3", "5,Team 4"))
-    assert (ahead.status, ahead.out) == (0, league("--table", name, "--through", 4).out)
-    assert told(ahead.err, "'Team 1' ... week 5")
+    assert (ahead.status, ahead.out) == (1, league("--table", name, "--through", 4).out)
+    assert told(ahead.err, "'Team 1' ... week 5 ... 4 under After week")
 
 
 def test_a_forfeit_may_be_one_row_among_rows_of_games(pinset):

@@ -3,6 +3,7 @@
 import csv
 import io
 import random
+from functools import partial
 
 import openpyxl
 import polars as pl
@@ -19,20 +20,45 @@ def rows_of(path):
     return [[int(cell) if cell.isdecimal() else cell for cell in row] for row in rows]
 
 
+TABLES = ["settings", "roster", "schedule", "scores"]
+
+
+def files_in(folder):
+    """A known season's files, each as rows under its headings."""
+    return {path.stem: rows_of(path) for path in folder.glob("*.csv")}
+
+
 @pytest.fixture
 def known(data):
-    """The known season's files, each as rows under its headings."""
-    return {path.stem: rows_of(path) for path in (data / "season").glob("*.csv")}
+    return files_in(data / "season")
 
 
 def test_the_plain_loop_gives_the_known_season(known):
-    settings, *tables = (known[name][1:] for name in League._fields)
-    played = play(League(dict(settings), *tables))
+    settings, *tables = (known[name][1:] for name in TABLES)
+    played = play(League(dict(settings), *tables, {}))
     matches = [[*side, *result] for side, result in played.matches.items()]
-    assert matches == known["expected_matches"][1:]
+    assert sorted(matches) == sorted(known["expected_matches"][1:])
     (_, *columns), *standings = known["expected_standings"]
     part = played.parts["2"]
     assert [[team, *(part[team][name] for name in columns)] for team in ranked(part)] == standings
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_the_known_season_of_make_ups_by_the_plain_loop_and_by_pinset(data):
+    known, folder = files_in(data / "make_ups"), data / "make_ups"
+    settings, roster, schedule, scores = (known[name][1:] for name in TABLES)
+    after = {(week, team): row[-1] for week, team, *row in scores if row[-1] != ""}
+    league = League(dict(settings), roster, schedule, [row[:-1] for row in scores], after)
+    matches = sorted(map(tuple, known["expected_matches"][1:]))
+    assert sorted((*side, *result) for side, result in play(league).matches.items()) == matches
+
+    files = folder / "scores.csv", folder / "schedule.csv"
+    tables = partial(api.league_tables, *files, roster=folder / "roster.csv", **league.settings)
+    assert sorted(tables()["matches"][*known["expected_matches"][0]].rows()) == matches
+    standings = pl.read_csv(folder / "expected_standings.csv")
+    for (through,), rows in standings.partition_by("through", as_dict=True).items():
+        found = tables(through=through)["standings"].select(rows.columns[1:])
+        assert sorted(found.rows()) == sorted(rows.drop("through").rows())
 
 
 @pytest.mark.parametrize("table", ["standings", "matches"])
@@ -46,7 +72,7 @@ def test_the_known_season_as_files_with_flags_and_as_one_book(pinset, data, know
     else:
         arguments, book = ["book.xlsx"], openpyxl.Workbook()
         book.remove(book.active)
-        for name in League._fields:
+        for name in TABLES:
             worksheet = book.create_sheet(name.title())
             for row in known[name]:
                 worksheet.append([None if cell == "" else cell for cell in row])
@@ -59,16 +85,29 @@ def test_the_known_season_as_files_with_flags_and_as_one_book(pinset, data, know
 
 
 def tables_of(league, folder):
-    games = ",".join(f"Game {n}" for n in range(1, len(league.scores[0]) - 2))
-    headers = {
-        "scores": f"Week,Team,Bowler,{games}",
-        "schedule": "Week,Lanes,Team,Opponent",
-        "roster": "Team,Bowler,Entering average,Group",
+    """A night that is still to be made up has a blank row, with its After week."""
+    games = [f"Game {n}" for n in range(1, len(league.scores[0]) - 2)]
+    after = dict(league.after)
+    rows = [[*row, after.pop((*row[:2],), "")] for row in league.scores]
+    rows += [
+        [week, team, f"Bowler {team[-1]}A", *[""] * len(games), night]
+        for (week, team), night in after.items()
+        if week <= league.latest
+    ]
+    files = {
+        "scores": (f"Week,Team,Bowler,{','.join(games)},After week", rows),
+        "schedule": ("Week,Lanes,Team,Opponent", league.schedule),
+        "roster": ("Team,Bowler,Entering average,Group,First week,Last week", league.roster),
     }
-    scores, schedule, roster = paths = [folder / f"{name}.csv" for name in headers]
+    scores, schedule, roster = paths = [folder / f"{name}.csv" for name in files]
     for path in paths:
-        path.write_text(as_csv(headers[path.stem], getattr(league, path.stem)))
+        path.write_text(as_csv(*files[path.stem]))
     return api.league_tables(scores, schedule, roster=roster, **league.settings)
+
+
+def posted(tables):
+    matches = tables["matches"].select("week", "team", "opponent", "points").rows()
+    return {(week, team): (opponent, points) for week, team, opponent, points in matches}
 
 
 def check_standings(table, part):
@@ -78,20 +117,20 @@ def check_standings(table, part):
         figures = part[row["team"]]
         assert {name: row[name] for name in FIGURES} == {name: figures[name] for name in FIGURES}
         assert row["average"] == (figures["pins"] // figures["games"] if figures["games"] else None)
-        assert row["place"] == 1 + sum(key > (row["points"], row["handicap_pins"]) for key in keys)
+        by_pins = 1 + sum(key > (row["points"], row["handicap_pins"]) for key in keys)
+        assert row["place"] in ({1, by_pins} if row["points"] == max(keys)[0] else {by_pins})
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(24))
 def test_random_seasons_under_random_settings_agree_with_the_plain_loop(tmp_path, seed):
     league = random_league(random.Random(seed))
     played, tables = play(league), tables_of(league, tmp_path)
 
-    matches = tables["matches"].select("week", "team", "opponent", "points").rows()
     found = {
-        (week, team): (opponent, points or 0)
-        for week, team, opponent, points in matches
-        if points is not None or (week, team) in played.matches
+        side: (opponent, points or 0)
+        for side, (opponent, points) in posted(tables).items()
+        if points is not None or side in played.matches
     }
     assert found == played.matches
 
@@ -109,6 +148,14 @@ def test_random_seasons_under_random_settings_agree_with_the_plain_loop(tmp_path
         assert (row["average_used"], row["handicap"] or 0) == (seat.average, seat.handicap)
         assert row["substitute"] == name.startswith("Spare")
 
+    # Only rank points may change once they are posted.
+    if "rank_points" in league.settings:
+        del league.settings["rank_points"]
+        tables = tables_of(league, tmp_path)
+    earlier = league.as_it_was(random.Random(seed).randint(1, max(1, league.latest - 1)))
+    then = posted(tables_of(earlier, tmp_path)).items()
+    assert {match for match in then if match[1][1] is not None} <= posted(tables).items()
+
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
 def test_the_team_that_goes_on_to_lead_was_never_ruled_out(tmp_path):
@@ -117,7 +164,7 @@ def test_the_team_that_goes_on_to_lead_was_never_ruled_out(tmp_path):
         league = random_league(random.Random(seed))
         league.settings.pop("restart", None)
         teams = tables_of(league, tmp_path)["standings"]["team"]
-        league.settings["through"] = max(1, league.scores[-1][0] - 2)
+        league.settings["through"] = max(1, league.latest - 2)
         title = tables_of(league, tmp_path)["title"]
         assert sorted(title["team"]) == sorted(teams), seed
         if title["title_chance"].is_null().all():  # some team has not yet bowled

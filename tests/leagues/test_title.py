@@ -1,7 +1,6 @@
 """The title odds, on made-up leagues whose scores come from a model that is not pinset's own."""
 
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -9,7 +8,6 @@ import polars as pl
 import pytest
 
 from benchmarks.title_odds import a_third_of_the_way, errors, made_up, share_inside
-from browsing import saved_rows
 from messages import told
 from pinset import league_tables
 from pinset.leagues.title import rounded_chances
@@ -76,9 +74,9 @@ def test_a_postponed_match_is_still_to_be_won():
     )
     title = league_tables(sheet, meetings(3, "AB", "CD"))["title"].sort("team")
     assert title.select("team", "points", "expected_points", "title_chance").rows() == [
-        ("A", 8, 12, pytest.approx(0.97, abs=0.029)),  # by its pins
+        ("A", 8, 12, 0.5),  # its pins do not settle a tie
         ("B", 0, 0, 0),
-        ("C", 12, 12, pytest.approx(0.03, abs=0.029)),
+        ("C", 12, 12, 0.5),
         ("D", 0, 0, 0),
     ]
 
@@ -136,17 +134,3 @@ def test_a_workbook_shows_a_long_shot_as_more_than_0(pinset, tmp_path):
         (0.999, "General"),
         (0.001, "General"),
     ]
-
-
-def test_the_race_on_the_page_is_the_standings_of_each_week(pinset, open_report):
-    sheet, schedule = made_up(1)
-    schedule.write_csv("schedule.csv")
-    text = sheet.filter(pl.col("week") <= 4).write_csv()
-    assert pinset("report", "--schedule", "schedule.csv", "-o", "page.html", text=text).status == 0
-    page = open_report(Path("page.html").absolute())
-    race = pl.DataFrame(saved_rows(page.locator("#race figure")), orient="row")
-    race = race.rename(race.row(0, named=True)).slice(1)
-    for week in range(1, 5):
-        tables = league_tables(sheet, schedule.filter(pl.col("week") <= week), through=week)
-        shown = race.filter(Week=str(week)).select("Team", pl.col("Points", "Place").cast(float))
-        assert sorted(shown.rows()) == sorted(tables["standings"]["team", "points", "place"].rows())

@@ -165,11 +165,12 @@ def read_book(sheets: Sequence[Sheet], stated: Stated) -> Book:
         .unique()
     )
     named = partial(week_named, calendar=calendar, dates=dates)
-    last = (
-        len(calendar.names) if options.through is None else named("--through", options.through)[0]
-    )
-    if last < 0:
-        raise InputError(f"--through is {options.through}, which is before the first week")
+    last = len(calendar.names)
+    if options.through is not None:
+        last, next_ = named("--through", options.through)
+        if last < 0 or (last != next_ and str(options.through).isdecimal()):
+            weeks = listed(calendar.names, 60)
+            raise InputError(f"--through is {options.through}, but the weeks are {weeks}")
     rolloffs = [
         up_to for text in options.rolloff for up_to, on in [named("rolloff", text)] if up_to == on
     ]
