@@ -75,7 +75,9 @@ def test_a_week_on_two_dates_is_one_series_to_both_commands(pinset):
 def test_the_terminal_the_workbook_and_the_page_show_the_same_assumptions(pinset, tmp_path):
     rows = "May 5,T,A,180,150,151\nMay 5,U,B,140,160,161\nMay 12,T,A,180,152,153\n"
     text = f"date,team,bowler,league avg,game1,game2\n{rows}"
-    err = pinset("league", "--handicap", "90:220", "-o", "out.xlsx", text=text).err
+    err = pinset(
+        "league", "--handicap", "90:220", "--table", "standings", "-o", "out.xlsx", text=text
+    ).err
     assumed = [row[0].value for row in openpyxl.load_workbook("out.xlsx")["assumptions"]][1:]
     for words in ("order", "entering average", "'league avg'", "--schedule"):
         assert any(words in assumption for assumption in assumed)

@@ -2,6 +2,7 @@
 
 import random
 import re
+import zipfile
 from pathlib import Path
 
 import openpyxl
@@ -60,7 +61,9 @@ def test_the_wall_says_in_words_what_the_bowlers_want_to_know(post):
         "Lanes for week 2, 15 September 2026",
         "3-4|Team 2|Team 1",
         "Averages, and next week's handicaps",
-        "Bowler A|2|140*|60|161|311|Bowler B|2|150|50|200|300",
+        "Team 1|Games|Pins|Average|Handicap|High game|High series|Games of week 1",
+        "Bowler A|2|311|140*|60|161|311|150  161",
+        "Bowler B|2|300|150|50|200|300|200  100",
         "Leaders",
         "High game|200  Bowler B|161  Bowler A",
     ]
@@ -71,7 +74,7 @@ def test_the_wall_says_in_words_what_the_bowlers_want_to_know(post):
 def test_a_new_book_shows_the_first_lanes_and_the_entering_averages(post):
     wall = lines(post("--handicap", "100:200", scores=re.sub(r",\d+,\d+\n", ",,\n", SCORES)))
     assert wall[1] == "Before the first night"
-    assert {"1-2|Team 1|Team 2", "Bowler A|0|140*|60|Bowler B|0|150*|50"} <= set(wall)
+    assert {"1-2|Team 1|Team 2", "Bowler A|0|0|140*|60", "Bowler B|0|0|150*|50"} <= set(wall)
     assert not [line for line in wall if line.startswith(("Results", "Leaders"))]
 
 
@@ -96,9 +99,9 @@ def test_a_column_of_opponents_does_not_end_the_season(post):
 def test_a_recorded_handicap_is_not_called_next_weeks(post):
     scores = "Week,Team,Bowler,Handicap,Game 1\n1,Team 1,Bowler A,31,150\n1,Team 2,Bowler B,9,200\n"
     wall = "\n".join(lines(post(scores=scores)))
-    assert "Team 1|Games|Average|Last handicap" in wall
-    assert "Bowler A|1|150|31" in wall
-    assert "--handicap" in wall
+    assert "Team 1|Games|Pins|Average|Last handicap" in wall
+    assert "Bowler A|1|150|150|31" in wall
+    assert "--" not in wall
 
 
 def test_without_a_schedule_there_are_pins_and_no_points(post):
@@ -109,7 +112,7 @@ def test_without_a_schedule_there_are_pins_and_no_points(post):
 
 def test_without_teams_there_are_averages_and_leaders(post):
     wall = lines(post(scores=re.sub("Team[ 12]*,", "", SCORES), roster=None, schedule=None))
-    assert "Bowler A|2|155|161|311|Bowler B|2|150|200|300" in wall
+    assert {"Bowler A|2|311|155|161|311|150  161", "Bowler B|2|300|150|200|300|200  100"} <= {*wall}
     assert "Leaders" in wall
     assert "Standings" not in "".join(wall)
 
@@ -122,7 +125,7 @@ def test_the_known_season_shows_its_part_its_bye_its_substitutes_and_its_groups(
     assert {"Leaders: Women", "Leaders: Men", "Team leaders"} <= set(wall) and "part 2" in wall[3]
     assert sum(line.endswith("|Bye") for line in wall) == 1
     spares = [number for number, line in enumerate(wall) if "Spare" in line]
-    assert spares == [wall.index("Substitutes") + 2]
+    assert spares[0] == wall.index("Substitutes") + 2
 
 
 def test_users_text_stays_text_and_a_long_name_gets_more_lines(post):
@@ -146,7 +149,7 @@ def test_the_same_league_gives_the_same_bytes(post):
     assert Path("week.xlsx").read_bytes() == first
 
 
-@pytest.mark.parametrize(("teams", "most_pages"), [(20, 3), (70, 9)])
+@pytest.mark.parametrize(("teams", "most_pages"), [(20, 4), (70, 12)])
 def test_every_page_fits_a4_and_letter_and_no_roster_is_split(post, teams, most_pages):
     rng, names = random.Random(0), [f"Team {n}" for n in range(teams)]
     roster = [[team, f"{team}{seat}", 150, seat in "AB"] for team in names for seat in "ABCD"]
@@ -170,12 +173,112 @@ def test_every_page_fits_a4_and_letter_and_no_roster_is_split(post, teams, most_
         )
         assert height <= LETTER_POINTS - 72 * (margins.top + margins.bottom)
         assert not re.match(r"Team \d+[A-D]\|", wall[first])
+        assert re.search(r"(^|\|)\d", wall[last - 1]), "a page ends in a title or headings"
     assert {name for _, name, *_ in roster} <= set("|".join(wall).split("|"))
 
 
-def test_the_standings_name_the_teams_whose_match_has_no_points_yet(post):
-    schedule = "Week,Team,Opponent\n1,Team 1,Team 2\n1,Team 3,Team 4\n"
-    scores = "Week,Team,Bowler,Game 1\n1,Team 1,Bowler A,150\n1,Team 2,Bowler B,200\n"
-    wall = lines(post(scores=scores, roster=None, schedule=schedule))
-    note = wall[wall.index("Standings after week 1") + 1]
-    assert re.findall(r"Team \d", note) == ["Team 3", "Team 4"]
+def announced(wall):
+    start = wall.index("Announcements") + 2
+    return wall[start : wall.index("", start)]
+
+
+def teams_in(sentence):
+    return re.findall(r"Team \d", sentence)
+
+
+def singles(*weeks):
+    """A game a week for Bowler A of Team 1, Bowler B of Team 2 and so on. None is no row."""
+    rows = [
+        [week, f"Team {n}", f"Bowler {'ABCDEF'[n - 1]}", game]
+        for week, games in enumerate(weeks, 1)
+        for n, game in enumerate(games, 1)
+        if game is not None
+    ]
+    return as_csv("Week,Team,Bowler,Game 1", rows)
+
+
+def pairings(teams, weeks):
+    rows = [[w + 1, f"Team {n}", f"Team {n + 1}"] for w in range(weeks) for n in range(1, teams, 2)]
+    return as_csv("Week,Team,Opponent", rows)
+
+
+def test_a_postponed_match_is_told_from_one_with_a_problem(pinset):
+    Path("schedule.csv").write_text(pairings(6, 1))
+    scores = singles([150, 200, None, None, 150, 999])
+    run = pinset("league", "--schedule", "schedule.csv", "-o", "week.xlsx", text=scores)
+    wall = lines(openpyxl.load_workbook("week.xlsx"))
+    postponed, faulty = announced(wall)
+    assert "Postponed" in postponed and teams_in(postponed) == ["Team 3", "Team 4"]
+    assert "Postponed" not in faulty and teams_in(faulty) == ["Team 5", "Team 6"]
+    assert [teams_in(line) for line in wall if "(postponed)" in line] == [["Team 3", "Team 4"]]
+    assert "999" in run.err and "999" not in "".join(wall)
+
+
+@pytest.mark.parametrize(
+    ("rolloffs", "first"),
+    [
+        ([], ["Team 1", "Team 2"]),
+        ([[171, 171]], ["Team 1", "Team 2"]),
+        ([[171, 171], [163, 182]], ["Team 2"]),
+    ],
+)
+def test_teams_level_on_points_are_tied_until_a_roll_off_parts_them(post, pinset, rolloffs, first):
+    scores, flags = singles([250, 150], [150, 160], *rolloffs), ("--rolloff", "3,4")
+    wall = lines(post(*flags, scores=scores, roster=None, schedule=pairings(2, 2)))
+    title, *others = announced(wall)
+    assert teams_in(title) == first and ("tied" in title) == (len(first) > 1)
+    assert [sorted(map(int, re.findall(r"\d{3}", line))) for line in others] == rolloffs
+    terminal = pinset("league", "scores.csv", "--schedule", "schedule.csv", *flags).err
+    assert all(line in terminal for line in announced(wall))
+
+
+def test_a_split_season_shows_the_earlier_parts_winner_and_the_totals(post):
+    scores = singles([200, 150], [200, 150], [150, 160])
+    wall = lines(post("--restart", 3, scores=scores, roster=None, schedule=pairings(2, 4)))
+    (winner,) = announced(wall)
+    assert teams_in(winner) == ["Team 1"] and "part 1" in winner
+    assert wall[6].startswith("1|Team 2|2|0|")
+    assert wall[wall.index("All parts together") + 2].startswith("1|Team 1|4|2|2|1|550|")
+
+
+def test_the_wall_has_the_present_line_ups_and_a_withdrawn_team_is_a_bye(post):
+    roster = """Team,Bowler,First week,Last week
+Team 1,Bowler A,,1
+Team 1,Bowler G,2,2
+Team 1,Bowler H,3,
+Team 2,Bowler B,,
+Team 3,Bowler C,,
+Team 4,Bowler D,,1
+"""
+    wall = lines(post(scores=singles([150, 160, 170, 180]), roster=roster, schedule=pairings(4, 3)))
+    assert [line[7] for line in wall if line.startswith("Bowler ")] == ["G", "B", "C"]
+    assert "Team 3|Bye" in wall and any(line.startswith("1|Team 4|2|") for line in wall)
+
+
+def test_the_posted_workbook_holds_nothing_private(pinset, tmp_path):
+    book = openpyxl.Workbook()
+    book.active.title = "Secret debts"
+    book.active.append(["Secret sum"])
+    weeks = [[140 + week, 150 - week] for week in range(11)]
+    scores = singles(*weeks, [298, 150]).replace("Game 1", "Game 1,Secret remark")
+    roster = """Team,Bowler,Entering average,Phone,Born,Notes,left
+Team 1,Bowler A,140,555-0142,1961-03-04,Secret illness,Secret hand
+Team 2,Bowler B,,555-0143,1961-05-06,,
+"""
+    scores = scores.replace(",298", ",298,Secret doubt")
+    for name, text in {"Scores": scores, "Roster": roster, "Schedule": pairings(2, 13)}.items():
+        sheet = book.create_sheet(name)
+        for line in text.splitlines():
+            sheet.append(line.split(","))
+    path = tmp_path / "Secret folder" / "book.xlsx"
+    path.parent.mkdir()
+    book.save(path)
+    run = pinset("league", path, "--handicap", "90:220", "-o", "week.xlsx")
+    assert run.status == 0 and "unlikely" in run.err and "Secret" in run.err
+    posted = openpyxl.load_workbook("week.xlsx")
+    texts = [str(cell) for sheet in posted for row in sheet.values for cell in row]
+    assert "Bowler A" in texts
+    with zipfile.ZipFile("week.xlsx") as parts:
+        texts += [parts.read(name).decode() for name in parts.namelist() if "docProps" in name]
+    private = "Secret|555-|1961|Phone|Born|unlikely|--[a-z]|" + re.escape(tmp_path.name)
+    assert [text for text in texts if re.search(private, text)] == []

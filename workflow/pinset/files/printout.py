@@ -31,8 +31,6 @@ class Passage:
     title: str
     tables: Sequence[Grid]
     note: str = ""
-    is_abreast: bool = False
-    """Whether the tables stand two abreast, or each is as wide as the page."""
 
 
 @dataclass
@@ -47,7 +45,6 @@ class Printout:
 
 STEP_PIXELS = 7
 PAGE_WIDTH, PAGE_HEIGHT = 98, 705
-HALVES = ((0, 48), (50, PAGE_WIDTH))
 MARGINS = {"left": 0.5, "right": 0.5, "top": 0.45, "bottom": 0.6}
 """In inches."""
 TALLEST_ROW = 409
@@ -63,6 +60,8 @@ STYLES: dict[str, dict[str, Any]] = {
     "heading": {"font_size": 8, "bold": True, "bg_color": "#E6E6E6", "bottom": 1},
     "row": {"font_size": 9, "bottom": 1, "bottom_color": "#CCCCCC"},
 }
+MOST_UNBROKEN_HEADINGS = 8
+"""More do not fit on one line and leave room for names."""
 WORD_BREAK = re.compile(r" (?![0-9])")
 """Where a heading may start a new line: not within "Game 1"."""
 LINE_SPACING, ROW_PADDING = 1.25, 0.75
@@ -106,44 +105,29 @@ def across(text: str, style: str, align: str = "left") -> Line:
     return line_of([Box(0, PAGE_WIDTH, text, style, align)])
 
 
-def edges_of(tables: Sequence[Grid], width: int) -> list[int]:
+def edges_of(tables: Sequence[Grid]) -> list[int]:
     """Where alike tables' columns meet. Figures get what they need, and words share the rest."""
     first, figures = tables[0], {}
+    is_crowded = len(first.headings) > MOST_UNBROKEN_HEADINGS
     for n, heading in enumerate(first.headings):
         if n not in first.names:
             needs = [steps_of(row[n], "row") for table in tables for row in table.rows]
-            needs += [steps_of(word, "heading") for word in WORD_BREAK.split(heading)]
-            figures[n] = min(math.ceil(max(needs)) + 1, width // len(first.headings))
-    share = (width - sum(figures.values())) / len(first.names)
+            pieces = WORD_BREAK.split(heading) if is_crowded else [heading]
+            needs += [steps_of(piece, "heading") for piece in pieces]
+            figures[n] = min(math.ceil(max(needs)) + 1, PAGE_WIDTH // len(first.headings))
+    share = (PAGE_WIDTH - sum(figures.values())) / len(first.names)
     widths = [figures.get(n, share) for n in range(len(first.headings))]
     return [round(edge) for edge in accumulate(widths, initial=0)]
 
 
-def boxes_of(table: Grid, edges: Sequence[int], left: int) -> list[list[Box]]:
+def lines_of(table: Grid, edges: Sequence[int]) -> Iterator[Line]:
     """The headings, and then each row."""
-    rows = [("heading", table.headings), *(("row", row) for row in table.rows)]
-    return [
-        [
-            Box(left + start, left + end, cell, style, "left" if n in table.names else "center")
-            for n, (cell, (start, end)) in enumerate(zip(row, pairwise(edges), strict=True))
+    for style, row in [("heading", table.headings), *(("row", row) for row in table.rows)]:
+        boxes = [
+            Box(left, right, cell, style, "left" if n in table.names else "center")
+            for n, (cell, (left, right)) in enumerate(zip(row, pairwise(edges), strict=True))
         ]
-        for style, row in rows
-    ]
-
-
-def blocks_of(section: Passage) -> Iterator[list[Line]]:
-    """The lines of each table, or of two tables abreast. The first line is the headings."""
-    places = HALVES if section.is_abreast else ((0, PAGE_WIDTH),)
-    edges = edges_of(section.tables, places[0][1])
-    for first in range(0, len(section.tables), len(places)):
-        abreast = [
-            boxes_of(table, edges, left)
-            for table, (left, _) in zip(section.tables[first:], places, strict=False)
-        ]
-        yield [
-            line_of([box for rows in abreast if n < len(rows) for box in rows[n]])
-            for n in range(max(map(len, abreast)))
-        ]
+        yield line_of(boxes)
 
 
 def height(lines: Sequence[Line]) -> float:
@@ -157,7 +141,9 @@ def pages_of(printout: Printout) -> list[list[Line]]:
     for section in printout.sections:
         above = [across(section.title, "section")]
         above += [across(section.note, "note")] if section.note else []
-        for headings, *rows in blocks_of(section):
+        edges = edges_of(section.tables)
+        for table in section.tables:
+            headings, *rows = lines_of(table, edges)
             start, above = [across("", "gap"), *above, headings], []
             together = start + (rows if height(start + rows) <= PAGE_HEIGHT else rows[:1])
             if height(pages[-1] + together) > PAGE_HEIGHT:

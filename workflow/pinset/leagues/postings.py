@@ -24,7 +24,7 @@ Posting = Mapping[str, list[Row]]
 COMPARED = ("matches", "recap", "schedule")
 PUBLIC = [
     *("bowler", "team", "games", "pins", "average", "handicap", "high_game", "high_series"),
-    *("average_used", "substitute", "group", "left"),
+    *("average_used", "substitute", "group"),
 ]
 """Of the table of bowlers. Any other column is the roster's own, such as a phone number."""
 
@@ -32,11 +32,13 @@ PUBLIC = [
 def write_workbook(
     tables: Mapping[str, pl.DataFrame], season: Season, path: Pathlike, *, is_posted: bool
 ) -> None:
-    """A worksheet for each table. In one that `is_posted`, the sheet for the wall follows."""
+    """A worksheet for each table. One that `is_posted` goes to the league, so it has the sheet for
+    the wall, and not the assumptions, which quote the book's cells, headings and worksheets."""
     tables = dict(tables)
     if is_posted:
-        tables["bowlers"] = tables["bowlers"].select(n for n in PUBLIC if n in tables["bowlers"])
-    if assumptions := season.book.audit.ledger.remarks:
+        public = [*PUBLIC, "left"] if season.bowlers["left"].any() else PUBLIC
+        tables["bowlers"] = tables["bowlers"].select(n for n in public if n in tables["bowlers"])
+    elif assumptions := season.book.audit.ledger.remarks:
         tables["assumptions"] = pl.DataFrame({"the figures assume": assumptions})
     with atomic(path) as file, open_workbook(file) as book:
         for name, table in tables.items():

@@ -22,6 +22,7 @@ from pinset.leagues.findings import SPOT
 from pinset.leagues.odds import next_odds
 from pinset.leagues.season import Season, season_of
 from pinset.leagues.title import title_note, title_table
+from pinset.leagues.wall import announcements
 from pinset.options import LEAGUE_TABLES, Options
 
 WITHOUT_TEAMS = ("bowlers", "leaders")
@@ -300,6 +301,8 @@ def post(
     if name in ("odds", "schedule", "title") and season.book.schedule is None:
         raise InputError(f"the table {name} needs a schedule; add --schedule FILE")
     notes = [title_note(season)] if name == "title" else []
+    if names[0] in ("standings", "parts"):
+        notes = announcements(season)
     if name == "odds" and season.next_week is None:
         notes = ["no odds, as the schedule has no week left; try --through WEEK"]
     if output.path and Path(output.path).suffix.lower() == ".xlsx":

@@ -3,7 +3,6 @@
 A `Listing` is a table that a page shows on screen too. `wall_of` sets them all out for paper.
 """
 
-import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -20,13 +19,13 @@ STANDINGS = [
     *("place", "team", "points_won", "points_lost", "games_won", "games_lost"),
     *("pins_with_handicap", "scratch_pins", "average", "high_game", "high_series"),
 ]
-NAMES = ("team", "opponent", "bowler")
+NAMES = ("team", "opponent", "bowler", "last_games")
 """The columns that hold words."""
 PLACES = {1: "First", 2: "Second", 3: "Third"}
 MOST_GAMES_SHOWN = 4
 """With more in a night, a match does not fit on a line, and shows just its series."""
 MOST_NAMES_TIED = 4
-FROM_TABLES = ("standings", "matches", "schedule", "bowlers", "leaders")
+FROM_TABLES = ("standings", "matches", "schedule", "bowlers", "leaders", "parts")
 """The tables that the sheet is made from."""
 ROSTER_TITLES = {
     None: "Averages",
@@ -34,10 +33,7 @@ ROSTER_TITLES = {
     "last": "Averages, and the handicaps last used",
     "final": "Final averages and handicaps",
 }
-NEXT_HANDICAPS = (
-    "Each handicap is the last one used, and next week's may differ. "
-    "To get next week's, give the league's formula with --handicap PERCENT:BASE."
-)
+NEXT_HANDICAPS = "Each handicap is the last one used, and next week's may differ."
 
 
 class Listing(NamedTuple):
@@ -83,6 +79,8 @@ def first_places(season: Season) -> Iterator[str]:
         if len(teams) > 1:
             tied = f"{', '.join(teams[:-1])} and {teams[-1]}"
             yield f"{tied} are tied for first place in {what}, until a roll-off."
+        elif parts and weeks not in parts:  # the parts' winners may yet meet in a roll-off
+            yield f"{teams[0]} is first in the season."
         else:
             yield f"{teams[0]} won {what}."
     unit = "pins" if season.book.is_scratch else "pins with handicap"
@@ -124,6 +122,8 @@ def standings(season: Season, table: pl.DataFrame) -> Listing:
     note = f"Teams rank by {order} with handicap. The highs and the average are scratch."
     if season.book.is_scratch:
         rows, note = rows.drop("pins_with_handicap"), f"Teams rank by {order}."
+    if season.firsts:
+        note += " Pins do not decide a final first place."
     return Listing("standings", title, rows, note)
 
 
@@ -188,8 +188,20 @@ def printed(listing: Listing) -> Passage:
     return Passage(listing.title, [grid] if grid.rows else [], listing.note)
 
 
-def printed_results(listing: Listing) -> Passage:
+def printed_standings(season: Season, tables: Mapping[str, pl.DataFrame]) -> Iterator[Passage]:
+    """The current part's, the announcements, and the totals of a season that has restarted."""
+    yield printed(standings(season, tables["standings"]))
+    if lines := [[sentence] for sentence in announcements(season)]:
+        heading = f"After {week_named(season, season.latest or 0)}"
+        yield Passage("Announcements", [Grid([heading], lines, [0])])
+    if len(season.parts) > 1:
+        totals = standings(season, tables["parts"].filter(part="season"))
+        yield printed(totals._replace(title="All parts together", note=""))
+
+
+def printed_results(season: Season, matches: pl.DataFrame, week: int) -> Passage:
     """A line for each match, or for each team where there are no opponents."""
+    listing = results(season, matches, week)
     table = listing.rows
     if len(in_use(table.select("^game_.*$"))) > MOST_GAMES_SHOWN:
         table = table.drop("^game_.*$")
@@ -198,9 +210,12 @@ def printed_results(listing: Listing) -> Passage:
     ours = in_use(table.drop("opponent"))
     theirs = {f"their {column}": as_heading(column) for column in ours[1:]}
     sides, rows = {row["team"]: row for row in table.to_dicts()}, []
+    postponed = set(season.results.filter("is_postponed", week=week)["team"])
     while sides:
         side = sides.pop(next(iter(sides)))
         other = sides.pop(side["opponent"], {})
+        if side["team"] in postponed:
+            side["opponent"] += " (postponed)"
         rows.append(side | {f"their {column}": cell for column, cell in other.items()})
     return Passage(listing.title, [grid_of([*ours, "opponent", *theirs], rows, **theirs)])
 
@@ -211,36 +226,45 @@ def printed_lanes(season: Season, schedule: pl.DataFrame, week: int) -> Passage:
     return printed(Listing("lanes", f"{what} for {week_in_words(season, week)}", rows))
 
 
+def present_bowlers(season: Season, bowlers: pl.DataFrame) -> pl.DataFrame:
+    """None who has left. One who is yet to join a team is a substitute, once they have a game."""
+    status = season.bowlers.select("bowler", "left", "to_come", "substitute")
+    rows = bowlers.drop(status.columns[1:], strict=False)
+    rows = rows.join(status, "bowler", maintain_order="left")
+    rows = rows.filter(~pl.col("left"), ~pl.col("to_come") | (pl.col("games") > 0))
+    return rows.with_columns(pl.col("substitute") | pl.col("to_come"))
+
+
 def printed_rosters(season: Season, bowlers: pl.DataFrame) -> Iterator[Passage]:
     """A table for each team, under its name, and then the substitutes."""
-    rows, handicap = bowlers.to_dicts(), handicap_shown(season)
+    rows, handicap = present_bowlers(season, bowlers).to_dicts(), handicap_shown(season)
+    bowled = season.entries.filter(kind="bowled", week=season.latest or 0)
+    games = dict(bowled.group_by("bowler").agg("scratch").rows())
     note = NEXT_HANDICAPS if handicap == "last" else ""
     for row in rows:
+        row["last_games"] = "  ".join(map(str, games.get(row["bowler"], []))) or None
         if handicap != "last" and row["average_used"] not in (None, row["average"]):
             row["average"] = f"{row['average_used']}*"
             note = "* The entering average, which stands until the bowler is established."
-    figures = ["games", "average", *(["handicap"] if handicap else []), "high_game", "high_series"]
+    figures = ["games", "pins", "average", *(["handicap"] if handicap else [])]
+    figures += ["high_game", "high_series", "last_games"]
     figures = [name for name in figures if any(row[name] is not None for row in rows)]
     title = ROSTER_TITLES[handicap] if "average" in figures else "Bowlers"
     headings = {"handicap": "Last handicap"} if handicap == "last" else {}
+    if games:
+        headings["last_games"] = f"Games of {week_named(season, season.latest or 0)}"
 
     def table(name: str, members: Sequence[Row]) -> Grid:
         return grid_of(["bowler", *figures], members, bowler=name, **headings)
 
-    def in_halves(members: Sequence[Row]) -> list[Grid]:
-        half = math.ceil(len(members) / 2)
-        return [table("Bowler", part) for part in (members[:half], members[half:]) if part]
-
-    if not season.book.has_teams:
-        yield Passage(title, in_halves(rows), note, is_abreast=True)
-        return
     teams: dict[str, list[Row]] = {}
     for row in rows:
-        if not row.get("substitute"):
-            teams.setdefault(row["team"] or "No team", []).append(row)
-    yield Passage(title, [table(*team) for team in teams.items()], note, is_abreast=True)
-    substitutes = [row for row in rows if row.get("substitute")]
-    yield Passage("Substitutes", in_halves(substitutes), is_abreast=True)
+        if not row["substitute"]:
+            name = (row["team"] or "No team") if season.book.has_teams else "Bowler"
+            teams.setdefault(name, []).append(row)
+    yield Passage(title, [table(*team) for team in teams.items()], note)
+    if substitutes := [row for row in rows if row["substitute"]]:
+        yield Passage("Substitutes", [table("Bowler", substitutes)])
 
 
 def tied(rows: pl.DataFrame) -> str:
@@ -263,13 +287,11 @@ def printed_leaders(listing: Listing) -> Passage:
 
 def wall_of(season: Season, tables: Mapping[str, pl.DataFrame]) -> Printout:
     """From the tables that the season offers. A section with nothing to say is left out."""
-    sections, latest = [], season.latest
+    sections, latest = list[Passage](), season.latest
     if season.book.has_teams:
-        current = standings(season, tables["standings"])
-        note = " ".join([*announcements(season), current.note])
-        sections.append(printed(current._replace(note=note)))
+        sections += printed_standings(season, tables)
         if latest is not None:
-            sections.append(printed_results(results(season, tables["matches"], latest)))
+            sections.append(printed_results(season, tables["matches"], latest))
         if season.next_week is not None:
             sections.append(printed_lanes(season, tables["schedule"], season.next_week))
     sections += printed_rosters(season, tables["bowlers"])
