@@ -6,7 +6,9 @@ from pathlib import Path
 
 from pinset.files.atomic import atomic
 from pinset.files.worksheets import from_text
-from pinset.leagues.start import Member, Pair, Plan, Roster, Team, with_usual_settings, write_book
+from pinset.leagues.new_book import Pair, Plan, write_book
+from pinset.leagues.new_roster import Member, Roster, Team, with_positions
+from pinset.leagues.start import with_usual_settings
 from pinset.options import read_options
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
@@ -22,9 +24,11 @@ def main() -> None:
     members: dict[str, list[Member]] = defaultdict(list)
     for row in scores:
         if row["Week"] == "1":
-            members[row["Team"]].append(Member(row["Bowler"], row["Avg"]))
+            members[row["Team"]].append(Member(row["Bowler"], average=row["Avg"]))
     names = list(members)
-    roster = Roster([Team(name, members[name]) for name in names], len(members[names[0]]))
+    roster = Roster(
+        [with_positions(Team(name, members[name])) for name in names], len(members[names[0]])
+    )
     weeks: dict[str, list[Pair]] = defaultdict(list)
     for row in schedule:
         weeks[row["Week"]].append((names.index(row["Team"]), names.index(row["Opponent"])))

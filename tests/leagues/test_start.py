@@ -1,14 +1,13 @@
-import os
-import shutil
-import subprocess
 from collections import Counter
 from datetime import datetime
 from itertools import combinations
 from pathlib import Path
 
 import openpyxl
+import polars as pl
 import pytest
 
+from messages import is_refused, told
 from pinset.files.atomic import atomic
 from pinset.leagues.start import round_robin
 
@@ -16,6 +15,7 @@ SIZE = ["--teams", 4, "--bowlers", 2, "--weeks", 3]
 SETTINGS = [
     *("rules", "handicap", "title", "establish", "handicap_cap", "points", "bowler_points"),
     *("rank_points", "absent_less", "vacancy", "lineup", "earn_less", "bye", "restart"),
+    "rolloff",
 ]
 ROSTER = """\
 Team,Bowler,Entering average,Member
@@ -33,14 +33,19 @@ Elks,Bowler I,170,
 
 @pytest.fixture
 def start(pinset):
-    """Starts book.xlsx, and gives it with each formula as its stored value."""
+    """Starts book.xlsx, and gives it."""
 
     def run(*flags):
         done = pinset("start", "book.xlsx", *flags)
         assert done.status == 0, done.err
-        return openpyxl.load_workbook("book.xlsx", data_only=True)
+        return opened("book.xlsx")
 
     return run
+
+
+def opened(path):
+    """With each formula as its stored value."""
+    return openpyxl.load_workbook(path, data_only=True)
 
 
 def rows(sheet):
@@ -49,7 +54,7 @@ def rows(sheet):
 
 def fill(book, week, bowler, games, name=None):
     row = next(row for row in book["Scores"].rows if (row[0].value, row[3].value) == (week, bowler))
-    for cell, value in zip(row[3:], [name or bowler, *games], strict=True):
+    for cell, value in zip(row[3:-1], [name or bowler, *games], strict=True):
         cell.value = value
 
 
@@ -93,10 +98,12 @@ def test_the_scores_are_ready_for_typing(start):
     book = start(*SIZE, "--games", 4, "--rules", "fivepin")
     scores = book.active
     assert (scores.title, scores.freeze_panes, scores.max_row) == ("Scores", "A2", 1 + 4 * 2 * 3)
-    assert rows(scores)[-1] == (3, "Team 4", 2, "Bowler 4B", None, None, None, None)
+    assert rows(scores)[-1] == (3, "Team 4", 2, "Bowler 4B", *[None] * 5)
     assert scores["D3"].number_format == "General"  # as text, its formula would not bear editing
-    (rule,) = scores.data_validations.dataValidation
-    assert str(rule.sqref) == "E2:H25" and "<=450" in rule.formula1 and "|abs|" in rule.formula1
+    rule, _ = scores.data_validations.dataValidation
+    assert (
+        str(rule.sqref).startswith("E2:H") and "<=450" in rule.formula1 and "|abs|" in rule.formula1
+    )
     assert len(rule.formula1) <= 255  # Excel's limit
 
 
@@ -124,21 +131,85 @@ def test_a_roster_gives_the_line_ups_and_loses_nothing(start, pinset):
         ("=1+1", 180, "007"),
         ("=1+1", None, "=2+2"),
         ("Cats", 130, None),
-        (None, 110, None),
+        ("Subs", 110, None),
     ]
     run = pinset("league", "book.xlsx", "--no-escape")
     assert (run.status, sorted(run.column("team"))) == (0, ["=1+1", "Cats", "Dogs", "Elks"])
 
 
-def test_last_seasons_book_is_a_roster_unless_it_has_replacements(start, pinset):
+def test_a_book_is_a_roster_until_it_has_scores(start, pinset):
     old = start(*SIZE)
     assert pinset("start", "next.xlsx", "--roster", "book.xlsx", "--weeks", 3).status == 0
-    new = openpyxl.load_workbook("next.xlsx", data_only=True)
-    assert list(new["Roster"].values) == list(old["Roster"].values)
-    old["Roster"]["E2"] = "Bowler Z"
+    assert list(opened("next.xlsx")["Roster"].values) == list(old["Roster"].values)
+    fill(old, 1, "Bowler 1A", [150] * 3)
     old.save("book.xlsx")
-    run = pinset("start", "other.xlsx", "--roster", "book.xlsx", "--weeks", 3)
-    assert run.status == 2 and "Replaced by" in run.err
+    assert is_refused(pinset("start", "other.xlsx", "--roster=book.xlsx", "--weeks=3"), "--from")
+
+
+def test_a_rosters_weeks_and_positions_say_who_bowls_when(start, pinset):
+    roster = (
+        "Team,Bowler,Line-up position,First week,Last week\nCats,B,1,3,\nCats,A,1,,1\nDogs,C,,,"
+    )
+    Path("roster.csv").write_text(roster)
+    scores = rows(start("--roster", "roster.csv", "--weeks", 3)["Scores"])
+    assert [row[3] for row in scores] == ["A", "C", "Vacant", "C", "B", "C"]
+    Path("roster.csv").write_text(roster.replace("A,1,,1", "A,1,,3"))
+    assert is_refused(
+        pinset("start", "other.xlsx", "--roster=roster.csv", "--weeks=3"), "'A' ... 'B'"
+    )
+
+
+def test_next_season_has_the_settings_under_the_flags_and_the_final_averages(start, pinset):
+    Path("roster.csv").write_text(ROSTER)
+    flags = "--games=2", "--handicap=80:210", "--points=2:1", "--rolloff=2", "--bye=none"
+    old = start("--roster=roster.csv", "--weeks=1", *flags)
+    for _, _, _, bowler, *_ in rows(old["Scores"]):
+        if bowler not in ("Vacant", "Bowler C"):
+            fill(old, 1, bowler, [100, 103])
+    fill(old, 1, "Bowler C", [90, 92], name="Bowler ZZ (sub)")
+    old["Roster"]["D2"] = "Women"
+    old.save("book.xlsx")
+    run = pinset("start", "next.xlsx", "--from=book.xlsx", "--weeks=2", "--points=3:1")
+    assert run.status == 0, run.err
+    new = opened("next.xlsx")
+    before, now = ({row[0]: row[1] for row in rows(book["Settings"])} for book in (old, new))
+    assert now == before | {"points": "3:1", "rolloff": None}
+    assert new["Scores"].max_column == old["Scores"].max_column
+    assert [row[1:4] for row in rows(new["Scores"])] == [
+        (team, position, name.replace("ZZ (sub)", "C"))
+        for _, team, position, name, *_ in rows(old["Scores"])
+    ] * 2
+    kept = {row[1]: (row[0], *row[2:4], row[-1]) for row in rows(new["Roster"])}
+    assert [kept[f"Bowler {letter}"] for letter in [*"ACEG", "ZZ"]] == [
+        ("=1+1", 101, "Women", "007"),
+        ("Cats", 150, None, None),
+        ("Cats", 130, None, None),
+        ("Subs", 110, None, None),
+        ("Subs", 91, None, None),
+    ]
+
+
+def test_next_season_tells_last_seasons_problems(start, pinset):
+    old = start(*SIZE)
+    fill(old, 1, "Bowler 1A", [150, 1500, 150])
+    old.save("book.xlsx")
+    run = pinset("start", "next.xlsx", "--from=book.xlsx", "--weeks=2")
+    assert run.status == 1 and told(run.err, "row 2 ... 1500") and Path("next.xlsx").exists()
+
+
+def test_next_season_of_an_earlier_book_has_the_newcomer_in_the_place_that_they_took(pinset, data):
+    old = data / "third_release/book.xlsx"
+    run = pinset("start", "next.xlsx", "--from", old, "--weeks", 1)
+    assert run.status == 0, run.err
+    new = opened("next.xlsx")
+    last_week = [row[1:4] for row in rows(opened(old)["Scores"]) if row[0] == 6]
+    assert sorted(row[1:4] for row in rows(new["Scores"])) == sorted(last_week)
+    final = pl.read_csv(data / "third_release/written/bowlers.csv").filter(
+        pl.col("bowler") != "Bowler F"
+    )
+    entering = {row[1]: row[2] for row in rows(new["Roster"]) if row[1] != "Vacant"}
+    assert entering == dict(final.select("bowler", "average").iter_rows())
+    assert "Replaced by" not in next(new["Roster"].values)
 
 
 @pytest.mark.parametrize(
@@ -147,6 +218,9 @@ def test_last_seasons_book_is_a_roster_unless_it_has_replacements(start, pinset)
         (["book.csv", *SIZE], ".xlsx"),
         (["nowhere/book.xlsx", *SIZE], "nowhere"),
         (["book.xlsx", "--teams", 4], "--weeks"),
+        (["book.xlsx", "--weeks", 3, "--from=gone.xlsx"], "gone.xlsx"),
+        (["book.xlsx", "--weeks", 3, "--from=roster.csv"], "roster.csv"),
+        (["book.xlsx", "--weeks", 3, "--from=old.xlsx", "--roster=roster.csv"], "--roster"),
         (["book.xlsx", *SIZE, "--teams", 1], "2 to 200"),
         (["book.xlsx", *SIZE, "--games", 0], "1 to 12"),
         (["book.xlsx", *SIZE, "--lineup", 3], "--lineup 3"),
@@ -251,44 +325,3 @@ def test_the_example_book_gives_what_its_csv_files_do(pinset, root):
         book = pinset("league", examples / "tuesday.xlsx", "--table", table)
         assert book.status == 0 and book.rows
         assert book.out == pinset("league", examples / "tuesday.csv", *flags, "--table", table).out
-
-
-@pytest.fixture(scope="module")
-def saved(root, tmp_path_factory):
-    """A folder with the example as LibreOffice saves it: `same.xlsx`, and `changed.xlsx`."""
-    if not shutil.which("soffice") and not os.environ.get("CI"):
-        pytest.skip("this test needs LibreOffice on the PATH")
-    folder = tmp_path_factory.mktemp("office")
-    shutil.copy(root / "examples/tuesday.xlsx", folder / "same.xlsx")
-    book = openpyxl.load_workbook(folder / "same.xlsx")  # formulas, to be worked out anew
-    roster = book["Roster"]
-    roster["A2"], roster["B2"] = "Alley Cats", "Renamed"
-    roster["E5"], roster["F5"] = "Newcomer", 7  # for Bowler D
-    roster["E6"] = "Not yet"  # with no week
-    roster.append(["Lucky Strikes", "Newcomer", 170])
-    book["Schedule"]["B18"] = datetime(2026, 11, 10)
-    book.save(folder / "changed.xlsx")
-    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
-    command = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", "saved"]
-    subprocess.run([*command, "same.xlsx", "changed.xlsx"], cwd=folder, check=True, timeout=300)
-    return folder / "saved"
-
-
-def test_a_book_gives_the_same_once_libreoffice_has_saved_it(pinset, root, saved):
-    for table in ("standings", "schedule", "bowlers"):
-        before = pinset("league", root / "examples/tuesday.xlsx", "--table", table)
-        after = pinset("league", saved / "same.xlsx", "--table", table)
-        assert after.status == 0 and after.rows and after.out == before.out
-
-
-def test_a_new_name_reaches_every_week_and_a_newcomer_gets_no_old_scores(pinset, saved):
-    run = pinset("league", saved / "changed.xlsx", "--table", "bowlers")
-    assert run.status == 0, run.err
-    games = {row["bowler"]: (row["team"], int(row["games"])) for row in run.rows}
-    assert games["Renamed"] == ("Alley Cats", 24)
-    assert games["Bowler D"] == ("Lucky Strikes", 18)
-    assert games["Newcomer"] == ("Lucky Strikes", 6)
-    assert not {"Bowler A", "Not yet"} & set(games)
-    schedule = pinset("league", saved / "changed.xlsx", "--table", "schedule")
-    assert schedule.out.count("Alley Cats") == 9 and "Gutter Cats" not in schedule.out
-    assert schedule.column("date")[-3:] == ["2026-10-27", "2026-11-10", "2026-11-10"]

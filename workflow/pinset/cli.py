@@ -197,8 +197,8 @@ def run_odds(arguments: Namespace, options: Options) -> int:
 def run_start(arguments: Namespace, options: Options) -> int:
     from pinset.leagues.start import start_book
 
-    print(start_book(arguments.book, options), file=sys.stderr)
-    return 0
+    steps, ledgers = start_book(arguments.book, options)
+    return told(*ledgers, notes=steps)
 
 
 def run_league(arguments: Namespace, options: Options) -> int:

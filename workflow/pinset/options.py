@@ -441,6 +441,16 @@ class Options:
     through: Annotated[str | date | None, Option(WEEK, OF_LEAGUES, "the last week to count")] = None
 
     # A new book
+    last_season: Annotated[
+        str | None,
+        Option(
+            PATH,
+            ["start"],
+            "last season's book, for its settings, and its teams and averages as they ended",
+            [FLAG],
+            name="from",
+        ),
+    ] = None
     teams: Annotated[int | None, Option(whole_from(2, 200), ["start"], "the teams", [FLAG])] = None
     bowlers: Annotated[
         int | None, Option(whole_from(1, 20), ["start"], "the bowlers in a line-up", [FLAG])

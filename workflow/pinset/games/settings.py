@@ -43,10 +43,8 @@ from pinset.recognition.words import TEAM_LABEL, read_figure
 
 MOST_ROWS = 100_000
 NO_TEAM = r"(?i)^\W*(?:subs?|substitutes?)?\W*$"
-REPLACEMENT = ("Replaced by", "From week")
-"""The roster's columns from which a new book's formulas name a newcomer."""
-HOW_TO = "How to"
-"""The worksheet that a new book has for its user."""
+HOW_TO, TEAMS, DATES = "How to", "Teams", "Dates"
+"""The worksheets that a new book has for its user, and for its formulas to look up."""
 AS_TEXT = "; if the spreadsheet made it a time, format the cell as text and type it again"
 
 
@@ -74,6 +72,7 @@ ROSTER = Form(
         "bowler": NAMES["bowler"],
         "average": [ENTERING_AVERAGE, AVERAGE],
         "group": ["group", "division"],
+        "lineup_position": ["lineupposition"],
         "first_week": ["firstweek", "firstwk"],
         "last_week": ["lastweek", "lastwk"],
     },
@@ -143,7 +142,8 @@ def read_stated(sources: Sequence[Source], options: Options, *forms: Form) -> St
 
     if settings := found(SETTINGS):
         options = options.over(options_in(settings))
-        having["settings"].used.add(HOW_TO)
+        if HOW_TO in having["settings"].names:
+            having["settings"].used |= {HOW_TO, TEAMS, DATES}
     opened = [book or source for book, source in zip(books, sources, strict=True)]
     return Stated(opened, options, found(ROSTER, options.roster), found(SCHEDULE, options.schedule))
 

@@ -158,6 +158,7 @@ def read_book(sheets: Sequence[Sheet], stated: Stated) -> Book:
     roster, *scores, fixtures = with_one_spelling(
         [with_roster_weeks(roster, calendar, audit), *tables]
     )
+    roster = in_line_ups(roster)
     dates = (
         pl.concat(table["date"] for table in tables)
         .str.replace(TIME_OF_DAY, "")
@@ -316,6 +317,14 @@ def with_roster_weeks(rows: pl.DataFrame, calendar: Calendar, audit: Findings) -
         rows.filter(first > last, first < len(calendar.names)), "the last week is before the first"
     )
     return rows.with_columns(first.fill_null(0), last.fill_null(len(calendar.names)))
+
+
+def in_line_ups(roster: pl.DataFrame) -> pl.DataFrame:
+    """Where a roster gives positions, the order of its rows says nothing."""
+    if not roster["lineup_position"].count():
+        return roster
+    position = pl.col("lineup_position").cast(pl.Int32, strict=False)
+    return roster.sort(team, position, "first_week", bowler, nulls_last=True)
 
 
 def weeks_played(roster: pl.DataFrame, teams: Sequence[str], weeks: int) -> Bools:

@@ -195,7 +195,7 @@ def league_bowlers_table(season: Season) -> pl.DataFrame:
     )
     if book.roster is not None:
         own = book.roster.drop(
-            *SPOT, "team", "average", "is_sound", "first_week", "last_week"
+            *SPOT, "team", "average", "is_sound", "lineup_position", "first_week", "last_week"
         ).unique("bowler", keep="first")
         own = own.select(column.name for column in own if column.count() or column.name == "bowler")
         own.columns = ["bowler", *made_room(own.columns[1:], table.columns)]
