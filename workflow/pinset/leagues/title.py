@@ -36,10 +36,10 @@ def make_ups(season: Season, usual: Week) -> list[Week]:
     return [usual._replace(matches=matches, is_make_up=True) for matches in pairs]
 
 
-def why_no_odds(season: Season) -> str | None:
+def why_no_odds(season: Season, advice: str = "") -> str | None:
     book, is_over = season.book, not season.weeks_left
     if book.schedule is None or (season.next_week is None and not book.has_schedule):
-        return "they need the matches to come; add --schedule FILE"
+        return f"they need the matches to come{advice}"
     if is_over and waiting_results(season).is_empty():
         return None
     bowled = season.entries.join(season.results.filter("is_sound"), ["week", "team"], "semi")
@@ -49,9 +49,9 @@ def why_no_odds(season: Season) -> str | None:
     return None
 
 
-def title_note(season: Season) -> str:
+def title_note(season: Season, *, with_advice: bool = True) -> str:
     """What the title odds rest on."""
-    if why := why_no_odds(season):
+    if why := why_no_odds(season, "; add --schedule FILE" if with_advice else ""):
         return f"There are no title odds: {why}."
     left, waiting = season.weeks_left, len(waiting_results(season))
     if not left and not waiting:
@@ -66,7 +66,8 @@ def title_note(season: Season) -> str:
     if waiting:
         note += " A match that waits is simulated too."
     if season.book.uses_recorded_handicaps:
-        note += " The recorded handicaps stay as they are, unless --handicap gives the formula."
+        note += " The recorded handicaps stay as they are"
+        note += ", unless --handicap gives the formula." if with_advice else "."
     return note
 
 

@@ -17,12 +17,13 @@ from pinset.leagues.tables import offered, tables_of
 from pinset.leagues.wall import FROM_TABLES, NEXT_HANDICAPS, wall_of
 from pinset.pages.mending import left_out, notes_of, to_mend
 from pinset.pages.tables import TENTHS, PageTable, page_table
+from pinset.pages.team_views import statuses_of
 from pinset.pages.teams import LeaguePart, league_part
 from pinset.pages.views import View, views_of
 
 MOST_BOWLERS, SERIES_GAMES = 1_000, 3
 COLUMNS = [
-    *("rank", "bowler", "average", "games", "handicap", "last_handicap", "team"),
+    *("rank", "bowler", "status", "average", "games", "handicap", "last_handicap", "team"),
     *("high", "high_series", "low", "direction", "p10", "p50", "p90"),
     *("strike_rate", "spare_rate", "first_ball_mean", "clean_games"),
 ]
@@ -142,7 +143,8 @@ def league_section(name: str, league: Season, series_games: int | None = None) -
     elif league.book.uses_recorded_handicaps:
         own = own.rename({"handicap": "last_handicap"})
     others = bowler_figures(forecaster).drop("handicap", *own.columns[1:], strict=False)
-    figures = own.join(others, on="bowler", how="left", maintain_order="left")
+    figures = own.join(others, "bowler", "left", maintain_order="left")
+    figures = figures.join(statuses_of(league), "bowler", "left", maintain_order="left")
     usual_series = league.games_a_night if league.games_a_night > 1 else None
     section = bowlers_section(name, figures, forecaster, series_games or usual_series, league.book)
     section["league"] = league_part(league, tables)

@@ -15,6 +15,7 @@ from pinset.leagues.tables import (
     matches_table,
     race_table,
     recap_table,
+    standings_table,
     team_games,
     with_week_names,
 )
@@ -40,6 +41,7 @@ class TeamViews(TypedDict):
     teams: list[str]
     weeks: list[NamedWeek]
     is_scratch: bool
+    part: int | None
     rosters: Records
     results: Records
     recaps: Records
@@ -53,9 +55,9 @@ def records(table: pl.DataFrame) -> Records:
     return {"columns": table.columns, "rows": table.rows()}
 
 
-def lanes_of(league: Season) -> pl.DataFrame:
-    """A row for each team in each match."""
-    return both_ways(league.matches).select(*SIDE, pl.col("lanes").cast(pl.String)).unique(SIDE)
+def part_of(league: Season) -> int | None:
+    """In a split season, the one that the standings and the title odds are for."""
+    return len(league.parts) if league.book.restarts else None
 
 
 def noted_results(league: Season) -> pl.DataFrame:
@@ -66,12 +68,12 @@ def noted_results(league: Season) -> pl.DataFrame:
         .group_by(SIDE)
         .agg(lost_all=is_forfeited.all(), lost_some=is_forfeited.any())
     )
-    theirs = league.results.select("week", opponent="team", have_bowled="is_filled")
-    rows = league.results.join(theirs, ["week", "opponent"], "left", maintain_order="left")
-    for more in (forfeits, lanes_of(league)):
+    lanes = both_ways(league.matches).select(*SIDE, pl.col("lanes").cast(pl.String)).unique(SIDE)
+    rows = league.results
+    for more in (forfeits, lanes):
         rows = rows.join(more, SIDE, "left", maintain_order="left")
     note = (
-        pl.when("waits", ~pl.col("is_filled"), ~pl.col("have_bowled"))
+        pl.when("is_postponed")
         .then(pl.lit("Postponed"))
         .when("waits")
         .then(pl.lit("Waiting for scores"))
@@ -95,15 +97,19 @@ def to_come(league: Season) -> pl.DataFrame:
     rows = both_ways(later.with_columns(is_round=is_round))
     is_open = pl.col("is_round") & (week != (league.next_week or 0))
     rounds = rows.filter(is_open).select(week.unique(), note=pl.lit("Position round"))
-    entered = sides_in(book.entries).select(*SIDE, is_entered=True)
-    known = rows.filter(~is_open).join(entered, SIDE, "left", maintain_order="left")
-    known = known.select(
+    ours = sides_in(book.entries).select(*SIDE, we_bowled=True)
+    theirs = ours.select("week", opponent="team", they_bowled=True)
+    known = rows.filter(~is_open).join(ours, SIDE, "left", maintain_order="left")
+    known = known.join(theirs, ["week", "opponent"], "left", maintain_order="left").select(
         *SIDE,
         opponent.fill_null(BYE),
         pl.col("lanes").cast(pl.String),
         has_bye=opponent.is_null(),
-        note=pl.when("is_entered")
+        is_begun=pl.coalesce("we_bowled", "they_bowled", False),
+        note=pl.when("we_bowled")
         .then(pl.lit("Bowled ahead"))
+        .when("they_bowled")
+        .then(pl.lit("Opponent bowled ahead"))
         .when("is_round")
         .then(pl.lit("Position round")),
     )
@@ -122,11 +128,23 @@ def named_weeks(league: Season) -> Iterator[NamedWeek]:
         }
 
 
+def statuses_of(league: Season) -> pl.DataFrame:
+    """Each `bowler`, whether they have `left`, and the `status` of one who is not a regular."""
+    words = {"left": "left", "substitute": "substitute", "to_come": "joins later"}
+    status = pl.coalesce(pl.when(name).then(pl.lit(word)) for name, word in words.items())
+    return league.bowlers.select("bowler", "left", status=status)
+
+
 def rosters_of(league: Season) -> pl.DataFrame:
     figures = ["games", "average", "average_used", "handicap", "high_game", "high_series"]
     table = league_bowlers_table(league).select("bowler", "team", *figures)
-    substitutes = league.bowlers.filter("substitute")["bowler"]
-    return table.with_columns(substitute=pl.col("bowler").is_in(substitutes.implode()))
+    return table.join(statuses_of(league), "bowler", "left", maintain_order="left")
+
+
+def race_of(league: Season) -> pl.DataFrame:
+    """It ends in the standings, where a tie for first, or its roll-off, goes before pins."""
+    race, places = race_table(league), standings_table(league).select("team", "place")
+    return race.update(race.tail(len(places)).select(SIDE).join(places, "team"), SIDE)
 
 
 def team_views(league: Season) -> TeamViews:
@@ -135,9 +153,10 @@ def team_views(league: Season) -> TeamViews:
         "teams": book.teams,
         "weeks": list(named_weeks(league)),
         "is_scratch": book.is_scratch,
+        "part": part_of(league),
         "rosters": records(rosters_of(league)),
         "results": records(noted_results(league)),
         "recaps": records(recap_table(league).drop("position", "absent")),
         "to_come": records(to_come(league)),
-        "race": records(race_table(league)),
+        "race": records(race_of(league)),
     }

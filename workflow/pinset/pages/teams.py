@@ -7,13 +7,14 @@ import polars as pl
 
 from pinset.bowlers.calendar import named_week
 from pinset.leagues import wall
+from pinset.leagues.book import SIDE
 from pinset.leagues.season import Season
-from pinset.leagues.tables import odds_table, standings_of, waiting_for, with_week_names
+from pinset.leagues.tables import odds_table, standings_of, waiting_for
 from pinset.leagues.title import title_note, title_table
 from pinset.leagues.wall import Listing, as_heading, capitalised
 from pinset.options import SETTING, Formula, Points, declared
 from pinset.pages.tables import POINTS, Form, PageTable, View, page_table
-from pinset.pages.team_views import TeamViews, lanes_of, team_views
+from pinset.pages.team_views import TeamViews, part_of, team_views, to_come
 
 WITHOUT_TEAMS = ("rules", "handicap", "establish", "handicap_cap")
 """The settings that matter in a league of single bowlers."""
@@ -71,9 +72,10 @@ def title_odds(league: Season) -> PageTable | None:
     table = title_table(league)
     if table.is_empty():
         return None
-    note = title_note(league)
+    note, part = title_note(league, with_advice=False), part_of(league)
+    title = f"Title odds for part {part}" if part else "Title odds"
     if not table["title_chance"].count():
-        return of_teams(league, "title", "Title odds", table.clear(), note)
+        return of_teams(league, "title", title, table.clear(), note)
     if (table["p10"] != table["p90"]).any():
         note += " A finish is in points. Eight seasons in ten end between the poor and the good."
     # The simulation supports whole points, and only a finish that is certain keeps its fraction.
@@ -83,7 +85,7 @@ def title_odds(league: Season) -> PageTable | None:
         pl.when(poor == good).then(exact).otherwise(whole) for exact, whole in rounded
     )
     rows = table.select("team", *OF_THE_TITLE)
-    return of_teams(league, "title", "Title odds", rows, note, headings=OF_THE_TITLE)
+    return of_teams(league, "title", title, rows, note, headings=OF_THE_TITLE)
 
 
 def next_week(league: Season) -> PageTable:
@@ -93,13 +95,14 @@ def next_week(league: Season) -> PageTable:
         if league.book.schedule is None:
             note = "The league has no schedule, and so no matches, odds or title odds."
         return of_teams(league, "odds", "Odds", table, note)
-    lanes = with_week_names(lanes_of(league), league)
-    rows = table.join(lanes, ["week", "team"], "left", maintain_order="left")
+    matches = to_come(league).drop("opponent").unique(SIDE)
+    rows = table.join(matches, SIDE, "left", maintain_order="left")
+    odds = pl.when(~pl.col("is_begun")).then(pl.col("game_chance", "expected_points"))
     no_date = pl.col("lanes").str.replace_all("-", "\N{EN DASH}")  # as 1-2 is to a spreadsheet
-    rows = rows.select("team", "opponent", "game_chance", "expected_points", no_date)
+    rows = rows.select("team", "opponent", odds, "note", no_date)
     note = "From the forecasts of each team's last line-up, with any handicap. A tie counts half."
-    if not table["game_chance"].count():
-        note = "A match has odds once both its teams have bowled."
+    if not rows["game_chance"].count():
+        note = "A match has odds if both its teams have bowled before, and neither bowled it ahead."
     return of_teams(league, "odds", f"Odds for {named_week(str(table['week'][0]))}", rows, note)
 
 

@@ -1,7 +1,12 @@
 // The page's state lives after the # of its address, so that a reload or a link shows the same view.
 
+// The state of an entry in the history that has been shown, and so has a place to scroll back to.
+const VISITED = "visited";
+
 const address = {
   followers: [],
+  // The link by which the reader left each address.
+  exits: new Map(),
   read(hash = location.hash) {
     const text = hash.slice(1);
     return new URLSearchParams(text.includes("=") || !text ? text : `at=${text}`);
@@ -13,7 +18,7 @@ const address = {
       if (value) state.set(key, value);
       else state.delete(key);
     }
-    history[step ? "pushState" : "replaceState"](null, "", `#${state}`);
+    history[step ? "pushState" : "replaceState"](VISITED, "", `#${state}`);
     this.show();
   },
   // Calls `follower` with the key's value, at the start and whenever that changes.
@@ -26,6 +31,14 @@ const address = {
       const value = state.get(each.key) ?? "";
       if (value !== each.shown) each.follower((each.shown = value));
     }
+  },
+  // After Back, Forward or a reload, the browser returns to where the reader was.
+  arrive() {
+    const isNew = history.state !== VISITED;
+    history.replaceState(VISITED, "");
+    this.show();
+    if (isNew) this.scroll();
+    return isNew;
   },
   scroll() {
     document.getElementById(this.read().get("at"))?.scrollIntoView();

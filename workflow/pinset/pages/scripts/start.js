@@ -15,9 +15,16 @@ function followLink(event) {
   const link = event.target.closest("a[href^='#']");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
+  address.exits.set(location.hash, link);
   address.change(Object.fromEntries(address.read(link.hash)), { step: true });
   address.scroll();
   address.focus();
+}
+
+function followHistory() {
+  const exit = address.arrive() ? undefined : address.exits.get(location.hash);
+  if (exit?.isConnected) exit.focus({ preventScroll: true });
+  else address.focus();
 }
 
 const all = (selector) => [...document.querySelectorAll(selector)];
@@ -27,7 +34,6 @@ all(".league").forEach((section) => setUpLeague(section, charts));
 all(".block").filter((block) => block.querySelector("table")).forEach(setUpTable);
 all("#rule-set").forEach(setUpRuleSets);
 document.addEventListener("click", followLink);
-addEventListener("hashchange", () => (address.show(), address.scroll(), address.focus()));
+addEventListener("popstate", followHistory);
 setUpPrinting();
-address.show();
-address.scroll();
+address.arrive();

@@ -82,7 +82,9 @@ function watchEdges(frame, sign) {
     frame.classList.toggle("overflows", overflows);
     sign.hidden = !overflows;
     if (!table.tHead?.rows.length) return;
-    const stuckWidth = table.querySelector(".naming")?.offsetWidth ?? 0;
+    // Names that would leave no room for the figures scroll away with them.
+    const namesWidth = table.querySelector(".naming")?.offsetWidth ?? 0;
+    const stuckWidth = frame.classList.toggle("crowded", namesWidth > 0.6 * frame.clientWidth) ? 0 : namesWidth;
     frame.style.setProperty("--stuck-height", `${table.tHead.offsetHeight}px`);
     frame.style.setProperty("--stuck-width", `${stuckWidth}px`);
     markCutColumns(frame, table, stuckWidth);

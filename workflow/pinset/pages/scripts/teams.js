@@ -35,16 +35,17 @@ const columnOf = (heading, key, more = {}) => ({ heading, value: (row) => row[ke
 
 class League {
   constructor(section) {
-    const { teams, weeks, is_scratch, ...tables } = JSON.parse(section.querySelector(".season").textContent);
-    Object.assign(this, section.dataset, { teams, weeks, isScratch: is_scratch });
+    const { teams, weeks, is_scratch, part, ...tables } = JSON.parse(section.querySelector(".season").textContent);
+    Object.assign(this, section.dataset, { teams, weeks, isScratch: is_scratch, inPart: part ? ` in part ${part}` : "" });
     for (const [name, { columns, rows }] of Object.entries(tables)) {
       this[name] = rows.map((row) => Object.fromEntries(columns.map((column, n) => [column, row[n]])));
     }
     this.games = tables.recaps.columns.filter((name) => /^game_\d+$/.test(name));
     this.bowlers = new Set(this.rosters.map((row) => row.bowler));
     this.bowled = weeks.filter((week) => week.is_bowled);
+    this.places = new Map(this.race.map((row) => [row.team, row.place])); // the latest week's come last
     // Until the reader chooses, the team shown is the one at the top of the standings.
-    this.leader = this.race.find((row) => row.week === this.race.at(-1).week && row.place === 1)?.team ?? teams[0];
+    this.leader = teams.find((team) => this.places.get(team) === 1) ?? teams[0];
     this.tables = Object.fromEntries(["standings", "title", "odds"].map((key) => [key, this.rowsOf(key)]));
   }
 
@@ -62,6 +63,12 @@ class League {
   // The team that the address means, or undefined if it names one that the league lacks.
   teamNamed(name) {
     return name ? this.teams[findName(this.teams, name)] : this.leader;
+  }
+
+  placeOf(team) {
+    const place = this.places.get(team);
+    const isTied = this.teams.some((other) => other !== team && this.places.get(other) === place);
+    return place && `${isTied ? "tied for " : ""}${asOrdinal(place)} of ${this.teams.length}`;
   }
 
   teamLink(name) {
@@ -117,7 +124,7 @@ function raceChart(league, chosen) {
   const now = of(chosen).at(-1);
   const next = points.filter((row) => row.is_latest && row.team !== chosen).map((row) => row.behind);
   const lead = next.length && !now.behind ? Math.min(...next) : 0;
-  const finding = [league.teamLink(chosen), ` is ${asOrdinal(now.place)} of ${league.teams.length}`];
+  const finding = [league.teamLink(chosen), ` is ${league.placeOf(chosen)}${league.inPart}`];
   if (hasPoints && now.behind) finding.push(`, ${inPoints(now.behind)} behind `, league.teamLink(leader));
   else if (hasPoints && next.length) finding.push(lead ? `, ${inPoints(lead)} ahead` : ", level on points at the top");
   // The keys read the chosen team's weeks first, and then the others' in order of place.
@@ -219,18 +226,18 @@ function showWeek(league, wanted, team) {
 
 function teamFigures(league, team) {
   const standing = league.tables.standings.get(team) ?? {};
-  const { Place, Average, "Points won": Points, "Games won": Won, "Games lost": Lost, "Scratch pins": Pins } = standing;
+  const { Average, "Points won": Points, "Games won": Won, "Games lost": Lost, "Scratch pins": Pins } = standing;
   const title = league.tables.title.get(team) ?? {};
   const [poor, good] = [title["Poor finish"], title["Good finish"]];
   return Object.entries({
-    Place: Place && `${asOrdinal(Number(Place.replaceAll(",", "")))} of ${league.teams.length}`,
+    Place: league.placeOf(team),
     Points,
     "Title chance": title["Title chance"],
     "Likely final points": poor !== good && `${poor} to ${good}`,
     "Won and lost": Won && `${Won}–${Lost}`,
     "Scratch pins": !Won && Pins,
     "Team average": !Won && Average,
-  }).filter(([, text]) => text);
+  }).flatMap(([heading, text]) => (text ? [[heading + league.inPart, text]] : []));
 }
 
 function nextMatch(league, team, match) {
@@ -250,7 +257,7 @@ function nextMatch(league, team, match) {
 function rosterColumns(league) {
   const handicap = { next: "Next week's handicap", last: "Last handicap used", final: "Final handicap" }[league.handicap];
   const usesAnother = (row) => league.handicap !== "last" && row.average_used !== row.average;
-  const name = (row) => [league.bowlerLink(row.bowler), ...(row.substitute ? [element("small", "substitute")] : [])];
+  const name = (row) => [league.bowlerLink(row.bowler), ...(row.status ? [element("small", row.status)] : [])];
   return [
     columnOf("Bowler", "bowler", { show: name }),
     columnOf("Average", "average"),
@@ -280,7 +287,7 @@ function showTeam(league, wanted) {
   const weekLink = (row) => element("a", row.week, { href: `#${toRecap(row)}`, ariaLabel: `Week ${row.week}: recap` });
   const [opponent, ...figures] = league.resultColumns();
   const day = ({ week }) => league.weeks.find(({ name }) => name === week).day;
-  fillBlock(league.part("roster"), rosterColumns(league), own(league.rosters));
+  fillBlock(league.part("roster"), rosterColumns(league), own(league.rosters).filter((row) => !row.left));
   fillBlock(league.part("team-results"), [columnOf("Week", "week", { show: weekLink, isShort: true }), opponent, ...figures], own(league.results));
   fillBlock(
     league.part("team-schedule"),
