@@ -93,6 +93,25 @@ def is_in_sight(part):
     )
 
 
+def broken_words(page):
+    """Those that run over the end of a line."""
+    return page.evaluate(
+        """() => {
+            const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+            const [range, broken] = [document.createRange(), []];
+            for (let text; (text = texts.nextNode()); ) {
+                if (!text.parentElement.offsetParent) continue;
+                for (const word of text.data.matchAll(/\\p{L}+/gu)) {
+                    range.setStart(text, word.index);
+                    range.setEnd(text, word.index + word[0].length);
+                    if (range.getClientRects().length > 1) broken.push(word[0]);
+                }
+            }
+            return broken;
+        }"""
+    )
+
+
 def cut_figures(frame):
     """The figures of a scrolling table of which only a part can be seen."""
     return frame.evaluate(

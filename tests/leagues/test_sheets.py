@@ -72,7 +72,7 @@ def test_a_week_on_two_dates_is_one_series_to_both_commands(pinset):
         assert pinset(*command, text=text).column("high_series") == ["600"]
 
 
-def test_the_terminal_the_workbook_and_the_page_show_the_same_assumptions(pinset, tmp_path):
+def test_the_terminal_and_the_workbook_show_the_same_assumptions(pinset):
     rows = "May 5,T,A,180,150,151\nMay 5,U,B,140,160,161\nMay 12,T,A,180,152,153\n"
     text = f"date,team,bowler,league avg,game1,game2\n{rows}"
     err = pinset(
@@ -81,9 +81,7 @@ def test_the_terminal_the_workbook_and_the_page_show_the_same_assumptions(pinset
     assumed = [row[0].value for row in openpyxl.load_workbook("out.xlsx")["assumptions"]][1:]
     for words in ("order", "entering average", "'league avg'", "--schedule"):
         assert any(words in assumption for assumption in assumed)
-    pinset("report", "--handicap", "90:220", "-o", "out.html", text=text)
-    page = (tmp_path / "out.html").read_text().replace("&#39;", "'")
-    assert all(assumption in err and assumption in page for assumption in assumed)
+    assert all(assumption in err for assumption in assumed)
 
 
 WEEKS = ["{}", "Week {}", "Wk {}", "wk. 0{}", "{} of 12", "Week {} - 9/15", "W{} (make-up)"]

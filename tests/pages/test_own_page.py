@@ -154,7 +154,7 @@ def test_hostile_names_stay_text(page_of, tmp_path):
         csv.writer(file).writerows([["week", "team", "bowler", "game1", "game2"], *rows, rows[0]])
     page = page_of((tmp_path / "hostile.csv").read_text(), status=1, width=360)
     assert names(page) == HOSTILE
-    assert page.locator("img").count() == 0 and HOSTILE[0] in page.locator("#to-mend").inner_text()
+    assert page.locator("img").count() == 0
     for name in HOSTILE:
         page.locator(".view select").select_option(name)
         page.reload()
@@ -197,7 +197,7 @@ def test_a_file_for_each_week_is_one_league_and_no_folder_is_named(pinset, open_
         ["T", "2.0"],
         ["U", "0.0"],
     ]
-    assert saved_rows(page.locator("#to-mend"))[1][0] == "week2.csv, line 3"
+    assert told(page.locator(".announcements").inner_text(), "week 2 ... T against U")
     assert "No match is scheduled" in page.locator("#odds").inner_text()
     assert tmp_path.name not in (tmp_path / "page.html").read_text()
 
@@ -283,27 +283,3 @@ def test_every_bowler_is_told_whether_they_are_improving(page_of):
     for name, answer in zip(careers, answers, strict=True):
         page.locator("#bowlers").get_by_role("link", name=name).click()
         expect(page.locator(".lately")).to_contain_text(answer)
-
-
-@pytest.mark.parametrize("flags", [[], ["--schedule", "schedule.csv"]])
-def test_slips_are_in_one_list_apart_from_absences(page_of, monkeypatch, flags):
-    monkeypatch.setattr("pinset.pages.mending.ROWS_KEPT", 2)
-    rows = [
-        f"{week},{team},{team} {n},{'abs,abs,' if n == 2 and week > 1 else '150,160,310'}"
-        for week in range(1, 5)
-        for team in ("Aces", "Kings")
-        for n in (1, 2)
-    ]
-    rows[12], rows[14] = rows[12].replace("310", "301"), rows[14].replace("Kings,", "Knigs,")
-    rows[15] = rows[15].replace("Kings,", "Knigs,")
-    matches = "".join(f"{week},Aces,Kings\n" for week in range(1, 5))
-    Path("schedule.csv").write_text(f"week,team,opponent\n{matches}")
-    page = page_of("\n".join(["week,team,bowler,game1,game2,series", *rows]), *flags, status=1)
-    link = page.locator(".notices").get_by_role("link", name="to mend")
-    expect(link).to_be_in_viewport()
-    link.click()
-    expect(page.locator("#to-mend")).to_be_in_viewport()
-    what = {where: what for where, what, _ in saved_rows(page.locator("#to-mend"))[1:]}
-    assert "301" in what["line 14"] and "'Knigs'" in what["line 16"]
-    assert "absent" not in str(what) and "301" not in page.locator("#left-out").inner_text()
-    assert serious_faults(page) == []

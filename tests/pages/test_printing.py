@@ -25,7 +25,7 @@ def sheets_of(page, paper="A4"):
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    """The page and the workbook of 20 teams of four. One game is very unlikely."""
+    """The page and the workbook of 20 teams of four."""
     folder, rng = tmp_path_factory.mktemp("printing"), random.Random(0)
     rows = [
         [week, f"Team {n // 4 + 1}", f"Bowler {n + 1} Long-Surname"]
@@ -33,7 +33,6 @@ def folder(tmp_path_factory):
         for week in range(1, WEEKS + 1)
         for n in range(4 * TEAMS)
     ]
-    rows[0][3] = 290
     matches = [
         [week, f"Team {n + 1}", f"Team {11 + (n + week) % 10}", f"{2 * n + 1}-{2 * n + 2}"]
         for week in range(1, WEEKS + 3)
@@ -53,7 +52,6 @@ def folder(tmp_path_factory):
 
 def test_a_league_prints_as_the_workbooks_sheet_on_three_pages(folder, open_report):
     page = open_report(folder / "page.html", 390, color_scheme="dark")
-    assert "very unlikely" in page.locator("#to-mend").inner_text()
     expect(page.locator("#printing .if-none-open")).to_be_visible()
     cells = openpyxl.load_workbook(folder / "book.xlsx")["wall"].iter_rows(values_only=True)
     posted = [squeezed(str(cell)) for row in cells for cell in row if cell is not None]
@@ -71,7 +69,7 @@ def test_values_that_are_shown_print_with_no_view_open(folder, open_report):
     page.locator("#race").get_by_role("button", name="Show values").click()
     text = "".join(sheets_of(page))
     assert text.index("Standings") < text.index("Leaders") < text.index("WeekTeamPlacePoints")
-    assert "Titleodds" not in text and "unlikely" not in text
+    assert "Titleodds" not in text
     page.locator(".view").get_by_role("button", name="Show values").first.click()
     assert "GameScoreWhen" in "".join(sheets_of(page))
 

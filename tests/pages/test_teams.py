@@ -8,10 +8,21 @@ from contextlib import nullcontext
 from math import ceil, floor
 from pathlib import Path
 
+import polars as pl
 import pytest
 from playwright.sync_api import expect
 
-from browsing import faint_marks, printed, readout, saved_rows, serious_faults
+from benchmarks.title_odds import made_up
+from browsing import (
+    broken_words,
+    faint_marks,
+    is_in_sight,
+    printed,
+    readout,
+    saved_rows,
+    serious_faults,
+)
+from messages import told
 from pinset import api
 from pinset.cli import main
 from pinset.pages import page as pages
@@ -136,9 +147,11 @@ def test_a_teams_view_has_its_whole_season(season_page, open_report, table):
         f"{odds['expected_points']:.1f}",
     ]
     boxes = figures(view)
-    assert (boxes["Place"], standing["place"]) == ("2nd of 5", 2)
-    assert boxes["Title chance"] == f"{title['title_chance']:.0%}"
-    assert boxes["Likely final points"] == f"{floor(title['p10'])} to {ceil(title['p90'])}"
+    assert (boxes["Place in part 2"], standing["place"]) == ("2nd of 5", 2)
+    assert boxes["Title chance in part 2"] == f"{title['title_chance']:.0%}"
+    assert (
+        boxes["Likely final points in part 2"] == f"{floor(title['p10'])} to {ceil(title['p90'])}"
+    )
 
 
 def test_an_unknown_team_or_week_gets_a_message_and_the_choosers_go_on(season_page, open_report):
@@ -208,7 +221,9 @@ def test_the_race_picks_out_the_open_team_and_is_read_by_keys(season_page, open_
     page = open_report(season_page, state="team=Team+2")
     figure, (leader, second, *_) = page.locator("#race figure"), table("standings")
     behind = f"{leader['points'] - second['points']:g}"
-    expect(figure.locator("h3")).to_have_text(f"Team 2 is 2nd of 5, {behind} points behind Team 5")
+    expect(figure.locator("h3")).to_have_text(
+        f"Team 2 is 2nd of 5 in part 2, {behind} points behind Team 5"
+    )
     assert set(figure.locator(".role-mark text").all_text_contents()) == {"Team 2", "Team 5"}
     figure.locator(".chart").focus()
     now = {"Team": "Team 2", "Place": "2", "Points": f"{second['points']:g}"}
@@ -216,7 +231,9 @@ def test_the_race_picks_out_the_open_team_and_is_read_by_keys(season_page, open_
     page.keyboard.press("ArrowLeft")
     assert [readout(figure)[name] for name in ("Week", "Team", "Points")] == ["5", "Team 2", "11"]
     page.get_by_label("Pick out").select_option("Team 5")
-    expect(figure.locator("h3")).to_have_text(f"Team 5 is 1st of 5, {behind} points ahead")
+    expect(figure.locator("h3")).to_have_text(
+        f"Team 5 is 1st of 5 in part 2, {behind} points ahead"
+    )
     assert len(saved_rows(figure)) == 1 + 5 * 2
     page.get_by_label("Pick out").select_option("Team 2")
     figure.locator("h3").get_by_role("link", name="Team 5").click()
@@ -239,7 +256,7 @@ def test_the_settings_parts_and_leaders_are_stated_in_plain_cells(season_page, o
         [str(row["place"]), row["name"], str(row["value"])] for row in table("leaders")
     )
     assert page.locator(".league h2").all_inner_texts() == [
-        *("Standings after week 6, in part 2 of the season", "Title odds"),
+        *("Standings after week 6, in part 2 of the season", "Title odds for part 2"),
         *("The race, week by week", "Matches of week 6", "Odds for week 7", "Team 5"),
         *("Leaders", "Leaders: Men", "Leaders: Women", "Team leaders"),
         *("Final standings of part 1", "All parts together", "Settings"),
@@ -282,7 +299,17 @@ def test_a_match_bowled_early_leaves_the_results_and_the_others_odds(small_leagu
     assert shown(page.locator("#results"), "Points") == [("0",), ("2",)] * 3
     odds = dict(shown(page.locator("#odds"), "Team", "Chance in a game"))
     assert all(odds[f"Team {number}"].endswith("%") for number in (2, 4, 5, 6))
+    assert odds["Team 1"] == odds["Team 3"] == ""
+    expect(page.locator("#team .next")).to_have_text("Next: week 2, against Team 3 (bowled ahead).")
     assert shown(page.locator("#team-schedule"), "Week", "Note")[0] == ("2", "Bowled ahead")
+
+
+def test_a_match_that_one_team_bowled_ahead_has_no_odds_for_the_other(small_league):
+    page = small_league([range(6), [0]], state="team=Team+3")
+    assert ("Team 3", "", "Opponent bowled ahead") in shown(
+        page.locator("#odds"), "Team", "Chance in a game", "Note"
+    )
+    assert "%" not in page.locator("#team .next").inner_text()
 
 
 def test_a_match_that_waits_says_so(small_league):
@@ -290,6 +317,10 @@ def test_a_match_that_waits_says_so(small_league):
     assert shown(page.locator("#results"), "Points", "Note")[4:] == [("", "Postponed")] * 2
     page.get_by_label("Week", exact=True).select_option("2")
     assert shown(page.locator("#results"), "Points", "Note")[4:] == [("", "Waiting for scores")] * 2
+    said = page.locator(".announcements").inner_text()
+    assert told(said, "Postponed ... week 1 ... Team 5 ... Team 6") and told(
+        said, "week 2 ... Team 4 ... Team 6"
+    )
     waiting = dict(shown(page.locator("#standings"), "Team", "Waiting for"))
     assert waiting["Team 6"] == "week 1 against Team 5; week 2 against Team 4"
     page.locator("#standings td").get_by_role("link", name="Team 4").click()
@@ -357,3 +388,145 @@ def test_names_stay_text(small_league):
     assert page.locator("img").count() == 0
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
     assert "'=1+1" in [row[0] for row in saved_rows(page.locator("#results"))]
+
+
+def test_only_a_word_wider_than_a_phone_is_broken(small_league):
+    teams = ["Splitsville Pinpunishers", "Gutterballextraordinaires", "W" * 300, *TEAMS[:3]]
+    page = small_league([range(6)] * 2, teams, state=f"team={teams[1]}&bowler=Bowler of {teams[1]}")
+    for width in (360, 390):
+        page.set_viewport_size({"width": width, "height": 800})
+        assert set(broken_words(page)) == {"W" * 300}
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+    page.locator("#standings .scroll").evaluate("frame => frame.scrollTo(9999, 0)")
+    last = page.locator("#standings tbody td:last-child").first
+    page.wait_for_selector("#standings .crowded")
+    assert is_in_sight(last)
+
+
+def test_on_a_phone_the_menu_stays_in_reach_and_back_returns_to_the_place(season_page, open_report):
+    page = open_report(season_page, 360)
+    assert broken_words(page) == []
+    for link in reversed(page.locator("nav a").all()):
+        expect(page.locator("nav")).to_be_in_viewport(ratio=1)
+        link.click()
+        assert is_in_sight(page.locator("h2:focus"))
+    for view, link in [("#view", "#leaders tbody a"), ("#team", "#bowlers td a")]:
+        link = page.locator(link).last
+        link.evaluate("link => link.scrollIntoView({block: 'center'})")
+        top = link.bounding_box()["y"]
+        link.click()
+        expect(page.locator(f"{view} h2")).to_be_in_viewport()
+        page.go_back()
+        expect(link).to_be_focused()
+        expect(link).to_be_in_viewport()
+        assert link.bounding_box()["y"] == pytest.approx(top, abs=2)
+        page.go_forward()
+        expect(page.locator(f"{view} h2")).to_be_in_viewport()
+
+
+def test_the_race_on_the_page_is_the_standings_of_each_week(page_of, open_report, tmp_path):
+    sheet, schedule = made_up(1)
+    schedule.write_csv(tmp_path / "schedule.csv")
+    sheet.filter(pl.col("week") <= 4).write_csv(tmp_path / "scores.csv")
+    page = open_report(page_of(tmp_path / "scores.csv", schedule=tmp_path / "schedule.csv"))
+    _, *race = saved_rows(page.locator("#race figure"))
+    for week in range(1, 5):
+        with warnings.catch_warnings(action="ignore"):
+            standings = api.league_tables(sheet, schedule, through=week)["standings"]
+        assert {(row[1], int(row[2]), float(row[3])) for row in race if row[0] == str(week)} == {
+            *standings["team", "place", "points"].rows()
+        }
+
+
+@pytest.mark.parametrize(
+    ("rolloff", "places"),
+    [("", ["tied for 1st", "tied for 1st"]), ("3,T,A,190\n3,U,B,180\n", ["1st", "2nd"])],
+)
+def test_a_tie_for_first_is_one_until_a_rolloff(page_of, open_report, tmp_path, rolloff, places):
+    rows = "week,team,bowler,score\n1,T,A,160\n1,U,B,150\n2,T,A,150\n2,U,B,200\n"
+    (sheet := tmp_path / "scores.csv").write_text(rows + rolloff)
+    (schedule := tmp_path / "schedule.csv").write_text("week,team,opponent\n1,T,U\n2,T,U\n")
+    page = open_report(page_of(sheet, schedule=schedule, rolloff=rolloff[:1]))
+    assert told(
+        page.locator(".announcements").inner_text(), "T won" if rolloff else "T ... U ... tied"
+    )
+    for team, place in zip("TU", places, strict=True):
+        page.locator("#team select").select_option(team)
+        assert figures(page.locator("#team"))["Place"] == f"{place} of 2"
+        expect(page.locator("#race h3")).to_contain_text(f"{team} is {place} of 2")
+
+
+@pytest.fixture(scope="module")
+def slips(tmp_path_factory):
+    """Week 9 has a wrong series, a mistyped team and a very unlikely game. Bowler A2 has left."""
+    folder = tmp_path_factory.mktemp("private")
+    rows = [
+        f"{week},{team},Bowler {team[0]}{n},{140 + week},{160 - week},300"
+        for week in range(1, 10)
+        for team in ("Aces", "Kings")
+        for n in (1, 3 if team == "Aces" and week > 2 else 2)
+    ]
+    rows[2] = "1,Kings,Bowler K1,abs,abs,"
+    rows[7] = "2,Kings,Spare 1,150,150,300"
+    rows[-4:-1] = [
+        "9,Aces,Bowler A1,150,150,317",
+        "9,Aces,Bowler A3,298,150,448",
+        "9,Knigs,Bowler K1,150,150,300",
+    ]
+    members = [
+        "Aces,Bowler A1,,",
+        "Aces,Bowler A2,,2",
+        "Aces,Bowler A3,3,",
+        "Kings,Bowler K1,,",
+        "Kings,Bowler K2,,",
+        ",Spare 1,,",
+    ]
+    for name, lines in {
+        "scores": ["week,team,bowler,game1,game2,series", *rows],
+        "roster": [
+            "team,bowler,first week,last week,Telephone",
+            *(f"{row},555-0199" for row in members),
+        ],
+        "schedule": ["week,team,opponent", *(f"{week},Aces,Kings" for week in range(1, 11))],
+    }.items():
+        (folder / f"{name}.csv").write_text("\n".join(lines))
+    return {"sheet": folder / "scores.csv"} | {
+        name: folder / f"{name}.csv" for name in ("roster", "schedule")
+    }
+
+
+def test_a_leagues_page_marks_its_bowlers_and_holds_nothing_private(
+    slips, page_of, open_report, capsys
+):
+    path = page_of(**slips)
+    said, source = capsys.readouterr().err, path.read_text()
+    source = source[: source.index("<script>")]  # what follows is the same on every page
+    for words in ("very unlikely", "Knigs", "--handicap", slips["sheet"].parent.name):
+        assert words in said and words not in source
+    assert not re.search(r"Telephone|555-0199|\.csv|line \d", source)
+
+    page = open_report(path, state="team=Aces")
+    assert told(page.locator(".announcements").inner_text(), "week 9 ... Aces ... Kings")
+    assert not re.search("--[a-z]", page.locator("main").inner_text())
+    marked = {
+        name: status
+        for name, status in shown(page.locator("#bowlers"), "Bowler", "Status")
+        if status
+    }
+    assert marked == {"Bowler A2": "left", "Spare 1": "substitute"}
+    assert shown(page.locator("#roster"), "Bowler") == [("Bowler A1",), ("Bowler A3",)]
+
+
+def test_the_workflows_report_has_the_slips_in_one_list_apart_from_absences(
+    slips, page_of, open_report
+):
+    path = page_of(**slips, twice=True)
+    page = open_report(path)
+    page.locator("#file-1 .notices").get_by_role("link", name="to mend").click()
+    expect(page.locator("#file-1-to-mend")).to_be_in_viewport()
+    what = {where: what for where, what, _ in saved_rows(page.locator("#file-1-to-mend"))[1:]}
+    assert "317" in what["line 34"] and "298" in what["line 35"] and "'Knigs'" in str(what)
+    left_out = page.locator("#file-1-left-out").inner_text()
+    assert "absent" in left_out and "317" not in left_out
+    expect(page.locator("#file-1 .assumptions")).to_contain_text("--handicap")
+    assert slips["sheet"].parent.name not in path.read_text()

@@ -140,6 +140,7 @@ def settings(league: Season) -> PageTable:
 
 
 class LeaguePart(TypedDict):
+    announcements: list[str]
     standings: PageTable | None
     title: PageTable | None
     matches: PageTable | None
@@ -160,6 +161,7 @@ def league_part(league: Season, tables: Mapping[str, pl.DataFrame]) -> LeaguePar
         standings, title = with_waiting(league, league.parts[-1], current), title_odds(league)
         matches = of_teams(league, *wall.results(league, tables["matches"], league.latest or 0))
     return {
+        "announcements": wall.announcements(league),
         "standings": standings,
         "title": title,
         "matches": matches,
