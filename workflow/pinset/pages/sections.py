@@ -23,7 +23,7 @@ from pinset.pages.views import View, views_of
 
 MOST_BOWLERS, SERIES_GAMES = 1_000, 3
 COLUMNS = [
-    *("rank", "bowler", "status", "average", "games", "handicap", "last_handicap", "team"),
+    *("rank", "bowler", "average", "status", "games", "handicap", "last_handicap", "team"),
     *("high", "high_series", "low", "direction", "p10", "p50", "p90"),
     *("strike_rate", "spare_rate", "first_ball_mean", "clean_games"),
 ]
