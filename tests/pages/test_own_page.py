@@ -259,7 +259,7 @@ def test_a_recorded_handicap_is_headed_as_the_last_one_used(page_of):
     assert "Handicap" not in headings and first[headings.index("Last handicap")] == "45"
     for part in ("#bowlers", ".view", ".wall"):
         expect(page.locator(part)).to_contain_text("Last handicap")
-        expect(page.locator(part)).to_contain_text("formula")
+        expect(page.locator(part)).to_contain_text("last one used")
 
 
 def test_every_bowler_is_told_whether_they_are_improving(page_of):

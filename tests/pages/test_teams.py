@@ -372,7 +372,7 @@ def test_recorded_handicaps_do_not_pass_for_next_weeks(page_of, open_report, tmp
     (sheet := tmp_path / "recorded.csv").write_text(rows)
     page = open_report(page_of(sheet), state="team=U")
     assert shown(page.locator("#roster"), "Last handicap used") == [("30",)]
-    expect(page.locator("#roster .note")).to_contain_text("--handicap")
+    expect(page.locator("#roster .note")).to_contain_text("last one used")
     assert ("Handicap", "as recorded") in shown(page.locator("#settings"), *SETTING)
 
 
