@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import cache, reduce
+from functools import cache
 
 import numpy as np
 import polars as pl
@@ -27,8 +27,10 @@ ODDS = pl.Schema(
 )
 NO_ODDS = "--table gives the other tables, one at a time"
 SEASONS, SEED = 2_000, 0
-MOST_IN_A_LINEUP, MOST_GAMES_TO_COME = 30, 400_000
+MOST_IN_A_LINEUP, MOST_GAMES_TO_COME = 30, 200_000
 """For odds. A league of 240 teams of five has 130,000 games in a season."""
+NEGLIGIBLE = 1e-18
+"""A team's totals that are less likely are dropped, as they would take nearly all of the time."""
 ENTRIES_A_BATCH = 100_000
 """Seasons times a week's entries: few enough to stay in the processor's cache."""
 
@@ -112,18 +114,21 @@ def next_odds(season: Season) -> pl.DataFrame:
     lineups = expected_lineups(season).select("team", "bowler", "kind", "score", "handicap")
     ahead = season.book.sides.filter(week=season.next_week)
     of_team = lineups.join(
-        ahead.drop_nulls("after"), "team", "anti", maintain_order="left"
+        ahead, "team", "anti", maintain_order="left"
     ).rows_by_key("team")
     known = cache(lambda length: dict(season.forecaster.by_name(length)))
 
     @cache
     def pins_of(team: str, length: int) -> tuple[int, Floats]:
         """Those that are certain, and the chance of each number more."""
-        certain, chances = 0, [np.ones(1)]
+        certain, chances = 0, np.ones(1)
         for bowler, kind, score, handicap in of_team[team]:
             certain += length * (handicap if kind == "bowled" else handicap + score)
-            chances += [known(length)[bowler]] if kind == "bowled" else []
-        return certain, reduce(np.convolve, chances)
+            if kind == "bowled":
+                chances = np.convolve(chances, known(length)[bowler])
+                least, most = np.flatnonzero(chances > NEGLIGIBLE)[[0, -1]]
+                certain, chances = certain + int(least), chances[least : most + 1]
+        return certain, chances
 
     def chance_to_win(team: str, opponent: str, length: int) -> float:
         (ours, our_chances), (theirs, their_chances) = (
