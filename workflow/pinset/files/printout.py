@@ -5,6 +5,7 @@ import re
 import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -82,6 +83,7 @@ class Line(NamedTuple):
     height: float
 
 
+@lru_cache(maxsize=10_000, typed=True)
 def steps_of(value: Cell, style: str) -> float:
     """Roughly how wide: in 10-point type a letter takes a step, and a capital a third more."""
     text = printable(str(value))

@@ -207,7 +207,9 @@ class Worksheet:
         self.widen(widths)
         for row in zip(*columns, strict=True):
             for place, value in enumerate(row):
-                if value is not None:
+                if type(value) is int and abs(value) < FIRST_ROUNDED:  # as most cells are
+                    self.sheet.write_number(self.rows, place, value)
+                elif value is not None:
                     self.write(place, value)
             self.rows += 1
 

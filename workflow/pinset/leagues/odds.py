@@ -113,9 +113,7 @@ def next_odds(season: Season) -> pl.DataFrame:
     options, games = season.book.options, season.games_a_night
     lineups = expected_lineups(season).select("team", "bowler", "kind", "score", "handicap")
     ahead = season.book.sides.filter(week=season.next_week)
-    of_team = lineups.join(
-        ahead, "team", "anti", maintain_order="left"
-    ).rows_by_key("team")
+    of_team = lineups.join(ahead, "team", "anti", maintain_order="left").rows_by_key("team")
     known = cache(lambda length: dict(season.forecaster.by_name(length)))
 
     @cache
