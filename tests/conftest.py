@@ -1,14 +1,13 @@
 import compileall
 import csv
-import fcntl
 import io
 import json
 import os
-import pty
 import re
 import shutil
+import sqlite3
 import subprocess
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
@@ -82,6 +81,7 @@ def chunks_of(monkeypatch):
 @pytest.fixture(scope="session")
 def terminal():
     """Runs a program on a terminal, and gives what it showed. Progress bars erase themselves."""
+    pty = pytest.importorskip("pty", reason="this system has no terminals for a program to open")
 
     def run(command, **options):
         screen, device = pty.openpty()
@@ -116,8 +116,8 @@ def build_once(tmp_path_factory, snakemake):
 
     def build(name, prepare):
         folder, outcome = base / name, base / f"{name}.json"
-        with (base / f"{name}.lock").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
+        with closing(sqlite3.connect(base / f"{name}.lock", timeout=3600)) as lock:
+            lock.execute("BEGIN EXCLUSIVE")  # the one lock on a file that Python has everywhere
             if not outcome.exists():
                 prepare(folder)
                 outcome.write_text(json.dumps(snakemake(folder)))

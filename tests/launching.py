@@ -7,7 +7,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-FORKS = multiprocessing.get_context("forkserver")
+CAN_FORK = "forkserver" in multiprocessing.get_all_start_methods()
+FORKS = multiprocessing.get_context("forkserver" if CAN_FORK else "spawn")
 FORKS.set_forkserver_preload(
     ["snakemake.cli", "snakemake.report.html_reporter", "jsonschema", "pandas", "pytest"]
 )
@@ -37,4 +38,4 @@ def launch(folder, arguments, python_path):
         process = FORKS.Process(target=as_snakemake, args=given)
         process.start()
         process.join()
-        return process.exitcode, *(path.read_text() for path in streams)
+        return process.exitcode, *(path.read_text("utf-8", "replace") for path in streams)
