@@ -9,8 +9,8 @@ import pytest
 
 WORKFLOW = Path(__file__).parents[1] / "workflow"
 ORDER = [
-    *["__main__", "cli", "__init__", "api", "pipeline", "pages", "charts", "leagues", "bowlers"],
-    *["games", "recognition", "cards", "counting", "bowling", "files"],
+    *["__main__", "cli", "__init__", "api", "keywords", "pipeline", "pages", "charts"],
+    *["leagues", "bowlers", "games", "recognition", "cards", "counting", "bowling", "files"],
 ]
 """Each may import itself, those after it, and `options`."""
 FOR_OPTIONS = ("pinset.bowling.rules.", "pinset.files.errors.")

@@ -47,7 +47,9 @@ def test_one_declaration_makes_a_flag_a_keyword_a_key_and_a_row_of_the_docs(monk
     with pytest.raises(ValueError, match="lane_fee must be a whole number"):
         check_config({"leagues": {"a": {"path": "a.csv", "lane_fee": "x"}}})
     assert "lane_fee" in schema()["properties"]["leagues"]["additionalProperties"]["properties"]
-    assert all("a made-up option; default: 4" in text for text in generated().values())
+    *described, keywords = generated().values()
+    assert "lane_fee: int" in keywords
+    assert all("a made-up option; default: 4" in text for text in described)
 
 
 def test_every_option_is_of_real_commands_and_has_one_name_in_each():

@@ -45,7 +45,7 @@ def made_up(seed: int) -> tuple[pl.DataFrame, pl.DataFrame]:
     )
 
 
-def odds_and_ends(tables: Sequence[Any], through: object, **settings: Any) -> pl.DataFrame:
+def odds_and_ends(tables: Sequence[Any], through: int | str, **settings: Any) -> pl.DataFrame:
     """The title odds after that week, with the points that each team had at the `end`."""
     with warnings.catch_warnings(action="ignore", category=UserWarning):
         title = league_tables(*tables, through=through, **settings)["title"]

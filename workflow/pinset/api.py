@@ -9,10 +9,11 @@ import warnings
 from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar, Unpack, get_args
 
 import polars as pl
 
+from pinset import keywords
 from pinset.bowlers.handicaps import handicap as handicap
 from pinset.bowling.rules import Rules as Rules
 from pinset.bowling.scoring import ball_scores as ball_scores
@@ -25,7 +26,7 @@ from pinset.files.errors import InputError, counted, past_limit
 from pinset.files.ledger import Ledger
 from pinset.files.opening import WORKBOOKS, Source
 from pinset.files.output import InMemory
-from pinset.options import KEYWORD, SWITCH, TEXT, WHOLE, declared, options_for
+from pinset.options import KEYWORD, SWITCH, TEXT, WHOLE, options_for
 
 if TYPE_CHECKING:
     import altair as alt
@@ -35,21 +36,16 @@ MAX_GAMES_IN_MEMORY = 1_000_000
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def with_keywords_of(command: str) -> Callable[[Function], Function]:
+def with_keywords(function: Function) -> Function:
     """Spell out a function's `**options` in its signature, for `help` and for notebooks."""
-
-    def spell_out(function: Any) -> Any:
-        signature = inspect.signature(function)
-        *own, _ = signature.parameters.values()
-        keywords = [
-            inspect.Parameter(option.name, inspect.Parameter.KEYWORD_ONLY, default=None)
-            for option in declared(command, KEYWORD)
-            if option.name not in signature.parameters
-        ]
-        function.__signature__ = signature.replace(parameters=[*own, *keywords])
-        return function
-
-    return spell_out
+    signature = inspect.signature(function)
+    *own, options = signature.parameters.values()
+    more = [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind)
+        for name, kind in get_args(options.annotation)[0].__annotations__.items()
+    ]
+    function.__dict__["__signature__"] = signature.replace(parameters=[*own, *more])
+    return function
 
 
 class PandasFrame(Protocol):
@@ -95,8 +91,10 @@ def warn_of(*ledgers: Ledger, rows_show_problems: bool = False) -> None:
             warnings.warn(str(ledger), stacklevel=3)
 
 
-@with_keywords_of("score")
-def score_table(table: AnyTable, rules: Rules | str | None = None, **options: Any) -> pl.DataFrame:
+@with_keywords
+def score_table(
+    table: AnyTable, rules: Rules | str | None = None, **options: Unpack[keywords.Score]
+) -> pl.DataFrame:
     """The table with the columns that `pinset score` adds. A game may also be a list of pins.
 
     >>> games = pl.DataFrame({"game": ["X 7/ 9-", "5 6"]})
@@ -111,9 +109,11 @@ def score_table(table: AnyTable, rules: Rules | str | None = None, **options: An
     return result.table().cast({statuses: pl.String})
 
 
-@with_keywords_of("bowlers")
+@with_keywords
 def bowlers_table(
-    table: AnyTable | list[AnyTable], rules: Rules | str | None = None, **options: Any
+    table: AnyTable | list[AnyTable],
+    rules: Rules | str | None = None,
+    **options: Unpack[keywords.Bowlers],
 ) -> pl.DataFrame:
     """What `pinset bowlers` writes. A list of tables is read as one.
 
@@ -132,9 +132,12 @@ def bowlers_table(
     return figures
 
 
-@with_keywords_of("odds")
+@with_keywords
 def odds(
-    table: AnyTable, bowler: str | None = None, opponent: str | None = None, **options: Any
+    table: AnyTable,
+    bowler: str | None = None,
+    opponent: str | None = None,
+    **options: Unpack[keywords.Odds],
 ) -> dict[str, Any]:
     """What `pinset odds --json` gives.
 
@@ -153,9 +156,13 @@ def odds(
     return asdict(answer)
 
 
-@with_keywords_of("league")
+@with_keywords
 def league_tables(
-    table: AnyTable, schedule: AnyTable | None = None, **options: Any
+    table: AnyTable,
+    schedule: AnyTable | None = None,
+    *,
+    roster: AnyTable | None = None,
+    **options: Unpack[keywords.League],
 ) -> dict[str, pl.DataFrame]:
     """The tables of `pinset league`, each under its name. The audit comes as a warning.
 
@@ -166,16 +173,16 @@ def league_tables(
     """
     from pinset.leagues.tables import offered, read_league, tables_of
 
-    tables = {"schedule": schedule, "roster": options.pop("roster", None)}
+    tables = {"schedule": schedule, "roster": roster}
     sources = {name: source_of(given) for name, given in tables.items() if given is not None}
-    chosen = options_for("league", KEYWORD, sources | options)
+    chosen = options_for("league", KEYWORD, {**sources, **options})
     league, ledger = read_league(source_of(table), chosen)
     warn_of(ledger)
     return tables_of(league, offered(league))
 
 
-@with_keywords_of("sets")
-def sets_table(table: AnyTable, **options: Any) -> pl.DataFrame:
+@with_keywords
+def sets_table(table: AnyTable, **options: Unpack[keywords.Sets]) -> pl.DataFrame:
     """The table with the columns that `pinset sets` adds.
 
     >>> cards = pl.DataFrame({"card": ["1 red full oval", "2 red full ovals", "3 red full ovals"]})
@@ -189,8 +196,8 @@ def sets_table(table: AnyTable, **options: Any) -> pl.DataFrame:
     return result.table()
 
 
-@with_keywords_of("boards")
-def boards_table(table: AnyTable, **options: Any) -> pl.DataFrame:
+@with_keywords
+def boards_table(table: AnyTable, **options: Unpack[keywords.Boards]) -> pl.DataFrame:
     """The table with the columns that `pinset boards` adds.
 
     >>> cards = pl.DataFrame({"card": ["1 red full oval", "2 red full ovals", "3 red full ovals"]})
@@ -204,8 +211,10 @@ def boards_table(table: AnyTable, **options: Any) -> pl.DataFrame:
     return result.table()
 
 
-@with_keywords_of("distribution")
-def distribution(rules: Rules | str | None = None, **options: Any) -> pl.DataFrame:
+@with_keywords
+def distribution(
+    rules: Rules | str | None = None, **options: Unpack[keywords.Distribution]
+) -> pl.DataFrame:
     """`score`, `games`, `probability`, `cumulative` and `at_least` for each score up to the top.
 
     `strikes`, `spares` and `balls` keep the games with exactly that many. With the two rates the
@@ -224,8 +233,10 @@ def distribution(rules: Rules | str | None = None, **options: Any) -> pl.DataFra
     return table
 
 
-@with_keywords_of("ways")
-def ways(score: int, rules: Rules | str | None = None, **options: Any) -> pl.DataFrame:
+@with_keywords
+def ways(
+    score: int, rules: Rules | str | None = None, **options: Unpack[keywords.Ways]
+) -> pl.DataFrame:
     """The first games with this score, best balls first, in `game`. It warns if there are more.
 
     >>> ways(299)["game"].to_list()

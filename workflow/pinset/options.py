@@ -1,6 +1,6 @@
 """Every option, declared once, as a field of `Options`.
 
-The flags, the keywords, the config's schema and docs/options.md all derive from those fields. The
+The flags, keywords.py, the config's schema and docs/options.md all derive from those fields. The
 Snakefile imports this module on every run, so it loads neither Polars nor NumPy.
 """
 
@@ -225,6 +225,8 @@ class Kind(NamedTuple):
     """For the value in a flag's help."""
     expected: str
     """What a fit value is, in words."""
+    annotation: str = "str"
+    """The type of its keyword."""
     repeats: bool = False
     """Its flag may be given several times."""
 
@@ -251,34 +253,45 @@ def whole_from(least: int, most: int) -> Kind:
         require(least <= (number := read_whole(value)) <= most)
         return number
 
-    return Kind(read, "N", f"a whole number from {least} to {most}")
+    return Kind(read, "N", f"a whole number from {least} to {most}", "int")
 
 
-SWITCH = Kind(read_truth, "", "true or false")
-TEXT = Kind(read_text, "NAME", "text")
-NAMES = Kind(read_names, "NAME", "a name or a list of names", repeats=True)
-COLUMN = Kind(read_text, "COLUMN", "the name of a column")
-WEEK = Kind(read_week, "WEEK", "a week or a date")
+SWITCH = Kind(read_truth, "", "true or false", "bool")
+TEXT = Kind(read_text, "NAME", "text", "str | int")
+NAMES = Kind(read_names, "NAME", "a name or a list of names", "str | Sequence[str]", repeats=True)
+COLUMN = Kind(read_text, "COLUMN", "the name of a column", "str | int")
+WEEK = Kind(read_week, "WEEK", "a week or a date", "str | int | date")
 GAME = Kind(read_text, "GAME", "text, such as 'X 7/ 9'")
-WHOLE = Kind(read_whole, "N", "a whole number from 0 up")
-SPAN = Kind(read_span, "N", "a whole number, or a range such as 3-5 or 6-")
-SCORES = Kind(read_scores, "SCORES", "whole numbers, such as 180,205")
-RATE = Kind(read_rate, "RATE", "from 0 to 1 (0.4 for 40%)")
+WHOLE = Kind(read_whole, "N", "a whole number from 0 up", "int")
+SPAN = Kind(read_span, "N", "a whole number, or a range such as 3-5 or 6-", "int | range | str")
+SCORES = Kind(read_scores, "SCORES", "whole numbers, such as 180,205", "str | int | Sequence[int]")
+RATE = Kind(read_rate, "RATE", "from 0 to 1 (0.4 for 40%)", "float")
 PATH = Kind(read_text, "PATH", "a path")
 TABLE = Kind(read_table, "FILE", "a table's path, or in Python a frame")
 ENCODING = Kind(read_encoding, "NAME", "the name of an encoding, such as cp1252")
 SEPARATOR = Kind(read_separator, "CHAR", "one character, or tab, comma, semicolon or space")
-RULES = Kind(read_rules, "NAME", f"one of {', '.join(RULE_SETS)}")
+RULES = Kind(read_rules, "NAME", f"one of {', '.join(RULE_SETS)}", "Rules | str")
 FORMULA = Kind(read_formula, "PERCENT:BASE", "PERCENT:BASE, such as 90:220")
 POINTS = Kind(read_points, "GAME:SERIES", "GAME:SERIES, such as 2:1 (in quotes in a config)")
-RANK_POINTS = Kind(read_rank_points, "POINTS", "points from first place down, such as 3,2,1")
-WEEKS = Kind(read_weeks, "WEEKS", "weeks, such as 17 or 12,23")
+RANK_POINTS = Kind(
+    read_rank_points,
+    "POINTS",
+    "points from first place down, such as 3,2,1",
+    "str | float | Sequence[float]",
+)
+WEEKS = Kind(
+    read_weeks,
+    "WEEKS",
+    "weeks, such as 17 or 12,23",
+    "str | int | date | Sequence[str | int | date]",
+)
 DAY = Kind(read_day, "DATE", "a date such as 2026-09-08")
 PINS = whole_from(0, 999)
 ROLES = Kind(
     read_roles,
     "ROLE=COLUMN[,COLUMN...]",
     "columns under each role (--role takes ROLE=COLUMN[,COLUMN...])",
+    "Mapping[str, str | int | Sequence[str | int]] | Sequence[str]",
     repeats=True,
 )
 
