@@ -8,7 +8,8 @@ import yaml
 
 from browsing import saved_rows
 from messages import told
-from pinset.pipeline.folders import files_matching, is_pattern
+from pinset.files.patterns import is_pattern
+from pinset.pipeline.folders import files_matching
 
 
 @pytest.fixture(autouse=True)

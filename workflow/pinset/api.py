@@ -166,10 +166,11 @@ def league_tables(
 ) -> dict[str, pl.DataFrame]:
     """The tables of `pinset league`, each under its name. The audit comes as a warning.
 
-    >>> sheet = pl.DataFrame({"week": 1, "team": ["A", "B"], "name": ["C", "D"], "score": [90, 99]})
+    >>> sheet = pl.DataFrame({"team": ["A", "B"], "name": ["C", "D"], "score": [140, 150]})
+    >>> sheet = sheet.with_columns(week=1, entering_avg=pl.Series([130, 160]))
     >>> schedule = pl.DataFrame({"week": 1, "team": "A", "opponent": "B"})
-    >>> league_tables(sheet, schedule)["standings"].select("team", "points").rows()
-    [('B', 2.0), ('A', 0.0)]
+    >>> league_tables(sheet, schedule, handicap="90:220")["standings"]["team", "points"].rows()
+    [('A', 2.0), ('B', 0.0)]
     """
     from pinset.leagues.tables import offered, read_league, tables_of
 

@@ -4,6 +4,7 @@ Each command imports what it needs, since Polars, NumPy and Altair are slow to l
 """
 
 import argparse
+import errno
 import io
 import json
 import os
@@ -14,11 +15,13 @@ from argparse import ArgumentParser as Parser
 from argparse import Namespace
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, TextIO
 
 from pinset.bowling.rules import Rules
-from pinset.files.errors import InputError, printable
+from pinset.files.errors import InputError, printable, why_it_failed
+from pinset.files.patterns import is_pattern, matches
 from pinset.options import FLAG, SWITCH, WHOLE, Declared, Options, declared, options_for
 
 if TYPE_CHECKING:
@@ -28,6 +31,8 @@ if TYPE_CHECKING:
     from pinset.files.output import Destination
 
 UNUSABLE = 2
+SIGPIPE = 13
+"""Windows has no such signal, but a closed pipe gives the same status there."""
 STATUSES = (
     "Exit status: 0 if no row has a problem; 1 if some row has one, and every row was still "
     "written; 2 if the call or the file is unusable."
@@ -71,7 +76,8 @@ def run_snakemake(arguments: Sequence[str]) -> NoReturn:
     # Snakemake takes --jobs as the cores only where there is no --cores.
     has_cores = any(re.match(r"-[a-z]*[cj]|--(?:cores|jobs|profile)\b", word) for word in arguments)
     defaults = [*([] if has_cores else ["--cores", "all"]), "--snakefile", str(snakefile)]
-    os.execv(sys.executable, [sys.executable, "-m", "snakemake", *defaults, *arguments])
+    sys.argv = ["snakemake", *defaults, *arguments]
+    sys.exit(import_module("snakemake.cli").main())
 
 
 def destination(options: Options) -> "Destination":
@@ -318,6 +324,15 @@ def parser(argv: Sequence[str]) -> Parser:
     return root
 
 
+def files_named(name: str) -> list[str]:
+    """The shells of Windows leave a pattern to the program."""
+    if not is_pattern(Path(name)):
+        return [name]
+    if not (files := matches(Path(name))):
+        raise InputError(f"no file matches {name}")
+    return list(map(str, files))
+
+
 def run(argv: Sequence[str]) -> int:
     if argv and argv[0] == "build":  # its arguments are Snakemake's, not ours to parse
         if not {"--help", "-h"} & set(argv):
@@ -328,6 +343,12 @@ def run(argv: Sequence[str]) -> int:
     if unknown:  # often the names of files, which argparse would print as they are
         parser(argv).error(printable(f"unrecognized arguments: {' '.join(unknown)}"))
     command = arguments.command
+    if "files" in arguments:
+        arguments.files = [file for name in arguments.files for file in files_named(name)]
+    if "file" in arguments:
+        arguments.file, *others = files_named(name := arguments.file)
+        if others:
+            raise InputError(f"{name} matches {len(others) + 1} files, and {command} takes one")
     given = {option.name: getattr(arguments, option.name) for option in declared(command, FLAG)}
     return COMMANDS[command].run(arguments, options_for(command, FLAG, given))
 
@@ -335,6 +356,12 @@ def run(argv: Sequence[str]) -> int:
 def killed_by(number: int) -> int:
     """The exit status that a shell reports for a signal."""
     return 128 + number
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    """To Windows, writing to one is an invalid argument."""
+    number = errno.EINVAL if sys.platform == "win32" else errno.EPIPE
+    return error.errno in (errno.EPIPE, number) and error.filename is None
 
 
 class ClosedOutput(io.TextIOBase):
@@ -355,8 +382,11 @@ def set_up_streams() -> None:
         sys.stderr = open(os.devnull, "w", errors="replace")  # noqa: PTH123
     if sys.stdout is None:
         sys.stdout = ClosedOutput()
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a terminal may lack a name's letters
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper) and stream.isatty():
+            stream.reconfigure(errors="replace")  # a terminal may lack a name's letters
+        elif isinstance(stream, io.TextIOWrapper):  # the same bytes on every system
+            stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
 
 
 def finish(stream: TextIO, last_words: str = "") -> None:
@@ -373,7 +403,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run a command, and give its exit status."""
     set_up_streams()
     # As an exception, a request to stop still removes a half-written file.
-    for stop in (signal.SIGTERM, signal.SIGHUP):
+    for stop in filter(None, [signal.SIGTERM, getattr(signal, "SIGHUP", None)]):
         if signal.getsignal(stop) != signal.SIG_IGN:  # as it is under nohup
             signal.signal(stop, lambda number, _: sys.exit(killed_by(number)))
     message = ""
@@ -383,12 +413,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         return status
     except KeyboardInterrupt:
         return killed_by(signal.SIGINT)
-    except BrokenPipeError:
-        return killed_by(signal.SIGPIPE)
     except InputError as error:
         message = f"pinset: {error}"
     except OSError as error:
-        message = f"pinset: {error.filename or 'cannot write'}: {error.strerror or error}"
+        if is_closed_pipe(error):
+            return killed_by(SIGPIPE)
+        message = f"pinset: {why_it_failed(error)}"
     finally:
         finish(sys.stdout)
         finish(sys.stderr, message)

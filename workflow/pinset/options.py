@@ -261,7 +261,7 @@ TEXT = Kind(read_text, "NAME", "text", "str | int")
 NAMES = Kind(read_names, "NAME", "a name or a list of names", "str | Sequence[str]", repeats=True)
 COLUMN = Kind(read_text, "COLUMN", "the name of a column", "str | int")
 WEEK = Kind(read_week, "WEEK", "a week or a date", "str | int | date")
-GAME = Kind(read_text, "GAME", "text, such as 'X 7/ 9'")
+GAME = Kind(read_text, "GAME", 'text, such as "X 7/ 9"')
 WHOLE = Kind(read_whole, "N", "a whole number from 0 up", "int")
 SPAN = Kind(read_span, "N", "a whole number, or a range such as 3-5 or 6-", "int | range | str")
 SCORES = Kind(read_scores, "SCORES", "whole numbers, such as 180,205", "str | int | Sequence[int]")
@@ -344,7 +344,7 @@ class Options:
         ),
     ] = None
     worksheet: Annotated[
-        tuple[str, ...], Option(NAMES, OF_FILES, "the worksheets to read, such as 'Week *'")
+        tuple[str, ...], Option(NAMES, OF_FILES, 'the worksheets to read, such as "Week *"')
     ] = ()
     layout: Annotated[
         str | None,

@@ -2,13 +2,14 @@
 
 from pinset.pipeline.config import entry_options
 from pinset.pipeline.folders import fingerprint_of, is_large, tables_beside
-from pinset.pipeline.job import library_state
+from pinset.pipeline.job import let_jobs_find_python, library_state
 
 ENVIRONMENT = "../envs/pinset.yaml"
 LIBRARY = library_state(HOME / "workflow/scripts")
 """Every job has this as a parameter, and so reruns when the code or a dependency changes."""
 
 workflow.source_path("../scripts/job_setup.py")  # fetched beside the adapters of a remote module
+let_jobs_find_python()
 
 
 def rule_keywords(wildcards):
@@ -57,7 +58,7 @@ def every_path(kind, wildcards):
 
 def user_files(kind, key="path"):
     """`local` keeps a module's prefix off a path."""
-    return lambda wildcards: [local(str(path)) for path in user_paths(kind, wildcards, key)]
+    return lambda wildcards: [local(path.as_posix()) for path in user_paths(kind, wildcards, key)]
 
 
 def user_options(kind, command):

@@ -68,7 +68,7 @@ properties:
         roles:
           description: what columns hold, by name or by number from 1, such as game=2,3,4
         worksheet:
-          description: the worksheets to read, such as 'Week *'
+          description: the worksheets to read, such as "Week *"
         layout:
           description: the table's layout, if it is not recognised; one of game, frame-balls, frames,
             balls, series, bowlers, totals, frame-rows, ball-rows
@@ -116,7 +116,7 @@ properties:
         roles:
           description: what columns hold, by name or by number from 1, such as game=2,3,4
         worksheet:
-          description: the worksheets to read, such as 'Week *'
+          description: the worksheets to read, such as "Week *"
         layout:
           description: the table's layout, if it is not recognised; one of game, frame-balls, frames,
             balls, series, bowlers, totals, frame-rows, ball-rows
@@ -203,7 +203,7 @@ properties:
         roles:
           description: what columns hold, by name or by number from 1, such as game=2,3,4
         worksheet:
-          description: the worksheets to read, such as 'Week *'
+          description: the worksheets to read, such as "Week *"
         layout:
           description: the table's layout, if it is not recognised; one of cards, attributes, rows, blocks
         column:

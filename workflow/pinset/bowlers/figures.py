@@ -10,7 +10,7 @@ from pinset.bowlers.forecast import FEW_GAMES, Forecaster, check_games
 from pinset.bowlers.handicaps import average_of
 from pinset.bowlers.history import History, read_history
 from pinset.bowlers.model import trends
-from pinset.counting.chances import PERCENTS, Floats, mean_score, score_ranges
+from pinset.counting.chances import PERCENTS, Floats, mean_score, score_ranges, steadied
 from pinset.files.errors import counted
 from pinset.files.ledger import progress
 from pinset.files.opening import Source
@@ -89,8 +89,8 @@ def forecast_rows(names: pl.Series, chances: Floats) -> pl.DataFrame:
     bowlers, scores = np.indices(chances.shape).reshape(2, -1)
     from_top = chances[:, ::-1].cumsum(axis=1)[:, ::-1]
     at_least = from_top / from_top[:, :1]  # so that rounding takes none past 1
-    columns = {"bowler": names[bowlers], "score": scores, "probability": chances.ravel()}
-    return pl.DataFrame(columns | {"at_least": at_least.ravel()}, FORECAST)
+    columns = {"bowler": names[bowlers], "score": scores, "probability": steadied(chances.ravel())}
+    return pl.DataFrame(columns | {"at_least": steadied(at_least.ravel())}, FORECAST)
 
 
 def outlooks(forecaster: Forecaster, games: int, write: Write | None) -> pl.DataFrame:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from functools import cached_property
 from heapq import nlargest
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -327,10 +328,13 @@ def check_not_a_copy(file: Gathered, other: Gathered) -> None:
         and file.whens.numbers == other.whens.numbers
         and file.games.equals(other.games)
     ):
-        doubt = f"{file.ledger.source} has just the games of {other.ledger.source}"
+        names = [file.ledger.source, other.ledger.source]
+        doubt = "{} has just the games of {}"
         if file.whens.numbers:
-            raise InputError(f"{doubt}, which would count twice; leave one of them out")
-        file.ledger.assume(f"{doubt}, and they are counted again")
+            twice = "which would count twice; leave one of them out"
+            raise InputError(f"{doubt.format(*names)}, {twice}")
+        names = [Path(name).name for name in names]  # a page is for sharing, and shows this
+        file.ledger.assume(f"{doubt.format(*names)}, and they are counted again")
 
 
 def summed(shots: Sequence[pl.DataFrame]) -> pl.DataFrame:

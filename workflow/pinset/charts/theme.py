@@ -93,7 +93,7 @@ COLOURS = [BLUE, ORANGE, GREEN, PINK, INK]
 DASHES: list[list[float]] = [[1, 0], [5, 3], [1.5, 2], [8, 3, 2, 3], [10, 5]]
 WIDTH, HEIGHT = 720, 380
 FONT = "Liberation Sans, Arial, Helvetica, sans-serif"
-"""vl-convert brings the first with it, so pictures are the same on every machine."""
+"""vl-convert brings the first with it, though a machine's own version of it wins."""
 
 TEXT = {"labelFontSize": 12, "titleFontSize": 13, "labelColor": GREY, "titleColor": INK}
 THEME = {

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from pinset.bowling.rules import (
     Position,
@@ -141,6 +141,18 @@ def strikes(rules: Rules) -> Floats:
     """For each number of pins felled at a full rack, 1 if it is a strike and 0 if not."""
     striking = [ball.pins for ball in choices(start(rules), rules) if ball.strike]
     return np.isin(np.arange(rules.rack + 1), striking).astype(np.float64)
+
+
+def steadied(chances: ArrayLike) -> Floats:
+    """To nine digits, since the last few differ from one system's `exp` to another's. The rounding
+    is of bits, which is exact on all of them.
+
+    >>> steadied([0.1 + 0.2, 1]).tolist() == steadied([0.3, 1]).tolist()
+    True
+    """
+    fraction, exponent = np.frexp(chances)
+    steady: Floats = np.ldexp(np.round(fraction * 2**30), exponent - 30)
+    return steady
 
 
 def normalised(weights: Floats) -> Floats:

@@ -1,6 +1,7 @@
 """The error that users see, and text that is safe to show them."""
 
 import re
+import sys
 
 STEERING = (
     r"[\x00-\x1f\x7f-\x9f\u2028\u2029"  # control characters, and the ends of lines
@@ -22,6 +23,25 @@ def past_limit(what: str, limit: int, unit: str, advice: str = "") -> InputError
     """
     refusal = f"{what} has more than the limit of {limit:,} {unit}"
     return InputError(f"{refusal}; {advice}" if advice else refusal)
+
+
+def why_it_failed(error: OSError) -> str:
+    """Windows says only "Access is denied" of a file that another program holds."""
+    cause = error.strerror or str(error)
+    if sys.platform == "win32" and isinstance(error, PermissionError):
+        cause = "Windows refuses it; if it is open in Excel, close it there and try again"
+    return f"{error.filename or 'cannot write'}: {cause}"
+
+
+def as_argument(path: str, otherwise: str) -> str:
+    """As cmd, PowerShell and sh all take it, unless one of them would expand a part of it.
+
+    >>> [as_argument(path, "BOOK.xlsx") for path in ("a.xlsx", "Men's A.xlsx", "$5.xlsx")]
+    ['a.xlsx', '"Men\\'s A.xlsx"', 'BOOK.xlsx']
+    """
+    if re.fullmatch(r"[\w./-]+", path):
+        return path
+    return otherwise if re.search(r'["\u201c-\u201e$`%!]', path) else f'"{path}"'
 
 
 def printable(text: str) -> str:

@@ -67,6 +67,8 @@ def open_file(
     stack: ExitStack,
 ) -> tuple[Table, AnyReading]:
     ending = Path(path).suffix.lower()
+    if path != STDIN and Path(path).is_dir():
+        raise InputError(f"found a folder; expected {kind.expected}")
     try:
         if ending in WORKBOOKS:
             from pinset.files.workbooks import Workbook, read_workbook  # slow to load
@@ -74,9 +76,8 @@ def open_file(
             workbook = path if isinstance(path, Workbook) else Workbook(path)
             return read_workbook(workbook, options.worksheet, kind, recognise)
         file = rereadable(path, stack)
-    except (FileNotFoundError, IsADirectoryError) as error:
-        found = "a folder" if isinstance(error, IsADirectoryError) else "no such file"
-        raise InputError(f"found {found}; expected {kind.expected}") from None
+    except FileNotFoundError:
+        raise InputError(f"found no such file; expected {kind.expected}") from None
     if options.worksheet:
         raise InputError(f"--worksheet is for a workbook: {', '.join(WORKBOOKS)}")
     if ending == ".parquet":

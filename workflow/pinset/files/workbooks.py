@@ -45,7 +45,7 @@ MAX_BYTES, MAX_UNPACKED_BYTES, MAX_CELLS = 25_000_000, 250_000_000, 20_000_000
 MAX_BLANK_CELLS = 4_000_000
 """A blank cell costs nothing in the file, and about 70 bytes in memory."""
 AS_CSV = "save the worksheet as CSV"
-CHOOSE = "choose with --worksheet, which may be repeated or be a pattern such as 'Week *'"
+CHOOSE = 'choose with --worksheet, which may be repeated or be a pattern such as "Week *"'
 ERROR = "#ERROR"
 MIDNIGHT = r"^([0-9]{4}-[0-9]{2}-[0-9]{2}) 00:00:00$"
 

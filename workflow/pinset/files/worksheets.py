@@ -2,6 +2,7 @@
 
 import io
 import math
+import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -10,6 +11,7 @@ from functools import partial
 from itertools import zip_longest
 from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO, NamedTuple
+from zipfile import ZipFile
 
 import polars as pl
 import xlsxwriter  # type: ignore[import-untyped]
@@ -124,7 +126,18 @@ def open_workbook(file: BinaryIO) -> Iterator[xlsxwriter.Workbook]:
             for sheet in book.worksheets():
                 with suppress(OSError):
                     sheet.row_data_fh.close()
-    file.write(packed.getvalue())
+    file.write(packed.getvalue() if os.linesep == "\n" else as_on_unix(packed))
+
+
+def as_on_unix(packed: BinaryIO) -> bytes:
+    """XlsxWriter leaves line ends and file modes to the system, and would give other bytes."""
+    repacked = io.BytesIO()
+    with ZipFile(packed) as old, ZipFile(repacked, "w") as new:
+        for part in old.infolist():
+            text = old.read(part).replace(b"\r\n", b"\n")
+            part.create_system, part.external_attr = 3, 0o100600 << 16
+            new.writestr(part, text)
+    return repacked.getvalue()
 
 
 @contextmanager

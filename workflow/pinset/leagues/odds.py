@@ -10,7 +10,7 @@ import polars as pl
 
 from pinset.bowlers.model import Places
 from pinset.bowlers.odds import lead_chances
-from pinset.counting.chances import Floats
+from pinset.counting.chances import Floats, steadied
 from pinset.files.errors import past_limit
 from pinset.leagues.book import BYE, SIDE, both_ways
 from pinset.leagues.play import SoFar, Week, play_week
@@ -134,7 +134,7 @@ def next_odds(season: Season) -> pl.DataFrame:
             pins_of(opponent, length),
         )
         lead, chances = lead_chances(our_chances, their_chances, ours - theirs)
-        return float(chances @ halves(lead.astype(np.int32), 0) / WIN)
+        return float(steadied(chances @ halves(lead.astype(np.int32), 0) / WIN))
 
     @cache
     def simulated_points(of_teams: Points) -> dict[str, float]:

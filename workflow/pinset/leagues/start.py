@@ -1,6 +1,5 @@
 """Starting a league: planning its settings, roster and schedule for a new book."""
 
-import re
 from collections import Counter
 from dataclasses import replace
 from itertools import cycle
@@ -11,7 +10,7 @@ import polars as pl
 
 from pinset.bowlers.forecast import LONGEST_SERIES
 from pinset.files.atomic import atomic, check_new
-from pinset.files.errors import InputError, past_limit
+from pinset.files.errors import InputError, as_argument, past_limit
 from pinset.files.ledger import Ledger
 from pinset.leagues.book import usual
 from pinset.leagues.new_book import Pair, Plan, write_book
@@ -49,17 +48,6 @@ def start_book(path: str, options: Options) -> tuple[list[str], list[Ledger]]:
     return next_steps(path, plan) + (doubts if ledgers else []), ledgers
 
 
-def as_argument(path: str) -> str:
-    """As cmd, PowerShell and sh all take it. A name that one of them would expand is left out.
-
-    >>> [as_argument(path) for path in ("a.xlsx", "Men's A.xlsx", "$5.xlsx")]
-    ['a.xlsx', '"Men\\'s A.xlsx"', 'BOOK.xlsx']
-    """
-    if re.fullmatch(r"[\w./-]+", path):
-        return path
-    return "BOOK.xlsx" if re.search(r'["\u201c-\u201e$`%!]', path) else f'"{path}"'
-
-
 def next_steps(path: str, plan: Plan) -> list[str]:
     roster, options = plan.roster, plan.options
     size = f"{len(roster.teams)} teams of {roster.positions}, weeks 1 to {len(plan.weeks)}"
@@ -77,7 +65,7 @@ def next_steps(path: str, plan: Plan) -> list[str]:
     if options.handicap is None:
         lines.append("The league is scratch until Settings has a handicap, such as 90:220.")
     lines.append("Each week, type the games on Scores, save, and run:")
-    lines.append(f"  pinset league {as_argument(path)} -o week.xlsx")
+    lines.append(f"  pinset league {as_argument(path, 'BOOK.xlsx')} -o week.xlsx")
     lines.append("The worksheet 'How to' covers absences, substitutes, forfeits and the rest.")
     return lines
 

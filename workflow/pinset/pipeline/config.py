@@ -3,7 +3,9 @@
 The Snakefile calls this on every run, so Polars is loaded only to check a defined rule set.
 """
 
-from collections.abc import Iterator, Mapping
+import re
+import sys
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import fields
 from datetime import date
@@ -33,6 +35,8 @@ SWITCHES = {
 DEFAULT_RULE_SETS = ["tenpin", "world", "candlepin", "notap9", "fivepin"]
 RESERVED = ("all", "set", "bowlers", *SECTIONS)
 """Targets, and folders of results/."""
+NOT_ON_WINDOWS = r"(?i)(?:con|prn|aux|nul|(?:com|lpt)[1-9¹²³]) *(?:\..*)?|.*[. ]"
+"""The name of a device, with any ending; or one whose last character Windows would drop."""
 MOST_FRAMES = MOST_PINS = 20
 MOST_FRAMES_TIMES_PINS = 150
 """The joint table, and the joins that make it, grow with both."""
@@ -200,6 +204,16 @@ def check_entry(entry: Mapping[str, Any], section: str, defined: Definitions) ->
             option.kind.checked(name, value)
 
 
+def check_folders(names: Collection[str]) -> None:
+    """Each name becomes a folder of results/. A config that Linux takes stays good there."""
+    folders: dict[str, str] = {}
+    for name in names:
+        if sys.platform == "win32" and re.fullmatch(NOT_ON_WINDOWS, name):
+            raise InputError(f"Windows allows no folder named {name!r}; choose another name")
+        if sys.platform != "linux" and (twin := folders.setdefault(name.casefold(), name)) != name:
+            raise InputError(f"{twin!r} and {name!r} would share a folder; rename one of them")
+
+
 def check_config(config: dict[str, Any], *, is_shared: bool = False) -> Definitions:
     """Check the config, fill in its defaults, and leave only names in its `rule_sets`.
 
@@ -222,6 +236,9 @@ def check_config(config: dict[str, Any], *, is_shared: bool = False) -> Definiti
     defined = definitions_in(config["rule_sets"])
     names = [item if isinstance(item, str) else item["name"] for item in config["rule_sets"]]
     config["rule_sets"] = list(dict.fromkeys(names))
+    for section in ("rule_sets", *SECTIONS):
+        with checking(section):
+            check_folders(config[section])
     for section in SECTIONS:
         for name, entry in config[section].items():
             with checking(section, name):

@@ -1,6 +1,5 @@
 """The files that a `path` in the config stands for. The Snakefile calls this on every run."""
 
-import glob
 import os
 import re
 from collections.abc import Iterable, Sequence
@@ -8,53 +7,25 @@ from hashlib import sha256
 from pathlib import Path
 
 from pinset.files.errors import InputError
+from pinset.files.patterns import by_name, is_pattern, matches
 from pinset.pipeline.config import checking
 
 LARGE_FILE = 4_000_000
 """In bytes. An idle run reads no file that is larger."""
-MAGIC = re.compile(r"[*?\[]")
-NOT_DATA = (".", "~$")
-"""How a hidden file's name begins, and that of the lock on an open workbook."""
 TABLES = (".csv", ".tsv", ".txt", ".parquet", ".xlsx", ".xlsm", ".xls", ".ods")
 UNFIT = re.compile(r"[{}\x00-\x1f\x7f\ud800-\udfff]")
 """Snakemake takes braces for a wildcard. A surrogate stands for a byte that is no text."""
 
 
-def is_pattern(path: Path) -> bool:
-    return bool(MAGIC.search(str(path))) and not os.path.lexists(path)
-
-
-def by_name(path: Path) -> tuple[list[str | int], str]:
-    """The order of names, in which a number goes by its value.
-
-    >>> [path.stem for path in sorted(map(Path, ["week 10.csv", "Week 9.csv"]), key=by_name)]
-    ['Week 9', 'week 10']
-    """
-    parts = re.split(r"([0-9]+)", str(path.with_suffix("")).casefold())
-    return [int(part) if n % 2 else part for n, part in enumerate(parts)], str(path)
-
-
-def matches(pattern: Path) -> set[Path]:
-    """A folder that exists as written is no part of the pattern, even with a `[` in its name."""
-    folder = next(parent for parent in pattern.parents if parent.is_dir())
-    rest = str(pattern.relative_to(folder))
-    if pattern.suffix[1:].isalnum():  # an ending matches in any letter case
-        any_case = "".join(f"[{letter.lower()}{letter.upper()}]" for letter in pattern.suffix)
-        rest = rest.removesuffix(pattern.suffix) + any_case
-    names = glob.glob(rest, root_dir=folder, recursive=True)  # noqa: PTH207, skips hidden folders
-    paths = {folder / name for name in names}
-    return {path for path in paths if not path.name.startswith(NOT_DATA) and not path.is_dir()}
-
-
 def files_matching(pattern: Path, written: Sequence[str]) -> dict[str, Path]:
     """Each file under its stem, in order of name. None is in the folders that are `written`."""
-    found, own = matches(pattern), tuple(os.path.realpath(folder) + os.sep for folder in written)
-    paths = [path for path in found if not os.path.realpath(path).startswith(own)]
+    found, own = matches(pattern), {Path(folder).resolve() for folder in written}
+    paths = [path for path in found if own.isdisjoint(Path(os.path.realpath(path)).parents)]
     if not paths:
         but = f" outside {' and '.join(written)}, which the workflow writes" if found else ""
         raise InputError(f"no file matches {pattern}{but}")
     files: dict[str, Path] = {}
-    for path in sorted(paths, key=by_name):
+    for path in paths:
         if UNFIT.search(str(path)):
             raise InputError(
                 f"{str(path)!r} has a brace or a character that cannot be printed; rename it"
@@ -85,7 +56,7 @@ def is_large(path: Path) -> bool:
 
 def fingerprint_of(path: Path) -> str | None:
     """It changes with the file. Snakemake itself notices only a newer one."""
-    if is_large(path):  # no program can set ctime back, as `cp -p` does the time of writing
+    if is_large(path):  # on Unix no program can set ctime back, as `cp -p` does mtime
         status = path.stat()
         return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
     return sha256(path.read_bytes()).hexdigest() if path.is_file() else None

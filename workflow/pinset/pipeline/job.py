@@ -1,7 +1,8 @@
 """What every job has: the state of its code, a log, and the earlier jobs' files."""
 
 import json
-import shlex
+import os
+import re
 import sys
 import traceback
 from collections.abc import Callable, Iterator
@@ -13,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from pinset.files.atomic import Pathlike
-from pinset.files.errors import InputError, printable
+from pinset.files.errors import InputError, as_argument, printable, why_it_failed
 
 DEPENDENCIES = [
     "altair",
@@ -43,14 +44,23 @@ def library_state(scripts: Path) -> list[str]:
     return [str(folder), digest.hexdigest()]
 
 
+def let_jobs_find_python() -> None:
+    """Snakemake gives a shell the path of Python without quotes, which fails if it has a space."""
+    python = Path(sys.executable)
+    if re.search(r"[^\w./:-]", python.as_posix()):
+        os.environ["PATH"] = os.pathsep.join([str(python.parent), *os.get_exec_path()])
+        sys.executable = python.name
+
+
 @contextmanager
 def logged(path: Pathlike) -> Iterator[Callable[..., None]]:
     """A function that writes to the log. A failure is told both there and on standard error."""
-    with Path(path).open("w", encoding="utf-8") as log:
+    with Path(path).open("w", encoding="utf-8", newline="\n") as log:
         try:
             yield partial(print, file=log)
         except (InputError, OSError) as error:
-            message = f"pinset: {printable(str(error))}"
+            cause = why_it_failed(error) if isinstance(error, OSError) else str(error)
+            message = f"pinset: {printable(cause)}"
             print(message, file=log)
             sys.exit(message)
         except Exception:
@@ -64,7 +74,7 @@ def naming_damage(path: Pathlike, failure: type[Exception] = ValueError) -> Iter
     try:
         yield
     except failure as error:
-        command = f"pinset build --forcerun {shlex.quote(str(path))}"
+        command = f"pinset build --forcerun {as_argument(Path(path).as_posix(), 'THAT_FILE')}"
         raise InputError(f"{path} is cut short or damaged; run: {command}") from error
 
 
