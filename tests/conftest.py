@@ -31,6 +31,16 @@ def pytest_sessionstart():
     compileall.compile_dir(ROOT / "workflow/pinset", quiet=1)
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        launches = {"snakemake", "browser", "soffice"} & {*item.fixturenames}
+        if launches or item.get_closest_marker("sweep"):
+            item.add_marker("slow")
+        if item.get_closest_marker("unix") and os.name != "posix":
+            item.add_marker(pytest.mark.skip(reason="this test needs Unix"))
+
+
 class Run(NamedTuple):
     status: int
     out: str
@@ -166,13 +176,23 @@ def project(built, tmp_path):
     return shutil.copytree(built, tmp_path / "project")
 
 
+def installed(*names):
+    program = next(filter(None, map(shutil.which, names)), None)
+    if not program and not os.environ.get("CI"):
+        pytest.skip(f"this test needs {names[0]} on the PATH")
+    return program
+
+
+@pytest.fixture(scope="session")
+def soffice():
+    return installed("soffice")
+
+
 @pytest.fixture(scope="session")
 def browser():
     from playwright.sync_api import sync_playwright
 
-    program = shutil.which("chromium") or shutil.which("google-chrome")
-    if not program and not os.environ.get("CI"):
-        pytest.skip("the browser tests need Chromium on the PATH")
+    program = installed("chromium", "google-chrome")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program)
 

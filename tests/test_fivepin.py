@@ -49,6 +49,7 @@ def test_two_frames_equal_a_brute_force_count():
 
 
 @pytest.mark.parametrize("score", [0, 2, 119, 300, 435, 450])
+@pytest.mark.filterwarnings("ignore:listed the first")
 def test_ways_read_back(score):
     games = pinset.ways(score, "fivepin", limit=40)
     table = pinset.score_table(pl.DataFrame({"game": games}), "fivepin")

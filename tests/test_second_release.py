@@ -54,6 +54,7 @@ def test_its_config_keys_are_all_taken(snakemake, root, tmp_path):
     assert run.status == 0, run.err
 
 
+@pytest.mark.filterwarnings("ignore:(?s).*'label'")
 def test_its_results_keep_their_columns(root):
     examples = root / "examples"
     odds = library.odds(examples / "league.csv", "Bowler A", "Bowler B")

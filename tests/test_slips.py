@@ -154,6 +154,7 @@ def figures_and_messages(pinset, command, sheets):
 
 
 @pytest.mark.parametrize("kind", GOOD_FILES)
+@pytest.mark.sweep
 def test_a_slip_changes_no_figure_or_is_named(pinset, kind):
     rng, (command, make), changed = random.Random(kind), GOOD_FILES[kind], 0
     good = make(rng)

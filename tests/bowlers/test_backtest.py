@@ -27,6 +27,7 @@ def simulated(form, bowlers=60, weeks=30):
 
 
 @pytest.mark.parametrize("form", [0, 0.06])
+@pytest.mark.sweep
 def test_the_backtest_finds_a_true_model_calibrated(form):
     sheet, least_error = simulated(form)
     history = history_of(sheet)

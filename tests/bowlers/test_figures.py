@@ -133,6 +133,7 @@ def test_a_damaged_file_never_crashes(pinset):
 
 
 @pytest.mark.parametrize("header", [["bowler", "game1", "game2", "game3"], []])
+@pytest.mark.sweep
 def test_damage_to_one_row_changes_no_other_bowlers_figures_in_silence(pinset, header):
     rng, true_figures = random.Random(len(header)), 0
     for _ in range(40):

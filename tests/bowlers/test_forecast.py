@@ -77,6 +77,7 @@ def likely_levels(rng, prospects, done, so_far, nights):
     ]
     + [("tenpin", [10] * 10 + [3]), ("tenpin", [1] * 18 + [6]), ("candlepin", [10, 3, 4])],
 )
+@pytest.mark.sweep
 def test_a_forecast_agrees_with_a_simulation_through_the_scorer(name, so_far):
     rng, rules, games = random.Random(7), RULE_SETS[name], 8000
     past = [" ".join(map(str, random_game(rng, rules))) for _ in range(6)]
@@ -92,6 +93,8 @@ def test_a_forecast_agrees_with_a_simulation_through_the_scorer(name, so_far):
 
 @pytest.mark.parametrize("past", [[150, 171, 140], [MIXED, 140, 171] * 4])
 @pytest.mark.parametrize(("done", "so_far"), [([], []), ([215], []), ([215], [10, 7])])
+@pytest.mark.filterwarnings("ignore:with a total but no balls")
+@pytest.mark.sweep
 def test_a_series_agrees_with_a_simulation(past, done, so_far):
     """Each simulated night keeps one level."""
     rng, sums = random.Random(3), []

@@ -46,6 +46,7 @@ def written_roughly(rng, rules):
 
 
 @pytest.mark.parametrize("rules", [*RULE_SETS.values(), Rules(frames=2, pins=4)], ids=str)
+@pytest.mark.sweep
 def test_a_column_is_read_as_the_plain_parser_reads_each_cell(rules):
     rng = random.Random(str(rules))
     cells = [*ODD_CELLS, *(written_roughly(rng, rules) for _ in range(3000))]

@@ -14,6 +14,7 @@ ALL_RULES = [*RULE_SETS.values(), Rules(frames=3, pins=4), Rules(frames=1)]
 
 
 @pytest.mark.parametrize("rules", ALL_RULES, ids=str)
+@pytest.mark.filterwarnings("ignore:(?s).*try --rules")
 def test_column_scorer_equals_a_plain_one_on_legal_cut_off_and_corrupted_games(rules):
     rng = random.Random(1)
     games = [rough_game(rng, rules) for _ in range(1500)]

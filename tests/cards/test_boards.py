@@ -80,6 +80,7 @@ def test_its_own_output_gives_the_same_result_again(pinset, root):
 
 
 @pytest.mark.parametrize("in_rows", [True, False])
+@pytest.mark.sweep
 def test_a_damaged_file_is_refused_or_keeps_its_cards_and_solves_them_rightly(pinset, in_rows):
     rng, checked = random.Random(2), 0
     texts = (damaged(rng, random_file(rng, in_rows, rng.random() < 0.7)[0]) for _ in range(30))

@@ -47,6 +47,7 @@ def random_file(rng, layout, has_header):
 
 @pytest.mark.parametrize("has_header", [True, False])
 @pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.sweep
 def test_every_layout_and_dialect_gives_the_same_verdicts(pinset, layout, has_header):
     rng = random.Random(layout)
     for _ in range(15):
@@ -56,6 +57,7 @@ def test_every_layout_and_dialect_gives_the_same_verdicts(pinset, layout, has_he
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.sweep
 def test_a_damaged_file_is_refused_or_keeps_its_cards_and_judges_them_rightly(pinset, layout):
     rng, checked = random.Random(layout), 0
     texts = (damaged(rng, random_file(rng, layout, rng.random() < 0.7)[0]) for _ in range(30))

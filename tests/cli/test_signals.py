@@ -5,6 +5,8 @@ import time
 
 import pytest
 
+pytestmark = pytest.mark.unix
+
 
 def stopped(folder, number):
     """The exit status of a listing that gets the signal while it writes."""
@@ -22,8 +24,9 @@ def drafts(folder):
     return list(folder.glob(".*.part"))
 
 
-@pytest.mark.parametrize("number", [signal.SIGHUP, signal.SIGTERM])
-def test_a_signal_leaves_the_earlier_file_and_no_draft(tmp_path, number):
+@pytest.mark.parametrize("name", ["SIGHUP", "SIGTERM"])
+def test_a_signal_leaves_the_earlier_file_and_no_draft(tmp_path, name):
+    number = signal.Signals[name]
     (tmp_path / "out.csv").write_text("earlier")
     status = stopped(tmp_path, number)
     assert (status, drafts(tmp_path)) == (128 + number, [])

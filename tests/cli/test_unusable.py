@@ -49,6 +49,7 @@ def test_a_header_alone_is_a_table_of_no_rows(pinset, command, header, output):
     assert b"problem" in Path(output).read_bytes()
 
 
+@pytest.mark.unix
 @pytest.mark.parametrize("command", ["score", "bowlers"])
 @pytest.mark.parametrize(
     ("output", "cause"),
@@ -73,6 +74,8 @@ def test_an_output_path_that_leads_nowhere_is_refused(pinset, command, output, c
 @pytest.fixture
 def without(tmp_path, monkeypatch):
     """Runs a command with some of its standard streams closed."""
+    if os.name != "posix":
+        pytest.skip("this test needs Unix")
     monkeypatch.chdir(tmp_path)
     Path("in.csv").write_text("game\nX\n")
 

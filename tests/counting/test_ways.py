@@ -28,7 +28,6 @@ def test_a_common_score_is_cut_at_the_default_limit(pinset):
     assert "172,542,309,343,731,946 games" in run.err
 
 
-@pytest.mark.filterwarnings("error")
 def test_the_function_warns_of_a_list_that_is_cut():
     with pytest.warns(UserWarning, match="100 of 406") as caught:
         assert len(api.ways(270)) == 100

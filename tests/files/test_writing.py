@@ -1,5 +1,3 @@
-import os
-import resource
 import signal
 import subprocess
 import sys
@@ -57,7 +55,7 @@ def test_the_input_or_a_wrong_path_is_refused_as_output(pinset, output):
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_leaves_no_partial_file(pinset, folder, monkeypatch, number):
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job would ignore it
-    monkeypatch.setattr(Path, "replace", lambda *_: os.kill(os.getpid(), number))
+    monkeypatch.setattr(Path, "replace", lambda *_: signal.raise_signal(number))
     run = pinset("score", "in.csv", "-o", "out.csv")
     assert (run.status, run.err) == (128 + number, "")
     assert is_untouched(folder)
@@ -65,6 +63,7 @@ def test_a_signal_leaves_no_partial_file(pinset, folder, monkeypatch, number):
 
 @pytest.mark.parametrize("output", ["out.csv", "out.parquet", "out.xlsx"])
 def test_a_failed_write_leaves_no_partial_file(folder, output):
+    resource = pytest.importorskip("resource")
     no_room = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (500, 500))
     done = subprocess.run([*SCORE, "-o", output], preexec_fn=no_room, capture_output=True)
     assert (done.returncode, done.stderr) == (2, f"pinset: {output}: File too large\n".encode())

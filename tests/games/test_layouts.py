@@ -66,6 +66,7 @@ def random_file(rng, layout, rules, has_header):
 @pytest.mark.parametrize(
     ("layout", "has_header"), [(name, True) for name in LAYOUTS] + [(n, False) for n in HEADERLESS]
 )
+@pytest.mark.sweep
 def test_every_layout_and_dialect_gives_the_same_scores(pinset, layout, has_header):
     rng = random.Random(layout)
     for name in ["tenpin"] * 12 + [*RULE_SETS] * 2:
@@ -77,6 +78,7 @@ def test_every_layout_and_dialect_gives_the_same_scores(pinset, layout, has_head
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.sweep
 def test_a_damaged_file_is_scored_or_refused_and_never_crashes(pinset, layout):
     rng, scored = random.Random(layout), 0
     for _ in range(30):
@@ -88,6 +90,7 @@ def test_a_damaged_file_is_scored_or_refused_and_never_crashes(pinset, layout):
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.sweep
 def test_damage_to_one_row_changes_no_other_rows_score_in_silence(pinset, layout):
     rng, true_scores = random.Random(layout), 0
     for _ in range(25):

@@ -238,6 +238,7 @@ def check_doubt_without_header(pinset, run, path, shape, truth):
 
 @pytest.mark.parametrize("path", FORMATS)
 @pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.sweep
 def test_a_league_gives_its_true_figures_or_a_doubt(pinset, path, seed):
     rng = random.Random(f"{path} {seed}")
     shape = random_shape(rng)

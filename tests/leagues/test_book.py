@@ -52,7 +52,8 @@ def test_it_needs_no_flag_and_a_flag_wins(book):
     assert by(book(), "team", "handicap_pins") == {"Cats": "820", "Dogs": "800"}
     assert by(book("--handicap-cap", 50), "team", "handicap_pins") == {"Dogs": "780", "Cats": "720"}
     assert by(book("--handicap", "0:0"), "team", "points") == {"Dogs": "3.0", "Cats": "0.0"}
-    assert api.league_tables("book.xlsx")["standings"]["team"].to_list() == ["Cats", "Dogs"]
+    with pytest.warns(UserWarning, match="'Member'"):
+        assert api.league_tables("book.xlsx")["standings"]["team"].to_list() == ["Cats", "Dogs"]
 
 
 def test_other_commands_read_its_scores_and_none_writes_over_it(book):

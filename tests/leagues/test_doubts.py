@@ -109,6 +109,7 @@ def test_a_remark_in_the_schedule_is_no_team(league, schedule):
 @pytest.mark.parametrize(
     "through", [2, "Week 2", "9/15/2026", "2026-09-20", date(2026, 9, 15), datetime(2026, 9, 15)]
 )
+@pytest.mark.filterwarnings("ignore:the league is scratch")
 def test_through_takes_a_week_or_any_date(root, through):
     sheet = pl.read_csv(root / "examples/tuesday.csv", schema_overrides={"Date": pl.Datetime})
     tables = api.league_tables(sheet, through=through, establish=np.int64(3))

@@ -23,7 +23,7 @@ def test_the_known_season_has_its_standings_and_averages(league, data):
     assert table(league("--table", "bowlers")).select(averages.columns).rows() == averages.rows()
 
 
-@pytest.mark.filterwarnings("ignore:.*note")
+@pytest.mark.filterwarnings("ignore:with no entering average", "ignore:.*note")
 @pytest.mark.parametrize("seed", range(20))
 def test_random_seasons_agree_with_a_plain_loop_and_give_every_point_once(tmp_path, seed):
     rng = random.Random(seed)

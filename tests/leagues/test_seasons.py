@@ -123,6 +123,7 @@ def check_standings(table, part):
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize("seed", range(24))
+@pytest.mark.sweep
 def test_random_seasons_under_random_settings_agree_with_the_plain_loop(tmp_path, seed):
     league = random_league(random.Random(seed))
     played, tables = play(league), tables_of(league, tmp_path)
@@ -158,6 +159,7 @@ def test_random_seasons_under_random_settings_agree_with_the_plain_loop(tmp_path
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.sweep
 def test_the_team_that_goes_on_to_lead_was_never_ruled_out(tmp_path):
     with_odds = 0
     for seed in range(8):

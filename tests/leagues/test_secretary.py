@@ -3,7 +3,6 @@
 Each state of the book is saved with its formulas alone, and LibreOffice works them all out.
 """
 
-import os
 import shlex
 import shutil
 import subprocess
@@ -161,10 +160,8 @@ def take_in_a_late_team(desk):
 
 
 @pytest.fixture(scope="module")
-def saved(root, tmp_path_factory):
+def saved(root, soffice, tmp_path_factory):
     """The folder of the books as LibreOffice saves them."""
-    if not shutil.which("soffice") and not os.environ.get("CI"):
-        pytest.skip("this test needs LibreOffice on the PATH")
     folder = tmp_path_factory.mktemp("office")
     secretary = Secretary(folder, 4)
     keep_a_season(secretary)
@@ -172,7 +169,7 @@ def saved(root, tmp_path_factory):
     take_in_a_late_team(Secretary(folder, 3))
     openpyxl.load_workbook(root / "examples/tuesday.xlsx").save(folder / "example.xlsx")
     profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
-    command = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", "saved"]
+    command = [soffice, profile, "--headless", "--convert-to", "xlsx", "--outdir", "saved"]
     subprocess.run([*command, *folder.glob("*.xlsx")], cwd=folder, check=True, timeout=300)
     return folder / "saved"
 

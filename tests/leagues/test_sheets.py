@@ -98,6 +98,7 @@ def figures(sheet, schedule):
 
 
 @pytest.mark.parametrize("seed", range(14))
+@pytest.mark.sweep
 def test_order_and_spelling_change_no_figure_in_silence(seed):
     rng = random.Random(seed)
     rows, schedule = random_season(rng)

@@ -18,6 +18,7 @@ forecasts_and_ends = cache(a_third_of_the_way)
 
 
 @pytest.mark.parametrize("settings", [{}, {"handicap": "90:220", "bowler_points": "1:1"}])
+@pytest.mark.sweep
 def test_a_third_of_the_way_in_the_range_holds_about_four_ends_in_five(settings):
     teams = forecasts_and_ends(12, **settings)
     assert 0.74 <= share_inside(teams) <= 0.92

@@ -43,6 +43,7 @@ def test_rates_of_0_and_1_leave_just_the_scores_that_they_allow(rates, low, high
 
 
 @pytest.mark.parametrize("name", ["tenpin", "candlepin", "notap9"])
+@pytest.mark.sweep
 def test_a_seeded_simulation_has_the_rates_and_the_distribution(name):
     rules, rng, games = RULE_SETS[name], random.Random(1), 1200
     shots, played = rated_chances(0.35, 0.6, rules).tolist(), []
@@ -90,7 +91,6 @@ def test_the_command_says_how_likely_a_condition_is(pinset, flags, chance):
     assert float(run.err.split()[-1]) == pytest.approx(chance, rel=1e-5, abs=0)
 
 
-@pytest.mark.filterwarnings("error")
 def test_rates_alone_bring_no_warning_and_a_true_far_tail():
     at_least = pinset.distribution(strike_rate=0.01, spare_rate=0.5)["at_least"]
     assert at_least[0] == 1

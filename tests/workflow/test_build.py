@@ -72,7 +72,7 @@ def test_each_kind_of_result_is_remade_once_it_is_deleted(snakemake, project):
     for path in kinds.values():
         (project / path).rename(project / "aside")
         plan = snakemake(project, "--dry-run").out
-        assert re.search(f"Missing output files: .*{re.escape(str(path))}", plan), path
+        assert re.search(f"Missing output files: .*{re.escape(path.as_posix())}", plan), path
         (project / "aside").rename(project / path)
 
 
@@ -128,6 +128,7 @@ def test_an_idle_build_is_a_few_lines(snakemake, project):
     assert len((run.out + run.err).splitlines()) <= 8
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("flags", "cores"), [(["-j", "1"], "1"), ([], str(os.cpu_count()))])
 def test_build_takes_the_cores_that_it_is_given(tmp_path, flags, cores):
     """With no file of the user's, the verdict is the one job."""
@@ -154,6 +155,7 @@ def test_a_mistyped_key_is_named_with_the_right_ones(snakemake, project):
     assert "Traceback" not in run.err
 
 
+@pytest.mark.unix
 def test_each_file_is_a_job_on_a_cluster_executor(snakemake, built, project):
     (project / "results/triples/triples.csv").unlink()
     submit = project / "submit"

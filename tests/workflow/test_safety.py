@@ -73,6 +73,7 @@ def test_an_older_file_of_the_same_size_and_time_is_scored_anew(build, tmp_path,
     assert set(pl.read_csv(tmp_path / SCORED)["score"]) == {80}
 
 
+@pytest.mark.unix
 def test_a_killed_build_is_unlocked_and_its_drafts_are_cleared(build, root, tmp_path):
     (tmp_path / "mine.csv").write_text(PERFECT + "X X 9/ 8\n" * 2_000_000)
     configure(tmp_path, "mine.csv")
