@@ -13,14 +13,17 @@ import pytest
 
 from messages import is_refused, told
 from pinset.pipeline.config import check_config
+from pinset.pipeline.guards import refuse_held
 
 AS_ON_WINDOWS = """
-import os, signal, sys
+import os, signal, subprocess, sys
 for module, name in [(signal, "SIGHUP"), (signal, "SIGPIPE"), (os, "execv")]:
     vars(module).pop(name, None)
 for stream in (sys.stdout, sys.stderr):
     stream.reconfigure(encoding="cp1252", newline="\\r\\n")
 from pinset.cli import main
+if sys.argv[1] == "build":  # other commands load libraries that would believe it
+    sys.platform = "win32"
 sys.exit(main())
 """
 GAMES = "bowler,score\nBowler A,150\n"
@@ -95,6 +98,8 @@ def test_a_workbook_that_is_open_in_excel_is_named_and_kept(pinset, windows, mon
     run = pinset("score", "in.csv", "-o", "week.xlsx")
     assert is_refused(run, "week.xlsx ... Excel ... close")
     assert (Path("week.xlsx").read_text(), list(Path().glob(".*"))) == ("earlier", [])
+    with pytest.raises(ValueError, match=r"week\.xlsx.*Excel"):
+        refuse_held(["not built yet.csv", "week.xlsx"])
 
 
 def test_a_closed_pipe_is_quiet(pinset, windows, monkeypatch):

@@ -15,7 +15,6 @@ from argparse import ArgumentParser as Parser
 from argparse import Namespace
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, TextIO
 
@@ -76,8 +75,14 @@ def run_snakemake(arguments: Sequence[str]) -> NoReturn:
     # Snakemake takes --jobs as the cores only where there is no --cores.
     has_cores = any(re.match(r"-[a-z]*[cj]|--(?:cores|jobs|profile)\b", word) for word in arguments)
     defaults = [*([] if has_cores else ["--cores", "all"]), "--snakefile", str(snakefile)]
-    sys.argv = ["snakemake", *defaults, *arguments]
-    sys.exit(import_module("snakemake.cli").main())
+    command = [sys.executable, "-m", "snakemake", *defaults, *arguments]
+    if sys.platform == "win32":  # where `execv` neither waits for a program nor quotes arguments
+        import subprocess
+
+        signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C reaches Snakemake too
+        # Snakemake writes the names of files in the system's encoding, which lacks most letters.
+        sys.exit(subprocess.call(command, env={**os.environ, "PYTHONUTF8": "1"}))
+    os.execv(sys.executable, command)
 
 
 def destination(options: Options) -> "Destination":

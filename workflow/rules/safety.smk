@@ -3,7 +3,7 @@
 import sys
 
 from pinset.pipeline.checks import read_checks, verdict
-from pinset.pipeline.guards import left_over, refuse_outputs_as_inputs
+from pinset.pipeline.guards import left_over, refuse_held, refuse_outputs_as_inputs
 
 
 def make_safe(own_rules):

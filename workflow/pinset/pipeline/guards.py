@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
-from pinset.files.errors import InputError
+from pinset.files.errors import InputError, why_it_failed
 
 WILDCARD = re.compile(r"\{[^{}]*\}")
 KINDS = ["games", "bowlers", "leagues", "triples"]
@@ -48,6 +48,15 @@ def refuse_outputs_as_inputs(
                 f"The config is wrong at {place}: {path} is a file that the workflow writes "
                 f"({same[0]}). Copy it out of results/ and logs/, and name the copy."
             )
+
+
+def refuse_held(outputs: Iterable[str]) -> None:
+    """Windows deletes no file that Excel has open, and does not rename one even to itself."""
+    for file in filter(Path.exists, map(Path, outputs)):
+        try:
+            file.replace(file)
+        except OSError as error:
+            raise InputError(why_it_failed(error)) from None
 
 
 def left_over(patterns: Iterable[str], wanted: set[Path], results: Path) -> list[Path]:
