@@ -8,12 +8,13 @@ import yaml  # type: ignore[import-untyped]
 
 from pinset import api
 from pinset.cli import COMMANDS
-from pinset.options import FLAG, KEYWORD, OF_FILES, SWITCH, Declared, declared
-from pinset.pipeline.config import SECTIONS, schema, section_options
+from pinset.options import CONFIG, FLAG, KEYWORD, OF_FILES, SWITCH, Declared, declared
+from pinset.pipeline.config import schema
 
 ROOT = Path(__file__).resolve().parents[1]
 COMMAND = "scripts/run python scripts/document_options.py"
 NOTICE = f"Written from workflow/pinset/options.py by: {COMMAND}"
+LACKS = {KEYWORD: " (no keyword)", CONFIG: " (no config key)"}
 FUNCTIONS: dict[str, Any] = {
     "score": api.score_table,
     "bowlers": api.bowlers_table,
@@ -37,29 +38,26 @@ from pinset.bowling.rules import Rules
 '''
 
 
-def fields_of(command: str, way: str) -> set[str]:
-    return {option.field for option in declared(command, way)}
+def is_taken(option: Declared, command: str | None, way: str) -> bool:
+    return option.field in {each.field for each in declared(command, way)}
 
 
-def flag_cell(option: Declared) -> str:
+def item(option: Declared) -> str:
     flags = [f"{flag} {option.kind.placeholder}".strip() for flag in option.flags]
     if option.kind is SWITCH and option.default is None:
         flags.append(flags[0].replace("--", "--no-"))
-    return ", ".join(f"`{flag}`" for flag in flags)
+    lacks = [words for way, words in LACKS.items() if not is_taken(option, None, way)]
+    remark = " (flag only)" if len(lacks) == len(LACKS) else "".join(lacks)
+    return f"- {', '.join(f'`{flag}`' for flag in flags)}{remark}: {option.description}"
 
 
-def row(option: Declared) -> str:
-    commands = [command for command in COMMANDS if option.field in fields_of(command, FLAG)]
-    sections = [
-        section
-        for section in SECTIONS
-        if option.field in {each.field for each in section_options(section).values()}
-    ]
-    is_keyword = any(option.field in fields_of(command, KEYWORD) for command in commands)
-    key = f"`{option.name}` in {', '.join(sections)}" if sections else ""
-    keyword = f"`{option.name}`" if is_keyword else ""
-    cells = [flag_cell(option), keyword, key, ", ".join(commands), option.description]
-    return f"| {' | '.join(cells)} |"
+def reference() -> str:
+    """Each option once, under a heading of the commands that take it."""
+    groups: dict[str, list[str]] = {}
+    for option in declared():
+        commands = ", ".join(command for command in COMMANDS if is_taken(option, command, FLAG))
+        groups.setdefault(commands, []).append(item(option))
+    return "\n\n".join("\n".join([f"### {title}\n", *items]) for title, items in groups.items())
 
 
 def typed(name: str, base: str, options: list[Declared]) -> str:
@@ -85,12 +83,10 @@ def keywords() -> str:
 def generated() -> dict[Path, str]:
     """What each file should hold."""
     docs, marker = ROOT / "docs/options.md", f"<!-- {NOTICE} -->\n"
-    heading = ["| flag | keyword | config key | commands | meaning |", "|---|---|---|---|---|"]
-    table = "\n".join([*heading, *map(row, declared())])
     plain = json.loads(json.dumps(schema()))  # or YAML would write a repeated part as an alias
     text = yaml.safe_dump(plain, sort_keys=False, width=100)
     return {
-        docs: f"{docs.read_text().partition(marker)[0]}{marker}\n{table}\n",
+        docs: f"{docs.read_text('utf-8').partition(marker)[0]}{marker}\n{reference()}\n",
         ROOT / "workflow/schemas/config.schema.yaml": f"# {NOTICE}\n{text}",
         ROOT / "workflow/pinset/keywords.py": keywords(),
     }
@@ -98,4 +94,4 @@ def generated() -> dict[Path, str]:
 
 if __name__ == "__main__":
     for path, text in generated().items():
-        path.write_text(text)
+        path.write_bytes(text.encode())
