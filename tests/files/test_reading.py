@@ -59,6 +59,7 @@ def test_quotes_as_people_type_them_lose_no_row(pinset):
     assert run.column("score") == ["10", "9", "8", "7"]
 
 
+@pytest.mark.unix
 def test_a_name_that_looks_like_a_pattern_is_one_file(pinset):
     Path("week [1]*.csv").write_text("game\nX")
     assert pinset("score", "week [1]*.csv").column("score") == ["10"]

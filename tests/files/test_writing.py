@@ -1,3 +1,4 @@
+import os
 import signal
 import subprocess
 import sys
@@ -46,7 +47,9 @@ def test_parquet_has_types_and_no_escapes_and_reads_back(pinset):
     "output", ["in.csv", "link.csv", "absent/../in.csv", "out.xls", "absent/out.csv"]
 )
 def test_the_input_or_a_wrong_path_is_refused_as_output(pinset, output):
-    Path("link.csv").symlink_to("in.csv")
+    Path("in.csv").touch()
+    link = os.symlink if os.name == "posix" else os.link  # few users of Windows may make the first
+    link("in.csv", "link.csv")
     assert pinset("score", "-o", output, text="game\nX").status == 2
     assert Path("in.csv").read_text() == "game\nX"
     assert sorted(path.name for path in Path().iterdir()) == ["in.csv", "link.csv"]

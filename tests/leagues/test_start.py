@@ -247,6 +247,7 @@ def test_a_name_that_a_schedule_takes_for_no_team_is_refused(pinset, name):
     assert run.status == 2 and repr(name) in run.err
 
 
+@pytest.mark.unix
 def test_no_file_or_link_is_overwritten(pinset):
     Path("book.xlsx").write_text("a season")
     Path("link.xlsx").symlink_to("gone.xlsx")

@@ -23,6 +23,7 @@ def saved(name, text=""):
     return name
 
 
+@pytest.mark.unix
 def test_a_pattern_matches_data_alone_in_order_of_name():
     for name in ["w 10.csv", "W 9.csv", "~$w.csv", ".w.csv", "results/games/a.csv", ".git/b.csv"]:
         saved(name)
@@ -40,9 +41,9 @@ def test_what_exists_as_written_is_no_pattern():
 @pytest.mark.parametrize(
     ("names", "message"),
     [
-        (["a/x.csv", "b/X.xlsx"], "a/x.csv.*b/X.xlsx"),
+        (["a/x.csv", "b/X.xlsx"], "a.x.csv.*b.X.xlsx"),
         (["a/{x}.csv"], "brace"),
-        (["a/x\ny.csv"], "printed"),
+        (["a/x\x7fy.csv"], "printed"),
         (["results/x.csv"], "outside results"),
     ],
 )
