@@ -162,6 +162,8 @@ def test_the_schedule_is_never_the_output(league, schedule):
 
 def test_the_workflow_builds_what_the_examples_workbook_gives(built):
     book = built / "examples/tuesday.xlsx"
-    for name, expected in api.league_tables(book, book, handicap="90:220").items():
+    with pytest.warns(UserWarning, match="blank"):
+        tables = api.league_tables(book, book, handicap="90:220")
+    for name, expected in tables.items():
         written = pl.read_csv(built / f"results/leagues/tuesday/{name}.csv", schema=expected.schema)
         assert len(written) and written.equals(expected)

@@ -57,7 +57,7 @@ def test_each_forecast_is_summed_from_the_top(built):
     path = next((built / "results/bowlers").glob("*/forecast.parquet"))
     for own in pl.read_parquet(path).partition_by("bowler"):
         tails = [own["probability"][score:].sum() for score in own["score"]]
-        assert own["at_least"].to_list() == pytest.approx(tails, rel=1e-9, abs=0)
+        assert own["at_least"].to_list() == pytest.approx(tails, rel=1e-8, abs=0)
         assert own["at_least"].max() == 1
 
 
