@@ -1,5 +1,6 @@
 import compileall
 import csv
+import gc
 import io
 import json
 import os
@@ -7,7 +8,7 @@ import re
 import shutil
 import sqlite3
 import subprocess
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, nullcontext, suppress
 from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
@@ -16,6 +17,7 @@ import pytest
 
 from launching import launch
 from pinset.cli import main
+from pinset.pages.page import vega_script
 
 ROOT = Path(__file__).parents[1]
 
@@ -29,6 +31,12 @@ def pytest_xdist_auto_num_workers(config):
 def pytest_sessionstart():
     """Where Python is set to keep no bytecode, each job and command would compile it anew."""
     compileall.compile_dir(ROOT / "workflow/pinset", quiet=1)
+
+
+def pytest_collection_finish():
+    """What is loaded by now lives to the end, and need not be searched for garbage."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -80,6 +88,20 @@ def pinset(capfd, tmp_path, monkeypatch):
         return Run(status, *capfd.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session", autouse=True)
+def packed_once():
+    """The chart library is the same for every page, and takes as long as the rest of one."""
+
+    @cache
+    def packed():
+        with vega_script() as script:
+            return script()
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("pinset.pages.page.vega_script", partial(nullcontext, packed))
+        yield
 
 
 @pytest.fixture
@@ -198,27 +220,34 @@ def browser():
 
 
 @pytest.fixture(scope="session")
-def window(browser):
-    """One for each kind of device, as a window takes longer to open than a tab. A page keeps
-    nothing in it."""
-    return cache(partial(browser.new_context, offline=True))
+def tabs(browser):
+    """For each kind of device, its window and its idle tabs. A tab takes longer to open than a page
+    to load, and a page keeps nothing in it."""
+    return cache(lambda **device: (browser.new_context(offline=True, **device), []))
 
 
 @pytest.fixture
-def open_report(window):
+def open_report(tabs):
     """Opens a page offline. Anything in the console, a dialog or a request fails the test."""
-    faults, pages = [], []
+    faults = []
 
     def open_page(path, width=1200, state="", **device):
-        pages.append(page := window(**device).new_page())
+        window, idle = tabs(**device)
+        page = idle.pop() if idle else window.new_page()
+        afterwards.callback(idle.append, page)
+        afterwards.callback(page.goto, "about:blank")
+        own = (path.as_uri(), "blob:")
+        for event, watch in {
+            "pageerror": lambda error: faults.append(error),
+            "console": lambda message: faults.append(message.text),
+            "dialog": lambda dialog: (faults.append(dialog.message), dialog.dismiss()),
+            "request": lambda sent: sent.url.startswith(own) or faults.append(sent.url),
+        }.items():
+            page.on(event, watch)
+            afterwards.callback(page.remove_listener, event, watch)
+        page.bring_to_front()  # behind another, it would draw once a second
+        page.mouse.move(0, 0)
         page.set_viewport_size({"width": width, "height": 800})
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda message: faults.append(message.text))
-        page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-        page.on(
-            "request",
-            lambda sent: sent.url.startswith((path.as_uri(), "blob:")) or faults.append(sent.url),
-        )
         page.goto(f"{path.as_uri()}#{state}")
         page.wait_for_function(
             """() => [...document.querySelectorAll(".chart")]
@@ -226,7 +255,6 @@ def open_report(window):
         )
         return page
 
-    yield open_page
-    for page in pages:
-        page.close()
+    with ExitStack() as afterwards:
+        yield open_page
     assert not faults

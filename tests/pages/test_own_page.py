@@ -4,8 +4,8 @@ import csv
 import json
 import random
 import re
-from contextlib import chdir, nullcontext
-from functools import cache, partial
+from contextlib import chdir
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -14,9 +14,7 @@ from playwright.sync_api import expect
 from browsing import printed, readout, saved, saved_rows, serious_faults, tick
 from messages import told
 from pinset.cli import main
-from pinset.pages import page as own_page
 from pinset.pages import sections
-from pinset.pages.page import vega_script
 
 HOSTILE = [
     "</script><img src=x onerror=alert(1)>",
@@ -25,17 +23,6 @@ HOSTILE = [
     "<!--<script>",
     "W" * 300,
 ]
-
-
-@cache
-def packed_once():
-    with vega_script() as script:
-        return script()
-
-
-@pytest.fixture(autouse=True)
-def quick_packing(monkeypatch):
-    monkeypatch.setattr(own_page, "vega_script", partial(nullcontext, packed_once))
 
 
 @pytest.fixture(scope="module")

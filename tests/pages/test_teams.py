@@ -4,7 +4,6 @@ import csv
 import json
 import re
 import warnings
-from contextlib import nullcontext
 from math import ceil, floor
 from pathlib import Path
 
@@ -47,10 +46,9 @@ def season_options(through):
 
 @pytest.fixture(scope="module")
 def page_of(tmp_path_factory):
-    """Runs `pinset report`, with the chart library packed just once. With `twice`, the page is
-    the workflow's report of two such leagues, which would otherwise take a build."""
-    with pages.vega_script() as script:
-        packed, rendered = script(), pages.rendered
+    """Runs `pinset report`. With `twice`, the page is the workflow's report of two such leagues,
+    which would otherwise take a build."""
+    rendered = pages.rendered
 
     def as_report(_, vega, section):
         values = dict.fromkeys(["rule_sets", "headline", "dealt"])
@@ -61,7 +59,6 @@ def page_of(tmp_path_factory):
         path = tmp_path_factory.mktemp("teams") / "page.html"
         flags = [f"--{name.replace('_', '-')}={value}" for name, value in options.items() if value]
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(pages, "vega_script", lambda: nullcontext(lambda: packed))
             patch.setattr(pages, "rendered", as_report if twice else rendered)
             assert main(["report", str(sheet), *flags, "-o", str(path)]) in (0, 1)
         return path
