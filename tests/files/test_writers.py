@@ -249,3 +249,21 @@ def test_joiners_in_names_and_emoji_survive(pinset, on_screen):
     text = "\u0645\u06cc\u200c\u0631👩\u200d🚀🏴\U000e0067\U000e0062\U000e007f"
     assert f"'{text}'" in pinset("score", text=f"bowler,game 1\nA,150\nB,99\nC,{text}").err
     assert on_screen(pl.DataFrame({"a": [text]}))[1].startswith(text)
+
+
+@pytest.mark.parametrize(
+    ("command", "heading", "cell"), [("score", "game", "X 7/"), ("sets", "card", "1 red full oval")]
+)
+def test_rows_are_counted_before_a_worksheet_is_begun(
+    pinset, monkeypatch, chunks_of, command, heading, cell
+):
+    chunks_of(20)
+    monkeypatch.setattr("pinset.files.worksheets.MOST_ROWS", 30)
+    text = f"{heading}\n" + f"{cell}\n" * 30 + "\n" * 9
+    assert pinset(command, "-o", "t.xlsx", text=text).status == 0
+    assert pl.read_excel("t.xlsx")[heading].to_list() == [cell] * 30
+
+    monkeypatch.delattr("pinset.files.worksheets.workbook_writer")
+    run = pinset(command, "-o", "t.xlsx", text=text + f"{cell}\n" * 3)
+    assert run.status == 2
+    assert "30 rows" in run.err

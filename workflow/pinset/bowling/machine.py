@@ -28,7 +28,7 @@ from pinset.bowling.tape import (
     overlong,
     read,
 )
-from pinset.files.cells import filled
+from pinset.files.cells import repeated
 
 ENDING = pl.Enum(["complete", "partial", "overlong", "invalid"])
 ENDING_SCHEMA = pl.Schema({"ending": ENDING, "to_come": pl.Int16(), "begun": pl.Int16()})
@@ -164,7 +164,7 @@ def play(tapes: pl.DataFrame, rules: Rules, *, by_frame: bool = False) -> pl.Dat
     `to_come` (the most that later balls can add), `begun` (frames), and the columns of a fault.
     """
     compiled, tables = machine(rules), counter_tables(rules, by_frame)
-    sums = dict.fromkeys(tables, filled(0, len(tapes), pl.UInt64))
+    sums = dict.fromkeys(tables, repeated(0, len(tapes), pl.UInt64))
     for index in compiled.walk(tapes):
         sums = {names: sums[names] + table[index] for names, table in tables.items()}
     figures = [figure for names, word in sums.items() for figure in unpacked(word, names)]

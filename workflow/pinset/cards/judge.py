@@ -40,10 +40,10 @@ from pinset.cards.words import (
 from pinset.files.cells import (
     as_text,
     distinct_places,
-    filled,
     has_summary_label,
     quoted,
     read_distinct,
+    repeated,
     replace_where,
 )
 from pinset.files.errors import InputError, past_limit
@@ -87,7 +87,7 @@ class Hands:
         first = pl.select(pl.coalesce(pl.when(b).then(n) for n, b in enumerate(blank))).to_series()
         mixed = self.says("blue") & self.says("purple")
         if first.null_count() == len(first) and not mixed.any():
-            return filled(None, len(first), pl.String)
+            return repeated(None, len(first), pl.String)
         why = picked(self.causes, first).fill_null("it is missing")
         cause = pl.when(first.is_not_null()).then(why).when(mixed).then(pl.lit(BLUE_AND_PURPLE))
         card = pl.format("card {}", first + 1)
@@ -184,7 +184,7 @@ def stray_cards(cells: pl.DataFrame, reading: CardReading, numbering: Numbering)
         if is_card.any():
             causes.append(pl.when(is_card).then(stray_cause(pl.lit(texts), places)))
     if not causes:
-        return filled(None, len(cells), pl.String)
+        return repeated(None, len(cells), pl.String)
     return cells.select(
         problem_text(numbering.where(pl.col("line")), pl.coalesce(causes))
     ).to_series()
@@ -442,6 +442,7 @@ def judge_file(
     destination.check([source])
     wanted = question.wanted
     with open_cards(source, options, wanted) as (table, reading):
+        destination.check_room(table.count_rows)
         ledger = ledger_of(table, reading)
         if (
             wanted.size
@@ -566,9 +567,9 @@ def judge_triples(hands: Hands, one_deck: bool) -> pl.DataFrame:
         completes=pl.when(~unsure).then(pl.lit(names).gather(name)),
     )
     if one_deck:
-        repeated = pl.lit(pl.Series(REPEATS)).gather(repeat()) + ONE_OF_EACH
-        told = pl.when(is_thrice).then(problem_text(where, repeated))
-        rows = rows.with_columns(problem.fill_null(told.otherwise(repeat_text(where, repeated))))
+        cause = pl.lit(pl.Series(REPEATS)).gather(repeat()) + ONE_OF_EACH
+        told = pl.when(is_thrice).then(problem_text(where, cause))
+        rows = rows.with_columns(problem.fill_null(told.otherwise(repeat_text(where, cause))))
     kind = pl.col("is_set").replace_strict({True: "sets", False: "not sets"}, default=UNREADABLE)
     return rows.select(*TRIPLES.added, kind=kind)
 

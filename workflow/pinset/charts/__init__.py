@@ -1,1 +1,1 @@
-"""Charts and the report page: tables in, pictures out."""
+"""Charts: tables in, pictures out."""

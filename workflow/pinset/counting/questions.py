@@ -143,8 +143,9 @@ class Listing:
             yield pl.DataFrame({"game": chunk}, {"game": pl.String})
 
     def write(self, destination: Destination) -> None:
+        destination.check_room(lambda: self.listed)
         with (
-            table_writer(destination, ["game"], self.listed) as write,
+            table_writer(destination, ["game"]) as write,
             progress(self.listed, "games") as advance,
         ):
             for chunk in self.chunks():

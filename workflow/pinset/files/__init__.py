@@ -1,1 +1,1 @@
-"""Users' tables in and out. Nothing here knows either game."""
+"""Users' tables in and out: their formats, header rows and worksheets, and the ledger."""

@@ -98,7 +98,7 @@ def read_distinct(
     return pl.DataFrame([values[column].alias(column.name) for column in places])
 
 
-def filled(value: object, rows: int, dtype: type[pl.DataType] | None = None) -> pl.Series:
+def repeated(value: object, rows: int, dtype: type[pl.DataType] | None = None) -> pl.Series:
     """One value, repeated. `pl.repeat` would run a whole query to make it."""
     return pl.Series([value], dtype=dtype).new_from_index(0, rows)
 

@@ -44,6 +44,13 @@ class Destination:
         if book and "scores" in map(str.casefold, book.names):
             raise InputError(f"{self.path} is a league's book, and is left as it is; name another")
 
+    def check_room(self, count_rows: Callable[[], int]) -> None:
+        """A worksheet would take a minute to fill, and counting its rows takes a second."""
+        if self.path and Path(self.path).suffix.lower() == ".xlsx":
+            from pinset.files.worksheets import check_rows  # slow to load
+
+            check_rows(count_rows())
+
 
 @dataclass(frozen=True)
 class InMemory(Destination):
@@ -91,13 +98,8 @@ def check_all(destinations: Sequence[Destination], sources: Sequence[Source]) ->
 
 
 @contextmanager
-def table_writer(
-    destination: Destination, names: Sequence[str], rows: int | None = None
-) -> Iterator[Writer]:
-    """A writer of chunks under these names. A file appears only if all goes well.
-
-    Given the number of `rows` to come, a format that cannot hold them refuses at once.
-    """
+def table_writer(destination: Destination, names: Sequence[str]) -> Iterator[Writer]:
+    """A writer of chunks under these names. A file appears only if all goes well."""
     if isinstance(destination, InMemory):
         yield destination.writer(names)
         return
@@ -109,7 +111,7 @@ def table_writer(
     ending = Path(destination.path).suffix.lower()
     with (
         atomic(destination.path) as file,
-        file_writer(file, ending, names, destination.escape, rows) as writer,
+        file_writer(file, ending, names, destination.escape) as writer,
     ):
         yield writer
 
@@ -123,12 +125,12 @@ def stdout_writer(names: Sequence[str], escape: bool) -> AbstractContextManager[
 
 
 def file_writer(
-    file: BinaryIO, ending: str, names: Sequence[str], escape: bool, rows: int | None
+    file: BinaryIO, ending: str, names: Sequence[str], escape: bool
 ) -> AbstractContextManager[Writer]:
     if ending == ".parquet":
         return parquet_writer(file, distinct(names))
     if ending == ".xlsx":
         from pinset.files.worksheets import workbook_writer  # slow to load
 
-        return workbook_writer(file, names, rows)
+        return workbook_writer(file, names)
     return csv_writer(file, names, escape)

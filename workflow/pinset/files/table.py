@@ -144,6 +144,9 @@ class Table:
                 yield result
                 advance(rows)
 
+    def count_rows(self) -> int:
+        return sum(self.walk(lambda chunk: len(chunk.cells)))
+
     def without(self, places: Collection[int]) -> "Table":
         """The table less some of its columns."""
         kept = [place for place in range(self.width) if place not in places]

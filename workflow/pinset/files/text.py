@@ -12,7 +12,7 @@ from typing import TextIO
 
 import polars as pl
 
-from pinset.files.cells import filled
+from pinset.files.cells import repeated
 from pinset.files.errors import InputError, past_limit
 from pinset.files.table import (
     CELLS_A_CHUNK,
@@ -189,7 +189,7 @@ def chunk_of(records: bytes, line: int, separator: str, width: int) -> Chunk:
 
 def without_blank_rows(cells: pl.DataFrame) -> pl.DataFrame:
     # The first column or two nearly always show that no row is blank.
-    is_blank = filled(True, len(cells))
+    is_blank = repeated(True, len(cells))
     for column in cells.drop("line"):
         is_blank &= column.str.contains(BLANK).fill_null(True)
         if not is_blank.any():

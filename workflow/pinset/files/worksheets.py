@@ -141,9 +141,8 @@ def as_on_unix(packed: BinaryIO) -> bytes:
 
 
 @contextmanager
-def workbook_writer(file: BinaryIO, names: Sequence[str], rows: int | None) -> Iterator[Writer]:
+def workbook_writer(file: BinaryIO, names: Sequence[str]) -> Iterator[Writer]:
     """A workbook of one worksheet."""
-    check_rows(rows or 0)
     with open_workbook(file) as book:
         yield Writer(Worksheet(book, "pinset", map(SheetColumn, names)).prepare)
 

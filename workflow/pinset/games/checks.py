@@ -13,7 +13,7 @@ from pinset.bowling.notation import marks_in
 from pinset.bowling.rules import Rules
 from pinset.bowling.tape import BREAK, GAP, UNREADABLE
 from pinset.counting.summaries import percentile_by_score
-from pinset.files.cells import LABEL, filled, read_distinct, replace_where
+from pinset.files.cells import LABEL, read_distinct, repeated, replace_where
 from pinset.files.roles import UNHEADED
 from pinset.games.layouts import Scoring, cells_by_game, for_each_game
 from pinset.games.schema import GAMES, STATUS, running_names
@@ -260,13 +260,13 @@ def bowler_names(cells: pl.DataFrame, reading: GameReading) -> pl.Series:
     if len(columns) == 1:
         return cells[columns[0]]
     if not columns:
-        return filled(None, len(cells), pl.String)
+        return repeated(None, len(cells), pl.String)
     return cells.select(pl.concat_str(columns, separator=" ", ignore_nulls=True)).to_series()
 
 
 def matching(names: pl.Series, *patterns: str) -> list[pl.Series]:
     """For each pattern, which names match. Names repeat, so each is looked at once."""
-    distinct, none = names.unique(), filled(False, len(names))
+    distinct, none = names.unique(), repeated(False, len(names))
     found = [distinct.filter(distinct.str.contains(pattern)) for pattern in patterns]
     return [names.is_in(some.implode()).fill_null(False) if len(some) else none for some in found]
 

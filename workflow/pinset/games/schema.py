@@ -4,7 +4,7 @@ import polars as pl
 
 from pinset.bowling.faults import FAULT_SCHEMA, frame_text, sentences
 from pinset.bowling.rules import Rules
-from pinset.files.cells import filled
+from pinset.files.cells import repeated
 from pinset.files.table import LINES, Numbering, problem_text
 
 STATUS = pl.Enum(
@@ -62,7 +62,7 @@ def is_blank() -> pl.Expr:
 
 def problems(games: pl.DataFrame, numbering: Numbering = LINES, *, in_series: bool) -> pl.Series:
     """Each game's problem as users see it, such as "game 2, line 7, frame 3: …"; or null."""
-    told = filled(None, len(games), pl.String).alias("problem")
+    told = repeated(None, len(games), pl.String).alias("problem")
     is_faulty = games["fault"].is_not_null()
     if not is_faulty.any():
         return told

@@ -207,7 +207,10 @@ def score_file(
             open_games(source, replace(options, frames=True) if show else options)
         )
         names = output_names(file, options)
-        writer = stack.enter_context(table_writer(destination, names)) if destination else None
+        writer = None
+        if destination:
+            destination.check_room(file.table.count_rows)
+            writer = stack.enter_context(table_writer(destination, names))
 
         def work(batch: Batch) -> tuple[pl.DataFrame, pl.Series, Callable[[], None] | None]:
             problems = file.problems(batch.games)

@@ -1,1 +1,1 @@
-"""A league in three steps: read and audit its `book`, play its `season`, and make its `tables`."""
+"""A league in four steps: read its `book`, `audit` it, play its `season`, and make its `tables`."""

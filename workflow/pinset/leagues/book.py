@@ -153,7 +153,7 @@ def read_book(sheets: Sequence[Sheet], stated: Stated) -> Book:
     sheets, fixtures = in_one_season(sheets, fixtures, options.season)
 
     calendar, tables = with_weeks(
-        [*map(said, sheets), fixtures.with_columns(after_week=pl.lit(None, pl.String))], audit
+        [*map(with_teams, sheets), fixtures.with_columns(after_week=pl.lit(None, pl.String))], audit
     )
     roster, *scores, fixtures = with_one_spelling(
         [with_roster_weeks(roster, calendar, audit), *tables]
@@ -352,7 +352,7 @@ def filled_in(column: pl.Expr) -> pl.Expr:
     return pl.when(is_habit | (above == below) | column.is_not_null()).then(above)
 
 
-def said(sheet: Sheet) -> pl.DataFrame:
+def with_teams(sheet: Sheet) -> pl.DataFrame:
     """A row such as Total says nothing of the team or the week of the rows below it."""
     games = tidied(
         sheet.games.filter(pl.col("status") != "skipped"),

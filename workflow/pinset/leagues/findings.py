@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import polars as pl
 
@@ -19,14 +19,17 @@ from pinset.files.table import Numbering, problem_text
 NOTES_SHOWN = 40
 SPOT = ["source", "line"]
 """The columns that name a row of a file."""
+is_problem = pl.col("kind") == "problem"
+
+
+Kind = Literal["problem", "note", "doubt"]
 
 
 class Finding(NamedTuple):
-    is_note: bool
+    kind: Kind
     source: int
     line: int
     text: str
-    is_doubt: bool
 
 
 @dataclass
@@ -38,21 +41,21 @@ class Findings:
     weeks: Sequence[str] = ()
     found: set[Finding] = field(default_factory=set)
 
-    def problem(
-        self, rows: pl.DataFrame, sentence: str, *, is_note: bool = False, is_doubt: bool = False
-    ) -> None:
+    def add(self, kind: Kind, rows: pl.DataFrame, sentence: str) -> None:
         """One for each row, whose columns fill in the sentence."""
         for row in rows.iter_rows(named=True):
             if row.get("week") is not None:
                 row["week"] = self.weeks[row["week"]]
-            text = sentence.format(**row)
-            self.found.add(Finding(is_note, row["source"], row["line"], text, is_doubt))
+            self.found.add(Finding(kind, row["source"], row["line"], sentence.format(**row)))
+
+    def problem(self, rows: pl.DataFrame, sentence: str) -> None:
+        self.add("problem", rows, sentence)
 
     def note(self, rows: pl.DataFrame, sentence: str) -> None:
-        self.problem(rows, sentence, is_note=True)
+        self.add("note", rows, sentence)
 
     def doubt(self, rows: pl.DataFrame, sentence: str) -> None:
-        self.problem(rows, sentence, is_note=True, is_doubt=True)
+        self.add("doubt", rows, sentence)
 
     def where(self, source: pl.Expr, line: pl.Expr) -> pl.Expr:
         return pl.coalesce(
@@ -62,9 +65,10 @@ class Findings:
 
     def table(self) -> pl.DataFrame:
         """Each `Finding` and `where` it is: problems and then notes, in the files' order."""
-        types = [pl.Boolean, pl.UInt32, pl.UInt32, pl.String, pl.Boolean]
+        types = [pl.String, pl.UInt32, pl.UInt32, pl.String]
         schema = list(zip(Finding._fields, types, strict=True))
-        rows = pl.DataFrame(sorted(self.found), schema, orient="row")
+        rows = pl.DataFrame(list(self.found), schema, orient="row")
+        rows = rows.sort(~is_problem, *SPOT, "text", "kind")
         return rows.with_columns(where=self.where(*map(pl.col, SPOT)))
 
     def without_folders(self) -> "Findings":
@@ -75,9 +79,9 @@ class Findings:
         """The ledger with the findings in it, for the secretary."""
         ledger = deepcopy(self.ledger)
         told = self.table().with_columns(told=problem_text(pl.col("where"), pl.col("text")))
-        problems = told.filter(is_note=False)["told"]
+        problems = told.filter(is_problem)["told"]
         ledger.add(problems.clear(), problems)
-        notes = [f"note: {note}" for note in told.filter(is_note=True)["told"]]
+        notes = [f"note: {note}" for note in told.filter(~is_problem)["told"]]
         if (more := len(notes) - NOTES_SHOWN) > 0:
             notes[NOTES_SHOWN:] = [f"... and {counted(more, 'more note')}"]
         ledger.assume(*notes)

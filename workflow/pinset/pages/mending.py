@@ -21,7 +21,7 @@ from pinset.pages.tables import PageTable, page_table
 MOST_FINDINGS = 200
 
 needs_mending = pl.col("kind").is_in(["invalid", "overlong", "mismatch", "nameless"])
-is_only_a_note = pl.col("is_note") & ~pl.col("is_doubt")
+is_only_a_note = pl.col("kind") == "note"
 
 
 def rows_aside(history: History, is_wanted: pl.Expr) -> pl.DataFrame:
@@ -54,8 +54,8 @@ def to_mend(history: History, audit: Findings | None) -> PageTable:
     is_cut = len(rows) == ROWS_KEPT
     if audit:
         found = audit.without_folders().table().filter(~is_only_a_note)
-        effect = pl.col("is_doubt").replace_strict(
-            {True: "counts as written", False: "a match may wait"}
+        effect = pl.col("kind").replace(
+            {"doubt": "counts as written", "problem": "a match may wait"}
         )
         rows = rows.vstack(found.select("where", what="text", meanwhile=effect)[:MOST_FINDINGS])
         is_cut |= len(found) > MOST_FINDINGS
@@ -90,7 +90,7 @@ def notes_of(audit: Findings) -> Iterator[str]:
 def checked_files(league: Season, ledger: Ledger) -> Iterator[tuple[str, int, int, str | None]]:
     """The sheet, and any schedule or roster: its name, rows, faulty rows and first problem."""
     book, line = league.book, pl.col("line")
-    found = book.audit.table().filter(is_note=False)
+    found = book.audit.table().filter(kind="problem")
     faulty = book.sheets[0].games.filter(pl.col("fault").is_not_null())["line"]
     problems = len({*faulty, *found.filter(source=0)["line"]})
     yield ledger.source, ledger.rows, problems, next(iter(ledger.shown), None)

@@ -1,1 +1,1 @@
-"""From a table's headings and first rows to the role of each column. All guessing is here."""
+"""From the headings and first rows of a table of games to the role of each column."""

@@ -12,7 +12,7 @@ from pinset.files.cells import (
     HANDICAP_WORD,
     LABEL,
     distinct_places,
-    filled,
+    repeated,
     replace_where,
     whole_number,
 )
@@ -99,8 +99,8 @@ def read_totals(cells: pl.Series) -> pl.DataFrame:
         {
             "cell": cells,
             "recorded": cells.cast(pl.UInt16, strict=False).cast(pl.Int32),
-            "absent": filled(False, len(cells)),
-            "flaw": filled(None, len(cells), pl.String),
+            "absent": repeated(False, len(cells)),
+            "flaw": repeated(None, len(cells), pl.String),
         }
     )
     if rows["recorded"].null_count() > cells.null_count():
