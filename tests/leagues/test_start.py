@@ -68,6 +68,7 @@ def test_each_team_meets_each_other_once_and_has_one_bye_if_they_are_odd(start, 
     assert sorted(tuple(sorted(row[3:])) for row in schedule) == list(combinations(everyone, 2))
 
 
+@pytest.mark.sweep
 def test_no_team_has_one_pair_of_lanes_more_than_three_times_in_a_round():
     """A book of each size would take minutes to write."""
     for teams in range(2, 201):

@@ -1,7 +1,5 @@
 """The title odds, on made-up leagues whose scores come from a model that is not pinset's own."""
 
-from functools import cache
-
 import numpy as np
 import openpyxl
 import polars as pl
@@ -14,23 +12,19 @@ from pinset.leagues.title import rounded_chances
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
-forecasts_and_ends = cache(a_third_of_the_way)
-
 
 @pytest.mark.parametrize("settings", [{}, {"handicap": "90:220", "bowler_points": "1:1"}])
 @pytest.mark.sweep
 def test_a_third_of_the_way_in_the_range_holds_about_four_ends_in_five(settings):
-    teams = forecasts_and_ends(12, **settings)
+    teams = a_third_of_the_way(12, **settings)
     assert 0.74 <= share_inside(teams) <= 0.92
     assert teams.group_by("seed").agg(pl.sum("title_chance"))[:, 1].to_list() == pytest.approx(
         [1] * 12
     )
     assert teams["title_chance"].is_between(0, 1, "none").all()
-
-
-def test_in_scratch_leagues_the_expected_points_beat_calling_every_match_even():
-    ours, theirs = errors(forecasts_and_ends(12))
-    assert ours <= 0.3 * theirs
+    if not settings:  # at scratch, the expected points beat calling every match even
+        ours, theirs = errors(teams)
+        assert ours <= 0.3 * theirs
 
 
 def steady(weeks, **averages):

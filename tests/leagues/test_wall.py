@@ -1,5 +1,6 @@
 """The sheet for the wall, as read back from the workbook."""
 
+import io
 import random
 import re
 import zipfile
@@ -22,9 +23,12 @@ LETTER_POINTS, A4_PIXELS, PIXELS_A_CHARACTER = 11 * 72, 8.27 * 96, 7
 
 @pytest.fixture
 def post(pinset):
-    """The workbook of a small league. A file given as None is left out."""
+    """The workbook of a small league. A file given as None is left out.
 
-    def run(*flags, scores=SCORES, roster=ROSTER, schedule=SCHEDULE):
+    Its layout takes long to load, and comes only `with_layout`.
+    """
+
+    def run(*flags, scores=SCORES, roster=ROSTER, schedule=SCHEDULE, with_layout=False):
         Path("scores.csv").write_text(scores)
         for name, text in {"roster": roster, "schedule": schedule}.items():
             if text:
@@ -32,7 +36,8 @@ def post(pinset):
                 flags += (f"--{name}", f"{name}.csv")
         run = pinset("league", "scores.csv", *flags, "-o", "week.xlsx")
         assert run.status == 0, run.err
-        return openpyxl.load_workbook("week.xlsx")
+        posted = io.BytesIO(Path("week.xlsx").read_bytes())
+        return openpyxl.load_workbook(posted, read_only=not with_layout)
 
     return run
 
@@ -44,7 +49,7 @@ def lines(book):
 
 
 def test_the_wall_says_in_words_what_the_bowlers_want_to_know(post):
-    book = post("--handicap", "100:200", "--title", "Tuesday Pairs")
+    book = post("--handicap", "100:200", "--title", "Tuesday Pairs", with_layout=True)
     assert book.sheetnames[:5] == ["standings", "matches", "bowlers", "leaders", "odds"]
     assert book.sheetnames[-1] == book.active.title == "wall"
     assert [sheet.title for sheet in book if sheet.sheet_view.tabSelected] == ["wall"]
@@ -134,7 +139,9 @@ def test_users_text_stays_text_and_a_long_name_gets_more_lines(post):
     def renamed(text):
         return text.replace("Bowler A", "=1+1").replace("Bowler B", long)
 
-    sheet = post("--title", "{=A1} &P", scores=renamed(SCORES), roster=renamed(ROSTER))["wall"]
+    sheet = post(
+        "--title", "{=A1} &P", scores=renamed(SCORES), roster=renamed(ROSTER), with_layout=True
+    )["wall"]
     cells = {cell.value: cell for row in sheet.iter_rows() for cell in row}
     assert cells["=1+1"].data_type == cells["{=A1} &P"].data_type == "s"
     assert "&&P" in sheet.oddFooter.left.text
@@ -160,6 +167,7 @@ def test_every_page_fits_a4_and_letter_and_no_roster_is_split(post, teams, most_
         scores=as_csv("Week,Team,Bowler,Game 1,Game 2,Game 3", scores),
         roster=as_csv("Team,Bowler,Entering average,Group", roster),
         schedule=as_csv("Week,Lanes,Team,Opponent", schedule),
+        with_layout=True,
     )
     sheet, wall = book["wall"], lines(book)
     margins, breaks = sheet.page_margins, [each.id for each in sheet.row_breaks.brk]
