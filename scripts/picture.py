@@ -13,7 +13,7 @@ from pinset.pages.page import write_page
 ROOT = Path(__file__).parents[1]
 SCREENS = [(720, "light", "#team h2"), (390, "dark", "#race h3")]
 """Each with its width, its colours, and what stands at its top."""
-HEIGHT, TEAM = 510, "Turkeys"
+HEIGHT, TEAM = 550, "Turkeys"
 
 
 def main() -> None:
@@ -26,7 +26,7 @@ def main() -> None:
             page.emulate_media(color_scheme="dark" if scheme == "dark" else "light")
             page.goto(f"{path.as_uri()}#team={TEAM}")
             page.locator(".chart svg").last.wait_for()
-            page.locator(top).evaluate("part => scrollBy(0, part.getBoundingClientRect().y - 8)")
+            page.locator(top).evaluate("part => part.scrollIntoView()")
             image = base64.b64encode(page.screenshot()).decode()
             images.append(
                 f'<img src="data:image/png;base64,{image}" style="border: 1px solid #999">'
