@@ -7,7 +7,7 @@ from pathlib import Path
 from pinset.files.atomic import atomic
 from pinset.files.worksheets import from_text
 from pinset.leagues.new_book import Pair, Plan, write_book
-from pinset.leagues.new_roster import Member, Roster, Team, with_positions
+from pinset.leagues.new_roster import Member, Roster, Team, numbered_in_order
 from pinset.leagues.start import with_usual_settings
 from pinset.options import read_options
 
@@ -27,7 +27,7 @@ def main() -> None:
             members[row["Team"]].append(Member(row["Bowler"], average=row["Avg"]))
     names = list(members)
     roster = Roster(
-        [with_positions(Team(name, members[name])) for name in names], len(members[names[0]])
+        [numbered_in_order(Team(name, members[name])) for name in names], len(members[names[0]])
     )
     weeks: dict[str, list[Pair]] = defaultdict(list)
     for row in schedule:

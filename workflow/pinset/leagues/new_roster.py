@@ -144,7 +144,7 @@ def roster_of(rows: pl.DataFrame, source: str, options: Options, positions: int 
     kinds["teams"].checked(f"the number of teams in {source}", len(teams))
     if options.teams not in (None, len(teams)):
         raise InputError(f"--teams is {options.teams}, but {source} has {len(teams)} teams")
-    numbered = list(map(with_positions, teams.values()))
+    numbered = list(map(numbered_in_order, teams.values()))
     sizes = [max((each.position or 0 for each in team.members), default=0) for team in numbered]
     positions = positions or max(multimode(sizes))
     kinds["bowlers"].checked(f"without --bowlers, a team's size in {source}", positions)
@@ -156,7 +156,7 @@ def roster_of(rows: pl.DataFrame, source: str, options: Options, positions: int 
     return Roster([lined_up(team, positions, source) for team in numbered], positions, spares, more)
 
 
-def with_positions(team: Team) -> Team:
+def numbered_in_order(team: Team) -> Team:
     """If the roster gives the team none, its rows are in their order."""
     if any(member.position for member in team.members):
         return team

@@ -49,7 +49,7 @@ def as_heading(name: str) -> str:
     return capitalised(name.replace("_", " "))
 
 
-def week_named(season: Season, week: int) -> str:
+def name_of_week(season: Season, week: int) -> str:
     return named_week(season.book.calendar.names[week])
 
 
@@ -88,7 +88,7 @@ def first_places(season: Season) -> Iterator[str]:
         week, teams, pins = rolloff["week"][0], rolloff["team"].to_list(), rolloff["pins"]
         outcome = "was level" if pins[0] == pins[1] else f"went to {teams[0]}"
         scores = ", ".join(f"{team} {n:,}" for team, n in zip(teams, pins, strict=True))
-        yield f"The roll-off of {week_named(season, week)} {outcome}. In {unit}: {scores}."
+        yield f"The roll-off of {name_of_week(season, week)} {outcome}. In {unit}: {scores}."
 
 
 def open_matches(season: Season) -> Iterator[str]:
@@ -98,7 +98,7 @@ def open_matches(season: Season) -> Iterator[str]:
     for is_postponed, words in ((True, "Postponed"), (False, "Waiting for scores to be checked")):
         rows = waiting.filter(is_postponed=is_postponed).select("week", "team", "opponent")
         matches = [
-            f"{week_named(season, week)}, {' against '.join(filter(None, teams))}"
+            f"{name_of_week(season, week)}, {' against '.join(filter(None, teams))}"
             for week, *teams in rows.rows()
         ]
         if matches:
@@ -114,7 +114,7 @@ def standings(season: Season, table: pl.DataFrame) -> Listing:
     """Of the current part. Another part's need a key and a title of their own."""
     title = "Standings"
     if season.latest is not None:
-        title += f" after {week_named(season, season.latest)}"
+        title += f" after {name_of_week(season, season.latest)}"
     if len(season.parts) > 1:
         title += f", in part {len(season.parts)} of the season"
     rows = table.rename(IN_FULL).select(STANDINGS)
@@ -192,7 +192,7 @@ def printed_standings(season: Season, tables: Mapping[str, pl.DataFrame]) -> Ite
     """The current part's, the announcements, and the totals of a season that has restarted."""
     yield printed(standings(season, tables["standings"]))
     if lines := [[sentence] for sentence in announcements(season)]:
-        heading = f"After {week_named(season, season.latest or 0)}"
+        heading = f"After {name_of_week(season, season.latest or 0)}"
         yield Passage("Announcements", [Grid([heading], lines, [0])])
     if len(season.parts) > 1:
         totals = standings(season, tables["parts"].filter(part="season"))
@@ -252,7 +252,7 @@ def printed_rosters(season: Season, bowlers: pl.DataFrame) -> Iterator[Passage]:
     title = ROSTER_TITLES[handicap] if "average" in figures else "Bowlers"
     headings = {"handicap": "Last handicap"} if handicap == "last" else {}
     if games:
-        headings["last_games"] = f"Games of {week_named(season, season.latest or 0)}"
+        headings["last_games"] = f"Games of {name_of_week(season, season.latest or 0)}"
 
     def table(name: str, members: Sequence[Row]) -> Grid:
         return grid_of(["bowler", *figures], members, bowler=name, **headings)
