@@ -13,7 +13,7 @@ from messages import told
 NAMES = [f"Bowler {name}" for name in ("Anchor", "Lefty", "Cranker", "Stroker")]
 TEAMS = ["Owls", "Owls", "Foxes", "Foxes"]
 CARDS = ["1 red full oval", "2 red full ovals", "3 red full ovals", "3 green empty diamonds"]
-SLIPS_EACH = 20
+SLIPS_EACH = 30
 
 
 def open_frames(rng):

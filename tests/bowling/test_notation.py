@@ -49,7 +49,7 @@ def written_roughly(rng, rules):
 @pytest.mark.sweep
 def test_a_column_is_read_as_the_plain_parser_reads_each_cell(rules):
     rng = random.Random(str(rules))
-    cells = [*ODD_CELLS, *(written_roughly(rng, rules) for _ in range(1500))]
+    cells = [*ODD_CELLS, *(written_roughly(rng, rules) for _ in range(3000))]
     played = play_cells(pl.Series(cells), rules)
     assert played["fault"].n_unique() > 10
     for cell, row in zip(cells, played.iter_rows(named=True), strict=True):

@@ -17,7 +17,7 @@ ALL_RULES = [*RULE_SETS.values(), Rules(frames=3, pins=4), Rules(frames=1)]
 @pytest.mark.filterwarnings("ignore:(?s).*try --rules")
 def test_column_scorer_equals_a_plain_one_on_legal_cut_off_and_corrupted_games(rules):
     rng = random.Random(1)
-    games = [rough_game(rng, rules) for _ in range(800)]
+    games = [rough_game(rng, rules) for _ in range(1500)]
     table = pl.DataFrame({"game": [" ".join(map(str, game)) for game in games]})
     scored = pinset.score_table(table, rules, column="game")
     assert set(scored["status"]) == {"complete", "partial", "overlong", "invalid"}
@@ -33,7 +33,7 @@ def test_column_scorer_equals_a_plain_one_on_legal_cut_off_and_corrupted_games(r
 @pytest.mark.parametrize("joint", ["", " ", "|", ", "])
 def test_marks_score_as_their_pins_do(rules, joint):
     rng = random.Random(2)
-    games = [game for _ in range(150) if in_marks(game := random_game(rng, rules), rules)]
+    games = [game for _ in range(300) if in_marks(game := random_game(rng, rules), rules)]
     table = pl.DataFrame({"game": [joint.join(in_marks(game, rules)) for game in games]})
     scores = pinset.score_table(table, rules)["score"].to_list()
     assert scores == [plain_score(game, rules).score for game in games]

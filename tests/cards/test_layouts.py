@@ -50,7 +50,7 @@ def random_file(rng, layout, has_header):
 @pytest.mark.sweep
 def test_every_layout_and_dialect_gives_the_same_verdicts(pinset, layout, has_header):
     rng = random.Random(layout)
-    for _ in range(10):
+    for _ in range(15):
         text, verdicts = random_file(rng, layout, has_header)
         run = pinset("sets", text=text)
         assert (run.status, run.column("is_set")) == (0, verdicts), (text, run.err)

@@ -69,7 +69,7 @@ def random_file(rng, layout, rules, has_header):
 @pytest.mark.sweep
 def test_every_layout_and_dialect_gives_the_same_scores(pinset, layout, has_header):
     rng = random.Random(layout)
-    for name in ["tenpin"] * 8 + [*RULE_SETS]:
+    for name in ["tenpin"] * 12 + [*RULE_SETS] * 2:
         text, scores = random_file(rng, layout, RULE_SETS[name], has_header)
         run = pinset("score", "--rules", name, *["--no-filler"] * (layout == "balls"), text=text)
         assert run.status == 0, (text, run.err)
@@ -81,7 +81,7 @@ def test_every_layout_and_dialect_gives_the_same_scores(pinset, layout, has_head
 @pytest.mark.sweep
 def test_a_damaged_file_is_scored_or_refused_and_never_crashes(pinset, layout):
     rng, scored = random.Random(layout), 0
-    for _ in range(20):
+    for _ in range(30):
         text = damaged(rng, random_file(rng, layout, TENPIN, rng.random() < 0.7)[0])
         run = pinset("score", *rng.choice([[], ["--frames"], ["--sheet"]]), text=text)
         assert is_refused(run) or (run.status in (0, 1) and told(run.err, "in.csv")), text
@@ -93,7 +93,7 @@ def test_a_damaged_file_is_scored_or_refused_and_never_crashes(pinset, layout):
 @pytest.mark.sweep
 def test_damage_to_one_row_changes_no_other_rows_score_in_silence(pinset, layout):
     rng, true_scores = random.Random(layout), 0
-    for _ in range(18):
+    for _ in range(25):
         games = [game for _ in range(12) if in_marks(game := random_game(rng, TENPIN), TENPIN)]
         rows = [
             {"bowler": f"Bowler {name}"} | LAYOUTS[layout](game, TENPIN)
@@ -113,7 +113,7 @@ def test_damage_to_one_row_changes_no_other_rows_score_in_silence(pinset, layout
             is_owned = run.status == 1 and (not scored or scored["problem"])
             assert place == hit or is_true or is_owned, (text, run.err)
             true_scores += is_true
-    assert true_scores >= 100  # of about 200
+    assert true_scores >= 100  # of about 300
 
 
 def test_an_apps_export_is_read_unedited(pinset, data):

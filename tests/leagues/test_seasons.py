@@ -122,7 +122,7 @@ def check_standings(table, part):
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
-@pytest.mark.parametrize("seed", range(16))
+@pytest.mark.parametrize("seed", range(24))
 @pytest.mark.sweep
 def test_random_seasons_under_random_settings_agree_with_the_plain_loop(tmp_path, seed):
     league = random_league(random.Random(seed))

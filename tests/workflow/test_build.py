@@ -100,6 +100,14 @@ def test_the_config_gives_a_workbook_its_worksheet_and_roles(built_to_order):
     assert bowlers.select("bowler", "average").rows() == [("Zoë", 155)]
 
 
+def test_a_rule_set_and_the_report_are_the_same_bytes_on_every_run(snakemake, built, project):
+    """The test of the wheel builds all the other results again."""
+    shutil.rmtree(project / "results/tenpin")
+    assert snakemake(project).status == 0
+    first, second = results(built), results(project)
+    assert [path for path in first if first[path] != second[path]] == []
+
+
 def test_a_rule_set_is_a_target(snakemake, project):
     for name in ("tenpin", "world"):
         shutil.rmtree(project / "results" / name)
