@@ -37,6 +37,22 @@ def target_of(path: Pathlike) -> Path:
     return target
 
 
+def is_same_file(path: Pathlike, other: Pathlike) -> bool:
+    """Say whether two paths lead to one file, through links or in another letter case.
+
+    A file that is not there is no other file. Some network drives give every file the number 0,
+    and there the paths are compared instead, with their links followed.
+    """
+    try:
+        status, other_status = Path(path).stat(), Path(other).stat()
+    except OSError:
+        return False
+    if status.st_ino and other_status.st_ino:
+        return os.path.samestat(status, other_status)
+    # Such drives ignore letter case.
+    return os.path.realpath(path).casefold() == os.path.realpath(other).casefold()
+
+
 def check_new(path: Pathlike) -> None:
     """Refuse a name that is taken, if only by a link that leads nowhere."""
     if os.path.lexists(path):
