@@ -51,8 +51,33 @@ def check_of(kind: str, name: str, ledger: "Ledger") -> Check:
     return Check(kind, name, ledger.source, *counts, first=first, remarks=ledger.remarks)
 
 
+def combined(alone: Check, in_folder: Check) -> Check:
+    """Return the check of a file of games that was scored alone, and then read with its folder.
+
+    A file that either job could not use is unusable. Otherwise the problems add up, to at most
+    the file's rows, since both jobs may have found fault with one row.
+    """
+    if alone.unusable:
+        return alone
+    if in_folder.unusable:
+        return in_folder
+    return alone._replace(
+        problems=min(alone.problems + in_folder.problems, alone.rows),
+        first=alone.first or in_folder.first,
+        remarks=[*alone.remarks, *in_folder.remarks],
+    )
+
+
 def read_checks(paths: Iterable[Pathlike]) -> list[Check]:
-    return [Check(**check) for path in paths for check in read_json(path)["checks"]]
+    """Return one check for each of an entry's files, from those that the jobs have stored."""
+    stored = [Check(**check) for path in paths for check in read_json(path)["checks"]]
+    games: dict[tuple[str, str], Check] = {}
+    for check in stored:
+        if check.kind == "games":
+            entry_file = check.name, check.file
+            earlier = games.get(entry_file)
+            games[entry_file] = combined(earlier, check) if earlier else check
+    return [*games.values(), *(check for check in stored if check.kind != "games")]
 
 
 @contextmanager
