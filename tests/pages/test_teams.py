@@ -51,7 +51,7 @@ def page_of(tmp_path_factory):
     rendered = pages.rendered
 
     def as_report(_, vega, section):
-        values = dict.fromkeys(["rule_sets", "headline", "dealt"])
+        values = dict.fromkeys(["rule_sets", "banner", "dealt"])
         values["sections"] = json.loads(json.dumps([section, section]))
         return rendered("report.html", vega, judged={}, faulty={"rows": []}, **values)
 

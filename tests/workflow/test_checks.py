@@ -5,6 +5,7 @@ import json
 import pytest
 
 from pinset.pipeline.checks import Check, read_checks
+from pinset.pipeline.report import write_report
 
 NIGHT = Check("games", "season", "nights/1.csv", rows=10, problems=2, first="line 3")
 
@@ -28,3 +29,16 @@ def test_a_file_that_two_jobs_check_counts_once(tmp_path, in_folder, problems, u
     night, other = read_checks(paths)
     assert (night.problems, night.unusable) == (problems, unusable)
     assert (other.name, other.problems) == ("another entry", 2)
+
+
+@pytest.mark.parametrize("width", [1200, 360])
+def test_the_banner_names_each_file_after_what_is_said_of_it(tmp_path, open_report, width):
+    nights = [NIGHT._replace(file=f"nights/{week}.csv") for week in range(1, 5)]
+    picture = Check("games", "season", "nights/<i>.csv", 0, 1, unusable="it is a picture")
+    checks = stored(tmp_path / "checks.json", *nights, picture)
+    write_report([], [], None, None, tmp_path / "report.html", [checks])
+    page = open_report(tmp_path / "report.html", width)
+    unusable, faulty = page.locator("#verdict strong").all_inner_texts()
+    assert unusable == "1 file could not be used: <i>.csv."
+    assert faulty.endswith("4 of 4 files: 1.csv (2), 2.csv (2), 3.csv (2) and others.")
+    assert page.evaluate("document.documentElement.scrollWidth") <= width

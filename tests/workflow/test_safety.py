@@ -84,7 +84,9 @@ def test_a_killed_build_is_unlocked_and_its_drafts_are_cleared(build, root, tmp_
         os.killpg(killed.pid, signal.SIGKILL)
     (tmp_path / "mine.csv").write_text(GUTTER)
     assert "--unlock" in build(SCORED).err
-    assert list(tmp_path.glob("results/games/.*.part"))  # for all it knows, that run is alive
+    (draft,) = tmp_path.glob("results/games/.*.part")
+    two_days_ago = time.time() - 2 * 24 * 60 * 60
+    os.utime(draft, (two_days_ago, two_days_ago))
     assert build("--unlock").status == 0
     assert build(SCORED, "--rerun-incomplete").status == 0
     assert [path.name for path in tmp_path.glob("results/games/*")] == ["mine.csv"]

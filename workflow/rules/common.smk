@@ -56,9 +56,26 @@ def every_path(kind, wildcards):
     return [path for key in PATH_KEYS for path in user_paths(kind, wildcards, key)]
 
 
+def named_files(kind, key="path"):
+    """The paths that a job is to read, as a parameter, whether or not the files are there."""
+    return lambda wildcards: [path.as_posix() for path in user_paths(kind, wildcards, key)]
+
+
 def user_files(kind, key="path"):
-    """`local` keeps a module's prefix off a path."""
-    return lambda wildcards: [local(path.as_posix()) for path in user_paths(kind, wildcards, key)]
+    """Those of a job's files that are there, or that a rule of the user's own can make.
+
+    Snakemake would stop the whole build for a missing input. Left out here, the file is reported
+    by its own job, which reruns when the file appears.
+    """
+
+    def inputs(wildcards):
+        return [
+            local(path)  # keeps a module's prefix off the path
+            for path in named_files(kind, key)(wildcards)
+            if os.path.exists(path) or any(each.is_producer(path) for each in workflow.rules)
+        ]
+
+    return inputs
 
 
 def user_options(kind, command):

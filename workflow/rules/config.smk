@@ -17,7 +17,7 @@ if find_spec("pinset") is None:
 from pinset.bowling.rules import RULE_SETS as BUILT_IN
 from pinset.files.errors import InputError
 from pinset.pipeline.config import PATH_KEYS, SECTIONS, check_config
-from pinset.pipeline.folders import entry_files
+from pinset.pipeline.folders import files_of_this_build
 
 # workflow.basedir is that of whoever includes this
 HOME = Path(str(workflow.current_basedir)).absolute().parents[1]
@@ -39,6 +39,8 @@ DEFINED = {}
 FILES = {kind: {} for kind in SECTIONS}
 """For each kind and entry, its paths under the wildcard `file`."""
 RESULTS, LOGS = (str(workflow.modifier.modify_path(folder)) for folder in ("results", "logs"))
+SHARED_WITH_JOBS = Path(workflow.sourcecache.runtime_cache_path)
+"""Snakemake makes this folder for each run, names it to the run's jobs, and then removes it."""
 
 
 @contextmanager
@@ -73,5 +75,7 @@ def settle_config():
         DEFINED.update(check_config(config, is_shared=not IS_ALONE))
         for kind in SECTIONS:
             for name, entry in config[kind].items():
-                FILES[kind][name] = entry_files(kind, name, entry["path"], [RESULTS, LOGS])
+                FILES[kind][name] = files_of_this_build(
+                    kind, name, entry["path"], [RESULTS, LOGS], SHARED_WITH_JOBS
+                )
     RULE_SETS.extend(DEFINED)

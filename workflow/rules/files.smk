@@ -1,7 +1,8 @@
 """A job for each of the user's files, whether an entry names it or its pattern matches it.
 
 `file` is the entry's name, or for a pattern's file NAME/STEM. An unusable file fails no job, so that
-the verdict and the report can name it; `tell_verdict` then fails the build.
+the verdict and the report can name it; `finish_build` then fails the build. A missing file is
+unusable too, and is no input, so a job takes its files' paths from its parameters.
 """
 
 from pinset.options import LEAGUE_TABLES
@@ -31,9 +32,10 @@ rule score_games:
     params:
         library=LIBRARY,
         fingerprint=fingerprint("games"),
+        file=named_files("games"),
         options=user_options("games", "score"),
     message:
-        "score {input.file}; any bad rows are told in {log}"
+        "score {params.file[0]}; any bad rows are told in {log}"
     script:
         "../scripts/score_file.py"
 
@@ -96,9 +98,12 @@ rule run_league:
     params:
         library=LIBRARY,
         fingerprint=fingerprint("leagues"),
+        file=named_files("leagues"),
+        schedule=named_files("leagues", "schedule"),
+        roster=named_files("leagues", "roster"),
         options=user_options("leagues", "league"),
     message:
-        "run the league of {input.file}; its audit is in {log}"
+        "run the league of {params.file[0]}; its audit is in {log}"
     script:
         "../scripts/run_league.py"
 
@@ -125,8 +130,9 @@ rule validate_triples:
     params:
         library=LIBRARY,
         fingerprint=fingerprint("triples"),
+        file=named_files("triples"),
         options=user_options("triples", "sets"),
     message:
-        "judge {input.file}; any bad rows are told in {log}"
+        "judge {params.file[0]}; any bad rows are told in {log}"
     script:
         "../scripts/validate_file.py"

@@ -10,11 +10,12 @@ from pinset.pipeline.checks import Check, checking_files
 from pinset.pipeline.config import job_options
 from pinset.pipeline.job import logged
 
-given, made, name = job.input, job.output, job.wildcards.name
+given, made, name = job.params, job.output, job.wildcards.name
 tables = {table: next(iter(given[table]), None) for table in ("schedule", "roster")}
+files = [*given.file, *given.schedule, *given.roster]
 options = job_options("league", job.params.options, **tables)
-with logged(job.log[0]) as log, checking_files("leagues", name, given, made, log) as checks:
-    league, ledger = read_league(given[0], options)
+with logged(job.log[0]) as log, checking_files("leagues", name, files, made, log) as checks:
+    league, ledger = read_league(given.file[0], options)
     outputs = {Path(path).stem: Destination(path, options.escape) for path in made.tables}
     post_all(league, outputs, made.workbook)
     write_section(league_section(league.book.options.title or name, league), made.section)

@@ -7,7 +7,7 @@ from pinset.pipeline.config import job_options
 from pinset.pipeline.job import logged
 
 options, made = job_options("score", job.params.options), job.output
-name, (file,) = job.wildcards.file.partition("/")[0], job.input
+name, (file,) = job.wildcards.file.partition("/")[0], job.params.file
 with logged(job.log[0]) as log, checking_files("games", name, [file], made, log) as checks:
     ledger = score_file(file, Destination(made.scored, options.escape), options, for_bowlers=True)
     checks.append(check_of("games", name, ledger))

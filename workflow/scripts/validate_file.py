@@ -8,7 +8,7 @@ from pinset.pipeline.config import job_options
 from pinset.pipeline.job import logged
 
 options, made, review = job_options("sets", job.params.options), job.output, Review()
-name, (file,) = job.wildcards.file.partition("/")[0], job.input
+name, (file,) = job.wildcards.file.partition("/")[0], job.params.file
 with logged(job.log[0]) as log, checking_files("triples", name, [file], made, log) as checks:
     ledger = validate_file(file, Destination(made.judged, options.escape), options, review.add)
     checks.append(check_of("triples", name, ledger)._replace(**review.as_data()))

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pinset.files.atomic import Pathlike, write_bytes
 from pinset.files.errors import InputError, counted, printable
+from pinset.pipeline.guards import other_files
 from pinset.pipeline.job import read_json
 
 if TYPE_CHECKING:
@@ -120,16 +121,25 @@ def write_checks(checks: Sequence[Check], path: Pathlike) -> None:
         write(DataFrame(rows, columns, orient="row", infer_schema_length=None))
 
 
-def headline(checks: Sequence[Check]) -> str:
+def rows_headline(checks: Sequence[Check]) -> str:
+    """Say how many rows have problems, in the files that could be used."""
     read = [check for check in checks if not check.unusable]
     files, rows = counted(len(read), "file"), counted(sum(c.rows for c in read), "row")
-    words = f"No row has a problem, of {rows} in {files}"
     if problems := sum(check.problems for check in read):
         have = "has a problem" if problems == 1 else "have problems"
         faulty = sum(check.problems > 0 for check in read)
-        words = f"{counted(problems, 'row')} {have}, in {faulty:,} of {files}"
-    unusable = len(checks) - len(read)
-    return f"{words}; {counted(unusable, 'file')} could not be used" if unusable else words
+        return f"{counted(problems, 'row')} {have}, in {faulty:,} of {files}"
+    return f"No row has a problem, of {rows} in {files}"
+
+
+def unusable_headline(unusable: Sequence[Check]) -> str:
+    return f"{counted(len(unusable), 'file')} could not be used"
+
+
+def headline(checks: Sequence[Check]) -> str:
+    if unusable := [check for check in checks if check.unusable]:
+        return f"{rows_headline(checks)}; {unusable_headline(unusable)}"
+    return rows_headline(checks)
 
 
 def verdict(
@@ -172,8 +182,9 @@ def clear_departed(stored: Iterable[Pathlike], results: Path, entries: Iterable[
     Each entry is KIND/NAME. A stored check shows that the workflow wrote the result, so nothing
     else is touched.
     """
-    current = set(map(Path, stored))
-    for entry in entries:
-        for check in set((results / "_stored" / entry).glob("*.json")) - current:
-            (results / entry / f"{check.stem}.csv").unlink(missing_ok=True)
-            check.unlink()
+    found = [path for entry in entries for path in (results / "_stored" / entry).glob("*.json")]
+    for check in other_files(found, map(Path, stored)):
+        (results / check.relative_to(results / "_stored")).with_suffix(".csv").unlink(
+            missing_ok=True
+        )
+        check.unlink()

@@ -1,14 +1,17 @@
 """The files that a `path` in the config stands for. The Snakefile calls this on every run."""
 
+import json
 import os
 import re
 from collections.abc import Iterable, Sequence
 from hashlib import sha256
 from pathlib import Path
 
+from pinset.files.atomic import write_bytes
 from pinset.files.errors import InputError
 from pinset.files.patterns import by_name, is_pattern, matches
 from pinset.pipeline.config import checking
+from pinset.pipeline.guards import other_files
 
 LARGE_FILE = 4_000_000
 """In bytes. An idle run reads no file that is larger."""
@@ -50,6 +53,24 @@ def entry_files(kind: str, name: str, text: str, written: Sequence[str]) -> dict
         return {f"{name}/{stem}": file for stem, file in files_matching(path, written).items()}
 
 
+def files_of_this_build(
+    kind: str, name: str, text: str, written: Sequence[str], shared: Path
+) -> dict[str, Path]:
+    """Return an entry's files as they were when the build began.
+
+    A cluster's job reads the Snakefile again, when a pattern may match other files. So the build
+    lists them in `shared`, a folder that it shares with its own jobs alone, and the jobs read that.
+    """
+    entry = json.dumps([kind, name, text, *written])
+    listing = shared / f"pinset-{sha256(entry.encode()).hexdigest()}.json"
+    if listing.exists():
+        return {file: Path(path) for file, path in json.loads(listing.read_bytes()).items()}
+    files = entry_files(kind, name, text, written)
+    if shared.is_dir():
+        write_bytes(listing, json.dumps(files, default=str).encode())
+    return files
+
+
 def is_large(path: Path) -> bool:
     return path.is_file() and path.stat().st_size > LARGE_FILE
 
@@ -65,6 +86,5 @@ def fingerprint_of(path: Path) -> str | None:
 def tables_beside(files: Iterable[Path], read: Iterable[Path]) -> list[Path]:
     """The tables in these files' folders that are not `read`."""
     found = {path for folder in {file.parent for file in files} for path in matches(folder / "*")}
-    known = {path.absolute() for path in read}
     tables = (path for path in found if path.suffix.lower() in TABLES)
-    return sorted((path for path in tables if path.absolute() not in known), key=by_name)
+    return sorted(other_files(tables, read), key=by_name)

@@ -5,14 +5,20 @@ A pattern is a rule's output or log, such as `results/{rule_set}/summary.json`.
 
 import glob
 import re
+import time
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
+from pinset.files.atomic import is_same_file
 from pinset.files.errors import InputError, why_it_failed
 
 WILDCARD = re.compile(r"\{[^{}]*\}")
 KINDS = ["games", "bowlers", "leagues", "triples"]
 """The folders of results/ that hold the config's entries."""
+ABANDONED_AFTER = 24 * 60 * 60
+"""In seconds. No command or job that is still at work leaves its file untouched for a day."""
 
 
 def on_disk(patterns: Iterable[str]) -> set[Path]:
@@ -22,9 +28,37 @@ def on_disk(patterns: Iterable[str]) -> set[Path]:
     return {Path(file) for each in globs for file in glob.glob(each)}  # noqa: PTH207
 
 
-def identity(file: Path) -> tuple[int, int]:
-    status = file.stat()
-    return status.st_dev, status.st_ino
+def same_files(paths: Iterable[Path], others: Iterable[Path]) -> dict[Path, Path]:
+    """Return those of `paths` that lead to the same file as one of `others`, each with that one.
+
+    Only files of equal size and time are compared, so a large folder takes linear time.
+    """
+
+    def size_and_time(path: Path) -> tuple[int, int]:
+        status = path.stat()
+        return status.st_size, status.st_mtime_ns
+
+    alike = defaultdict(list)
+    for other in others:
+        with suppress(OSError):  # a file that is not there is no other file
+            alike[size_and_time(other)].append(other)
+    same = {}
+    for path in paths:
+        with suppress(OSError):
+            for other in alike[size_and_time(path)]:
+                if is_same_file(path, other):
+                    same[path] = other
+    return same
+
+
+def other_files(found: Iterable[Path], known: Iterable[Path]) -> set[Path]:
+    """Return the files that were `found`, less those that are `known` under any spelling.
+
+    On macOS and Windows, a folder may list `Week1.csv` for the file that is known as `week1.csv`.
+    """
+    known = set(known)
+    others = set(found) - known
+    return others - same_files(others, known).keys() if others else others
 
 
 def refuse_outputs_as_inputs(
@@ -34,11 +68,11 @@ def refuse_outputs_as_inputs(
 
     Each input comes with its place in the config. `is_written` takes a path with forward slashes.
     """
-    files = (file for file in on_disk(patterns) if file.exists() and is_written(file.as_posix()))
-    written, here = {identity(file): [file] for file in files}, Path.cwd()
+    outputs = [file for file in on_disk(patterns) if is_written(file.as_posix())]
+    written, here = same_files(inputs, outputs), Path.cwd()
     for path, place in inputs.items():
         if path.exists():
-            same = written.get(identity(path), [])
+            same = [written[path]] if path in written else []
         else:
             whole = [path.absolute(), path.resolve()]
             inside = [way.relative_to(here) for way in whole if way.is_relative_to(here)]
@@ -63,4 +97,16 @@ def left_over(patterns: Iterable[str], wanted: set[Path], results: Path) -> list
     """The results that are not wanted: each file, or else the folder that has no wanted one."""
     shared = [results / folder / kind for folder in ("", "_stored") for kind in KINDS]
     in_use = {*shared, *(folder for file in [*wanted, *shared] for folder in file.parents)}
-    return sorted({min({file, *file.parents} - in_use) for file in on_disk(patterns) - wanted})
+    unwanted = other_files(on_disk(patterns), wanted)
+    return sorted({min({file, *file.parents} - in_use) for file in unwanted})
+
+
+def clear_abandoned_drafts(results: Path) -> None:
+    """Remove the unfinished files that a killed run left in `results`.
+
+    A recent one is kept, since a command may be writing it now, perhaps on another machine.
+    """
+    for draft in results.rglob(".pinset-*.part"):
+        with suppress(OSError):  # it has just been finished, or it is another user's
+            if time.time() - draft.stat().st_mtime > ABANDONED_AFTER:
+                draft.unlink()

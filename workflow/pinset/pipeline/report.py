@@ -13,8 +13,38 @@ from pinset.pages.page import rendered, vega_script
 from pinset.pages.tables import PageTable, page_table
 from pinset.pages.triples import COUNTS, LISTED, MARKS, MOST_OF_A_FOLDER
 from pinset.pipeline.artifacts import read_artifact, read_results
-from pinset.pipeline.checks import Check, headline, read_checks
+from pinset.pipeline.checks import Check, read_checks, rows_headline, unusable_headline
 from pinset.pipeline.job import read_json
+
+FILES_IN_BANNER = 3
+"""So many names leave the banner short on a phone. The table below it has them all."""
+
+
+def naming(words: str, names: Sequence[str]) -> str:
+    """Return a sentence of the banner, which ends with the files that its words are about.
+
+    >>> naming("4 files could not be used", ["a.csv", "b.csv", "c.csv", "d.csv"])
+    '4 files could not be used: a.csv, b.csv, c.csv and others.'
+    """
+    if not names:
+        return f"{words}."
+    others = " and others" if len(names) > FILES_IN_BANNER else ""
+    return f"{words}: {', '.join(names[:FILES_IN_BANNER])}{others}."
+
+
+def banner(checks: Sequence[Check]) -> list[str]:
+    """Return the verdict's sentences: one on the unusable files, and one on the others' rows."""
+    unusable = [check for check in checks if check.unusable]
+    usable = [check for check in checks if not check.unusable]
+    sentences = []
+    if unusable:
+        names = [Path(check.file).name for check in unusable]
+        sentences.append(naming(unusable_headline(unusable), names))
+    if usable:
+        faulty = [check for check in usable if check.problems]
+        names = [f"{Path(check.file).name} ({check.problems:,})" for check in faulty]
+        sentences.append(naming(rows_headline(usable), names))
+    return sentences
 
 
 def faulty_files(checks: Sequence[Check]) -> PageTable:
@@ -97,7 +127,7 @@ def write_report(
             cell_values=cell_values,
             sections=list(filter(None, map(read_json, sections))),
             unmatched=unmatched,
-            headline=headline(checks) if checks else None,
+            banner=banner(checks),
             faulty=faulty_files(checks),
             judged=judged_files(checks),
             dealt=Dealt(read_artifact(deals)) if deals else None,
