@@ -10,6 +10,7 @@ import yaml
 from messages import told
 from pinset.files.atomic import atomic, is_same_file
 from pinset.pipeline import guards
+from pinset.pipeline.checks import clear_departed
 
 NIGHT = "bowler,score\nBowler A,150\nBowler B,160\n"
 CHECKS, SCORED = "results/checks.csv", "results/games/mine.csv"
@@ -73,13 +74,14 @@ def test_a_missing_file_is_one_unusable_file_until_it_appears(build, tmp_path):
         files,
         games={"here": "here.csv", "mine": "late.csv"},
         leagues={"league": {"path": "league.csv", "schedule": "schedule.csv"}},
-        triples={"class": "cards.csv"},
+        triples={"class": "cards.csv", "unopened": "here.csv/cards.csv"},
     )
     run = build(CHECKS)
     assert (run.status, "Traceback" in run.err) == (1, False)
     checks = checks_in(tmp_path)
     missing = {file for file, check in checks.items() if "no such file" in check["unusable"]}
     assert missing == {"late.csv", "schedule.csv", "cards.csv"}
+    assert checks["here.csv/cards.csv"]["unusable"]
     assert checks["here.csv"]["rows"] == "2"
 
     (tmp_path / "late.csv").write_text(NIGHT)
@@ -137,10 +139,15 @@ def test_a_file_renamed_to_another_case_keeps_its_result_where_case_is_ignored(b
     for result in list(tmp_path.glob("results/**/Week1.*")):
         if not result.with_stem("week1").exists():  # as on macOS, both names now lead to one file
             result.with_stem("week1").symlink_to(result.name)
+    stored = tmp_path / "results/_stored"
+    clear_departed([stored / "triples/class/week1.json"], stored.parent, ["triples/class"])
+    assert (tmp_path / "results/triples/class/week1.csv").exists()
+    wanted = {tmp_path / "results/triples/class/week1.csv"}
+    assert guards.left_over([f"{stored.parent}/triples/{{file}}.csv"], wanted, stored.parent) == []
     run = build(CHECKS)
     assert run.status == 0, run.err
     assert "1111" in (tmp_path / "results/triples/class/week1.csv").read_text()
-    assert not told(run.err, "left over")
+    assert list(checks_in(tmp_path)) == ["class/week1.csv"]
 
 
 def test_the_docs_name_the_python_that_the_windows_launcher_is_to_run(root):

@@ -1,7 +1,10 @@
 """The rules' functions: a rule set's files, and the user's files and options."""
 
+from functools import cache
+
 from pinset.pipeline.config import entry_options
 from pinset.pipeline.folders import fingerprint_of, is_large, tables_beside
+from pinset.pipeline.guards import same_files
 from pinset.pipeline.job import let_jobs_find_python, library_state
 
 ENVIRONMENT = "../envs/pinset.yaml"
@@ -98,6 +101,28 @@ def all_checks():
         *expand(rules.run_league.output.check, name=config["leagues"]),
         *expand(rules.validate_triples.output.check, file=files_of("triples")),
     ]
+
+
+@cache
+def renamed_checks():
+    """The checks that are stored under another spelling, as `Week1.json` for `week1.json`."""
+    wanted = set(map(Path, all_checks()))
+    others = set(Path(RESULTS, "_stored").rglob("*.json")) - wanted
+    return set(same_files(others, wanted).values()) if others else set()
+
+
+def rerun_if_renamed(kind):
+    """An input that is newer than any result, for a file whose name has changed only in its case.
+
+    Where case is ignored, Snakemake finds the old result under the new name. It has no record of
+    that name, and so would keep the result even after a change to the options.
+    """
+
+    def inputs(wildcards):
+        check = Path(RESULTS, "_stored", kind, f"{wildcards.file}.json")
+        return [local(SHARED_WITH_JOBS.as_posix())] if check in renamed_checks() else []
+
+    return inputs
 
 
 def all_inputs():

@@ -13,6 +13,7 @@ ONE_FILE = "[^/]+(/[^/]+)?"
 rule score_games:
     input:
         file=user_files("games"),
+        renamed=rerun_if_renamed("games"),
     output:
         scored="results/games/{file}.csv",
         check="results/_stored/games/{file}.json",
@@ -111,6 +112,7 @@ rule run_league:
 rule validate_triples:
     input:
         file=user_files("triples"),
+        renamed=rerun_if_renamed("triples"),
     output:
         judged="results/triples/{file}.csv",
         check="results/_stored/triples/{file}.json",

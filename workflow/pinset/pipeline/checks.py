@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pinset.files.atomic import Pathlike, write_bytes
-from pinset.files.errors import InputError, counted, printable
+from pinset.files.errors import InputError, counted, printable, why_it_failed
 from pinset.pipeline.guards import other_files
 from pinset.pipeline.job import read_json
 
@@ -94,11 +94,14 @@ def checking_files(
     checks: list[Check] = []
     try:
         yield checks
-    except InputError as error:
-        log(f"pinset: {printable(str(error))}")
-        named = [file for file in files if str(error).startswith(str(file))]
+    except (InputError, OSError) as error:
+        if isinstance(error, OSError) and Path(error.filename or "") not in map(Path, files):
+            raise  # no file of the user's is at fault: the disk is full, say
+        message = why_it_failed(error) if isinstance(error, OSError) else str(error)
+        log(f"pinset: {printable(message)}")
+        named = [file for file in files if message.startswith((file, str(Path(file))))]
         file = str([*named, *files, name][0])
-        cause = str(error).removeprefix(f"{file}: ")
+        cause = message.removeprefix(f"{file}: ")
         checks[:] = [Check(kind, name, file, 0, 1, unusable=cause)] if files else []
         for path in outputs:
             if path.endswith(".json"):

@@ -4,6 +4,7 @@ import json
 import os
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
@@ -80,7 +81,10 @@ def fingerprint_of(path: Path) -> str | None:
     if is_large(path):  # on Unix no program can set ctime back, as `cp -p` does mtime
         status = path.stat()
         return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
-    return sha256(path.read_bytes()).hexdigest() if path.is_file() else None
+    if path.is_file():
+        with suppress(OSError):  # the file's own job will say why it cannot be read
+            return sha256(path.read_bytes()).hexdigest()
+    return None
 
 
 def tables_beside(files: Iterable[Path], read: Iterable[Path]) -> list[Path]:
