@@ -37,16 +37,14 @@ def run(pinset, data):
         ("last_week_column.csv", "'Last' ... --role ignore=", "--role ignore=Last", (4, 580)),
         ("games_numbered.csv", "--layout series", "--layout series", (6, 927)),
         ("second_worksheet.xlsx", "'Scores 2' ... --worksheet", "--worksheet Scores*", (4, 510)),
-        ("squad_early.csv squad_early.csv", "squad_early.csv ... twice", None, None),
     ],
 )
 def test_what_could_change_a_figure_stops_the_run(run, line, facts, settled_by, truth):
     refused = run(f"bowlers {line}")
     assert is_refused(refused, facts), refused.err
     assert "--rules" not in refused.err
-    if settled_by:
-        settled = run(f"bowlers {line} {settled_by}")
-        assert (settled.status, games_and_pins(settled)[A]) == (0, truth)
+    settled = run(f"bowlers {line} {settled_by}")
+    assert (settled.status, games_and_pins(settled)[A]) == (0, truth)
 
 
 @pytest.mark.parametrize(

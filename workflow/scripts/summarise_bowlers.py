@@ -1,17 +1,24 @@
+from functools import partial
+
 from job_setup import job
 
 from pinset.bowlers.figures import write_bowlers
+from pinset.bowlers.history import read_folder, read_history
 from pinset.files.errors import InputError
 from pinset.files.output import Destination
 from pinset.pages.sections import bowlers_section, write_section
 from pinset.pipeline.checks import checking_files, read_checks
 from pinset.pipeline.config import job_options
 from pinset.pipeline.job import logged
+from pinset.pipeline.joining import checks_of_joining
 
 options, made, name = job_options("bowlers", job.params.options), job.output, job.wildcards.name
 with logged(job.log[0]) as log:
-    files = [check.file for check in read_checks(job.input.checks) if not check.unusable]
-    with checking_files("games", name, files, made, log):
+    scored = read_checks(job.input.checks)
+    files = [check.file for check in scored if not check.unusable]
+    # Only a file that is alone may take the entry's name for its bowler's.
+    read = read_folder if len(scored) > 1 else partial(read_history, anyone=name)
+    with checking_files("games", name, files, made, log) as checks:
         if not files:
             raise InputError("no file of games could be used")
         figures, forecaster = write_bowlers(
@@ -20,7 +27,8 @@ with logged(job.log[0]) as log:
             [Destination(made.csv, options.escape), Destination(made.parquet)],
             forecast=Destination(made.forecast),
             scores=Destination(made.scores),
-            anyone=name,
+            read=read,
         )
         write_section(bowlers_section(name, figures, forecaster), made.section)
-        log(*forecaster.history.ledgers, sep="\n")
+        checks += checks_of_joining(name, forecaster.history)
+        log(*forecaster.history.ledgers, *(check for check in checks if check.unusable), sep="\n")

@@ -1,6 +1,6 @@
 """Each bowler's figures: the average, the handicap, the rates and the forecast's range."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 
 import numpy as np
@@ -133,13 +133,13 @@ def write_bowlers(
     tables: Sequence[Destination],
     forecast: Destination | None = None,
     scores: Destination | None = None,
-    anyone: str | None = None,
+    read: Callable[[Sequence[Source], Options], History] = read_history,
 ) -> tuple[pl.DataFrame, Forecaster]:
     """Write the table and, if asked, the forecasts and each bowler's scores in order."""
     games = 1 if options.games is None else options.games
     check_games(games)
     check_all(list(filter(None, [*tables, forecast, scores])), sources)
-    history = read_history(sources, options, anyone)
+    history = read(sources, options)
     forecaster = Forecaster(history)
     with ExitStack() as stack:  # no file is replaced until all are written
 

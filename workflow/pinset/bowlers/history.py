@@ -1,11 +1,10 @@
 """Files of games, gathered by bowler and in order of time."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
-from functools import cached_property
+from functools import cached_property, partial
 from heapq import nlargest
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -20,12 +19,14 @@ from pinset.bowlers.calendar import (
     week_number,
 )
 from pinset.bowlers.handicaps import NONE, averages_in_use, handicaps_for
+from pinset.bowlers.overlap import CountedNights
+from pinset.bowlers.series import first_of_the_file, repeated_series
 from pinset.bowling.rules import Rules
 from pinset.bowling.shots import count_shots, shot_kinds
 from pinset.files.errors import InputError, past_limit
 from pinset.files.ledger import ROWS_SHOWN, Ledger
 from pinset.files.names import keys_of, listed, name_key, tidy_name
-from pinset.files.opening import Source
+from pinset.files.opening import Source, source_name
 from pinset.games.schema import FINISHED
 from pinset.games.scoring import GameFile, open_games
 from pinset.games.settings import ROSTER, Stated, read_stated
@@ -43,6 +44,14 @@ SPLIT_NIGHTS = 1 / 5
 NO_TIMES = f"the games are taken {IN_THE_FILE}, as it has no weeks and no dates"
 """For a page. Elsewhere the tally's own last words say so."""
 NO_BOWLER = "no column names the bowler, so all games are those of {!r}; see --by and --name"
+ASK_FOR_A_BOWLER = (
+    "Choose one with --by COLUMN or --role bowler=COLUMN, or give all its games to one bowler "
+    "with --name NAME"
+)
+ASK_IN_A_FOLDER = (
+    "Give the file a column headed Bowler. Or, if every file without one is the same bowler's, "
+    "say whose with `name:` in the config, which is --name in a command"
+)
 
 status, night = pl.col("status"), pl.col("night")
 
@@ -65,6 +74,8 @@ class History:
     ledgers: list[Ledger]
     order: list[str]
     """What the order of the games rests on, where the files do not state it."""
+    set_aside: dict[str, str] = field(default_factory=dict)
+    """The files of a folder that could not join the others, each with the reason."""
 
     @property
     def rules(self) -> Rules:
@@ -112,23 +123,38 @@ class Sheet(NamedTuple):
         return pl.concat(self.parts)
 
 
-def read_sheets(stated: Stated, anyone: str | None = None) -> Iterator[Sheet]:
-    """`anyone` is the bowler if no file names one, and the user has not."""
+def read_sheets(
+    stated: Stated, anyone: str | None = None, set_aside: dict[str, str] | None = None
+) -> Iterator[Sheet]:
+    """Yield each file's games, without the nights that an earlier file has.
+
+    `anyone` is the bowler if no file names one, and the user has not. A file that cannot join the
+    others stops the reading, unless there is a `set_aside` to take its name and the reason.
+    """
     options, named, nameless = stated.options, False, None
+    nights = CountedNights()
     for source in stated.sources:
-        with open_games(source, options) as file:
-            named |= file.names_bowlers
-            if not file.names_bowlers and options.name is None:
-                nameless = nameless or file
-                file.ledger.assume(NO_BOWLER.format(anyone))
-            if not nameless or (anyone and not named):
-                yield Sheet(file, named_games(file, options.name or anyone))
-                continue
-        raise InputError(
-            f"{nameless.table.source}: found the columns {listed(nameless.reading.names, 30)}, and "
-            "none named bowler, name or player. Choose one with --by COLUMN or --role "
-            "bowler=COLUMN, or give all its games to one bowler with --name NAME"
-        )
+        try:
+            with open_games(source, options) as file:
+                named |= file.names_bowlers
+                if not file.names_bowlers and options.name is None:
+                    nameless = nameless or file
+                    file.ledger.assume(NO_BOWLER.format(anyone))
+                if not nameless or (anyone and not named):
+                    read = partial(named_games, file, options.name or anyone)
+                    is_alone = len(stated.sources) == 1
+                    yield Sheet(file, read() if is_alone else nights.only_new(file, read))
+                    continue
+            raise InputError(
+                f"{nameless.table.source}: found the columns {listed(nameless.reading.names, 30)}, "
+                "and none named bowler, name or player. "
+                f"{ASK_FOR_A_BOWLER if set_aside is None else ASK_IN_A_FOLDER}"
+            )
+        except InputError as error:
+            if set_aside is None:
+                raise
+            name, nameless = source_name(source), None
+            set_aside[name] = str(error).removeprefix(f"{name}: ")
 
 
 def named_games(file: GameFile, name: str | None) -> Iterator[pl.DataFrame]:
@@ -162,6 +188,35 @@ def history_of(sheets: Iterable[Sheet], stated: Stated, known: Sequence[str] = (
 def read_history(sources: Sequence[Source], options: Options, anyone: str | None = None) -> History:
     stated = read_stated(sources, options, ROSTER)
     return history_of(read_sheets(stated, anyone), stated)
+
+
+def read_folder(files: Sequence[Source], options: Options) -> History:
+    """Return the history of a folder's files, setting aside any that cannot join the others."""
+    set_aside: dict[str, str] = {}
+    stated = stated_in_folder(files, options, set_aside)
+    register = Register(stated)
+    for sheet in read_sheets(stated, set_aside=set_aside):
+        register.enter(*sheet)
+    if not register.files:
+        file, why = next(iter(set_aside.items()))
+        raise InputError(f"{file}: {why}")
+    return replace(register.history(), set_aside=set_aside)
+
+
+def stated_in_folder(
+    files: Sequence[Source], options: Options, set_aside: dict[str, str]
+) -> Stated:
+    """Return what a folder's workbooks state, setting aside one whose roster cannot be read."""
+    while True:
+        usable = [file for file in files if source_name(file) not in set_aside]
+        try:
+            return read_stated(usable, options, ROSTER)
+        except InputError as error:
+            names = map(source_name, usable)
+            at_fault = next((name for name in names if str(error).startswith(f"{name}: ")), None)
+            if at_fault is None:
+                raise
+            set_aside[at_fault] = str(error).removeprefix(f"{at_fault}: ")
 
 
 @dataclass
@@ -243,8 +298,6 @@ class Register:
         gathered = Gathered(
             games, whens, file.ledger, file.assume, in_series or "game_number" in roles
         )
-        for other in self.files:
-            check_not_a_copy(gathered, other)
         self.files.append(gathered)
 
     def add_shots(self, shots: pl.DataFrame) -> None:
@@ -275,16 +328,19 @@ class Register:
         """Files share a calendar if all have weeks, or all dates. If not, each follows the last."""
         files = [file._replace(games=self.slimmed(file.games)) for file in self.files]
         groups, assumptions = [files], []
-        are_timed = all(f.whens.has_weeks for f in files) or all(f.whens.has_dates for f in files)
-        if len(files) > 1 and not are_timed:
+        # A file that gives nothing, such as a copy of another, has no say in the order.
+        whens = [f.whens for f in files if len(f.games) or f.whens.has_weeks or f.whens.has_dates]
+        are_timed = all(w.has_weeks for w in whens) or all(w.has_dates for w in whens)
+        if not (whens and are_timed):
             groups = [[file] for file in files]
+        if len(whens) > 1 and not are_timed:
             assumptions.append("the files are taken to follow one another, in the order given")
         ordered, first_night = [], 0
         for group in groups:
             games, by, assumed = in_order_of_time(group)
             ordered.append(games.with_columns(night + first_night) if first_night else games)
             first_night += games.select(night.max().fill_null(0)).item() + 1
-            assumptions += assumed
+            assumptions += assumed if len(games) or not whens else []
             for gathered in group:
                 gathered.ledger.layout += f"; {gathered.order_in_words(by)}"
         files[-1].ledger.assume(*(assumed for assumed in assumptions if assumed != NO_TIMES))
@@ -292,7 +348,7 @@ class Register:
         return History(
             stated=self.stated,
             names=pl.Series(self.bowlers.names, dtype=pl.String),
-            games=self.slimmed(pl.concat(ordered, how="diagonal")),
+            games=self.slimmed(pl.concat(ordered, how="diagonal_relaxed")),
             balls=shots.hstack(shot_kinds(self.stated.options.rules)[shots["shot"]]),
             ledgers=[gathered.ledger for gathered in files],
             order=list(dict.fromkeys(assumptions)),
@@ -319,22 +375,6 @@ def rows_again(games: pl.DataFrame, size: int) -> list[int]:
         return []
     rows = games.select("line", "kind", same=same).filter(pl.col("same").all().over("line"))
     return rows.filter(pl.col("kind").is_in(FINISHED))["line"].unique().sort().to_list()
-
-
-def check_not_a_copy(file: Gathered, other: Gathered) -> None:
-    """Without a week or a date, the same games may have been bowled again."""
-    if (
-        len(file.games)
-        and file.whens.numbers == other.whens.numbers
-        and file.games.equals(other.games)
-    ):
-        names = [file.ledger.source, other.ledger.source]
-        doubt = "{} has just the games of {}"
-        if file.whens.numbers:
-            twice = "which would count twice; leave one of them out"
-            raise InputError(f"{doubt.format(*names)}, {twice}")
-        names = [Path(name).name for name in names]  # a page is for sharing, and shows this
-        file.ledger.assume(f"{doubt.format(*names)}, and they are counted again")
 
 
 def summed(shots: Sequence[pl.DataFrame]) -> pl.DataFrame:
@@ -388,18 +428,14 @@ def in_order_of_time(files: Sequence[Gathered]) -> tuple[pl.DataFrame, str | Non
     unsaid = (pl.col("line").filter(night.is_null()).max() + 1).fill_null(0)
     games = games.with_columns(night=pl.coalesce(night + unsaid, "line"))
     first_row = pl.int_range(pl.len()).min().over("bowler", "night")
-    in_a_night = ["day", *(["game_number"] if "game_number" in games.columns else [])]
-    games = games.sort(night if by else first_row, *in_a_night, maintain_order=True)
-    if "place" in games.columns:
-        # Two rows that both have a game 1 are two series, as in a double-header.
-        repeats = pl.col("place").drop_nulls().is_duplicated().any().over("bowler", "night")
-        games = games.with_columns(
-            series=pl.when(repeats).then(
-                pl.col("line").cast(pl.Int64) * len(files) + pl.col("file")
-            )
-        )
+    if (series := repeated_series(games)) is not None:
+        games = games.with_columns(series=series)
         for (n,), rows in games.drop_nulls("series").partition_by("file", as_dict=True).items():
             files[n].assume("one of a bowler's several series in a night", rows["line"])
+    in_a_night = [name for name in ("day", "series", "game_number") if name in games.columns]
+    games = games.sort(night if by else first_row, *in_a_night, maintain_order=True)
+    if len(files) > 1:
+        games = games.with_columns(series=pl.coalesce(pl.col("^series$"), first_of_the_file()))
     return games.drop(FOR_ORDER, strict=False), by, assumptions
 
 

@@ -27,6 +27,7 @@ REASONS = {
     "overlong": "overlong",
     "mismatch": "at odds with a recorded total",
     "nameless": "without a name",
+    "repeated": "already in another file",
 }
 """The kinds of game that do not count, each with its reason."""
 
@@ -65,6 +66,8 @@ class Ledger:
     rows: int = 0
     faulty_rows: int = 0
     """A game or a hand that takes several rows counts once."""
+    repeated_rows: int = 0
+    """The faulty rows whose only fault is that an earlier file has their night."""
     problems: int = 0
     shown: list[str] = field(default_factory=list)
     """The first problems."""

@@ -3,7 +3,8 @@
 A page is for sharing, so it names a file without its folders.
 """
 
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -11,7 +12,7 @@ import polars as pl
 
 from pinset.bowlers.history import History
 from pinset.files.errors import counted
-from pinset.files.ledger import ROWS_KEPT, Ledger, games_left_out
+from pinset.files.ledger import ROWS_KEPT, Ledger, first_few, games_left_out
 from pinset.files.names import listed
 from pinset.files.table import problem_text
 from pinset.leagues.findings import Findings
@@ -19,8 +20,10 @@ from pinset.leagues.season import Season
 from pinset.pages.tables import PageTable, page_table
 
 MOST_FINDINGS = 200
+ABOUT_ONE_FILE = r"\b(?:line|row) [0-9]|^not read: "
+"""A remark that points into a file, and is of no use without that file's name."""
 
-needs_mending = pl.col("kind").is_in(["invalid", "overlong", "mismatch", "nameless"])
+needs_mending = pl.col("kind").is_in(["invalid", "overlong", "mismatch", "nameless", "repeated"])
 is_only_a_note = pl.col("kind") == "note"
 
 
@@ -37,7 +40,7 @@ def rows_aside(history: History, is_wanted: pl.Expr) -> pl.DataFrame:
 def faulty_rows(history: History) -> pl.DataFrame:
     """`where` each is, `what` is wrong, and what happens `meanwhile`."""
     rows = rows_aside(history, needs_mending)
-    if len(history.ledgers) > 1:
+    if is_of_several_files(history):
         rows = rows.with_columns(where=pl.format("{}, {}", "file", "where"))
     return rows.select(
         "where",
@@ -48,10 +51,39 @@ def faulty_rows(history: History) -> pl.DataFrame:
     )
 
 
+def files_set_aside(history: History) -> pl.DataFrame:
+    """Return a row like those of `faulty_rows` for each file that could not join the others."""
+    rows = [
+        (Path(file).name, why, "the file is left out") for file, why in history.set_aside.items()
+    ]
+    return pl.DataFrame(
+        rows, dict.fromkeys(["where", "what", "meanwhile"], pl.String), orient="row"
+    )
+
+
+def is_of_several_files(history: History) -> bool:
+    return len(history.ledgers) + len(history.set_aside) > 1
+
+
+def remarks_of(history: History) -> list[str]:
+    """Return each remark of the ledgers once. Among several files, it names those that it is of."""
+    files = defaultdict(list)
+    for ledger in history.ledgers:
+        for remark in ledger.remarks:
+            files[remark].append(Path(ledger.source).name)
+    if not is_of_several_files(history):
+        return list(files)
+    return [
+        f"{first_few(names)}: {remark}" if re.search(ABOUT_ONE_FILE, remark) else remark
+        for remark, names in files.items()
+    ]
+
+
 def to_mend(history: History, audit: Findings | None) -> PageTable:
     """The rows that cannot be scored and a league's problems, and then its likely slips."""
     rows = faulty_rows(history)
     is_cut = len(rows) == ROWS_KEPT
+    rows = files_set_aside(history).vstack(rows)
     if audit:
         found = audit.without_folders().table().filter(~is_only_a_note)
         effect = pl.col("kind").replace(
@@ -68,6 +100,9 @@ def left_out(history: History) -> PageTable:
     """The rows that need no mending of their own, such as absences."""
     games = games_left_out(sum((ledger.kinds for ledger in history.ledgers), Counter[str]()))
     note = f"The averages and forecasts leave out {games}." if games else "Every game counts."
+    if history.set_aside:
+        files = counted(len(history.set_aside), "file")
+        note = f"{note if games else ''} The list to mend names {files} left out whole.".strip()
     rows = rows_aside(history, ~needs_mending)
     if any(ledger.problems for ledger in history.ledgers):
         note += " The faulty rows are in the list to mend."
@@ -75,7 +110,8 @@ def left_out(history: History) -> PageTable:
         note += f" These are the first {ROWS_KEPT} rows; pinset score marks them all."
     if titles := sum(len(ledger.passed_over) for ledger in history.ledgers):
         note += f" Above the table, {counted(titles, 'line')} had no game."
-    rows = rows.select(*(["file"] if history.ledgers[1:] else []), "line", "bowler", "games", "why")
+    file = ["file"] if is_of_several_files(history) else []
+    rows = rows.select(*file, "line", "bowler", "games", "why")
     return page_table("left-out", "Rows left out", rows, "line", note)
 
 

@@ -15,7 +15,7 @@ from pinset.leagues.book import Book
 from pinset.leagues.season import Season
 from pinset.leagues.tables import offered, tables_of
 from pinset.leagues.wall import FROM_TABLES, NEXT_HANDICAPS, wall_of
-from pinset.pages.mending import left_out, notes_of, to_mend
+from pinset.pages.mending import left_out, notes_of, remarks_of, to_mend
 from pinset.pages.tables import TENTHS, PageTable, page_table
 from pinset.pages.team_views import statuses_of
 from pinset.pages.teams import LeaguePart, league_part
@@ -100,7 +100,7 @@ def bowlers_section(
     shown = everyone.filter(pl.col("games").rank("ordinal", descending=True) <= MOST_BOWLERS)
     shown = shown.sort("rank", nulls_last=True, maintain_order=True)
     audit, teams = (book.audit, book.teams) if book else (None, [])
-    assumptions = [*(said for ledger in history.ledgers for said in ledger.remarks), *history.order]
+    assumptions = [*remarks_of(history), *history.order]
     rows = shown.select(column for column in COLUMNS if column in shown)
     if everyone["rank"].count() < 2:
         rows = rows.drop("rank")

@@ -1,0 +1,65 @@
+"""Telling a bowler's several series in one night apart, as in a double-header or two squads.
+
+A series ends when the game numbers start again, or when the file changes.
+"""
+
+import polars as pl
+
+SERIES_A_FILE = 2**32
+"""More than any file has lines, so that each file's series have numbers of their own."""
+NIGHT = ["bowler", "night"]
+
+number = pl.col("game_number")
+
+
+def first_of_the_file() -> pl.Expr:
+    """Return the number of the first series in each game's file."""
+    return pl.col("file").cast(pl.Int64) * SERIES_A_FILE
+
+
+def repeated_series(games: pl.DataFrame) -> pl.Series | None:
+    """Number the series of each night in which a bowler has some game's number twice.
+
+    The games are in the order of their files' rows. The numbers rise in that order, and are null
+    for every other night. If no night has a number twice, return None.
+    """
+    written = [name for name in ("game_number", "place") if name in games.columns]
+    if not written:
+        return None
+    numbered = games.select(*NIGHT, number=pl.coalesce(written))
+    is_again = pl.col("number").is_not_null() & ~pl.struct(*NIGHT, "number").is_first_distinct()
+    again = numbered.filter(is_again).select(NIGHT).unique()
+    if again.is_empty():
+        return None
+    rows = games.select(*NIGHT, "file", "line", *written).with_row_index("row")
+    rows = rows.join(again, NIGHT, "semi", maintain_order="left")
+    in_file = pl.col("line")  # where a row holds a whole series
+    if "game_number" in written:
+        rows = with_restarts(rows)
+        in_file = pl.col("restarts")
+        if "place" in written:
+            in_file = pl.when(pl.col("place").is_null() | number.is_not_null()).then(in_file)
+            in_file = in_file.otherwise("line")
+    series = rows.select(first_of_the_file() + in_file).to_series()
+    return pl.repeat(None, len(games), dtype=pl.Int64, eager=True).scatter(rows["row"], series)
+
+
+def with_restarts(games: pl.DataFrame) -> pl.DataFrame:
+    """Add how often the bowler's game numbers have started again that night, in that file.
+
+    Games 1 2 3 1 2 3 are two series. So are 3 2 1 3 2 1, where the newest come first, and
+    1 1 2 2 3 3, where the rows are sorted by game.
+    """
+    own, step = [*NIGHT, "file"], pl.col("step")
+    games = games.with_columns(step=number.forward_fill().diff().over(own))
+    games = games.with_columns(step=pl.when(number.is_not_null()).then(step))
+    ups, downs, stays = ((is_so).sum().over(own) for is_so in (step > 0, step < 0, step == 0))
+    games = games.with_columns(
+        starts_again=pl.when(downs > ups).then(step >= 0).otherwise(step <= 0).fill_null(False),
+        is_sorted_by_game=(stays > 1) & (stays >= ups + downs),
+    )
+    return games.with_columns(
+        restarts=pl.when("is_sorted_by_game")
+        .then(pl.int_range(pl.len()).over(*own, "game_number"))
+        .otherwise(pl.col("starts_again").cum_sum().over(own))
+    )

@@ -1,0 +1,25 @@
+"""What is found wrong with a folder's files only when they are read together."""
+
+import polars as pl
+
+from pinset.bowlers.history import History
+from pinset.files.table import problem_text
+from pinset.pipeline.checks import Check
+
+
+def checks_of_joining(name: str, history: History) -> list[Check]:
+    """Return a check for each file that was set aside, or that repeats an earlier file's night.
+
+    A row that is faulty in itself is left to the check of the job that scored its file.
+    """
+    checks = [
+        Check("games", name, file, rows=0, problems=1, unusable=why)
+        for file, why in history.set_aside.items()
+    ]
+    for ledger in history.ledgers:
+        if ledger.repeated_rows:
+            nights = ledger.aside.filter(kind="repeated")
+            first = nights.select(problem_text(pl.col("where"), pl.col("why"))).item(0, 0)
+            counts = ledger.rows, ledger.repeated_rows
+            checks.append(Check("games", name, ledger.source, *counts, first=first))
+    return checks
