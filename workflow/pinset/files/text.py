@@ -41,6 +41,12 @@ MAX_LINE = 100_000
 CHARACTERS_A_READ = 1 << 22
 BLANK = r'^[\s,;"`]*$'
 """An empty row. Backticks are what is left of the fence around a table copied from a page."""
+BYTES_LOOKED_AT = 4096
+CONTROL_BYTE = rb"[\x00-\x08\x0e-\x19]"
+STRAY_BYTES = 2
+"""Damaged text may hold this many control bytes. A binary file opens with more."""
+UTF_16 = rb"\xff\xfe|\xfe\xff|(?:[\t-~\xa0-\xff]\x00){4}|(?:\x00[\t-~\xa0-\xff]){4}"
+"""How such text starts: with its byte-order mark, or with a NUL beside each letter."""
 
 
 def checked(text: str, line: int) -> str:
@@ -53,8 +59,8 @@ def checked(text: str, line: int) -> str:
     if (place := text.find("\0")) >= 0:
         line += text.count("\n", 0, place)
         raise InputError(
-            f"line {line} holds a NUL byte, so this is a binary file and not a table of text. "
-            "Save it as CSV or .xlsx, or if it is UTF-16 text, add --encoding utf-16"
+            f"line {line} holds a NUL byte, so it is damaged or is not plain text. "
+            "Save the table again as CSV or .xlsx, or if it is UTF-16 text, add --encoding utf-16"
         )
     return text
 
@@ -63,8 +69,29 @@ def undecodable(line: int | None = None) -> InputError:
     return InputError(
         f"{f'line {line}' if line else 'the file'} is not text in the encoding expected. "
         'Save it from Excel as "CSV UTF-8", or name its encoding, such as --encoding cp1252 or '
-        "--encoding utf-16; a workbook's name must end in .xlsx, .xls or .ods, and another binary "
-        "file must be saved as CSV"
+        "--encoding utf-16"
+    )
+
+
+def is_binary(start: bytes) -> bool:
+    """Return whether a file's first bytes are text in no encoding, as a picture's are."""
+    if re.match(UTF_16, start):
+        return False
+    return start.startswith(b"%PDF") or len(re.findall(CONTROL_BYTE, start)) > STRAY_BYTES
+
+
+def first_block(file: TextIO) -> str:
+    """Return the file's first lines. If they are no text, only a text's encoding is blamed."""
+    try:
+        return read_block(file, 1)
+    except (InputError, UnicodeError):
+        file.buffer.seek(0)
+        if not is_binary(file.buffer.read(BYTES_LOOKED_AT)):
+            raise
+    raise InputError(
+        "this is a binary file, such as a picture or a document, and not a table of text. "
+        "If it is a workbook, its name must end in .xlsx, .xls or .ods; "
+        "if it is Parquet, in .parquet"
     )
 
 
@@ -287,7 +314,7 @@ def cut(text: str, kind: TableKind, separator: str | None) -> tuple[str, Start]:
 
 
 def read_delimited(file: TextIO, kind: TableKind, separator: str | None, stack: ExitStack) -> Table:
-    head = read_block(file, 1)
+    head = first_block(file)
     if kind.reads_json and separator is None and has_lists_of_maps(head):
         copy = stack.enter_context(tempfile.TemporaryFile("w+", encoding="utf-8"))
         copy_as_cells(file, copy)
