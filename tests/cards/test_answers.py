@@ -4,6 +4,7 @@ import pytest
 
 import pinset as api
 from cards.checks import names
+from messages import told
 
 SET = "1 red full oval,2 red full ovals,3 red full ovals"
 NO_SET = "1 red full oval,2 red full ovals,3 green full ovals"
@@ -65,3 +66,49 @@ def test_a_card_may_be_a_tuple_or_a_list():
     assert not api.is_set((0, 0, 0, 0), (1, 1, 1, 1), [2, 2, 2, 1])
     with pytest.raises(ValueError, match="card 2"):
         api.is_set(cards[0], ("red", "oval"), cards[2])
+
+
+@pytest.mark.parametrize(
+    "heading",
+    ["Answer (yes/no)", "Answer Y/N", "Set?", "Set", "Is set?", "Is it a set? (yes or no)"],
+)
+def test_a_classes_own_heading_is_marked(pinset, data, heading):
+    text = (data / "cards/answer_heading.csv").read_text().replace("Answer (yes/no)", heading)
+    run = pinset("sets", text=text)
+    first, second = run.column("problem")
+    assert (run.status, names(first, "line 2", "'no'"), second) == (1, True, "")
+    assert pinset("sets", text=run.out).out == run.out
+
+
+def test_a_question_does_not_name_the_triples(pinset):
+    rows = "".join(f"{card},yes\n" for card in f"{SET},{NO_SET}".split(","))
+    run = pinset("sets", text=f"card,Set?\n{rows}")
+    assert (run.status, run.column("is_set")) == (1, ["true"] * 3 + ["false"] * 3)
+
+
+@pytest.mark.parametrize("header", ["card1,card2,card3,Mine\n", "card1,card2,card3,is_set\n", ""])
+def test_yes_and_no_that_are_not_marked_are_told_with_advice_that_marks_them(pinset, header):
+    run = pinset("sets", text=f"{header}{SET},no\n{NO_SET},yes\n")
+    assert run.status == 0 and told(run.err, "nothing was marked ... --role answer=4")
+    marked = pinset("sets", "in.csv", "--role", "answer=4")
+    assert marked.status == 1 and all(marked.column("problem"))
+    ignored = pinset("sets", "in.csv", "--role", "ignore=4")
+    assert "marked" not in marked.err + ignored.err
+
+
+def test_a_column_of_ones_is_no_answers(pinset):
+    run = pinset("sets", text=f"card1,card2,card3,Page\n{SET},1\n{NO_SET},1\n")
+    assert run.status == 0 and "marked" not in run.err
+
+
+def test_the_workflows_report_says_that_nothing_was_marked(snakemake, root, tmp_path):
+    (tmp_path / "pupil.csv").write_text(f"card1,card2,card3,Mine\n{SET},no\n")
+    (tmp_path / "config").mkdir()
+    config = "rule_sets: []\ndeals: false\ntriples: {class: pupil.csv}\n"
+    (tmp_path / "config/config.yaml").write_text(config)
+    everything = "rule all:\n    input: rules.pinset_all.input\n"
+    (tmp_path / "Snakefile").write_text(f"include: {str(root / 'Snakefile')!r}\n{everything}")
+    run = snakemake(tmp_path)
+    assert run.status == 0, run.err
+    page = (tmp_path / "results/report.html").read_text(encoding="utf-8")
+    assert told(page, "nothing was marked ... Mine ... roles: {answer: 4}")

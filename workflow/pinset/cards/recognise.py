@@ -14,6 +14,7 @@ from pinset.cards.words import (
     could_be_card,
     could_be_row,
     is_code,
+    read_claim,
     row_data,
     singular,
     words_in,
@@ -122,7 +123,11 @@ class CardReading(Reading):
 N = "[0-9]{1,2}"
 NUMBERED_CARD = f"(?:card|c){N}"
 ONE_CARD = ["card", "cards", "code"]
-ANSWER_NAMES = ["answer", "answers", "claim", "myanswer", "youranswer", "studentanswer"]
+CHOICES = "(?:y(?:es)?(?:or)?no?|t(?:rue)?(?:or)?f(?:alse)?|(?:set)?or(?:not|no)|setnot?set)"
+"""What a heading adds to say how to answer, such as yes/no or T or F."""
+ANSWER_HEADING = f"(?:my|your|students?)?(?:answers?|claim){CHOICES}?"
+QUESTION = f"(?:{key(KEPT)})?(?:is(?:it|this)?)?a?set{CHOICES}?"
+"""Such as Set? or Is it a set (Y/N). A plain Set may instead name each row's triple."""
 GROUP_ENDINGS = ["", "id", "no", "num", "number"]
 
 
@@ -300,6 +305,46 @@ def group_places(table: Table, names: Cells, places: Places, groups: Sequence[st
     return {GROUP: (0,)} if repeats and 0 not in taken_in(places) else {}
 
 
+def holds_yes_and_no(table: Table, place: int) -> bool:
+    """Return whether a column is mostly claims. Digits count only if both 1 and 0 are there."""
+    cells = table.column(place)
+    claims = {cell: read_claim(cell) for cell in cells if read_claim(cell) is not None}
+    has_words = any(not cell.strip()[0].isdigit() for cell in claims)
+    has_both = len(set(claims.values())) > 1
+    return mostly(claims.__contains__, cells) and (has_words or has_both)
+
+
+def answer_places(table: Table, names: Cells, places: Places) -> tuple[int, ...]:
+    """Return the column of a class's answers, if a heading says which it is."""
+    free = free_names(names, places)
+    for place, name in enumerate(free):
+        if re.fullmatch(ANSWER_HEADING, key(re.sub(r"\(.*\)", "", name))):
+            return (place,)
+    for place, name in enumerate(free):
+        if re.fullmatch(QUESTION, key(name)):
+            asks = "?" in name or re.search(f"{CHOICES}$", key(name))
+            in_words = not any(cell.strip()[0].isdigit() for cell in table.column(place))
+            # A plain is_set is pinset's own heading, so it may hold an earlier verdict.
+            is_own = key(name).endswith("isset")
+            if asks or (in_words and not is_own and holds_yes_and_no(table, place)):
+                return (place,)
+    return ()
+
+
+def unmarked_answers(table: Table, names: Cells, places: Places) -> Iterator[str]:
+    """Say that nothing was marked, if a column that is not read could hold the answers."""
+    if places.get(ANSWER):
+        return
+    for place in free_places(table, places):
+        if holds_yes_and_no(table, place):
+            heading = f", {listed([table.names[place]])}," if table.header else ""
+            yield (
+                f"nothing was marked, but column {place + 1}{heading} holds yes and no. "
+                f"To mark it, head it Answer, or add --role {ANSWER}={place + 1} "
+                f"(in a workflow's config, roles: {{{ANSWER}: {place + 1}}})"
+            )
+
+
 def proposed_names(table: Table) -> list[str]:
     """The names by which a user can speak of the columns of a table that has no header."""
     places = by_looks(table, range(table.width))
@@ -385,6 +430,8 @@ def recognise_cards(table: Table, options: Options, wanted: Wanted) -> tuple[Tab
     places = card_places(table, names, chosen, layout)
     layout = layout or card_layout(places)
     check_cards(table, names, layout, places, wanted)
+    if wanted is not BOARDS and ANSWER not in places:  # before Set? is taken to name the triples
+        places[ANSWER] = answer_places(table, names, places)
     if layout in ("rows", "blocks") and GROUP not in places:
         group = group_places(table, names, places, wanted.groups)
         blocks = block_sizes(table.sample)
@@ -397,10 +444,9 @@ def recognise_cards(table: Table, options: Options, wanted: Wanted) -> tuple[Tab
         places[MORE_CARDS] = run_on_places(table, names, places)
     if wanted is BOARDS and ANSWER in places:
         raise InputError(f"the role {ANSWER} is for `pinset sets`, and boards have none")
-    if wanted is not BOARDS and ANSWER not in places:
-        places[ANSWER] = all_named(free_names(names, places), ANSWER_NAMES)[:1]
     if not (table.header or options.by):
         names = names_from(places, table.width)
+    unmarked = () if wanted is BOARDS else tuple(unmarked_answers(table, names, places))
     left = unexplained(table, names, places)
     places[UNHEADED] = tuple(n for n in left if is_unheaded(names[n]) or not table.column(n))
 
@@ -412,6 +458,7 @@ def recognise_cards(table: Table, options: Options, wanted: Wanted) -> tuple[Tab
         description=f"{layout} ({CARD_LAYOUTS[layout]}){grouping}{answers}",
         names=tuple(names),
         places=places,
+        assumed=unmarked,
         labels=frozenset(n for n in places[UNHEADED] if holds_labels(table, n)),
         data=tuple(place for card in cards_in(places) for place in card),
         unsettled=() if cards_in(chosen) else tuple(unread_cards(table, names, places)),
