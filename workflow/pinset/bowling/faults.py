@@ -49,7 +49,16 @@ SENTENCES = {
     "running_differs": "the recorded running total is {written!r}, but the balls make {expected}",
     "impossible_total": "the recorded score {written!r} is not possible",
     "series_differs": "the recorded series is {written!r}, but the games add up to {expected}",
+    "series_zero": (
+        "the recorded series is 0, but the games add up to {expected}. If it is a formula, it was "
+        "probably never calculated: open the workbook in a spreadsheet, recalculate it and save "
+        "it. If the bowler was absent, mark each game, as in a150"
+    ),
     # A row that does not fit the reading of its file.
+    "other_separator": (
+        "{written!r} looks like a whole row in one cell, as when it is pasted from a file with "
+        "another separator. Part its cells as the other rows do"
+    ),
     "bracketed_total": (
         "the score {written!r} is in brackets, so it may not have been bowled. "
         "Write it plain if it was, or with an a before it for an absence"

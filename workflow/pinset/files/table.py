@@ -34,6 +34,10 @@ class Row(NamedTuple):
     def filled(self) -> int:
         return sum(bool(cell.strip()) for cell in self.cells)
 
+    @property
+    def text(self) -> str:
+        return " ".join(" ".join(self.cells).split())
+
 
 class Chunk(NamedTuple):
     cells: pl.DataFrame
@@ -107,8 +111,8 @@ class Table:
     numbering: Numbering = LINES
     worksheet: str | None = None
     """Its name, if the table is one worksheet."""
-    titles: tuple[str, ...] = ()
-    """The text of each row above the header."""
+    above: tuple[Row, ...] = ()
+    """The rows above the header, as wide as they are."""
     unread: tuple[str, ...] = ()
     """The other worksheets that hold anything, for the ledger."""
 
@@ -118,6 +122,11 @@ class Table:
 
     def where_is(self, line: int) -> str:
         return self.numbering.where_is(line)
+
+    @property
+    def titles(self) -> list[str]:
+        """The text of each row above the header."""
+        return [row.text for row in self.above]
 
     @property
     def names(self) -> list[str]:
@@ -316,7 +325,7 @@ def table_from(
         lines=lines,
         loaders=loaders,
         numbering=numbering,
-        titles=tuple(" ".join(" ".join(row.cells).split()) for row in start.titles),
+        above=tuple(start.titles),
     )
 
 

@@ -246,6 +246,8 @@ class Workbook:
         self.path, self.used, self.hidden = path, set[str](), set[str]()
         self.refusals: dict[str, str] = {}
         """Why a worksheet could not be used, under its folded name."""
+        self.unread: list[str] = []
+        """What was not read of its settings, for the ledger of its scores."""
         self.cells = cache(self.load)
         with Path(path).open("rb") as file:
             data = file.read(MAX_BYTES + 1)
@@ -477,7 +479,7 @@ def with_the_others(
         more = f"{worksheet_named(twins[0])} is not read, but has the same headings; {CHOOSE}"
         reading = replace(reading, unsettled=(*reading.unsettled, more))
     named = [f"worksheet{'s' if unread[1:] else ''} {listed(unread, 30)}"] if unread else []
-    return replace(table, unread=(*named, *refused)), reading
+    return replace(table, unread=(*named, *refused, *workbook.unread)), reading
 
 
 @contextmanager

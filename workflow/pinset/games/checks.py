@@ -3,6 +3,7 @@
 Start at `judged`. A game keeps the first fault that is found in it.
 """
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 
@@ -64,6 +65,9 @@ MISFITS: dict[str, tuple[Callable[[str], bool], str]] = {
 """For each role, whether a cell does not fit it, and what would."""
 NO_BALLS = f"^[{BREAK}{GAP}{UNREADABLE}]*$|[{UNREADABLE}].*[{UNREADABLE}]"
 """Among several sums or means of balls, a small one only looks like a ball."""
+SEPARATOR = r"[,;|\t]"
+MAY_BE_A_ROW = rf"{SEPARATOR}|[0-9] +[0-9]"
+"""A quick test, which spares nearly every name the slow one of `is_whole_row`."""
 
 status, ending, score = map(pl.col, ("status", "ending", "score"))
 recorded, flaw, begun, absent = map(pl.col, ("recorded", "flaw", "begun", "absent"))
@@ -93,6 +97,7 @@ def judged(
         games = check_score(games, cells[column[0]])
     games = with_absences(with_row_kinds(games, cells, reading), cells, reading)
     games = with_misfits(games, cells, reading, rules)
+    games = check_pasted_rows(games, cells, reading, rules)
     if reading.bases:
         games = check_series(games, cells, shared.get_column("handicap", default=None), reading)
     if (Basis.HANDICAP_ONCE,) in reading.bases:
@@ -119,6 +124,9 @@ def recorded_by_row(cells: pl.DataFrame, reading: GameReading) -> pl.DataFrame:
     columns = [cells["line"]]
     for role in (*WHO[1:], *WHEN, "after_week"):
         columns += [cells[name].alias(role) for name in reading.columns(role)]
+    if names := reading.columns("league"):
+        league = pl.concat_str(names, separator=" ", ignore_nulls=True)
+        columns.append(cells.select(league=league).to_series())
     for role in ("average", "handicap"):
         for name in reading.columns(role):
             columns.append(
@@ -238,12 +246,19 @@ def check_series(
         fits = pl.any_horizontal(recorded == option for option in options)
         # A blind score that is not written may still be in the series.
         fits |= (pl.col("unwritten") > 0) & (recorded > options[0])
-        differs = (flaw.is_not_null() | ~fits) & (pl.col("unknown") == 0) & (pl.col("games") > 0)
-        wrong = series.select(differs=differs.fill_null(False), sum=options[0])
+        # Where formulas were never calculated, the games with handicap are 0 too, and would fit.
+        is_zero = (recorded == 0) & (pl.col("pins") > 0)
+        is_checked = (pl.col("unknown") == 0) & (pl.col("games") > 0)
+        differs = (flaw.is_not_null() | ~fits | is_zero) & is_checked
+        wrong = series.select(
+            differs=differs.fill_null(False),
+            is_zero=is_zero,
+            sum=pl.when(is_zero).then("pins").otherwise(options[0]),
+        )
         if wrong["differs"].any():
             games = games.with_columns(*wrong[row], series_text=cells[column][row])
             fault = fault_columns(
-                "series_differs",
+                pl.when("is_zero").then(pl.lit("series_zero")).otherwise(pl.lit("series_differs")),
                 written=pl.col("series_text").str.strip_chars(),
                 expected=pl.col("sum"),
             )
@@ -376,6 +391,17 @@ def with_row_kinds(games: pl.DataFrame, cells: pl.DataFrame, reading: GameReadin
     return games.with_columns(for_each_game(row_kinds(cells, reading, facts), size))
 
 
+def has_blind_scores(games: pl.DataFrame, size: int) -> pl.Series:
+    """Return whether each row has several scores that are all equal, as blind scores are.
+
+    A blank or a 0 is no score. One score alone shows nothing, and may well have been bowled.
+    """
+    scores = games.select(pl.when(pins() > 0).then(pins())).to_series()
+    by_row = scores.rechunk().reshape((-1, size)).arr
+    is_several = row_sums(games, size, scores=pins() > 0)["scores"] > 1
+    return is_several & (by_row.min() == by_row.max())
+
+
 def with_absences(games: pl.DataFrame, cells: pl.DataFrame, reading: GameReading) -> pl.DataFrame:
     """Beside the marks in its own cell, a game is absent for what the rest of its row says."""
     size = reading.games_a_row
@@ -385,8 +411,11 @@ def with_absences(games: pl.DataFrame, cells: pl.DataFrame, reading: GameReading
             away = read_distinct(cells.select(name), read, pl.Boolean)
             signs.append(pl.lit(for_each_game(away, size).to_series()))
     for name in reading.columns("series"):
-        if (no_series := read_totals(cells[name]).select(recorded == 0)).to_series().any():
-            signs.append(has_game() & for_each_game(no_series, size).to_series())
+        is_zero = read_totals(cells[name])["recorded"] == 0
+        if is_zero.any():
+            is_blind = is_zero & has_blind_scores(games, size)
+            signs.append(has_game() & for_each_game(is_blind.to_frame(), size).to_series())
+            signs.append((recorded == 0) & for_each_game(is_zero.to_frame(), size).to_series())
     if size > 1 and (games["recorded"] == 0).any():
         has_others = row_sums(games, size, games=has_game()) > 1
         signs.append((recorded == 0) & for_each_game(has_others, size).to_series())
@@ -433,6 +462,55 @@ def with_misfits(
             fault = fault_columns("unheaded_game", written=stray, expected=column)
             games = with_fault(games, stray.is_not_null() & ~absent, fault, invalid=True)
     return with_fault(games, pl.col("second_table"), fault_columns("second_table"), invalid=True)
+
+
+def is_whole_row(text: str, rules: Rules) -> bool:
+    """Return whether a text holds games after its first words, as `Bowler A;250;260` does.
+
+    A name may end in a number, as Team 101 does, so among spaces it takes two totals.
+    """
+
+    def is_score(piece: str) -> bool:
+        return is_total(piece, rules) and any(map(str.isdigit, piece))
+
+    if sum(map(is_score, text.split()[1:])) > 1:
+        return True
+    pieces = [piece.strip(' "') for piece in re.split(SEPARATOR, text)[1:]]
+    marks = sum(marks_in(piece, rules) for piece in pieces)
+    return marks >= rules.frames or any(map(is_score, pieces))
+
+
+def check_pasted_rows(
+    games: pl.DataFrame, cells: pl.DataFrame, reading: GameReading, rules: Rules
+) -> pl.DataFrame:
+    """Give a fault to each row that was pasted with another separator than its file's.
+
+    Such a row lands in the columns before the games, where it would pass for a name or a date.
+    """
+    size, leading = reading.games_a_row, [str(place) for place in range(min(reading.data))]
+    is_filled = games.select(has_game() | absent).to_series()
+    if not leading or is_filled.all():
+        return games
+    has_no_game = row_sums(games, size, filled=pl.lit(is_filled))["filled"] == 0
+    texts = (
+        cells.filter(has_no_game)
+        .select(pl.concat_str(leading, separator=" ", ignore_nulls=True))
+        .to_series()
+    )
+    suspects = texts.filter(texts.str.contains(MAY_BE_A_ROW)).unique()
+    whole_rows = [text for text in suspects if is_whole_row(text, rules)]
+    if not whole_rows:
+        return games
+    pasted = repeated(None, len(cells), pl.String).scatter(
+        has_no_game.arg_true(), texts.set(~texts.is_in(whole_rows), None)
+    )
+    games = games.with_columns(for_each_game(pasted.to_frame("pasted"), size))
+    is_pasted = pl.col("pasted").is_not_null()
+    # What it has under Bowler or Week is no one's name, and no week.
+    roles = [role for role in (*WHO, *WHEN, "league") if role in games.columns]
+    games = games.with_columns(pl.when(~is_pasted).then(role) for role in roles)
+    fault = fault_columns("other_separator", written=pl.col("pasted"))
+    return with_fault(games, is_pasted, fault, invalid=True)
 
 
 # Each game's status and figures.

@@ -25,6 +25,7 @@ GAMES = pl.Schema(
         "season": pl.String(),
         "week": pl.String(),
         "after_week": pl.String(),
+        "league": pl.String(),  # with its division, if it has one
         # The balls, as `bowling.tape` has them, and how many frames they begin.
         "tape": pl.String(),
         "framed": pl.Boolean(),

@@ -31,7 +31,7 @@ from pinset.options import Options
 from pinset.recognition.headings import ADDED, IN_TURNS, GameReading
 from pinset.recognition.recognise import games_kind, recognise_games
 
-FAULTS_OF_A_ROW = ["series_differs", "misfit", "failed_formula"]
+FAULTS_OF_A_ROW = ["series_differs", "series_zero", "other_separator", "misfit", "failed_formula"]
 WHY_ASIDE = REASONS | {"skipped": "a label, such as a total, and no bowler", "blank": "blank"}
 SAMPLE = 50
 LONGEST_BALL = 2

@@ -1,5 +1,6 @@
 """What a secretary states beside the scores: the settings, the roster and the schedule."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -7,10 +8,12 @@ from typing import NamedTuple
 
 import polars as pl
 
+from pinset.bowling.faults import Fault
 from pinset.files.cells import read_distinct
 from pinset.files.errors import InputError, past_limit
 from pinset.files.ledger import ROWS_SHOWN, first_few
 from pinset.files.names import (
+    NO_HEADING,
     count_named,
     distinct,
     key,
@@ -21,7 +24,7 @@ from pinset.files.names import (
 )
 from pinset.files.opening import Source, as_workbook, open_table, source_name
 from pinset.files.roles import IGNORE, Places, Reading, ledger_of
-from pinset.files.table import Cells, Table, TableKind
+from pinset.files.table import Cells, Row, Table, TableKind, padded
 from pinset.options import (
     FORMULA,
     POINTS,
@@ -46,6 +49,8 @@ NO_TEAM = r"(?i)^\W*(?:subs?|substitutes?)?\W*$"
 HOW_TO, TEAMS, DATES = "How to", "Teams", "Dates"
 """The worksheets that a new book has for its user, and for its formulas to look up."""
 AS_TEXT = "; if the spreadsheet made it a time, format the cell as text and type it again"
+PASTED_ROW = r"[;|\t]|,.*,"
+"""Separators within one cell. One comma may be a name's, as in Smith, Jo."""
 
 
 class Form(NamedTuple):
@@ -61,7 +66,7 @@ class Form(NamedTuple):
 
 SETTINGS = Form(
     "Settings",
-    {"setting": ["setting", "settings"], "value": ["value"]},
+    {"setting": ["setting", "settings"], "value": ["value"], "help": ["help"]},
     [["setting"], ["value"]],
     "the columns Setting and Value",
 )
@@ -90,6 +95,10 @@ SCHEDULE = Form(
     [["team"], ["opponent"], ["week", "date"]],
     "a schedule with a row for each match, and the columns week (or date), team and opponent",
 )
+
+
+class MisplacedError(InputError):
+    """A table has its form's headings, but something of it stands where it would not be read."""
 
 
 class Listed(NamedTuple):
@@ -132,7 +141,7 @@ def read_stated(sources: Sequence[Source], options: Options, *forms: Form) -> St
                 read_roster(source, options) if form is ROSTER else read_form(source, form, options)
             )
         except InputError as error:
-            if settings or not book:
+            if settings or not book or isinstance(error, MisplacedError):
                 raise
             # This may be no book, and its worksheet not meant for pinset.
             book.refusals[form.worksheet.casefold()] = str(error).removeprefix(
@@ -142,6 +151,7 @@ def read_stated(sources: Sequence[Source], options: Options, *forms: Form) -> St
 
     if settings := found(SETTINGS):
         options = options.over(options_in(settings))
+        having["settings"].unread = settings.unread
         if HOW_TO in having["settings"].names:
             having["settings"].used |= {HOW_TO, TEAMS, DATES}
     opened = [book or source for book, source in zip(books, sources, strict=True)]
@@ -179,6 +189,8 @@ def read_form(source: Source, form: Form, options: Options) -> Listed:
     with open_table(source, kind, Options(encoding=options.encoding), recognise) as opened:
         table, reading = opened
         cells = pl.concat(table.walk(lambda chunk: chunk.cells))
+    if isinstance(source, pl.DataFrame):
+        table = replace(table, source=f"the {form.worksheet.lower()}")
     own = [n for n in range(table.width) if reading.role(n) == IGNORE]
     names = distinct(["line", *form.headings, *(table.names[n].strip() for n in own)])
     columns = dict.fromkeys(form.headings, pl.lit(None, pl.String))
@@ -194,10 +206,77 @@ def read_form(source: Source, form: Form, options: Options) -> Listed:
         name_keys(pl.col(role)).eq_missing(name_key(" ".join(table.names[n] for n in places)))
         for role, places in reading.places.items()
     )
-    if isinstance(source, pl.DataFrame):
-        table = replace(table, source=f"the {form.worksheet.lower()}")
-    unread = [f"the {form.worksheet.lower()}'s {what}" for what in ledger_of(table, reading).unread]
+    check_rows_above(table, reading, rows)
+    check_pasted_rows(table, cells)
+    if form is SETTINGS:
+        check_values_beside(table, reading)
+    above = [
+        f"{table.numbering.word} {row.line} ({listed([row.text])}), above its header"
+        for row in table.above
+    ]
+    whose = form.worksheet.lower() + ("'" if form.worksheet.endswith("s") else "'s")
+    unread = [f"the {whose} {what}" for what in [*ledger_of(table, reading).unread, *above]]
     return Listed(rows.filter(~repeats_header), table, unread)
+
+
+# What stands where it would not be read.
+
+
+def misplaced(table: Table, line: int, cause: str) -> MisplacedError:
+    return MisplacedError(f"{table.source}: {table.where_is(line)}: {cause}")
+
+
+def cells_by_role(row: Row, table: Table, reading: Reading) -> dict[str, str]:
+    """Return the row's cell for each role, leaving out the blank ones."""
+    cells = padded(row, table.width).cells
+    found = {role: cells[places[0]].strip() for role, places in reading.places.items()}
+    return {role: cell for role, cell in found.items() if cell}
+
+
+def check_rows_above(table: Table, reading: Reading, rows: pl.DataFrame) -> None:
+    """Refuse a row of the table that stands above its header, as after a careless sort.
+
+    It is known from a title by a setting's name, an average, or a team that the table has.
+    """
+    settings = {key(option.name) for option in declared("league", SETTING)}
+    sides = [role for role in ("team", "opponent") if role in reading.places]
+    teams = {name_key(name) for role in sides for name in rows[role].drop_nulls().unique()}
+    for row in table.above:
+        cells = cells_by_role(row, table, reading)
+        is_setting = "value" in cells and key(cells.get("setting", "")) in settings
+        has_average = "bowler" in cells and read_figure(cells.get("average", "")) is not None
+        has_team = len(cells) > 1 and any(name_key(cells.get(role, "")) in teams for role in sides)
+        if is_setting or has_average or has_team:
+            cause = f"{listed([row.text])} stands above the header. Move it below, or delete it"
+            raise misplaced(table, row.line, cause)
+
+
+def check_pasted_rows(table: Table, cells: pl.DataFrame) -> None:
+    """Refuse a row that is all in its first cell, since it has another separator."""
+    first, *others = cells.drop("line").columns
+    is_alone = pl.all_horizontal(pl.col(others).fill_null("").str.strip_chars() == "")
+    pasted = cells.filter(is_alone, pl.col(first).str.contains(PASTED_ROW))
+    if len(pasted):
+        raise misplaced(
+            table, pasted["line"][0], str(Fault("other_separator", written=pasted[first][0]))
+        )
+
+
+def check_values_beside(table: Table, reading: Reading) -> None:
+    """Refuse a setting whose value is blank, but which has a figure under no heading."""
+    unheaded = places_like(table.names, NO_HEADING)
+    for row in table.sample:
+        cells = cells_by_role(row, table, reading)
+        figures = [row.cells[n] for n in unheaded if re.match(r"\s*[0-9]", row.cells[n])]
+        if figures and "setting" in cells and "value" not in cells:
+            cause = (
+                f"{listed([cells['setting']])} has no value, but {listed(figures[:1])} stands "
+                "beside it under no heading. Move that under Value, or delete it"
+            )
+            raise misplaced(table, row.line, cause)
+
+
+# Each form's own rules.
 
 
 def tidied(table: pl.DataFrame, columns: Sequence[str]) -> pl.DataFrame:

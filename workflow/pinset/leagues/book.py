@@ -25,6 +25,7 @@ from pinset.files.errors import InputError, past_limit
 from pinset.files.names import (
     listed,
     name_key,
+    name_keys,
 )
 from pinset.files.table import Table
 from pinset.games.schema import FINISHED
@@ -151,6 +152,7 @@ def read_book(sheets: Sequence[Sheet], stated: Stated) -> Book:
     )
     roster = checked_roster(listed_rows(stated.roster, ROSTER, files, audit), options.rules, audit)
     sheets, fixtures = in_one_season(sheets, fixtures, options.season)
+    check_one_league_for_each_team(sheets)
 
     calendar, tables = with_weeks(
         [*map(with_teams, sheets), fixtures.with_columns(after_week=pl.lit(None, pl.String))], audit
@@ -406,6 +408,30 @@ def in_one_season(
         Sheet(sheet.file, [of_season(games)]) for sheet, games in zip(sheets, tables, strict=True)
     ]
     return kept, of_season(schedule)
+
+
+def check_one_league_for_each_team(sheets: Sequence[Sheet]) -> None:
+    """Refuse a team's name that stands under two leagues, as two teams would be added up."""
+    first_league: dict[str, str] = {}  # under each team's key
+    for sheet in sheets:
+        if "league" not in sheet.file.reading.places:
+            continue
+        games = tidied(sheet.games.filter(pl.col("status") != "skipped"), ["team", "league"])
+        rows = games.select("line", filled_in(team), filled_in(pl.col("league"))).drop_nulls()
+        rows = rows.with_columns(team_key=name_keys(team), league_key=name_keys(pl.col("league")))
+        firsts = rows.unique(["team_key", "league_key"], keep="first", maintain_order=True)
+        for row in firsts.iter_rows(named=True):
+            first = first_league.setdefault(row["team_key"], row["league"])
+            if name_key(first) == row["league_key"]:
+                continue
+            table, places = sheet.file.table, sheet.file.reading.places["league"]
+            columns = ",".join(str(place + 1) for place in places)
+            raise InputError(
+                f"{table.source}: {table.where_is(row['line'])}: the team {listed([row['team']])} "
+                f"is under two leagues, {listed([first])} and {listed([row['league']])}. Give each "
+                "league a sheet of its own, or each team a name of its own. If it is one team, add "
+                f"--role ignore={columns}, or give that column another heading"
+            )
 
 
 def as_week_numbers(whens: Whens, whose: str, audit: Findings) -> Whens:

@@ -24,10 +24,10 @@ ONE_COLUMN = (
     "after_week",
 )
 ROLES = (
-    *("bowler", "game", "bowler_game", "series", "handicap_game"),
+    *("bowler", "game", "bowler_game", "series", "handicap_game", "league"),
     *(*ONE_COLUMN, *BALL_ROLES, "running", IGNORE),
 )
-ROW_ROLES = (*WHO[1:], *WHEN, "after_week", "absent", "present", "status", "game_number")
+ROW_ROLES = (*WHO[1:], *WHEN, "league", "after_week", "absent", "present", "status", "game_number")
 """The roles that still mean something where a row has games of several bowlers."""
 
 
@@ -142,6 +142,15 @@ NAMES = {
     "frame_number": ["frame", "box", "frameno", "framenum", "framenumber"],
 }
 """For the roles of one column, the likeliest first."""
+LEAGUE = "(?:league|conference|division|flight)(?:name|id|no)?"
+PERSON = "(?:bowler|player|name)(?:name)?"
+WHICH = f"(?:{N}|[a-f])"
+IN_A_LINE_UP = f"(?:home|away|visiting|visitor)?{PERSON}{WHICH}?(?:name)?|p{N}(?:name)?"
+"""Such as Player 1, Bowler B or Home player: a row may have several of these."""
+PINS_IN_A_LINE_UP = (
+    f"(?:score|pins|total){WHICH}|(?:{PERSON}{WHICH}|p{N}|home|away)(?:score|pins|total)"
+)
+"""Such as Pins 1 or Player 1 score. Beside a line-up, each is one bowler's."""
 ADDED = ["score", "status", "strikes", "spares", "max_possible", "percentile", "problem"]
 MORE_ADDED = f"running{N}(?:_{N})?|(?:{'|'.join(map(key, ADDED))}){N}"
 

@@ -5,6 +5,7 @@ by the steps that follow it: who and when, then columns of balls, then columns o
 """
 
 import re
+from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import groupby, pairwise, takewhile
@@ -41,7 +42,9 @@ from pinset.recognition.headings import (
     HANDICAP,
     HANDICAP_GAME,
     HANDICAP_SERIES,
+    IN_A_LINE_UP,
     IN_TURNS,
+    LEAGUE,
     MERGED_NAMES,
     MORE_ADDED,
     NAMES,
@@ -50,6 +53,7 @@ from pinset.recognition.headings import (
     NUMBERED_GAME,
     ONE_COLUMN,
     OTHER_FIGURES,
+    PINS_IN_A_LINE_UP,
     ROLES,
     ROW_ROLES,
     RUNNING,
@@ -315,6 +319,38 @@ def check_tables_side_by_side(proposal: Proposal) -> None:
             )
 
 
+def check_one_bowler_in_a_row(proposal: Proposal) -> None:
+    """Refuse a table whose rows hold several bowlers, each with games of their own.
+
+    Several columns of names are one bowler's only if they share their games, as a first and a last
+    name do. Games on both sides of a name, or Pins 1 and Pins 2 beside two players, are not shared.
+    """
+    evidence, chosen = proposal.evidence, proposal.chosen
+    line_up = [
+        place
+        for place in places_like(proposal.given, IN_A_LINE_UP)
+        if place not in chosen.get(IGNORE, ()) and evidence.holds_text(place)
+    ]
+    names = set(chosen.get("bowler", ()))
+    if names <= set(line_up):
+        names |= {place for place in line_up if place in proposal.free()}
+    if len(names) < 2:
+        return
+    games = [place for role in GAME_ROLES for place in chosen.get(role, ())]
+    if not games:
+        unknown = set(proposal.free()) - set(proposal.like(OTHER_FIGURES))
+        games = [n for n in unknown if evidence.holds_totals(n) or evidence.has_games(n)]
+    is_parted = len({bisect(sorted(names), place) for place in games}) > 1
+    own_games = set(games) & set(places_like(proposal.given, PINS_IN_A_LINE_UP))
+    players = names & set(line_up) - set(places_like(proposal.given, "name[0-9]*"))
+    if is_parted or 1 < len(players) <= len(own_games):
+        raise InputError(
+            f"a row holds several bowlers, under {proposal.listed(sorted(names))}, which pinset "
+            "does not read. Give each bowler a row of their own, with one column for the name. "
+            "If a column of names is no bowler's, add --role ignore=COLUMN"
+        )
+
+
 # Proposing a role for each column that is still free.
 
 
@@ -323,6 +359,7 @@ def propose(proposal: Proposal, layout: str | None) -> None:
     evidence, games_chosen = proposal.evidence, bool(GAME_ROLES & proposal.places.keys())
     if not games_chosen:
         check_tables_side_by_side(proposal)
+    check_one_bowler_in_a_row(proposal)
     people_and_times(proposal)
     if "bowler_game" in proposal.places or layout == "bowlers":
         check_bowlers_columns(proposal)
@@ -399,6 +436,9 @@ def people_and_times(proposal: Proposal) -> None:
     for role, keys in NAMES.items():
         if role != "position" or "team" in proposal.places:  # else it is where a bowler finished
             proposal.give(role, [proposal.first(keys)])
+    if "team" in proposal.places:  # a league's name matters only for telling teams apart
+        leagues = [n for n in proposal.like(LEAGUE) if not evidence.holds_totals(n)]
+        proposal.give("league", leagues)
     proposal.give("average", [*proposal.like(ENTERING_AVERAGE), *proposal.like(AVERAGE)][:1])
     proposal.give("handicap", proposal.like(f"(?!hand$)[0-9_]*{HANDICAP}")[:1])
     proposal.give("date", [n for n in proposal.like(NO_HEADING) if evidence.holds(n, is_date)][:1])
