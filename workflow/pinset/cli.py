@@ -67,6 +67,25 @@ common options:
 Every option goes to Snakemake, and `python -m snakemake --help` lists them all."""
 
 
+ASK_FOR_CORES = (
+    "from snakemake.cli import parse_args; given = parse_args([])[1]; "
+    "raise SystemExit(given.cores is None and given.jobs is None)"
+)
+
+
+def profile_sets_cores() -> bool:
+    """Say whether $SNAKEMAKE_PROFILE gives the cores or the jobs, which a flag would override.
+
+    Snakemake is asked, since it knows where its profiles lie and how to read them.
+    """
+    if not os.environ.get("SNAKEMAKE_PROFILE"):
+        return False
+    import subprocess
+
+    command = [sys.executable, "-P", "-c", ASK_FOR_CORES]
+    return subprocess.run(command, capture_output=True).returncode == 0
+
+
 def run_snakemake(arguments: Sequence[str]) -> NoReturn:
     # A wheel has the workflow beside the package; a checkout has the package inside it.
     beside = Path(__file__).resolve().parents[1]
@@ -74,6 +93,7 @@ def run_snakemake(arguments: Sequence[str]) -> NoReturn:
     snakefile = packaged if packaged.exists() else beside.parent / "Snakefile"
     # Snakemake takes --jobs as the cores only where there is no --cores.
     has_cores = any(re.match(r"-[a-z]*[cj]|--(?:cores|jobs|profile)\b", word) for word in arguments)
+    has_cores = has_cores or profile_sets_cores()
     defaults = [*([] if has_cores else ["--cores", "all"]), "--snakefile", str(snakefile)]
     command = [sys.executable, "-m", "snakemake", *defaults, *arguments]
     if sys.platform == "win32":  # where `execv` neither waits for a program nor quotes arguments
@@ -338,6 +358,32 @@ def files_named(name: str) -> list[str]:
     return list(map(str, files))
 
 
+def without_results(files: list[str]) -> list[str]:
+    """Pass over the tables of results among several files, and say so.
+
+    A shell may have expanded the pattern, so any list of files is taken for one. If all are
+    results they are kept, and reading the first says why it cannot be used.
+    """
+    from pinset.files.own_tables import holds_results
+
+    results = list(filter(holds_results, files)) if len(files) > 1 else []
+    if len(results) == len(files):
+        return files
+    for file in results:
+        print(printable(f"{file}: not read, as it is a table of pinset's results"), file=sys.stderr)
+    return [file for file in files if file not in results]
+
+
+def check_outputs(inputs: Sequence[str], options: Options) -> None:
+    """Refuse, before any work, to write over a file that is not pinset's to replace."""
+    for path in options.outputs:
+        from pinset.files.output import check_not_input
+        from pinset.replacing import check_replaceable
+
+        check_not_input(path, [*inputs, *options.more_tables])
+        check_replaceable(path, force=options.force)
+
+
 def run(argv: Sequence[str]) -> int:
     if argv and argv[0] == "build":  # its arguments are Snakemake's, not ours to parse
         if not {"--help", "-h"} & set(argv):
@@ -348,14 +394,19 @@ def run(argv: Sequence[str]) -> int:
     if unknown:  # often the names of files, which argparse would print as they are
         parser(argv).error(printable(f"unrecognized arguments: {' '.join(unknown)}"))
     command = arguments.command
+    inputs: list[str] = []
     if "files" in arguments:
-        arguments.files = [file for name in arguments.files for file in files_named(name)]
+        inputs = without_results([file for name in arguments.files for file in files_named(name)])
+        arguments.files = inputs
     if "file" in arguments:
-        arguments.file, *others = files_named(name := arguments.file)
+        inputs = without_results(files_named(name := arguments.file))
+        arguments.file, *others = inputs
         if others:
             raise InputError(f"{name} matches {len(others) + 1} files, and {command} takes one")
     given = {option.name: getattr(arguments, option.name) for option in declared(command, FLAG)}
-    return COMMANDS[command].run(arguments, options_for(command, FLAG, given))
+    options = options_for(command, FLAG, given)
+    check_outputs(inputs, options)
+    return COMMANDS[command].run(arguments, options)
 
 
 def killed_by(number: int) -> int:

@@ -267,6 +267,8 @@ SPAN = Kind(read_span, "N", "a whole number, or a range such as 3-5 or 6-", "int
 SCORES = Kind(read_scores, "SCORES", "whole numbers, such as 180,205", "str | int | Sequence[int]")
 RATE = Kind(read_rate, "RATE", "from 0 to 1 (0.4 for 40%)", "float")
 PATH = Kind(read_text, "PATH", "a path")
+OUTPUT = Kind(read_text, "PATH", "the path of a file to write")
+"""The command checks what each option of this kind would replace."""
 TABLE = Kind(read_table, "FILE", "a table's path, or in Python a frame")
 ENCODING = Kind(read_encoding, "NAME", "the name of an encoding, such as cp1252")
 SEPARATOR = Kind(read_separator, "CHAR", "one character, or tab, comma, semicolon or space")
@@ -310,6 +312,7 @@ OF_CARDS = ("sets", "boards")
 OF_FILES = (*OF_GAMES, *OF_CARDS)
 OF_COUNTS = ("distribution", "ways")
 WRITING_TABLES = ("score", "inspect", "bowlers", "league", *OF_CARDS, *OF_COUNTS)
+WRITING_FILES = (*WRITING_TABLES, "report")
 
 
 class Option(NamedTuple):
@@ -499,13 +502,22 @@ class Options:
     output: Annotated[
         str | None,
         Option(
-            PATH,
-            [*WRITING_TABLES, "report"],
+            OUTPUT,
+            WRITING_FILES,
             "the file to write: .csv, .xlsx or .parquet, and for report .html",
             [FLAG],
             flags=["-o", "--output"],
         ),
     ] = None
+    force: Annotated[
+        bool,
+        Option(
+            SWITCH,
+            WRITING_FILES,
+            "replace a file that pinset did not write, unless it is an input or a league's book",
+            [FLAG],
+        ),
+    ] = False
     escape: Annotated[
         bool,
         Option(
@@ -517,7 +529,7 @@ class Options:
     ] = True
     sheet: Annotated[bool, Option(SWITCH, ["score"], "draw each game's scoresheet", [FLAG])] = False
     forecast: Annotated[
-        str | None, Option(PATH, ["bowlers"], "write the chance of each score here", [FLAG])
+        str | None, Option(OUTPUT, ["bowlers"], "write the chance of each score here", [FLAG])
     ] = None
     json: Annotated[bool, Option(SWITCH, ["odds"], "answer for a program", [FLAG])] = False
     table: Annotated[
@@ -530,7 +542,7 @@ class Options:
         ),
     ] = None
     chart: Annotated[
-        str | None, Option(PATH, ["distribution"], "a .svg, .png or .html file to draw", [FLAG])
+        str | None, Option(OUTPUT, ["distribution"], "a .svg, .png or .html file to draw", [FLAG])
     ] = None
     log: Annotated[
         bool, Option(SWITCH, ["distribution"], "a log scale, which shows the tails", [FLAG])
@@ -551,6 +563,12 @@ class Options:
     def more_tables(self) -> list[Any]:
         """The inputs that options name."""
         return [table for table in (self.schedule, self.roster) if table is not None]
+
+    @property
+    def outputs(self) -> list[str]:
+        """The files that options name, to be written."""
+        paths = [getattr(self, option.field) for option in declared() if option.kind is OUTPUT]
+        return [path for path in paths if path is not None]
 
     def over(self, others: "Options") -> "Options":
         """These options where they are stated, and the others elsewhere.
@@ -586,7 +604,8 @@ class Declared(NamedTuple):
     @property
     def description(self) -> str:
         default = (text := self.as_written(self.default)) and f"; default: {text}"
-        is_plain = self.kind in (SWITCH, TEXT, NAMES, COLUMN, WHOLE, PINS, PATH, TABLE, ROLES)
+        plain_kinds = (SWITCH, TEXT, NAMES, COLUMN, WHOLE, PINS, PATH, OUTPUT, TABLE, ROLES)
+        is_plain = self.kind in plain_kinds
         return f"{self.help}{'' if is_plain else f'; {self.kind.expected}'}{default}"
 
 

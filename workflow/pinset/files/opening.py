@@ -16,6 +16,7 @@ import polars as pl
 
 from pinset.files.atomic import Pathlike
 from pinset.files.errors import InputError
+from pinset.files.own_tables import holds_results, is_results
 from pinset.files.roles import AnyReading, Recognise
 from pinset.files.table import STDIN, Table, TableKind, read_frame, read_parquet
 from pinset.files.text import read_delimited, undecodable
@@ -27,6 +28,12 @@ if TYPE_CHECKING:
 Source = Pathlike | pl.DataFrame
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+GAMES_WORKSHEET = "Scores"
+"""Where a book keeps its games. The kind of table that is sought there is a table of games."""
+NO_GAMES = (
+    "this is a table of pinset's results, and holds no games; give the file of scores that it "
+    "was made from"
+)
 
 
 def source_name(source: Source) -> str:
@@ -86,6 +93,17 @@ def open_file(
     return recognise(read_delimited(stack.enter_context(text), kind, options.separator, stack))
 
 
+def refusing_results(recognise: Recognise[AnyReading]) -> Recognise[AnyReading]:
+    """Make recognition refuse a table of results, whose figures could pass for scores."""
+
+    def recognise_unless_results(table: Table) -> tuple[Table, AnyReading]:
+        if table.header and is_results(table.names):
+            raise InputError(NO_GAMES)
+        return recognise(table)
+
+    return recognise_unless_results
+
+
 @contextmanager
 def open_table(
     source: Source, kind: TableKind, options: Options, recognise: Recognise[AnyReading]
@@ -93,6 +111,11 @@ def open_table(
     """The table in a frame, a file, or standard input for "-". An error inside names the file."""
     name = source_name(source)
     try:
+        if kind.worksheet == GAMES_WORKSHEET:
+            is_file = not isinstance(source, pl.DataFrame) and source != STDIN
+            if is_file and not options.worksheet and holds_results(name):
+                raise InputError(NO_GAMES)
+            recognise = refusing_results(recognise)  # for a frame, a pipe, or one worksheet
         with ExitStack() as stack:
             if isinstance(source, pl.DataFrame):
                 table, reading = recognise(read_frame(source))

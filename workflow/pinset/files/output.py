@@ -11,10 +11,10 @@ from typing import BinaryIO
 
 import polars as pl
 
-from pinset.files.atomic import Pathlike, atomic, target_of
+from pinset.files.atomic import Pathlike, atomic, is_same_file, target_of
 from pinset.files.errors import InputError
 from pinset.files.names import distinct
-from pinset.files.opening import Source, as_workbook
+from pinset.files.opening import Source
 from pinset.files.table import STDIN
 from pinset.files.writers import Writer as Writer
 from pinset.files.writers import csv_writer, parquet_writer, terminal_writer
@@ -40,9 +40,6 @@ class Destination:
                 f"cannot write {self.path}: its name must end in .csv, .parquet or .xlsx"
             )
         check_not_input(self.path, sources)
-        book = Path(self.path).exists() and as_workbook(self.path)
-        if book and "scores" in map(str.casefold, book.names):
-            raise InputError(f"{self.path} is a league's book, and is left as it is; name another")
 
     def check_room(self, count_rows: Callable[[], int]) -> None:
         """A worksheet would take a minute to fill, and counting its rows takes a second."""
@@ -72,20 +69,23 @@ class InMemory(Destination):
         return pl.concat(self.chunks, rechunk=True)
 
 
-def is_same_file(source: Source, target: Path) -> bool:
+def is_read_from(source: Source, target: Path) -> bool:
+    """Say whether an input comes from this file, by its name or through standard input."""
     if isinstance(source, pl.DataFrame):
         return False
+    if source != STDIN:
+        return is_same_file(source, target)
     with suppress(OSError):  # a file that is not there is no other file
-        if source != STDIN:
-            return target.samefile(source)
         if sys.stdin is not None:
-            return os.path.samestat(os.fstat(sys.stdin.fileno()), target.stat())
+            piped = os.fstat(sys.stdin.fileno())
+            # Where every file has the number 0, the number tells nothing.
+            return piped.st_ino != 0 and os.path.samestat(piped, target.stat())
     return False
 
 
 def check_not_input(path: Pathlike, sources: Iterable[Source]) -> None:
     target = target_of(path)
-    if any(is_same_file(source, target) for source in sources):
+    if any(is_read_from(source, target) for source in sources):
         raise InputError(f"{path} is the input file; name another for the output")
 
 
@@ -93,7 +93,8 @@ def check_all(destinations: Sequence[Destination], sources: Sequence[Source]) ->
     for output in destinations:
         output.check(sources)
     targets = [target_of(output.path) for output in destinations if output.path is not None]
-    if len(set(targets)) < len(targets):
+    # Some file systems do not tell capitals apart.
+    if len({str(target).casefold() for target in targets}) < len(targets):
         raise InputError("one file cannot hold two tables; name another for the second")
 
 

@@ -10,12 +10,12 @@ from pinset.files.atomic import Pathlike, atomic
 from pinset.files.cells import as_text, whole_number
 from pinset.files.errors import InputError, printable
 from pinset.files.opening import as_workbook
+from pinset.files.own_tables import WALL
 from pinset.files.printout import print_on
 from pinset.files.worksheets import SheetColumn, Worksheet, open_workbook
 from pinset.leagues.book import BYE
 from pinset.leagues.season import Season
 from pinset.leagues.wall import wall_of
-from pinset.options import LEAGUE_TABLES
 
 Row = dict[str, str]
 Posting = Mapping[str, list[Row]]
@@ -49,7 +49,7 @@ def write_workbook(
             worksheet.sheet.set_footer("&C&P / &N")
             worksheet.prepare(table)()
         if is_posted:
-            print_on(Worksheet(book, "wall"), wall_of(season, tables))
+            print_on(Worksheet(book, WALL), wall_of(season, tables))
 
 
 def rows_as_text(table: pl.DataFrame) -> list[Row]:
@@ -62,18 +62,21 @@ def first_night(posting: Posting) -> str:
 
 
 def earlier_posting(path: Pathlike, title: str) -> Posting | None:
-    """The posting of this title at `path`. No figure rests on it. Other workbooks are refused."""
+    """Return the posting of this title at `path`, if it is whole. No figure rests on it."""
     if not Path(path).exists() or not (book := as_workbook(path)):
         return None
-    if not {*LEAGUE_TABLES, "pinset"} & {*book.names}:
-        raise InputError(
-            f"{path} is not a workbook that pinset posted, and is left as it is; name another"
-        )
-    if not {"wall", *COMPARED} <= {*book.names} or book.cells("wall")[0, 0] != printable(title):
+    if not {WALL, *COMPARED} <= {*book.names}:
+        return None
+    try:
+        wall = book.cells(WALL)
+        worksheets = {name: rows_as_text(book.cells(name).drop("line")) for name in COMPARED}
+    except InputError:  # a worksheet is damaged, or too large
+        return None
+    if wall.is_empty() or not all(worksheets.values()) or wall[0, 0] != printable(title):
         return None
 
     def table(name: str) -> list[Row]:
-        headings, *rows = rows_as_text(book.cells(name).drop("line"))
+        headings, *rows = worksheets[name]
         return [defaultdict(str, zip(headings.values(), row.values(), strict=True)) for row in rows]
 
     return {name: table(name) for name in COMPARED}

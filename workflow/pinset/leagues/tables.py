@@ -55,10 +55,11 @@ def figures_of(games: pl.DataFrame, who: str, score: pl.Expr, season: Season) ->
 
 
 def with_week_names(table: pl.DataFrame, season: Season) -> pl.DataFrame:
-    """Weeks are numbers, unless some have names or are dates."""
+    """Weeks are numbers, unless some have names or are dates, or have too many digits."""
     names = pl.Series(season.book.calendar.names, dtype=pl.String)
-    if all(map(str.isdecimal, names)):
-        names = names.cast(pl.Int64)
+    numbers = names.cast(pl.Int64, strict=False)
+    if all(map(str.isdecimal, names)) and not numbers.has_nulls():
+        names = numbers
     return table.with_columns(week=names.gather(table["week"]))
 
 

@@ -1,0 +1,169 @@
+"""A glance at the first rows of a file, which is enough to tell whether pinset wrote it.
+
+The file may be of any size, and the Snakefile looks at each file of a pattern on every run. So
+this reads only the start of a file, and never loads Polars.
+"""
+
+import csv
+import io
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from xml.etree import ElementTree
+from zipfile import BadZipFile, ZipFile
+
+from pinset.files.atomic import Pathlike
+
+Rows = list[list[str]]
+"""A table's first rows as text, beginning with its headings."""
+
+ROWS_SEEN = 100
+CHARACTERS_SEEN = 200_000
+"""Twice the limit of one row, so that any table's headings are seen whole."""
+SEPARATORS = ",;\t"
+"""pinset writes commas, and a spreadsheet may save its file again with one of the others."""
+SHARED_STRINGS = "xl/sharedStrings.xml"
+PROPERTIES = "docProps/core.xml"
+DAMAGE = (
+    *(OSError, EOFError, LookupError, ValueError, RuntimeError),
+    *(csv.Error, BadZipFile, zlib.error, ElementTree.ParseError),
+)
+
+
+class UnreadableError(Exception):
+    """A file cannot be opened, or is not in the format that its name says."""
+
+
+@contextmanager
+def looking() -> Iterator[None]:
+    """Turn each way in which a glance can fail into an `UnreadableError`."""
+    try:
+        yield
+    except DAMAGE as error:
+        raise UnreadableError from error
+
+
+def first_rows(path: Pathlike) -> Rows:
+    """Return the first rows of a Parquet file or a text file."""
+    with looking():
+        return parquet_rows(path) if Path(path).suffix.lower() == ".parquet" else text_rows(path)
+
+
+def text_rows(path: Pathlike) -> Rows:
+    with Path(path).open(encoding="utf-8-sig", errors="replace", newline="") as file:
+        start = file.read(CHARACTERS_SEEN)
+        is_cut = bool(file.read(1))
+    first_line = start.partition("\n")[0]
+    separator = max(SEPARATORS, key=lambda each: len(next(cut_at(each, first_line), [])))
+    rows = list(islice(cut_at(separator, start), ROWS_SEEN + 1))
+    return rows[:-1] if is_cut else rows
+
+
+def cut_at(separator: str, text: str) -> Iterator[list[str]]:
+    return csv.reader(io.StringIO(text, newline=""), delimiter=separator)
+
+
+def parquet_rows(path: Pathlike) -> Rows:
+    import pyarrow as pa  # slow to load, and most files are text
+    import pyarrow.parquet as pq
+
+    try:
+        with Path(path).open("rb") as file:
+            parquet = pq.ParquetFile(file)
+            headings = parquet.schema_arrow.names
+            if len(headings) > 1:  # no cell can stray, and only a lone column is told by its cells
+                return [headings]
+            batch = next(parquet.iter_batches(ROWS_SEEN), None)
+            cells = [] if batch is None else batch.column(0).to_pylist()
+            return [headings, *([str(cell)] for cell in cells)]
+    except pa.ArrowException as error:
+        raise UnreadableError from error
+
+
+# An .xlsx file is an archive of XML parts. The usual readers load a whole worksheet.
+
+
+def xlsx_parts(archive: ZipFile) -> dict[str, str]:
+    """Return the part of the archive that holds each worksheet, by the worksheet's name."""
+    parts = {name.lower().replace("\\", "/"): name for name in archive.namelist()}
+
+    def elements(part: str, tag: str) -> list[dict[str, str]]:
+        found = ElementTree.fromstring(archive.read(parts[part])).iterfind(f".//{{*}}{tag}")
+        return [{name.rpartition("}")[2]: v for name, v in e.items()} for e in found]
+
+    paths = {
+        link["Id"]: "xl/" + link["Target"].lower().removeprefix("/").removeprefix("xl/")
+        for link in elements("xl/_rels/workbook.xml.rels", "Relationship")
+    }
+    sheets = elements("xl/workbook.xml", "sheet")
+    return {sheet["name"]: parts.get(paths.get(sheet["id"], ""), "") for sheet in sheets}
+
+
+def worksheet_names(path: Pathlike) -> list[str]:
+    with looking(), ZipFile(path) as archive:
+        return list(xlsx_parts(archive))
+
+
+def part_names(path: Pathlike) -> list[str]:
+    with looking(), ZipFile(path) as archive:
+        return archive.namelist()
+
+
+def was_saved_again(path: Pathlike) -> bool:
+    """Say whether a workbook may have changed since it was made, by the times that it records."""
+    with looking(), ZipFile(path) as archive:
+        if PROPERTIES not in archive.namelist():
+            return True
+        properties = ElementTree.fromstring(archive.read(PROPERTIES))
+    created = properties.findtext("{*}created")
+    return created is None or created != properties.findtext("{*}modified")
+
+
+def worksheet_rows(path: Pathlike, name: str) -> Rows:
+    """Return a worksheet's first rows that are not blank.
+
+    Only the headings are sure to have their text. Below them, a cell that a spreadsheet has
+    saved may hold the number of a shared string instead, since those strings can be many.
+    """
+    with looking(), ZipFile(path) as archive:
+        rows: Rows = []
+        shared: list[str] = []
+        for row in first_elements(archive, xlsx_parts(archive)[name], "row", ROWS_SEEN):
+            cells: list[str] = []
+            for cell in row.iterfind("{*}c"):
+                text = cell.findtext("{*}v") or text_of(cell) or cell.findtext("{*}f")
+                if not text:
+                    continue
+                if cell.get("t") == "s" and not rows:
+                    if int(text) >= len(shared):
+                        shared = shared_strings(archive, 2 * int(text) + 1)
+                    text = shared[int(text)]
+                cells += [""] * (place_of(cell, len(cells)) - len(cells))
+                cells.append(text)
+            if cells:
+                rows.append(cells)
+        return rows
+
+
+def first_elements(archive: ZipFile, part: str, tag: str, most: int) -> list[ElementTree.Element]:
+    with archive.open(part) as file:
+        elements = (element for _, element in ElementTree.iterparse(file))
+        return list(islice((each for each in elements if each.tag.endswith("}" + tag)), most))
+
+
+def shared_strings(archive: ZipFile, most: int) -> list[str]:
+    return [text_of(string) for string in first_elements(archive, SHARED_STRINGS, "si", most)]
+
+
+def text_of(element: ElementTree.Element) -> str:
+    return "".join(piece.text or "" for piece in element.iterfind(".//{*}t"))
+
+
+def place_of(cell: ElementTree.Element, otherwise: int) -> int:
+    """Return a cell's column, from 0, if its address is given: `C7` is in column 2."""
+    number = 0
+    for letter in cell.get("r", "").rstrip("0123456789").upper()[:3]:
+        number = 26 * number + ord(letter) - ord("A") + 1
+    return number - 1 if number else otherwise

@@ -1,0 +1,138 @@
+"""Which files a command's output may replace: only those that pinset could have written, whole.
+
+Everything else is refused, so a kind of file that nobody has thought of is safe.
+"""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from pinset.bowling.rules import RULE_SETS, TENPIN, Rules, is_over
+from pinset.files import glance, own_tables
+from pinset.files.atomic import Pathlike, target_of
+from pinset.files.errors import InputError
+from pinset.files.own_tables import LONE_WORKSHEET, WALL, WORKSHEETS, fits, headings_of
+
+BYTES_SEEN = 4_096
+"""Of a page or a picture, whose marks are all at its start."""
+PICTURE = rb"\x89PNG\r\n|\xff\xd8\xff|GIF8[79]a|(?s:.*?)<svg[\s>]"
+"""How a PNG, JPEG, GIF or SVG file begins."""
+PAGE_MARKS = [
+    # A report or a page
+    b'img-src data: blob:">\n<link rel="icon" href="data:,">\n<title>',
+    # The first release's report
+    b"<title>pinset: every possible game, counted</title>",
+    # A chart, which is a picture in a page
+    b"<head>\n    <style>\n        vega-chart.vega-embed {",
+]
+USERS_PARTS = ("xl/comments", "xl/media/", "xl/charts/")
+"""Where a workbook keeps comments, pictures and charts. pinset writes none of them."""
+
+
+def check_replaceable(path: Pathlike, *, force: bool) -> None:
+    """Refuse an output that would take the place of a user's file.
+
+    With `force`, only a league's book is refused.
+    """
+    target = target_of(path)
+    if not target.exists() or target.stat().st_size == 0:
+        return
+    with suppress(glance.UnreadableError):
+        if own_tables.is_book(glance.worksheet_names(target)):
+            raise InputError(f"{path} is a league's book, and is left as it is; name another")
+    if not force and (reason := why_not_own(path)):
+        raise InputError(
+            f"{path} is left as it is, because {reason}; name another file to write, or add "
+            "--force to replace this one"
+        )
+
+
+def why_not_own(path: Pathlike) -> str | None:
+    """Return the reason why pinset could not have written all of a file, or None if it could."""
+    ending = Path(path).suffix.lower()
+    try:
+        if ending == ".xlsx":
+            return why_not_own_workbook(path)
+        if ending in (".svg", ".png"):
+            return None if re.match(PICTURE, start_of(path)) else "it is not a picture"
+        if ending in (".html", ".htm"):
+            start = start_of(path).replace(b"\r\n", b"\n")
+            is_own = any(mark in start for mark in PAGE_MARKS)
+            return None if is_own else "it is not one of pinset's pages"
+        return None if is_own_table(glance.first_rows(path)) else "it is not one of pinset's tables"
+    except glance.UnreadableError:
+        return "it cannot be opened to see what it holds"
+
+
+def start_of(path: Pathlike) -> bytes:
+    with glance.looking(), Path(path).open("rb") as file:
+        return file.read(BYTES_SEEN)
+
+
+def why_not_own_workbook(path: Pathlike) -> str | None:
+    names, parts = glance.worksheet_names(path), glance.part_names(path)
+    # A posting has none of the roster's own columns, but the third release's had them. No one can
+    # have added such a column to a workbook that has never been saved again.
+    may_have_roster = WALL not in names or not glance.was_saved_again(path)
+    for name in names:
+        if name == WALL:
+            is_own = len(names) > 1
+        elif name == LONE_WORKSHEET:
+            is_own = is_own_table(glance.worksheet_rows(path, name))
+        elif name in WORKSHEETS:
+            rows, patterns = glance.worksheet_rows(path, name), [WORKSHEETS[name]]
+            if name == "bowlers" and may_have_roster:
+                patterns.append(own_tables.BOWLERS_WITH_ROSTER)
+            is_own = fits(headings_of(rows), *patterns) and not has_stray_cell(rows)
+        else:
+            is_own = False
+        if not is_own:
+            return f"its worksheet {name!r} is not as pinset writes it"
+    if any(part.startswith(USERS_PARTS) for part in parts):
+        return "it has a comment, a picture or a chart that pinset did not write"
+    return None
+
+
+def is_own_table(rows: glance.Rows) -> bool:
+    headings = headings_of(rows)
+    if has_stray_cell(rows):
+        return False
+    if headings == ["game"]:
+        return are_ways_to_one_score([row[0] for row in rows[1:] if row])
+    return own_tables.is_results(headings) or own_tables.ends_in_added_columns(headings)
+
+
+def has_stray_cell(rows: glance.Rows) -> bool:
+    """Say whether someone has typed beside the table, under no heading."""
+    width = len(headings_of(rows))
+    return any(any(row[width:]) for row in rows)
+
+
+def are_ways_to_one_score(cells: Sequence[str]) -> bool:
+    """Say whether `pinset ways` could have listed these games, under any of its rules.
+
+    A user's own games may have the same one heading, but they do not all have one score.
+    """
+    games = [cell.removeprefix("'") for cell in cells]
+    if len(set(games)) < len(games):
+        return False
+    if not games:
+        return True
+    frames = len(games[0].split())
+    for usual in RULE_SETS.values():
+        for pins in range(TENPIN.pins, 0, -1):
+            with suppress(ValueError):  # there are no such rules, or a game breaks them
+                if have_one_score(games, replace(usual, frames=frames, pins=pins)):
+                    return True
+    return False
+
+
+def have_one_score(games: Sequence[str], rules: Rules) -> bool:
+    """Say whether these games are all finished, with the same score."""
+    from pinset.bowling.scoring import balls_of, standing_after  # slow to load
+
+    ends = [standing_after(balls_of(game, rules), rules) for game in games]
+    scores = {score for _, score in ends}
+    return len(scores) == 1 and all(is_over(position, rules) for position, _ in ends)
