@@ -95,7 +95,7 @@ def test_a_workbook_that_is_open_in_excel_is_named_and_kept(pinset, windows, mon
 
     Path("week.xlsx").write_text("earlier")
     monkeypatch.setattr(Path, "replace", deny)
-    run = pinset("score", "in.csv", "-o", "week.xlsx")
+    run = pinset("score", "in.csv", "-o", "week.xlsx", "--force")
     assert is_refused(run, "week.xlsx ... Excel ... close")
     assert (Path("week.xlsx").read_text(), list(Path().glob(".*"))) == ("earlier", [])
     with pytest.raises(ValueError, match=r"week\.xlsx.*Excel"):

@@ -11,6 +11,7 @@ pytestmark = pytest.mark.unix
 def stopped(folder, number):
     """The exit status of a listing that gets the signal while it writes."""
     command = [sys.executable, "-m", "pinset", "ways", "77", "--limit", "9999999", "-o", "out.csv"]
+    command.append("--force")
     with subprocess.Popen(
         command, cwd=folder, preexec_fn=lambda: signal.signal(number, signal.SIG_DFL)
     ) as run:

@@ -25,7 +25,8 @@ from messages import told
 )
 def test_says_what_was_found_and_what_is_expected(pinset, command, expected, text, found):
     Path("out.csv").write_text("earlier")
-    run = pinset(command, *(["absent.csv"] if text is None else []), "-o", "out.csv", text=text)
+    absent = ["absent.csv"] if text is None else []
+    run = pinset(command, *absent, "-o", "out.csv", "--force", text=text)
     assert (run.status, run.out) == (2, "")
     assert told(run.err, found)
     assert expected in run.err

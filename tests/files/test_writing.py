@@ -8,7 +8,7 @@ from pathlib import Path
 import polars as pl
 import pytest
 
-SCORE = [sys.executable, "-m", "pinset", "score", "in.csv"]
+SCORE = [sys.executable, "-m", "pinset", "score", "in.csv", "--force"]
 FORMULAS = ["=1+1", "+cmd", "-2+3", "@SUM(A1)", " =A1", "\tx"]
 PLAIN = ["-5", "+1.5", "-", "a=b"]
 
@@ -59,7 +59,7 @@ def test_the_input_or_a_wrong_path_is_refused_as_output(pinset, output):
 def test_a_signal_leaves_no_partial_file(pinset, folder, monkeypatch, number):
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job would ignore it
     monkeypatch.setattr(Path, "replace", lambda *_: signal.raise_signal(number))
-    run = pinset("score", "in.csv", "-o", "out.csv")
+    run = pinset("score", "in.csv", "-o", "out.csv", "--force")
     assert (run.status, run.err) == (128 + number, "")
     assert is_untouched(folder)
 

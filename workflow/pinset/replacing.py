@@ -62,7 +62,9 @@ def why_not_own(path: Pathlike) -> str | None:
             is_own = any(mark in start for mark in PAGE_MARKS)
             return None if is_own else "it is not one of pinset's pages"
         return None if is_own_table(glance.first_rows(path)) else "it is not one of pinset's tables"
-    except glance.UnreadableError:
+    except glance.UnreadableError as error:
+        if isinstance(error.__cause__, PermissionError):  # as when Excel holds it: no use to force
+            raise error.__cause__ from None
         return "it cannot be opened to see what it holds"
 
 
