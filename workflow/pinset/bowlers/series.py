@@ -26,9 +26,7 @@ def repeated_series(games: pl.DataFrame) -> pl.Series | None:
     written = [name for name in ("game_number", "place") if name in games.columns]
     if not written:
         return None
-    numbered = games.select(*NIGHT, number=pl.coalesce(written))
-    is_again = pl.col("number").is_not_null() & ~pl.struct(*NIGHT, "number").is_first_distinct()
-    again = numbered.filter(is_again).select(NIGHT).unique()
+    again = nights_with_a_number_twice(games, pl.coalesce(written))
     if again.is_empty():
         return None
     rows = games.select(*NIGHT, "file", "line", *written).with_row_index("row")
@@ -42,6 +40,17 @@ def repeated_series(games: pl.DataFrame) -> pl.Series | None:
             in_file = in_file.otherwise("line")
     series = rows.select(first_of_the_file() + in_file).to_series()
     return pl.repeat(None, len(games), dtype=pl.Int64, eager=True).scatter(rows["row"], series)
+
+
+def nights_with_a_number_twice(games: pl.DataFrame, number: pl.Expr) -> pl.DataFrame:
+    """Return each `bowler` and `night` in which two games have one number."""
+    # Sorting one hash for each game takes far less memory than grouping by three columns.
+    key = pl.col("bowler").hash(1) ^ pl.col("night").hash(2) ^ number.hash(3)
+    keys = games.lazy().filter(number.is_not_null()).select(key).collect().to_series().sort()
+    twice = keys.filter(keys == keys.shift())
+    if twice.is_empty():
+        return games.select(NIGHT).clear()
+    return games.filter(key.is_in(twice.implode())).select(NIGHT).unique()
 
 
 def with_restarts(games: pl.DataFrame) -> pl.DataFrame:
