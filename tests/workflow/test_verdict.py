@@ -92,6 +92,19 @@ def test_a_missing_file_is_one_unusable_file_until_it_appears(build, tmp_path):
     assert build(SCORED).status == 1
 
 
+def test_a_pattern_passes_over_a_forecast_and_says_so(build, pinset, tmp_path):
+    configure(tmp_path, {"2025/night.csv": NIGHT}, games={"season": "*/*.csv"})
+    (tmp_path / "saved").mkdir()
+    assert pinset("bowlers", "2025/night.csv", "--forecast", "saved/next.csv").status == 0
+    run = build(CHECKS, "results/report.html")
+    assert run.status == 0, run.err
+    assert list(checks_in(tmp_path)) == ["2025/night.csv"]
+    bowlers = (tmp_path / "results/bowlers/season/bowlers.csv").read_text()
+    assert [row["games"] for row in csv.DictReader(bowlers.splitlines())] == ["1", "1"]
+    assert "  saved/next.csv" in run.err.splitlines()
+    assert "are not read: next.csv" in (tmp_path / "results/report.html").read_text("utf-8")
+
+
 @pytest.mark.unix
 def test_a_file_that_arrives_during_a_clusters_build_waits_for_the_next(build, tmp_path):
     arrive = 'cp class/a.csv class/b.csv\nsh "$1" >&2\necho done\n'

@@ -3,7 +3,7 @@
 from functools import cache
 
 from pinset.pipeline.config import entry_options
-from pinset.pipeline.folders import fingerprint_of, is_large, tables_beside
+from pinset.pipeline.folders import fingerprint_of, is_large, results_passed_over, tables_beside
 from pinset.pipeline.guards import same_files
 from pinset.pipeline.job import let_jobs_find_python, library_state
 
@@ -135,7 +135,14 @@ def all_inputs():
     }
 
 
+def passed_over():
+    """The tables of pinset's results that a pattern matches, and that no entry reads."""
+    paths = [Path(entry["path"]).expanduser() for kind in SECTIONS for entry in config[kind].values()]
+    return results_passed_over(paths, [RESULTS, LOGS], all_inputs())
+
+
 def unmatched_tables():
-    """Those beside a pattern's files that no entry reads."""
+    """The other tables that are beside a pattern's files, and that no entry reads."""
     files = [pair for kind in FILES.values() for entry in kind.values() for pair in entry.items()]
-    return tables_beside([path for file, path in files if "/" in file], all_inputs())
+    matched = [path for file, path in files if "/" in file]
+    return tables_beside(matched, [*all_inputs(), *passed_over()])

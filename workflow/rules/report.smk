@@ -44,6 +44,7 @@ rule write_report:
     params:
         library=LIBRARY,
         unmatched=[path.name for path in unmatched_tables()],
+        passed_over=[path.name for path in passed_over()],
     message:
         "write {output}"
     script:

@@ -58,8 +58,11 @@ def tell_verdict(own_rules, table, table_as_shown):
     if table in done:
         patterns = [pattern for rule in own_rules for pattern in rule.output]
         stale = left_over(patterns, {*results, *all_inputs()}, Path(RESULTS))
-        unread = unmatched_tables()
-        sys.stderr.write(verdict(checks, table_as_shown, unread, stale, is_strict=is_held))
+        sys.stderr.write(
+            verdict(
+                checks, table_as_shown, unmatched_tables(), passed_over(), stale, is_strict=is_held
+            )
+        )
     else:
         sys.stderr.writelines(f"pinset: {check}\n" for check in checks if check.unusable)
     return any(check.unusable or (is_held and check.problems) for check in checks)

@@ -6,5 +6,13 @@ from pinset.pipeline.report import write_report
 with logged(job.log[0]):
     given = job.input
     deals, triples = given.deals or (None, None)
-    sections, unmatched = [*given.leagues, *given.bowlers], job.params.unmatched
-    write_report(given.summaries, sections, deals, triples, job.output[0], given.checks, unmatched)
+    write_report(
+        given.summaries,
+        [*given.leagues, *given.bowlers],
+        deals,
+        triples,
+        job.output[0],
+        given.checks,
+        job.params.unmatched,
+        job.params.passed_over,
+    )

@@ -149,6 +149,7 @@ def verdict(
     checks: Sequence[Check],
     table: Pathlike,
     unmatched: Sequence[Path],
+    passed_over: Sequence[Path],
     left_over: Sequence[Path],
     *,
     is_strict: bool,
@@ -169,6 +170,11 @@ def verdict(
         lines += [
             "pinset: these tables are beside a pattern's files, and are not read:",
             *some(unmatched),
+        ]
+    if passed_over:
+        lines += [
+            "pinset: these tables hold pinset's own results, and are not read:",
+            *some(passed_over),
         ]
     if is_strict and any(check.problems for check in checks):
         lines.append("pinset: all results are written, but the config is strict")

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from pinset.files.atomic import write_bytes
 from pinset.files.errors import InputError
+from pinset.files.own_tables import holds_results
 from pinset.files.patterns import by_name, is_pattern, matches
 from pinset.pipeline.config import checking
 from pinset.pipeline.guards import other_files
@@ -21,12 +22,25 @@ UNFIT = re.compile(r"[{}\x00-\x1f\x7f\ud800-\udfff]")
 """Snakemake takes braces for a wildcard. A surrogate stands for a byte that is no text."""
 
 
+def matches_outside(pattern: Path, written: Sequence[str]) -> list[Path]:
+    """Return a pattern's files, less those in the folders that the workflow writes."""
+    own = {Path(folder).resolve() for folder in written}
+    return [
+        path for path in matches(pattern) if own.isdisjoint(Path(os.path.realpath(path)).parents)
+    ]
+
+
 def files_matching(pattern: Path, written: Sequence[str]) -> dict[str, Path]:
-    """Each file under its stem, in order of name. None is in the folders that are `written`."""
-    found, own = matches(pattern), {Path(folder).resolve() for folder in written}
-    paths = [path for path in found if own.isdisjoint(Path(os.path.realpath(path)).parents)]
+    """Return the files that a pattern takes, each under its stem, in order of name.
+
+    It passes over tables of pinset's results, such as a forecast. If it matches nothing else it
+    takes them, and their jobs say why they cannot be used.
+    """
+    found = matches_outside(pattern, written)
+    paths = [path for path in found if not holds_results(path)] or found
     if not paths:
-        but = f" outside {' and '.join(written)}, which the workflow writes" if found else ""
+        folders = " and ".join(written)
+        but = f" outside {folders}, which the workflow writes" if matches(pattern) else ""
         raise InputError(f"no file matches {pattern}{but}")
     files: dict[str, Path] = {}
     for path in paths:
@@ -85,6 +99,14 @@ def fingerprint_of(path: Path) -> str | None:
         with suppress(OSError):  # the file's own job will say why it cannot be read
             return sha256(path.read_bytes()).hexdigest()
     return None
+
+
+def results_passed_over(
+    paths: Iterable[Path], written: Sequence[str], read: Iterable[Path]
+) -> list[Path]:
+    """Return the tables of results that the patterns among `paths` match, and do not take."""
+    found = [file for path in paths if is_pattern(path) for file in matches_outside(path, written)]
+    return sorted(filter(holds_results, other_files(found, read)), key=by_name)
 
 
 def tables_beside(files: Iterable[Path], read: Iterable[Path]) -> list[Path]:

@@ -115,6 +115,7 @@ def write_report(
     path: Pathlike,
     stored_checks: Sequence[Pathlike] = (),
     unmatched: Sequence[str] = (),
+    passed_over: Sequence[str] = (),
 ) -> None:
     checks = read_checks(stored_checks)
     with vega_script() as vega:
@@ -127,6 +128,7 @@ def write_report(
             cell_values=cell_values,
             sections=list(filter(None, map(read_json, sections))),
             unmatched=unmatched,
+            passed_over=passed_over,
             banner=banner(checks),
             faulty=faulty_files(checks),
             judged=judged_files(checks),
