@@ -61,6 +61,9 @@ def test_formulas_that_were_never_calculated_are_named(pinset, headings, flags):
         "Week,Bowler,Game 1,Game 2\n1,Bowler B,150,160\n1;Smith, Jo;250;260",
         "Date,Bowler,Score\n2025-01-06,Bowler B,150\n2025-01-06|Bowler A|250",
         "bowler,game\nBowler B,XXXXXXXXXXXX\nBowler A;9-9-9-9-9-9-9-9-9-9-",
+        "bowler,game\nBowler B,XXXXXXXXXXXX\nBowler A;X 7/",
+        "Bowler;Game 1;Game 2\nBowler B;150;160\nBowler A,abs,abs",
+        "Bowler,Frame,Ball 1,Ball 2\nBowler B,1,7,2\nBowler B;2;7;1",
         "Bowler B" + ",9,0" * 10 + "\nBowler C" + ",8,0" * 10 + "\nBowler A" + ";7;0" * 10,
     ],
 )

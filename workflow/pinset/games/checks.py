@@ -391,15 +391,19 @@ def with_row_kinds(games: pl.DataFrame, cells: pl.DataFrame, reading: GameReadin
     return games.with_columns(for_each_game(row_kinds(cells, reading, facts), size))
 
 
-def has_blind_scores(games: pl.DataFrame, size: int) -> pl.Series:
-    """Return whether each row has several scores that are all equal, as blind scores are.
+def absent_by_series(games: pl.DataFrame, is_zero: pl.Series, size: int) -> pl.Series:
+    """Return which games a series of 0 shows to be absences. `is_zero` is over the rows.
 
-    A blank or a 0 is no score. One score alone shows nothing, and may well have been bowled.
+    It takes several scores that are all equal, as blind scores are. One score alone may well have
+    been bowled. A game of 0 is no score, and beside a series of 0 it is always an absence.
     """
-    scores = games.select(pl.when(pins() > 0).then(pins())).to_series()
-    by_row = scores.rechunk().reshape((-1, size)).arr
-    is_several = row_sums(games, size, scores=pins() > 0)["scores"] > 1
-    return is_several & (by_row.min() == by_row.max())
+    firsts = is_zero.arg_true() * size
+    places = pl.concat([firsts + game for game in range(size)]).sort()
+    rows = games.select("begun", "score", "recorded")[places].with_columns(row=places // size)
+    scores = pins().filter(pins() > 0)
+    is_blind = ((scores.len() > 1) & (scores.min() == scores.max())).over("row")
+    is_absent = rows.select(has_game() & (is_blind | (recorded == 0))).to_series()
+    return repeated(False, len(games)).scatter(places, is_absent.fill_null(False))
 
 
 def with_absences(games: pl.DataFrame, cells: pl.DataFrame, reading: GameReading) -> pl.DataFrame:
@@ -413,9 +417,7 @@ def with_absences(games: pl.DataFrame, cells: pl.DataFrame, reading: GameReading
     for name in reading.columns("series"):
         is_zero = read_totals(cells[name])["recorded"] == 0
         if is_zero.any():
-            is_blind = is_zero & has_blind_scores(games, size)
-            signs.append(has_game() & for_each_game(is_blind.to_frame(), size).to_series())
-            signs.append((recorded == 0) & for_each_game(is_zero.to_frame(), size).to_series())
+            signs.append(pl.lit(absent_by_series(games, is_zero, size)))
     if size > 1 and (games["recorded"] == 0).any():
         has_others = row_sums(games, size, games=has_game()) > 1
         signs.append((recorded == 0) & for_each_game(has_others, size).to_series())
@@ -467,7 +469,8 @@ def with_misfits(
 def is_whole_row(text: str, rules: Rules) -> bool:
     """Return whether a text holds games after its first words, as `Bowler A;250;260` does.
 
-    A name may end in a number, as Team 101 does, so among spaces it takes two totals.
+    A name or a date may hold a number, as in `Team 101` or `Jan 5, 2025`. So it takes two totals
+    among spaces, and among commas a total, a whole game, or two cells of balls or absences.
     """
 
     def is_score(piece: str) -> bool:
@@ -476,8 +479,10 @@ def is_whole_row(text: str, rules: Rules) -> bool:
     if sum(map(is_score, text.split()[1:])) > 1:
         return True
     pieces = [piece.strip(' "') for piece in re.split(SEPARATOR, text)[1:]]
-    marks = sum(marks_in(piece, rules) for piece in pieces)
-    return marks >= rules.frames or any(map(is_score, pieces))
+    if any(is_score(piece) or marks_in(piece, rules) >= rules.frames for piece in pieces):
+        return True
+    parts_of_games = [p for p in pieces if marks_in(p, rules) or read_total(p).absent]
+    return len(parts_of_games) > (1 if "," in text else 0)
 
 
 def check_pasted_rows(
