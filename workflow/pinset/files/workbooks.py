@@ -14,13 +14,13 @@ from functools import cache, partial, reduce
 from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
-from xml.etree import ElementTree
 
 import fastexcel
 import polars as pl
 
 from pinset.files.atomic import Pathlike
 from pinset.files.errors import InputError, past_limit
+from pinset.files.glance import xlsx_parts
 from pinset.files.names import key, listed, made_room
 from pinset.files.roles import AnyReading, Recognise
 from pinset.files.table import (
@@ -130,22 +130,6 @@ def walked_extent(sheet: bytes) -> Extent:
             rows, columns = max(rows, int(digits) if digits else row), max(columns, column)
             filled += 1
     return Extent(rows, columns, filled)
-
-
-def xlsx_parts(archive: zipfile.ZipFile) -> dict[str, str]:
-    """The part of the archive that holds each worksheet, by the worksheet's name."""
-    parts = {name.lower().replace("\\", "/"): name for name in archive.namelist()}
-
-    def elements(part: str, tag: str) -> list[dict[str, str]]:
-        found = ElementTree.fromstring(archive.read(parts[part])).iterfind(f".//{{*}}{tag}")
-        return [{name.rpartition("}")[2]: v for name, v in e.items()} for e in found]
-
-    paths = {
-        link["Id"]: "xl/" + link["Target"].lower().removeprefix("/").removeprefix("xl/")
-        for link in elements("xl/_rels/workbook.xml.rels", "Relationship")
-    }
-    sheets = elements("xl/workbook.xml", "sheet")
-    return {sheet["name"]: parts.get(paths.get(sheet["id"], ""), "") for sheet in sheets}
 
 
 def ods_extent(sheet: bytes) -> Extent:
