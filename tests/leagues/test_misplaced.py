@@ -42,6 +42,12 @@ def test_a_row_above_its_header_is_refused(pinset, worksheet, row):
     assert is_refused(run, f"book.xlsx ... '{worksheet}' ... row 1 ... {row[1]} ... above")
 
 
+@pytest.mark.parametrize("header", [[], [["Rule", "This year"]]])
+def test_settings_without_their_header_are_refused(pinset, header):
+    run = pinset("league", book_with(Settings=[*header, ["Handicap", "100:200"]]))
+    assert is_refused(run, "book.xlsx ... Setting and Value")
+
+
 @pytest.mark.parametrize("worksheet", ["Settings", "Roster", "Schedule"])
 def test_a_title_above_a_header_is_named(pinset, worksheet):
     plain = pinset("league", book_with())

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import polars as pl
 
@@ -43,6 +43,9 @@ from pinset.recognition.headings import (
     places_like,
 )
 from pinset.recognition.words import TEAM_LABEL, read_figure
+
+if TYPE_CHECKING:
+    from pinset.files.workbooks import Workbook
 
 MOST_ROWS = 100_000
 NO_TEAM = r"(?i)^\W*(?:subs?|substitutes?)?\W*$"
@@ -143,6 +146,8 @@ def read_stated(sources: Sequence[Source], options: Options, *forms: Form) -> St
         except InputError as error:
             if settings or not book or isinstance(error, MisplacedError):
                 raise
+            if form is SETTINGS and names_a_setting(book):
+                raise
             # This may be no book, and its worksheet not meant for pinset.
             book.refusals[form.worksheet.casefold()] = str(error).removeprefix(
                 f"{source_name(book)}: "
@@ -233,17 +238,29 @@ def cells_by_role(row: Row, table: Table, reading: Reading) -> dict[str, str]:
     return {role: cell for role, cell in found.items() if cell}
 
 
+def is_setting_name(cell: str) -> bool:
+    return key(cell) in {key(option.name) for option in declared("league", SETTING)}
+
+
+def names_a_setting(book: "Workbook") -> bool:
+    """Say whether a workbook's worksheet of settings is meant for pinset, though it has no header.
+
+    To pass over such a worksheet would run the league under other rules than its own.
+    """
+    cells = book.cells(book.matching(SETTINGS.worksheet)[0]).drop("line")
+    return any(is_setting_name(cell) for column in cells for cell in column.drop_nulls().unique())
+
+
 def check_rows_above(table: Table, reading: Reading, rows: pl.DataFrame) -> None:
     """Refuse a row of the table that stands above its header, as after a careless sort.
 
     It is known from a title by a setting's name, an average, or a team that the table has.
     """
-    settings = {key(option.name) for option in declared("league", SETTING)}
     sides = [role for role in ("team", "opponent") if role in reading.places]
     teams = {name_key(name) for role in sides for name in rows[role].drop_nulls().unique()}
     for row in table.above:
         cells = cells_by_role(row, table, reading)
-        is_setting = "value" in cells and key(cells.get("setting", "")) in settings
+        is_setting = "value" in cells and is_setting_name(cells.get("setting", ""))
         has_average = "bowler" in cells and read_figure(cells.get("average", "")) is not None
         has_team = len(cells) > 1 and any(name_key(cells.get(role, "")) in teams for role in sides)
         if is_setting or has_average or has_team:
