@@ -1,6 +1,14 @@
 """The tables and charts that derive from a whole game's block."""
 
-TABLES = ["distribution", "percentiles", "strikes_spares", "by_score", "last_frame"]
+TABLES = [
+    "distribution",
+    "percentiles",
+    "strikes_spares",
+    "by_score",
+    "by_balls",
+    "last_frame",
+    "rare_games",
+]
 CHARTS = ["distribution", "distribution_log", "cumulative", "contours", "marks", "balls", "whale"]
 CHART = "results/{{rule_set}}/charts/{name}.{ending}"
 

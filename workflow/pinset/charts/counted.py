@@ -23,7 +23,9 @@ class Counted:
     percentiles: pl.DataFrame
     strikes_spares: pl.DataFrame
     by_score: pl.DataFrame
+    by_balls: pl.DataFrame
     last_frame: pl.DataFrame
+    rare_games: pl.DataFrame
 
     @property
     def title(self) -> str:

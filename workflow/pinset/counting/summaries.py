@@ -97,12 +97,22 @@ def mean_tally(block: pl.DataFrame, tally: str, by: Sequence[str]) -> pl.DataFra
     return pl.DataFrame(rows, schema, orient="row")
 
 
-def strikes_spares(block: pl.DataFrame) -> pl.DataFrame:
-    by = ["strikes", "spares"]
+def scores_by(block: pl.DataFrame, by: Sequence[str]) -> pl.DataFrame:
+    """Group the games by these tallies, and give each group's size and its range of scores."""
     groups = block.group_by(by).agg(
         pl.sum("games"), min_score=pl.min("score"), max_score=pl.max("score")
     )
     return groups.join(mean_tally(block, "score", by), on=by).sort(by)
+
+
+def strikes_spares(block: pl.DataFrame) -> pl.DataFrame:
+    """Return the games, and their least, greatest and mean score, by strikes and spares."""
+    return scores_by(block, ["strikes", "spares"])
+
+
+def by_balls(block: pl.DataFrame) -> pl.DataFrame:
+    """Return the games, and their least, greatest and mean score, by the game's length in balls."""
+    return scores_by(block, ["balls"])
 
 
 def by_score(block: pl.DataFrame) -> pl.DataFrame:
@@ -147,12 +157,21 @@ def racks_of(outcome: Sequence[int], rules: Rules) -> tuple[str, ...]:
 
 
 def last_frame_kinds(outcomes: Iterable[Sequence[int]], rules: Rules) -> pl.DataFrame:
-    """Each `kind`, best first, with its number of `outcomes` and the pins of an `example`."""
+    """Sort a last frame's outcomes into kinds, by how each rack goes, with the best kind first.
+
+    A `kind` has its number of `outcomes`, the pins of an `example`, and its `strikes` and `spares`.
+    """
     kinds = defaultdict(list)
     for outcome in outcomes:
         kinds[racks_of(outcome, rules)].append(tuple(outcome))
     rows = [
-        (" then ".join(racks), len(kinds[racks]), " ".join(map(str, max(kinds[racks]))))
+        {
+            "kind": " then ".join(racks),
+            "outcomes": len(kinds[racks]),
+            "example": " ".join(map(str, max(kinds[racks]))),
+            "strikes": racks.count("strike"),
+            "spares": racks.count("spare"),
+        }
         for racks in sorted(kinds, key=lambda racks: [RACKS.index(rack) for rack in racks])
     ]
-    return pl.DataFrame(rows, ["kind", "outcomes", "example"], orient="row")
+    return pl.DataFrame(rows)

@@ -1,7 +1,9 @@
 """The games that have a given score."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
+
+import polars as pl
 
 from pinset.bowling.rules import Ball, Position, Rules, choices, is_over, start
 from pinset.bowling.tape import MISS, has_teens, mark
@@ -9,6 +11,10 @@ from pinset.options import Span
 
 ToMake = tuple[Span | None, ...]
 """The strikes, spares and balls still to be made; None for any number."""
+ANY_GAME: ToMake = (None, None, None)
+
+MOST_GAMES_OF_A_RARE_SCORE = 30
+"""A score is rare if so few games reach it that a reader can look through them all."""
 
 
 def left_after(ball: Ball, to_make: ToMake) -> ToMake:
@@ -61,3 +67,28 @@ def written(game: tuple[Ball, ...], rules: Rules) -> str:
 
 def games_scoring(score: int, to_make: ToMake, rules: Rules) -> Iterator[str]:
     return (written(game, rules) for game in finishes(start(rules), score, to_make, rules))
+
+
+def rare_games(games_by_score: Sequence[int], rules: Rules) -> pl.DataFrame:
+    """List every game of each rare score, with its strikes and spares, from the lowest score up.
+
+    `games_by_score` is the number of games at each score from 0. The games are found ball by ball,
+    with no help from that count, so each checks the other.
+    """
+    rows = []
+    for score, count in enumerate(games_by_score):
+        if count > MOST_GAMES_OF_A_RARE_SCORE:
+            continue
+        games = list(finishes(start(rules), score, ANY_GAME, rules))
+        if len(games) != count:
+            raise ArithmeticError(f"{len(games)} games score {score}, but {count} were counted")
+        rows += [
+            {
+                "score": score,
+                "game": written(game, rules),
+                "strikes": sum(ball.strike for ball in game),
+                "spares": sum(ball.spare for ball in game),
+            }
+            for game in games
+        ]
+    return pl.DataFrame(rows)

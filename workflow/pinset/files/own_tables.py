@@ -62,11 +62,16 @@ RESULTS = [
     "percentile,score",
     "strikes,spares,games,mean_score,min_score,max_score",
     "score,mean_strikes,mean_spares,mean_balls",
-    "kind,outcomes,example",
+    "balls,games,mean_score,min_score,max_score",
+    "kind,outcomes,example(,strikes,spares)?",
+    "score,game,strikes,spares",
     # The odds of Set
     "cards,hand,deals",
     "cards,sets,deals,probability",
     "differing,sets",
+    "cards,deals,probability",
+    "cards,boards,no_set,probability",
+    "cards,games,probability",
 ]
 """The tables that hold no games and no cards, but figures about them."""
 

@@ -39,6 +39,14 @@ def read_artifact(path: Pathlike) -> pl.DataFrame:
 def read_results(summary: Pathlike) -> dict[str, Any]:
     """A rule set's name, its `summary.json` and the tables beside that."""
     folder = Path(summary).parent
-    names = ["distribution", "percentiles", "strikes_spares", "by_score", "last_frame"]
+    names = [
+        "distribution",
+        "percentiles",
+        "strikes_spares",
+        "by_score",
+        "by_balls",
+        "last_frame",
+        "rare_games",
+    ]
     tables = {name: read_artifact(folder / "tables" / f"{name}.parquet") for name in names}
     return {"name": folder.name, "summary": read_json(summary), **tables}

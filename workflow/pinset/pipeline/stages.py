@@ -12,13 +12,16 @@ import pyarrow as pa
 from pinset.bowling.rules import Rules, rule_set
 from pinset.counting import blocks
 from pinset.counting.summaries import (
+    by_balls,
     by_score,
     distribution_of,
+    games_by_score,
     last_frame_kinds,
     percentiles,
     strikes_spares,
     summary,
 )
+from pinset.counting.ways import rare_games
 from pinset.files.atomic import Pathlike, write_bytes
 from pinset.pipeline.artifacts import Schema, read_artifact, write_artifact
 
@@ -99,24 +102,27 @@ def write_summaries(
 ) -> None:
     """Each table, which its file's name chooses, and the headline figures."""
     block, games = read_artifact(game), count_column(rules)
-    extremes = {"min_score": WHOLE, "max_score": WHOLE}
+    scores = {"mean_score": FLOAT, "min_score": WHOLE, "max_score": WHOLE}
+    marks = {"strikes": WHOLE, "spares": WHOLE}
     derived: dict[str, tuple[pl.DataFrame, Schema]] = {
         "distribution": (
             distribution_of(block),
             {"score": WHOLE, **games, "probability": FLOAT, "cumulative": FLOAT, "at_least": FLOAT},
         ),
         "percentiles": (percentiles(block), {"percentile": WHOLE, "score": WHOLE}),
-        "strikes_spares": (
-            strikes_spares(block),
-            {"strikes": WHOLE, "spares": WHOLE, **games, "mean_score": FLOAT, **extremes},
-        ),
+        "strikes_spares": (strikes_spares(block), {**marks, **games, **scores}),
+        "by_balls": (by_balls(block), {"balls": WHOLE, **games, **scores}),
         "by_score": (
             by_score(block),
             {"score": WHOLE, "mean_strikes": FLOAT, "mean_spares": FLOAT, "mean_balls": FLOAT},
         ),
         "last_frame": (
             last_frame_kinds(stored_frames(last), rules),
-            {"kind": pa.string(), "outcomes": WHOLE, "example": pa.string()},
+            {"kind": pa.string(), "outcomes": WHOLE, "example": pa.string(), **marks},
+        ),
+        "rare_games": (
+            rare_games(games_by_score(block), rules),
+            {"score": WHOLE, "game": pa.string(), **marks},
         ),
     }
     for path in tables:
