@@ -15,6 +15,7 @@ wildcard_constraints:
 
 
 rule enumerate_frames:
+    """List every way to bowl one frame: in ten-pin, 66 for a regular frame and 241 for the last."""
     output:
         "results/{rule_set}/frames/{kind,regular|last}.parquet",
     log:
@@ -34,6 +35,7 @@ rule enumerate_frames:
 
 
 rule build_block:
+    """Count the ways to bowl three regular frames, under each carry from the frames before."""
     input:
         regular=REGULAR,
     output:
@@ -55,6 +57,7 @@ rule build_block:
 
 
 rule convolve_blocks:
+    """Join the block of three frames to the block so far: 3 and 3 make 6, and 6 and 3 make 9."""
     input:
         blocks=lambda wildcards: expand(
             BLOCK, rule_set=wildcards.rule_set, frames=[int(wildcards.frames) - 3, 3]
@@ -81,6 +84,7 @@ rule convolve_blocks:
 
 
 rule finish_game:
+    """Join the last frame to the frames before it, which counts every whole game."""
     input:
         blocks=lambda wildcards: blocks_of(wildcards.rule_set)[:-1],
         regular=REGULAR,

@@ -11,6 +11,7 @@ ONE_FILE = "[^/]+(/[^/]+)?"
 
 
 rule score_games:
+    """Score each game of one file, and note its problems for the verdict."""
     input:
         file=user_files("games"),
         renamed=rerun_if_renamed("games"),
@@ -42,6 +43,7 @@ rule score_games:
 
 
 rule summarise_bowlers:
+    """Give each bowler's figures and forecast, from all the files of one entry."""
     input:
         files=user_files("games"),
         checks=lambda wildcards: expand(
@@ -76,6 +78,7 @@ rule summarise_bowlers:
 
 
 rule run_league:
+    """Work out one league's standings and other tables."""
     input:
         file=user_files("leagues"),
         schedule=user_files("leagues", "schedule"),
@@ -110,6 +113,7 @@ rule run_league:
 
 
 rule validate_triples:
+    """Say whether each triple of cards in one file is a set."""
     input:
         file=user_files("triples"),
         renamed=rerun_if_renamed("triples"),

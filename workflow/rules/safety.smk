@@ -1,5 +1,9 @@
-"""What is checked before any job starts, and what is cleared and told after the last."""
+"""What is checked before any job starts, and what is cleared and told after the last.
 
+The Snakefile includes this file last, since its checks cover every rule.
+"""
+
+import atexit
 import sys
 from contextlib import chdir
 
@@ -13,6 +17,7 @@ from pinset.pipeline.guards import (
 
 
 def make_safe(own_rules):
+    """Refuse a config that names a result or a log as an input, since its job would delete it."""
     patterns = [pattern for rule in own_rules for pattern in [*rule.output, *rule.log]]
     with as_workflow_error():
         refuse_outputs_as_inputs(
@@ -66,3 +71,16 @@ def tell_verdict(own_rules, table, table_as_shown):
     else:
         sys.stderr.writelines(f"pinset: {check}\n" for check in checks if check.unusable)
     return any(check.unusable or (is_held and check.problems) for check in checks)
+
+
+own_rules = [each for each in workflow.rules if each not in earlier_rules]
+make_safe(own_rules)
+if workflow.is_main_process:
+    atexit.register(finish_build, own_rules)
+
+if IS_ALONE:
+
+    onstart:
+        if sys.platform == "win32":
+            with as_workflow_error():
+                refuse_held(file for job in workflow.dag.needrun_jobs() for file in job.output)

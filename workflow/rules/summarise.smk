@@ -14,6 +14,7 @@ CHART = "results/{{rule_set}}/charts/{name}.{ending}"
 
 
 rule derive_tables:
+    """Sum the whole game's block by score, strikes, spares and balls, and list the rare games."""
     input:
         block=lambda wildcards: blocks_of(wildcards.rule_set)[-1],
         last=LAST,
@@ -38,6 +39,7 @@ rule derive_tables:
 
 
 rule plot_charts:
+    """Draw a rule set's tables, as SVG and PNG."""
     input:
         tables=rules.derive_tables.output.parquet,
         summary=rules.derive_tables.output.summary,
