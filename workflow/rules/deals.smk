@@ -1,4 +1,4 @@
-"""Set: the classes of small hands, then every deal. These long jobs start first."""
+"""Set: every deal, the hands with no set, and simulated games. These long jobs start first."""
 
 
 rule classify_hands:
@@ -40,11 +40,67 @@ rule count_deals:
         "../scripts/count_deals.py"
 
 
-rule plot_deals:
+rule count_no_set:
     input:
         deals=rules.count_deals.output.deals[0],
     output:
-        multiext("results/set/charts/deals", ".svg", ".png"),
+        no_set=multiext("results/set/tables/no_set", ".parquet", ".csv"),
+    log:
+        "logs/set/no_set.log",
+    priority: 2
+    group:
+        "set"
+    conda:
+        ENVIRONMENT
+    params:
+        library=LIBRARY,
+    message:
+        "set: count the hands with no set"
+    script:
+        "../scripts/count_no_set.py"
+
+
+rule play_games:
+    output:
+        play=multiext("results/set/tables/play", ".parquet", ".csv"),
+        details=multiext("results/set/tables/play_details", ".parquet", ".csv"),
+        endings=multiext("results/set/tables/endings", ".parquet", ".csv"),
+    log:
+        "logs/set/play.log",
+    priority: 2
+    group:
+        "set"
+    conda:
+        ENVIRONMENT
+    params:
+        library=LIBRARY,
+        games=100_000,
+        seed=0,
+    message:
+        "set: play {params.games} simulated games"
+    script:
+        "../scripts/play_games.py"
+
+
+# What the charts and the report are made from.
+SET_TABLES = [
+    rules.count_deals.output.deals[0],
+    rules.count_deals.output.triples[0],
+    rules.count_no_set.output.no_set[0],
+    rules.play_games.output.play[0],
+    rules.play_games.output.details[0],
+    rules.play_games.output.endings[0],
+]
+
+
+rule plot_deals:
+    input:
+        SET_TABLES,
+    output:
+        deals=multiext("results/set/charts/deals", ".svg", ".png"),
+        no_set=multiext("results/set/charts/no_set", ".svg", ".png"),
+        play=multiext("results/set/charts/play", ".svg", ".png"),
+        endings=multiext("results/set/charts/endings", ".svg", ".png"),
     log:
         "logs/set/charts.log",
     group:
@@ -63,6 +119,8 @@ rule set:
     input:
         rules.classify_hands.output,
         rules.count_deals.output,
+        rules.count_no_set.output,
+        rules.play_games.output,
         rules.plot_deals.output,
     message:
         "set is done; see results/set/"

@@ -2,11 +2,10 @@ import pyarrow as pa
 from job_setup import job
 
 from pinset.cards.deals import deal_table, triple_table
-from pinset.cards.deck import SET_SIZE
+from pinset.cards.deck import BOARD, SET_SIZE
 from pinset.pipeline.artifacts import Schema, read_artifact, write_artifact
 from pinset.pipeline.job import logged
 
-BOARD = 12
 WHOLE = pa.int64()
 DEALS: Schema = {"cards": WHOLE, "sets": WHOLE, "deals": WHOLE, "probability": pa.float64()}
 TRIPLES: Schema = {"differing": WHOLE, "sets": WHOLE}

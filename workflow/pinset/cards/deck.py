@@ -16,6 +16,8 @@ ATTRIBUTES = {
 VALUES = 3
 SET_SIZE = VALUES
 DECK = VALUES ** len(ATTRIBUTES)
+BOARD = 12
+"""The cards on the table when a game starts."""
 
 
 def values_of(card: int) -> list[int]:
