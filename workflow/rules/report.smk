@@ -1,6 +1,16 @@
 """The verdict on the user's files, and one page that holds it all."""
 
-DEAL_TABLES = [rules.count_deals.output.deals[0], rules.count_deals.output.triples[0]]
+from pinset.pipeline.examples import are_examples
+
+
+def example_entries():
+    """The entries of the config that read only the shipped examples, as KIND/NAME."""
+    return [
+        f"{kind}/{name}"
+        for kind in SECTIONS
+        for name in config[kind]
+        if are_examples(every_path(kind, {"name": name}), HOME)
+    ]
 
 
 rule write_checks:
@@ -28,10 +38,13 @@ rule write_report:
     input:
         tables=expand(rules.derive_tables.output.parquet, rule_set=config["rule_sets"]),
         summaries=expand(rules.derive_tables.output.summary, rule_set=config["rule_sets"]),
+        regular=expand(REGULAR, rule_set=config["rule_sets"]),
+        last=expand(LAST, rule_set=config["rule_sets"]),
+        blocks=[block for rule_set in config["rule_sets"] for block in blocks_of(rule_set)],
         leagues=expand(rules.run_league.output.section, name=config["leagues"]),
         bowlers=expand(rules.summarise_bowlers.output.section, name=config["games"]),
         checks=all_checks(),
-        deals=DEAL_TABLES if config["deals"] else [],
+        set_tables=SET_TABLES if config["deals"] else [],
     output:
         "results/report.html",
     log:
@@ -43,6 +56,8 @@ rule write_report:
         ENVIRONMENT
     params:
         library=LIBRARY,
+        keywords=[DEFINED.get(rule_set) for rule_set in config["rule_sets"]],
+        examples=example_entries(),
         unmatched=[path.name for path in unmatched_tables()],
         passed_over=[path.name for path in passed_over()],
     message:

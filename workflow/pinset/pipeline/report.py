@@ -1,20 +1,27 @@
-"""The workflow's report: every rule set, the user's files and Set on one page."""
+"""The workflow's report: an article on the count and on Set, then the user's files and examples."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import polars as pl
 
-from pinset.charts.deals import Dealt, sets_on_a_board
-from pinset.charts.scores import CHARTS, Counted, cell_values, compared
+from pinset.bowling.rules import TENPIN, Rules
+from pinset.charts.counted import Counted
+from pinset.charts.scores import CHARTS, cell_values, compared
+from pinset.counting.ways import MOST_GAMES_OF_A_RARE_SCORE
 from pinset.files.atomic import Pathlike, write_bytes
+from pinset.pages.article import Article
+from pinset.pages.deals import set_results
+from pinset.pages.method import Method, block_size
 from pinset.pages.page import rendered, vega_script
 from pinset.pages.tables import PageTable, page_table
 from pinset.pages.triples import COUNTS, LISTED, MARKS, MOST_OF_A_FOLDER
 from pinset.pipeline.artifacts import read_artifact, read_results
 from pinset.pipeline.checks import Check, read_checks, rows_headline, unusable_headline
 from pinset.pipeline.job import read_json
+from pinset.pipeline.stages import stored_frames
 
 FILES_IN_BANNER = 3
 """So many names leave the banner short on a phone. The table below it has them all."""
@@ -99,42 +106,104 @@ def triples_tables(checks: Sequence[Check]) -> list[PageTable]:
     ]
 
 
-def judged_files(checks: Sequence[Check]) -> dict[str, list[PageTable]]:
-    named = defaultdict(list)
+class Files(NamedTuple):
+    """The part of the page for the user's own files, or for the examples.
+
+    Sections and triples are numbered through both parts, for their names in the page's address.
+    """
+
+    sections: dict[int, Any]
+    triples: dict[int, tuple[str, list[PageTable]]]
+    faulty: PageTable
+    banner: list[str]
+
+
+def entry_of(check: Check) -> str:
+    """Return the entry of the config that a file belongs to, as KIND/NAME."""
+    return f"{check.kind}/{check.name}"
+
+
+def files_part(
+    entries: Collection[str], sections: Mapping[str, Any], checks: Sequence[Check]
+) -> Files:
+    """Gather what the page shows of these entries. `sections` are under their entries too."""
+    judged = defaultdict(list)
     for check in checks:
         if check.kind == "triples":
-            named[check.name].append(check)
-    return {name: triples_tables(files) for name, files in named.items()}
+            judged[entry_of(check)].append(check)
+    chosen_checks = [check for check in checks if entry_of(check) in entries]
+    return Files(
+        {
+            number: section
+            for number, (entry, section) in enumerate(sections.items(), 1)
+            if entry in entries
+        },
+        {
+            number: (files[0].name, triples_tables(files))
+            for number, (entry, files) in enumerate(judged.items(), 1)
+            if entry in entries
+        },
+        faulty_files(chosen_checks),
+        banner(chosen_checks),
+    )
+
+
+class Count(NamedTuple):
+    """A rule set, and the results of counting it."""
+
+    rules: Rules
+    summary: Pathlike
+    regular: Pathlike
+    last: Pathlike
+    blocks: Sequence[Pathlike]
+    """Each is named after its number of frames, but for the last, which is the whole game."""
+
+
+def read_article(count: Count) -> Article:
+    *shorter, whole = count.blocks
+    sizes = [block_size(int(Path(block).stem), read_artifact(block)) for block in shorter]
+    sizes.append(block_size(count.rules.frames, read_artifact(whole)))
+    method = Method(count.rules, stored_frames(count.regular), stored_frames(count.last), sizes)
+    return Article(Counted(**read_results(count.summary)), method)
 
 
 def write_report(
-    summaries: Sequence[Pathlike],
-    sections: Sequence[Pathlike],
-    deals: Pathlike | None,
-    triples: Pathlike | None,
     path: Pathlike,
+    *,
+    counts: Sequence[Count] = (),
+    set_tables: Sequence[Pathlike] = (),
+    stored_sections: Mapping[str, Pathlike] = {},
     stored_checks: Sequence[Pathlike] = (),
+    examples: Collection[str] = (),
     unmatched: Sequence[str] = (),
     passed_over: Sequence[str] = (),
 ) -> None:
-    checks = read_checks(stored_checks)
+    """Write the report from the workflow's results.
+
+    `examples`, and the keys of `stored_sections`, are entries of the config, as KIND/NAME.
+    `unmatched` and `passed_over` name the tables that no entry reads.
+    """
     with vega_script() as vega:
+        checks = read_checks(stored_checks)
+        stored = {entry: read_json(file) for entry, file in stored_sections.items()}
+        sections = {entry: section for entry, section in stored.items() if section}
+        # An example that cannot be used fails the build, so the verdict must tell of it.
+        shipped = set(examples) - {entry_of(check) for check in checks if check.unusable}
+        own = {*sections, *map(entry_of, checks)} - shipped
+        of_set = {Path(table).stem: read_artifact(table) for table in set_tables}
         page = rendered(
             "report.html",
             vega,
-            rule_sets=[Counted(**read_results(summary)) for summary in summaries],
-            charts=CHARTS.values(),
+            articles=[read_article(count) for count in counts],
+            tenpin=TENPIN,
+            most_rare_games=MOST_GAMES_OF_A_RARE_SCORE,
+            charts=CHARTS,
             compared=compared,
             cell_values=cell_values,
-            sections=list(filter(None, map(read_json, sections))),
+            set_results=set_results(of_set) if of_set else None,
+            own=files_part(own, sections, checks),
+            examples=files_part(shipped, sections, checks),
             unmatched=unmatched,
             passed_over=passed_over,
-            banner=banner(checks),
-            faulty=faulty_files(checks),
-            judged=judged_files(checks),
-            dealt=Dealt(read_artifact(deals)) if deals else None,
-            triples=read_artifact(triples) if triples else None,
-            sets_on_a_board=sets_on_a_board,
-            page_table=page_table,
         )
     write_bytes(path, page)

@@ -1,0 +1,167 @@
+"""The figures with which the report explains the count: outcomes, carries, a join and blocks."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import polars as pl
+
+from pinset.bowling.rules import CARRIES, Carry, Rules, start, throw
+from pinset.counting.blocks import convolve, frame_block, frame_positions, frame_rows, opening
+
+Outcome = Sequence[int]
+"""What each ball of one frame fells."""
+
+WIDEST_RACK = 15
+"""A triangle has a column for each pin, and a phone has room for five-pin's and no more."""
+PAIRS_IN_A_JOIN = 3
+"""So many pairs of rows show that products are added, and can still be checked in one's head."""
+
+
+class Cell(NamedTuple):
+    """The outcomes of a frame that open with the same two balls."""
+
+    kind: Literal["strike", "spare", "open"]
+    pins: int
+    """What those two balls fell."""
+    outcomes: int
+    """More than one only where a frame has a third ball."""
+
+
+def triangle(outcomes: Sequence[Outcome], rules: Rules) -> dict[int, dict[int, Cell]]:
+    """Sort a regular frame's outcomes by their first ball, and then by their second.
+
+    A strike has no second ball, and stands where a miss would.
+
+    >>> triangle([(0, 0), (0, 1), (1,)], Rules(pins=1))[0][1]
+    Cell(kind='spare', pins=1, outcomes=1)
+    """
+    rows: defaultdict[int, dict[int, Cell]] = defaultdict(dict)
+    for first, *later in outcomes:
+        first_ball = throw(start(rules), first, rules)
+        if first_ball.strike:
+            rows[first][0] = Cell("strike", first, 1)
+            continue
+        second = later[0]
+        is_spare = throw(first_ball.after, second, rules).spare
+        so_far = rows[first][second].outcomes if second in rows[first] else 0
+        rows[first][second] = Cell("spare" if is_spare else "open", first + second, so_far + 1)
+    return dict(rows)
+
+
+class Row(NamedTuple):
+    """A row of one frame's block."""
+
+    score: int
+    ways: int
+    example: Outcome
+
+
+class Pair(NamedTuple):
+    """A row of the first frame, and a row of the second that starts with the carry it leaves."""
+
+    first: Row
+    carry: str
+    second: Row
+
+    @property
+    def ways(self) -> int:
+        return self.first.ways * self.second.ways
+
+
+class Join(NamedTuple):
+    """One row of the block of two frames, with all the pairs of rows that make it."""
+
+    pairs: list[Pair]
+    score: int
+    ways: int
+
+
+def example_of(outcomes: Sequence[Outcome], rules: Rules, *, last: bool) -> pl.DataFrame:
+    """Return an `example` for each row of a frame's block: the middle one of its outcomes."""
+    frames = [(at, outcome) for at in frame_positions(rules, last=last) for outcome in outcomes]
+    rows = frame_rows(frames, rules).with_columns(example=pl.Series([list(o) for _, o in frames]))
+    middle = pl.col("example").get(pl.len() // 2)
+    return rows.group_by("carry_in", "carry_out", "score").agg(middle)
+
+
+def score_to_explain(pairs: pl.DataFrame) -> int:
+    """Choose the two-frame score that shows the most carries in about `PAIRS_IN_A_JOIN` pairs."""
+    scores = pairs.group_by("total").agg(
+        carries=pl.col("carry_out").n_unique(),
+        off_size=(pl.len().cast(pl.Int64) - PAIRS_IN_A_JOIN).abs(),
+        ways=(pl.col("games") * pl.col("games_right")).sum(),
+    )
+    best_first = scores.sort(
+        "carries", "off_size", "ways", "total", descending=[True, False, True, False]
+    )
+    return int(best_first["total"][0])
+
+
+def worked_join(first: Sequence[Outcome], second: Sequence[Outcome], rules: Rules) -> Join:
+    """Convolve the outcomes of a game's first two frames, and take one row of the result apart.
+
+    The row is one that leaves nothing owed, so its score is what a scoresheet would show.
+    """
+    is_last = rules.frames == 2
+    left = opening(frame_block(first, rules, last=False, tallies=["score"]))
+    right = frame_block(second, rules, last=is_last, tallies=["score"]).filter(carry_out="open")
+
+    keys = ["carry_in", "carry_out", "score"]
+    left_rows = left.join(example_of(first, rules, last=False), on=keys)
+    right_rows = right.join(example_of(second, rules, last=is_last), on=keys)
+    pairs = left_rows.join(right_rows, left_on="carry_out", right_on="carry_in")
+    pairs = pairs.with_columns(total=pl.col("score") + pl.col("score_right"))
+    score = score_to_explain(pairs)
+    shown = [
+        Pair(
+            Row(pair["score"], pair["games"], pair["example"]),
+            pair["carry_out"],
+            Row(pair["score_right"], pair["games_right"], pair["example_right"]),
+        )
+        for pair in pairs.filter(total=score).sort("carry_out", "score").iter_rows(named=True)
+    ]
+    return Join(shown, score, convolve(left, right).filter(score=score)["games"].item())
+
+
+class BlockSize(NamedTuple):
+    frames: int
+    rows: int
+    games: int
+    """The ways to bowl its frames from the start of a game."""
+
+
+def block_size(frames: int, block: pl.DataFrame) -> BlockSize:
+    """Measure a stored block. The whole game's has no carries."""
+    from_the_start = opening(block) if "carry_in" in block.columns else block
+    return BlockSize(frames, len(block), sum(from_the_start["games"].to_list()))
+
+
+@dataclass(frozen=True)
+class Method:
+    """How one rule set was counted, as its frames and blocks record it."""
+
+    rules: Rules
+    regular: Sequence[Outcome]
+    last: Sequence[Outcome]
+    blocks: Sequence[BlockSize]
+    """From the shortest to the whole game."""
+
+    @property
+    def triangle(self) -> dict[int, dict[int, Cell]]:
+        """A regular frame's outcomes, or none if they are too many to draw."""
+        return triangle(self.regular, self.rules) if self.rules.rack <= WIDEST_RACK else {}
+
+    @property
+    def carries(self) -> dict[str, Carry]:
+        """The carries that can occur. A double needs two frames behind it and one ahead."""
+        if self.rules.current_frame:
+            return {"open": CARRIES["open"]}
+        return {name: owed for name, owed in CARRIES.items() if max(owed) < self.rules.frames}
+
+    @property
+    def join(self) -> Join:
+        """A worked join of the first two frames, for a game that has two."""
+        second = self.last if self.rules.frames == 2 else self.regular
+        return worked_join(self.regular, second, self.rules)
