@@ -130,7 +130,7 @@ def test_a_phone_shows_each_figure_whole_or_not_at_all_and_says_that_there_are_m
 
 def test_the_keyboard_goes_on_from_the_section_that_a_link_leads_to(report):
     page = report()
-    page.get_by_role("link", name="All deals of Set").press("Enter")
+    page.get_by_role("link", name="The game of Set").press("Enter")
     expect(page.locator("#set h2")).to_be_focused()
     expect(page.locator("#set h2")).to_be_in_viewport()
     page.keyboard.press("Tab")
@@ -213,3 +213,61 @@ def test_the_deals_of_set_have_a_section(report):
 def test_a_file_with_no_games_still_gets_a_section(built_to_order, open_report):
     page = open_report(built_to_order / "results/report.html")
     assert "no games" in page.locator("#file-1").inner_text()
+
+
+def cells(table):
+    """The text of each cell, row by row, without the table's headings."""
+    rows = table.locator(":is(tbody, tfoot) tr").all()
+    return [
+        [" ".join(text.split()) for text in row.locator("th, td").all_inner_texts()] for row in rows
+    ]
+
+
+def test_the_article_shows_how_the_count_is_reached(report):
+    method = report().locator("#tenpin-method")
+    assert cells(method.locator(".triangle"))[-1][-1] == "66"
+    assert [row[-1] for row in cells(method.locator(".kinds"))] == [
+        "1",
+        "10",
+        "10",
+        "55",
+        "10",
+        "100",
+        "55",
+        "241",
+    ]
+    assert (
+        method.locator(".equation")
+        .inner_html()
+        .startswith("66<sup>9</sup> \N{MULTIPLICATION SIGN} 241")
+    )
+    assert len(cells(method.locator(".carries"))) == 4
+    assert re.findall(r"\d+", cells(method.locator(".join"))[-1][-1]) == ["18", "155"]
+    blocks = cells(method.locator(".blocks"))
+    assert [row[-1] for row in blocks] == [*(f"{66**frames:,}" for frames in (3, 6, 9)), GAMES]
+    assert blocks[-1][1] == "26,880"
+
+
+def test_the_article_has_the_short_games_the_rare_games_and_the_dips(report):
+    page = report()
+    assert saved_rows(page.locator("#tenpin-lengths"))[1] == ["11", "240", "255", "267", "55"]
+    assert page.locator("#tenpin-rare li").count() == 187
+    assert page.locator("#tenpin-rare li:visible").count() == 26 + 15
+    assert page.locator("#tenpin-rare p b").all_inner_texts() == ["10.38", "10.00"]
+    assert [row[0] for row in cells(page.locator("#tenpin-dips"))] == ["260", "270", "280"]
+
+
+def test_a_rule_set_with_no_carries_is_told_of_none(report):
+    page = report()
+    page.locator("#other-rules").get_by_role("link", name="World Bowling").click()
+    expect(page.locator("[data-rule-set=world] .answer")).to_be_in_viewport()
+    assert page.locator("#world-method :is(.carries, .carry)").count() == 0
+    assert "290 to 299" in page.locator("#world-scores").inner_text()
+
+
+def test_the_examples_go_last_and_raise_no_banner(report):
+    page = report()
+    assert page.locator("#verdict").count() == 0
+    order = page.locator("main > section").evaluate_all("parts => parts.map(part => part.id)")
+    assert order == ["counts", "set", "examples", "file-1", "file-2", "file-3", "triples-1"]
+    assert "games.csv" in page.locator("#example-checks").inner_text()

@@ -25,6 +25,7 @@ from messages import told
 from pinset import api
 from pinset.cli import main
 from pinset.pages import page as pages
+from pinset.pipeline.report import files_part
 
 SEASON = Path(__file__).parents[1] / "data/season"
 HOSTILE = ["</script><img src=x onerror=alert(1)>", "{{ 7*7 }} datum.x' &amp; #at=1&", "=1+1"]
@@ -51,9 +52,12 @@ def page_of(tmp_path_factory):
     rendered = pages.rendered
 
     def as_report(_, vega, section):
-        values = dict.fromkeys(["rule_sets", "banner", "dealt"])
-        values["sections"] = json.loads(json.dumps([section, section]))
-        return rendered("report.html", vega, judged={}, faulty={"rows": []}, **values)
+        stored = json.loads(json.dumps(section))
+        sections = {"leagues/first": stored, "leagues/second": stored}
+        own, examples = files_part(sections, sections, []), files_part([], sections, [])
+        return rendered(
+            "report.html", vega, articles=[], set_results=None, own=own, examples=examples
+        )
 
     def write(sheet, twice=False, **options):
         path = tmp_path_factory.mktemp("teams") / "page.html"

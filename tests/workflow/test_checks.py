@@ -36,7 +36,7 @@ def test_the_banner_names_each_file_after_what_is_said_of_it(tmp_path, open_repo
     nights = [NIGHT._replace(file=f"nights/{week}.csv") for week in range(1, 5)]
     picture = Check("games", "season", "nights/<i>.csv", 0, 1, unusable="it is a picture")
     checks = stored(tmp_path / "checks.json", *nights, picture)
-    write_report([], [], None, None, tmp_path / "report.html", [checks])
+    write_report(tmp_path / "report.html", stored_checks=[checks])
     page = open_report(tmp_path / "report.html", width)
     unusable, faulty = page.locator("#verdict strong").all_inner_texts()
     assert unusable == "1 file could not be used: <i>.csv."

@@ -13,7 +13,8 @@ import pytest
 import yaml
 
 from messages import told
-from pinset.pipeline.report import write_report
+from pinset import Rules
+from pinset.pipeline.report import Count, write_report
 
 PERFECT, GUTTER = "game\nX X X X X X X X X X X X\n", "game\n" + "-- " * 10 + "\n"
 SCORED = "results/games/mine.csv"
@@ -107,7 +108,10 @@ def test_a_truncated_artifact_names_the_command_that_mends_it(snakemake, project
 def test_the_report_names_a_truncated_artifact(project, monkeypatch, artifact):
     monkeypatch.chdir(project)
     os.truncate(f"results/{artifact}", 20)
-    files = ["results/tenpin/summary.json"], ["results/bowlers/league/section.json"]
-    deals, triples = (f"results/set/tables/{name}.parquet" for name in ("deals", "triples"))
+    frames = (f"results/tenpin/frames/{kind}.parquet" for kind in ("regular", "last"))
+    count = Count(
+        Rules(), "results/tenpin/summary.json", *frames, ["results/tenpin/blocks/10.parquet"]
+    )
+    sections = {"games/league": "results/bowlers/league/section.json"}
     with pytest.raises(ValueError, match=f"run: pinset build --forcerun results/{artifact}"):
-        write_report(*files, deals, triples, "results/report.html")
+        write_report("results/report.html", counts=[count], stored_sections=sections)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
+from itertools import groupby
 
 from pinset.charts.counted import Counted
 from pinset.charts.distribution import UNNAMED, large_number
@@ -39,8 +40,14 @@ class Article:
         return large_number(years) if years >= YEARS_WORTH_TELLING else None
 
     @property
-    def impossible_scores(self) -> list[int]:
-        return [score for score, games in enumerate(self.counted.counts) if not games]
+    def impossible_scores(self) -> list[str]:
+        """The scores that no game makes, with a run of them as "290 to 299"."""
+        runs = []
+        for is_possible, run in groupby(enumerate(self.counted.counts), lambda row: row[1] > 0):
+            scores = [score for score, _ in run]
+            if not is_possible:
+                runs.append(f"{scores[0]} to {scores[-1]}" if scores[1:] else str(scores[0]))
+        return runs
 
     @property
     def lengths(self) -> PageTable:
