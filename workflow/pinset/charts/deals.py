@@ -130,7 +130,7 @@ def deals_with_no_set(no_set: pl.DataFrame) -> Figure:
         .scale(domain=[min(chances), max(chances)], nice=False)
         .axis(values=list(chances)[::SET_SIZE], format="d"),
         y=alt.Y("probability:Q", title="Chance of no set (logarithmic scale)", axis=odds).scale(
-            type="log"
+            type="log", domain=[largest["probability"] / 10, 1], nice=False
         ),
     )
     # The boards that a game can have, and the last that can lack a set.
@@ -142,8 +142,8 @@ def deals_with_no_set(no_set: pl.DataFrame) -> Figure:
         "have no set",
         [
             line.mark_line(color=BLUE),
-            line.mark_circle(color=BLUE, size=45, opacity=1),
-            labelled.mark_circle(color=ORANGE, size=90, opacity=1),
+            line.mark_circle(color=BLUE, size=35, opacity=1),
+            labelled.mark_circle(color=BLUE, size=110, opacity=1),
             *labels(labelled.encode(text="label:N"), align="right", dx=-8, dy=10),
         ],
         Values(["Cards", "Deals with no set", "Chance"], rows),
@@ -220,7 +220,7 @@ def bar_of(cards: int, estimate: Estimate) -> dict[str, object]:
         "share": estimate.share,
         "low": max(0, estimate.share - estimate.margin),
         "high": estimate.share + estimate.margin,
-        "label": estimate.text.replace(" ±", "\n±").replace(" of ", " of\n").split("\n"),
+        "label": estimate.text.split(maxsplit=1),  # on two lines, to be no wider than a bar
     }
 
 
@@ -232,7 +232,7 @@ def labelled_bars(
     return [
         bars.mark_bar().encode(y=share("share", title), color=color),
         bars.mark_rule(color=INK, strokeWidth=2).encode(y=share("low", title), y2="high:Q"),
-        bars.mark_text(fontSize=11, dy=above).encode(y=share("high", title), text="label:N"),
+        *labels(bars.encode(y=share("high", title), text="label:N"), fontSize=11, dy=above),
     ]
 
 
@@ -273,7 +273,7 @@ def cards_left(endings: dict[int, Estimate], games: int) -> Figure:
         (cards, shown_count(estimate.cases), *estimate.cells) for cards, estimate in endings.items()
     ]
     return Figure(
-        f"About one game in {1 / endings[0].share:.0f} clears the table",
+        f"About one game in {round(1 / endings[0].share, -1):.0f} clears the table",
         f"{games:,} simulated games; ± is {MARGIN} standard errors",
         labelled_bars(bars, "Share of games (%)", alt.value(ORANGE)),
         Values(["Cards left", "Games", "Share (simulated)", "Margin"], rows),

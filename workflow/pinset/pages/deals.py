@@ -25,7 +25,12 @@ class Triple(NamedTuple):
     """Each card's attributes by name, and its `words`."""
     attributes: dict[str, str]
     """How the three cards compare in each attribute."""
-    is_set: bool
+    failing: list[str]
+    """The attributes that are neither all alike nor all different."""
+
+    @property
+    def is_set(self) -> bool:
+        return not self.failing
 
 
 class SetResults(NamedTuple):
@@ -45,7 +50,8 @@ class SetResults(NamedTuple):
     standard_errors_in_margin: int
 
 
-COMPARISONS = {1: "all alike", 2: "two alike, one not", 3: "all different"}
+TWO_ALIKE = "two alike, one not"
+COMPARISONS = {1: "all alike", 2: TWO_ALIKE, 3: "all different"}
 """What to say of an attribute, by how many of its values three cards show."""
 
 
@@ -65,7 +71,8 @@ def judged_triple(first: int, second: int, third: int) -> Triple:
     """Return three cards with what the rule says of them."""
     cards = [{**attributes_of(card), "words": card_words(card)} for card in (first, second, third)]
     attributes = {name: COMPARISONS[len({card[name] for card in cards})] for name in ATTRIBUTES}
-    return Triple(cards, attributes, is_set=third == third_card(first, second))
+    failing = [name for name, comparison in attributes.items() if comparison == TWO_ALIKE]
+    return Triple(cards, attributes, failing)
 
 
 def examples() -> list[Triple]:
