@@ -225,7 +225,7 @@ def bar_of(cards: int, estimate: Estimate) -> dict[str, object]:
 
 
 def labelled_bars(
-    bars: alt.Chart, title: str, color: alt.Color | dict[str, str]
+    bars: alt.Chart, title: str, color: alt.Color | alt.ColorValue
 ) -> list[alt.Chart]:
     """Return bars, each with a line for its margin of error and a label above that."""
     above = alt.ExprRef(expr="3 - 13 * length(datum.label)")
@@ -253,7 +253,8 @@ def fresh_and_in_play(no_set: pl.DataFrame, in_play: dict[int, Estimate], games:
         x=alt.X("cards:O", title="Cards on the table").axis(labelAngle=0),
         xOffset=alt.XOffset("kind:N").scale(domain=kinds),
     )
-    color = alt.Color("kind:N", title=None).scale(domain=kinds, range=[BLUE, ORANGE])
+    key = alt.Legend(title=None, offset=30)  # clear of the tallest bar's label
+    color = alt.Color("kind:N", legend=key).scale(domain=kinds, range=[BLUE, ORANGE])
     times = in_play[BOARD].share / fresh[BOARD]
     return Figure(
         f"In play, {BOARD} cards lack a set {times:.1f} times as often as on a fresh deal",
@@ -275,7 +276,7 @@ def cards_left(endings: dict[int, Estimate], games: int) -> Figure:
     return Figure(
         f"About one game in {round(1 / endings[0].share, -1):.0f} clears the table",
         f"{games:,} simulated games; ± is {MARGIN} standard errors",
-        labelled_bars(bars, "Share of games (%)", alt.value(ORANGE)),
+        labelled_bars(bars, "Share of games (%)", alt.ColorValue(ORANGE)),
         Values(["Cards left", "Games", "Share (simulated)", "Margin"], rows),
     )
 
