@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import polars as pl
 import pytest
 
-from pinset.charts.theme import HEIGHT, WIDTH
+from pinset.charts.theme import HEIGHT, RAMP, RAMP_IN_THE_DARK, WIDTH
 
 
 def drawn(built, rules, name, kind):
@@ -70,26 +70,34 @@ def test_the_range_in_the_title_is_shaded(built, data):
     assert (min(scores), max(scores)) == (low, high) == (59, 104)
 
 
-def test_the_mode_median_and_mean_are_lines_that_end_at_the_curve(built):
+def test_the_mode_median_and_mean_are_marked_at_different_heights(built):
     [curve] = drawn(built, "tenpin", "distribution", "line")
     heights = numbers(curve.get("d"))[1::2]
-    xs, ys = zip(*map(place, drawn(built, "tenpin", "distribution", "rule")), strict=True)
+    xs, ys = zip(*map(place, drawn(built, "tenpin", "distribution", "symbol")), strict=True)
     assert [round(x * 300 / WIDTH, 1) for x in xs] == [77, 79, 79.7]
-    assert ys == pytest.approx([heights[77], heights[79], heights[80]], abs=2)
-    assert drawn(built, "tenpin", "distribution", "symbol") == []
+    assert ys == pytest.approx([heights[77], (heights[79] + HEIGHT) / 2, HEIGHT], abs=1)
 
 
-@pytest.mark.parametrize(("rules", "least", "most"), [("tenpin", 90, 246), ("world", 0, 90)])
-def test_the_whale_marks_its_widest_gap_on_one_number_of_spares(built, rules, least, most):
-    [gap] = drawn(built, rules, "whale", "rule")
-    x, top = place(gap)
-    bottom = top + float(gap.get("y2"))
-    assert [round(300 * (1 - y / HEIGHT)) for y in (bottom, top)] == [least, most]
-    [band] = drawn(built, rules, "whale", "area")
-    points = numbers(band.get("d"))
-    edges = [y for at, y in zip(points[::2], points[1::2], strict=True) if abs(at - x) < 0.01]
-    assert edges == pytest.approx([top, bottom], abs=0.01)
-    assert len(drawn(built, rules, "whale", "line")) == 4
+@pytest.mark.parametrize("rules", ["tenpin", "world", "candlepin", "notap9", "fivepin"])
+def test_the_whale_has_three_lines_in_one_colour_for_each_number_of_spares(built, rules):
+    cells = pl.read_parquet(built / f"results/{rules}/tables/strikes_spares.parquet")
+    top = cells["max_score"].max()
+    lines = drawn(built, rules, "whale", "line")
+    assert len(lines) == 3 * len(RAMP)
+    for spares, colour in enumerate(RAMP):
+        own = [line for line in lines if line.get("stroke") == colour]
+        for line, column in zip(own, ["max_score", "min_score", "mean_score"], strict=True):
+            scores = [top * (1 - y / HEIGHT) for y in numbers(line.get("d"))[1::2]]
+            assert scores == pytest.approx(cells.filter(spares=spares)[column].to_list(), abs=0.01)
+
+
+@pytest.mark.parametrize("ramp", [RAMP, RAMP_IN_THE_DARK])
+def test_each_colour_in_order_is_lighter_than_the_last(ramp):
+    def luminance(colour):
+        red, green, blue = ((part / 255) ** 2.2 for part in bytes.fromhex(colour[1:]))
+        return 0.2126 * red + 0.7152 * green + 0.0722 * blue
+
+    assert sorted(set(ramp), key=luminance) == ramp
 
 
 @pytest.mark.parametrize(("rules", "gaps"), [("tenpin", ""), ("world", "10")])

@@ -5,7 +5,9 @@ import polars as pl
 import pytest
 
 import pinset as api
+from browsing import readout, saved, saved_rows, serious_faults
 from pinset.api import chart
+from pinset.replacing import why_not_own
 
 
 def drawn(figure):
@@ -71,6 +73,34 @@ def test_a_page_draws_offline(pinset, open_report, tmp_path):
     page.wait_for_selector(".mark-symbol path")
     scores = api.distribution(strikes=11).filter(pl.col("games") > 0)
     assert page.locator(".mark-symbol path").count() == len(scores)
+
+
+def test_a_page_fits_a_phone_and_is_read_by_keyboard_and_saved(pinset, open_report, tmp_path):
+    pinset("distribution", "--chart", "chart.html")
+    page = open_report(tmp_path / "chart.html", 390)
+    figure = page.locator("figure")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    assert figure.locator("svg").evaluate("svg => svg.clientWidth / svg.width.baseVal.value") == 1
+    for key in ("Tab", "End", "PageDown", "PageDown"):
+        page.keyboard.press(key)
+    assert (readout(figure)["Score"], readout(figure)["Games"]) == ("280", "26")
+    assert saved_rows(figure)[78][:2] == ["77", "172542309343731946"]
+    assert b"from 59 to 104" in saved(figure, "SVG")
+    assert saved(figure, "PNG").startswith(b"\x89PNG")
+    assert serious_faults(page) == []
+
+
+def test_a_page_of_rates_has_chances_and_no_games(pinset, open_report, tmp_path):
+    pinset("distribution", "--strike-rate", 0.5, "--spare-rate", 0.5, "--chart", "chart.html")
+    page = open_report(tmp_path / "chart.html")
+    for key in ("Tab", "End"):
+        page.keyboard.press(key)
+    perfect = {"Score": "300", "Share": "1 in 4,096", "This or less": "100%"}
+    assert readout(page.locator("figure")) == perfect
+
+
+def test_a_chart_page_of_the_fourth_release_may_be_replaced(data):
+    assert why_not_own(data / "fourth_release/chart_start.html") is None
 
 
 def test_counting_loads_neither_altair_nor_numpy():

@@ -175,7 +175,6 @@ def check_chart(options: Options) -> None:
 
 def run_distribution(arguments: Namespace, options: Options) -> int:
     from pinset.counting.questions import centres, question_of, subject
-    from pinset.files.atomic import write_bytes
     from pinset.files.output import table_writer
 
     question = question_of(options)
@@ -185,12 +184,9 @@ def run_distribution(arguments: Namespace, options: Options) -> int:
     games = subject(question, (arguments.rules or "tenpin").strip().lower(), table)
     with table_writer(destination(options), table.columns) as write:
         if options.chart is not None:
-            from pinset.charts.distribution import distribution_chart
-            from pinset.charts.theme import picture_bytes
+            from pinset.pages.chart import write_chart
 
-            chart = distribution_chart(table, log=options.log, note=games[0].upper() + games[1:])
-            ending = Path(options.chart).suffix.lower()
-            write_bytes(options.chart, picture_bytes(chart.to_dict(), ending))
+            write_chart(table, options.chart, log=options.log, note=games[0].upper() + games[1:])
         write(table)
     print(f"{games}; {centres(table)}", file=sys.stderr)
     return told(notes=[remark])

@@ -20,11 +20,11 @@ BYTES_SEEN = 4_096
 PICTURE = rb"\x89PNG\r\n|\xff\xd8\xff|GIF8[79]a|(?s:.*?)<svg[\s>]"
 """How a PNG, JPEG, GIF or SVG file begins."""
 PAGE_MARKS = [
-    # A report or a page
+    # A report, a page or a chart
     b'img-src data: blob:">\n<link rel="icon" href="data:,">\n<title>',
     # The first release's report
     b"<title>pinset: every possible game, counted</title>",
-    # A chart, which is a picture in a page
+    # A chart of the releases up to the fourth
     b"<head>\n    <style>\n        vega-chart.vega-embed {",
 ]
 USERS_PARTS = ("xl/comments", "xl/media/", "xl/charts/")

@@ -3,13 +3,30 @@
 import json
 import math
 import sys
+from collections.abc import Sequence
 from decimal import Decimal
+from fractions import Fraction
+from itertools import accumulate
 from typing import Any
 
 import altair as alt
 import polars as pl
 
-from pinset.charts.theme import BLUE, HEIGHT, THEME, WIDTH, Figure, share, whole_numbers
+from pinset.charts.theme import (
+    BLUE,
+    HEIGHT,
+    THEME,
+    WIDTH,
+    Figure,
+    Shown,
+    Values,
+    share,
+    share_in_digits,
+    share_in_words,
+    shown_count,
+    shown_share,
+    whole_numbers,
+)
 from pinset.counting.summaries import mode_of, score_at
 from pinset.files.errors import InputError
 
@@ -20,6 +37,8 @@ THOUSANDS = [
 ]
 """Each is a thousand times the one before."""
 UNNAMED = 1000 ** (len(THOUSANDS) + 2)
+LONG_ODDS = Fraction(1, 10**6)
+"""Past these, the odds of a forecast are rounded, as a float would give them false digits."""
 RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -143,6 +162,55 @@ def distribution_figure(
     )
 
 
+def counted_values(scores: Sequence[int], counts: Sequence[int]) -> Values:
+    """Return the games at each score, with their share and the share at or below that score.
+
+    Shares come from the exact counts: as floats, the far tail would be 100%.
+    """
+    total = sum(counts)
+    rows = [
+        (score, shown_count(games), shown_share(games, total), shown_share(up_to, total))
+        for score, games, up_to in zip(scores, counts, accumulate(counts), strict=True)
+    ]
+    return Values(["Score", "Games", "Share", "This or less"], rows)
+
+
+def shown_chance(chance: Fraction) -> Shown:
+    """Return a chance that was computed in floats, in words and in digits.
+
+    >>> [shown_chance(1 - Fraction(1, n)).text for n in (4, 1_234_567_890)]
+    ['75.0%', 'all but 1 in 1.2 billion']
+    """
+    words, rarer = share_in_words(chance), min(chance, 1 - chance)
+    if 0 < rarer < LONG_ODDS:
+        odds = f"1 in {large_number(Decimal(round(1 / rarer)))}"
+        words = odds if chance == rarer else f"all but {odds}"
+    return Shown(words, share_in_digits(chance))
+
+
+def forecast_values(scores: Sequence[int], chances: Sequence[float]) -> Values:
+    """Return the chance of each score, and of that score or less, which is summed exactly."""
+    weights = [Fraction(chance) for chance in chances]
+    total = sum(weights)
+    rows = [
+        (score, shown_chance(weight / total), shown_chance(up_to / total))
+        for score, weight, up_to in zip(scores, weights, accumulate(weights), strict=True)
+    ]
+    return Values(["Score", "Share", "This or less"], rows)
+
+
+def figure_with_values(table: pl.DataFrame, *, log: bool, note: str) -> Figure:
+    """Return the chart of a whole distribution, and the values of the scores drawn."""
+    rows = possible_scores(table)
+    drawn = table.filter(pl.col("score").is_between(rows["score"][0], rows["score"][-1]))
+    scores = drawn["score"].to_list()
+    if drawn["games"].has_nulls():
+        values = forecast_values(scores, drawn["probability"].to_list())
+    else:
+        values = counted_values(scores, drawn["games"].to_list())
+    return distribution_figure(rows, log=log, note=note)._replace(values=values)
+
+
 def tooltips(rows: pl.DataFrame) -> alt.Chart:
     """An unseen column for each score, just one point wide, so that none covers its neighbour."""
     tooltip = [
@@ -158,12 +226,10 @@ def tooltips(rows: pl.DataFrame) -> alt.Chart:
     return columns
 
 
-def distribution_chart(
-    table: pl.DataFrame, *, log: bool, title: str | None = None, note: str | None = None
-) -> alt.LayerChart:
-    """The figure as a chart that stands alone, with its title, tooltips and theme."""
+def distribution_chart(table: pl.DataFrame, *, log: bool, title: str | None) -> alt.LayerChart:
+    """Return the figure as an Altair chart for a notebook, with its title, tooltips and theme."""
     rows = possible_scores(table)
-    figure = distribution_figure(rows, log=log, title=title, note=note)
+    figure = distribution_figure(rows, log=log, title=title)
     layers: list[Any] = [*figure.layers, tooltips(rows)]
     return alt.LayerChart(
         layer=layers,

@@ -1,7 +1,6 @@
 """The charts of a rule set's games: at each score, and by strikes and spares."""
 
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
 from typing import Any
 
 import altair as alt
@@ -10,7 +9,7 @@ import polars as pl
 from contourpy import contour_generator
 
 from pinset.charts.counted import Counted
-from pinset.charts.distribution import distribution_figure, possible_scores
+from pinset.charts.distribution import counted_values, figure_with_values
 from pinset.charts.theme import (
     BLUE,
     COLOURS,
@@ -19,12 +18,15 @@ from pinset.charts.theme import (
     INK,
     MUTED,
     ORANGE,
+    PICKED,
     TINT,
     Figure,
+    Picker,
     Shown,
     Values,
+    in_order,
+    key_columns,
     labels,
-    legend,
     share,
     shown_count,
     shown_share,
@@ -66,14 +68,7 @@ def curve_of(table: pl.DataFrame, counted: Counted, y: alt.Y) -> list[Any]:
 
 
 def counts_by_score(counted: Counted) -> Values:
-    """Shares come from the exact counts: as floats, the far tail would be 100%."""
-    counts = counted.counts
-    total = sum(counts)
-    rows = [
-        (score, shown_count(games), shown_share(games, total), shown_share(up_to, total))
-        for score, (games, up_to) in enumerate(zip(counts, accumulate(counts), strict=True))
-    ]
-    return Values(["Score", "Games", "Share", "This or less"], rows)
+    return counted_values(range(counted.top + 1), counted.counts)
 
 
 def means_by_score(means: pl.DataFrame, counted: Counted) -> Values:
@@ -94,20 +89,40 @@ def on_a_plain_scale(counted: Counted) -> Figure:
     mode, median, mean = (counted.summary[name] for name in ("mode", "median", "mean"))
     low, high = counted.score_at(5), counted.score_at(95)
     shares, y = possible(counted, "probability"), share("probability")
+    # The three can be within a pixel of each other, so each is marked at a height of its own: the
+    # mode on the peak, the median on a line that halves the games, and the mean under the curve,
+    # where that would balance.
     names = [f"Mode {mode}", f"Median {median}", f"Mean {mean:.1f}"]
-    scores = [float(mode), median, mean]
-    on_the_curve = np.interp(scores, shares["score"], shares["probability"])
-    centres = pl.DataFrame({"score": scores, "probability": on_the_curve, "name": names})
-    rules = along_scores(centres, counted.top).mark_rule(strokeWidth=1.5)
-    colours = alt.Color("name:N", legend=legend(2)).scale(domain=names, range=[ORANGE, INK, GREEN])
-    usual = along_scores(shares.filter(pl.col("score").is_between(low, high)), counted.top)
+    at_mode, at_median = np.interp([mode, median], shares["score"], shares["probability"])
+    centres = pl.DataFrame(
+        {
+            "score": [float(mode), median, mean],
+            "probability": [at_mode, at_median / 2, 0],
+            "name": names,
+        }
+    )
+    key = alt.Legend(title=None, symbolSize=110)
+    points = (
+        along_scores(centres, counted.top)
+        .mark_point(filled=True, size=110, opacity=1)
+        .encode(
+            y,
+            alt.Color("name:N", legend=key).scale(domain=names, range=[ORANGE, INK, GREEN]),
+            alt.Shape("name:N", legend=key).scale(
+                domain=names, range=["circle", "diamond", "triangle-up"]
+            ),
+        )
+    )
+    halving = along_scores(pl.DataFrame({"score": median, "probability": at_median}), counted.top)
+    usual = along_scores(with_gaps(shares, counted)[low : high + 1], counted.top)
     return Figure(
         f"Nine in ten possible games score from {low} to {high}",
         f"All {counted.games} {counted.title} games, each counted once; {low} to {high} is shaded",
         [
             usual.mark_area(color=TINT).encode(y=y),
-            rules.encode(y=y, y2=alt.datum(0), color=colours),
+            halving.mark_rule(color=INK).encode(y=y, y2=alt.datum(0)),
             *curve_of(shares, counted, y),
+            points,
         ],
         counts_by_score(counted),
     )
@@ -117,16 +132,20 @@ def on_a_log_scale(counted: Counted) -> Figure:
     note = f"All {counted.games} {counted.title} games"
     if gaps := counted.counts.count(0):
         note += f"; {with_noun(gaps, 'score')} below {counted.top} cannot occur"
-    figure = distribution_figure(possible_scores(counted.distribution), log=True, note=note)
-    return figure._replace(values=counts_by_score(counted))
+    return figure_with_values(counted.distribution, log=True, note=note)
+
+
+LABEL_HEIGHT = 0.06
+"""As a share of a plot's height on a phone. Percentiles that lie closer have one label."""
 
 
 def cumulative(counted: Counted) -> Figure:
     chosen = counted.percentiles.filter(pl.col("percentile").is_in([5, 25, 50, 75, 90, 99]))
-    chosen = chosen.unique("score", keep="last", maintain_order=True)  # one label to a point
     marked = chosen.join(counted.distribution, on="score", maintain_order="left").select(
         "score", "cumulative", label=pl.format("{}th percentile: {}", "percentile", "score")
     )
+    room_above = pl.col("cumulative").shift(-1) - pl.col("cumulative")
+    marked = marked.filter(room_above.is_null() | (room_above >= LABEL_HEIGHT))
     y = share("cumulative", "Games that score this or less (%)")
     points = along_scores(marked, counted.top).encode(y=y)
     return Figure(
@@ -144,7 +163,10 @@ def cumulative(counted: Counted) -> Figure:
 def marks(counted: Counted) -> Figure:
     means = counted.by_score.select("score", Strikes="mean_strikes", Spares="mean_spares")
     lead = pl.col("Strikes") - pl.col("Spares")
-    crossing = means.filter(lead > 0, (lead < 0).cum_sum() > 0).head(1)
+    is_ahead_after_trailing = (lead > 0) & ((lead < 0).cum_sum() > 0)
+    crossing = means.filter(is_ahead_after_trailing).head(1)
+    falls_behind_again = len(means.filter(lead < 0, is_ahead_after_trailing.cum_sum() > 0)) > 0
+    overtake = "first overtake" if falls_behind_again else "overtake"
     names = ["Strikes", "Spares"]
     y = alt.Y("mean:Q", title="Mean number in a game")
     lines = along_scores(with_gaps(means, counted), counted.top).mark_line()
@@ -159,7 +181,7 @@ def marks(counted: Counted) -> Figure:
         *labels(marked.encode(text="score:Q"), dy=-14),
     ]
     return Figure(
-        f"Strikes overtake spares at a score of {crossing['score'].item()}"
+        f"Strikes {overtake} spares at a score of {crossing['score'].item()}"
         if len(crossing)
         else "At no score do spares outnumber strikes",
         of_each_score("The mean number of strikes and spares", counted),
@@ -224,7 +246,9 @@ def compared(rule_sets: Sequence[Counted]) -> Figure:
 
 STEPS, MOST_LINES = (1, 2, 5, 10, 20, 50), 15
 """The points from one contour to the next are the first step that needs no more lines."""
-PADDED = alt.Scale(nice=False, padding=12)
+PADDING = 12
+"""The pixels that keep the outermost dots off the axes."""
+PADDED = alt.Scale(nice=False, padding=PADDING)
 STRIKES = alt.X("strikes:Q", title="Strikes in the game", axis=whole_numbers("x"), scale=PADDED)
 
 
@@ -271,7 +295,8 @@ def contours(counted: Counted) -> Figure:
     strike, spare = means[1, 0] - means[0, 0], means[0, 1] - means[0, 0]
     y = alt.Y("spares:Q", title="Spares in the game", axis=whole_numbers("y"), scale=PADDED)
     return Figure(
-        f"A first strike adds {strike:.0f} points to the mean score, and a first spare {spare:.0f}",
+        f"A first strike adds {with_noun(round(strike), 'point')} to the mean score, "
+        f"and a first spare {spare:.0f}",
         f"Along each line the mean {counted.title} score is the same; the dots are what can occur",
         [
             alt.Chart(lines)
@@ -284,38 +309,76 @@ def contours(counted: Counted) -> Figure:
     )
 
 
-def whale(counted: Counted) -> Figure:
-    """The outline of all games, and within it the number of spares that has the widest gap."""
-    cells = counted.strikes_spares.drop("games")
+WHALE_SCORES = ["min_score", "mean_score", "max_score"]
+FADED = 0.15
+"""The opacity of the other numbers of spares, while a reader has picked one out."""
+
+
+def whale_words(counted: Counted) -> tuple[str, str]:
+    """Return the whale's finding and its note, which name the widest range of scores."""
     spread = pl.col("max_score") - pl.col("min_score")
-    widest = cells.filter(spread == spread.max()).head(1)
-    strikes, spares, least, most = widest["strikes", "spares", "min_score", "max_score"].row(0)
-    any_spares, these_spares = "Any number of spares", with_noun(spares, "spare")
-    ends = f"{these_spares} and {with_noun(strikes, 'strike')}: {least} to {most}"
-    followed = cells.filter(spares=spares).with_columns(games=pl.lit(these_spares))
-    both = pl.concat([cells.with_columns(games=pl.lit(any_spares)), followed])
-    edges = both.group_by("games", "strikes", maintain_order=True).agg(
-        pl.min("min_score"), pl.max("max_score")
+    widest = counted.strikes_spares.filter(spread == spread.max()).row(0, named=True)
+    least, most = widest["min_score"], widest["max_score"]
+    note = (
+        f"For each number of spares, solid lines are the least and greatest {counted.title} "
+        "scores, and dots are the mean"
     )
-    y = alt.Y("max_score:Q", title="Score (points)").scale(domain=[0, counted.top])
-    key = alt.Scale(domain=[any_spares, these_spares, ends], range=[MUTED, BLUE, ORANGE])
-    colours = alt.Color("games:N", scale=key, legend=legend(1))
-    lines = alt.Chart(edges).mark_line().encode(STRIKES, color=colours)
-    gap = alt.Chart(widest.with_columns(games=pl.lit(ends))).mark_rule(strokeWidth=4)
-    means = alt.Chart(both).mark_circle(opacity=1).encode(STRIKES, y="mean_score:Q", color=colours)
-    size = alt.when(alt.datum.games == these_spares).then(alt.value(60)).otherwise(alt.value(14))
+    if least == most:
+        return "The strikes and spares of a game settle its score", note
+    where = f"{with_noun(widest['spares'], 'spare')} and {with_noun(widest['strikes'], 'strike')}"
+    return (
+        f"The same strikes and spares can score {with_noun(most - least, 'point')} apart",
+        f"{note}. No range is wider than with {where}: {least} to {most}",
+    )
+
+
+def whale(counted: Counted) -> Figure:
+    """Draw the least, mean and greatest score against strikes, once for each number of spares."""
+    cells = counted.strikes_spares.select("strikes", "spares", *WHALE_SCORES)
+    spares = cells["spares"].unique().sort().to_list()
+    key = alt.Legend(
+        title="Spares in the game",
+        symbolType="square",
+        symbolSize=200,
+        symbolOpacity=1,
+        columns=key_columns(narrow=6, wide=11),
+    )
+    colour = alt.Color("spares:O", legend=key).scale(domain=spares, range=in_order(len(spares)))
+    # Vega could not take the range of strikes from the layers that are empty until a reader picks.
+    x = STRIKES.scale(domain=[0, max(cells["strikes"])], nice=False, padding=PADDING)
+    y = alt.Y("max_score:Q", title="Score (points)", axis=whole_numbers("y"))
+    y = y.scale(domain=[0, counted.top], nice=False)
+    is_picked = f"datum.spares === {PICKED}"
+    opacity = alt.ExprRef(expr=f"!isValid({PICKED}) || {is_picked} ? 1 : {FADED}")
+
+    each = alt.Chart(cells).encode(x, y, colour)
+    edge = each.mark_line(strokeWidth=1.5, opacity=opacity)
+    # Upright lines close each outline, and show a number of spares that has one number of strikes.
+    strikes = pl.col("strikes")
+    is_end = (strikes == strikes.min()) | (strikes == strikes.max())
+    ends = alt.Chart(cells.filter(is_end.over("spares"))).encode(x, y, colour, y2="min_score:Q")
+    means = each.encode(y="mean_score:Q")
+    picked = alt.Chart(cells).transform_filter(is_picked)
+    name = picked.transform_aggregate(cells="count()", groupby=["spares"]).mark_text(
+        text=alt.ExprRef(expr="datum.spares + (datum.spares === 1 ? ' spare' : ' spares')"),
+        x=8,
+        y=12,
+        align="left",
+        fontWeight="bold",
+    )
     return Figure(
-        f"The same strikes and spares can score {most - least} points apart",
-        f"Lines are the least and greatest {counted.title} scores; "
-        "a dot is the mean for one number of spares",
+        *whale_words(counted),
         [
-            alt.Chart(followed).mark_area(color=TINT).encode(STRIKES, y, y2="min_score:Q"),
-            lines.encode(y),
-            lines.encode(y="min_score:Q"),
-            gap.encode(STRIKES, y, y2="min_score:Q", color=colours),
-            means.encode(size=size),
+            picked.mark_area(color=TINT).encode(x, y, y2="min_score:Q"),
+            edge,
+            edge.encode(y="min_score:Q"),
+            ends.mark_rule(strokeWidth=1.5, opacity=opacity),
+            means.mark_line(strokeWidth=1, strokeDash=[2, 3], opacity=opacity),
+            means.mark_circle(size=28, opacity=opacity),
+            name,
         ],
-        cell_values(counted, ["mean_score"]),
+        cell_values(counted, WHALE_SCORES),
+        Picker("Spares", spares),
     )
 
 

@@ -1,5 +1,6 @@
 """What every chart shares: its look, its values in words, and how it becomes a file."""
 
+import re
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from pathlib import Path
@@ -78,7 +79,18 @@ def shown_count(count: int) -> Shown:
 BLUE, ORANGE, GREEN, PINK, SKY = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#4A9BD1"
 INK, GREY, MUTED, PALE = "#222222", "#5f6368", "#8d939a", "#e6e6e6"
 TINT = "#d6e8f4"
+RAMP = [
+    *("#0b1560", "#1a248c", "#2a34b8", "#5436b6", "#7d38b5", "#9b3ca0"),
+    *("#b93f8c", "#c84c6e", "#d85a50", "#d46c28", "#d07f00"),
+]
+"""Colours in order, from blue to amber. Each is lighter than the last, so the order needs no
+colour vision, and survives a grey printer."""
+RAMP_IN_THE_DARK = [
+    *("#3868e0", "#5870ea", "#7878f5", "#987ef0", "#b883ec", "#d489d4"),
+    *("#f08fbd", "#f8a0a2", "#ffb088", "#ffc87c", "#ffe070"),
+]
 IN_THE_DARK = {
+    **dict(zip(RAMP, RAMP_IN_THE_DARK, strict=True)),
     INK: "#e8eaed",
     GREY: "#b0b5bb",
     MUTED: "#6c727a",
@@ -92,6 +104,8 @@ IN_THE_DARK = {
 COLOURS = [BLUE, ORANGE, GREEN, PINK, INK]
 DASHES: list[list[float]] = [[1, 0], [5, 3], [1.5, 2], [8, 3, 2, 3], [10, 5]]
 WIDTH, HEIGHT = 720, 380
+NARROW = 570
+"""In pixels. A chart no wider than this has no room for its key in one row."""
 FONT = "Liberation Sans, Arial, Helvetica, sans-serif"
 """vl-convert brings the first with it, though a machine's own version of it wins."""
 
@@ -117,6 +131,19 @@ THEME = {
 }
 
 
+class Picker(NamedTuple):
+    """Lets a page's reader pick out one of a chart's series, which sets its parameter PICKED."""
+
+    heading: str
+    """The column of the chart's values that says which series a row is in."""
+    choices: Sequence[int]
+    """The series, in the order of the chart's key."""
+
+
+PICKED = "picked"
+"""The name of the parameter that holds the series picked out, or null while there is none."""
+
+
 class Figure(NamedTuple):
     finding: str
     """What the chart shows, as a sentence made from its data."""
@@ -124,22 +151,31 @@ class Figure(NamedTuple):
     layers: list[Any]
     values: Values | None = None
     """None where the page supplies the data."""
+    picker: Picker | None = None
+
+    def spec(self, **properties: Any) -> dict[str, Any]:
+        """Return the chart in Vega-Lite's terms, with the theme."""
+        chart = alt.layer(*self.layers).properties(height=HEIGHT, **properties)
+        if self.picker:
+            chart = chart.add_params(alt.param(name=PICKED, value=None))
+        return {**chart.to_dict(), "config": THEME}
 
     def write(self, paths: Iterable[Pathlike]) -> None:
-        """As pictures that stand alone."""
-        chart = spec(self.layers, width=WIDTH, title=alt.Title(self.finding, subtitle=self.note))
-        svg = picture_bytes(chart, ".svg")
+        """Write the chart as pictures that stand alone. Each sentence of its note has a line."""
+        title = alt.Title(self.finding, subtitle=re.split(r"(?<=\.) ", self.note))
+        svg = picture_bytes(self.spec(width=WIDTH, title=title), ".svg")
         for path in paths:
-            write_bytes(path, svg if Path(path).suffix == ".svg" else as_png(svg))
+            write_bytes(path, svg if Path(path).suffix.lower() == ".svg" else as_png(svg))
 
     def in_page(self) -> dict[str, Any]:
-        """The page sets the width, and shows the title, as only there can it wrap."""
-        return {"spec": spec(self.layers), **(self.values._asdict() if self.values else {})}
+        """Return what a page's script needs to draw the chart and read its values.
 
-
-def spec(layers: list[Any], **properties: Any) -> dict[str, Any]:
-    chart = alt.layer(*layers).properties(height=HEIGHT, **properties)
-    return {**chart.to_dict(), "config": THEME}
+        The page sets the width, and shows the title, as only there can it wrap.
+        """
+        parts = {"spec": self.spec(), **(self.values._asdict() if self.values else {})}
+        if self.picker:
+            parts["picker"] = self.picker._asdict()
+        return parts
 
 
 def as_png(svg: bytes) -> bytes:
@@ -147,10 +183,8 @@ def as_png(svg: bytes) -> bytes:
 
 
 def picture_bytes(chart: dict[str, Any], ending: str) -> bytes:
-    """A chart as the content of a file. A page holds its own scripts, so it works offline."""
+    """Return a chart as the content of an SVG or a PNG file."""
     check_address_space()
-    if ending == ".html":
-        return vl_convert.vegalite_to_html(chart, vl_version=VEGA_LITE, bundle=True).encode()
     svg = vl_convert.vegalite_to_svg(chart, vl_version=VEGA_LITE).encode()
     return svg if ending == ".svg" else as_png(svg)
 
@@ -159,9 +193,17 @@ def share(field: str, title: str = "Share of games (%)") -> alt.Y:
     return alt.Y(f"{field}:Q", title=title, axis=alt.Axis(format=".1~%", tickCount=6))
 
 
+def key_columns(*, narrow: int, wide: int) -> alt.ExprRef:
+    """Return the columns of a key, on a narrow screen and elsewhere. 0 is one row.
+
+    The plot's own width will not do: it changes after the key has been given its room.
+    """
+    return alt.ExprRef(expr=f"inrange(containerSize()[0], [1, {NARROW}]) ? {narrow} : {wide}")
+
+
 def legend(columns: int) -> alt.Legend:
     """A legend of lines: in one row, or on a narrow screen in so many columns."""
-    fitted = alt.ExprRef(expr=f"width < 500 ? {columns} : 0")
+    fitted = key_columns(narrow=columns, wide=0)
     return alt.Legend(title=None, symbolType="stroke", labelLimit=0, columns=fitted)
 
 
@@ -170,6 +212,12 @@ def told_apart(field: str, names: list[str]) -> dict[str, Any]:
     colour = alt.Color(f"{field}:N").scale(domain=names, range=COLOURS[: len(names)])
     dash = alt.StrokeDash(f"{field}:N").scale(domain=names, range=DASHES[: len(names)])
     return {"color": colour.legend(legend(2)), "strokeDash": dash.legend(legend(2))}
+
+
+def in_order(count: int) -> list[str]:
+    """Return so many colours, from one end of RAMP to the other. Past its length, some repeat."""
+    last = len(RAMP) - 1
+    return [RAMP[round(last * place / max(1, count - 1))] for place in range(count)]
 
 
 def labels(chart: alt.Chart, **placement: Any) -> list[alt.Chart]:

@@ -8,9 +8,9 @@ function embed(container, spec) {
 const placeOf = ([first]) => [first].flat().at(-1);
 
 class Chart {
-  // `headings`, `rows` and `heights` are those of `Values` in charts/theme.py.
+  // `headings`, `rows` and `heights` are those of `Values` in charts/theme.py, and `picker` is a `Picker`.
   constructor(figure) {
-    Object.assign(this, { rows: [] }, JSON.parse(figure.querySelector("script").textContent));
+    Object.assign(this, { rows: [], picked: null }, JSON.parse(figure.querySelector("script").textContent));
     const parts = [".chart", ".cursor", ".readout", ".values", "figcaption > :first-child", ".note"];
     [this.area, this.cursor, this.readout, this.table, this.heading, this.note] = parts.map((part) =>
       figure.querySelector(part),
@@ -23,7 +23,7 @@ class Chart {
     this.area.addEventListener("pointermove", (event) => this.point(event));
     this.area.addEventListener("pointerdown", (event) => this.point(event));
     this.area.addEventListener("pointerleave", (event) => event.pointerType === "mouse" && this.read(null));
-    this.area.addEventListener("focus", () => this.cursor.hidden && this.read(this.opening ?? 0));
+    this.area.addEventListener("focus", () => this.cursor.hidden && this.read(this.opening ?? this.places()[0]));
     this.area.addEventListener("blur", () => this.read(null));
     this.area.addEventListener("keydown", (event) => this.step(event));
     for (const button of figure.querySelectorAll("[data-save]")) {
@@ -35,6 +35,43 @@ class Chart {
       target.textContent = this.table.hidden ? "Show values" : "Hide values";
       this.listValues();
     });
+    if (this.picker) this.setUpPicker(figure.querySelector("select"));
+  }
+
+  // A series is picked out from the list, or by pressing it in the key. A second press shows all again.
+  setUpPicker(list) {
+    list.addEventListener("change", () => this.pick(list.value === "" ? null : Number(list.value)));
+    this.area.addEventListener("click", (event) => {
+      const choice = this.choiceAt(event);
+      if (choice === undefined) return;
+      this.pick(choice === this.picked ? null : choice);
+      list.value = this.picked ?? "";
+    });
+  }
+
+  // The choice lives in the spec, so that it holds at another width, and in a saved picture.
+  pick(choice) {
+    this.picked = choice;
+    this.spec.params.find(({ name }) => name === "picked").value = choice;
+    this.draw();
+  }
+
+  // The series whose entry in the key is under the pointer, if there is one.
+  choiceAt({ clientX, clientY }) {
+    const reach = 4; // pixels, as a finger is wider than an entry
+    const label = [...this.area.querySelectorAll(".role-legend-label")].find((each) => {
+      const { left, right, top, bottom } = each.parentNode.getBoundingClientRect();
+      return left - reach <= clientX && clientX <= right + reach && top - reach <= clientY && clientY <= bottom + reach;
+    });
+    return this.picker?.choices.find((choice) => String(choice) === label?.textContent);
+  }
+
+  // The places of the rows that can be read: all of them, or those of the series that is picked out.
+  places() {
+    const places = [...this.rows.keys()];
+    if (this.picked === null) return places;
+    const column = this.headings.indexOf(this.picker.heading);
+    return places.filter((place) => this.rows[place][column] === this.picked);
   }
 
   // For a chart whose data the page supplies. `owner` goes before the title of a saved picture.
@@ -70,25 +107,31 @@ class Chart {
 
   point({ clientX, clientY }) {
     if (!this.view) return;
+    const isOnKey = this.choiceAt({ clientX, clientY }) !== undefined;
+    this.area.style.cursor = isOnKey ? "pointer" : "";
+    if (isOnKey) return this.read(null);
     const box = this.area.getBoundingClientRect();
     let nearest = { distance: Infinity };
-    this.rows.forEach((row, place) => {
+    for (const place of this.places()) {
+      const row = this.rows[place];
       for (const y of this.heights?.[place] ?? [undefined]) {
         const down = y === undefined ? 0 : box.top + this.pixel("y", y) - clientY;
         const distance = Math.hypot(box.left + this.pixel("x", placeOf(row)) - clientX, down);
         if (distance < nearest.distance) nearest = { distance, place, y };
       }
-    });
+    }
     this.read(nearest.place, nearest.y);
   }
 
   step(event) {
-    const far = this.rows.length;
+    const places = this.places();
+    const far = places.length;
     const steps = { ArrowLeft: -1, ArrowRight: 1, PageDown: -10, PageUp: 10, Home: -far, End: far };
     if (event.key === "Escape") this.read(null);
     if (!(event.key in steps)) return;
     event.preventDefault();
-    this.read(Math.max(0, Math.min(far - 1, (this.place ?? 0) + steps[event.key])));
+    const from = Math.max(0, places.indexOf(this.place));
+    this.read(places[Math.max(0, Math.min(far - 1, from + steps[event.key]))]);
   }
 
   // Shows one row of the values, or with null none.
