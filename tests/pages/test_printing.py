@@ -96,7 +96,7 @@ def test_the_open_view_prints_alone_until_one_goes_back(folder, open_report):
 def test_the_top_of_the_page_prints_the_page_after_a_visit_to_a_view(folder, open_report, name):
     page = open_report(folder / "page.html")
     page.locator("#bowlers").get_by_role("link", name=name, exact=True).first.click()
-    expect(page.locator(".open .if-this-open")).to_be_in_viewport()
+    expect(page.locator(".open")).to_be_in_viewport()
     in_the_view = page.evaluate("scrollY")
 
     page.evaluate("scrollTo(0, 0)")
@@ -106,3 +106,4 @@ def test_the_top_of_the_page_prints_the_page_after_a_visit_to_a_view(folder, ope
     page.evaluate("place => scrollTo(0, place)", in_the_view)
     text = "".join(sheets_of(page))
     assert squeezed(name) in text and "Standings" not in text
+    expect(page.locator(".open")).to_be_in_viewport()

@@ -12,9 +12,10 @@ function isBeingRead(view) {
 // the address names whose view it is, and an address with nothing but that name is taken to be at the view.
 function setUpPrinting() {
   const views = [...document.querySelectorAll(".openable")];
-  let isPrinting = false;
+  // Where the reader was when printing began, or null while nothing is being printed.
+  let printedFrom = null;
   function mark() {
-    if (isPrinting) return; // on paper everything lies elsewhere
+    if (printedFrom !== null) return; // on paper everything lies elsewhere
     const state = address.read();
     const named = state.size === 1 && views.find((view) => state.has(view.dataset.key));
     if (named) return address.change({ at: named.id });
@@ -26,9 +27,13 @@ function setUpPrinting() {
   addEventListener("resize", mark);
   addEventListener("beforeprint", () => {
     mark();
-    isPrinting = true;
+    printedFrom = scrollY;
   });
-  addEventListener("afterprint", () => (isPrinting = false));
+  // A view alone is shorter than the page, so printing it loses the reader's place.
+  addEventListener("afterprint", () => {
+    scrollTo(scrollX, printedFrom ?? scrollY);
+    printedFrom = null;
+  });
 
   // Values that a reader asks to see must print, so showing them opens their view.
   document.addEventListener("click", ({ target }) => {
