@@ -31,7 +31,9 @@ def test_outcomes_total_mean_and_mode(built, name):
 
 
 @pytest.mark.parametrize("name", FIGURES)
-@pytest.mark.parametrize("table", ["blocks/10", "tables/distribution", "tables/strikes_spares"])
+@pytest.mark.parametrize(
+    "table", ["blocks/10", "tables/distribution", "tables/strikes_spares", "tables/by_balls"]
+)
 def test_pyarrow_and_duckdb_read_the_exact_counts(built, name, table):
     path = built / "results" / name / f"{table}.parquet"
     by_arrow = sum(map(int, pq.read_table(path)["games"].to_pylist()))

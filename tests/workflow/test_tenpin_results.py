@@ -55,13 +55,13 @@ def test_the_tenth_frame_has_241_outcomes_of_seven_kinds(read):
 def test_the_table_of_kinds_is_balmorals(built, read):
     kinds = read("tables/last_frame")
     assert kinds.rows() == [
-        ("strike then strike then strike", 1, "10 10 10"),
-        ("strike then strike then less", 10, "10 10 9"),
-        ("strike then spare", 10, "10 9 1"),
-        ("strike then open", 55, "10 9 0"),
-        ("spare then strike", 10, "9 1 10"),
-        ("spare then less", 100, "9 1 9"),
-        ("open", 55, "9 0"),
+        ("strike then strike then strike", 1, "10 10 10", 3, 0),
+        ("strike then strike then less", 10, "10 10 9", 2, 0),
+        ("strike then spare", 10, "10 9 1", 1, 1),
+        ("strike then open", 55, "10 9 0", 1, 0),
+        ("spare then strike", 10, "9 1 10", 1, 1),
+        ("spare then less", 100, "9 1 9", 0, 1),
+        ("open", 55, "9 0", 0, 0),
     ]
     assert pl.read_csv(built / "results/tenpin/tables/last_frame.csv").equals(kinds)
 
@@ -98,7 +98,27 @@ def test_marks_cross_at_173_and_balls_peak_at_83(read):
     assert means["mean_strikes"][280] == 270 / 26
 
 
-@pytest.mark.parametrize("name", ["distribution", "percentiles", "strikes_spares", "by_score"])
+def test_a_game_has_11_to_21_balls_and_the_55_shortest_score_240_to_267(read):
+    lengths = read("tables/by_balls")
+    assert lengths.columns == ["balls", "games", "mean_score", "min_score", "max_score"]
+    assert lengths["balls"].to_list() == list(range(11, 22))
+    # Nine strikes and an open frame of a and b pins score 240 + 3a + 2b, and a and b average 3.
+    assert lengths.row(0) == (11, 55, 255, 240, 267)
+
+
+def test_the_rare_games_are_all_those_of_each_score_with_at_most_30(read, data):
+    published = pl.read_csv(data / "tenpin_distribution.csv").rows()
+    rare = read("tables/rare_games")
+    assert rare.columns == ["score", "game", "strikes", "spares"]
+    listed = rare.group_by("score", maintain_order=True).agg(pl.col("game").n_unique())
+    assert listed.rows() == [(score, games) for score, games in published if games <= 30]
+    strikes = dict(rare.group_by("score").agg(pl.sum("strikes")).rows())
+    assert (strikes[280], strikes[281]) == (270, 150)
+
+
+@pytest.mark.parametrize(
+    "name", ["distribution", "percentiles", "strikes_spares", "by_score", "by_balls", "rare_games"]
+)
 def test_csv_holds_what_parquet_holds(built, read, name):
     table = pl.read_csv(built / f"results/tenpin/tables/{name}.csv")
     assert table.to_dicts() == read(f"tables/{name}").to_dicts()

@@ -24,6 +24,9 @@ CHARACTERS_SEEN = 200_000
 """Twice the limit of one row, so that any table's headings are seen whole."""
 SEPARATORS = ",;\t"
 """pinset writes commas, and a spreadsheet may save its file again with one of the others."""
+WAYS = ["game"]
+RARE_GAMES = ["score", "game", "strikes", "spares"]
+"""The headings of pinset's two lists of games. Only their cells tell them from a user's lists."""
 SHARED_STRINGS = "xl/sharedStrings.xml"
 PROPERTIES = "docProps/core.xml"
 DAMAGE = (
@@ -73,11 +76,11 @@ def parquet_rows(path: Pathlike) -> Rows:
         with Path(path).open("rb") as file:
             parquet = pq.ParquetFile(file)
             headings = parquet.schema_arrow.names
-            if len(headings) > 1:  # no cell can stray, and only a lone column is told by its cells
+            if headings not in (WAYS, RARE_GAMES):  # no cell can stray, so the headings will do
                 return [headings]
             batch = next(parquet.iter_batches(ROWS_SEEN), None)
-            cells = [] if batch is None else batch.column(0).to_pylist()
-            return [headings, *([str(cell)] for cell in cells)]
+            rows = [] if batch is None else batch.to_pylist()
+            return [headings, *([str(row[heading]) for heading in headings] for row in rows)]
     except pa.ArrowException as error:
         raise UnreadableError from error
 

@@ -64,13 +64,13 @@ RESULTS = [
     "score,mean_strikes,mean_spares,mean_balls",
     "balls,games,mean_score,min_score,max_score",
     "kind,outcomes,example(,strikes,spares)?",
-    "score,game,strikes,spares",
     # The odds of Set
     "cards,hand,deals",
     "cards,sets,deals,probability",
     "differing,sets",
     "cards,deals,probability",
     "cards,boards,no_set,probability",
+    "cards,standard_error,mean_sets",
     "cards,games,probability",
 ]
 """The tables that hold no games and no cards, but figures about them."""
@@ -101,6 +101,22 @@ def is_results(headings: Sequence[str]) -> bool:
 def ends_in_added_columns(headings: Sequence[str]) -> bool:
     """Say whether these are the headings of a file that pinset has scored or judged."""
     return fits(headings, *(f".*,{added}" for added in ADDED))
+
+
+def are_rare_games(rows: glance.Rows) -> bool:
+    """Say whether these are the first rows of a build's table of rare games.
+
+    That table holds games, so it may be scored, and a user's own log may have the same headings.
+    But under any rules the table opens with the one game that scores 0.
+
+    >>> are_rare_games([glance.RARE_GAMES, ["0", "0- --", "0", "0"]])
+    True
+    >>> are_rare_games([glance.RARE_GAMES, ["9", "9- --", "0", "0"]])
+    False
+    """
+    if len(rows) < 2 or headings_of(rows) != glance.RARE_GAMES:
+        return False
+    return re.fullmatch("0,0[- ]+,0,0", ",".join(rows[1])) is not None
 
 
 def headings_of(rows: glance.Rows) -> list[str]:

@@ -497,6 +497,12 @@ def balls_in_columns(proposal: Proposal, layout: str | None) -> None:
                 proposal.unsettled.append(f"{doubt}; if they are games, add --layout series")
 
 
+def is_score_of_games(proposal: Proposal, place: int) -> bool:
+    """Say whether a column is the score of whole games beside it, however low its numbers are."""
+    games = proposal.like("|".join(GAME_NAMES))
+    return place == proposal.first(TOTAL_NAMES) and any(map(proposal.evidence.holds_marks, games))
+
+
 def ball_in_each_row(proposal: Proposal, layout: str | None) -> None:
     evidence, is_numbered = proposal.evidence, "frame_number" in proposal.places
     is_long = len(evidence.rows) > proposal.rules.frames
@@ -504,6 +510,8 @@ def ball_in_each_row(proposal: Proposal, layout: str | None) -> None:
         return
     for place in (proposal.first([name]) for name in TURN_NAMES):
         if place is None or not (is_numbered or is_long or layout):
+            continue
+        if not (is_numbered or layout) and is_score_of_games(proposal, place):
             continue
         if evidence.holds_balls(place) and layout != "frame-rows":
             proposal.give("ball", [place])
