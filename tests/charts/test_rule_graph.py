@@ -15,9 +15,9 @@ def with_ancestors(rules, arrows):
     return sorted((rules[job], sorted(map(rules.get, ancestors(job)))) for job in rules)
 
 
-def test_the_picture_has_the_jobs_of_ten_pin_in_their_order(root, built, snakemake):
-    plan = snakemake(built, "tenpin", "--dag").out
-    jobs = dict(re.findall(r'(\d+)\[label = "(?!tenpin)(\w+)', plan))
+def test_the_picture_has_the_jobs_of_ten_pin_and_set_in_their_order(root, built, snakemake):
+    plan = snakemake(built, "tenpin", "set", "--dag").out
+    jobs = dict(re.findall(r'(\d+)\[label = "(?!tenpin|set)(\w+)', plan))
     needs = re.findall(r"(\d+) -> (\d+)", plan)
     picture = ElementTree.parse(root / "docs/rule_graph.svg")
     boxes = {box.get("id"): box[-1].text for box in picture.iterfind("{*}g[@id]")}
