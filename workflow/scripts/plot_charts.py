@@ -2,7 +2,8 @@ from pathlib import Path
 
 from job_setup import job
 
-from pinset.charts.scores import CHARTS, Counted
+from pinset.charts.counted import Counted
+from pinset.charts.scores import CHARTS
 from pinset.pipeline.artifacts import read_results
 from pinset.pipeline.job import logged
 
