@@ -101,8 +101,10 @@ def is_own_table(rows: glance.Rows) -> bool:
     headings = headings_of(rows)
     if has_stray_cell(rows):
         return False
-    if headings == ["game"]:
+    if headings == glance.WAYS:
         return are_ways_to_one_score([row[0] for row in rows[1:] if row])
+    if own_tables.are_rare_games(rows):
+        return True
     return own_tables.is_results(headings) or own_tables.ends_in_added_columns(headings)
 
 
