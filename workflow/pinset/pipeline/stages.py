@@ -102,7 +102,7 @@ def write_summaries(
 ) -> None:
     """Each table, which its file's name chooses, and the headline figures."""
     block, games = read_artifact(game), count_column(rules)
-    scores = {"mean_score": FLOAT, "min_score": WHOLE, "max_score": WHOLE}
+    scores: Schema = {"mean_score": FLOAT, "min_score": WHOLE, "max_score": WHOLE}
     marks = {"strikes": WHOLE, "spares": WHOLE}
     derived: dict[str, tuple[pl.DataFrame, Schema]] = {
         "distribution": (
