@@ -58,14 +58,5 @@ class Counted:
         }
         return max(balls.values()) > balls["open"]
 
-    @property
-    def last_frame_by_ball(self) -> pl.DataFrame:
-        """With a column for each ball of an example."""
-        pins = self.last_frame["example"].str.split(" ").cast(pl.List(pl.Int64))
-        balls = range(max(pins.list.len()))
-        return self.last_frame.drop("example").with_columns(
-            pins.list.get(n, null_on_oob=True).alias(f"ball_{n + 1}") for n in balls
-        )
-
     def score_at(self, percentile: int) -> int:
         return int(self.percentiles.row(by_predicate=pl.col("percentile") == percentile)[1])
