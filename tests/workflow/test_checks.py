@@ -42,3 +42,15 @@ def test_the_banner_names_each_file_after_what_is_said_of_it(tmp_path, open_repo
     assert unusable == "1 file could not be used: <i>.csv."
     assert faulty.endswith("4 of 4 files: 1.csv (2), 2.csv (2), 3.csv (2) and others.")
     assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_the_banner_leaves_out_an_example_unless_it_is_unusable(tmp_path, open_report):
+    example = NIGHT._replace(name="example", file="examples/games.csv", problems=7)
+    missing = Check("games", "gone", "examples/league.csv", 0, 1, unusable="no such file")
+    checks = stored(tmp_path / "checks.json", example, NIGHT, missing)
+    report = tmp_path / "report.html"
+    write_report(report, stored_checks=[checks], examples=["games/example", "games/gone"])
+    page = open_report(report)
+    verdict = page.locator("#verdict").inner_text()
+    assert "league.csv" in verdict and "(2)" in verdict and "games.csv" not in verdict
+    assert page.locator("#example-checks tbody th").all_inner_texts() == ["games.csv"]

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from pinset.bowling.rules import TENPIN, Rules
+from pinset.bowling.tape import has_teens
 from pinset.charts.counted import Counted
 from pinset.charts.scores import CHARTS, cell_values, compared
 from pinset.counting.ways import MOST_GAMES_OF_A_RARE_SCORE
@@ -196,6 +197,7 @@ def write_report(
             vega,
             articles=[read_article(count) for count in counts],
             tenpin=TENPIN,
+            has_teens=has_teens,
             most_rare_games=MOST_GAMES_OF_A_RARE_SCORE,
             charts=CHARTS,
             compared=compared,
