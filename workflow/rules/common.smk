@@ -3,6 +3,7 @@
 from functools import cache
 
 from pinset.pipeline.config import entry_options
+from pinset.pipeline.examples import are_examples
 from pinset.pipeline.folders import fingerprint_of, is_large, results_passed_over, tables_beside
 from pinset.pipeline.guards import same_files
 from pinset.pipeline.job import let_jobs_find_python, library_state
@@ -57,6 +58,16 @@ def user_paths(kind, wildcards, key="path"):
 
 def every_path(kind, wildcards):
     return [path for key in PATH_KEYS for path in user_paths(kind, wildcards, key)]
+
+
+def example_entries():
+    """The entries of the config that read only the shipped examples, as KIND/NAME."""
+    return [
+        f"{kind}/{name}"
+        for kind in SECTIONS
+        for name in config[kind]
+        if are_examples(every_path(kind, {"name": name}), HOME)
+    ]
 
 
 def named_files(kind, key="path"):

@@ -1,17 +1,5 @@
 """The verdict on the user's files, and one page that holds it all."""
 
-from pinset.pipeline.examples import are_examples
-
-
-def example_entries():
-    """The entries of the config that read only the shipped examples, as KIND/NAME."""
-    return [
-        f"{kind}/{name}"
-        for kind in SECTIONS
-        for name in config[kind]
-        if are_examples(every_path(kind, {"name": name}), HOME)
-    ]
-
 
 rule write_checks:
     input:
