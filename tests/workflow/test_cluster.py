@@ -31,7 +31,7 @@ def test_each_rule_set_is_one_submission_and_so_is_set(plan, root):
     groups = plan()
     assert [name for name, _ in groups] == sorted([*rule_sets, "set", "files", "report"])
     assert {dict(groups)[name] for name in rule_sets} == {8}
-    assert dict(groups)["set"] == 3
+    assert dict(groups)["set"] == 5
 
 
 def test_small_files_go_fifty_to_a_submission(plan, root, tmp_path):
