@@ -10,11 +10,12 @@ from pinset.bowling.faults import FAULT_SCHEMA
 from pinset.bowling.notation import marks_in, play_cell
 from pinset.bowling.rules import RULE_SETS, TENPIN, Rules
 from pinset.bowling.tape import replay
-from plain import in_marks, random_game
+from plain import in_marks, plain_score, random_game
 
 TIMES = "\u00d7"
 SLIPS = [
-    *"XxFfGgSsQT/-0179 ,;|()[]'.?~_o\t\né\u2013\uff17\u00a0",
+    *("null", ", null", " strike", '"', "),(", "7-2"),
+    *"XxFfGgSsQT/-0179 ,;|()[]{}*+'.?~_o\t\né\u2013\uff17\u00a0",
     *(TIMES, "", "10", " 10 ", " 01 ", " 167", ".0", "E+00", " note", "-Feb", " " * 90, "0" * 90),
 ]
 ODD_CELLS = [
@@ -33,12 +34,22 @@ ODD_CELLS = [
 ]
 
 
+def frame_by_frame(rng, balls, rules):
+    frames = [[str(pins) for pins, _ in frame] for frame in plain_score(balls, rules).frames]
+    padding = rng.choice([[], [], ["0"], ["null"]])
+    inner, outer = rng.choice([",", ", ", " ", "-", "+"]), rng.choice([",", ", ", " ", "|", " ; "])
+    shape = rng.choice(["{}", "{}", "({})", "[{}]", '"{}"'])
+    padded = (frame + padding if len(frame) == 1 else frame for frame in frames)
+    return outer.join(shape.format(inner.join(frame)) for frame in padded)
+
+
 def written_roughly(rng, rules):
     balls = random_game(rng, rules)
     pieces = rng.choice([in_marks(balls, rules), None]) or list(map(str, balls))
     pieces = pieces[: rng.choice([None, None, rng.randint(1, 4)])]
     cell = rng.choice(["", " ", " ", "|", ", ", "-"]).join(pieces)
     cell = rng.choice([cell, cell.replace("-", "0"), "-".join(p.replace("-", "0") for p in pieces)])
+    cell = rng.choice([cell, cell, frame_by_frame(rng, balls, rules)])
     for _ in range(rng.choice([0, 0, 1, 1, 2, 4])):
         place = rng.randint(0, len(cell))
         cell = cell[:place] + rng.choice(SLIPS) + cell[place + rng.randint(0, 1) :]

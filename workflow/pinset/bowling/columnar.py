@@ -5,30 +5,39 @@ parser in `notation`, which is the definition: all that is here must give the sa
 """
 
 from collections.abc import Sequence
+from functools import partial
 
 import polars as pl
 
 from pinset.bowling.faults import FAULT_SCHEMA, fault_columns
 from pinset.bowling.machine import ENDING, play
 from pinset.bowling.notation import (
-    BALL,
     DIGITS_ALONE,
-    IGNORED,
-    LONG_LETTERS,
-    LOOKALIKES,
-    MARKS,
-    OPENS_AS_A_LIST,
-    SEP,
-    VALUES_OPEN_AS_A_LIST,
+    FILLER_OF_A_STRIKE,
     between_dashes,
     dashed_pattern,
-    marks_of,
+    frame_symbols,
+    is_run_together,
     parse,
     why_unreadable,
 )
 from pinset.bowling.rules import Rules
-from pinset.bowling.tape import BREAK, SEPARATORS, TEENS, TEN, UNREADABLE, has_teens
-from pinset.files.cells import DATE, distinct_places, read_distinct, replace_where
+from pinset.bowling.spelling import (
+    BALL,
+    IGNORED,
+    LONG_LETTERS,
+    LOOKALIKES,
+    MARKS,
+    SEP,
+    SPLIT_STAR,
+    WORD,
+    any_framing,
+    framings,
+    list_opening,
+    marks_of,
+)
+from pinset.bowling.tape import BREAK, GAP, SEPARATORS, TEENS, TEN, UNREADABLE, has_teens
+from pinset.files.cells import DATE, distinct_places, replace_where
 
 CLEAN_LIST = f"^(?:{BALL}(?:{SEP}+{BALL})*)?$"
 CLEAN_RUN = f"^(?:[{MARKS}]{{11,}}|[{MARKS}]{{1,7}})$"
@@ -73,14 +82,14 @@ def cut_at(rows: pl.DataFrame, piece: str) -> pl.DataFrame:
     )
 
 
-def cut_at_a_slip(rows: pl.DataFrame) -> pl.DataFrame:
+def cut_at_a_slip(rows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     """`legible` for pieces of marks that are neither a list of balls nor frames."""
-    is_list = pl.lit(rows["tape"].str.contains(OPENS_AS_A_LIST))
+    is_list = pl.lit(rows["tape"].str.contains(list_opening(rules)))
     rows = replace_where(rows, is_list, lambda lists: cut_at(lists, SEVERAL_MARKS))
     return clean_tapes(replace_where(rows, ~is_list, lambda frames: cut_at(frames, LONE_TEN)))
 
 
-def nearly_clean_tapes(rows: pl.DataFrame) -> pl.DataFrame:
+def nearly_clean_tapes(rows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     """Tapes for ASCII cells that are clean but for what is ignored, or as far as one bad piece.
 
     This is only a short cut, for a file in which every game has brackets, a note or the same slip.
@@ -90,13 +99,17 @@ def nearly_clean_tapes(rows: pl.DataFrame) -> pl.DataFrame:
         cell.str.len_bytes() > cell.str.len_chars(),
         lambda not_ascii: not_ascii.select(tape.str.replace_many(LOOKALIKES)),
     )
+    without_stars = tape.str.replace_all(SPLIT_STAR, "${1}${2}${3}${4}${5}")
+    has_star = tape.str.contains("*", literal=True)
+    rows = replace_where(rows, has_star, lambda starred: starred.select(without_stars))
 
     def short_cut(rows: pl.DataFrame) -> pl.DataFrame:
-        rows = replace_where(clean_tapes(cut_at(rows, STRAY_PIECE)), ~clean, cut_at_a_slip)
+        rows = clean_tapes(cut_at(rows, STRAY_PIECE))
+        rows = replace_where(rows, ~clean, partial(cut_at_a_slip, rules=rules))
         ending = pl.when(culprit.is_not_null()).then(pl.lit(BREAK + UNREADABLE))
         return rows.with_columns(pl.concat_str(tape, ending, ignore_nulls=True))
 
-    is_plain = ~tape.str.contains(FOR_THE_PARSER) & ~cell.str.contains(DATE)
+    is_plain = ~tape.str.contains(FOR_THE_PARSER) & ~cell.str.contains(f"(?:{DATE})|{WORD}")
     return replace_where(rows, is_plain, short_cut)
 
 
@@ -107,8 +120,44 @@ def clean_values(rows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     framed = tape.str.contains(BREAK) & tape.str.contains("[^ ]{2}")
     is_marks = cell.str.contains(f"^{piece}(?:{SEP}+{piece})*$") & ~cell.str.contains(DATE)
     is_marks &= ~cell.str.contains_any(list(LONG_LETTERS), ascii_case_insensitive=True)
-    has_slip = framed & tape.str.contains(VALUES_OPEN_AS_A_LIST)
+    has_slip = framed & tape.str.contains(list_opening(rules))
     return rows.with_columns(pieces).with_columns(framed=framed, clean=is_marks & ~has_slip)
+
+
+def tapes_of_frames(rows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
+    """Return what `parse_frames` gives for cells whose frames are set apart.
+
+    Each distinct frame is read once. A cell with a frame that is in doubt is not `clean`.
+    """
+    frames = pl.col("frames")
+    found = []
+    for framing in framings(rules):
+        has_sign = rows["cell"].str.contains(framing.sign)
+        if has_sign.any():
+            found.append(pl.when(has_sign).then(cell.str.extract_all(framing.frame)))
+    rows = rows.select(frames=pl.coalesce(found))
+    texts = rows["frames"].explode(empty_as_null=False).unique()
+    symbols = {text: frame_symbols(text, rules) for text in texts}
+    run_together = [text for text in texts if is_run_together(text, rules)]
+    rows = rows.select(
+        frames.list.eval(pl.element().replace_strict(symbols, return_dtype=pl.String)),
+        has_marks=frames.list.eval(pl.element().is_in(run_together)).list.any(),
+    )
+    has_unclear_ten = pl.col("has_marks") & frames.list.contains(TEN) & (not has_teens(rules))
+    joined = frames.list.join(BREAK).str.strip_chars_end(GAP + BREAK)
+    return rows.select(
+        tape=joined.str.replace_all(FILLER_OF_A_STRIKE, "${1}" + BREAK),
+        framed=True,
+        culprit=pl.lit(None, pl.String),
+        clean=(frames.list.len() > 0) & ~frames.list.contains(UNREADABLE) & ~has_unclear_ten,
+    )
+
+
+def tapes_of_pieces(rows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
+    """Return the tapes of cells in which each piece is a ball, a frame or the whole game."""
+    if has_teens(rules):
+        return clean_values(rows, rules)
+    return replace_where(clean_tapes(rows), ~clean, partial(nearly_clean_tapes, rules=rules))
 
 
 def parsed_tapes(rows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
@@ -121,11 +170,10 @@ def parsed_tapes(rows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
 def cell_tapes(cells: pl.Series, rules: Rules) -> pl.DataFrame:
     """What `parse` gives for each cell."""
     rows = pl.DataFrame({"cell": cells.fill_null("")})
-    rows = rows.with_columns(tape=cell, culprit=pl.lit(None, pl.String))
-    if has_teens(rules):
-        rows = clean_values(rows, rules)
-    else:
-        rows = replace_where(clean_tapes(rows), ~clean, nearly_clean_tapes)
+    rows = rows.with_columns(tape=cell, culprit=pl.lit(None, pl.String), framed=False, clean=False)
+    is_set_apart = pl.lit(rows["cell"].str.contains(any_framing(rules)))
+    rows = replace_where(rows, is_set_apart, partial(tapes_of_frames, rules=rules))
+    rows = replace_where(rows, ~is_set_apart, partial(tapes_of_pieces, rules=rules))
     rows = replace_where(rows, ~clean, lambda others: parsed_tapes(others, rules))
     return rows.select(PARSED_SCHEMA.names())
 
@@ -157,10 +205,10 @@ def play_cells(cells: pl.Series, rules: Rules, *, by_frame: bool = False) -> pl.
     """Score a column that holds a game in each cell; see `play` for what comes back."""
 
     def dashes_as_breaks(rows: pl.DataFrame) -> pl.DataFrame:
-        frames = read_distinct(rows.select(tape), lambda t: between_dashes(t, rules), pl.String)
-        tapes = rows.select(
-            tape=pl.coalesce(frames["tape"], tape), framed=frames["tape"].is_not_null()
-        )
+        texts, places = distinct_places(rows.select(tape))
+        parted = [tuple(between_dashes(text, rules) or (text, False, None)) for text in texts]
+        tapes = pl.DataFrame(parted, PARSED_SCHEMA, orient="row").drop("culprit")
+        tapes = tapes[places.to_series()]
         return play(tapes, rules, by_frame=by_frame)
 
     def second_thoughts(rows: pl.DataFrame) -> pl.DataFrame:

@@ -3,14 +3,36 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
 from pinset.bowling.faults import Fault
 from pinset.bowling.rules import TENPIN, Rules
+from pinset.bowling.spelling import (
+    BALL,
+    IGNORED,
+    LETTERS,
+    LONG_LETTERS,
+    LOOKALIKES,
+    NULL,
+    SEP,
+    SPLIT_STAR,
+    TEEN,
+    WORD,
+    WORDS,
+    WRAPPING,
+    framings,
+    linked_frame,
+    list_opening,
+    marks_of,
+)
+from pinset.bowling.spelling import MARKS as MARKS
+from pinset.bowling.spelling import TIMES as TIMES
+from pinset.bowling.spelling import ball_pattern as ball_pattern
 from pinset.bowling.tape import (
     BREAK,
+    FILLER,
     FIRST_BALLS,
     GAP,
     GUTTER,
@@ -27,28 +49,11 @@ from pinset.bowling.tape import (
 )
 from pinset.files.cells import YEAR, is_date, whole_number
 
-MARKS = "-0-9XxFfGg/"
-"""To stand first in a pattern's square brackets."""
-SEP = f"[{SEPARATORS}]"
-BALL = f"(?:10|[{MARKS}])"
-TEEN = "1[0-5]"
-LETTERS = "".join(FIRST_BALLS) + "".join(FIRST_BALLS).lower()
-LONG_LETTERS = {"HP": "H", "HS": "S", "C/O": "C"}
-"""Five-pin's head pin, split and chop-off, as many sheets spell them."""
-BRACKETS = r"[()]|\]\s*$|^[\s']*\[?"
-"""Those of a split, square ones around the cell, and a spreadsheet's quote."""
-IGNORED = f"[sS]|{BRACKETS}"
-"""With a split's letter."""
-DASHES = "\u2010\u2011\u2012\u2013\u2014\u2015\u2212"
-TIMES = "\u00d7"
-LOOKALIKES = {TIMES: STRIKE, **dict.fromkeys(DASHES, MISS)}
-OPENS_AS_A_LIST = f"^(?:10{SEP}+)*[0-8]{SEP}"
-"""A low first ball alone is no frame, so this is a list of pins whatever slips follow."""
 TEEN_SYMBOLS = "".join(TEENS.values())
-VALUES_OPEN_AS_A_LIST = f"^(?:[{STRIKE}{TEENS['15']}] )*[^ {STRIKE}{TEENS['15']}] "
-"""As `OPENS_AS_A_LIST`, for a tape with `TEENS`."""
 DIGITS_ALONE = f"^[0-9{TEEN_SYMBOLS}]{{2,}}$"
 """A tape that must make a whole game, since `145` may be a total."""
+FILLER_OF_A_STRIKE = rf"\b([{STRIKE}{TEN}])[{FILLER}{GAP}]+{BREAK}"
+"""On a tape. Before another frame it is no ball, even in the tenth: `[10,0],[7,2]` ends a game."""
 
 is_ball = re.compile(BALL).fullmatch
 is_marks = re.compile(f"[{MARKS}]+").fullmatch
@@ -61,15 +66,6 @@ class Parsed(NamedTuple):
     """Whether a break ends a frame."""
     culprit: str | None = None
     """The text that could not be read, at which the tape ends."""
-
-
-@cache
-def marks_of(rules: Rules) -> str:
-    return MARKS + LETTERS if has_letters(rules) else MARKS
-
-
-def ball_pattern(rules: Rules) -> str:
-    return f"(?:{TEEN if has_teens(rules) else 10}|[{marks_of(rules)}])"
 
 
 def slashed_pattern(rules: Rules) -> str:
@@ -96,7 +92,9 @@ def tidy(cell: str, rules: Rules) -> str:
     """A cell without what the notation ignores."""
     if not cell.isascii():
         cell = unicodedata.normalize("NFKC", cell).translate(str.maketrans(LOOKALIKES))
-    cell = re.sub(BRACKETS if has_letters(rules) else IGNORED, "", cell)
+    cell = re.sub(WRAPPING if has_letters(rules) else IGNORED, "", cell)
+    if "*" in cell:
+        cell = re.sub(SPLIT_STAR, lambda split: split[0].replace("*", ""), cell)
     if has_letters(rules):
         cell = re.sub(
             "|".join(LONG_LETTERS), lambda mark: LONG_LETTERS[mark[0].upper()], cell, flags=re.I
@@ -104,10 +102,15 @@ def tidy(cell: str, rules: Rules) -> str:
     return whole_number(re.sub(r"[^\S ]", " ", cell).strip(SEPARATORS))
 
 
-def legible(pieces: Sequence[str]) -> list[str]:
+def words_as_marks(cell: str) -> str:
+    """Return a cell with a mark for each word such as `Strike`."""
+    return re.sub(WORD, lambda word: WORDS.get(word[0].lower(), word[0]), cell)
+
+
+def legible(pieces: Sequence[str], rules: Rules) -> list[str]:
     """The pieces before the first that cannot be read."""
     marks = list(takewhile(is_marks, pieces))
-    if all(map(is_ball, marks)) or re.match(OPENS_AS_A_LIST, BREAK.join(marks)):
+    if all(map(is_ball, marks)) or re.match(list_opening(rules), BREAK.join(marks)):
         return list(takewhile(is_ball, marks))
     return marks[: marks.index("10")] if "10" in marks else marks  # among frames, X or 1-
 
@@ -116,9 +119,36 @@ def legible_values(pieces: Sequence[str], rules: Rules) -> list[str]:
     """As `legible`, under rules that have `TEENS`, and with each piece as symbols."""
     marks = takewhile(re.compile(f"[{marks_of(rules)}]+").fullmatch, pieces)
     symbols = list(map(with_teens, marks))
-    if re.match(VALUES_OPEN_AS_A_LIST, BREAK.join(symbols)):
+    if re.match(list_opening(rules), BREAK.join(symbols)):
         return list(takewhile(lambda piece: len(piece) == 1, symbols))
     return symbols
+
+
+def frames_set_apart(cell: str, rules: Rules) -> list[str]:
+    """Return the text of each frame, if the cell is written in one of the `framings`.
+
+    >>> frames_set_apart("[[10], [7, 3]]", TENPIN), frames_set_apart("[10, 7, 3]", TENPIN)
+    (['[10]', '[7, 3]'], [])
+    """
+    for framing in framings(rules):
+        if re.search(framing.sign, cell):
+            return re.findall(framing.frame, cell)
+    return []
+
+
+def parse_frames(frames: Sequence[str], rules: Rules) -> Parsed:
+    """Return the tape of a game that is given frame by frame, as far as it can be read."""
+    ten_is_unclear = not has_teens(rules) and any(is_run_together(f, rules) for f in frames)
+    read, culprit = [], None
+    for frame in frames:
+        symbols = frame_symbols(frame, rules)
+        if symbols == UNREADABLE or (symbols == TEN and ten_is_unclear):
+            read.append(UNREADABLE)
+            culprit = "10" if symbols == TEN else frame
+            break
+        read.append(symbols)
+    tape = BREAK.join(read).rstrip(GAP + BREAK)
+    return Parsed(re.sub(FILLER_OF_A_STRIKE, rf"\1{BREAK}", tape), True, culprit)
 
 
 def parse(cell: str, rules: Rules = TENPIN) -> Parsed:
@@ -127,13 +157,15 @@ def parse(cell: str, rules: Rules = TENPIN) -> Parsed:
     >>> parse("10, 7, 3").tape, parse("x|S7/|9Q|81")
     ('T 7 3', Parsed(tape='x 7/ ?', framed=True, culprit='9Q'))
     """
+    if frames := frames_set_apart(cell, rules):
+        return parse_frames(frames, rules)
     if means_a_date(cell):
         return Parsed(UNREADABLE, False, cell)
-    pieces = pieces_of(tidy(cell, rules))
+    pieces = pieces_of(tidy(words_as_marks(cell), rules))
     if has_teens(rules):
         read = legible_values(pieces, rules)
     else:
-        read = [TEN if piece == "10" else piece for piece in legible(pieces)]
+        read = [TEN if piece == "10" else piece for piece in legible(pieces, rules)]
     # The pieces are frames, unless each is one ball or there is only one.
     framed = len(read) > 1 and any(len(piece) > 1 for piece in read)
     if len(read) == len(pieces):
@@ -142,18 +174,29 @@ def parse(cell: str, rules: Rules = TENPIN) -> Parsed:
 
 
 def dashed_pattern(rules: Rules) -> str:
-    """A tape that could be a whole game's frames with a dash between each two."""
+    """Return the pattern for a tape whose dashes may only part its frames, or its balls."""
     frame = f"[^{MISS}{SEPARATORS}]{{1,3}}"
-    return f"^{frame}(?:{MISS}{frame}){{{max(1, rules.frames - 1)},}}$"
+    whole_game = f"^{frame}(?:{MISS}{frame}){{{max(1, rules.frames - 1)},}}$"
+    pins_with_a_ten = f"^(?:[0-9]{MISS})*10(?:{MISS}(?:10|[0-9]))*$"
+    return f"{whole_game}|{pins_with_a_ten}"
 
 
-def between_dashes(tape: str, rules: Rules) -> str | None:
-    """The framed tape, if reading the dashes as breaks gives a complete game."""
+def between_dashes(tape: str, rules: Rules) -> Parsed | None:
+    """Return the tape with its dashes read as breaks, if that is what they must be.
+
+    They are if the game is then complete. So they are among pins with a 10, as in `10-7-3`, since
+    nobody who writes a dash for a miss means a 1 and a miss by that.
+    """
     if not re.match(dashed_pattern(rules), tape):
         return None
-    frames = tape.split(MISS)
-    framed = BREAK.join(frames)
-    return framed if "10" not in frames and play_tape(framed, True, rules).is_complete else None
+    pieces = tape.split(MISS)
+    are_balls = all(len(piece) == 1 or piece == "10" for piece in pieces)
+    if "10" in pieces and not are_balls:
+        return None
+    parted = Parsed(BREAK.join(TEN if piece == "10" else piece for piece in pieces), not are_balls)
+    if "10" in pieces or play_tape(parted.tape, parted.framed, rules).is_complete:
+        return parted
+    return None
 
 
 def why_unreadable(culprit: str, rules: Rules) -> Fault:
@@ -180,9 +223,9 @@ def play_cell(cell: str, rules: Rules) -> Replay:
     game = play_tape(tape, framed, rules)
     if game.is_complete:
         return game
-    if frames := between_dashes(tape, rules):
-        return play_tape(frames, True, rules)
-    if re.match(DIGITS_ALONE, tape):
+    if not framed and (parted := between_dashes(tape, rules)):
+        return play_tape(parted.tape, parted.framed, rules)
+    if not framed and re.match(DIGITS_ALONE, tape):
         return Replay(game.balls, Fault("digits_alone", written=in_digits(tape)))
     if culprit and game.fault and game.fault.code == "unreadable":
         return Replay(game.balls, why_unreadable(culprit, rules)._replace(frame=game.fault.frame))
@@ -191,18 +234,37 @@ def play_cell(cell: str, rules: Rules) -> Replay:
 
 def ball_symbol(cell: str, rules: Rules) -> str:
     """The symbol for a cell that should hold one ball."""
-    text = tidy(cell, rules).upper()
-    if text in ("", "NA", "NAN"):  # as R and pandas write a blank
+    text = tidy(words_as_marks(cell), rules).upper()
+    if not text or re.fullmatch(NULL, text, flags=re.I):
         return GAP
     return TEENS.get(text, text) if re.fullmatch(ball_pattern(rules), text) else UNREADABLE
 
 
+def pieces_of_a_frame(cell: str, rules: Rules) -> list[str]:
+    """Return the parts of one frame's text: `7,2` and `7-2` have two, and `72` has one."""
+    text = tidy(words_as_marks(cell), rules)
+    if re.fullmatch(linked_frame(rules, space=" *"), text):
+        return re.split("[-+ ]+", text)
+    return re.split(f"{SEP}+", text)
+
+
+def is_run_together(cell: str, rules: Rules) -> bool:
+    """Return whether a frame is in marks, such as `72` or `9-`, and not in pins."""
+    return any(
+        ball_symbol(piece, rules) == UNREADABLE and frame_symbols(piece, rules) != UNREADABLE
+        for piece in pieces_of_a_frame(cell, rules)
+    )
+
+
 def frame_symbols(cell: str, rules: Rules) -> str:
-    """The symbols for a cell that should hold one frame, in marks (`7/`) or as pins (`7,3`)."""
-    pieces = re.split(f"{SEP}+", tidy(cell, rules))
-    symbols = "".join(ball_symbol(piece, rules) for piece in pieces)
-    if UNREADABLE not in symbols:
-        return symbols
+    """Return the symbols for a cell that should hold one frame, in marks (`7/`) or as pins (`7,3`).
+
+    Among pins, a zero may only fill a box in which no ball was thrown, as in `10,0`.
+    """
+    pieces = pieces_of_a_frame(cell, rules)
+    first, *later = (ball_symbol(piece, rules) for piece in pieces)
+    if UNREADABLE not in (first, *later):
+        return first + "".join(FILLER if symbol in ("0", MISS) else symbol for symbol in later)
     marks = "".join(pieces).upper()
     if not re.fullmatch(f"[{marks_of(rules)}]+", marks) or means_a_date(cell):
         return UNREADABLE
@@ -214,7 +276,10 @@ def frame_symbols(cell: str, rules: Rules) -> str:
 @lru_cache(maxsize=4096)
 def marks_in(cell: str, rules: Rules) -> int:
     """How many marks a cell holds, or 0 if it is more like a name, a date or a total."""
-    text = tidy(cell, rules)
+    frames = frames_set_apart(cell, rules)
+    text = " ".join(tidy(part, rules) for part in frames or [cell])
+    if frames or re.fullmatch(linked_frame(rules), text):
+        text = re.sub(rf"{NULL}|\+", " ", text)
     letters = re.sub(SEP, "", re.sub(TEEN if has_teens(rules) else r"\b10\b", STRIKE, text))
     marks = len(re.findall(f"[{MARKS}]", letters))
     # Five-pin's letters also spell `Carl` and `R1`, so they count only among other marks.

@@ -56,8 +56,8 @@ def games_in_turns(
     games = gathered(turns_of(cells, reading, scoring.rules), reading, scoring.rules)
     schema = {"tape": pl.String, "slip": pl.String, "found": pl.Int32, "due": pl.Int32}
     tapes = pl.DataFrame([written_out(turns, reading) for turns in games], schema, orient="row")
-    framed = reading.layout == "frame-rows" or "frame_number" in reading.places
-    played = play(tapes.with_columns(framed=framed), scoring.rules, by_frame=scoring.by_frame)
+    tapes = tapes.with_columns(framed=is_framed(reading))
+    played = play(tapes, scoring.rules, by_frame=scoring.by_frame)
     played = explained(played, culprits(games, cells, reading), scoring.rules)
     fault = fault_columns(pl.col("slip"), written=pl.col("found"), expected=pl.col("due"))
     played = ruled_out(played, pl.col("found").is_not_null(), fault)
@@ -79,6 +79,11 @@ def games_in_turns(
     return judged(played, own, reading, scoring), pl.Series(game_of_row, dtype=pl.UInt32)
 
 
+def is_framed(reading: GameReading) -> bool:
+    """Return whether the table says where each frame ends, so that a 0 can be known for filler."""
+    return reading.layout == "frame-rows" or "frame_number" in reading.places
+
+
 @cache
 def after(cursor: Cursor | None, symbols: str, rules: Rules) -> Cursor | None:
     for symbol in symbols:
@@ -94,7 +99,7 @@ def turns_of(cells: pl.DataFrame, reading: GameReading, rules: Rules) -> Iterato
 
     def read_ball(cell: str) -> str:
         symbol = ball_symbol(cell, rules)
-        return symbol if reading.layout == "ball-rows" else in_grid(symbol)
+        return in_grid(symbol) if is_framed(reading) else symbol
 
     if columns := reading.columns("frame"):
         written = without_slashes(cells, reading, rules).select(columns)
@@ -184,7 +189,8 @@ def running_by_frame(
         cursor: Cursor | None = first_cursor(by_frame, rules)
         for turn in turns:
             if cursor and (cells[turn.row] or "").strip():
-                frames[min(cursor.at.frame, rules.frames - 1)][number] = cells[turn.row]
+                frame = cursor.at.frame if turn.frame is None else max(turn.frame - 1, 0)
+                frames[min(frame, rules.frames - 1)][number] = cells[turn.row]
             cursor = after(cursor, turn.symbols + BREAK, rules)
     return pl.DataFrame([pl.Series(str(n), frame, pl.String) for n, frame in enumerate(frames)])
 

@@ -20,7 +20,7 @@ from pinset.files.cells import (
 NOTHING = r"[-\u2010-\u2015\u2212]*|n/?a|nan|null|none"
 FAILED = r"^(?:#[A-Z/0_]+[!?]|#N/A|#ERROR|Err:[0-9]+)$"
 """What a formula that failed leaves in its cell."""
-ABSENCE = r"(?:abs|absent|absentee|blind|vac|vacant|dnb|dnp|dns)\.?"
+ABSENCE = r"(?:abs|absent|absentee|bl|blind|vac|vacant|dnb|dnp|dns)\.?"
 ABSENT_LETTERS = ("a", "b", "v")
 ABSENT_SCORE = (
     rf"(?:[abv]|{ABSENCE})[ :]*\(?([0-9]{{1,3}})\)?|([0-9]{{1,3}}) *\(?(?:[abv]|{ABSENCE})\)?"
