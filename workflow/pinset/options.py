@@ -27,6 +27,7 @@ GAME_LAYOUTS = {
     "totals": "totals only",
     "frame-rows": "a row for each frame",
     "ball-rows": "a row for each ball",
+    "frames-down": "a row for each frame, and a column for each bowler",
 }
 CARD_LAYOUTS = {
     "cards": "a column for each card",

@@ -71,7 +71,7 @@ properties:
           description: the worksheets to read, such as "Week *"
         layout:
           description: the table's layout, if it is not recognised; one of game, frame-balls, frames,
-            balls, series, bowlers, totals, frame-rows, ball-rows
+            balls, series, bowlers, totals, frame-rows, ball-rows, frames-down
         column:
           description: the column with a game, or a card, in each cell
         by:
@@ -119,7 +119,7 @@ properties:
           description: the worksheets to read, such as "Week *"
         layout:
           description: the table's layout, if it is not recognised; one of game, frame-balls, frames,
-            balls, series, bowlers, totals, frame-rows, ball-rows
+            balls, series, bowlers, totals, frame-rows, ball-rows, frames-down
         column:
           description: the column with a game, or a card, in each cell
         by:

@@ -24,12 +24,15 @@ from pinset.files.roles import ledger_of
 from pinset.files.table import Chunk, Table
 from pinset.games.checks import judged
 from pinset.games.layouts import Scoring, a_row_for_each_game, played
+from pinset.games.paper import PlainRows, games_above_totals, games_down_the_page
 from pinset.games.schema import FINISHED, is_blank, problems, running_names
 from pinset.games.settings import read_stated
 from pinset.games.turns import games_in_turns
 from pinset.options import Options
 from pinset.recognition.headings import ADDED, IN_TURNS, GameReading
-from pinset.recognition.recognise import games_kind, recognise_games
+from pinset.recognition.paper.frames_down import FramesDownReading
+from pinset.recognition.paper.shapes import RunningRowsReading, recognise_sheet
+from pinset.recognition.recognise import games_kind
 
 FAULTS_OF_A_ROW = ["series_differs", "series_zero", "other_separator", "misfit", "failed_formula"]
 WHY_ASIDE = REASONS | {"skipped": "a label, such as a total, and no bowler", "blank": "blank"}
@@ -73,6 +76,12 @@ class GameFile:
 
         if self.reading.layout in IN_TURNS:
             results: Iterator[tuple[int, T]] = map(sized, self.batches_in_turns())
+        elif isinstance(self.reading, FramesDownReading):
+            plain = games_down_the_page(self.table, self.reading, self.scoring.rules)
+            results = map(sized, [self.paper_batch(plain)])
+        elif isinstance(self.reading, RunningRowsReading):
+            batches = map(self.paper_batch, games_above_totals(self.table, self.reading))
+            results = map(sized, batches)
         else:
             results = self.table.walk(lambda chunk: sized(self.batch(chunk)))
         for rows, result in results:
@@ -86,6 +95,14 @@ class GameFile:
         games = judged(played(cells, reading, self.scoring), cells, reading, self.scoring)
         return Batch(chunk.given, games, games)
 
+    def paper_batch(self, plain: PlainRows) -> Batch:
+        """Score the games of a paper scoresheet. Each of a game's rows gets its figures."""
+        cells, reading = plain.cells, plain.reading
+        games = judged(played(cells, reading, self.scoring), cells, reading, self.scoring)
+        self.assume("not read, being neither a frame nor the games' scores", plain.unread_lines)
+        of_rows = games[plain.games_of_rows].with_columns(pl.col("status").fill_null("skipped"))
+        return Batch(plain.given, games, of_rows)
+
     def batches_in_turns(self) -> Iterator[Batch]:
         games, game_of_row = games_in_turns(self.table, self.reading, self.scoring)
         done = 0
@@ -96,7 +113,10 @@ class GameFile:
 
     def problems(self, games: pl.DataFrame) -> pl.Series:
         in_series = self.reading.layout == "series" and self.reading.games_a_row > 1
-        return problems(games, self.table.numbering, in_series=in_series)
+        told = problems(games, self.table.numbering, in_series=in_series)
+        if isinstance(self.reading, FramesDownReading):  # a line has several bowlers' games
+            return ((games["bowler"] + ", ").fill_null("") + told).alias(told.name)
+        return told
 
     def count(self, games: pl.DataFrame, kinds: pl.Series, problems: pl.Series) -> None:
         """Add games to the ledger, each as one of these kinds."""
@@ -154,10 +174,13 @@ def scorable(rules: Rules | str) -> Rules:
 
 @contextmanager
 def open_games(source: Source, options: Options) -> Iterator[GameFile]:
-    rules, recognised = scorable(options.rules), partial(recognise_games, options=options)
+    rules, recognised = scorable(options.rules), partial(recognise_sheet, options=options)
     with open_table(source, games_kind(options), options, recognised) as (table, reading):
-        scoring = Scoring(rules, options.filler, options.frames or "running" in reading.places)
-        unit = "game" if reading.games_a_row > 1 or reading.layout in IN_TURNS else "row"
+        is_paper = isinstance(reading, FramesDownReading | RunningRowsReading)
+        by_frame = options.frames or "running" in reading.places or is_paper
+        scoring = Scoring(rules, options.filler, by_frame)
+        is_a_row = reading.games_a_row == 1 and reading.layout not in IN_TURNS and not is_paper
+        unit = "row" if is_a_row else "game"
         ledger = replace(ledger_of(table, reading), unit=unit)
         yield GameFile(table, reading, scoring, ledger)
 
