@@ -121,6 +121,7 @@ def scores_in(output):
         ("running_rows", [255, 194, 243], 6),
     ],
 )
+@pytest.mark.filterwarnings("ignore:not read")
 def test_a_scoresheet_keeps_its_rows_and_gets_its_scores(pinset, name, scores, rows):
     run = pinset("score", text=(DATA / f"{name}.csv").read_text())
     assert (run.status, scores_in(run.out)) == (0, scores), run.err
@@ -160,6 +161,16 @@ def test_a_later_sheet_may_have_other_bowlers_and_a_row_that_is_not_read_is_name
     assert figures == {"Ann": "127.5", "Dave": "88.0", "Cy": "167.0"}
     assert "line 12" in run.err
     assert pinset("score", text=text).column("status_1")[10] == "skipped"
+
+
+def test_a_column_of_frames_own_scores_is_no_bowler(pinset):
+    def cells(name, frame):
+        totals = [0, *map(int, RUNNING[name])]
+        return [MARKS[name][frame], totals[frame + 1] - totals[frame]]
+
+    run = pinset("score", text=as_text(down([["Frame", "Ann", "Pts", "Dave", "Pts"]], cells)))
+    assert (run.status, scores_in(run.out)) == (0, [167, 88])
+    assert "not read: columns 'Pts', 'Pts'" in run.err
 
 
 def test_games_stay_with_their_totals_from_one_chunk_to_the_next(pinset, chunks_of):

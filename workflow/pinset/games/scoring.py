@@ -31,8 +31,7 @@ from pinset.games.turns import games_in_turns
 from pinset.options import Options
 from pinset.recognition.headings import ADDED, IN_TURNS, GameReading
 from pinset.recognition.paper.frames_down import FramesDownReading
-from pinset.recognition.paper.shapes import RunningRowsReading, recognise_sheet
-from pinset.recognition.recognise import games_kind
+from pinset.recognition.paper.shapes import RunningRowsReading, recognise_sheet, sheet_kind
 
 FAULTS_OF_A_ROW = ["series_differs", "series_zero", "other_separator", "misfit", "failed_formula"]
 WHY_ASIDE = REASONS | {"skipped": "a label, such as a total, and no bowler", "blank": "blank"}
@@ -175,7 +174,7 @@ def scorable(rules: Rules | str) -> Rules:
 @contextmanager
 def open_games(source: Source, options: Options) -> Iterator[GameFile]:
     rules, recognised = scorable(options.rules), partial(recognise_sheet, options=options)
-    with open_table(source, games_kind(options), options, recognised) as (table, reading):
+    with open_table(source, sheet_kind(options), options, recognised) as (table, reading):
         is_paper = isinstance(reading, FramesDownReading | RunningRowsReading)
         by_frame = options.frames or "running" in reading.places or is_paper
         scoring = Scoring(rules, options.filler, by_frame)

@@ -32,6 +32,7 @@ from pinset.recognition.paper.header_rows import as_one_row, first_rows, is_unhe
 from pinset.recognition.paper.merged import numbered_as
 from pinset.recognition.paper.trial import (
     Frames,
+    are_frame_scores,
     are_games,
     are_running_totals,
     frame_tape,
@@ -215,8 +216,13 @@ def find_strips(table: Table, sheets: list[Sheet], free: list[int], rules: Rules
         games = [sheet.game(strip, rules) for sheet in sheets]
         if not holds_frames(games, rules):
             continue
-        if end in free and are_running_totals(games, [s.beside(end, rules) for s in sheets], rules):
-            strip = strip._replace(running=end)
+        # Each frame's own score, such as 20 or 18, would pass for another bowler's frame.
+        for place in filter(free.__contains__, (end, end + 1)):
+            beside = [sheet.beside(place, rules) for sheet in sheets]
+            if strip.running is None and are_running_totals(games, beside, rules):
+                strip = strip._replace(running=place)
+            elif are_frame_scores(games, beside, rules):
+                taken.add(place)
         strips.append(strip)
         taken |= {*strip.balls, strip.running}
     return strips
@@ -239,11 +245,11 @@ def total_labels(
 
 def is_more_than_frame_rows(strips: list[Strip], headings: Cells, labels: frozenset[str]) -> bool:
     """Say whether a table has more than the one column of frames that `frame-rows` reads."""
-    if len(strips) != 1:
-        return bool(strips)
-    heading = headings[strips[0].balls[0]]
+    tops = [headings[strip.balls[0]] for strip in strips]
+    if not strips or any(key(top) in TURN_NAMES for top in tops):
+        return False
     has_totals = strips[0].running is not None or bool(labels)
-    return has_totals and not is_unheaded(heading) and key(heading) not in TURN_NAMES
+    return len(strips) > 1 or (has_totals and not is_unheaded(tops[0]))
 
 
 def shared_places(names: Cells, options: Options) -> Places:
@@ -285,8 +291,12 @@ def find_frames_down(table: Table, options: Options) -> tuple[Table, FramesDownR
     tops = [headings[strip.balls[0]] for strip in strips]
     # A lone column's heading may as well be a word for marks as a name.
     are_several = bool(strips[1:]) or options.layout == FRAMES_DOWN
-    are_names = are_several and "bowler" not in places and not any(
-        is_unheaded(top) or re.fullmatch("|".join(NUMBERED_GAME), key(top)) for top in tops
+    are_names = (
+        are_several
+        and "bowler" not in places
+        and not any(
+            is_unheaded(top) or re.fullmatch("|".join(NUMBERED_GAME), key(top)) for top in tops
+        )
     )
     places["bowler_game" if are_names else "frame"] = balls
     description = f"{FRAMES_DOWN} ({GAME_LAYOUTS[FRAMES_DOWN]})"

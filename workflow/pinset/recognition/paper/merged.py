@@ -45,6 +45,8 @@ def frame_spans(headings: Cells, rules: Rules) -> list[list[int]]:
 
     A merged heading is followed by blank ones, or is repeated over each of its columns.
     """
+    if len(headings) <= (rules.frames - 1) * rules.balls:
+        return []
     halves = [heading.partition(JOINER)[0] for heading in headings]
     headings = [h if numbered_as(h) else whole for h, whole in zip(halves, headings, strict=True)]
     spans: list[list[int]] = []

@@ -8,18 +8,31 @@ from dataclasses import dataclass, replace
 
 from pinset.files.errors import InputError
 from pinset.files.names import listed, made_room, own_places
-from pinset.files.table import Table
+from pinset.files.table import Cells, Table, TableKind
 from pinset.options import GAME_LAYOUTS, Options
 from pinset.recognition.headings import ADDED, BALL_ROLES, MORE_ADDED, GameReading
 from pinset.recognition.paper.frames_down import FRAMES_DOWN, find_frames_down
-from pinset.recognition.paper.merged import Merged, find_merged
+from pinset.recognition.paper.merged import Merged, find_merged, frame_spans
 from pinset.recognition.paper.running_rows import are_totals_of_games, rising_rows
-from pinset.recognition.recognise import recognise_games
+from pinset.recognition.recognise import games_kind, recognise_games
 
 
 @dataclass(frozen=True, kw_only=True)
 class RunningRowsReading(GameReading):
     """The reading of a table in which a game's row may have its running totals under it."""
+
+
+def sheet_kind(options: Options) -> TableKind:
+    """Return what a table of games looks like. Merged frames, even `1,,2,,3`, are never data."""
+    kind, rules = games_kind(options), options.rules
+
+    def header(cells: Cells) -> int:
+        return max(kind.header(cells), len(frame_spans(cells, rules)))
+
+    def data(cells: Cells) -> int:
+        return 0 if frame_spans(cells, rules) else kind.data(cells)
+
+    return replace(kind, header=header, data=data)
 
 
 def recognise_sheet(table: Table, options: Options) -> tuple[Table, GameReading]:

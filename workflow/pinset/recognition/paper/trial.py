@@ -56,6 +56,16 @@ def are_games(games: Sequence[Frames], rules: Rules) -> bool:
     return most(game.is_complete for game in tried(begun, rules))
 
 
+def are_frame_scores(games: Sequence[Frames], scores: Sequence[Cells], rules: Rules) -> bool:
+    """Say whether the numbers, a cell for each frame, are mostly their frames' own scores."""
+    return most(
+        number_in(cell) == score
+        for game, cells in zip(tried(games, rules), scores, strict=True)
+        for score, cell in zip(game.frame_scores, cells, strict=False)
+        if cell.strip()
+    )
+
+
 def are_running_totals(games: Sequence[Frames], totals: Sequence[Cells], rules: Rules) -> bool:
     """Say whether the totals, a cell for each frame, mostly grow by their frames' scores.
 
