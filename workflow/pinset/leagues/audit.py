@@ -53,6 +53,7 @@ kind, score = pl.col("kind"), pl.col("score")
 def audited(book: Book) -> Book:
     """The book with each faulty entry marked bad, its line-ups in order, and its `sides`."""
     audit, options, roster, schedule = book.audit, book.options, book.roster, book.schedule
+    check_length_of_nights(book)
     entries = checked_entries(book.entries, top_score(options.rules), audit)
     if book.has_teams:
         blank = entries.filter(kind != "blank", week.is_not_null(), team.is_null())
@@ -81,11 +82,25 @@ def audited(book: Book) -> Book:
 # Each entry
 
 
+def check_length_of_nights(book: Book) -> None:
+    """Refuse a book in which a team bowls more games in one night than a series can have."""
+    is_extra = (kind != "blank") & team.is_not_null() & (pl.col("number") > LONGEST_SERIES)
+    for entry in book.entries.filter(is_extra).head(1).iter_rows(named=True):
+        table = book.sheets[entry["source"]].file.table
+        night = f"the night of team {entry['team']!r}"
+        if entry["week"] is not None:
+            night += f" in week {book.audit.weeks[entry['week']]}"
+        raise past_limit(
+            f"{table.source}, {table.where_is(entry['line'])}: {night}",
+            LONGEST_SERIES,
+            "games",
+            "check that each row has its own week",
+        )
+
+
 def checked_entries(entries: pl.DataFrame, top_score: int, audit: Findings) -> pl.DataFrame:
     """The entries, of which each with a problem is bad, or else has no week or no team."""
     is_entered, number = kind != "blank", pl.col("number")
-    if len(entries.filter(is_entered, team.is_not_null(), number > LONGEST_SERIES)):
-        raise past_limit("a team's night", LONGEST_SERIES, "games")
     audit.problem(entries.filter(is_entered, week.is_null()), "the week is blank")
 
     def is_impossible(handicap: pl.Expr) -> pl.Expr:
