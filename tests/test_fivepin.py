@@ -133,7 +133,8 @@ def test_aces_are_told_from_an_absence(tmp_path):
     ],
 )
 def test_a_file_refused_as_ten_pin_gets_a_hint(pinset, text, is_hinted):
-    run = pinset("score", text=text)
+    _, rows = text.split("\n", 1)
+    run = pinset("score", text=f"{text}\n{rows}")  # a hint needs two rows
     assert (run.status, "--rules fivepin" in run.err) == (1, is_hinted)
 
 

@@ -45,6 +45,7 @@ def test_a_total_is_ranked_and_checked_under_its_rules(pinset):
     ],
 )
 def test_a_file_that_is_legal_under_other_rules_gets_a_hint(pinset, text, hints):
-    run = pinset("score", text=text)
+    last_row = text.splitlines()[-1]
+    run = pinset("score", text=f"{text}\n{last_row}")  # a hint needs two rows
     assert run.status == 1
     assert re.findall(r"--rules (\w+)", run.err) == hints
