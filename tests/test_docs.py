@@ -21,7 +21,8 @@ EXAMPLES = [
 
 @pytest.mark.parametrize(("command", "shown"), EXAMPLES)
 def test_a_terminal_shows_what_the_docs_do(terminal, tmp_path, command, shown):
-    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    for folder in ("examples", "scripts"):
+        (tmp_path / folder).symlink_to(ROOT / folder)
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     seen = terminal(["bash", "-c", command], cwd=tmp_path, env={**os.environ, "PATH": path})
     start, is_cut, _ = shown.partition("\n…\n")

@@ -11,6 +11,7 @@ import os
 import re
 import signal
 import sys
+import textwrap
 from argparse import ArgumentParser as Parser
 from argparse import Namespace
 from collections.abc import Callable, Sequence
@@ -288,6 +289,14 @@ COMMANDS = {
 }
 
 
+class Script(NamedTuple):
+    """A program that runs one command under a name of its own."""
+
+    name: str
+    command: str
+    description: str
+
+
 class ShowVersion(argparse.Action):
     """Looks the version up only when it is asked for, since that is slow."""
 
@@ -335,14 +344,32 @@ def parser(argv: Sequence[str]) -> Parser:
         title="commands", metavar="COMMAND", required=True, parser_class=CommandParser
     )
     commands.add_parser("build", help="build results/ in this folder; takes Snakemake's options")
-    for name, (_, arguments, summary) in COMMANDS.items():
+    for name, (_, _, summary) in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary, epilog=STATUSES)
-        command.set_defaults(command=name)
-        for argument in arguments:
-            command.add_argument(argument, **ARGUMENTS[argument])
-        for option in declared(name, FLAG) if name in argv else []:
-            add_flag(command, option)
+        add_arguments(command, name, with_flags=name in argv)
     return root
+
+
+def add_arguments(command: Parser, name: str, *, with_flags: bool = True) -> None:
+    """Give a parser what the command of this name takes."""
+    command.set_defaults(command=name)
+    for argument in COMMANDS[name].arguments:
+        command.add_argument(argument, **ARGUMENTS[argument])
+    for option in declared(name, FLAG) if with_flags else []:
+        add_flag(command, option)
+
+
+def script_parser(script: Script) -> Parser:
+    """Return the parser of a script, whose help shows its description line for line."""
+    command = CommandParser(
+        prog=script.name,
+        usage="%(prog)s [OPTION ...] FILE",
+        description=script.description,
+        epilog=textwrap.fill(STATUSES),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    add_arguments(command, script.command)
+    return command
 
 
 def files_named(name: str) -> list[str]:
@@ -380,15 +407,18 @@ def check_outputs(inputs: Sequence[str], options: Options) -> None:
         check_replaceable(path, force=options.force)
 
 
-def run(argv: Sequence[str]) -> int:
-    if argv and argv[0] == "build":  # its arguments are Snakemake's, not ours to parse
+def run(argv: Sequence[str], script: Script | None) -> int:
+    if (
+        not script and argv and argv[0] == "build"
+    ):  # its arguments are Snakemake's, not ours to parse
         if not {"--help", "-h"} & set(argv):
             run_snakemake(argv[1:])
         print(BUILD_HELP)
         return 0
-    arguments, unknown = parser(argv).parse_known_args(argv)
+    reader = script_parser(script) if script else parser(argv)
+    arguments, unknown = reader.parse_known_args(argv)
     if unknown:  # often the names of files, which argparse would print as they are
-        parser(argv).error(printable(f"unrecognized arguments: {' '.join(unknown)}"))
+        reader.error(printable(f"unrecognized arguments: {' '.join(unknown)}"))
     command = arguments.command
     inputs: list[str] = []
     if "files" in arguments:
@@ -398,7 +428,8 @@ def run(argv: Sequence[str]) -> int:
         inputs = without_results(files_named(name := arguments.file))
         arguments.file, *others = inputs
         if others:
-            raise InputError(f"{name} matches {len(others) + 1} files, and {command} takes one")
+            program = script.name if script else command
+            raise InputError(f"{name} matches {len(others) + 1} files, and {program} takes one")
     given = {option.name: getattr(arguments, option.name) for option in declared(command, FLAG)}
     options = options_for(command, FLAG, given)
     check_outputs(inputs, options)
@@ -451,8 +482,9 @@ def finish(stream: TextIO, last_words: str = "") -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    """Run a command, and give its exit status."""
+def main(argv: Sequence[str] | None = None, script: Script | None = None) -> int:
+    """Run a command, or the one that a script stands for, and give its exit status."""
+    program = script.name if script else "pinset"
     set_up_streams()
     # As an exception, a request to stop still removes a half-written file.
     for stop in filter(None, [signal.SIGTERM, getattr(signal, "SIGHUP", None)]):
@@ -460,17 +492,17 @@ def main(argv: Sequence[str] | None = None) -> int:
             signal.signal(stop, lambda number, _: sys.exit(killed_by(number)))
     message = ""
     try:
-        status = run(sys.argv[1:] if argv is None else argv)
+        status = run(sys.argv[1:] if argv is None else argv, script)
         sys.stdout.flush()
         return status
     except KeyboardInterrupt:
         return killed_by(signal.SIGINT)
     except InputError as error:
-        message = f"pinset: {error}"
+        message = f"{program}: {error}"
     except OSError as error:
         if is_closed_pipe(error):
             return killed_by(SIGPIPE)
-        message = f"pinset: {why_it_failed(error)}"
+        message = f"{program}: {why_it_failed(error)}"
     finally:
         finish(sys.stdout)
         finish(sys.stderr, message)
