@@ -173,6 +173,13 @@ def test_a_column_of_frames_own_scores_is_no_bowler(pinset):
     assert "not read: columns 'Pts', 'Pts'" in run.err
 
 
+def test_many_sheets_in_digits_are_read_and_a_lane_is_no_bowler(pinset):
+    header, *rows = down([NAMES], marks)
+    text = as_text([["Lane", *header], *([12, *row] for row in rows * 12)])
+    run = pinset("bowlers", text=text)
+    assert (run.column("bowler"), run.column("games")) == (["Ann", "Dave"], ["12", "12"])
+
+
 def test_games_stay_with_their_totals_from_one_chunk_to_the_next(pinset, chunks_of):
     chunks_of(700)
     header, *rows = SHAPES["totals under"]

@@ -163,15 +163,12 @@ def without_filler(boxes: list[str], rules: Rules) -> list[str]:
     return boxes[:1] if is_strike and not "".join(boxes[1:]).strip(" 0-") else boxes
 
 
-def unread_rows(sheet: Sheet, reading: FramesDownReading) -> list[Row]:
-    """Return a sheet's rows that are neither frames, nor totals, nor its bowlers' names."""
+def lines_not_read(sheet: Sheet, reading: FramesDownReading) -> set[int]:
+    """Return the lines of a sheet that hold neither frames, nor totals, nor bowlers' names."""
     read = [*sheet.frames.values(), *(sheet.under.values() if reading.has_running_rows else [])]
     read += filter(None, [totals_row(sheet, reading)])
-    return [
-        row
-        for row in sheet.rows
-        if row not in read and not is_header_again(row, sheet.header, reading.frame_column)
-    ]
+    read += (row for row in sheet.rows if is_header_again(row, sheet.header, reading.frame_column))
+    return {row.line for row in sheet.rows} - {row.line for row in read}
 
 
 def games_down_the_page(table: Table, reading: FramesDownReading, rules: Rules) -> PlainRows:
@@ -185,11 +182,11 @@ def games_down_the_page(table: Table, reading: FramesDownReading, rules: Rules) 
     games_of_rows: list[int | None] = []
     unread_lines: list[int] = []
     for sheet in sheets_of(rows, reading.headings, reading.frame_column, rules):
-        unread = unread_rows(sheet, reading)
-        unread_lines += [row.line for row in unread]
+        unread = lines_not_read(sheet, reading)
+        unread_lines += sorted(unread)
         own = range(len(games), len(games) + reading.games_a_row)
         for row in sheet.rows:
-            games_of_rows += own if sheet.frames and row not in unread else [None] * len(own)
+            games_of_rows += own if sheet.frames and row.line not in unread else [None] * len(own)
         for strip in reading.strips if sheet.frames else ():
             games.append(game_in_a_row(sheet, strip, reading, rules))
             lines.append(min(row.line for row in sheet.frames.values()))

@@ -194,7 +194,8 @@ def holds_frames(games: Sequence[Frames], rules: Rules) -> bool:
     The same digits on every row, as of lane 12, are no frames.
     """
     tapes = [frame_tape(cells, rules) for game in games for cells in game if "".join(cells).strip()]
-    if len(set(tapes)) <= len(games) and all(map(str.isdigit, tapes)):
+    never_changes = all(len({"".join(cells) for cells in game} - {""}) <= 1 for game in games)
+    if never_changes and all(map(str.isdigit, tapes)):
         return False
     return most(not play_tape(tape + BREAK + MISS, True, rules).fault for tape in tapes)
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 
 import polars as pl
 
@@ -17,6 +17,7 @@ def first_rows(table: Table) -> list[Row]:
     return [*(padded(row, table.width) for row in table.above), *header, *table.sample]
 
 
+@lru_cache(maxsize=4096)
 def is_unheaded(heading: str) -> bool:
     """Say whether a heading is blank, or is what a program writes for a blank one."""
     return bool(re.fullmatch(NO_HEADING, key(heading)))

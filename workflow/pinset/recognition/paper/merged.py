@@ -6,6 +6,7 @@ Bowler,Frame 1,,Frame 2,, ... ,Frame 10,,,Total
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -30,6 +31,7 @@ class Merged(NamedTuple):
     """For each of the frames' columns, the heading that it would have in a plain table."""
 
 
+@lru_cache(maxsize=4096)
 def numbered_as(text: str) -> tuple[str, int] | None:
     """Return the words around a text's one number, and that number.
 
