@@ -7,6 +7,7 @@ from functools import lru_cache, partial
 
 import polars as pl
 
+from pinset.files.errors import InputError
 from pinset.files.names import NO_HEADING, key
 from pinset.files.table import Cells, Chunk, Row, Table, padded
 
@@ -42,6 +43,11 @@ def under_header(table: Table, header: Row) -> Table:
         return table
     before = first_rows(table)[: len(table.above) + bool(table.header)]
     regained = [row for row in before if row.line > header.last_line]
+    if regained and len(table.numbering.worksheets) > 1:  # only the first one's are at hand
+        raise InputError(
+            f"{table.where_is(regained[-1].line)} looks like a header, but the games begin above "
+            "it. Delete that row from each worksheet, or read them one at a time"
+        )
 
     def loaders() -> Iterator[Callable[[], Chunk]]:
         if regained:
