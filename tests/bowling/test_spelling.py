@@ -89,6 +89,11 @@ def test_a_frame_in_its_own_cell_may_be_spelt_likewise(pinset, frames):
     assert (run.status, run.column("score")) == (0, ["119"]), run.err
 
 
+def test_linked_frames_need_no_header(pinset):
+    run = pinset("score", text="A,X,7-3,9-0,X,0-8,8-2,0-6,X,X,10-8-1\n" * 2)
+    assert (run.status, run.column("score")) == (0, ["167"] * 2), run.err
+
+
 def test_a_dash_is_a_miss_where_a_frame_has_three_balls():
     assert api.score("X 7-2", "candlepin") == 17 + 9
 

@@ -273,13 +273,24 @@ def frame_symbols(cell: str, rules: Rules) -> str:
     return UNREADABLE if "10" in pieces else marks
 
 
+def written_balls(cell: str, rules: Rules) -> str:
+    """Return a tidy cell, less what only links the balls of a frame or sets frames apart.
+
+    >>> written_balls("10-8-1", TENPIN), written_balls("[[10,null],[7,3]]", TENPIN)
+    ('10 8 1', '10 7,3')
+    """
+    balls = []
+    for part in frames_set_apart(cell, rules) or [cell]:
+        text = tidy(part, rules)
+        is_linked = re.fullmatch(linked_frame(rules, space=" *"), text)
+        balls.append(" ".join(pieces_of_a_frame(text, rules)) if is_linked else text)
+    return " ".join(text for text in balls if not re.fullmatch(NULL, text))
+
+
 @lru_cache(maxsize=4096)
 def marks_in(cell: str, rules: Rules) -> int:
     """How many marks a cell holds, or 0 if it is more like a name, a date or a total."""
-    frames = frames_set_apart(cell, rules)
-    text = " ".join(tidy(part, rules) for part in frames or [cell])
-    if frames or re.fullmatch(linked_frame(rules), text):
-        text = re.sub(rf"{NULL}|\+", " ", text)
+    text = written_balls(cell, rules)
     letters = re.sub(SEP, "", re.sub(TEEN if has_teens(rules) else r"\b10\b", STRIKE, text))
     marks = len(re.findall(f"[{MARKS}]", letters))
     # Five-pin's letters also spell `Carl` and `R1`, so they count only among other marks.
