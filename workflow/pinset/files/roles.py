@@ -8,7 +8,7 @@ import polars as pl
 
 from pinset.files.errors import InputError
 from pinset.files.ledger import Ledger
-from pinset.files.names import listed, named
+from pinset.files.names import first_named, key, listed, named
 from pinset.files.table import Row, Table
 from pinset.options import Options, Roles
 
@@ -83,7 +83,11 @@ def chosen_places(
             raise InputError(f"no role is named {role!r}; choose from {', '.join(known)}")
         chosen[role] = tuple(n for text in columns for n in places_meant(text, names))
     for role, flag, name in ((by, "--by", options.by), (column, "--column", options.column)):
-        if name and chosen.setdefault(role, places := (named(names, name),)) != places:
+        if not name:
+            continue
+        is_number = is_column_number(name) and first_named(names, [key(name)]) is None
+        places = tuple(places_meant(name, names)) if is_number else (named(names, name),)
+        if chosen.setdefault(role, places) != places:
             raise InputError(f"{flag} and --role {role}= name different columns; give only one")
     taken = [place for places in chosen.values() for place in places]
     if twice := sorted({place for place in taken if taken.count(place) > 1}):

@@ -93,6 +93,12 @@ class Evidence:
         steps = [after - before for before, after in pairwise(numbers)]
         return len(numbers) >= ENOUGH_ROWS and 1 in steps and most(step in (0, 1) for step in steps)
 
+    def numbers_rows(self, place: int) -> bool:
+        """Say whether every row has the next number in a column, or else starts again at 1."""
+        numbers = [number for (number,) in self.numbers(place)]
+        goes_on = all(after in (before + 1, 1) for before, after in pairwise(numbers))
+        return len(numbers) == len(self.rows) and len(set(numbers)) > 1 and goes_on
+
     def is_sum(self, total: int, parts: Sequence[int]) -> bool:
         """A 0 marks an absence, and says nothing either way."""
         return most(whole == sum(rest) for whole, *rest in self.numbers(total, *parts) if whole)

@@ -75,7 +75,7 @@ class GameReading(Reading):
 # What a column's heading says that it holds. Patterns are for headings as `names.key` has them.
 
 
-FRAME, BALL = "(?:frame|frm|fr|f|box)", "(?:ball|roll|throw|shot|bowl|try|attempt|b|r|t)"
+FRAME, BALL = "(?:frame|frm|fr|f|box)", "(?:ball|roll|throw|shot|bowl|b|r|t)"
 N = "[0-9]{1,3}"
 FRAME_BALL = f"{FRAME}{N}(?:{BALL}|_){N}|{BALL}{N}_{N}"
 NUMBERED_BALL = f"{BALL}{N}"
@@ -85,7 +85,7 @@ RUNNING = f"(?:input)?(?:{FRAME}{N}(?:score|total|running|runningtotal)|running(
 GAME, HANDICAP = "(?:game|gm|g)", "(?:handicap|hdcp|hndcp|hdc|hdp|hcp|hcap|hc|hand)"
 NUMBERED_GAME = (
     f"(?:scratch|scr)?{GAME}(?:no)?{N}(?:score|scratch|scr)?",
-    f"(?:input)?(?:score|scratch|string|line){N}|{N}(?:st|nd|rd|th)(?:game)?",
+    f"(?:input)?(?:score|scratch|string|line){N}|{N}(?:st|nd|rd|th)(?:game)?|{N}{GAME}",
 )
 """The first that any column fits is the one used."""
 HANDICAP_GAME = f"{HANDICAP}{GAME}?{N}|{GAME}{N}(?:with|w)?{HANDICAP}"
@@ -165,10 +165,7 @@ MARKS_IN_A_TOTAL = 5
 
 GAME_FLAG = "--role game=COLUMN[,COLUMN...]"
 BOWLER_GAME_FLAG = "--role bowler_game=COLUMN[,COLUMN...]"
-EXPECTED = (
-    "a table of games: a `game` column of marks or pins, a column for each ball (f1_t1 ... or "
-    "ball1 ...) or for each frame (frame1 ...), `game1`, `game2` ..., or a `score` column"
-)
+EXPECTED = "a table of games, such as a `game` column with X 7/ 9- ..., or a `score` column"
 
 
 def spelled_out(names: Cells, rules: Rules) -> list[str]:
@@ -217,8 +214,34 @@ def game_headings_in(cells: Cells, rules: Rules) -> int:
     # A foul (F7), a round (R1) or a Total is spelt like a heading, but has games beside it.
     data = sum(bool(marks_in(name, rules)) or holds_a_game(name, rules) for name in names)
     known = numbered + single + bowlers
+    if counts_off_frames(cells, rules):
+        return max(known, rules.frames)
     return (
         0 if data > known or (not bowlers and any(holds_a_game(n, rules) for n in names)) else known
+    )
+
+
+def is_no_frame(cell: str, rules: Rules) -> bool:
+    """Whether a cell is a total that no frame is spelt like, as `72` is."""
+    return is_total(cell, rules) and cell.strip().isdigit() and len(cell.strip()) > rules.balls
+
+
+def counts_off_frames(cells: Cells, rules: Rules) -> bool:
+    """Say whether a row's cells are numbered in order, as 1-1, 1-2, 2-1 … or V1, V2 … are.
+
+    Such headings look like marks or absences, but no game counts up to a whole rack.
+    """
+    if rules.frames < rules.rack or len(cells) < rules.frames:
+        return False
+    frames = [str(frame + 1) for frame in range(rules.frames)]
+    boxes = [frame for frame in frames for _ in range(rules.balls)]
+    numbers = [re.findall("[0-9]+", cell) or [""] for cell in cells]
+    firsts, lasts = [own[0] for own in numbers], [own[-1] for own in numbers]
+    return any(
+        row[start : start + len(expected)] == expected
+        for row in (firsts, lasts)
+        for expected in (frames, boxes)
+        for start in range(len(cells))
     )
 
 
@@ -235,7 +258,9 @@ def marks_in_row(cells: Cells, rules: Rules) -> int:
         if not re.fullmatch(SETTING, before):
             is_score = is_total(cell, rules) and any(map(str.isdigit, cell))
             amount += MARKS_IN_A_TOTAL if is_score else marks_in(cell, rules)
-    return amount
+    # Among the many words of a header, a heading such as f or x is no ball.
+    words = sum(any(map(str.isalpha, cell)) and not marks_in(cell, rules) for cell in cells)
+    return 0 if words >= rules.frames and amount < MARKS_IN_A_TOTAL else amount
 
 
 def is_setting(cells: Cells) -> bool:

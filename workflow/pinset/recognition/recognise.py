@@ -2,16 +2,19 @@
 
 Start at `recognise_games`. It has `propose` give roles to the columns that the user has left free,
 by the steps that follow it: who and when, then columns of balls, then columns of totals.
+Where the headings fall short, `put_to_the_proof` lets the cells prove a reading.
 """
 
 import re
 from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
-from itertools import groupby, pairwise, takewhile
+from itertools import dropwhile, groupby, pairwise, takewhile
 
 from pinset.bowling.notation import marks_in
 from pinset.bowling.rules import Rules, ball_slots
+from pinset.bowling.tape import SPARE
 from pinset.files.cells import is_date, whole_number
 from pinset.files.errors import InputError, counted
 from pinset.files.names import (
@@ -24,7 +27,7 @@ from pinset.files.names import (
     own_places,
 )
 from pinset.files.roles import IGNORE, UNHEADED, Places, chosen_places, names_in
-from pinset.files.table import Table, TableKind
+from pinset.files.table import Table, TableKind, start_of, table_from
 from pinset.options import GAME_LAYOUTS, Options
 from pinset.recognition.evidence import Evidence, most
 from pinset.recognition.headerless import guessed_headings
@@ -66,13 +69,16 @@ from pinset.recognition.headings import (
     ask_for,
     could_be_games,
     game_headings_in,
+    is_no_frame,
     is_setting,
     marks_in_row,
     name_places,
     places_like,
     spelled_out,
 )
-from pinset.recognition.words import is_total
+from pinset.recognition.proof import Search
+from pinset.recognition.ragged import with_totals_lined_up
+from pinset.recognition.trial import Candidate, Trial
 
 TAKEN = "?taken"
 """Stands for the heading of a column that has its role, so that no pattern finds it again."""
@@ -128,13 +134,14 @@ class Proposal:
 
 def games_kind(options: Options) -> TableKind:
     rules = options.rules
+    column = names_in({"game": [options.column]}) if options.column else []
     return TableKind(
         header=partial(game_headings_in, rules=rules),
         data=partial(marks_in_row, rules=rules),
         resembles=partial(could_be_games, rules=rules),
         is_title=is_setting,
         expected=EXPECTED,
-        wanted=[*filter(None, [options.column]), *names_in(options.roles)],
+        wanted=[*column, *names_in(options.roles)],
         forced=bool(options.layout or options.roles),
         keeps_any_header=bool(options.roles),
         worksheet="Scores",
@@ -149,23 +156,65 @@ def recognise_games(table: Table, options: Options) -> tuple[Table, GameReading]
     if own := own_places(table.names, ADDED, MORE_ADDED):
         table = table.without(own)
     check_names_above_games(table, rules)
+    table = with_totals_lined_up(table, rules)
     evidence = Evidence(table, rules)
-    names = made_room(table.names if table.header else headerless_names(evidence, options), ADDED)
-    proposal = Proposal(evidence, names, users_choice(options, names))
-    propose(proposal, wanted)
+    proposal = proposal_for(evidence, options)
+    games_chosen = bool(GAME_ROLES & proposal.chosen.keys())
+    if not games_chosen:
+        check_tables_side_by_side(proposal)
+    check_one_bowler_in_a_row(proposal)
+    if wanted is None and not games_chosen:
+        proposal, wanted = put_to_the_proof(proposal, options)
+    else:
+        propose(proposal, wanted)
     layout = layout_found(proposal, wanted)
     if layout is None:
-        expected = f"{GAME_LAYOUTS[wanted]} (--layout {wanted})" if wanted else EXPECTED
-        flags = (
-            f"--role bowler=COLUMN {GAME_FLAG}, or if each bowler has a column {BOWLER_GAME_FLAG}"
-        )
-        if table.width == 1 and all(len(cell.split()) > 1 for cell in table.column(0)):
-            flags = "--separator space if spaces part the cells; or else with " + flags
-        raise InputError(
-            proposal.asking(f"found no games in these columns; expected {expected}", flags)
-        )
+        raise no_games(proposal, options)
     drop_unused_roles(proposal, layout)
     return table, reading_of(proposal, layout, options)
+
+
+def proposal_for(evidence: Evidence, options: Options) -> Proposal:
+    """Begin a proposal with the roles that the user has given."""
+    table = evidence.table
+    names = made_room(table.names if table.header else headerless_names(evidence, options), ADDED)
+    return Proposal(evidence, names, users_choice(options, names))
+
+
+def no_games(proposal: Proposal, options: Options) -> InputError:
+    """Return the refusal of a table in which no column is known to hold games."""
+    evidence, wanted = proposal.evidence, options.layout
+    if wanted:
+        seen = f"found no games in the layout {wanted} ({GAME_LAYOUTS[wanted]})"
+        return InputError(proposal.asking(seen, GAME_FLAG))
+    if reads_with_spaces(evidence.table, options):
+        return InputError(
+            "found no games, but spaces seem to part the cells; add --separator space"
+        )
+    flags = f"--role bowler=COLUMN {GAME_FLAG}"
+    totals = [place for place in proposal.free() if evidence.holds_totals(place)]
+    if not totals:
+        return InputError(proposal.asking("found no games in these columns", flags))
+    if len(totals) > 1 and "bowler" not in proposal.places:
+        flags += f", or if each bowler has a column {BOWLER_GAME_FLAG}"
+    seen = f"found no games, as no heading says that {proposal.listed(totals)} holds scores"
+    return InputError(proposal.asking(seen, flags))
+
+
+def reads_with_spaces(table: Table, options: Options) -> bool:
+    """Say whether a table of one column would have games if spaces parted its cells."""
+    rows = [row for row in [*table.above, table.header, *table.sample] if row]
+    rows = [row._replace(cells=row.text.split()) for row in rows]
+    if table.width > 1 or not most(len(row.cells) > 1 for row in rows):
+        return False
+    start, width = start_of(rows, games_kind(options)), max(len(row.cells) for row in rows)
+    try:
+        recognise_games(
+            table_from(start, width, len(rows), table.loaders, table.numbering), options
+        )
+    except InputError:
+        return False
+    return True
 
 
 def reading_of(proposal: Proposal, layout: str, options: Options) -> GameReading:
@@ -228,6 +277,151 @@ def described(layout: str, proposal: Proposal, mostly_totals: bool) -> str:
     return description
 
 
+# Where the headings fall short, the rules may prove a reading.
+
+
+def put_to_the_proof(proposal: Proposal, options: Options) -> tuple[Proposal, str | None]:
+    """Propose roles by the headings, unless the cells prove a better reading.
+
+    Returns the proposal, and the layout if one was proved.
+    """
+    evidence, refusal = proposal.evidence, None
+    try:
+        propose(proposal, None)
+    except InputError as error:
+        refusal = error
+    headed = None if refusal else candidate_of(proposal)
+    search = search_beside(proposal)
+    unread = [
+        place
+        for place in (*search.like_balls, *search.like_games)
+        if evidence.cells(place) and not (headed and place in headed.columns)
+    ]
+    trial = search.tried(headed) if headed else None
+    trials = rival_trials(search, trial, proposal)
+    if proved := search.proved(trials):
+        best, *rivals = (each.candidate for each in proved)
+        if rivals:
+            ways = " or ".join(flags_for(candidate) for candidate in (best, rivals[0]))
+            seen = f"the games under {proposal.listed(best.columns)} are not the only reading"
+            raise InputError(f"{seen}, and the scores differ. Say which is meant, with {ways}")
+        best = Candidate(best.layout, search.only_name(best) | best.places)
+        return proved_proposal(proposal, best, options), best.layout
+    if refusal:
+        raise refusal
+    if not (trial and trial.complete):
+        check_no_balls_are_left(proposal, search, unread, trials)
+    return proposal, None
+
+
+def candidate_of(proposal: Proposal) -> Candidate | None:
+    """Return how a proposal reads balls; None if it has no games, or only totals."""
+    layout, places = layout_found(proposal, None), proposal.places
+    if layout is None or not proposal.has_balls():
+        return None
+    candidate = Candidate(layout, places)
+    if candidate.role == "game" and proposal.evidence.holds_totals(candidate.columns[0]):
+        return candidate if proposal.evidence.has_games(candidate.columns[0]) else None
+    return candidate
+
+
+def search_beside(proposal: Proposal) -> Search:
+    """Begin a search of every column but those that say who, when and the like."""
+    about_games = {*GAME_ROLES, "series", "running", "handicap_game", UNHEADED}
+    known = {
+        role: places
+        for role, places in proposal.places.items()
+        if role not in about_games or role in proposal.chosen
+    }
+    for place in places_like(proposal.given, "game") if proposal.evidence.table.header else []:
+        if proposal.evidence.holds(place, is_game_number):
+            known.setdefault("game_number", (place,))
+    taken = {place for places in known.values() for place in places}
+    free = [place for place in range(len(proposal.given)) if place not in taken]
+    return Search(proposal.evidence, free, known)
+
+
+def rival_trials(search: Search, headed: Trial | None, proposal: Proposal) -> list[Trial]:
+    """Return the trials that may take the place of `headed`, the reading by the headings."""
+    if headed is None:
+        return search.trials(in_turns=len(proposal.places.get("game", ())) < 2)
+    role, columns = headed.candidate.role, headed.candidate.columns
+    runs_past_header = columns[-1] + 1 == search.table.headed_width < search.table.width
+    if role == "game" and (headed.complete or runs_past_header):
+        return []
+    # Ball may head each ball's number, and 1, 2, 1, 2 … makes legal games.
+    is_doubtful = headed.candidate.layout == "ball-rows" and headed.chance() == 1
+    if len(headed.complete) == len(headed.games) > 0 and not is_doubtful:
+        return []
+    if role == "game" or len(columns) == 1:
+        trials = search.trials(in_turns=True)
+    else:
+        # No ball may be dropped, or an overlong game would pass. With no header, an id may be.
+        if not search.table.header:
+            columns = tuple(dropwhile(search.evidence.numbers_rows, columns))
+        trials = search.trials(in_turns=headed.candidate.layout in IN_TURNS or not headed.complete)
+        trials = [trial for trial in trials if set(columns) <= set(trial.candidate.columns)]
+        # The layout of numbered balls settles each row's filler for itself.
+        as_grid = Candidate("frame-balls", {"frame_ball": headed.candidate.columns})
+        trials = [trial for trial in trials if trial.candidate != as_grid]
+    return [trial for trial in trials if is_doubtful or trial.complete_rows > headed.complete_rows]
+
+
+def roles_by_number(places: Places) -> dict[str, list[str]]:
+    return {role: [str(place + 1) for place in columns] for role, columns in places.items()}
+
+
+def flags_for(candidate: Candidate) -> str:
+    """Return the flags with which a user asks for this reading."""
+    roles = roles_by_number(candidate.places)
+    return " ".join(f"--role {role}={','.join(columns)}" for role, columns in roles.items())
+
+
+def proved_proposal(headed: Proposal, proved: Candidate, options: Options) -> Proposal:
+    """Propose roles as if the user had named the proved columns, and say so in the ledger."""
+    roles = {**(options.roles or {}), **roles_by_number(proved.places)}
+    proposal = proposal_for(headed.evidence, replace(options, roles=roles))
+    propose(proposal, proved.layout)
+    taken = "; ".join(
+        f"{listed((proposal.given[place] for place in places), most=3)} as {role}"
+        for role, places in proved.places.items()
+    )
+    proposal.assumed.append(f"took {taken}, since the first rows then make complete games")
+    return proposal
+
+
+def check_no_balls_are_left(
+    proposal: Proposal, search: Search, unread: Sequence[int], trials: Sequence[Trial]
+) -> None:
+    """Refuse a reading that finishes no game with balls, and leaves columns of balls unread."""
+    evidence, places = proposal.evidence, proposal.places
+    unread = [place for place in unread if place in search.like_balls]
+    unread = sorted(set(unread) - set(places_like(proposal.given, OTHER_FIGURES)))
+    has_spares = any(search.has_marks(place, SPARE) for place in unread)
+    games = places.get("game", ())
+    is_game_numbers = len(games) == 1 and not evidence.holds_totals(games[0])
+    is_game_numbers = is_game_numbers and evidence.holds(games[0], is_game_number)
+    is_wrong = (
+        (len(unread) > 1 and has_spares)
+        or (is_game_numbers and any(place < evidence.table.headed_width for place in unread))
+        or ("frame_number" in places and len(unread) > 1 and not BALL_ROLES.keys() & places.keys())
+    )
+    if not is_wrong and layout_found(proposal, None):
+        return
+    # Advice is tried first: under it, the first rows have marks, and not one problem.
+    legal = [t for t in trials if t.games and not t.faults and t.chance() == 0]
+    if legal:
+        best = max(legal, key=lambda trial: len(trial.candidate.columns)).candidate
+        raise InputError(
+            f"there are balls under {proposal.listed(best.columns)}, but too few complete games "
+            f"to be sure of them. If those are the games, add {flags_for(best)}"
+        )
+    if is_wrong:
+        seen = f"there seem to be balls under {proposal.listed(unread)}, but no complete games"
+        flags = "--role ball=COLUMN,... or --role frame=COLUMN,..., or --role ignore=COLUMN"
+        raise InputError(proposal.asking(seen, flags))
+
+
 # What the user has said.
 
 
@@ -272,6 +466,11 @@ def drop_unused_roles(proposal: Proposal, layout: str) -> None:
 def headerless_names(evidence: Evidence, options: Options) -> list[str]:
     """The guess leaves alone the columns that the user has given a role by number."""
     roles, width = options.roles or {}, evidence.table.width
+    short = {
+        "bowler": options.by,
+        "score" if options.layout == "totals" else "game": options.column,
+    }
+    roles = {**{role: [text] for role, text in short.items() if text}, **roles}
     by_number = {role: text for role, text in roles.items() if not names_in({role: text})}
     chosen = users_choice(Options(roles=by_number), [f"column_{n + 1}" for n in range(width)])
     taken = {
@@ -357,9 +556,6 @@ def check_one_bowler_in_a_row(proposal: Proposal) -> None:
 def propose(proposal: Proposal, layout: str | None) -> None:
     """The first layout that fits is used."""
     evidence, games_chosen = proposal.evidence, bool(GAME_ROLES & proposal.places.keys())
-    if not games_chosen:
-        check_tables_side_by_side(proposal)
-    check_one_bowler_in_a_row(proposal)
     people_and_times(proposal)
     if "bowler_game" in proposal.places or layout == "bowlers":
         check_bowlers_columns(proposal)
@@ -470,11 +666,6 @@ def are_pins_standing(proposal: Proposal, balls: Iterable[int]) -> bool:
     evidence, frames = proposal.evidence, proposal.like(NUMBERED_FRAME)
     has_frames = bool(frames) and all(map(evidence.holds_frames, frames[:-1]))
     return evidence.has_slashes(frames) or (has_frames and any(map(evidence.lists_pins, balls)))
-
-
-def is_no_frame(cell: str, rules: Rules) -> bool:
-    """Whether a cell is a total that no frame is spelt like, as `72` is."""
-    return is_total(cell, rules) and cell.strip().isdigit() and len(cell.strip()) > rules.balls
 
 
 def balls_in_columns(proposal: Proposal, layout: str | None) -> None:
