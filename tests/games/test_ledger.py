@@ -50,7 +50,6 @@ def test_what_could_change_a_figure_stops_the_run(run, line, facts, settled_by, 
 @pytest.mark.parametrize(
     ("line", "facts"),
     [
-        ("score marks_beside_score.csv", "'Throws made' ... --role game="),
         ("score name_above.csv", "line 3 ... name"),
         ("league second_worksheet.xlsx", "'Scores 2'"),
         ("league one_day.csv --schedule schedule_by_lane.csv", "a row for each match"),

@@ -10,7 +10,7 @@ from pinset.bowling.rules import Rules
 from pinset.files.names import count_named, first_named, key
 from pinset.files.roles import IGNORE, Reading, columns_with_examples
 from pinset.files.table import Cells, Row
-from pinset.recognition.words import is_total, read_total
+from pinset.recognition.words import is_total, read_total, totals_range
 
 IN_TURNS = ("frame-rows", "ball-rows")
 """The layouts in which one game takes several rows."""
@@ -246,9 +246,12 @@ def counts_off_frames(cells: Cells, rules: Rules) -> bool:
 
 
 def holds_a_game(cell: str, rules: Rules) -> bool:
-    return (is_total(cell, rules) and any(map(str.isdigit, cell))) or (
-        marks_in(cell, rules) >= rules.frames
-    )
+    return is_score(cell, rules) or marks_in(cell, rules) >= rules.frames
+
+
+def is_score(cell: str, rules: Rules) -> bool:
+    """Say whether a cell has a game's total. `a150` has an absentee's, but `a1` is a heading."""
+    return (read_total(cell).recorded or 0) in totals_range(rules)
 
 
 def marks_in_row(cells: Cells, rules: Rules) -> int:
@@ -256,8 +259,7 @@ def marks_in_row(cells: Cells, rules: Rules) -> int:
     amount = 0
     for before, cell in zip(["", *cells], cells, strict=False):
         if not re.fullmatch(SETTING, before):
-            is_score = is_total(cell, rules) and any(map(str.isdigit, cell))
-            amount += MARKS_IN_A_TOTAL if is_score else marks_in(cell, rules)
+            amount += MARKS_IN_A_TOTAL if is_score(cell, rules) else marks_in(cell, rules)
     # Among the many words of a header, a heading such as f or x is no ball.
     words = sum(any(map(str.isalpha, cell)) and not marks_in(cell, rules) for cell in cells)
     return 0 if words >= rules.frames and amount < MARKS_IN_A_TOTAL else amount

@@ -69,6 +69,10 @@ class Trial:
     def is_mostly_complete(self) -> bool:
         return 2 * self.complete_rows > sum(len(game.rows) for game in self.games)
 
+    @property
+    def has_spare_marks(self) -> bool:
+        return any(symbol == SPARE for game in self.games for symbol, _, _ in game.played.balls)
+
     def differs_from(self, other: "Trial") -> bool:
         """Say whether some row begins a complete game in both trials, with different scores."""
         own, others = self.scores(), other.scores()
@@ -88,9 +92,9 @@ class Trial:
         would often add up to more than a rack if they were paired at random, so theirs is small.
         A spare's mark is no accident.
         """
-        balls = [ball for game in self.games for ball in game.played.balls]
-        if any(symbol == SPARE for symbol, _, _ in balls):
+        if self.has_spare_marks:
             return 0
+        balls = [ball for game in self.games for ball in game.played.balls]
         firsts = Counter(ball.pins for _, at, ball in balls if at.thrown == 0)
         seconds = Counter(ball.pins for _, at, ball in balls if at.thrown == 1)
         legal_pairs = sum(

@@ -1,0 +1,192 @@
+"""Where a table's headings fall short, its cells overrule them.
+
+1. A header never makes a file harder to read: a reading that the rules prove is taken.
+2. A reading that finishes no game, and leaves columns of balls unread, is refused.
+3. Advice is tried on the first rows before it is given.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import dropwhile
+
+from pinset.bowling.tape import SPARE
+from pinset.files.errors import InputError
+from pinset.files.roles import UNHEADED, Places
+from pinset.options import Options
+from pinset.recognition.headings import (
+    IN_TURNS,
+    OTHER_FIGURES,
+    places_like,
+)
+from pinset.recognition.proof import Search
+from pinset.recognition.proposal import (
+    GAME_ROLES,
+    Proposal,
+    is_game_number,
+    layout_found,
+    proposal_for,
+    propose,
+)
+from pinset.recognition.trial import Candidate, Trial
+
+
+def put_to_the_proof(proposal: Proposal, options: Options) -> tuple[Proposal, str | None]:
+    """Propose roles by the headings, unless the cells prove a better reading.
+
+    Returns the proposal, and the layout if one was proved.
+    """
+    refusal = None
+    try:
+        propose(proposal, None)
+    except InputError as error:
+        refusal = error
+    headed = None if refusal else candidate_of(proposal)
+    search = search_beside(proposal)
+    trial = search.tried(headed) if headed else None
+    trials = rival_trials(search, trial, proposal)
+    if proved := search.proved(trials):
+        best, *rivals = (each.candidate for each in proved)
+        if rivals:
+            raise two_readings(proposal, best, rivals)
+        best = Candidate(best.layout, search.only_name(best) | best.places)
+        return proved_proposal(proposal, best, options), best.layout
+    if refusal:
+        raise refusal
+    if not (trial and trial.complete):
+        check_no_balls_are_left(proposal, search, headed, trials)
+    return proposal, None
+
+
+def candidate_of(proposal: Proposal) -> Candidate | None:
+    """Return how a proposal reads balls; None if it has no games, or only totals."""
+    layout, places = layout_found(proposal, None), proposal.places
+    if layout is None or not proposal.has_balls():
+        return None
+    candidate = Candidate(layout, places)
+    if candidate.role == "game" and proposal.evidence.holds_totals(candidate.columns[0]):
+        return candidate if proposal.evidence.has_games(candidate.columns[0]) else None
+    return candidate
+
+
+def search_beside(proposal: Proposal) -> Search:
+    """Begin a search of every column but those that say who, when and the like."""
+    about_games = {*GAME_ROLES, "series", "running", "handicap_game", UNHEADED}
+    known = {
+        role: places
+        for role, places in proposal.places.items()
+        if role not in about_games or role in proposal.chosen
+    }
+    for place in places_like(proposal.given, "game") if proposal.evidence.table.header else []:
+        if proposal.evidence.holds(place, is_game_number):
+            known.setdefault("game_number", (place,))
+    taken = {place for places in known.values() for place in places}
+    free = [place for place in range(len(proposal.given)) if place not in taken]
+    return Search(proposal.evidence, free, known)
+
+
+def rival_trials(search: Search, headed: Trial | None, proposal: Proposal) -> list[Trial]:
+    """Return the trials that may take the place of `headed`, the reading by the headings."""
+    if headed is None:
+        return search.trials(in_turns=len(proposal.places.get("game", ())) < 2)
+    role, columns = headed.candidate.role, headed.candidate.columns
+    runs_past_header = columns[-1] + 1 == search.table.headed_width < search.table.width
+    if role == "game" and (headed.complete or runs_past_header):
+        return []
+    # Ball may head each ball's number, and 1, 2, 1, 2 … makes legal games.
+    is_doubtful = headed.candidate.layout == "ball-rows" and headed.chance() == 1
+    if len(headed.complete) == len(headed.games) > 0 and not is_doubtful:
+        return []
+    if role == "game" or len(columns) == 1:
+        trials = search.trials(in_turns=True)
+    else:
+        # No ball may be dropped, or an overlong game would pass. With no header, an id may be.
+        if not search.table.header:
+            columns = tuple(dropwhile(search.evidence.numbers_rows, columns))
+        trials = search.trials(in_turns=headed.candidate.layout in IN_TURNS or not headed.complete)
+        trials = [trial for trial in trials if set(columns) <= set(trial.candidate.columns)]
+        # The layout of numbered balls settles each row's filler for itself.
+        as_grid = Candidate("frame-balls", {"frame_ball": headed.candidate.columns})
+        trials = [trial for trial in trials if trial.candidate != as_grid]
+    return [trial for trial in trials if is_doubtful or trial.complete_rows > headed.complete_rows]
+
+
+def roles_by_number(places: Places) -> dict[str, list[str]]:
+    return {role: [str(place + 1) for place in columns] for role, columns in places.items()}
+
+
+def flags_for(candidate: Candidate) -> str:
+    """Return the flags with which a user asks for this reading."""
+    roles = roles_by_number(candidate.places)
+    return " ".join(f"--role {role}={','.join(columns)}" for role, columns in roles.items())
+
+
+def proved_proposal(headed: Proposal, proved: Candidate, options: Options) -> Proposal:
+    """Propose roles as if the user had named the proved columns, and say so in the ledger."""
+    roles = {**(options.roles or {}), **roles_by_number(proved.places)}
+    proposal = proposal_for(headed.evidence, replace(options, roles=roles))
+    propose(proposal, proved.layout)
+    taken = "; ".join(
+        f"{proposal.listed(places, most=3)} as {role}" for role, places in proved.places.items()
+    )
+    proposal.assumed.append(f"took {taken}, since the first rows then make complete games")
+    return proposal
+
+
+def two_readings(proposal: Proposal, best: Candidate, rivals: Sequence[Candidate]) -> InputError:
+    """Return the refusal of a table that the rules prove in more than one way."""
+    if all(candidate.layout == "game" for candidate in (best, *rivals)):
+        places = sorted(candidate.columns[0] for candidate in (best, *rivals))
+        columns = ",".join(str(place + 1) for place in places)
+        return InputError(
+            f"there are different games under {proposal.listed(places)}. Add --role game={columns} "
+            f"if they are one bowler's, or --role bowler_game={columns} if each heading is a bowler"
+        )
+    return InputError(
+        f"the balls under {proposal.listed(best.columns, most=3)} are not the only ones that make "
+        f"games. Say which are meant, with {flags_for(best)} or {flags_for(rivals[0])}"
+    )
+
+
+def unread_balls(proposal: Proposal, search: Search, headed: Candidate | None) -> list[int]:
+    """Return the columns that could hold balls, and that the headings leave unread."""
+    read = headed.columns if headed else ()
+    explained = {*read, *places_like(proposal.given, OTHER_FIGURES)}
+    return [n for n in search.like_balls if n not in explained and proposal.evidence.cells(n)]
+
+
+def takes_numbers_for_games(proposal: Proposal) -> bool:
+    """Say whether the games were found under a heading such as Game, which only numbers them."""
+    evidence, games = proposal.evidence, proposal.places.get("game", ())
+    if len(games) != 1 or evidence.table.width > evidence.table.headed_width:
+        return False  # it may be the first ball of a game that runs past the header
+    return evidence.holds(games[0], is_game_number) and not evidence.holds_totals(games[0])
+
+
+def check_no_balls_are_left(
+    proposal: Proposal, search: Search, headed: Candidate | None, trials: Sequence[Trial]
+) -> None:
+    """Refuse a reading that finishes no game with balls, and leaves columns of balls unread.
+
+    One column of small numbers may be anything, so it takes more to show that they are balls.
+    """
+    unread = unread_balls(proposal, search, headed)
+    has_spares = any(search.has_marks(place, SPARE) for place in unread)
+    has_bare_frames = "frame_number" in proposal.places and headed is None
+    is_wrong = len(unread) > 1 and (has_spares or has_bare_frames)
+    is_wrong = is_wrong or (bool(unread) and takes_numbers_for_games(proposal))
+    if not is_wrong and layout_found(proposal, None):
+        return
+    # Advice is tried first: under it, the first rows have marks, and not one problem.
+    legal = [trial for trial in trials if trial.has_spare_marks and not trial.faults]
+    if legal:
+        best = max(legal, key=lambda trial: len(trial.candidate.columns)).candidate
+        raise InputError(
+            f"there are balls under {proposal.listed(best.columns, most=3)}, but too few complete "
+            f"games to be sure of them. If those are the games, add {flags_for(best)}"
+        )
+    if is_wrong:
+        seen = (
+            f"there seem to be balls under {proposal.listed(unread, most=3)}, but no complete games"
+        )
+        flags = "--role ball=COLUMN,... or --role frame=COLUMN,..., or --role ignore=COLUMN"
+        raise InputError(proposal.asking(seen, flags))
