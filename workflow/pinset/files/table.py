@@ -258,6 +258,15 @@ def could_be_under(header: Row, row: Row, kind: TableKind) -> bool:
     return amount >= CERTAIN_DATA or (amount >= LIKELY_DATA and row.filled == header.filled)
 
 
+def has_words_above(row: Row, below: Row, kind: TableKind) -> bool:
+    """Say whether a row is a header of unknown words, though one of them is spelt like data."""
+    if kind.data(row.cells) >= LIKELY_DATA or any(cell.strip().isdigit() for cell in row.cells):
+        return False
+    above = [cell for cell, data in zip(row.cells, below.cells, strict=False) if kind.data([data])]
+    words = [cell for cell in above if any(map(str.isalpha, cell)) and not kind.data([cell])]
+    return len(words) > max(1, len(above) / 2)
+
+
 def start_of(rows: list[Row], kind: TableKind) -> Start:
     """The header is the row with the most known headings before any data; or else the row above
     the data, if it is too full for a title."""
@@ -268,6 +277,8 @@ def start_of(rows: list[Row], kind: TableKind) -> Start:
         if (known := kind.headings(row.cells)) > most:
             header, most = place, known
     data = [row for row in rows if kind.data(row.cells)] if header is None else []
+    if data[1:] and has_words_above(data[0], data[1], kind):
+        data = data[1:]
     if data and (kind.forced or 2 * len(data) >= len(rows) - rows.index(data[0])):
         sure = data[0]
         first = next(
