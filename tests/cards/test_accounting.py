@@ -24,7 +24,7 @@ def test_a_misspelt_first_card_does_not_shift_the_triples(pinset, data):
 @pytest.mark.parametrize(
     ("first", "rest"),
     [
-        ("1redfulloval", SET),
+        ("1redfullovl", SET),
         ("gren ovls", SET),
         ("102", ["0000", "1111", "2222"]),
         ("01x2", ["0000", "1111", "2222"]),

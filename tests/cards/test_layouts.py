@@ -80,7 +80,7 @@ def test_a_typo_anywhere_spoils_its_own_triple_and_no_other(pinset, layout, has_
             cells = LAYOUTS[layout](number + 4, hand)
             if number == spoilt:
                 last = list(cells[0])[-1]
-                cells[0][last] = cells[0][last][:-1]
+                cells[0][last] = cells[0][last][:-1] + "x"
             rows += cells
             verdicts += ["" if number == spoilt else str(is_set(hand)).lower()] * len(cells)
         text = saved(rng, list(rows[0]) * has_header, [list(row.values()) for row in rows])

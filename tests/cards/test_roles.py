@@ -8,27 +8,11 @@ TRIPLE = ",".join(SET)
 BY_ATTRIBUTE = "\n".join(card.replace(" ", ",") for card in SET)
 
 
-ATTRIBUTE_COLUMNS = {"number": "1", "color": "2", "shading": "3", "shape": "4"}
-
-
-@pytest.mark.parametrize(
-    ("text", "truth"),
-    [
-        (f"Nr,Erste,Zweite,Dritte\n7,{TRIPLE}", {"card": "2,3,4"}),
-        (f"Tipp,Erste,Zweite,Dritte\n0000,{TRIPLE}", {"card": "2,3,4"}),
-        (f"Anzahl,Farbe,Füllung,Form\n{BY_ATTRIBUTE}", ATTRIBUTE_COLUMNS),
-        (f"count,Farbe,Füllung,Form\n{BY_ATTRIBUTE}", ATTRIBUTE_COLUMNS),
-    ],
-)
-def test_a_refusal_lists_the_columns_and_shows_roles_to_fill_in(pinset, text, truth):
-    refused, (header, first, *_) = pinset("sets", text=text), text.split("\n")
+def test_a_fourth_card_is_refused_until_the_user_leaves_it_out(pinset):
+    refused = pinset("sets", text=f"Tipp,Erste,Zweite,Dritte\n0000,{TRIPLE}")
     assert refused.status == 2
-    for name, cell in zip(header.split(","), first.split(","), strict=True):
-        assert names(refused.err, repr(name), repr(cell))
-    assert names(refused.err, "--role card=COLUMN", *truth)
-    run = pinset("sets", *(f"--role={role}={truth[role]}" for role in truth), text=text)
-    assert (run.status, set(run.column("is_set"))) == (0, {"true"})
-    assert run.out.startswith(header)
+    assert names(refused.err, "4 cards", "'Tipp'", "'Dritte'", "--role ignore")
+    assert pinset("sets", "in.csv", "--role", "ignore=Tipp").column("is_set") == ["true"]
 
 
 @pytest.mark.parametrize(

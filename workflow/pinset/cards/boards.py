@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from pinset.cards.deck import DECK, third_cards
 from pinset.cards.judge import ONE_OF_EACH, HandQuestion, Hands, judge_file, repeat_text
-from pinset.cards.recognise import BOARDS
+from pinset.cards.roles import BOARDS
 from pinset.files.ledger import Ledger
 from pinset.files.opening import Source
 from pinset.files.output import Destination

@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import lru_cache, partial
 from itertools import chain, product
 from typing import NamedTuple
 
 import polars as pl
 
+from pinset.cards.codes import Codebook
 from pinset.cards.deck import (
     ATTRIBUTES,
     DECK,
@@ -19,19 +20,14 @@ from pinset.cards.deck import (
     third_cards,
     third_value,
 )
-from pinset.cards.recognise import (
-    ANSWER,
-    GROUP,
-    MORE_CARDS,
-    TRIPLES,
-    CardReading,
-    Wanted,
-    open_cards,
-    parted_triples,
-)
+from pinset.cards.recognise import open_cards, parted_triples
+from pinset.cards.roles import ANSWER, GROUP, MORE_CARDS, TRIPLES, CardReading, Wanted
+from pinset.cards.trial import cards_in_cell
 from pinset.cards.words import (
     BLUE_AND_PURPLE,
     CODE,
+    CODES_AND_WORDS,
+    OWN_CODE,
     could_be_card,
     could_be_words,
     read_card,
@@ -59,7 +55,7 @@ ONE_OF_EACH = ", but a deck has one of each"
 PLACE: dict[str, pl.DataType] = {
     "card": pl.UInt8(),
     "cause": pl.String(),
-    "word": pl.Enum(["blue", "purple", "code"]),
+    "word": pl.Enum(["blue", "purple", "code", OWN_CODE]),
 }
 """What lies in one place of each hand, as `read_card` gives it."""
 
@@ -76,20 +72,33 @@ class Hands:
     size: pl.Series
     """Places up to the last that is filled in."""
     numbering: Numbering
+    codebook: Codebook | None
 
     def says(self, word: str) -> pl.Series:
         return self.words.select(pl.any_horizontal(pl.all() == word).fill_null(False)).to_series()
+
+    def mixture(self) -> pl.Series:
+        """Return why each hand's cards cannot be compared, where they are written in two ways."""
+        cause = pl.when(self.says("blue") & self.says("purple")).then(pl.lit(BLUE_AND_PURPLE))
+        if self.codebook is None:
+            return pl.select(cause).to_series()
+        in_words = pl.any_horizontal(
+            card.is_not_null() & word.ne_missing(OWN_CODE)
+            for card, word in zip(self.cards, self.words, strict=True)
+        )
+        with_codes = cause.when(self.says(OWN_CODE) & in_words).then(pl.lit(CODES_AND_WORDS))
+        return pl.select(with_codes).to_series()
 
     def unreadable(self, least: int) -> pl.Series:
         """The problem with each hand's first card that is unreadable or missing, if any."""
         size = self.size.clip(lower_bound=least)
         blank = (card.is_null() & (size > place) for place, card in enumerate(self.cards))
         first = pl.select(pl.coalesce(pl.when(b).then(n) for n, b in enumerate(blank))).to_series()
-        mixed = self.says("blue") & self.says("purple")
-        if first.null_count() == len(first) and not mixed.any():
+        mixture = self.mixture()
+        if first.null_count() == mixture.null_count() == len(first):
             return repeated(None, len(first), pl.String)
         why = picked(self.causes, first).fill_null("it is missing")
-        cause = pl.when(first.is_not_null()).then(why).when(mixed).then(pl.lit(BLUE_AND_PURPLE))
+        cause = pl.when(first.is_not_null()).then(why).otherwise(mixture)
         card = pl.format("card {}", first + 1)
         return pl.select(problem_text(self.where(first), cause, card)).to_series()
 
@@ -115,6 +124,7 @@ def hands_from(
     lines: pl.DataFrame,
     size: pl.Series | None,
     numbering: Numbering,
+    codebook: Codebook | None,
 ) -> Hands:
     cards, causes, words = (
         pl.DataFrame(place[name].alias(str(n)) for n, place in enumerate(places)) for name in PLACE
@@ -123,7 +133,7 @@ def hands_from(
         used = (place["card"].is_not_null() | place["cause"].is_not_null() for place in places)
         ends = (is_used.cast(pl.Int32) * n for n, is_used in enumerate(used, 1))
         size = pl.select(pl.max_horizontal(ends)).to_series()
-    return Hands(cards, causes, words, lines, size, numbering)
+    return Hands(cards, causes, words, lines, size, numbering, codebook)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -160,15 +170,26 @@ def joined(columns: Sequence[str]) -> pl.Expr:
     return pl.concat_str(columns, separator=" ", ignore_nulls=True)
 
 
+def card_texts(cells: pl.DataFrame, reading: CardReading) -> pl.DataFrame:
+    """Return a column of text for each card in a row."""
+    if reading.card_end:
+        hands = cells.select(cards_in_cell(joined(reading.cards[0]), reading.card_end))
+        hand = hands.to_series()
+        width = max([SET_SIZE, *hand.list.len().drop_nulls().unique()])
+        return pl.DataFrame(hand.list.get(n, null_on_oob=True).alias(str(n)) for n in range(width))
+    run_on = [[column] for column in reading.columns(MORE_CARDS)]
+    return cells.select(joined(c).alias(str(n)) for n, c in enumerate(reading.cards + run_on))
+
+
 def read_cards(cells: pl.DataFrame, reading: CardReading) -> list[pl.DataFrame]:
     """For each card in a row, the columns of `PLACE`."""
-    run_on = [[column] for column in reading.columns(MORE_CARDS)]
-    texts = cells.select(joined(c).alias(str(n)) for n, c in enumerate(reading.cards + run_on))
+    texts = card_texts(cells, reading)
     distinct, places = distinct_places(texts)
-    cards = pl.DataFrame([read_card(text) for text in distinct], PLACE, orient="row")
+    readings = [read_card(text, reading.codebook) for text in distinct]
+    cards = pl.DataFrame(readings, PLACE, orient="row")
     read = [cards[column] for column in places]
     # Where a board may run on, what could not be a card is a note.
-    for n in range(len(reading.cards), len(read)):
+    for n in range(len(read) - len(reading.columns(MORE_CARDS)), len(read)):
         read[n] = read[n].with_columns(pl.when(could_be_cards(texts[:, n])).then("cause"))
     return read
 
@@ -350,7 +371,8 @@ def hand_in_a_row(
 ) -> pl.DataFrame:
     """The rows, each with the verdict on its hand."""
     places = read_cards(chunk.cells, reading)
-    verdicts = question.judge(hands_from(places, chunk.cells.select("line"), None, numbering))
+    hands = hands_from(places, chunk.cells.select("line"), None, numbering, reading.codebook)
+    verdicts = question.judge(hands)
     verdicts = doubted(verdicts, stray_cards(chunk.cells, reading, numbering), question)
     verdicts = withheld(verdicts, is_summary(chunk.cells, places), "skipped")
     return chunk.given.with_columns(*verdicts, chunk.cells["line"])
@@ -369,7 +391,7 @@ def card_in_a_row(
 
 
 def hand_down_rows(
-    rows: pl.DataFrame, question: HandQuestion, numbering: Numbering
+    rows: pl.DataFrame, reading: CardReading, question: HandQuestion, numbering: Numbering
 ) -> pl.DataFrame:
     """The rows, each with the verdict on its hand."""
     cards = rows.select("hand", "line", "summary", *PLACE).filter(has_card)
@@ -382,7 +404,7 @@ def hand_down_rows(
         for place in range(max(width, question.wanted.size or 1))
     ]
     lines = pl.DataFrame(place["line"].alias(str(n)) for n, place in enumerate(places))
-    verdicts = question.judge(hands_from(places, lines, size, numbering))
+    verdicts = question.judge(hands_from(places, lines, size, numbering, reading.codebook))
     verdicts = verdicts.with_columns(hand=runs["value"])
     spread = rows.select("hand").join(verdicts, on="hand", how="left", maintain_order="left")
     stray = rows["stray"]
@@ -425,10 +447,21 @@ def as_written(
             .over("line" if reading.has_hand_in_a_row else "hand")
         )
         verdict += [by_hand, pl.col("is_wrong")]
+    if reading.card_end:
+        cards = cards_in_cell(texts[0], reading.card_end)
+        return rows.select(*verdict, cards=cards.list.eval(pl.element().str.strip_chars(" ,;|\n")))
     if reading.has_hand_in_a_row:
         return rows.select(*verdict, cards=pl.concat_list(texts))
     hands = rows.select("hand", *verdict, cards=texts[0]).group_by("hand", maintain_order=True)
     return hands.agg(pl.exclude("cards").first(), "cards")
+
+
+def kinds_of_hands(rows: pl.DataFrame, reading: CardReading) -> pl.Series:
+    """Return the kind of each hand, however many rows it takes, and of each skipped row."""
+    if reading.has_hand_in_a_row:
+        return rows["kind"]
+    hand = pl.when(has_card).then("hand").forward_fill()
+    return rows.select(pl.col("kind").filter(~has_card | hand.ne_missing(hand.shift())))["kind"]
 
 
 def judge_file(
@@ -444,6 +477,7 @@ def judge_file(
     with open_cards(source, options, wanted) as (table, reading):
         destination.check_room(table.count_rows)
         ledger = ledger_of(table, reading)
+        ledger.unit = "row" if reading.has_hand_in_a_row else wanted.hand
         if (
             wanted.size
             and reading.layout == "rows"
@@ -474,14 +508,15 @@ def judge_file(
                 )
             else:
                 parts = map_in_order(
-                    lambda rows: prepared(hand_down_rows(rows, question, numbering)), hands
+                    lambda rows: prepared(hand_down_rows(rows, reading, question, numbering)), hands
                 )
             for write, problems, rows in parts:
                 write()
-                ledger.add(rows["kind"], problems)
+                ledger.add(kinds_of_hands(rows, reading), problems)
+                ledger.rows += len(rows)
                 if listener:
                     listener(as_written(rows, reading, wanted, numbering))
-    ledger.rows, ledger.faulty_rows = ledger.kinds.total(), ledger.problems
+    ledger.faulty_rows = ledger.problems
     return ledger
 
 
@@ -500,18 +535,18 @@ first, second, third = (pl.col(str(place)).cast(pl.UInt32) for place in range(SE
 is_thrice = (first == second) & (second == third)
 
 
-def failure(attribute: str, values: tuple[int, ...]) -> str | None:
-    """How an attribute is neither all alike nor all different."""
+def failure(name: str, words: Sequence[str], values: tuple[int, ...]) -> str | None:
+    """How an attribute, or a place in a code, is neither all alike nor all different."""
     if third_value(*values[:2]) == values[2]:
         return None
-    twice, once = (ATTRIBUTES[attribute][value] for value, _ in Counter(values).most_common())
-    has = "with " if attribute == "number" else ""
-    return f"{attribute}: two {has}{twice}, one {has}{once}"
+    twice, once = (words[value] for value, _ in Counter(values).most_common())
+    has = "with " if twice.isdigit() else ""
+    return f"{name}: two {has}{twice}, one {has}{once}"
 
 
-def failures(attribute: str) -> list[str | None]:
+def failures(name: str, words: Sequence[str]) -> list[str | None]:
     """The attribute's failure, or None, for each three values in turn."""
-    return [failure(attribute, values) for values in product(range(VALUES), repeat=SET_SIZE)]
+    return [failure(name, words, values) for values in product(range(VALUES), repeat=SET_SIZE)]
 
 
 def repeat() -> pl.Expr:
@@ -529,13 +564,16 @@ def repeat() -> pl.Expr:
     )
 
 
-@cache
-def reason() -> pl.Expr:
+@lru_cache(maxsize=16)
+def reason(codebook: Codebook | None) -> pl.Expr:
     """Why a triple is no set. Looking a reason up is quicker than joining its parts on each row."""
     parts: list[list[str | None]] = []
     index = pl.lit(0, pl.UInt32)
-    for place, attribute in enumerate(ATTRIBUTES):
-        found = failures(attribute)
+    attributes = (
+        zip(codebook.place_names, codebook.symbols, strict=True) if codebook else ATTRIBUTES.items()
+    )
+    for place, (name, words) in enumerate(attributes):
+        found = failures(name, words)
         parts.append(list(dict.fromkeys(found)))
         unit = VALUES ** (len(ATTRIBUTES) - 1 - place)
         a, b, c = (card // unit % VALUES for card in (first, second, third))
@@ -549,8 +587,9 @@ def judge_triples(hands: Hands, one_deck: bool) -> pl.DataFrame:
     size, problem = pl.col("size"), pl.col("problem")
     completing = pl.lit(pl.Series(third_cards(), dtype=pl.UInt32)).gather(first * DECK + second)
     # A code's digits mean different things to different people, so codes are answered in kind.
-    in_code = (hands.words["0"] == "code") & (hands.words["1"] == "code")
-    names = pl.Series([*map(card_words, range(DECK)), *map(card_code, range(DECK))])
+    code, write = (OWN_CODE, hands.codebook.code) if hands.codebook else ("code", card_code)
+    in_code = (hands.words["0"] == code) & (hands.words["1"] == code)
+    names = pl.Series([*map(card_words, range(DECK)), *map(write, range(DECK))])
     rows = hands.cards.with_columns(
         problem=hands.unreadable(SET_SIZE), size=hands.size, line=hands.lines.to_series()
     )
@@ -558,12 +597,15 @@ def judge_triples(hands: Hands, one_deck: bool) -> pl.DataFrame:
     if (hands.size > SET_SIZE).any():
         too_many = problem_text(where, pl.format("this triple has {} cards", size))
         rows = rows.with_columns(problem=pl.when(size > SET_SIZE).then(too_many).otherwise(problem))
-    unsure = (hands.says("blue") & hands.says("purple")) | (size > SET_SIZE)
+    unsure = hands.mixture().is_not_null() | (size > SET_SIZE)
     is_set = pl.when(problem.is_null()).then(completing == third)
+    why = reason(None)
+    if hands.codebook:
+        why = pl.when(in_code).then(reason(hands.codebook)).otherwise(why)
     name = completing + in_code.fill_null(False).cast(pl.UInt32) * DECK
     rows = rows.with_columns(
         is_set=is_set,
-        reason=pl.when(problem.is_null()).then(reason()),
+        reason=pl.when(problem.is_null()).then(why),
         completes=pl.when(~unsure).then(pl.lit(names).gather(name)),
     )
     if one_deck:

@@ -1,25 +1,50 @@
 """Recognising a table of cards: its layout, and the roles of its columns."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import partial
 from itertools import accumulate, pairwise, takewhile
 
+from pinset.cards.codes import UNSEEN, Codebook
 from pinset.cards.deck import ATTRIBUTES, SET_SIZE
+from pinset.cards.looks import by_looks, card_columns, hand_labels, mostly
+from pinset.cards.refusals import (
+    KNOWN_WORDS,
+    cards_down_columns,
+    columns_named,
+    no_cards,
+    several_readings,
+    unreadable_cards,
+    wrong_size,
+)
+from pinset.cards.roles import (
+    ANSWER,
+    BOARDS,
+    CARD,
+    EITHER,
+    GROUP,
+    MORE_CARDS,
+    ROLES,
+    TRIPLES,
+    CardReading,
+    Wanted,
+    card_columns_in,
+    cards_in,
+    free_places,
+    taken_in,
+)
+from pinset.cards.trial import Trial, tried
 from pinset.cards.words import (
     ATTRIBUTE_NAMES,
-    MEANINGS,
     could_be_card,
     could_be_row,
     is_code,
     read_claim,
     row_data,
-    singular,
-    words_in,
 )
-from pinset.files.errors import InputError, counted
+from pinset.files.errors import InputError
 from pinset.files.names import (
     KEPT,
     NO_HEADING,
@@ -36,86 +61,11 @@ from pinset.files.roles import (
     IGNORE,
     UNHEADED,
     Places,
-    Reading,
     chosen_places,
-    columns_with_examples,
     names_in,
 )
 from pinset.files.table import LIKELY_DATA, Cells, Row, Table, TableKind
 from pinset.options import CARD_LAYOUTS, Options
-
-
-@dataclass(frozen=True, kw_only=True)
-class Wanted:
-    """What a command looks for in a table of cards, and what it adds."""
-
-    expected: str
-    """What the table holds, for a message."""
-    groups: Sequence[str]
-    """Names for the column that groups one card to a row, the likeliest first."""
-    size: int | None = None
-    """Cards in a hand, if that is fixed."""
-    added: Sequence[str] = ()
-
-
-TRIPLES = Wanted(
-    expected=(
-        "a table of Set triples: the columns card1, card2 and card3, twelve columns color1, "
-        "number1 ..., or one card to a row in a `card` column (--column names another)"
-    ),
-    groups=["triple", "board", "hand", "deal", "group", "trio", "set"],
-    size=SET_SIZE,
-    added=["is_set", "reason", "completes", "problem"],
-)
-BOARDS = Wanted(
-    expected=(
-        "a table of Set boards: the columns card1, card2 ..., or one card to a row in a `card` "
-        "column (--column names another), perhaps beside a `board` column"
-    ),
-    groups=["board", "deal", "hand", "group"],
-    added=["sets", "found", "problem"],
-)
-EITHER = Wanted(
-    expected=(
-        "a table of Set cards: the columns card1, card2 ..., columns color1, number1 ..., "
-        "or one card to a row in a `card` column"
-    ),
-    groups=TRIPLES.groups,
-)
-
-
-# What a column can be in a table of cards, and what such a table is taken to be.
-
-
-CARD, GROUP, ANSWER = "card", "group", "answer"
-ROLES = (CARD, *ATTRIBUTES, GROUP, ANSWER, IGNORE)
-"""Those that a user may give."""
-MORE_CARDS = "more_cards"
-"""The role of a column with no heading into which a long board runs on. A note may stand there."""
-
-
-def cards_in(places: Mapping[str, tuple[int, ...]]) -> list[tuple[int, ...]]:
-    """For each card in a row, the columns that hold its words. None if an attribute is lacking."""
-    if places.get(CARD):
-        return [(place,) for place in places[CARD]]
-    columns = [places.get(attribute, ()) for attribute in ATTRIBUTES]
-    return list(zip(*columns, strict=True)) if len(set(map(len, columns))) == 1 else []
-
-
-@dataclass(frozen=True, kw_only=True)
-class CardReading(Reading):
-    labels: frozenset[int] = frozenset()
-    """Unheaded columns that are full of other things: 1002 is a row's number there, not a code."""
-
-    @property
-    def cards(self) -> list[list[str]]:
-        """For each card in a row, its columns as a chunk's cells name them."""
-        return [list(map(str, places)) for places in cards_in(self.places)]
-
-    @property
-    def has_hand_in_a_row(self) -> bool:
-        return self.layout in ("cards", "attributes")
-
 
 # Which columns hold cards, by their headings.
 
@@ -183,48 +133,7 @@ def by_headings(names: Cells) -> Iterator[Places]:
         yield {CARD: all_named(names, [heading])}
 
 
-# Which columns hold cards, by their looks, where there is no heading to say.
-
-
-def mostly(test: Callable[[str], bool], cells: Cells) -> bool:
-    return 2 * sum(map(test, cells)) > len(cells)
-
-
-def is_full(table: Table, place: int) -> bool:
-    return 2 * len(table.column(place)) > len(table.sample)
-
-
-def card_columns(table: Table, among: Sequence[int]) -> tuple[int, ...]:
-    """From the first column of cards to the last."""
-    places = [place for place in among if mostly(could_be_card, table.column(place))]
-    full = [place for place in places if is_full(table, place)]
-    # A few rows with a second card do not make each of the others a hand of one.
-    if len(full) == 1:
-        return tuple(full)
-    return tuple(place for place in among if places and places[0] <= place <= places[-1])
-
-
-def is_value_of(attribute: str, cell: str) -> bool:
-    word = singular(" ".join(words_in(cell)))
-    return word in MEANINGS and MEANINGS[word][0] == attribute
-
-
-def by_looks(table: Table, free: Sequence[int]) -> Places:
-    if cards := card_columns(table, free):
-        return {CARD: cards}
-    places = {
-        name: tuple(n for n in free if mostly(partial(is_value_of, name), table.column(n)))
-        for name in ATTRIBUTES
-    }
-    # In a short file, the numbers of the rows or hands pass for a card's number.
-    if len(places["number"]) > len(places["color"]) and places["number"][0] == 0:
-        places["number"] = places["number"][1:]
-    # A few stray words beyond the last whole card do not begin another.
-    whole = min(map(len, places.values()))
-    return {
-        name: columns[:whole] + tuple(n for n in columns[whole:] if is_full(table, n))
-        for name, columns in places.items()
-    }
+# A role for each column: from the user first, and then from its heading or its looks.
 
 
 def holds_labels(table: Table, place: int) -> bool:
@@ -243,17 +152,6 @@ def names_from(places: Places, width: int) -> list[str]:
     return names
 
 
-# A role for each column: from the user first, and then from its heading or its looks.
-
-
-def taken_in(places: Places) -> set[int]:
-    return {place for columns in places.values() for place in columns}
-
-
-def free_places(table: Table, places: Places) -> list[int]:
-    return sorted(set(range(table.width)) - taken_in(places))
-
-
 def free_names(names: Cells, places: Places) -> list[str]:
     """The names, with one that means nothing for each column that has its role already."""
     taken = taken_in(places)
@@ -267,10 +165,7 @@ def card_layout(places: Places) -> str:
 
 
 def proposals(table: Table, names: Cells, chosen: Places) -> Iterator[Places]:
-    """Each way to find cards in the columns that the user has left free, the likeliest first."""
-    if not table.header:
-        yield by_looks(table, free_places(table, chosen))
-        return
+    """Yield each way that the headings left free by the user give cards, the likeliest first."""
     free = free_names(names, chosen)
     for places in filter(taken_in, by_headings(free)):
         if len(places.get(CARD, ())) == 1:
@@ -282,16 +177,52 @@ def proposals(table: Table, names: Cells, chosen: Places) -> Iterator[Places]:
         yield places
 
 
-def card_places(table: Table, names: Cells, chosen: Places, layout: str | None) -> Places:
-    """The user's roles with those of the cards. These may fall short of a card."""
-    if cards_in(chosen):
-        return dict(chosen)
+def fits_layout(trial: Trial, layout: str | None) -> bool:
+    shape = "rows" if layout == "blocks" else layout
+    return shape in (None, card_layout(trial.places)) or bool(trial.card_end)
+
+
+def headed_cards(table: Table, names: Cells, chosen: Places, layout: str | None) -> Trial:
+    """Return the reading that the headings give. It may fall short of a card."""
     found = [places | chosen for places in proposals(table, names, chosen)]
     if chosen.keys() & ATTRIBUTES.keys():
         found = [places for places in found if CARD not in places]
-    shape = "rows" if layout == "blocks" else layout
-    fitting = [places for places in found if shape in (None, card_layout(places))]
-    return next(filter(cards_in, fitting), fitting[0] if fitting else dict(chosen))
+    trials = [tried(table, places) for places in found]
+    fitting = [trial for trial in trials if fits_layout(trial, layout)]
+    whole = [trial for trial in fitting if cards_in(trial.places)]
+    return [*whole, *fitting, tried(table, dict(chosen))][0]
+
+
+def find_cards(
+    table: Table, names: Cells, chosen: Places, layout: str | None, wanted: Wanted
+) -> tuple[Trial, bool]:
+    """Return the reading of the cards, and whether only their cells showed where they are.
+
+    The user's roles come first, and then the headings. If those give no hands, the cells may
+    prove another reading. With no header, cards that cannot be read are their rows' problems.
+    """
+    if cards_in(chosen):
+        return tried(table, dict(chosen)), False
+    headed = headed_cards(table, names if table.header else [], chosen, layout)
+    if headed.readable and headed.fits(wanted.size):
+        return headed, False
+    seen, *rivals = by_looks(table, chosen)
+    is_whole = bool(cards_in(seen.places)) and fits_layout(seen, layout)
+    if is_whole and (seen.is_proof or not table.header):
+        if rivals:
+            raise InputError(several_readings(seen, rivals[0]))
+        if len(cards_in(seen.places)) > 1 and (fault := cards_down_columns(table, seen.places)):
+            raise InputError(fault)
+        if seen.fits(wanted.size) or not headed.readable:
+            return seen, True
+    if cards_in(headed.places):
+        return headed, False
+    if is_whole:
+        raise InputError(unreadable_cards(table, seen))
+    if cards_in(seen.places):
+        columns = columns_named(table, names, card_columns_in(seen.places))
+        raise InputError(f"the cards in {columns} do not fit the layout {layout}")
+    raise InputError(no_cards(table, names, seen.places, wanted))
 
 
 def group_places(table: Table, names: Cells, places: Places, groups: Sequence[str]) -> Places:
@@ -347,7 +278,7 @@ def unmarked_answers(table: Table, names: Cells, places: Places) -> Iterator[str
 
 def proposed_names(table: Table) -> list[str]:
     """The names by which a user can speak of the columns of a table that has no header."""
-    places = by_looks(table, range(table.width))
+    places = by_looks(table, {})[0].places
     if card_layout(places) == "rows":
         places |= group_places(table, [], places, [])
     return names_from(places, table.width)
@@ -391,13 +322,29 @@ def unread_cards(table: Table, names: Cells, places: Places) -> Iterator[str]:
             )
 
 
-def roles_to_fill_in(names: Cells, rows: Sequence[Row]) -> str:
-    """Advice that names no column: cards under a heading such as `guess` are no part of a hand."""
-    return (
-        f"Say which columns hold the cards with --role {CARD}=COLUMN, or with the roles "
-        f"{', '.join(ATTRIBUTES)}, where COLUMN is a name, a number, or several with commas "
-        f"between. The columns are {columns_with_examples(names, rows)}"
-    )
+def assumptions(table: Table, names: Cells, trial: Trial, by_cells: bool) -> Iterator[str]:
+    """Yield what the reading of the cards rests on, where the file does not state it."""
+    cards, texts = cards_in(trial.places), [text for row in trial.texts for text in row]
+    if by_cells and table.header:
+        columns = columns_named(table, names, card_columns_in(trial.places))
+        yield f"the cards were found by their cells, in {columns}"
+    if by_cells and len(cards) > 1 and CARD not in trial.places and mostly(is_code, texts):
+        yield f"the first card is taken to be in {columns_named(table, names, cards[0])}"
+    if table.sample and not trial.readable:
+        yield KNOWN_WORDS
+    for symbols in trial.codebook.symbols if trial.codebook else ():
+        if set(symbols) in ({"S", "O", UNSEEN}, {"S", "E", UNSEEN}):
+            yield (
+                "S is taken for one value in each place of a code; "
+                "if it is both solid and striped, give one of them another letter"
+            )
+
+
+def named_codebook(trial: Trial, by_cells: bool) -> Codebook | None:
+    """Return the file's codebook, with the attributes' names if their columns are known."""
+    if trial.codebook and CARD not in trial.places and not by_cells:
+        return replace(trial.codebook, place_names=tuple(ATTRIBUTES))
+    return trial.codebook
 
 
 # All of those in turn, from a file to its reading.
@@ -406,12 +353,13 @@ def roles_to_fill_in(names: Cells, rows: Sequence[Row]) -> str:
 def open_cards(
     source: Source, options: Options, wanted: Wanted = EITHER
 ) -> AbstractContextManager[tuple[Table, CardReading]]:
+    column = options.column
     kind = TableKind(
         header=headings_known,
         data=row_data,
         resembles=could_be_row,
         expected=wanted.expected,
-        wanted=[*filter(None, [options.column]), *names_in(options.roles)],
+        wanted=[*names_in(options.roles), *(names_in({CARD: [column]}) if column else [])],
         forced=options.layout is not None or bool(options.roles),
         keeps_any_header=bool(options.roles),
         reads_json=True,
@@ -427,20 +375,27 @@ def recognise_cards(table: Table, options: Options, wanted: Wanted) -> tuple[Tab
     names = made_room(table.names, wanted.added) if table.header else proposed_names(table)
     chosen = users_places(names, options)
     layout = users_layout(options, chosen)
-    places = card_places(table, names, chosen, layout)
-    layout = layout or card_layout(places)
-    check_cards(table, names, layout, places, wanted)
+    trial, by_cells = find_cards(table, names, chosen, layout, wanted)
+    places = dict(trial.places)
+    # A whole hand may stand in one cell, unless the user has said that a row holds one card.
+    card_end = None if GROUP in chosen or options.layout in ("rows", "blocks") else trial.card_end
+    layout = "cards" if card_end else layout or card_layout(places)
+    if not card_end:
+        check_cards(table, names, layout, places, wanted)
     if wanted is not BOARDS and ANSWER not in places:  # before Set? is taken to name the triples
         places[ANSWER] = answer_places(table, names, places)
     if layout in ("rows", "blocks") and GROUP not in places:
         group = group_places(table, names, places, wanted.groups)
         blocks = block_sizes(table.sample)
+        if not group and len(blocks) == 1 and (wanted.size or (by_cells and table.header)):
+            label = hand_labels(table, free_places(table, places), wanted.size)
+            group = {} if label is None else {GROUP: (label,)}
         # Output made from blocks has no blank lines, but a column that says what they said.
         if group and (layout == "rows" or (table.header and len(blocks) == 1)):
             layout, places = "rows", places | group
         elif not options.layout and are_hands(blocks, wanted.size):
             layout = "blocks"
-    if layout == "cards" and wanted.size is None:
+    if layout == "cards" and wanted.size is None and not card_end:
         places[MORE_CARDS] = run_on_places(table, names, places)
     if wanted is BOARDS and ANSWER in places:
         raise InputError(f"the role {ANSWER} is for `pinset sets`, and boards have none")
@@ -452,13 +407,16 @@ def recognise_cards(table: Table, options: Options, wanted: Wanted) -> tuple[Tab
 
     grouping = "".join(f", grouped by {listed([names[n]])}" for n in places.get(GROUP, ()))
     answers = "".join(f", answers in {listed([names[n]])}" for n in places.get(ANSWER, ()))
+    shape = "a whole hand in one cell" if card_end else CARD_LAYOUTS[layout]
     return table, CardReading(
         header_line=table.header.line if table.header else None,
         layout=layout,
-        description=f"{layout} ({CARD_LAYOUTS[layout]}){grouping}{answers}",
+        description=f"{layout} ({shape}){grouping}{answers}",
         names=tuple(names),
         places=places,
-        assumed=unmarked,
+        assumed=(*dict.fromkeys(assumptions(table, names, trial, by_cells)), *unmarked),
+        card_end=card_end,
+        codebook=named_codebook(trial, by_cells),
         labels=frozenset(n for n in places[UNHEADED] if holds_labels(table, n)),
         data=tuple(place for card in cards_in(places) for place in card),
         unsettled=() if cards_in(chosen) else tuple(unread_cards(table, names, places)),
@@ -503,20 +461,12 @@ def users_layout(options: Options, chosen: Places) -> str | None:
 def check_cards(table: Table, names: Cells, layout: str, places: Places, wanted: Wanted) -> None:
     """Refuse a table whose columns do not make the hands that are wanted."""
     cards = len(cards_in(places))
-    counts = {attribute: len(places.get(attribute, ())) for attribute in ATTRIBUTES}
-    if not cards and sum(map(bool, counts.values())) > 1:
-        scarce = min(counts, key=counts.__getitem__)
-        fault = f"some card has no column for its {scarce} (--role {scarce}=... names them)"
-    elif not cards:
-        fault = f"expected {wanted.expected}"
-    elif layout in ("rows", "blocks") and cards > 1:
-        fault = f"{cards} cards in a row do not fit the layout {layout}, --by or the role {GROUP}"
-    elif layout in ("cards", "attributes") and wanted.size not in (None, cards):
-        fault = f"they hold {counted(cards, 'card')}; expected {wanted.expected}"
-    else:
-        return
-    to_try = roles_to_fill_in(names, table.sample)
-    raise InputError(f"found the columns {listed(names, most=30)}, but {fault}. {to_try}")
+    if layout in ("rows", "blocks") and cards > 1:
+        raise InputError(
+            f"{cards} cards in a row do not fit the layout {layout}, --by or the role {GROUP}"
+        )
+    if layout in ("cards", "attributes") and wanted.size not in (None, cards):
+        raise InputError(wrong_size(table, names, places))
 
 
 def block_sizes(rows: Sequence[Row]) -> list[int]:

@@ -30,6 +30,8 @@ REASONS = {
     "repeated": "already in another file",
 }
 """The kinds of game that do not count, each with its reason."""
+SINGULARS = {"sets": "set", "not sets": "not a set"}
+"""The kinds that are named in the plural, each with its name for just one."""
 
 
 def first_few(places: Sequence[str]) -> str:
@@ -91,7 +93,10 @@ class Ledger:
     @property
     def tally(self) -> str:
         ranked = sorted(self.kinds.items(), key=lambda kind: (-kind[1], kind[0]))
-        kinds = ", ".join(f"{rows:,} {kind}" for kind, rows in ranked)
+        kinds = ", ".join(
+            f"{count:,} {SINGULARS.get(kind, kind) if count == 1 else kind}"
+            for kind, count in ranked
+        )
         tally = f"{self.source}: {counted(self.kinds.total(), self.unit)}"
         tally += f" ({kinds}); layout: {self.layout}" if kinds else f"; layout: {self.layout}"
         if self.passed_over:

@@ -1,0 +1,155 @@
+"""Codes such as `1231` and `3REO`, which are judged place by place.
+
+`S` may be solid, striped or squiggle, but a verdict needs only to know which places are equal.
+So a file's first codes give each place its three symbols, and their meaning is never asked.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import permutations, product
+
+from pinset.cards.deck import ATTRIBUTES, VALUES, card_with, values_of
+from pinset.files.cells import YEAR
+
+Code = tuple[str, ...]
+"""The symbol in each of a card's four places."""
+
+PLACES = len(ATTRIBUTES)
+FROM_ZERO, FROM_ONE, FROM_A = "012", "123", "abc"
+LETTERS = {"color": "rgpbvu", "number": "", "shading": "sfeohltpzcbunr", "shape": "odsqwpcetr"}
+"""What each attribute's symbols may begin with: T is stripe, Q is squiggle, and V is violet.
+
+They show when a code is in another order than the rest, and tell a code from a label.
+"""
+SYMBOL = r"[0-9]|[A-Za-z]{1,3}"
+"""Four letters would be a word, which pinset must know."""
+UNSEEN = "?"
+"""Stands for the third symbol of a place in which the first codes have only two."""
+NUMBERED_WORD = r"(?:pos|row|[A-Z][a-z]{2})\W?[0-9]"
+"""A heading or a label such as `Pos1`, which could be a purple open squiggle."""
+
+
+def code_of(words: Sequence[str]) -> Code | None:
+    """Return the four symbols that some words spell, if they do.
+
+    >>> code_of(["3", "REO"]), code_of(["2", "RStOv"]), code_of(["10", "21"])
+    (('3', 'R', 'E', 'O'), ('2', 'R', 'St', 'Ov'), None)
+    """
+    text = "".join(words)
+    if len(words) == PLACES:
+        symbols = list(words)
+    elif text.isdigit() and len(words) > 1:  # a date or a time
+        return None
+    elif len(text) == PLACES:
+        symbols = list(text)
+    else:
+        symbols = re.findall("[A-Z][a-z]*|.", text)
+    is_code = len(symbols) == PLACES and all(re.fullmatch(SYMBOL, symbol) for symbol in symbols)
+    return tuple(symbols) if is_code else None
+
+
+def looks_like_code(code: Code) -> bool:
+    """Return whether four symbols, with no others to compare, are likely to be a card."""
+    text = "".join(code)
+    if text.isdigit():
+        return max(text) <= "2" or (max(text) == "3" and not re.fullmatch(YEAR, text))
+    if re.fullmatch(NUMBERED_WORD, text):
+        return False
+    initials = [symbol[0].lower() for symbol in code]
+    alphabets = [letters or FROM_ZERO + FROM_ONE for letters in LETTERS.values()]
+    return any(
+        all(initial in alphabet for initial, alphabet in zip(initials, order, strict=True))
+        for order in permutations(alphabets)
+    )
+
+
+@dataclass(frozen=True)
+class Codebook:
+    """The symbols that one file has in each place of its codes."""
+
+    symbols: tuple[tuple[str, ...], ...]
+    """For each place, the symbols of the values 0, 1 and 2."""
+    keeps_case: bool
+    """Whether `S` and `s` are two symbols."""
+    place_names: tuple[str, ...] = tuple(f"place {n + 1}" for n in range(PLACES))
+
+    def spelt(self, code: Code) -> Code:
+        return code if self.keeps_case else tuple(symbol.capitalize() for symbol in code)
+
+    def fault(self, code: Code) -> str | None:
+        """Return why a code is no card of this file, or None if it is one."""
+        places = zip(self.place_names, self.spelt(code), self.symbols, strict=True)
+        for name, symbol, known in places:
+            if symbol not in known:
+                others = ", ".join(other for other in known if other != UNSEEN)
+                usual = f"where the first codes have {others}" if others else "which fits no card"
+                return f"has {symbol} for {name}, {usual}; write all codes alike, in one order"
+        return None
+
+    def card(self, code: Code) -> int:
+        places = zip(self.spelt(code), self.symbols, strict=True)
+        return card_with([known.index(symbol) for symbol, known in places])
+
+    def code(self, card: int) -> str:
+        places = zip(values_of(card), self.symbols, strict=True)
+        symbols = [known[value] for value, known in places]
+        return ("" if max(map(len, symbols)) == 1 else " ").join(symbols)
+
+
+def tells_by_case(codes: Sequence[Code]) -> bool:
+    """Return whether one place has both `S` and `s`, while the others keep to one case."""
+    mixed = [
+        symbols
+        for symbols in map(set, zip(*codes, strict=True))
+        if any(map(str.isupper, symbols)) and any(map(str.islower, symbols))
+    ]
+    return len(mixed) == 1 and {"S", "s"} <= mixed[0]
+
+
+def fitting(counts: Counter[str], alphabet: str) -> Counter[str]:
+    """Return the counts of the symbols that begin with a character of an alphabet."""
+    return Counter({symbol: n for symbol, n in counts.items() if symbol[0].lower() in alphabet})
+
+
+def alphabets_of(counts: Sequence[Counter[str]]) -> list[str]:
+    """Return the alphabet of each place, in the order of attributes that fits the most symbols."""
+    seen = {symbol for place in counts for symbol in place}
+    # Where a place has only 1 and 2, the other places say whether the file counts from 0.
+    counts_from_zero = "0" in seen or seen <= set(FROM_ZERO)
+    digits = [FROM_ZERO, FROM_ONE] if counts_from_zero else [FROM_ONE, FROM_ZERO]
+    best, fit = {}, {}
+    for place, attribute in product(range(PLACES), ATTRIBUTES):
+        fits = {a: fitting(counts[place], a).total() for a in [*digits, LETTERS[attribute], FROM_A]}
+        best[place, attribute] = max(fits, key=fits.__getitem__)
+        fit[place, attribute] = max(fits.values())
+    order = max(permutations(ATTRIBUTES), key=lambda order: sum(fit[p] for p in enumerate(order)))
+    return [best[place, attribute] for place, attribute in enumerate(order)]
+
+
+def symbols_of(counts: Counter[str], alphabet: str) -> tuple[str, ...]:
+    """Return a place's three symbols. A fourth is a slip, and so is any that is as rare."""
+    if alphabet.isdigit():
+        return tuple(alphabet)
+    ranked = fitting(counts, alphabet).most_common()
+    slips = ranked[VALUES][1] if len(ranked) > VALUES else 0
+    symbols = sorted(symbol for symbol, count in ranked if count > slips)
+    return (*symbols, *[UNSEEN] * (VALUES - len(symbols)))
+
+
+def codebook_of(codes: Sequence[Code]) -> Codebook | None:
+    """Return the symbols of some codes, or None if they are pinset's own digits from 0 to 2.
+
+    >>> codebook_of([tuple("1RSO"), tuple("2GSD"), tuple("3PSS")]).symbols
+    (('1', '2', '3'), ('G', 'P', 'R'), ('S', '?', '?'), ('D', 'O', 'S'))
+    """
+    keeps_case = tells_by_case(codes)
+    counts = [
+        Counter(symbols if keeps_case else map(str.capitalize, symbols))
+        for symbols in zip(*codes, strict=True)
+    ]
+    alphabets = alphabets_of(counts)
+    if set(alphabets) == {FROM_ZERO}:
+        return None
+    return Codebook(tuple(map(symbols_of, counts, alphabets)), keeps_case)

@@ -1,0 +1,100 @@
+"""What to tell of a table that gives no hands: what was seen, and then the likeliest mend."""
+
+import re
+from collections.abc import Sequence
+
+from pinset.cards.deck import ATTRIBUTES, SET_SIZE
+from pinset.cards.roles import CARD, Wanted, card_columns_in, cards_in, free_places
+from pinset.cards.trial import Trial
+from pinset.files.errors import counted
+from pinset.files.names import key, listed
+from pinset.files.roles import Places
+from pinset.files.table import Cells, Table
+
+USUAL_WORDS = {
+    "number": "1, 2, 3",
+    "color": "red, green, purple",
+    "shading": "solid, striped, open",
+    "shape": "oval, diamond, squiggle",
+}
+KNOWN_WORDS = (
+    f"pinset knows cards in English words ({'; '.join(USUAL_WORDS.values())}), "
+    "and codes such as 0120 or 2RSO"
+)
+CELLS_SHOWN = 5
+"""A label and one card's attributes."""
+
+
+def columns_named(table: Table, names: Cells, places: Sequence[int]) -> str:
+    """Return some columns for a message: by their headings, or else by their numbers."""
+    if table.header and all(names[place].strip() for place in places):
+        shown = listed((names[place] for place in places), most=12)
+    else:
+        shown = ", ".join(str(place + 1) for place in places)
+    return f"column{'s' if places[1:] else ''} {shown}"
+
+
+def as_flags(places: Places) -> str:
+    roles = [role for role in (CARD, *ATTRIBUTES) if places.get(role)]
+    return " ".join(f"--role {r}={','.join(str(n + 1) for n in places[r])}" for r in roles)
+
+
+def several_readings(first: Trial, second: Trial) -> str:
+    """Return the choice between two readings, each of which gives cards."""
+    flags = []
+    for own, other in ((first.places, second.places), (second.places, first.places)):
+        flags.append(as_flags({role: own[role] for role in own if own[role] != other.get(role)}))
+    return f"the cards can be read in more than one way; add either {flags[0]} or {flags[1]}"
+
+
+def no_cards(table: Table, names: Cells, places: Places, wanted: Wanted) -> str:
+    """Return why the columns give no whole card."""
+    counts = {attribute: len(places.get(attribute, ())) for attribute in ATTRIBUTES}
+    if sum(bool(count) for name, count in counts.items() if name != "number") > 1:
+        scarce, most = min(counts, key=counts.__getitem__), max(counts, key=counts.__getitem__)
+        return (
+            f"found the {most} in {columns_named(table, names, places[most])}, but the {scarce} "
+            f"({USUAL_WORDS[scarce]}) in {counted(counts[scarce], 'column')}; "
+            "each card needs one column for each"
+        )
+    if not table.sample:
+        return f"found only {listed(names, most=CELLS_SHOWN)}; expected {wanted.expected}"
+    row = table.sample[0]
+    cells = listed(filter(str.strip, row.cells), most=CELLS_SHOWN)
+    return f"found no cards: {table.where_is(row.line)} has {cells}. {KNOWN_WORDS}"
+
+
+def unreadable_cards(table: Table, trial: Trial) -> str:
+    """Return why columns that look like cards prove nothing, by the first card that fails."""
+    for row, texts, cards in zip(table.sample, trial.texts, trial.cards, strict=True):
+        for text, read in zip(texts, cards, strict=True):
+            if read.cause:
+                cause = read.cause if read.cause.endswith("?") else f"{read.cause}."
+                return (
+                    f"most rows have a card that cannot be read, such as {listed([text])} on "
+                    f"{table.where_is(row.line)}: {cause} {KNOWN_WORDS}"
+                )
+    return f"most rows lack a card. {KNOWN_WORDS}"
+
+
+def wrong_size(table: Table, names: Cells, places: Places) -> str:
+    """Return that a row is no triple. Only the user knows which cards are no part of it."""
+    cards = len(cards_in(places))
+    columns = columns_named(table, names, card_columns_in(places))
+    seen = f"found {counted(cards, 'card')} in a row, in {columns}, but a triple has {SET_SIZE}"
+    if cards < SET_SIZE:
+        return seen
+    return f"{seen}. Run `pinset boards` for a board, or leave a column out with --role ignore=..."
+
+
+def cards_down_columns(table: Table, places: Places) -> str | None:
+    """Return why a table is refused if its rows are labelled Card 1, Card 2 and Card 3."""
+    for place in free_places(table, places):
+        labels = table.column(place)[:SET_SIZE]
+        keys = " ".join(map(key, labels))
+        if re.fullmatch("card1 card2 card3|carda cardb cardc", keys):
+            return (
+                f"the rows are labelled {listed(labels)}, so each hand seems to run down a column; "
+                "transpose the table, so that a hand is a row"
+            )
+    return None
