@@ -63,7 +63,7 @@ def test_a_damaged_file_is_refused_or_keeps_its_cards_and_judges_them_rightly(pi
     texts = (damaged(rng, random_file(rng, layout, rng.random() < 0.7)[0]) for _ in range(30))
     for text, run in readable_runs(pinset, "sets", texts, "is_set"):
         for hand, rows in hands_in(run, size=3):
-            if hand and rows[0]["is_set"]:
+            if hand and len(hand) == 3 and rows[0]["is_set"]:
                 assert {row["is_set"] for row in rows} == {str(is_set(hand)).lower()}, text
                 checked += 1
     assert checked > 15

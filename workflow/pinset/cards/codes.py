@@ -18,7 +18,7 @@ Code = tuple[str, ...]
 
 PLACES = len(ATTRIBUTES)
 FROM_ZERO, FROM_ONE, FROM_A = "012", "123", "abc"
-LETTERS = {"color": "rgpbvu", "number": "", "shading": "sfeohltpzcbunr", "shape": "odsqwpcetr"}
+LETTERS = {"color": "rgpbvu", "number": "", "shading": "sfeohltpzcbun", "shape": "odsqwpcetr"}
 """What each attribute's symbols may begin with: T is stripe, Q is squiggle, and V is violet.
 
 They show when a code is in another order than the rest, and tell a code from a label.

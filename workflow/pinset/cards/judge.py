@@ -25,7 +25,6 @@ from pinset.cards.roles import ANSWER, GROUP, MORE_CARDS, TRIPLES, CardReading, 
 from pinset.cards.trial import cards_in_cell
 from pinset.cards.words import (
     BLUE_AND_PURPLE,
-    CODE,
     CODES_AND_WORDS,
     OWN_CODE,
     could_be_card,
@@ -153,7 +152,7 @@ class HandQuestion:
 
 
 SEVERAL_WORDS = r"\pL\PL+\pL|[1-3]\PL*\pL{3}|\pL{3}\PL*[1-3]\b|\pL{7}"
-SHORT_CODE = CODE + r"|^\W*\pL*[1-3]\pL*\W*$"
+SHORT_CODE = r"^\W*(?:[0-3](?:\.0)?\W*){4}$|^\W*\pL*[1-3]\pL*\W*$"
 
 
 def could_be_cards(texts: pl.Series, are_labels: bool = False) -> pl.Series:

@@ -13,8 +13,7 @@ from pinset.cards.words import (
     ATTRIBUTE_NAMES,
     attribute_of,
     could_be_card,
-    is_code,
-    read_card,
+    has_whole_card,
     words_in,
 )
 from pinset.files.cells import whole_number
@@ -44,12 +43,19 @@ def are_serial_numbers(cells: Cells) -> bool:
     return is_number and len({cell.strip()[:2] for cell in cells}) == 1
 
 
+def counts_up(cells: Cells) -> bool:
+    """Return whether numbers rise by one for longer than a code's last digit could."""
+    if len(cells) <= VALUES or not all(re.fullmatch("[0-9]{4}", cell.strip()) for cell in cells):
+        return False
+    return all(int(later) - int(earlier) == 1 for earlier, later in pairwise(cells))
+
+
 def columns_like_cards(table: Table, among: Sequence[int]) -> list[int]:
     places = [place for place in among if mostly(could_be_card, table.column(place))]
     digits = [n for n in places if all(cell.strip().isdigit() for cell in table.column(n))]
     if are_serial_numbers([cell for place in digits for cell in table.column(place)]):
         return [place for place in places if place not in digits]
-    return places
+    return [n for n in places if not (n in digits and counts_up(table.column(n)))]
 
 
 def card_columns(table: Table, among: Sequence[int]) -> tuple[int, ...]:
@@ -64,12 +70,8 @@ def card_columns(table: Table, among: Sequence[int]) -> tuple[int, ...]:
 
 def headed_card_columns(table: Table, among: Sequence[int]) -> tuple[int, ...]:
     """Return the columns that hold cards, without those of notes such as "two red, one green"."""
-
-    def is_card(cell: str) -> bool:
-        return is_code(cell) or read_card(cell).card is not None
-
     places = columns_like_cards(table, among)
-    sure = [place for place in places if any(map(is_card, table.column(place)))]
+    sure = [place for place in places if any(map(has_whole_card, table.column(place)))]
     return card_columns(table, sure or places)
 
 

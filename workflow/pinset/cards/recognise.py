@@ -40,6 +40,7 @@ from pinset.cards.words import (
     ATTRIBUTE_NAMES,
     could_be_card,
     could_be_row,
+    has_whole_card,
     is_code,
     read_claim,
     row_data,
@@ -314,7 +315,8 @@ def unread_cards(table: Table, names: Cells, places: Places) -> Iterator[str]:
         return (in_code or not is_code(cell)) and row_data([cell]) >= LIKELY_DATA
 
     for place in unexplained(table, names, places):
-        if mostly(is_card, table.column(place)):
+        cells = table.column(place)
+        if mostly(is_card, cells) and any(map(has_whole_card, cells)):
             yield (
                 f"the cards in column {place + 1}, {listed([names[place]])}, are not read; "
                 f"name all the cards' columns with --role {CARD}=..., "

@@ -259,7 +259,6 @@ WORDS = [word for word, (attribute, _) in MEANINGS.items() if attribute != "numb
 RUN_TOGETHER = re.compile("|".join(WORDS))
 CLOSE = 0.75
 """How alike a misspelling is to its word: one wrong letter in four."""
-CODE = r"^\W*(?:[0-3](?:\.0)?\W*){4}$"
 DAMAGED_CODE = r"[0-9]{1,2}|(?=(?:.*[0-9]){3})\w{3,5}"
 """Such as `102`, which has lost a zero, or `01x2`."""
 
@@ -268,7 +267,7 @@ DAMAGED_CODE = r"[0-9]{1,2}|(?=(?:.*[0-9]){3})\w{3,5}"
 def is_code(cell: str) -> bool:
     """Return whether a cell is four small digits, or a number among an attribute's letters."""
     code = code_in(cell)
-    return looks_like_code(code) if code else bool(re.match(CODE, cell))
+    return code is not None and looks_like_code(code)
 
 
 def codes_among(parts: Cells) -> int:
@@ -334,13 +333,17 @@ def words_known(cell: str) -> int:
     if read_card(cell).card is not None or is_code(cell):
         return PLACES
     words = card_words_in(cell)
-    # An initial is as likely to be a heading, and so is a number beside a word, as in Card 1.
+    # An initial is as likely to be a heading, and so are numbers such as Card 1 and 1-2.
     known = [word for word in words if known_word(word) and word not in COLOR_INITIALS]
     if holds_codes(cell) or len(known) >= SET_SIZE * PLACES:
         return SET_SIZE * PLACES - 1
-    if all(map(is_number, known)) and known != words_in(cell):
+    if all(map(is_number, known)) and (known != words_in(cell) or len(known) == 2):
         return 0
     return min(len(known), PLACES - 1) if 2 * len(known) > len(words) else 0
+
+
+def has_whole_card(cell: str) -> bool:
+    return words_known(cell) >= PLACES
 
 
 def numbers_the_columns(cells: Cells) -> bool:
