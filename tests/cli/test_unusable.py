@@ -11,7 +11,7 @@ from messages import told
 
 @pytest.mark.parametrize(
     ("command", "expected"),
-    [("score", "`game`"), ("bowlers", "`game`"), ("sets", "card1"), ("boards", "card1")],
+    [("score", "`game`"), ("bowlers", "`game`"), ("sets", "striped"), ("boards", "striped")],
 )
 @pytest.mark.parametrize(
     ("text", "found"),

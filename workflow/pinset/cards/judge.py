@@ -476,7 +476,8 @@ def judge_file(
     with open_cards(source, options, wanted) as (table, reading):
         destination.check_room(table.count_rows)
         ledger = ledger_of(table, reading)
-        ledger.unit = "row" if reading.has_hand_in_a_row else wanted.hand
+        if table.sample and not reading.has_hand_in_a_row:
+            ledger.unit = wanted.hand
         if (
             wanted.size
             and reading.layout == "rows"

@@ -61,7 +61,8 @@ def no_cards(table: Table, names: Cells, places: Places, wanted: Wanted) -> str:
         return f"found only {listed(names, most=CELLS_SHOWN)}; expected {wanted.expected}"
     row = table.sample[0]
     cells = listed(filter(str.strip, row.cells), most=CELLS_SHOWN)
-    return f"found no cards: {table.where_is(row.line)} has {cells}. {KNOWN_WORDS}"
+    below = f", below {listed(names, most=CELLS_SHOWN)}" if table.header else ""
+    return f"found no cards: {table.where_is(row.line)} has {cells}{below}. {KNOWN_WORDS}"
 
 
 def unreadable_cards(table: Table, trial: Trial) -> str:
