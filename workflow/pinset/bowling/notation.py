@@ -15,6 +15,7 @@ from pinset.bowling.spelling import (
     LETTERS,
     LONG_LETTERS,
     LOOKALIKES,
+    MARKS,
     NULL,
     SEP,
     SPLIT_STAR,
@@ -22,14 +23,12 @@ from pinset.bowling.spelling import (
     WORD,
     WORDS,
     WRAPPING,
+    ball_pattern,
     framings,
     linked_frame,
     list_opening,
     marks_of,
 )
-from pinset.bowling.spelling import MARKS as MARKS
-from pinset.bowling.spelling import TIMES as TIMES
-from pinset.bowling.spelling import ball_pattern as ball_pattern
 from pinset.bowling.tape import (
     BREAK,
     FILLER,

@@ -3,7 +3,6 @@
 Start at `played`, which chooses the layout.
 """
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
@@ -15,14 +14,13 @@ from pinset.bowling.columnar import explained, play_cells, ruled_out
 from pinset.bowling.faults import fault_columns
 from pinset.bowling.machine import play
 from pinset.bowling.notation import (
-    MARKS,
-    TIMES,
-    ball_pattern,
     ball_symbol,
     frame_symbols,
+    is_run_together,
     slashed_pattern,
 )
 from pinset.bowling.rules import Rules, ball_slots, choices, start
+from pinset.bowling.spelling import MARKS, TIMES, ball_pattern
 from pinset.bowling.tape import (
     BREAK,
     FILLER,
@@ -186,12 +184,6 @@ def without_slashes(cells: pl.DataFrame, reading: GameReading, rules: Rules) -> 
         pl.when(frame.str.contains(slashed)).then(frame.str.replace_all("/", " ")).otherwise(frame)
         for frame in map(pl.col, reading.columns("frame"))
     )
-
-
-def is_run_together(cell: str, rules: Rules) -> bool:
-    """Whether a frame is in marks, such as `72` or `9-`, and not in pins."""
-    pieces = re.split("[ ,;|]+", cell)
-    return any(ball_symbol(p, rules) == UNREADABLE != frame_symbols(p, rules) for p in pieces)
 
 
 def list_as_grid(rules: Rules) -> pl.Expr:

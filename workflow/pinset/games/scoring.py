@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import partial
 from heapq import nsmallest
@@ -10,9 +11,8 @@ from typing import NamedTuple, TypeVar
 import polars as pl
 
 from pinset.bowling.faults import causes, fault_columns
-from pinset.bowling.notation import parse, play_cell
-from pinset.bowling.rules import RULE_SETS, TENPIN, Rules, rule_set, top_score
-from pinset.bowling.tape import FILLER, PINS, UNREADABLE, ball_symbols, has_teens, play_tape
+from pinset.bowling.rules import Rules, rule_set
+from pinset.bowling.tape import PINS, ball_symbols
 from pinset.counting.blocks import count_type
 from pinset.files.cells import replace_where
 from pinset.files.errors import InputError
@@ -23,6 +23,7 @@ from pinset.files.output import Destination, table_writer
 from pinset.files.roles import ledger_of
 from pinset.files.table import Chunk, Table
 from pinset.games.checks import judged
+from pinset.games.hints import first_rows, rules_hints
 from pinset.games.layouts import Scoring, a_row_for_each_game, played
 from pinset.games.paper import PlainRows, games_above_totals, games_down_the_page
 from pinset.games.schema import FINISHED, is_blank, problems, running_names
@@ -35,12 +36,6 @@ from pinset.recognition.paper.shapes import RunningRowsReading, recognise_sheet,
 
 FAULTS_OF_A_ROW = ["series_differs", "series_zero", "other_separator", "misfit", "failed_formula"]
 WHY_ASIDE = REASONS | {"skipped": "a label, such as a total, and no bowler", "blank": "blank"}
-SAMPLE = 50
-LONGEST_BALL = 2
-MENDS = 4
-"""Other rules must leave at most one problem in this many, since any file has its slips."""
-TOO_SHORT = f"^[0-9{FILLER}]{{1,3}}$"
-"""A tape that may be a total or may be balls, and says nothing about the rules."""
 
 
 T = TypeVar("T")
@@ -122,9 +117,18 @@ class GameFile:
         if problems.count():
             self.ledger.faulty_rows += games["line"].filter(problems.is_not_null()).n_unique()
             if not self.ledger.problems:
-                with_balls = games.filter(~pl.col("status").is_in(["skipped", "absent"]))
-                self.ledger.assume(*rules_hints(with_balls, self.scoring.rules, self.reading))
+                self.ledger.assume(*rules_hints(self.scoring.rules, self.first_games_under))
         self.ledger.add(kinds, problems)
+
+    def first_games_under(self, rules: Rules) -> pl.DataFrame:
+        """Return the games of the first rows under these rules, and leave the ledger as it is."""
+        trial = replace(
+            self,
+            table=first_rows(self.table),
+            scoring=replace(self.scoring, rules=rules),
+            ledger=deepcopy(self.ledger),
+        )
+        return pl.concat(trial.walk(lambda batch: batch.games))
 
     def assume(self, what: str, lines: Iterable[int]) -> None:
         """Of these lines, if there are any."""
@@ -252,64 +256,3 @@ def score_file(
             else:
                 file.count(games, games["status"], told)
     return file.ledger
-
-
-# Noticing that a file was bowled under other rules.
-
-
-class Sampled(NamedTuple):
-    """A game as it was read under the rules in force."""
-
-    tape: str
-    framed: bool
-    recorded: int | None
-    written: str | None
-    """The text at fault."""
-
-
-def is_legal(game: Sampled, rules: Rules) -> bool:
-    """In Python, as compiling a column scorer for each rule set would slow a small file."""
-    if not game.tape:
-        return (game.recorded or 0) <= top_score(rules)
-    read, unread, _ = game.tape.partition(UNREADABLE)
-    if unread and not has_teens(rules):
-        return False
-    if unread and not game.written:  # a list such as `15 13 2 10` was taken for frames
-        return not play_cell(read, rules).fault
-    if unread:  # these rules may have a symbol for the piece at which the tape ends
-        return not play_tape(read + parse(game.written or "", rules).tape, game.framed, rules).fault
-    played = play_tape(game.tape, game.framed, rules)
-    return not played.fault and game.recorded in (None, sum(b.score for _, _, b in played.balls))
-
-
-def is_beyond(game: Sampled, rules: Rules) -> bool:
-    """Whether a game has a ball that these rules cannot write, or a total that is above them."""
-    return UNREADABLE in game.tape or (game.recorded or 0) > top_score(rules)
-
-
-def rules_hints(games: pl.DataFrame, rules: Rules, reading: GameReading) -> list[str]:
-    """A hint for each rule set under which these games would be legal.
-
-    They have the columns of `Sampled`, and `fault`.
-    """
-    is_first = pl.int_range(pl.len()) < SAMPLE
-    has_problem = pl.col("fault").is_not_null()
-    sample = games.filter(is_first | (has_problem & (has_problem.cum_sum() <= SAMPLE))).filter(
-        ~pl.col("tape").str.contains(TOO_SHORT)
-    )
-    if {"ball", "frame_ball"} & reading.places.keys():  # no rules read more than one ball there
-        sample = sample.filter(pl.col("written").str.len_chars().fill_null(0) <= LONGEST_BALL)
-    rows = list(map(Sampled._make, sample.select(Sampled._fields).rows()))
-    beyond = [game for game in rows if is_beyond(game, rules)]
-    # A larger rack excuses many a slip, such as `78`, so it needs a game that only it explains.
-    names = {
-        other: name
-        for name, other in reversed(RULE_SETS.items())
-        if other.rack <= max(rules.rack, TENPIN.rack) or any(is_legal(g, other) for g in beyond)
-    }
-    misfits = {other: sum(not is_legal(game, other) for game in rows) for other in {*names, rules}}
-    return [
-        f"hint: these games fit the rules of {name} better; try --rules {name}"
-        for other, name in reversed(names.items())
-        if misfits[rules] >= max(1, MENDS * misfits[other])
-    ]

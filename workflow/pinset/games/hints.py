@@ -1,0 +1,63 @@
+"""Noticing that a file was bowled under other rules, by trying them on its first rows."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import polars as pl
+
+from pinset.bowling.rules import RULE_SETS, TENPIN, Rules, top_score
+from pinset.bowling.tape import UNREADABLE
+from pinset.files.table import Chunk, Table
+
+FEWEST_MENDED = 2
+"""One game that other rules would allow is as likely to be a slip."""
+FOR_EACH_PROBLEM_LEFT = 4
+"""Other rules must leave at most one problem in this many, since any file has its slips."""
+
+is_faulty = pl.col("fault").is_not_null()
+
+
+def first_rows(table: Table) -> Table:
+    """Return the table cut down to its sample, which can be read while the file is being read."""
+    columns = {
+        str(place): pl.Series([row.cells[place] or None for row in table.sample], dtype=pl.String)
+        for place in range(table.width)
+    }
+    given = pl.DataFrame(columns)
+    lines = pl.Series("line", [row.line for row in table.sample], pl.UInt32)
+    chunk = Chunk(given.with_columns(lines), given)
+    return replace(table, lines=len(lines), loaders=lambda: iter([lambda: chunk]))
+
+
+def faulty_rows(games: pl.DataFrame) -> int:
+    """Return how many rows have a problem. A game that takes several rows counts once."""
+    return games.filter(is_faulty)["line"].n_unique()
+
+
+def needs_a_larger_rack(games: pl.DataFrame, rules: Rules) -> bool:
+    """Return whether a game has a ball that these rules cannot write, or a total above them."""
+    has_such_a_ball = pl.col("tape").str.contains(UNREADABLE, literal=True)
+    is_too_high = pl.col("recorded") > top_score(rules)
+    return not games.filter(is_faulty, has_such_a_ball | is_too_high).is_empty()
+
+
+def rules_hints(rules: Rules, games_under: Callable[[Rules], pl.DataFrame]) -> list[str]:
+    """Return a hint for each rule set under which the first rows have far fewer problems.
+
+    `games_under` gives the table of games that those rows make under a rule set.
+    """
+    games = games_under(rules)
+    problems = faulty_rows(games)
+    if problems < FEWEST_MENDED:
+        return []
+    hints, tried = [], {rules}
+    for name, other in RULE_SETS.items():
+        # A larger rack excuses many a slip, such as `78`, so it needs a game that only it explains.
+        is_larger = other.rack > max(rules.rack, TENPIN.rack)
+        if other in tried or (is_larger and not needs_a_larger_rack(games, rules)):
+            continue
+        tried.add(other)
+        left = faulty_rows(games_under(other))
+        if problems - left >= FEWEST_MENDED and problems >= FOR_EACH_PROBLEM_LEFT * left:
+            hints.append(f"hint: these games fit the rules of {name} better; try --rules {name}")
+    return hints
