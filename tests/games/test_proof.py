@@ -208,3 +208,9 @@ def test_random_numbers_under_unknown_headings_are_never_games(tmp_path):
         path.write_text(random_table(rng), encoding="utf-8")
         with pytest.raises(InputError), open_games(path, Options()):
             pass
+
+
+def test_balls_past_the_header_are_not_taken_to_number_the_rows(pinset):
+    rows = [["Ann", 1, second, *[0] * 18] for second in (6, 7, 8)]
+    run = pinset("score", text=as_text(["name", "rolls"], rows))
+    assert (run.status, complete_scores(run)) == (0, [7, 8, 9])

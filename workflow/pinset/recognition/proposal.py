@@ -206,7 +206,10 @@ def propose(proposal: Proposal, layout: str | None) -> None:
         for n in proposal.free()
         if not evidence.cells(n) and n not in proposal.like(OTHER_FIGURES)
     ]
-    proposal.give(UNHEADED, sorted({*unseen, *(n for n in unheaded if not evidence.counts(n))}))
+    # Past the header's end, 7, 8, 8 is more of a long game, and does not number the rows.
+    reach = evidence.table.headed_width or evidence.table.width
+    unheaded = [n for n in unheaded if n >= reach or not evidence.counts(n)]
+    proposal.give(UNHEADED, sorted({*unseen, *unheaded}))
 
 
 def check_bowlers_columns(proposal: Proposal) -> None:
