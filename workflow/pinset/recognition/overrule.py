@@ -92,6 +92,8 @@ def rival_trials(search: Search, headed: Trial | None, proposal: Proposal) -> li
     runs_past_header = columns[-1] + 1 == search.table.headed_width < search.table.width
     if role == "game" and (headed.complete or runs_past_header):
         return []
+    if headed.is_mostly_complete and not search.table.header:
+        return []  # that reading was by the cells already
     # Ball may head each ball's number, and 1, 2, 1, 2 … makes legal games.
     is_doubtful = headed.candidate.layout == "ball-rows" and headed.chance() == 1
     if len(headed.complete) == len(headed.games) > 0 and not is_doubtful:
