@@ -66,6 +66,16 @@ def listed(names: Iterable[str], most: int = 8) -> str:
     return ", ".join(shown[:most]) + more
 
 
+def in_a_sentence(names: Sequence[str]) -> str:
+    """Return names as a sentence for readers has them: whole, and with no quotes.
+
+    >>> in_a_sentence(["Aces", "Jo's Team", "Kings"])
+    "Aces, Jo's Team and Kings"
+    """
+    *others, last = map(printable, names)
+    return f"{', '.join(others)} and {last}" if others else last
+
+
 def first_named(names: Sequence[str], keys: Iterable[str]) -> int | None:
     """The place of the column with the first of these keys that any has."""
     present = [key(name) for name in names]
