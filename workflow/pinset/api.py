@@ -162,6 +162,7 @@ def league_tables(
     schedule: AnyTable | None = None,
     *,
     roster: AnyTable | None = None,
+    adjustments: AnyTable | None = None,
     **options: Unpack[keywords.League],
 ) -> dict[str, pl.DataFrame]:
     """The tables of `pinset league`, each under its name. The audit comes as a warning.
@@ -174,7 +175,7 @@ def league_tables(
     """
     from pinset.leagues.tables import offered, read_league, tables_of
 
-    tables = {"schedule": schedule, "roster": roster}
+    tables = {"schedule": schedule, "roster": roster, "adjustments": adjustments}
     sources = {name: source_of(given) for name, given in tables.items() if given is not None}
     chosen = options_for("league", KEYWORD, {**sources, **options})
     league, ledger = read_league(source_of(table), chosen)

@@ -421,6 +421,9 @@ class Options:
     roster: Annotated[
         Any, Option(TABLE, OF_BOOKS, "a table of team, bowler and entering average")
     ] = None
+    adjustments: Annotated[
+        Any, Option(TABLE, OF_LEAGUES, "a table of week, team, points and reason")
+    ] = None
     title: Annotated[str | None, setting(TEXT, "the league's name")] = None
     establish: Annotated[
         int, setting(WHOLE, "the games that end the use of an entering average")
@@ -563,7 +566,8 @@ class Options:
     @property
     def more_tables(self) -> list[Any]:
         """The inputs that options name."""
-        return [table for table in (self.schedule, self.roster) if table is not None]
+        tables = self.schedule, self.roster, self.adjustments
+        return [table for table in tables if table is not None]
 
     @property
     def outputs(self) -> list[str]:

@@ -83,6 +83,7 @@ rule run_league:
         file=user_files("leagues"),
         schedule=user_files("leagues", "schedule"),
         roster=user_files("leagues", "roster"),
+        adjustments=user_files("leagues", "adjustments"),
     output:
         tables=expand("results/leagues/{{name}}/{table}.csv", table=LEAGUE_TABLES),
         workbook="results/leagues/{name}/league.xlsx",
@@ -105,6 +106,7 @@ rule run_league:
         file=named_files("leagues"),
         schedule=named_files("leagues", "schedule"),
         roster=named_files("leagues", "roster"),
+        adjustments=named_files("leagues", "adjustments"),
         options=user_options("leagues", "league"),
     message:
         "run the league of {params.file[0]}; its audit is in {log}"

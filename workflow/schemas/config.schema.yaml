@@ -147,6 +147,10 @@ properties:
           type: string
           pattern: ^[^{}]+$
           description: A path is text without braces, which Snakemake would take for a wildcard
+        adjustments:
+          type: string
+          pattern: ^[^{}]+$
+          description: A path is text without braces, which Snakemake would take for a wildcard
         title:
           description: the league's name
         establish:

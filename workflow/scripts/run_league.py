@@ -11,8 +11,9 @@ from pinset.pipeline.config import job_options
 from pinset.pipeline.job import logged
 
 given, made, name = job.params, job.output, job.wildcards.name
-tables = {table: next(iter(given[table]), None) for table in ("schedule", "roster")}
-files = [*given.file, *given.schedule, *given.roster]
+stated = ("schedule", "roster", "adjustments")
+tables = {table: next(iter(given[table]), None) for table in stated}
+files = [*given.file, *given.schedule, *given.roster, *given.adjustments]
 options = job_options("league", job.params.options, **tables)
 with logged(job.log[0]) as log, checking_files("leagues", name, files, made, log) as checks:
     league, ledger = read_league(given.file[0], options)

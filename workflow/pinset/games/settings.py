@@ -1,4 +1,4 @@
-"""What a secretary states beside the scores: the settings, the roster and the schedule."""
+"""What a secretary states beside the scores: settings, roster, schedule and adjustments."""
 
 import re
 from collections.abc import Collection, Mapping, Sequence
@@ -98,6 +98,20 @@ SCHEDULE = Form(
     [["team"], ["opponent"], ["week", "date"]],
     "a schedule with a row for each match, and the columns week (or date), team and opponent",
 )
+ADJUSTMENTS = Form(
+    "Adjustments",
+    {
+        "week": [*NAMES["week"], *NAMES["date"]],
+        "team": NAMES["team"],
+        "points": ["points", "point", "pts", "adjustment"],
+        "reason": ["reason", "reasons", "why", "note", "notes", "comment", "comments"],
+        "season": NAMES["season"],
+    },
+    [["week"], ["team"], ["points"]],
+    "adjustments, with the columns week, team, points and reason",
+)
+LEAGUE_FORMS = (ROSTER, SCHEDULE, ADJUSTMENTS)
+"""All that a league states, besides its settings."""
 
 
 class MisplacedError(InputError):
@@ -118,6 +132,7 @@ class Stated(NamedTuple):
     """Those that the user gave, over the book's settings."""
     roster: Listed | None = None
     schedule: Listed | None = None
+    adjustments: Listed | None = None
 
     @property
     def entering(self) -> dict[str, int | None]:
@@ -160,7 +175,13 @@ def read_stated(sources: Sequence[Source], options: Options, *forms: Form) -> St
         if HOW_TO in having["settings"].names:
             having["settings"].used |= {HOW_TO, TEAMS, DATES}
     opened = [book or source for book, source in zip(books, sources, strict=True)]
-    return Stated(opened, options, found(ROSTER, options.roster), found(SCHEDULE, options.schedule))
+    return Stated(
+        opened,
+        options,
+        roster=found(ROSTER, options.roster),
+        schedule=found(SCHEDULE, options.schedule),
+        adjustments=found(ADJUSTMENTS, options.adjustments),
+    )
 
 
 def read_form(source: Source, form: Form, options: Options) -> Listed:

@@ -55,6 +55,8 @@ class Week(NamedTuple):
     is_restart: bool
     is_make_up: bool = False
     """Only the teams in its matches count. The others bowl to give the week's ranks."""
+    adjusted: Ints | int = 0
+    """For each team, the week's adjustments in parts of a point. A make-up has none."""
 
 
 class SoFar(NamedTuple):
@@ -120,8 +122,9 @@ def settled(so_far: SoFar, week: Week, credits: Credits, options: Options) -> Pl
     ranked *= is_ready | (len(week.matches) == 0)
 
     goes_on = not week.is_restart
+    adjusted = 0 if week.is_make_up else week.adjusted
     then = so_far._replace(
-        points=so_far.points * goes_on + won.points * is_decided + ranked,
+        points=so_far.points * goes_on + won.points * is_decided + ranked + adjusted,
         team_pins=so_far.team_pins * goes_on + series * (has_match | (not week.is_make_up)),
     )
     return Played(ours.plays, is_decided, won, ranked, then)

@@ -17,6 +17,7 @@ from pinset.bowlers.handicaps import NONE, handicaps_for
 from pinset.bowlers.history import Sheet, history_of
 from pinset.files.errors import InputError
 from pinset.games.settings import Stated
+from pinset.leagues.adjustments import by_week_and_team, read_adjustments
 from pinset.leagues.audit import (
     audited,
     check_order,
@@ -35,6 +36,7 @@ from pinset.leagues.book import (
     usual,
 )
 from pinset.leagues.findings import SPOT
+from pinset.leagues.honours import Honours, RollOff, honours_of, places_by
 from pinset.leagues.order import after, night
 from pinset.leagues.play import (
     Credits,
@@ -63,9 +65,15 @@ class Season:
     next_week: int | None
     entries: pl.DataFrame
     """Those bowled by the end of the latest week, in that order, with their `scratch`,
-    `average_used`, `handicap_used` and `points`, and whether their team's game `is_played`."""
+    `average_used`, `handicap_used` and `points`, and whether their team's game `is_played`.
+    A roll-off's are not among them."""
+    bowled: pl.DataFrame
+    """The entries that count for an average, a roll-off's too, in the order of bowling."""
     rolloffs: pl.DataFrame
-    """The `week`, `team` and `pins` with handicap of each team in each roll-off that is bowled."""
+    """The `week`, `team`, `night` and `pins` with handicap of each team in each roll-off that is
+    bowled."""
+    adjustments: pl.DataFrame
+    """The `week`, `team`, `points` and `reason` of each, whether or not its week has come."""
     matches: pl.DataFrame
     """The schedule, with each place as its team through the next week."""
     results: pl.DataFrame
@@ -97,35 +105,68 @@ class Season:
         return sorted(set(self.matches.filter(week >= done, week < end)["week"]))
 
     @cached_property
-    def firsts(self) -> dict[range, list[str]]:
-        """The teams in first place, under the weeks of each part that is over, and of the season.
+    def counted_adjustments(self) -> pl.DataFrame:
+        """Return the adjustments whose week has come."""
+        return self.adjustments.filter(week < self.parts[-1].stop)
 
-        Several are tied. Pins do not part them, and a roll-off does.
+    @cached_property
+    def adjusted(self) -> Ints:
+        """Return the adjustments of all weeks, over [week, team] and in parts of a point."""
+        return by_week_and_team(self.adjustments, self.book)
+
+    @cached_property
+    def points(self) -> pl.DataFrame:
+        """Return all the `points` so far, by `week` and `team`: those won, and the adjustments."""
+        tables = self.results, self.counted_adjustments
+        return pl.concat(table.select(*SIDE, "points") for table in tables)
+
+    @cached_property
+    def honours(self) -> Honours:
+        """Return who has won each part, and the season.
+
+        A part is over once it has no match to come and none that waits. Without a schedule, only
+        a roll-off after the latest week shows that no match is to come.
         """
-        may_go_on = self.weeks_left or not (self.book.has_schedule or len(self.rolloffs))
-        over, whole = self.parts[:-1] if may_go_on else self.parts, range(self.parts[-1].stop)
-        if not over or not self.results["points"].count():
-            return {}
+        whole = range(self.parts[-1].stop)
+        rolloffs = [
+            RollOff(
+                places_by(rows, "pins"),
+                ends_the_season=self.next_week is None and rows["night"][0] >= whole.stop - 1,
+                week=rows["week"][0],
+            )
+            for rows in self.rolloffs.partition_by("week")
+        ]
+        end_is_known = self.book.has_schedule or any(each.ends_the_season for each in rolloffs)
+        has_ended = end_is_known and not self.weeks_left
+        ended = self.parts if has_ended else self.parts[:-1]
+        if not ended or not self.points["points"].count():
+            return honours_of({}, [], [])
 
-        def results_in(weeks: range) -> pl.DataFrame:
-            return self.results.filter(week.is_between(weeks.start, weeks.stop - 1))
+        def leaders(weeks: range) -> list[str]:
+            places = places_by(self.points.filter(is_in_weeks(weeks)), "points")
+            return places[0] if places else []
 
-        def best(rows: pl.DataFrame, figure: str) -> list[str]:
-            sums = rows.group_by("team").agg(pl.sum(figure).round(3))
-            return sorted(sums.filter(pl.col(figure) == pl.max(figure))["team"])
-
-        firsts = {weeks: best(results_in(weeks), "points") for weeks in [*over, whole]}
-        for rolloff in self.rolloffs.partition_by("week"):
-            teams, winners = set(rolloff["team"]), best(rolloff, "pins")
-            if tied := next((weeks for weeks in over if teams <= set(firsts[weeks])), None):
-                firsts[tied] = sorted({*firsts[tied]} - teams | {*winners})
-            else:
-                firsts[whole] = winners
-        if may_go_on or self.next_week is not None:
-            firsts = {weeks: firsts[weeks] for weeks in over}
-        return {
-            weeks: teams for weeks, teams in firsts.items() if not results_in(weeks)["waits"].any()
+        waiting = set(self.results.filter("waits")["week"])
+        is_over = has_ended and self.next_week is None and not waiting
+        honours = honours_of(
+            {weeks: leaders(weeks) for weeks in ended}, leaders(whole) if is_over else [], rolloffs
+        )
+        winners = {
+            weeks: teams
+            for weeks, teams in honours.winners.items()
+            if teams and waiting.isdisjoint(weeks)
         }
+        return honours._replace(winners=winners)
+
+    @property
+    def firsts(self) -> dict[range, list[str]]:
+        """Return the teams in first place in each part that is over. Several are tied."""
+        return self.honours.winners
+
+    @property
+    def champion(self) -> str | None:
+        """Return the team that has won the season, or None while there is none."""
+        return self.honours.champion
 
     @cached_property
     def games_a_night(self) -> int:
@@ -168,6 +209,10 @@ class Season:
         )
 
 
+def is_in_weeks(weeks: range) -> pl.Expr:
+    return week.is_between(weeks.start, weeks.stop - 1)
+
+
 def present_teams(roster: pl.DataFrame, now: int) -> pl.DataFrame:
     """Of a bowler's rows, the one that holds now, or else the next, or else the last."""
     first, last = pl.col("first_week"), pl.col("last_week")
@@ -182,7 +227,8 @@ def present_teams(roster: pl.DataFrame, now: int) -> pl.DataFrame:
 def season_of(sheets: Sequence[Sheet], stated: Stated) -> Season:
     book = audited(read_book(sheets, stated))
     entries, averages = credited(book)
-    weeks = Weeks(book, entries)
+    adjustments = read_adjustments(book)
+    weeks = Weeks(book, entries, by_week_and_team(adjustments, book))
 
     # Which week is the latest can depend on who met in a position round.
     matches = paired(book, [weeks.pairs(number) for number in range(len(book.calendar.names))])
@@ -194,10 +240,13 @@ def season_of(sheets: Sequence[Sheet], stated: Stated) -> Season:
     played = [weeks.played(number, counted - 1) for number in range(counted)]
 
     is_rolloff = week.is_in(book.rolloffs)
-    is_bowled = (night < counted) | (is_rolloff & (next_week is None))
+    next_night = len(book.calendar.names) if next_week is None else next_week
+    is_bowled = (night < counted) | (is_rolloff & (night < next_night))
     check_order(book, entries.filter(~is_bowled), latest)
     check_vacancies(entries.filter(is_bowled), book)
     rolloffs = rolloffs_of(entries.filter(is_bowled, is_rolloff), book)
+    bowled = entries.filter(is_bowled, kind == "bowled")
+    so_far = with_rolloffs(averages[counted], bowled.filter(night >= counted), book)
     entries = with_points(entries.filter(is_bowled, ~is_rolloff), book, played)
     totals = weeks.totals(counted, counted - 1)
     season = Season(
@@ -205,16 +254,38 @@ def season_of(sheets: Sequence[Sheet], stated: Stated) -> Season:
         latest=latest,
         next_week=next_week,
         entries=entries,
+        bowled=bowled,
         rolloffs=rolloffs,
+        adjustments=adjustments,
         matches=pl.concat([matches.filter(is_known), to_come]),
         results=results_of(book, matches.filter(week < counted), entries, played),
-        so_far=averages[counted]._replace(points=totals.points, team_pins=totals.team_pins),
+        so_far=so_far._replace(points=totals.points, team_pins=totals.team_pins),
         forecaster=Forecaster(history_of(book.sheets, stated, list(book.entering))),
     )
     check_pairs(both_ways(season.matches), book.audit)
     check_season(book, entries, matches, latest)
     note_unlikely_games(entries, season.forecaster, book.audit)
+    note_idle_rolloffs(season)
     return season
+
+
+def with_rolloffs(so_far: SoFar, games: pl.DataFrame, book: Book) -> SoFar:
+    """Return the bowlers' games with those of the roll-offs that follow the latest week."""
+    for rolloff in games.partition_by("week"):
+        so_far = with_games(so_far, as_arrays(lineups_of(rolloff, book)))
+    return so_far
+
+
+def note_idle_rolloffs(season: Season) -> None:
+    """Tell of each roll-off that settles nothing, as when a mended score has undone its tie."""
+    if season.rolloffs.is_empty():
+        return
+    sides = season.book.sides.filter(week.is_in(season.honours.idle_rolloffs))
+    season.book.audit.note(
+        sides.unique("week", keep="first"),
+        "the roll-off of week {week} settles nothing: its teams are not tied for a part that is "
+        "over, and no championship is open",
+    )
 
 
 def at_the_start(book: Book) -> SoFar:
@@ -234,12 +305,13 @@ def credited(book: Book) -> tuple[pl.DataFrame, list[SoFar]]:
     lineups, so_far, before = lineups_of(entries, book), at_the_start(book), list[SoFar]()
     credits, done = [np.zeros((3, 0), np.int32)], 0
     sessions = entries.group_by(night.alias("night"), "after", "week", maintain_order=True).len()
-    for bowled_on, _, number, size in sessions.rows():
+    for bowled_on, size in sessions.select("night", "len").rows():
         before += [so_far] * (bowled_on + 1 - len(before))
-        own = as_arrays(lineups[done : (done := done + size)])
+        own = as_arrays(lineups.slice(done, size))
+        done += size
         then = with_games(so_far, own)
         credits.append(np.concatenate(credits_for(own, so_far, then, book.options)))
-        so_far = so_far if number in book.rolloffs else then
+        so_far = then
     before += [so_far] * (len(book.calendar.names) + 1 - len(before))
     scratch, average, handicap = np.concatenate(credits, axis=1)
     used = pl.Series(average).replace(NONE, None)
@@ -249,8 +321,10 @@ def credited(book: Book) -> tuple[pl.DataFrame, list[SoFar]]:
 class Weeks:
     """The real season's matches, as they stood at the end of any night."""
 
-    def __init__(self, book: Book, entries: pl.DataFrame) -> None:
+    def __init__(self, book: Book, entries: pl.DataFrame, adjusted: Ints) -> None:
         self.book, self.start = book, at_the_start(book)
+        self.adjusted = adjusted
+        """[week, team]: the adjustments, in parts of a point."""
         credits = entries.select("scratch", pl.col("average_used").fill_null(NONE), "handicap_used")
         rows = lineups_of(entries, book).hstack(credits.with_columns(entries["week"]))
         self.entries, self.none = (
@@ -281,7 +355,14 @@ class Weeks:
             Credits._make(c.to_numpy()[None] for c in rows[:, -3:]),
         )
         is_sound, is_playing = np.array(is_bowled, bool), self.book.is_playing[number]
-        alone = Week(lineups, self.pairs(number), is_sound, is_playing, is_restart=True)
+        alone = Week(
+            lineups,
+            self.pairs(number),
+            is_sound,
+            is_playing,
+            is_restart=True,
+            adjusted=self.adjusted[number],
+        )
         return settled(self.start, alone, credits, self.book.options)
 
     def played(self, number: int, by_night: int) -> Played:
@@ -401,7 +482,8 @@ def rolloffs_of(entries: pl.DataFrame, book: Book) -> pl.DataFrame:
         "the roll-off of week {week} has only {team!r}, and waits",
     )
     turn = week.replace_strict(book.rolloffs, range(len(book.rolloffs)), default=0)
-    return sides.filter(is_whole).sort(turn, -pl.col("pins"), team).select(*SIDE, "pins")
+    sides = sides.filter(is_whole).sort(turn, -pl.col("pins"), team)
+    return sides.select(*SIDE, "pins", night=night.max().over("week"))
 
 
 def check_vacancies(entries: pl.DataFrame, book: Book) -> None:

@@ -16,17 +16,18 @@ from pinset.files.ledger import Ledger
 from pinset.files.names import made_room
 from pinset.files.opening import Source
 from pinset.files.output import Destination, table_writer
-from pinset.games.settings import ROSTER, SCHEDULE, read_stated
+from pinset.games.settings import LEAGUE_FORMS, read_stated
 from pinset.leagues.book import BYE, SIDE, is_among
 from pinset.leagues.findings import SPOT
+from pinset.leagues.honours import Places
 from pinset.leagues.odds import next_odds
-from pinset.leagues.season import Season, season_of
+from pinset.leagues.season import Season, is_in_weeks, season_of
 from pinset.leagues.title import title_note, title_table
 from pinset.leagues.wall import announcements
 from pinset.options import LEAGUE_TABLES, Options
 
 WITHOUT_TEAMS = ("bowlers", "leaders")
-OF_MATCHES = ["points", "games_won", "games_lost", "points_lost"]
+OF_MATCHES = ["games_won", "games_lost", "points_lost"]
 LEADING_PLACES = 3
 SHARE_OF_GAMES = 2 / 3
 """Of those that the busiest team has bowled, for an award for an average."""
@@ -66,7 +67,7 @@ def with_week_names(table: pl.DataFrame, season: Season) -> pl.DataFrame:
 def waiting_for(season: Season, weeks: range) -> dict[str, list[str]]:
     """Each team's matches that have no points yet, as a sentence in pieces, so that a page can
     link an opponent's name."""
-    results = season.results.filter("waits", week.is_between(weeks.start, weeks.stop - 1))
+    results = season.results.filter("waits", is_in_weeks(weeks))
     pieces = defaultdict[str, list[str]](list)
     for when, name, opponent in with_week_names(results, season)[*SIDE, "opponent"].rows():
         pieces[name] += ["; "] if pieces[name] else []
@@ -74,9 +75,22 @@ def waiting_for(season: Season, weeks: range) -> dict[str, list[str]]:
     return pieces
 
 
+def place_in_standings(first_places: Places) -> pl.Expr:
+    """Return each team's place: by points and then pins with handicap, after the `first_places`."""
+    ahead = pl.lit(0)
+    for height, teams in enumerate(reversed(first_places), 1):
+        ahead = pl.when(is_among(team, teams)).then(height).otherwise(ahead)
+    figures = pl.when(ahead == 0).then(pl.col("points", "handicap_pins"))
+    merit = pl.struct(ahead.alias("ahead"), figures) if first_places else pl.struct(figures)
+    return merit.rank("min", descending=True).cast(pl.Int64)
+
+
 def standings_of(season: Season, weeks: range) -> pl.DataFrame:
-    """Teams rank by points, then by pins with handicap, which do not settle a final first place."""
-    book, in_weeks = season.book, week.is_between(weeks.start, weeks.stop - 1)
+    """Return the standings of one part, or of the whole season.
+
+    Pins do not settle a final first place, and a playoff's teams take the season's first places.
+    """
+    book, in_weeks = season.book, is_in_weeks(weeks)
     games = team_games(season).filter(in_weeks, "is_played")
     pieces = waiting_for(season, weeks)
     waiting = ["".join(pieces.get(name, "")) or None for name in book.teams]
@@ -84,23 +98,26 @@ def standings_of(season: Season, weeks: range) -> pl.DataFrame:
         [book.teams, waiting], {"team": pl.String, "waiting": pl.String}, orient="col"
     )
     for figures in (
+        season.points.filter(in_weeks).group_by("team").agg(pl.sum("points").round(3)),
         season.results.filter(in_weeks).group_by("team").agg(pl.sum(*OF_MATCHES).round(3)),
         figures_of(games, "team", scratch, season),
         games.group_by("team").agg(handicap_pins=with_handicap.sum()),
     ):
         table = table.join(figures, "team", "left")
-    table = table.with_columns(pl.col(*OF_MATCHES, "pins", "handicap_pins").fill_null(0))
-    is_first = is_among(team, season.firsts.get(weeks, []))
-    merit = pl.struct(is_first, pl.when(~is_first).then(pl.col("points", "handicap_pins")))
-    place = merit.rank("min", descending=True).cast(pl.Int64)
-    table = table.with_columns(place=place).sort("place", -pl.col("handicap_pins"), "team")
+    table = table.with_columns(pl.col("points", *OF_MATCHES, "pins", "handicap_pins").fill_null(0))
+    if weeks == range(season.parts[-1].stop) and season.honours.is_over:
+        first_places = season.honours.first_places
+    else:
+        first_places = [season.firsts[weeks]] if weeks in season.firsts else []
+    table = table.with_columns(place=place_in_standings(first_places))
+    table = table.sort("place", -pl.col("handicap_pins"), "team")
     if book.schedule is None:
-        unknown = OF_MATCHES[bool(book.options.rank_points) :]
+        has_points = book.options.rank_points or len(season.counted_adjustments)
+        unknown = OF_MATCHES if has_points else ["points", *OF_MATCHES]
         table = table.with_columns(pl.lit(None, pl.Float64).alias(name) for name in unknown)
     pins = ["pins", "handicap_pins", "high_game", "high_series"]
-    return table.select(
-        "place", "team", *OF_MATCHES[:3], *pins, "waiting", "points_lost", "average"
-    )
+    won = ["points", "games_won", "games_lost"]
+    return table.select("place", "team", *won, *pins, "waiting", "points_lost", "average")
 
 
 def standings_table(season: Season) -> pl.DataFrame:
@@ -119,7 +136,8 @@ def parts_table(season: Season) -> pl.DataFrame:
 
 def race_table(season: Season) -> pl.DataFrame:
     """Each team's `points` and `place` after each `week` of the latest part."""
-    results = season.results.filter(week >= season.parts[-1].start)
+    points = season.points.filter(is_in_weeks(season.parts[-1]))
+    results = points.group_by(SIDE).agg(pl.sum("points"))
     pins = team_games(season).group_by(SIDE).agg(pins=with_handicap.sum())
     teams = pl.Series("team", season.book.teams, pl.String).to_frame()
     table = results.select(week.unique()).join(teams, how="cross")
@@ -184,7 +202,7 @@ def recap_table(season: Season) -> pl.DataFrame:
 
 def league_bowlers_table(season: Season) -> pl.DataFrame:
     """By team. With a roster, its other columns follow."""
-    book, bowled = season.book, season.entries.filter(kind == "bowled")
+    book, bowled = season.book, season.bowled
     table = season.bowlers.join(
         figures_of(bowled, "bowler", scratch, season), "bowler", "left", maintain_order="left"
     )
@@ -205,7 +223,8 @@ def league_bowlers_table(season: Season) -> pl.DataFrame:
 
 
 def awards(season: Season) -> Iterator[tuple[str, pl.DataFrame]]:
-    """Each award, with every contender's `name` and `value`. A substitute's games win none."""
+    """Each award, with every contender's `name` and `value`. A substitute's games win none,
+    and nor do a roll-off's."""
     book, bowled = season.book, season.entries.filter(kind == "bowled")
     held = (
         season.entries.filter(week < season.parts[-1].stop)
@@ -285,7 +304,7 @@ def tables_of(season: Season, names: Iterable[str]) -> dict[str, pl.DataFrame]:
 
 
 def read_league(source: Source, options: Options) -> tuple[Season, Ledger]:
-    stated = read_stated([source], options, ROSTER, SCHEDULE)
+    stated = read_stated([source], options, *LEAGUE_FORMS)
     season = season_of(held(read_sheets(stated)), stated)
     return season, season.book.audit.told()
 

@@ -124,7 +124,7 @@ def notes_of(audit: Findings) -> Iterator[str]:
 
 
 def checked_files(league: Season, ledger: Ledger) -> Iterator[tuple[str, int, int, str | None]]:
-    """The sheet, and any schedule or roster: its name, rows, faulty rows and first problem."""
+    """Yield each table of a league: its name, rows, faulty rows and first problem."""
     book, line = league.book, pl.col("line")
     found = book.audit.table().filter(kind="problem")
     faulty = book.sheets[0].games.filter(pl.col("fault").is_not_null())["line"]
@@ -132,7 +132,8 @@ def checked_files(league: Season, ledger: Ledger) -> Iterator[tuple[str, int, in
     yield ledger.source, ledger.rows, problems, next(iter(ledger.shown), None)
     for source, (file, numbering) in list(enumerate(book.audit.sources))[1:]:
         own = found.filter(source=source)
-        stated = [rows for rows in (book.schedule, book.roster) if rows is not None]
+        tables = book.schedule, book.roster, league.adjustments
+        stated = [rows for rows in tables if rows is not None]
         lines = {line for rows in stated for line in rows.filter(source=source)["line"]}
         first = own.select(problem_text(numbering.where(line), pl.col("text"))).to_series()
         yield (

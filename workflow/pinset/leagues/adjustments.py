@@ -1,0 +1,151 @@
+"""Adjustments: points that the secretary gives or takes away, outside any match.
+
+They settle a protest, or bring in the points of a season that began elsewhere.
+"""
+
+import re
+
+import numpy as np
+import polars as pl
+
+from pinset.files.errors import past_limit
+from pinset.files.names import listed, name_key
+from pinset.games.settings import ADJUSTMENTS
+from pinset.leagues.book import Book, listed_rows
+from pinset.leagues.order import weeks_around
+from pinset.leagues.points import PARTS_OF_A_POINT, Ints
+
+ADJUSTMENT = pl.Schema(
+    {
+        "source": pl.UInt32(),  # its table, among the audit's
+        "line": pl.UInt32(),
+        "week": pl.UInt32(),  # its place in the calendar
+        "team": pl.String(),
+        "points": pl.Float64(),
+        "reason": pl.String(),
+    }
+)
+MOST_POINTS = 1_000_000
+"""In all adjustments together. Points are counted in 32 bits, which hold ten times this."""
+MINUS_SIGNS = "[\N{MINUS SIGN}\N{EN DASH}]"
+
+
+class BadRowError(Exception):
+    """An adjustment cannot be used. The message says why, and how to mend it."""
+
+
+def read_adjustments(book: Book) -> pl.DataFrame:
+    """Return the sound adjustments of all weeks, in order of weeks.
+
+    Every other row is told to the book's audit, and counts for nothing.
+    """
+    if book.stated.adjustments is None:
+        return ADJUSTMENT.to_frame()
+    files = [sheet.file.table for sheet in book.sheets]
+    rows = listed_rows(book.stated.adjustments, ADJUSTMENTS, files, book.audit)
+    rows = rows.filter(pl.any_horizontal(pl.col("week", "team", "points", "reason").is_not_null()))
+    rows = of_the_season(rows, book)
+    teams = {name_key(name): name for name in book.teams}
+
+    sound = []
+    for row in rows.iter_rows(named=True):
+        spot = {"source": row["source"], "line": row["line"]}
+        try:
+            team, points = team_named(row["team"], teams), read_points(row["points"])
+            number, remark = week_of(row["week"], book)
+        except BadRowError as error:
+            book.audit.problem(pl.DataFrame(spot | {"text": str(error)}), "{text}")
+            continue
+        if remark:
+            book.audit.note(pl.DataFrame(spot | {"text": remark}), "{text}")
+        if number is not None:
+            sound.append(
+                spot | {"week": number, "team": team, "points": points, "reason": row["reason"]}
+            )
+
+    adjustments = pl.DataFrame(sound, ADJUSTMENT).sort("week", maintain_order=True)
+    if adjustments["points"].abs().sum() > MOST_POINTS:
+        raise past_limit("the table of adjustments", MOST_POINTS, "points in all")
+    is_repeated = ~pl.struct("week", "team", "points", "reason").is_first_distinct()
+    book.audit.doubt(
+        adjustments.filter(is_repeated),
+        "{team!r} has this same adjustment twice in week {week}, and both count",
+    )
+    return adjustments
+
+
+def of_the_season(rows: pl.DataFrame, book: Book) -> pl.DataFrame:
+    """Return the rows of the season that was chosen. A row that names no season is of any."""
+    seasons = {name: name_key(name) for name in rows["season"].drop_nulls().unique()}
+    season = pl.col("season")
+    if book.options.season is not None:
+        others = [name for name, key in seasons.items() if key != name_key(book.options.season)]
+        return rows.filter(~season.is_in(others).fill_null(False)) if others else rows
+    if len(set(seasons.values())) > 1:
+        book.audit.problem(
+            rows.drop("week").drop_nulls("season"),
+            "the adjustments are of several seasons; keep only this season's rows",
+        )
+        return rows.filter(season.is_null())
+    return rows
+
+
+def team_named(text: str | None, teams: dict[str, str]) -> str:
+    """Return the league's spelling of a team. `teams` has each name under its key."""
+    if text is None:
+        raise BadRowError("the adjustment's team is blank")
+    if name_key(text) not in teams:
+        known = f"; the teams are {listed(teams.values())}" if teams else ""
+        raise BadRowError(f"the league has no team {text!r} to adjust{known}")
+    return teams[name_key(text)]
+
+
+def read_points(text: str | None) -> float:
+    """Return the points in a cell, which may have a sign and up to two decimals.
+
+    Three digits after a comma or a point might be thousands, and so are not read.
+
+    >>> read_points("+2"), read_points("-1,5"), read_points(".25")
+    (2.0, -1.5, 0.25)
+    """
+    if text is None:
+        raise BadRowError("the adjustment's points are blank")
+    number = re.sub(MINUS_SIGNS, "-", text).replace(",", ".")
+    if not re.fullmatch(r"(?:[-+] ?)?(?:[0-9]{1,6}|[0-9]{0,6}\.[0-9]{1,2})", number):
+        raise BadRowError(
+            f"{text!r} is no number of points; write one such as 2 or -1.5, to two decimals at most"
+        )
+    return float(number.replace(" ", ""))
+
+
+def week_of(text: str | None, book: Book) -> tuple[int | None, str | None]:
+    """Return the week in which an adjustment counts, and any remark on it for the secretary.
+
+    Points from before the book's first week, such as those of week 0, count in that first week.
+    The week is None if it is still to come, in a league whose weeks to come are not on record.
+    """
+    if text is None:
+        raise BadRowError("the adjustment's week is blank")
+    names = book.calendar.names
+    around = weeks_around(text, book.calendar)
+    if around is None:
+        raise BadRowError(f"{text!r} is no week; write its number")
+    up_to, from_on = around
+    if up_to == from_on and up_to in book.rolloffs:
+        raise BadRowError(f"week {text} is a roll-off, which has no points; give another week")
+    if up_to == from_on:
+        return up_to, None
+    if up_to < 0 and names:
+        return 0, f"week {text} is before the first, so this adjustment counts in week {names[0]}"
+    if from_on == len(names) and not book.has_schedule:
+        return None, f"this adjustment waits for week {text}"
+    raise BadRowError(f"the league has no week {text}; its weeks are {listed(names, 60)}")
+
+
+def by_week_and_team(adjustments: pl.DataFrame, book: Book) -> Ints:
+    """Return the sums of the adjustments over [week, team], in parts of a point."""
+    sums = np.zeros((len(book.calendar.names), len(book.teams)), np.int32)
+    places = {name: place for place, name in enumerate(book.teams)}
+    for number, team, points in adjustments.select("week", "team", "points").rows():
+        sums[number, places[team]] += round(points * PARTS_OF_A_POINT)
+    return sums
