@@ -305,7 +305,7 @@ FLAG, KEYWORD, CONFIG, SETTING = "flag", "keyword", "config", "setting"
 ALL_WAYS = (FLAG, KEYWORD, CONFIG, SETTING)
 """A setting is a row of a book's Settings worksheet."""
 
-OF_LEAGUES = ("league", "report")
+OF_LEAGUES = ("league", "report", "post")
 OF_BOOKS = (*OF_LEAGUES, "start")
 OF_BOWLERS = ("bowlers", "odds", *OF_LEAGUES)
 OF_GAMES = ("score", "inspect", *OF_BOWLERS)
@@ -517,7 +517,7 @@ class Options:
         bool,
         Option(
             SWITCH,
-            WRITING_FILES,
+            [*WRITING_FILES, "post"],
             "replace a file that pinset did not write, unless it is an input or a league's book",
             [FLAG],
         ),
