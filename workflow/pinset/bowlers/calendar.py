@@ -19,7 +19,7 @@ import polars as pl
 
 from pinset.files.cells import MONTH, MONTHS, NTH, TIME_OF_DAY, is_date
 from pinset.files.ledger import ROWS_SHOWN
-from pinset.files.names import keys_of, listed, tidy_name
+from pinset.files.names import keys_of, listed, name_key, tidy_name
 
 TIMES = ["season", "week", "date"]
 MOST_DATES = 50_000
@@ -62,6 +62,8 @@ class Calendar(NamedTuple):
     """Of the nights, in order."""
     days: list[date | None]
     """The first on which each was bowled."""
+    seasons: list[str]
+    """The season of each, which is empty if it has no name."""
     tables: list[pl.DataFrame]
     """For each table, a row for each of its `Whens`: the `night`'s place, and its own `day`."""
     by: str | None
@@ -344,10 +346,31 @@ def calendar_of(tables: Sequence[Whens], *, by_weeks: bool = True) -> Calendar:
     return Calendar(
         names=list(map(str, place)),
         days=[first_days[night] for night in place],
+        seasons=[night.season for night in place],
         tables=[rows.filter(table=n).drop("table") for n in range(len(tables))],
         by=by if order else None,
         assumptions=list(dict.fromkeys(assumptions)),
     )
+
+
+def weeks_around(text: str, calendar: Calendar) -> tuple[int, int] | None:
+    """Return the last week up to this name, number or date, and the first week from it on.
+
+    They differ only if no week is just that, and then either may lie outside the calendar.
+    Return None if the text names no time.
+    """
+    names, text = calendar.names, re.sub(TIME_OF_DAY, "", text)
+    if name_key(text) in (keys := keys_of(names)):
+        return (keys.index(name_key(text)),) * 2
+    number, days = week_number(text), read_dates([text]) if names_a_day(text) else None
+    if isinstance(days, dict) and any(calendar.days):
+        times = {n: (own - days[text]).days for n, own in enumerate(calendar.days) if own}
+    elif number is not None and (number == 0 or any(map(str.isdecimal, names))):
+        times = {n: int(own) - number for n, own in enumerate(names) if own.isdecimal()}
+    else:
+        return None
+    up_to = max((n for n, gap in times.items() if gap <= 0), default=-1)
+    return up_to, min((n for n, gap in times.items() if gap >= 0), default=len(names))
 
 
 def one_spelling(names: Iterable[str]) -> dict[str, str]:

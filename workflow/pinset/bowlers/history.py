@@ -16,9 +16,9 @@ from pinset.bowlers.calendar import (
     Whens,
     calendar_of,
     named_week,
-    week_number,
 )
 from pinset.bowlers.handicaps import NONE, averages_in_use, handicaps_for
+from pinset.bowlers.out_of_turn import afters_of, by_after_weeks, by_dates, with_days_bowled
 from pinset.bowlers.overlap import CountedNights
 from pinset.bowlers.series import first_of_the_file, repeated_series
 from pinset.bowling.rules import Rules
@@ -29,12 +29,12 @@ from pinset.files.names import keys_of, listed, name_key, tidy_name
 from pinset.files.opening import Source, source_name
 from pinset.games.schema import FINISHED
 from pinset.games.scoring import GameFile, open_games
-from pinset.games.settings import ROSTER, Stated, read_stated
+from pinset.games.settings import ROSTER, Stated, read_stated, tidied
 from pinset.options import Options
 
 DETAILS = ["when", "tape", "framed"]
 """For a page: a game's date or week in words, and its balls if it has them."""
-FOR_ORDER = ["line", "place", "game_number", "day", "file"]
+FOR_ORDER = ["line", "place", "game_number", "day", "file", "after", "day_bowled", "is_early"]
 """Kept only until the games are in order."""
 MOST_GAMES_HELD, MOST_WITH_DETAILS = 1_000_000, 200_000
 NEAREST_NAMES = 5
@@ -176,12 +176,21 @@ def held(sheets: Iterable[Sheet]) -> list[Sheet]:
     return whole
 
 
-def history_of(sheets: Iterable[Sheet], stated: Stated, known: Sequence[str] = ()) -> History:
-    """The one way to a history. The `known` bowlers come first, and keep their spelling."""
+def history_of(
+    sheets: Iterable[Sheet],
+    stated: Stated,
+    known: Sequence[str] = (),
+    wanted: Sequence[pl.DataFrame] | None = None,
+) -> History:
+    """Return the history of these sheets.
+
+    The `known` bowlers come first, and keep their spelling. A league says which games are
+    `wanted` of each sheet, by their `line` and `place`.
+    """
     register = Register(stated)
     register.bowlers.enrol(pl.Series(known, dtype=pl.String))
-    for sheet in sheets:
-        register.enter(*sheet)
+    for number, sheet in enumerate(sheets):
+        register.enter(sheet.file, sheet.parts, None if wanted is None else wanted[number])
     return register.history()
 
 
@@ -251,6 +260,8 @@ class Gathered(NamedTuple):
     ledger: Ledger
     assume: Callable[[str, Iterable[int]], None]
     numbers_games: bool
+    lineups: pl.DataFrame | None
+    """Each row's `line`, `night`, `team`, `bowler` and `after_week`, if it has such a column."""
 
     def order_in_words(self, by: str | None) -> str:
         if by is None:
@@ -268,8 +279,11 @@ class Register:
     shots: list[pl.DataFrame] = field(default_factory=list)
     rows_taken: int = 0
 
-    def enter(self, file: GameFile, parts: Iterable[pl.DataFrame]) -> None:
-        """Take a file's games, and account for them in its ledger."""
+    def enter(
+        self, file: GameFile, parts: Iterable[pl.DataFrame], wanted: pl.DataFrame | None = None
+    ) -> None:
+        """Take a file's games, or just the `wanted` ones, and account for all in its ledger."""
+        lineups = []
         kept, whens, zeros, bare, again = [], Whens(), list[int](), list[int](), list[int]()
         roles, in_series = file.reading.places.keys(), file.reading.layout == "series"
         has_times = bool({"week", "date"} & roles)
@@ -284,11 +298,12 @@ class Register:
             if has_times:
                 games = games.filter(status != "skipped")
                 games = games.with_columns(night=whens.of(games))
-                is_rolloff = night.is_in(rolloffs_among(whens, self.stated.options.rolloff))
-                file.assume(
-                    "a roll-off, which counts for no average", games.filter(is_rolloff)["line"]
+                if "after_week" in roles:
+                    lineups.append(games.select("line", "night", "team", "bowler", "after_week"))
+            if wanted is not None:
+                games = games.join(
+                    wanted, ["line", "place"], "semi", nulls_equal=True, maintain_order="left"
                 )
-                games = games.filter(~is_rolloff)
             kept.append(self.kept(games, for_order if has_times else []))
         file.assume("a total of 0 is counted; for an absence, leave a blank or write abs", zeros)
         file.assume("with a total but no balls", bare)
@@ -296,7 +311,12 @@ class Register:
         file.assume("with no week and no date, taken to be as the row above", whens.blanks)
         games = pl.concat(map(self.slimmed, kept))
         gathered = Gathered(
-            games, whens, file.ledger, file.assume, in_series or "game_number" in roles
+            games,
+            whens,
+            file.ledger,
+            file.assume,
+            numbers_games=in_series or "game_number" in roles,
+            lineups=pl.concat(lineups) if lineups else None,
         )
         self.files.append(gathered)
 
@@ -353,18 +373,6 @@ class Register:
             ledgers=[gathered.ledger for gathered in files],
             order=list(dict.fromkeys(assumptions)),
         )
-
-
-def rolloffs_among(whens: Whens, weeks: Sequence[str]) -> list[int]:
-    def meaning(label: str) -> int | str:
-        return week_number(label) or name_key(label)
-
-    wanted = set(map(meaning, weeks))
-    return [
-        n
-        for when, n in whens.numbers.items()
-        if wanted and meaning(when.week or when.date) in wanted
-    ]
 
 
 def rows_again(games: pl.DataFrame, size: int) -> list[int]:
@@ -424,9 +432,13 @@ def in_order_of_time(files: Sequence[Gathered]) -> tuple[pl.DataFrame, str | Non
             games = games.with_columns(night=visit, when=when_in_words(games, calendar))
     if "when" not in games.columns:
         games = games.with_columns(when=when_in_words(games, calendar))
+    if by:
+        games = with_afters(games, files, calendar)
     # Rows above the first that says when come first, each as a night of its own.
     unsaid = (pl.col("line").filter(night.is_null()).max() + 1).fill_null(0)
-    games = games.with_columns(night=pl.coalesce(night + unsaid, "line"))
+    games = games.with_columns(
+        pl.col("^after$") + unsaid, night=pl.coalesce(night + unsaid, "line")
+    )
     first_row = pl.int_range(pl.len()).min().over("bowler", "night")
     if (series := repeated_series(games)) is not None:
         games = games.with_columns(series=series)
@@ -434,9 +446,48 @@ def in_order_of_time(files: Sequence[Gathered]) -> tuple[pl.DataFrame, str | Non
             files[n].assume("one of a bowler's several series in a night", rows["line"])
     in_a_night = [name for name in ("day", "series", "game_number") if name in games.columns]
     games = games.sort(night if by else first_row, *in_a_night, maintain_order=True)
+    if "after" in games.columns:
+        games = by_after_weeks(games)
+    elif by not in (None, "date") and all(file.lineups is None for file in files):
+        games = in_order_of_dates(games, files)
     if len(files) > 1:
         games = games.with_columns(series=pl.coalesce(pl.col("^series$"), first_of_the_file()))
     return games.drop(FOR_ORDER, strict=False), by, assumptions
+
+
+def with_afters(games: pl.DataFrame, files: Sequence[Gathered], calendar: Calendar) -> pl.DataFrame:
+    """Add each game's `after`, if any of the files has an After week filled in."""
+    afters = []
+    for number, (file, times) in enumerate(zip(files, calendar.tables, strict=True)):
+        if file.lineups is None or not file.lineups["after_week"].count():
+            continue
+        rows = tidied(file.lineups, ["team", "after_week"])
+        lines = afters_of(rows.with_columns(week=times["night"][rows["night"]]), calendar)
+        unread = lines.filter("is_unread")["line"]
+        file.assume(
+            "its After week names no week, and so does not place it among the games", unread
+        )
+        afters.append(lines.select("line", "after", file=pl.lit(number)))
+    if not afters:
+        return games
+    for file in files:
+        file.ledger.assume(
+            "games with an After week are taken in the order in which they were bowled"
+        )
+    return games.join(pl.concat(afters), ["file", "line"], "left", maintain_order="left")
+
+
+def in_order_of_dates(games: pl.DataFrame, files: Sequence[Gathered]) -> pl.DataFrame:
+    """Reorder games that are sorted by week, if their dates show that some were out of turn."""
+    if games["day"].drop_nulls().is_sorted():
+        return games
+    dated = with_days_bowled(games)
+    if not dated["is_early"].any():
+        return games
+    for (number,), rows in dated.filter("is_early").partition_by("file", as_dict=True).items():
+        what = "dated before a game of an earlier week, and taken in order of date"
+        files[number].assume(what, rows["line"])
+    return by_dates(dated)
 
 
 def when_in_words(games: pl.DataFrame, calendar: Calendar) -> pl.Expr:

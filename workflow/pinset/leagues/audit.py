@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from itertools import compress, permutations, starmap
+from statistics import NormalDist
 
 import numpy as np
 import polars as pl
@@ -29,7 +30,8 @@ from pinset.leagues.book import (
     usual,
 )
 from pinset.leagues.findings import SPOT, Findings
-from pinset.leagues.order import after
+from pinset.leagues.order import after, night
+from pinset.leagues.prebowls import checked_prebowls, with_lone_prebowls
 from pinset.options import Options
 
 UNCALCULATED = (
@@ -41,6 +43,11 @@ LEAST_HANDICAP = -100
 """Some leagues take pins from their best bowlers."""
 RULED_OUT = 1 / 10_000
 """A season has some thousands of games, so few true ones are this far out."""
+FIRST_GAMES = 9
+"""An entering average is compared with so many games. Later ones may show a real change."""
+GAME_SPREAD, SUMMER_SPREAD = 0.1, 0.05
+"""Standard deviations, as shares of the top score: of a bowler's games, and of the change in their
+level since the entering average was made. In ten-pin they are 30 pins and 15."""
 RARE_NIGHTS = 2
 MOST_ALIKE = 50
 """So many names a slip apart are a numbering, and not slips."""
@@ -64,16 +71,19 @@ def audited(book: Book) -> Book:
         entries = checked_against_roster(entries, roster, audit) if book.has_teams else entries
         if schedule is not None and book.has_schedule:
             check_scheduled_teams(schedule, book.teams, roster, audit)
-    entries = checked_line_ups(checked_against_weeks(entries, book), audit)
+    entries = checked_line_ups(with_lone_prebowls(checked_against_weeks(entries, book)), audit)
     entries = with_forfeits(with_positions(entries, options, audit))
     placed = sides_in(entries).select(SIDE)
     if schedule is not None:
         rolloffs = placed.filter(week.is_in(book.rolloffs), is_among(team, book.teams))
         placed = pl.concat([placed_by(book, schedule), rolloffs])
     stated, written = book.entering, entering_averages(entries)
+    entering = {name: stated.get(name) or written.get(name) for name in stated | written}
+    entries = checked_prebowls(entries, entering, options, audit)
+    note_unlikely_averages(entries, entering, book)
     return replace(
         book,
-        entering={name: stated.get(name) or written.get(name) for name in stated | written},
+        entering=entering,
         entries=entries,
         sides=checked_sides(entries, placed, book),
     )
@@ -300,6 +310,7 @@ def checked_line_ups(entries: pl.DataFrame, audit: Findings) -> pl.DataFrame:
     rows = entries.with_columns(size=is_in.sum().over(*SIDE, "number"))
     size = usual(rows.filter(is_in).unique([*SIDE, "number"])["size"])
     is_blank = bowler.is_not_null() & (kind == "blank").all().over(*SIDE, "bowler")
+    is_blank &= ~pl.col("awaits_team")
     is_left_out = (
         is_blank & pl.col("size").is_between(1, size - 1) & ~(kind == "forfeit").any().over(SIDE)
     )
@@ -347,7 +358,7 @@ def checked_sides(entries: pl.DataFrame, placed: pl.DataFrame, book: Book) -> pl
     games = games.join(sides, SIDE).sort(*SPOT, "number")
     size = usual(games["size"])
     note_odd_sides(games.filter(~week.is_in(book.rolloffs)), size, book.audit)
-    astray = entries.filter(kind != "blank").join(sides, SIDE, "anti")
+    astray = entries.filter(kind != "blank", ~pl.col("awaits_team")).join(sides, SIDE, "anti")
     could_own = week.is_in(astray["week"].implode()) | team.is_in(astray["team"].implode())
     could_own |= len(astray.filter(week.is_null(), team.is_null())) > 0
     short = games.filter(pl.col("size") < size, could_own).select(*SIDE, is_short=True).unique()
@@ -597,6 +608,33 @@ def note_rare_names(entries: pl.DataFrame, column: str, audit: Findings) -> None
             row = names[place[rare]].with_columns(common=pl.lit(common))
             nights = counted(many, "other night")
             audit.doubt(row, f"{{name!r}} may be a slip for {{common!r}}, with {nights}")
+
+
+def note_unlikely_averages(
+    entries: pl.DataFrame, entering: dict[str, int | None], book: Book
+) -> None:
+    """Note each entering average that its bowler's first games all but rule out."""
+    if not any(entering.values()):
+        return
+    games = entries.lazy().filter(kind == "bowled").sort(night, maintain_order=True)
+    first = score.head(FIRST_GAMES)
+    starts = games.group_by("bowler").agg(mean=first.mean(), games=first.len()).collect()
+    starts = starts.with_columns(
+        average=pl.Series(map(entering.get, starts["bowler"]), dtype=pl.Int32)
+    )
+    spread = (SUMMER_SPREAD**2 + GAME_SPREAD**2 / pl.col("games")).sqrt()
+    widest_gap = NormalDist().inv_cdf(1 - RULED_OUT) * spread * top_score(book.options.rules)
+    unlikely = starts.filter((pl.col("average") - pl.col("mean")).abs() > widest_gap)
+    if unlikely.is_empty():
+        return
+    tables = [table for table in (book.roster, entries) if table is not None]
+    written = pl.concat(table.select(*SPOT, "bowler", "average") for table in tables)
+    rows = written.join(unlikely, ["bowler", "average"], maintain_order="left")
+    book.audit.doubt(
+        rows.unique("bowler", keep="first"),
+        "an entering average of {average} is very unlikely for {bowler!r}, whose first games "
+        "average {mean:.0f}",
+    )
 
 
 def note_unlikely_games(entries: pl.DataFrame, forecaster: Forecaster, audit: Findings) -> None:

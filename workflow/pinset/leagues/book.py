@@ -18,7 +18,8 @@ from pinset.bowlers.calendar import (
 )
 from pinset.bowlers.forecast import LONGEST_SERIES
 from pinset.bowlers.handicaps import NONE as NONE
-from pinset.bowlers.history import Bowlers, Sheet
+from pinset.bowlers.history import Bowlers, History, Sheet, history_of
+from pinset.bowlers.out_of_turn import filled_in
 from pinset.bowling.rules import Rules, top_score
 from pinset.files.cells import TIME_OF_DAY
 from pinset.files.errors import InputError, past_limit
@@ -31,7 +32,7 @@ from pinset.files.table import Table
 from pinset.games.schema import FINISHED
 from pinset.games.settings import ROSTER, SCHEDULE, Form, Listed, Stated, tidied, title_of
 from pinset.leagues.findings import SPOT, Findings
-from pinset.leagues.order import league_nights, night, week_named, weeks_in, with_after
+from pinset.leagues.order import after, league_nights, night, week_named, weeks_in, with_after
 from pinset.leagues.points import Bools, Ints
 from pinset.options import Options
 from pinset.recognition.words import FAILED, PLACEHOLDER, is_no_figure, read_figure
@@ -40,8 +41,11 @@ ENTRIES = pl.Schema(
     {
         "source": pl.UInt32(),  # its table, among the audit's
         "line": pl.UInt32(),
+        "place": pl.UInt16(),  # in its row's series
         "week": pl.UInt32(),  # its place in the calendar
-        "after": pl.Int32(),  # as `order` has it
+        "after": pl.Int32(),  # these two as `bowlers.out_of_turn` has them
+        "perhaps_after": pl.Int32(),
+        "awaits_team": pl.Boolean(),  # it is bowled ahead, and its team-mates are still to bowl
         "team": pl.String(),
         "opponent": pl.String(),
         "bowler": pl.String(),  # null for a placeholder, such as Vacant
@@ -67,8 +71,6 @@ NO_OPPONENT = r"(?i)^\W*(?:bye|byes|none|n/a)?\W*$"
 VACANT = "(?i)vacan"
 PLACE = r"(?i)^([0-9]{1,4}) ?(?:st|nd|rd|th)(?: place)?$"
 MOST_WEEKS = 1_000
-SAID_ONCE = 1 / 3
-"""With this share blank, a column is filled in only where it changes, as merged cells are."""
 
 week, team, opponent, bowler, kind = map(pl.col, ("week", "team", "opponent", "bowler", "kind"))
 
@@ -97,7 +99,7 @@ class Book:
     is_playing: Bools
     """[week, team]: it has joined, and has not withdrawn."""
     moved: pl.DataFrame
-    """The `week`, `team` and `after` of each night that has an After week, filled in or not."""
+    """The `week`, `team` and `after` of each whole night that is out of turn, filled in or not."""
     entries: pl.DataFrame
     sides: pl.DataFrame
     """Each team's night that has a place in the season, as `audit.sides_in` gives them."""
@@ -138,6 +140,15 @@ class Book:
     @property
     def is_scratch(self) -> bool:
         return not self.has_recorded_handicaps and not self.options.handicap
+
+    def history(self, entries: pl.DataFrame) -> History:
+        """Return the history of the games bowled among these entries, and of no others.
+
+        So a bowler's chart and forecast rest on the very games that make their average.
+        """
+        bowled = entries.filter(kind == "bowled")
+        wanted = [bowled.filter(source=source) for source in range(len(self.sheets))]
+        return history_of(self.sheets, self.stated, list(self.entering), wanted)
 
 
 def read_book(sheets: Sequence[Sheet], stated: Stated) -> Book:
@@ -223,7 +234,7 @@ def read_book(sheets: Sequence[Sheet], stated: Stated) -> Book:
         entering=dict(on_roster.agg(pl.col("average").max()).iter_rows()),
         roster=roster if stated.roster else None,
         is_playing=is_playing,
-        moved=listed_games.select(*SIDE, "after").drop_nulls().unique(SIDE),
+        moved=listed_games.group_by(SIDE).agg(after_of_team()).drop_nulls(),
         entries=entries,
         sides=sides_in(entries),
         schedule=schedule,
@@ -241,11 +252,16 @@ def usual(counts: pl.Series) -> int:
     return max(counts.drop_nulls().mode(), default=0)
 
 
+def after_of_team() -> pl.Expr:
+    """Return when a team's night was complete. It is on time if any of its bowlers was."""
+    return pl.when(after.null_count() == 0).then(after.max()).alias("after")
+
+
 def sides_in(entries: pl.DataFrame) -> pl.DataFrame:
     """A row for each team's night, with its first row, and whether it `is_sound`."""
-    rows = entries.filter(kind != "blank").drop_nulls(SIDE).sort(SPOT)
+    rows = entries.filter(kind != "blank", ~pl.col("awaits_team")).drop_nulls(SIDE).sort(SPOT)
     return rows.group_by(SIDE, maintain_order=True).agg(
-        pl.first(*SPOT, "after"), is_sound=(kind != "bad").all()
+        pl.first(*SPOT), after_of_team(), is_sound=(kind != "bad").all()
     )
 
 
@@ -345,13 +361,6 @@ def place_among(names: pl.Expr, known: Sequence[str]) -> pl.Expr:
 
 
 # Names, seasons and weeks
-
-
-def filled_in(column: pl.Expr) -> pl.Expr:
-    """A blank is as the row above, if that is the column's habit or the row below agrees."""
-    above, below = column.forward_fill(), column.backward_fill()
-    is_habit = column.is_null().mean() >= SAID_ONCE
-    return pl.when(is_habit | (above == below) | column.is_not_null()).then(above)
 
 
 def with_teams(sheet: Sheet) -> pl.DataFrame:
@@ -501,6 +510,7 @@ def entries_in(
         is_vacant=is_vacant,
         is_forfeit=is_forfeit,
         written_name=bowler,
+        awaits_team=False,
     )
     audit.problem(games.filter(kind="partial"), "the game is unfinished")
     numbers = games.filter(kind != "blank", ~pl.col("is_forfeit"))["game_number"]

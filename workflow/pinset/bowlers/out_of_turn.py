@@ -1,0 +1,108 @@
+"""Games that were bowled out of turn, as pre-bowls and make-ups are.
+
+A game counts for its `week`. Its `after` is the last league night before it was bowled, or null if
+it was bowled on its own night. Both are places in the calendar, and before the first night is -1.
+"""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from pinset.bowlers.calendar import Calendar, weeks_around
+from pinset.files.names import name_keys
+
+SAID_ONCE = 1 / 3
+"""With this share blank, a column is filled in only where it changes, as merged cells are."""
+
+week, after, day = map(pl.col, ("week", "after", "day"))
+
+
+def filled_in(column: pl.Expr) -> pl.Expr:
+    """Fill a blank as the row above, if that is the column's habit or the row below agrees."""
+    above, below = column.forward_fill(), column.backward_fill()
+    is_habit = column.is_null().mean() >= SAID_ONCE
+    return pl.when(is_habit | (above == below) | column.is_not_null()).then(above)
+
+
+def shared_with_team_mates(rows: pl.DataFrame, side: Sequence[str]) -> pl.DataFrame:
+    """Turn each row's `after` as it is written into the one that holds for it.
+
+    `side` names the columns that one team's night has in common. A make-up is the whole team's.
+    A pre-bowl is its own row's, and beside it the week's own number means on time.
+
+    A blank row beside a pre-bowl goes with it, unless some team-mate was on time. As that is not
+    certain, the row also gets the pre-bowl's night as its `perhaps_after`.
+    """
+    is_ahead = after < week
+    has_prebowl = is_ahead.any().over(side) & ~(after > week).any().over(side)
+    rows = rows.with_columns(is_prebowl=has_prebowl & is_ahead, has_prebowl=has_prebowl)
+    is_on_time = pl.col("has_prebowl") & (after == week)
+    of_the_team = pl.when(~is_on_time.any().over(side)).then(after.max().over(side))
+    last_prebowl = pl.when("is_prebowl").then(after).max().over(side)
+    return rows.with_columns(
+        after=pl.when("is_prebowl").then(after).otherwise(of_the_team),
+        perhaps_after=pl.when(after.is_null()).then(last_prebowl),
+    ).drop("is_prebowl", "has_prebowl")
+
+
+def after_in_season(number: int, text: str, calendar: Calendar) -> int | None:
+    """Return the night that an After week names, in the season of the week at this place."""
+    season = calendar.seasons[number]
+    places = [n for n, own in enumerate(calendar.seasons) if own == season]
+    own_weeks = calendar._replace(
+        names=[calendar.names[n] for n in places], days=[calendar.days[n] for n in places]
+    )
+    if (around := weeks_around(text, own_weeks)) is None:
+        return None
+    up_to, _ = around
+    return places[up_to] if up_to >= 0 else places[0] - 1
+
+
+def afters_of(rows: pl.DataFrame, calendar: Calendar) -> pl.DataFrame:
+    """Return each `line` of a file with its `after`, and whether its After week `is_unread`.
+
+    `rows` has the `line`, `week`, `team`, `bowler` and `after_week` of every row, as the number
+    may stand on a team-mate's row that has no game.
+    """
+    written = rows.select("week", "after_week").drop_nulls().unique()
+    nights = [after_in_season(number, text, calendar) for number, text in written.rows()]
+    written = written.with_columns(after=pl.Series(nights, dtype=pl.Int32))
+    rows = rows.join(written, ["week", "after_week"], "left", maintain_order="left")
+    rows = rows.with_columns(
+        who=pl.coalesce(name_keys(filled_in(pl.col("team"))), pl.col("bowler").cast(pl.String)),
+        is_unread=pl.col("after_week").is_not_null() & after.is_null(),
+    )
+    rows = shared_with_team_mates(rows, ["week", "who"])
+    return rows.select("line", "after", "is_unread").unique("line", keep="first")
+
+
+def by_after_weeks(games: pl.DataFrame) -> pl.DataFrame:
+    """Sort games that are in order of `night` by their `after`, and number the nights anew.
+
+    A week's own night comes first, and then the games bowled after it, a week at a time.
+    """
+    turn = pl.struct(
+        bowled=pl.coalesce(after, "night"), is_moved=after.is_not_null(), counts_for="night"
+    )
+    return games.with_columns(night=turn.rank("dense")).sort("night", maintain_order=True)
+
+
+def with_days_bowled(games: pl.DataFrame) -> pl.DataFrame:
+    """Add the `day_bowled` of games that are in order of `night`, and whether each `is_early`.
+
+    A game with no date takes that of the game before it. A game is early if its bowler has a later
+    date in an earlier week.
+    """
+    games = games.with_columns(day_bowled=day.forward_fill().backward_fill())
+    bowled = pl.col("day_bowled")
+    return games.with_columns(
+        is_early=day.is_not_null() & (bowled < day.cum_max().over("bowler")).fill_null(False)
+    )
+
+
+def by_dates(games: pl.DataFrame) -> pl.DataFrame:
+    """Sort games that are in order of `night` by their `day_bowled`, and number the nights anew."""
+    own_series = [name for name in ("bowler", "night", "series") if name in games.columns]
+    first_day = pl.min("day_bowled").over(own_series)
+    turn = pl.struct(bowled=first_day, counts_for="night")
+    return games.with_columns(night=turn.rank("dense")).sort("night", maintain_order=True)
