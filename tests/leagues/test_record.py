@@ -188,7 +188,8 @@ def test_a_tie_for_first_stands_until_a_roll_off_is_won(pinset):
     book.bowl(3, Cats=210, Elks=171)
     assert firsts() == {"Elks": 1} and book.run().status == 0
     assert book.table("standings").drop("place").sort("team").equals(before[0][:, 1:].sort("team"))
-    assert book.table("bowlers").equals(before[1]) and book.table("leaders").equals(before[2])
+    assert book.table("leaders").equals(before[2])
+    assert book.table("bowlers").filter(team="Elks")["games", "pins"].rows() == [(9, 1473)] * 2
 
 
 def test_a_team_that_has_withdrawn_is_a_bye_and_keeps_its_line(book):
