@@ -110,3 +110,9 @@ def test_two_names_that_share_their_games_are_one_bowler(pinset):
     text = "Name 1,Name 2,Score 1,Score 2\nJo,Smith,210,120\n"
     run = pinset("bowlers", "--role=bowler=1,2", text=text)
     assert games_and_pins(run) == {"Jo Smith": (2, 330)}
+
+
+def test_a_lane_and_an_average_before_blank_games_are_no_pasted_row(pinset):
+    text = "Bowler,Lane,Avg,Game 1,Game 2\nBowler A,31,150,160,170\nBowler B,32,140,,\n"
+    run = pinset("bowlers", text=text)
+    assert (run.status, run.column("games")) == (0, ["2", "0"])

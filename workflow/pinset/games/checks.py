@@ -497,17 +497,16 @@ def check_pasted_rows(
     if not leading or is_filled.all():
         return games
     has_no_game = row_sums(games, size, filled=pl.lit(is_filled))["filled"] == 0
-    texts = (
-        cells.filter(has_no_game)
-        .select(pl.concat_str(leading, separator=" ", ignore_nulls=True))
-        .to_series()
-    )
+    # Each cell is tried alone: a lane beside an average would pass for two games.
+    first_cells = cells.filter(has_no_game).select(leading)
+    texts = pl.concat(first_cells.get_columns())
     suspects = texts.filter(texts.str.contains(MAY_BE_A_ROW)).unique()
     whole_rows = [text for text in suspects if is_whole_row(text, rules)]
     if not whole_rows:
         return games
+    whole_row = pl.coalesce(pl.when(pl.col(name).is_in(whole_rows)).then(name) for name in leading)
     pasted = repeated(None, len(cells), pl.String).scatter(
-        has_no_game.arg_true(), texts.set(~texts.is_in(whole_rows), None)
+        has_no_game.arg_true(), first_cells.select(whole_row).to_series()
     )
     games = games.with_columns(for_each_game(pasted.to_frame("pasted"), size))
     is_pasted = pl.col("pasted").is_not_null()
