@@ -166,7 +166,7 @@ def test_only_what_was_given_is_stated_though_it_be_the_default(monkeypatch):
     seen = []
     command = cli.COMMANDS["league"]._replace(run=lambda _, chosen: seen.append(chosen))
     monkeypatch.setitem(cli.COMMANDS, "league", command)
-    cli.run(["league", "a.csv", "--establish", "3", "--worksheet", "A", "--worksheet", "B"])
+    cli.run(["league", "a.csv", "--establish", "3", "--worksheet", "A", "--worksheet", "B"], None)
     assert seen[0].stated == {"establish", "worksheet"}
     both = seen[0].over(read_options(establish="9", points="2:1", handicap=None))
     assert (both.establish, both.points, both.worksheet) == (3, (2, 1), ("A", "B"))

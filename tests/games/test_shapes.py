@@ -131,7 +131,7 @@ def as_absent(row, kind):
         "blank": with_games(None),
         "zeros": with_games(0),
         "placeholder": {"bowler": "Vacant"},
-        "series of 0": {"series": 0},
+        "series of 0": {"series": 0, "game": [row["average"] - 10] * len(row["game"])},
         "column": {"absent": "yes"},
     }
     return row | changes[kind]

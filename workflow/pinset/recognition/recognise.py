@@ -114,7 +114,8 @@ def no_games(proposal: Proposal, options: Options) -> InputError:
     flags = f"--role bowler=COLUMN {GAME_FLAG}"
     totals = [place for place in proposal.free() if evidence.holds_totals(place)]
     if not totals:
-        return InputError(proposal.asking("found no games in these columns", flags))
+        seen = "found no games: no column holds whole games, or has a heading such as `game`"
+        return InputError(proposal.asking(seen, flags))
     if len(totals) > 1 and "bowler" not in proposal.places:
         flags += f", or if each bowler has a column {BOWLER_GAME_FLAG}"
     seen = f"found no games, as no heading says that {proposal.listed(totals)} holds scores"
