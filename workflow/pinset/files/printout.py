@@ -50,7 +50,9 @@ MARGINS = {"left": 0.5, "right": 0.5, "top": 0.45, "bottom": 0.6}
 """In inches."""
 TALLEST_ROW = 409
 LONGEST_FOOTER = 100
-"""Excel allows 255 characters, and an ampersand takes two."""
+"""In characters. More would run into the page's number."""
+FOOTER_BYTES = 2 * 255
+"""Excel's limit, in UTF-16 and with the footer's codes."""
 
 STYLES: dict[str, dict[str, Any]] = {
     "title": {"font_size": 18, "bold": True},
@@ -158,6 +160,24 @@ def pages_of(printout: Printout) -> list[list[Line]]:
     return pages
 
 
+def footer_of(text: str, pages: int) -> str:
+    """Return a footer in Excel's codes: as much of the text as fits, and the page's number.
+
+    An ampersand begins a code, so the text's own are doubled. XlsxWriter takes even a doubled one
+    before a G for a picture's code, so there bold is switched on and off to part the two.
+
+    >>> footer_of("Bar&Grill & Co", 3)
+    '&LBar&&&B&BGrill && Co&RPage &P of 3'
+    """
+    text = printable(text)[:LONGEST_FOOTER]
+    while True:
+        escaped = text.replace("&", "&&").replace("&&G", "&&&B&BG")
+        footer = f"&L{escaped}&RPage &P of {pages}"
+        if len(footer.encode("utf-16-le")) <= FOOTER_BYTES:
+            return footer
+        text = text[:-1]
+
+
 def print_on(worksheet: "Worksheet", printout: Printout) -> None:
     """Fill an empty worksheet, and make it the one at which its book opens."""
     sheet, pages = worksheet.sheet, pages_of(printout)
@@ -177,8 +197,7 @@ def print_on(worksheet: "Worksheet", printout: Printout) -> None:
             worksheet.write(first, printable(value) if isinstance(value, str) else value, style)
         worksheet.rows += 1
 
-    footer = printable(f"{printout.subtitle}: {printout.title}")[:LONGEST_FOOTER]
-    footer = f"&L{footer.replace('&', '&&')}&RPage &P of {len(pages)}"
+    footer = footer_of(f"{printout.subtitle}: {printout.title}", len(pages))
     sheet.set_footer(footer, {"margin": 0.3})
     sheet.set_start_page(1)
     sheet.set_h_pagebreaks(list(accumulate(map(len, pages[:-1]))))
