@@ -9,18 +9,18 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
+from pinset.files.cells import whole_number
 from pinset.files.errors import InputError
 from pinset.files.names import keys_of, name_key
-from pinset.files.opening import as_workbook
-from pinset.games.settings import ROSTER, read_roster
+from pinset.files.opening import Source, as_workbook
+from pinset.games.settings import ROSTER, TEAMS, read_roster
 from pinset.leagues.book import NO_OPPONENT, PLACE, usual
+from pinset.leagues.own_columns import FROM_WEEK, REPLACED_BY, with_own_columns_filled
 from pinset.leagues.season import Season
 from pinset.leagues.tables import league_bowlers_table, read_league
 from pinset.options import FLAG, WHOLE, Options, declared
 
 VACANT = "Vacant"
-REPLACED_BY, FROM_WEEK = "Replaced by", "From week"
-"""Earlier books name a newcomer in these columns of the row of the bowler who left."""
 
 
 class Member(NamedTuple):
@@ -73,7 +73,8 @@ def given_roster(options: Options) -> Roster:
                 "entering averages; for the next season, give it with --from in place of --roster"
             )
     rows, table, _ = read_roster(book or options.roster, options)
-    return roster_of(with_newcomers(rows.drop("line")), table.source, options, options.bowlers)
+    roster = roster_of(with_newcomers(rows.drop("line")), table.source, options, options.bowlers)
+    return in_order(roster, numbered_teams(book) if book else [])
 
 
 def final_roster(season: Season, options: Options) -> Roster:
@@ -83,7 +84,7 @@ def final_roster(season: Season, options: Options) -> Roster:
         raise InputError(f"{source} is no book: it needs the worksheets Scores and Roster")
     end = max([season.latest or 0, *season.matches["week"]])
     gone = [name for name, plays in zip(book.teams, book.is_playing[end], strict=True) if not plays]
-    rows = book.roster.filter(
+    rows = with_own_columns_filled(book.roster).filter(
         pl.col("last_week") >= end, ~pl.col("team").is_in(gone).fill_null(False)
     )
     rows = rows.drop("source", "line", "is_sound").with_columns(
@@ -98,7 +99,32 @@ def final_roster(season: Season, options: Options) -> Roster:
     averages = book.entering | dict(bowlers.drop_nulls().iter_rows())
     rows = rows.with_columns(average=pl.Series(map(averages.get, rows["bowler"]), dtype=pl.Int32))
     positions = usual(book.entries.group_by("week", "team").agg(pl.max("position"))["position"])
-    return roster_of(rows.cast(pl.String), source, options, options.bowlers or positions)
+    roster = roster_of(rows.cast(pl.String), source, options, options.bowlers or positions)
+    as_on_the_roster = book.roster.sort("line")["team"].drop_nulls()
+    return in_order(roster, [*numbered_teams(book.stated.sources[0]), *as_on_the_roster])
+
+
+def numbered_teams(source: Source) -> list[str]:
+    """Return the names on a book's worksheet Teams, in the order of their numbers.
+
+    The numbers outlast any sorting of the rows. A book without that worksheet gives no names.
+    """
+    book = as_workbook(source)
+    if not book or TEAMS not in book.names:
+        return []
+    numbers: dict[str, int] = {}
+    for cells in book.cells(TEAMS).drop("line").rows():
+        match cells:
+            case (str(number), str(name), *_) if whole_number(number).isdecimal():
+                numbers[name] = int(whole_number(number))
+    return sorted(numbers, key=lambda name: numbers[name])
+
+
+def in_order(roster: Roster, names: Sequence[str]) -> Roster:
+    """Return the roster with its teams in the order of these names, and any others after them."""
+    keys = keys_of([*names, *(team.name for team in roster.teams)])
+    teams = sorted(roster.teams, key=lambda team: keys.index(name_key(team.name)))
+    return roster._replace(teams=teams)
 
 
 def with_newcomers(rows: pl.DataFrame) -> pl.DataFrame:
