@@ -1,5 +1,6 @@
 """The sheet for the wall, as read back from the workbook."""
 
+import html
 import io
 import random
 import re
@@ -290,3 +291,62 @@ Team 2,Bowler B,,555-0143,1961-05-06,,
         texts += [parts.read(name).decode() for name in parts.namelist() if "docProps" in name]
     private = "Secret|555-|1961|Phone|Born|unlikely|--[a-z]|" + re.escape(tmp_path.name)
     assert [text for text in texts if re.search(private, text)] == []
+
+
+@pytest.mark.parametrize(
+    ("weeks", "said"), [(1, []), (2, ["Team 4 withdrew after week 2."])], ids=["before", "after"]
+)
+def test_a_withdrawal_is_announced_once_the_team_has_bowled_its_last_week(post, weeks, said):
+    roster = "Team,Bowler,First week,Last week\n" + "".join(
+        f"Team {n},Bowler {letter},,{2 if n == 4 else 3}\n" for n, letter in enumerate("ABCD", 1)
+    )
+    scores = singles(*[[150, 160, 170, 180]] * weeks)
+    wall = lines(post(scores=scores, roster=roster, schedule=pairings(4, 3)))
+    assert [line for line in wall if "withdrew" in line] == said
+
+
+@pytest.mark.parametrize("schedule", [pairings(2, 2), None], ids=["schedule", "none"])
+def test_a_team_that_bowls_to_the_end_has_not_withdrawn(post, schedule):
+    roster = "Team,Bowler,Last week\nTeam 1,Bowler A,2\nTeam 2,Bowler B,30\n"
+    wall = lines(post(scores=singles([150, 160], [150, 160]), roster=roster, schedule=schedule))
+    assert "Standings after week 2" in wall and "withdrew" not in "".join(wall)
+
+
+def test_the_lanes_mark_each_match_that_will_not_be_bowled_as_usual(post):
+    def night(week, team, games=(150, 160), after=""):
+        return [
+            [week, f"Team {team}", f"Bowler {team}{seat}", game, after]
+            for seat, game in zip("AB", games, strict=True)
+        ]
+
+    rows = [row for team in range(1, 13) for row in night(1, team)]
+    rows += [row for team in (1, 2, 4) for row in night(2, team, after=1)]
+    rows += night(2, 5, (150, ""), after=1)[:1]
+    rows += night(2, 7, ("", ""), after=3)
+    rows += [[2, "Team 9", "Forfeit", "", ""]]
+    scores = as_csv("Week,Team,Bowler,Game 1,After week", rows)
+    wall = lines(post(scores=scores, roster=None, schedule=pairings(12, 3)))
+    start = wall.index("Matches for week 2") + 1
+    assert wall[start : start + 7] == [
+        "Team|Opponent|Note",
+        "Team 1|Team 2|Bowled ahead",
+        "Team 3|Team 4|Team 4 bowled ahead",
+        "Team 5|Team 6|Team 5 partly bowled ahead",
+        "Team 7|Team 8|Team 7 will bowl later",
+        "Team 9|Team 10|Team 9 will forfeit",
+        "Team 11|Team 12",
+    ]
+
+
+@pytest.mark.parametrize(
+    "title", ["Bar&Grill", "A&&G &[Picture] &P", "&G" * 60, "\N{BOWLING}&" * 60], ids=range(4)
+)
+def test_any_title_is_the_footers_text(post, title):
+    post("--title", title)  # a warning would be an error
+    with zipfile.ZipFile("week.xlsx") as parts:
+        worksheets = "".join(parts.read(n).decode() for n in parts.namelist() if "sheets/s" in n)
+    (footer,) = map(html.unescape, re.findall("<oddFooter>(&amp;L.*?)</oddFooter>", worksheets))
+    codes = {"&&": "&", "&L": "", "&B": "", "&R": "|", "&P": "1"}
+    text, page = re.sub("&.", lambda code: codes[code[0]], footer).split("|")
+    assert f"Week 1, 8 September 2026: {title}".startswith(text) and title[:40] in text
+    assert page == "Page 1 of 1"

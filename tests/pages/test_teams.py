@@ -328,6 +328,36 @@ def test_a_match_that_waits_says_so(small_league):
     expect(page.locator("#team h2")).to_have_text("Team 4")
 
 
+def test_still_to_bowl_begins_with_the_postponed_matches(small_league):
+    page = small_league([range(4), range(6)], state="team=Team+5")
+    assert shown(page.locator("#team-schedule"), "Week", "Opponent", "Note") == [
+        ("1", "Team 6", "Postponed"),
+        ("3", "Team 3", ""),
+    ]
+    expect(page.locator("#team .next")).to_contain_text("week 3, against Team 3")
+    page = small_league([range(4), range(6), range(6)], state="team=Team+5")
+    assert shown(page.locator("#team-schedule"), "Week", "Opponent") == [("1", "Team 6")]
+    expect(page.locator("#team .next")).to_contain_text("postponed")
+
+
+@pytest.mark.parametrize(("through", "weeks_left"), [(7, ["8", "9"]), (10, [])])
+def test_a_team_that_withdraws_has_no_later_position_round(
+    page_of, open_report, through, weeks_left
+):
+    """Team 6 bowls through week 9, and week 12 is a position round."""
+    folder = SEASON.with_name("make_ups")
+    tables = {name: folder / f"{name}.csv" for name in ("roster", "schedule")}
+    page = open_report(
+        page_of(folder / "scores.csv", through=through, **tables), state="team=Team+6"
+    )
+    assert [week for (week,) in shown(page.locator("#team-schedule"), "Week")] == weeks_left
+    for part in ("#team .next", ".announcements"):
+        said = "".join(page.locator(part).all_inner_texts())
+        assert ("Team 6 withdrew after week 9" in said) == (not weeks_left)
+    page.locator("#team select").select_option("Team 1")
+    assert shown(page.locator("#team-schedule"), "Week", "Opponent")[-1] == ("12", "Position round")
+
+
 def test_a_team_named_in_two_matches_is_listed_once(page_of, open_report, tmp_path):
     rows = "week,team,opponent,bowler,score\n1,T,U,A,150\n1,U,T,B,160\n1,V,U,C,170\n"
     (sheet := tmp_path / "slip.csv").write_text(rows)

@@ -9,8 +9,10 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from pinset.bowlers.calendar import named_week
+from pinset.files.names import in_a_sentence
 from pinset.files.printout import Cell, Grid, Passage, Printout
 from pinset.leagues.season import Season
+from pinset.leagues.upcoming import OffNight, off_nights, withdrawn_teams
 
 Row = dict[str, Any]
 
@@ -19,7 +21,7 @@ STANDINGS = [
     *("place", "team", "points_won", "points_lost", "games_won", "games_lost"),
     *("pins_with_handicap", "scratch_pins", "average", "high_game", "high_series"),
 ]
-NAMES = ("team", "opponent", "bowler", "last_games")
+NAMES = ("team", "opponent", "bowler", "last_games", "note", "reason")
 """The columns that hold words."""
 PLACES = {1: "First", 2: "Second", 3: "Third"}
 MOST_GAMES_SHOWN = 4
@@ -77,8 +79,7 @@ def first_places(season: Season) -> Iterator[str]:
     for weeks, teams in season.firsts.items():
         what = f"part {parts.index(weeks) + 1}" if weeks in parts else "the season"
         if len(teams) > 1:
-            tied = f"{', '.join(teams[:-1])} and {teams[-1]}"
-            yield f"{tied} are tied for first place in {what}, until a roll-off."
+            yield f"{in_a_sentence(teams)} are tied for first place in {what}, until a roll-off."
         elif parts and weeks not in parts:  # the parts' winners may yet meet in a roll-off
             yield f"{teams[0]} is first in the season."
         else:
@@ -105,9 +106,17 @@ def open_matches(season: Season) -> Iterator[str]:
             yield f"{words}, with no points yet: {'; '.join(matches)}."
 
 
+def withdrawals(season: Season) -> dict[str, str]:
+    """Return a sentence for each team that has withdrawn, under the team's name."""
+    return {
+        team: f"{team} withdrew after {name_of_week(season, last_week)}."
+        for team, last_week in withdrawn_teams(season).items()
+    }
+
+
 def announcements(season: Season) -> list[str]:
     """What the standings' figures do not tell, in sentences that anyone in the league may read."""
-    return [*first_places(season), *open_matches(season)]
+    return [*first_places(season), *open_matches(season), *withdrawals(season).values()]
 
 
 def standings(season: Season, table: pl.DataFrame) -> Listing:
@@ -220,8 +229,22 @@ def printed_results(season: Season, matches: pl.DataFrame, week: int) -> Passage
     return Passage(listing.title, [grid_of([*ours, "opponent", *theirs], rows, **theirs)])
 
 
+def note_on_match(teams: Mapping[str, OffNight | None]) -> str | None:
+    """Return what the lanes say of a match that will not be bowled as usual, or else None."""
+    if all(why is OffNight.AHEAD for why in teams.values()):
+        return capitalised(OffNight.AHEAD)
+    return "; ".join(f"{team} {why}" for team, why in teams.items() if why) or None
+
+
 def printed_lanes(season: Season, schedule: pl.DataFrame, week: int) -> Passage:
+    """Return a line for each match of a week to come, with a note on any that is unusual."""
     rows = of_week(schedule, season, week).select("lanes", "team", "opponent")
+    unusual = off_nights(season)
+    notes = [
+        note_on_match({team: unusual.get((week, team)) for team in pair if team is not None})
+        for pair in season.matches.filter(week=week).select("team", "opponent").rows()
+    ]
+    rows = rows.with_columns(note=pl.Series(notes, dtype=pl.String))
     what = "Lanes" if rows["lanes"].count() else "Matches"
     return printed(Listing("lanes", f"{what} for {week_in_words(season, week)}", rows))
 

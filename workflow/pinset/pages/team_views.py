@@ -8,7 +8,7 @@ from typing import Any, TypedDict
 
 import polars as pl
 
-from pinset.leagues.book import BYE, SIDE, both_ways, sides_in
+from pinset.leagues.book import BYE, SIDE, both_ways
 from pinset.leagues.season import Season
 from pinset.leagues.tables import (
     league_bowlers_table,
@@ -19,9 +19,23 @@ from pinset.leagues.tables import (
     team_games,
     with_week_names,
 )
-from pinset.leagues.wall import week_in_words
+from pinset.leagues.upcoming import OffNight, off_nights
+from pinset.leagues.wall import capitalised, week_in_words, withdrawals
 
-week, team, opponent = map(pl.col, ("week", "team", "opponent"))
+TO_COME = pl.Schema(
+    {
+        "week": pl.UInt32(),
+        "team": pl.String(),
+        "opponent": pl.String(),  # null in a position round that is not yet paired
+        "lanes": pl.String(),
+        "has_bye": pl.Boolean(),
+        "is_begun": pl.Boolean(),  # by either team, so it has no odds
+        "note": pl.String(),
+    }
+)
+POSITION_ROUND = "Position round"
+
+week = pl.col("week")
 
 
 class Records(TypedDict):
@@ -42,9 +56,11 @@ class TeamViews(TypedDict):
     weeks: list[NamedWeek]
     is_scratch: bool
     part: int | None
+    withdrawals: Records
     rosters: Records
     results: Records
     recaps: Records
+    postponed: Records
     to_come: Records
     race: Records
 
@@ -86,35 +102,59 @@ def noted_results(league: Season) -> pl.DataFrame:
     return matches_table(league).hstack(more)
 
 
-def to_come(league: Season) -> pl.DataFrame:
-    """A row for each team in each match after the latest week. The matches of a position round
-    whose teams are not known yet are one row, with no team."""
-    book = league.book
-    if book.schedule is None:
-        return pl.DataFrame()
-    is_round = pl.max_horizontal("home", "away") >= len(book.teams)
-    later = league.matches.filter(week >= (league.next_week or 0), league.next_week is not None)
-    rows = both_ways(later.with_columns(is_round=is_round))
-    is_open = pl.col("is_round") & (week != (league.next_week or 0))
-    rounds = rows.filter(is_open).select(week.unique(), note=pl.lit("Position round"))
-    ours = sides_in(book.entries).select(*SIDE, we_bowled=True)
-    theirs = ours.select("week", opponent="team", they_bowled=True)
-    known = rows.filter(~is_open).join(ours, SIDE, "left", maintain_order="left")
-    known = known.join(theirs, ["week", "opponent"], "left", maintain_order="left").select(
-        *SIDE,
-        opponent.fill_null(BYE),
-        pl.col("lanes").cast(pl.String),
-        has_bye=opponent.is_null(),
-        is_begun=pl.coalesce("we_bowled", "they_bowled", False),
-        note=pl.when("we_bowled")
-        .then(pl.lit("Bowled ahead"))
-        .when("they_bowled")
-        .then(pl.lit("Opponent bowled ahead"))
-        .when("is_round")
-        .then(pl.lit("Position round")),
+def postponed(league: Season) -> pl.DataFrame:
+    """Return a row for each team in each match that is still to be made up."""
+    note = (
+        pl.when("is_filled")
+        .then(pl.lit("Bowled; the opponent has postponed"))
+        .otherwise(pl.lit("Postponed"))
     )
-    table = pl.concat([known, rounds], how="diagonal").sort("week", maintain_order=True)
-    return with_week_names(table, league)
+    rows = league.results.filter("is_postponed").select(*SIDE, "opponent", "has_bye", note=note)
+    return with_week_names(rows, league)
+
+
+def note_for_team(ours: OffNight | None, theirs: OffNight | None) -> str | None:
+    """Return what a team is told of a match that will not be bowled as usual, or else None."""
+    if ours is theirs is OffNight.AHEAD:
+        return capitalised(ours)
+    remarks = [ours, theirs and f"opponent {theirs}"]
+    return capitalised("; ".join(filter(None, remarks))) or None
+
+
+def to_come(league: Season) -> pl.DataFrame:
+    """Return a row for each team in each match after the latest week.
+
+    A position round is paired only when it is next. Until then it has a row with no opponent for
+    each team that plays in its week and has no other match there.
+    """
+    book = league.book
+    if book.schedule is None or league.next_week is None:
+        return with_week_names(TO_COME.to_frame(), league)
+    is_round = pl.max_horizontal("home", "away") >= len(book.teams)
+    later = league.matches.filter(week >= league.next_week).with_columns(is_round=is_round)
+    is_unpaired = pl.col("is_round") & (week != league.next_week)
+    unusual, rows = off_nights(league), []
+    for side in both_ways(later.filter(~is_unpaired)).iter_rows(named=True):
+        ours = unusual.get((side["week"], side["team"]))
+        theirs = unusual.get((side["week"], side["opponent"]))
+        rows.append(
+            {
+                "week": side["week"],
+                "team": side["team"],
+                "opponent": side["opponent"] or BYE,
+                "lanes": side["lanes"],
+                "has_bye": side["opponent"] is None,
+                "is_begun": any(why not in (None, OffNight.LATER) for why in (ours, theirs)),
+                "note": note_for_team(ours, theirs)
+                or (POSITION_ROUND if side["is_round"] else None),
+            }
+        )
+    paired = {(row["week"], row["team"]) for row in rows}
+    for number in later.filter(is_unpaired)["week"].unique():
+        for name, is_playing in zip(book.teams, book.is_playing[number], strict=True):
+            if is_playing and (number, name) not in paired:
+                rows.append({"week": number, "team": name, "note": POSITION_ROUND})
+    return with_week_names(pl.DataFrame(rows, TO_COME).sort("week", maintain_order=True), league)
 
 
 def named_weeks(league: Season) -> Iterator[NamedWeek]:
@@ -154,9 +194,11 @@ def team_views(league: Season) -> TeamViews:
         "weeks": list(named_weeks(league)),
         "is_scratch": book.is_scratch,
         "part": part_of(league),
+        "withdrawals": {"columns": ["team", "sentence"], "rows": [*withdrawals(league).items()]},
         "rosters": records(rosters_of(league)),
         "results": records(noted_results(league)),
         "recaps": records(recap_table(league).drop("position", "absent")),
+        "postponed": records(postponed(league)),
         "to_come": records(to_come(league)),
         "race": records(race_of(league)),
     }

@@ -241,9 +241,12 @@ function teamFigures(league, team) {
 }
 
 function nextMatch(league, team, match) {
-  if (!match) return ["No more matches are scheduled."];
+  const withdrawal = league.withdrawals.find((row) => row.team === team);
+  if (withdrawal) return [withdrawal.sentence];
+  const hasPostponed = league.postponed.some((row) => row.team === team);
+  if (!match) return [hasPostponed ? "Only postponed matches are left." : "No more matches are scheduled."];
   const start = [element("b", "Next: "), league.wordsFor(match.week)];
-  if (!match.team) return [...start, ", a position round."];
+  if (!match.opponent) return [...start, ", a position round."];
   if (match.has_bye) return [...start, ": Bye."];
   const where = match.lanes ? ` on lanes ${match.lanes}` : "";
   const words = [...start, ", against ", league.opponentOf(match), where, match.note ? ` (${match.note.toLowerCase()}).` : "."];
@@ -278,28 +281,28 @@ function showTeam(league, wanted) {
   const box = ([heading, text]) => element("div", [element("dt", heading), element("dd", text)]);
   view.querySelector("dl").replaceChildren(...teamFigures(league, team).map(box));
 
-  const named = own(league.to_come);
-  const isOpenRound = (row) => !row.team && !named.some(({ week }) => week === row.week);
-  const toCome = league.to_come.filter((row) => row.team === team || isOpenRound(row));
+  const toCome = own(league.to_come);
   view.querySelector(".next").replaceChildren(...nextMatch(league, team, toCome[0]));
 
   const toRecap = ({ week }) => new URLSearchParams({ [`${prefix}team`]: team, [`${prefix}week`]: week, at: `${prefix}recap` });
   const weekLink = (row) => element("a", row.week, { href: `#${toRecap(row)}`, ariaLabel: `Week ${row.week}: recap` });
   const [opponent, ...figures] = league.resultColumns();
-  const day = ({ week }) => league.weeks.find(({ name }) => name === week).day;
+  // A postponed match has no date, since its own night has passed.
+  const dated = toCome.map((row) => ({ ...row, day: league.weeks.find(({ name }) => name === row.week).day }));
+  const scheduled = dated.map((row) => (row.opponent ? row : { week: row.week, day: row.day, opponent: row.note }));
   fillBlock(league.part("roster"), rosterColumns(league), own(league.rosters).filter((row) => !row.left));
   fillBlock(league.part("team-results"), [columnOf("Week", "week", { show: weekLink, isShort: true }), opponent, ...figures], own(league.results));
   fillBlock(
     league.part("team-schedule"),
     [
       columnOf("Week", "week", { isShort: true }),
-      { heading: "Date", value: day, isShort: true },
+      columnOf("Date", "day", { isShort: true }),
       opponent,
       // Saved with a hyphen, they would be a date to a spreadsheet.
       { heading: "Lanes", value: ({ lanes }) => lanes?.replaceAll("-", "–"), show: ({ lanes }) => lanes, isShort: true },
       columnOf("Note", "note"),
     ],
-    toCome.map((row) => (row.team ? row : { week: row.week, opponent: row.note })),
+    [...own(league.postponed), ...scheduled],
   );
 }
 

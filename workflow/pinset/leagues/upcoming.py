@@ -1,0 +1,65 @@
+"""What is known of the weeks to come: who has withdrawn, and who will not bowl on the night."""
+
+from collections import defaultdict
+from enum import StrEnum
+from statistics import median
+
+import numpy as np
+import polars as pl
+
+from pinset.leagues.book import SIDE
+from pinset.leagues.season import Season
+
+week, kind = map(pl.col, ("week", "kind"))
+
+
+class OffNight(StrEnum):
+    """Why a team will not bowl a match as usual on its night. Each follows the team's name."""
+
+    AHEAD = "bowled ahead"
+    PARTLY_AHEAD = "partly bowled ahead"
+    FORFEIT = "will forfeit"
+    LATER = "will bowl later"
+
+
+def withdrawn_teams(season: Season) -> dict[str, int]:
+    """Return each team that has withdrawn, with the last week in which it played."""
+    book = season.book
+    # With no schedule, the present week may lie past the calendar, where no team's weeks are known.
+    now = min(season.present_week, len(book.calendar.names) - 1)
+    last_weeks = {}
+    for name, is_playing in zip(book.teams, book.is_playing.T, strict=True):
+        weeks = np.flatnonzero(is_playing)
+        if len(weeks) and weeks[-1] < now:
+            last_weeks[name] = int(weeks[-1])
+    return last_weeks
+
+
+def off_nights(season: Season) -> dict[tuple[int, str], OffNight]:
+    """Return what is unusual in the teams' nights after the latest week, under week and team.
+
+    A team has bowled only partly ahead if it has fewer games than on its usual night, as when one
+    bowler pre-bowls. Absences that are typed ahead, with no game bowled, are nothing unusual.
+    """
+    book, first = season.book, season.parts[-1].stop
+    later = book.moved.filter(week >= first, pl.col("after") > week)
+    found = dict.fromkeys(later.select(SIDE).rows(), OffNight.LATER)
+    sides = book.entries.drop_nulls(SIDE).group_by(SIDE)
+    nights = sides.agg(
+        games=pl.len(),
+        filled=(kind != "blank").sum(),
+        has_bowled=kind.is_in(["bowled", "bad"]).any(),
+        forfeits=(kind == "forfeit").any(),
+    )
+    games_so_far = defaultdict[str, list[int]](list)
+    for name, filled in nights.filter("has_bowled", week < first).select("team", "filled").rows():
+        games_so_far[name].append(filled)
+    for night in nights.filter(week >= first).iter_rows(named=True):
+        side = night["week"], night["team"]
+        if night["forfeits"]:
+            found[side] = OffNight.FORFEIT
+        elif night["has_bowled"]:
+            usual_games = median(games_so_far[night["team"]] or [night["games"]])
+            is_whole = night["filled"] >= usual_games
+            found[side] = OffNight.AHEAD if is_whole else OffNight.PARTLY_AHEAD
+    return found
