@@ -3,6 +3,7 @@
 import io
 import random
 from contextlib import chdir
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -10,6 +11,7 @@ from playwright.sync_api import expect
 from pypdf import PdfReader
 
 from pinset.cli import main
+from seasons import as_csv
 
 TEAMS, WEEKS = 20, 4
 
@@ -107,3 +109,42 @@ def test_the_top_of_the_page_prints_the_page_after_a_visit_to_a_view(folder, ope
     text = "".join(sheets_of(page))
     assert squeezed(name) in text and "Standings" not in text
     expect(page.locator(".open")).to_be_in_viewport()
+
+
+@pytest.mark.parametrize(
+    ("restart", "in_the_book", "on_the_page"), [([], 5, 4), (["--restart", 2], 6, 5)]
+)
+def test_twenty_teams_with_groups_and_substitutes_take_the_pages_that_the_docs_give(
+    pinset, open_report, tmp_path, restart, in_the_book, on_the_page
+):
+    """There are two groups, and 30 substitutes who each bowled in week 1."""
+    rng, teams = random.Random(0), [f"Team {n + 1}" for n in range(TEAMS)]
+    regulars = [(teams[n // 4], f"Bowler {n + 1} Long-Surname") for n in range(4 * TEAMS)]
+    spares = {regulars[2 * n]: f"Spare {n + 1} Long-Surname" for n in range(30)}
+    roster = [[*regular, 150, ("Women", "Men")[n % 2]] for n, regular in enumerate(regulars)]
+    roster += [["Subs", spare, 150, ""] for spare in spares.values()]
+    scores = [
+        [
+            week,
+            team,
+            spares.get((team, name), name) if week == 1 else name,
+            *rng.sample(range(120, 220), 3),
+        ]
+        for week in (1, 2, 3)
+        for team, name in regulars
+    ]
+    matches = [
+        [week, f"{n + 1}-{n + 2}", *teams[n : n + 2]]
+        for week in (1, 2, 3, 4)
+        for n in range(0, TEAMS, 2)
+    ]
+    Path("scores.csv").write_text(as_csv("Week,Team,Bowler,Game 1,Game 2,Game 3", scores))
+    Path("roster.csv").write_text(as_csv("Team,Bowler,Entering average,Group", roster))
+    Path("schedule.csv").write_text(as_csv("Week,Lanes,Team,Opponent", matches))
+    flags = ["--roster=roster.csv", "--schedule=schedule.csv", "--handicap=90:220", *restart]
+    assert pinset("league", "scores.csv", *flags, "-o", "week.xlsx").status == 0
+    assert pinset("report", "scores.csv", *flags, "-o", "week.html").status == 0
+    book_pages = len(openpyxl.load_workbook("week.xlsx")["wall"].row_breaks.brk) + 1
+    page = open_report(tmp_path / "week.html")
+    on_paper = max(len(sheets_of(page, paper)) for paper in ("A4", "Letter"))
+    assert (book_pages, on_paper) == (in_the_book, on_the_page)
