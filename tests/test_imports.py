@@ -9,7 +9,8 @@ import pytest
 
 WORKFLOW = Path(__file__).parents[1] / "workflow"
 ORDER = [
-    *["__main__", "cli", "__init__", "api", "keywords", "replacing", "pipeline", "pages", "charts"],
+    *["__main__", "cli", "__init__", "api", "keywords", "post", "replacing", "pipeline"],
+    *["pages", "charts"],
     *["leagues", "bowlers", "games", "recognition", "cards", "counting", "bowling", "files"],
 ]
 """Each may import itself, those after it, and `options`."""

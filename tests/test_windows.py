@@ -137,7 +137,7 @@ def test_a_name_that_cannot_be_a_folder_is_refused_there_alone(monkeypatch, conf
 )
 def test_a_suggested_command_suits_every_shell(pinset, book, argument):
     run = pinset("start", book, "--teams", 2, "--bowlers", 1, "--weeks", 1)
-    assert told(run.err, f"pinset league {argument} -o week.xlsx")
+    assert told(run.err, f"pinset post {argument}")
 
 
 def test_no_flag_in_the_docs_or_the_library_is_given_single_quotes(root):

@@ -192,14 +192,14 @@ def test_a_season_from_its_start_to_a_roll_off_and_the_next(pinset, saved):
         shutil.copy(saved / f"week{week}.xlsx", "BOOK.xlsx")
         run = pinset(*post)
         assert run.status == 0 and not told(run.err, "not read"), run.err
-        standings = {row[1]: row for row in values("week.xlsx", "standings")}
+        standings = {row[1]: row for row in values("BOOK-posted.xlsx", "standings")}
         assert tuple(standings[team][2] for team in TEAMS) == expected, week
         places.append([standings[team][0] for team in TEAMS])
-        matches = {row for row in values("week.xlsx", "matches") if row[-1] is not None}
+        matches = {row for row in values("BOOK-posted.xlsx", "matches") if row[-1] is not None}
         assert settled <= matches, week
         settled = matches
     assert places[-2:] == [[1, 1, 3, 4], [2, 1, 3, 4]]
-    assert values("week.xlsx", "schedule")[-1][:2] == (6, datetime(2026, 10, 20))
+    assert values("BOOK-posted.xlsx", "schedule")[-1][:2] == (6, datetime(2026, 10, 20))
 
     assert pinset(*start).status == 0
     assert [(*row[:3], row[4]) for row in values("NEW.xlsx", "Roster")[1:]] == [

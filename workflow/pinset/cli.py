@@ -37,6 +37,11 @@ STATUSES = (
     "Exit status: 0 if no row has a problem; 1 if some row has one, and every row was still "
     "written; 2 if the call or the file is unusable."
 )
+POST_STATUSES = (
+    "It writes BOOK-posted.xlsx and BOOK-posted.html beside the book, both or neither. Exit "
+    "status: 0 if they are written; 1 if the book has a problem to mend; 2 if the call or a file "
+    "is unusable."
+)
 BUILD_HELP = """\
 usage: pinset build [TARGET ...] [SNAKEMAKE OPTION ...]
 
@@ -230,10 +235,18 @@ def run_start(arguments: Namespace, options: Options) -> int:
 
 
 def run_league(arguments: Namespace, options: Options) -> int:
-    from pinset.leagues.tables import post
+    from pinset.leagues.writing import write_league
 
-    ledger, notes = post(arguments.file, options, options.table, destination(options))
+    ledger, notes = write_league(arguments.file, options, options.table, destination(options))
     return told(ledger, notes=notes)
+
+
+def run_post(arguments: Namespace, options: Options) -> int:
+    from pinset.post import post
+
+    outcome = post(arguments.book_to_post, options)
+    told(notes=outcome.lines)
+    return 0 if outcome.is_posted else 1
 
 
 def run_report(arguments: Namespace, options: Options) -> int:
@@ -260,12 +273,14 @@ class Command(NamedTuple):
     run: Callable[[Namespace, Options], int]
     arguments: Sequence[str]
     summary: str
+    statuses: str = STATUSES
 
 
 ARGUMENTS: dict[str, dict[str, Any]] = {
     "file": {"metavar": "FILE", "help": "a table, or - for standard input"},
     "files": {"metavar": "FILE", "nargs": "+", "help": "tables, or - for standard input"},
     "book": {"metavar": "BOOK.xlsx", "help": "the workbook to make, which must not exist"},
+    "book_to_post": {"metavar": "BOOK.xlsx", "help": "the league's book, or a sheet of scores"},
     "score": {"metavar": "SCORE"},
     "bowler": {"metavar": "BOWLER", "nargs": "?", "help": "if the file has several"},
     "opponent": {"metavar": "OPPONENT", "nargs": "?"},
@@ -282,6 +297,12 @@ COMMANDS = {
         "give a bowler's chances, alone or against another",
     ),
     "start": Command(run_start, ["book"], "make a new league's book, ready for its scores"),
+    "post": Command(
+        run_post,
+        ["book_to_post"],
+        "post a league's week: a sheet to print, and a page to share",
+        POST_STATUSES,
+    ),
     "league": Command(run_league, ["file"], "give a league's standings, handicaps and leaders"),
     "report": Command(run_report, ["files"], "make one page of a league or of bowlers, to share"),
     "sets": Command(run_sets, ["file"], "say whether each triple of Set cards is a set, and why"),
@@ -344,8 +365,8 @@ def parser(argv: Sequence[str]) -> Parser:
         title="commands", metavar="COMMAND", required=True, parser_class=CommandParser
     )
     commands.add_parser("build", help="build results/ in this folder; takes Snakemake's options")
-    for name, (_, _, summary) in COMMANDS.items():
-        command = commands.add_parser(name, help=summary, description=summary, epilog=STATUSES)
+    for name, (_, _, summary, statuses) in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary, epilog=statuses)
         add_arguments(command, name, with_flags=name in argv)
     return root
 
@@ -397,16 +418,6 @@ def without_results(files: list[str]) -> list[str]:
     return [file for file in files if file not in results]
 
 
-def check_outputs(inputs: Sequence[str], options: Options) -> None:
-    """Refuse, before any work, to write over a file that is not pinset's to replace."""
-    for path in options.outputs:
-        from pinset.files.output import check_not_input
-        from pinset.replacing import check_replaceable
-
-        check_not_input(path, [*inputs, *options.more_tables])
-        check_replaceable(path, force=options.force)
-
-
 def run(argv: Sequence[str], script: Script | None) -> int:
     if (
         not script and argv and argv[0] == "build"
@@ -432,7 +443,10 @@ def run(argv: Sequence[str], script: Script | None) -> int:
             raise InputError(f"{name} matches {len(others) + 1} files, and {program} takes one")
     given = {option.name: getattr(arguments, option.name) for option in declared(command, FLAG)}
     options = options_for(command, FLAG, given)
-    check_outputs(inputs, options)
+    if options.outputs:
+        from pinset.replacing import check_outputs
+
+        check_outputs(options.outputs, [*inputs, *options.more_tables], force=options.force)
     return COMMANDS[command].run(arguments, options)
 
 

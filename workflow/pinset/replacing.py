@@ -13,6 +13,8 @@ from pinset.bowling.rules import RULE_SETS, TENPIN, Rules, is_over
 from pinset.files import glance, own_tables
 from pinset.files.atomic import Pathlike, target_of
 from pinset.files.errors import InputError
+from pinset.files.opening import Source
+from pinset.files.output import check_not_input
 from pinset.files.own_tables import LONE_WORKSHEET, WALL, WORKSHEETS, fits, headings_of
 
 BYTES_SEEN = 4_096
@@ -31,7 +33,23 @@ USERS_PARTS = ("xl/comments", "xl/media/", "xl/charts/")
 """Where a workbook keeps comments, pictures and charts. pinset writes none of them."""
 
 
-def check_replaceable(path: Pathlike, *, force: bool) -> None:
+def check_outputs(
+    paths: Sequence[Pathlike],
+    inputs: Sequence[Source],
+    *,
+    force: bool,
+    advice: str = "name another file to write",
+) -> None:
+    """Refuse, before any work, to write over an input, or a file that is not pinset's to replace.
+
+    The `advice` says how to keep such a file.
+    """
+    for path in paths:
+        check_not_input(path, inputs)
+        check_replaceable(path, force=force, advice=advice)
+
+
+def check_replaceable(path: Pathlike, *, force: bool, advice: str) -> None:
     """Refuse an output that would take the place of a user's file.
 
     With `force`, only a league's book is refused.
@@ -41,11 +59,11 @@ def check_replaceable(path: Pathlike, *, force: bool) -> None:
         return
     with suppress(glance.UnreadableError):
         if own_tables.is_book(glance.worksheet_names(target)):
-            raise InputError(f"{path} is a league's book, and is left as it is; name another")
+            raise InputError(f"{path} is a league's book, and is left as it is; {advice}")
     if not force and (reason := why_not_own(path)):
         raise InputError(
-            f"{path} is left as it is, because {reason}; name another file to write, or add "
-            "--force to replace this one"
+            f"{path} is left as it is, because {reason}; {advice}, or add --force to "
+            "replace this one"
         )
 
 

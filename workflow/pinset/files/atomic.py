@@ -4,8 +4,9 @@ import errno
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
@@ -60,12 +61,16 @@ def check_new(path: Pathlike) -> None:
 
 
 @contextmanager
-def atomic(path: Pathlike, *, overwrite: bool = True) -> Iterator[BinaryIO]:
+def atomic(
+    path: Pathlike, *, overwrite: bool = True, is_program: bool = False
+) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only once the block has ended well."""
     target = target_of(path)
     draft = target.with_name(f".pinset-{secrets.token_hex(6)}.part")
+    # The user's umask takes away from these, as it does for any new file.
+    create = partial(os.open, mode=0o777 if is_program else 0o666)
     try:
-        with draft.open("xb") as file:
+        with open(draft, "xb", opener=create) as file:
             if target.exists():
                 shutil.copymode(target, draft)
             yield file
@@ -83,3 +88,29 @@ def atomic(path: Pathlike, *, overwrite: bool = True) -> Iterator[BinaryIO]:
 def write_bytes(path: Pathlike, data: bytes) -> None:
     with atomic(path) as file:
         file.write(data)
+
+
+def write_together(contents: Mapping[Path, bytes]) -> None:
+    """Write all of these files, or leave them all as they were.
+
+    Every draft is whole before the first takes its place. If a later one then cannot take its own,
+    as when another program holds the file, the earlier files are put back.
+    """
+    earlier = {path: bytes_if_any(path) for path in contents}
+    try:
+        with ExitStack() as drafts:
+            for path, data in reversed(list(contents.items())):  # a stack ends with its first
+                file = drafts.enter_context(atomic(path))
+                file.write(data)
+                file.flush()
+    except BaseException:
+        for path, old in earlier.items():
+            if old is None:
+                target_of(path).unlink(missing_ok=True)
+            elif bytes_if_any(path) != old:
+                write_bytes(path, old)
+        raise
+
+
+def bytes_if_any(path: Path) -> bytes | None:
+    return path.read_bytes() if path.exists() else None

@@ -103,7 +103,9 @@ class Ledger:
             tally += f"; passed over {counted(len(self.passed_over), 'line')} above the table"
         return tally
 
-    def __str__(self) -> str:
+    @property
+    def particulars(self) -> list[str]:
+        """The lines that tell of the problems, the remarks, and the rows that may be slips."""
         lines = list(self.shown)
         if more := self.problems - len(self.shown):
             lines.append(f"... and {counted(more, 'more problem')}")
@@ -115,6 +117,10 @@ class Ledger:
                 .to_list()
             ):
                 lines.append(f"{REASONS.get(kind, kind)}: {first_few(places)}")
+        return lines
+
+    def __str__(self) -> str:
+        lines = self.particulars
         if len(self.aside) and (games := games_left_out(self.kinds)):
             lines.append(f"left out {games}")
         return "\n".join(map(printable, [*lines, self.tally]))

@@ -88,6 +88,7 @@ def write_book(file: BinaryIO, plan: Plan) -> None:
         write_roster(book, plan.roster)
         write_schedule(book, plan)
         write_dates(book, plan.options)
+        write_adjustments(book, plan.roster)
         write_settings(book, plan.options)
         write_how_to(book)
 
@@ -225,6 +226,12 @@ def write_dates(book: Any, options: Options) -> None:
     page.add([1, (options.first_night - DAY_ZERO).days if options.first_night else None])
 
 
+def write_adjustments(book: Any, roster: Roster) -> None:
+    team_column, _ = name_columns(roster)
+    points, reason = SheetColumn("Points", 9, CENTRED), SheetColumn("Reason", PROSE_WIDTH, TEXT)
+    new_worksheet(book, "Adjustments", [WEEK, team_column, points, reason])
+
+
 def write_settings(book: Any, options: Options) -> None:
     widths = {"Setting": 16, "Value": 24, "Help": PROSE_WIDTH}
     columns = [SheetColumn(name, width, {**TEXT, **PROSE}) for name, width in widths.items()]
@@ -248,15 +255,20 @@ def write_how_to(book: Any) -> None:
 
 
 TASKS = {
+    "To post a week": "Save the book, and double-click the launcher beside it, which has the "
+    "book's name and then -post. It writes BOOK-posted.xlsx to print and BOOK-posted.html to "
+    "share, and opens that page. Its window lists what has changed in the weeks already posted.",
     "Before the first night": "Type the teams' names on Teams, and the bowlers' on Roster, with "
     "any entering averages. Type Vacant for an empty place. A Group, such as Women, gets leaders "
     "of its own. Then check Settings against the league's rules.",
     "Each week": "On Scores, type the games as bowled, without handicap. Type abs for each game "
     "that a bowler missed, and leave a vacancy's games blank.",
-    "Posting": "Save the book, run this with its name (in double quotes if it has spaces), and "
-    "print week.xlsx. Post to the same file each week, and pinset lists what has changed in "
-    "the weeks already posted.\n"
-    "pinset league BOOK.xlsx -o week.xlsx",
+    "If nothing is posted": "The window lists each problem, with its row. Mend them, save, and "
+    "double-click again. Close last week's posting first, if it is still open.",
+    "With no launcher": "Copy another book's launcher, and name it after this book. If you rename "
+    "or move the book, do the same to its launcher and its posted files. Or run this with the "
+    "book's name, in double quotes if it has spaces.\n"
+    "pinset post BOOK.xlsx",
     "A substitute": "On Scores, type over that week's name, as in: Bowler Z (sub). For an "
     "entering average, give them a row on Roster, with Subs as the team.",
     "A change in mid-series": "On Scores, insert a row with the same Week, Team and Position, and "
@@ -278,7 +290,11 @@ TASKS = {
     "rows to the bottom, and type its name in them.",
     "A night off": "On Dates, add a row with the week that moves and its new date. Later weeks "
     "follow.",
-    "A position round": "On Schedule, type 1st, 2nd, 3rd and so on over that week's teams.",
+    "A position round": "On Schedule, type 1st, 2nd, 3rd and so on over that week's teams. "
+    "If a mended score would pair a bowled round anew, pinset gives the posted pairs to type.",
+    "A protest or a penalty": "On Adjustments, add a row with the Week, the Team, the Points, "
+    "which may be negative, and the Reason, which the league will see. The points of a season "
+    "that began elsewhere come in the same way.",
     "A tie for first": "It stands until a roll-off. On Scores, copy a week's rows of the tied "
     "teams to the bottom, give them the week after the schedule's last, and type the games. On "
     "Settings, type that week beside rolloff. In mid-season, give it an After week too.",

@@ -3,25 +3,24 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import BinaryIO
 
 import polars as pl
 
+from pinset.files import glance
 from pinset.files.atomic import Pathlike, atomic
-from pinset.files.cells import as_text, whole_number
-from pinset.files.errors import InputError, printable
-from pinset.files.opening import as_workbook
+from pinset.files.errors import InputError
 from pinset.files.own_tables import WALL
 from pinset.files.printout import print_on
 from pinset.files.worksheets import SheetColumn, Worksheet, open_workbook
 from pinset.leagues.book import BYE
+from pinset.leagues.posted import NotComparableError, Tables, read_posting, rows_as_text
+from pinset.leagues.posted_pairs import lanes_paired_anew, rounds_paired_anew
 from pinset.leagues.season import Season
 from pinset.leagues.wall import wall_of
 
-Row = dict[str, str]
-Posting = Mapping[str, list[Row]]
-"""Some of its tables, with every cell as text."""
-
-COMPARED = ("matches", "recap", "schedule")
+COMPARED = ("matches", "recap")
+"""The tables in which a change is listed."""
 PUBLIC = [
     *("bowler", "team", "games", "pins", "average", "handicap", "high_game", "high_series"),
     *("average_used", "substitute", "group"),
@@ -32,15 +31,25 @@ PUBLIC = [
 def write_workbook(
     tables: Mapping[str, pl.DataFrame], season: Season, path: Pathlike, *, is_posted: bool
 ) -> None:
-    """A worksheet for each table. One that `is_posted` goes to the league, so it has the sheet for
-    the wall, and not the assumptions, which quote the book's cells, headings and worksheets."""
+    with atomic(path) as file:
+        fill_workbook(file, tables, season, is_posted=is_posted)
+
+
+def fill_workbook(
+    file: BinaryIO, tables: Mapping[str, pl.DataFrame], season: Season, *, is_posted: bool
+) -> None:
+    """Write a workbook with a worksheet for each table.
+
+    One that `is_posted` goes to the league. So it has the sheet for the wall, and not the
+    assumptions, which quote the book's cells, headings and worksheets.
+    """
     tables = dict(tables)
     if is_posted:
         public = [*PUBLIC, "left"] if season.bowlers["left"].any() else PUBLIC
         tables["bowlers"] = tables["bowlers"].select(n for n in public if n in tables["bowlers"])
     elif assumptions := season.book.audit.ledger.remarks:
         tables["assumptions"] = pl.DataFrame({"the figures assume": assumptions})
-    with atomic(path) as file, open_workbook(file) as book:
+    with open_workbook(file) as book:
         for name, table in tables.items():
             worksheet = Worksheet(book, name, map(SheetColumn, table.columns))
             worksheet.decimals = worksheet.format({"num_format": "0.0#"})
@@ -52,56 +61,53 @@ def write_workbook(
             print_on(Worksheet(book, WALL), wall_of(season, tables))
 
 
-def rows_as_text(table: pl.DataFrame) -> list[Row]:
-    rows = pl.DataFrame([as_text(column).fill_null("") for column in table]).to_dicts()
-    return [{name: whole_number(cell) for name, cell in row.items()} for row in rows]
-
-
-def first_night(posting: Posting) -> str:
-    return min(filter(None, (row.get("date") for row in posting["schedule"])), default="")
-
-
-def earlier_posting(path: Pathlike, title: str) -> Posting | None:
-    """Return the posting of this title at `path`, if it is whole. No figure rests on it."""
-    if not Path(path).exists() or not (book := as_workbook(path)):
-        return None
-    if not {WALL, *COMPARED} <= {*book.names}:
-        return None
+def may_be_posting(path: Pathlike) -> bool:
+    """Say whether a file is a posting, or may be a damaged one."""
+    if not Path(path).is_file() or Path(path).stat().st_size == 0:
+        return False
     try:
-        wall = book.cells(WALL)
-        worksheets = {name: rows_as_text(book.cells(name).drop("line")) for name in COMPARED}
-    except InputError:  # a worksheet is damaged, or too large
-        return None
-    if wall.is_empty() or not all(worksheets.values()) or wall[0, 0] != printable(title):
-        return None
-
-    def table(name: str) -> list[Row]:
-        headings, *rows = worksheets[name]
-        return [defaultdict(str, zip(headings.values(), row.values(), strict=True)) for row in rows]
-
-    return {name: table(name) for name in COMPARED}
+        names = set(glance.worksheet_names(path))
+    except glance.UnreadableError:
+        return True
+    return WALL in names or names.issuperset(COMPARED)
 
 
 def changes_since(path: Pathlike, season: Season, tables: Mapping[str, pl.DataFrame]) -> list[str]:
-    """Each change to a week that is posted at `path`. Two kinds of change are refused."""
-    if not (old := earlier_posting(path, season.book.title)) or not {*COMPARED} <= tables.keys():
+    """Return the lines that tell what these tables change in the posting that they will replace.
+
+    Two changes are refused: a make-up with no After week, and a bowled position round that would
+    be paired anew. If the two cannot be compared, the one line says so.
+    """
+    if not may_be_posting(path):
         return []
-    new = {name: rows_as_text(tables[name]) for name in COMPARED}
-    if first_night(old) != first_night(new):
-        return []
-    if refusals := [*unplaced_make_ups(old, season), *rounds_paired_anew(old, new, season)]:
+    try:
+        if not tables.keys() >= set(COMPARED):
+            raise NotComparableError("the new workbook has no matches to compare")
+        old = read_posting(path, season, COMPARED)
+    except NotComparableError as reason:
+        return [f"{path} is replaced, and is not compared with what replaces it, because {reason}"]
+    if refusals := [*unplaced_make_ups(old.tables, season), *rounds_paired_anew(old, season)]:
         raise InputError(f"{path} is left as it was posted. {'. '.join(refusals)}")
-    weeks, before, now = {row["week"] for row in old["matches"]}, facts_in(old), facts_in(new)
     changes = [
-        f"week {week}, {team}, {what}: {before.get(key, 'blank')} is now {now.get(key, 'blank')}"
-        for key in before | now
-        for week, team, what in [key]
-        if week in weeks and before.get(key) != now.get(key)
+        *(f"the team {name} is now {new_name}" for name, new_name in old.new_names.items()),
+        *changed_facts(old.tables, {name: rows_as_text(tables[name]) for name in COMPARED}),
+        *lanes_paired_anew(old, season),
     ]
     return [f"changed since {path} was posted:", *changes] if changes else []
 
 
-def facts_in(posting: Posting) -> dict[tuple[str, str, str], str]:
+def changed_facts(old: Tables, new: Tables) -> Iterator[str]:
+    """Tell of each game, handicap and result that has changed in a week that was posted."""
+    posted_weeks = {row["week"] for row in old["matches"]}
+    before, now = facts_in(old), facts_in(new)
+    for key in before | now:
+        week, team, what = key
+        was, has_become = before.get(key, "blank"), now.get(key, "blank")
+        if week in posted_weeks and was != has_become:
+            yield f"week {week}, {team}, {what}: {was} is now {has_become}"
+
+
+def facts_in(posting: Tables) -> dict[tuple[str, str, str], str]:
     """Under each one's week, team and subject: what was typed, and then what follows from it."""
     typed, handicaps, results = defaultdict(list), defaultdict(list), {}
     for row in posting["recap"]:
@@ -116,7 +122,7 @@ def facts_in(posting: Posting) -> dict[tuple[str, str, str], str]:
     return {key: ", ".join(each) for key, each in (typed | handicaps).items()} | results
 
 
-def unplaced_make_ups(old: Posting, season: Season) -> Iterator[str]:
+def unplaced_make_ups(old: Tables, season: Season) -> Iterator[str]:
     """Taken as bowled on time, such a match would change the handicaps posted since."""
     names, filled = season.book.calendar.names, {(row["week"], row["team"]) for row in old["recap"]}
     on_time = season.entries.filter(pl.col("after").is_null(), kind="bowled").select("week", "team")
@@ -137,21 +143,4 @@ def unplaced_make_ups(old: Posting, season: Season) -> Iterator[str]:
                 f"{team!r} has games in week {week}, which was posted as postponed: on one of its "
                 "rows, type under After week the last league night before they were bowled, such "
                 f"as {old['matches'][-1]['week']}, or {week} if they were bowled on time"
-            )
-
-
-def rounds_paired_anew(old: Posting, new: Posting, season: Season) -> Iterator[str]:
-    book, now = season.book, {(row["week"], row["team"]): row["opponent"] for row in new["matches"]}
-    for week in [book.calendar.names[number] for number in book.rounds]:
-        met = {
-            row["team"]: row["opponent"]
-            for row in old["matches"]
-            if row["week"] == week and row["series"]
-        }
-        is_known = {*met, *met.values()} <= {*book.teams, BYE}  # or a team was renamed
-        if is_known and any(now.get((week, team), other) != other for team, other in met.items()):
-            pairs = [f"{a} against {b}" for a, b in met.items() if a < b or b not in met]
-            yield (
-                f"The position round of week {week} would be paired anew: on the schedule, type "
-                f"over its places the teams that met, {'; '.join(pairs)}"
             )

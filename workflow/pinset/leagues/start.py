@@ -13,6 +13,7 @@ from pinset.files.atomic import atomic, check_new
 from pinset.files.errors import InputError, as_argument, past_limit
 from pinset.files.ledger import Ledger
 from pinset.leagues.book import usual
+from pinset.leagues.launcher import launcher_beside, write_launcher
 from pinset.leagues.new_book import Pair, Plan, write_book
 from pinset.leagues.new_roster import VACANT, Roster, final_roster, given_roster, unnamed_roster
 from pinset.leagues.season import Season
@@ -27,7 +28,10 @@ YEARS = range(1901, 9990)
 
 
 def start_book(path: str, options: Options) -> tuple[list[str], list[Ledger]]:
-    """Write a new book. Give what to do with it, and last season's ledger if that has problems."""
+    """Write a new book and its launcher.
+
+    Return what to do with them, and last season's ledger if that has problems.
+    """
     if Path(path).suffix.lower() != ".xlsx":
         raise InputError(f"cannot write {path}: a book's name must end in .xlsx")
     check_new(path)
@@ -41,14 +45,16 @@ def start_book(path: str, options: Options) -> tuple[list[str], list[Ledger]]:
         roster = given_roster(options)
     else:
         roster = unnamed_roster(options.teams or 0, options.bowlers or 0)
-    plan = plan_of(roster, options)
+    plan, launcher = plan_of(roster, options), launcher_beside(path)
     with atomic(path, overwrite=False) as file:
         write_book(file, plan)
+    steps = [*first_steps(path, plan), *weekly_steps(path, launcher, write_launcher(launcher))]
     doubts = ["Last season's book has problems, so check the averages that came from it:"]
-    return next_steps(path, plan) + (doubts if ledgers else []), ledgers
+    return steps + (doubts if ledgers else []), ledgers
 
 
-def next_steps(path: str, plan: Plan) -> list[str]:
+def first_steps(path: str, plan: Plan) -> list[str]:
+    """Return the lines that say what the new book holds, and what to type before week 1."""
     roster, options = plan.roster, plan.options
     size = f"{len(roster.teams)} teams of {roster.positions}, weeks 1 to {len(plan.weeks)}"
     lines = [f"{path}: a new book for {size}"]
@@ -64,8 +70,17 @@ def next_steps(path: str, plan: Plan) -> list[str]:
         )
     if options.handicap is None:
         lines.append("The league is scratch until Settings has a handicap, such as 90:220.")
-    lines.append("Each week, type the games on Scores, save, and run:")
-    lines.append(f"  pinset league {as_argument(path, 'BOOK.xlsx')} -o week.xlsx")
+    return lines
+
+
+def weekly_steps(path: str, launcher: Path, has_launcher: bool) -> list[str]:
+    """Return the lines that say how to post a week."""
+    if has_launcher:
+        lines = [f"Each week, type the games on Scores, save, and double-click {launcher}, or run:"]
+    else:
+        lines = [f"{launcher} exists already, and is left as it is, so no launcher is written."]
+        lines.append("Each week, type the games on Scores, save, and run:")
+    lines.append(f"  pinset post {as_argument(path, 'BOOK.xlsx')}")
     lines.append("The worksheet 'How to' covers absences, substitutes, forfeits and the rest.")
     return lines
 

@@ -19,6 +19,7 @@ from pinset.files.errors import InputError
 from pinset.files.ledger import Ledger
 from pinset.files.output import check_not_input
 from pinset.games.settings import ROSTER, SCHEDULE, read_stated, title_of
+from pinset.leagues.posted_pairs import check_posted_pairs
 from pinset.leagues.season import season_of
 from pinset.options import Options
 from pinset.pages.sections import Section, bowlers_section, league_section
@@ -95,11 +96,19 @@ def section_of(
     ledgers = [sheet.file.ledger for sheet in sheets]
     if stated.roster or stated.schedule or is_league(sheets, options):
         league = season_of(sheets, stated)
+        notes = [note for source in sources for note in check_posted_pairs(source, league)]
         section = league_section(league.book.title, league, games)
-        return section, [*ledgers[:-1], league.book.audit.told()]
+        audited = league.book.audit.told()
+        audited.assume(*notes)
+        return section, [*ledgers[:-1], audited]
     forecaster = Forecaster(history_of(sheets, stated))
     title = title_of([sheet.file.table for sheet in sheets], stated.options)
     return bowlers_section(title, bowler_figures(forecaster), forecaster, games), ledgers
+
+
+def own_page(section: Section, vega: Callable[[], str]) -> bytes:
+    """Return the page of one league, or of one file's bowlers."""
+    return rendered("own_page.html", vega, section=section)
 
 
 def write_page(
@@ -112,5 +121,5 @@ def write_page(
         check_games(games)
     with vega_script() as vega:
         section, ledgers = section_of(sources, options, games)
-        write_bytes(path, rendered("own_page.html", vega, section=section))
+        write_bytes(path, own_page(section, vega))
     return ledgers

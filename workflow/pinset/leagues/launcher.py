@@ -1,0 +1,106 @@
+"""The launcher: a script beside a book, which posts it at a double click.
+
+A launcher holds no name of a user's. It takes the book's name from its own as it runs, and keeps
+that name in double quotes, where no shell reads it as a command. It does hold the path of the
+Python that wrote it, since a double click activates no environment. That Python runs with `-P`,
+so that no file in the book's folder is taken for one of its modules.
+"""
+
+import os
+import shlex
+import sys
+from pathlib import Path
+
+from pinset.files.atomic import Pathlike, atomic
+
+ENDINGS = {"win32": ".cmd", "darwin": ".command"}
+"""What a double click runs on each system. Any other system gets `.sh`."""
+
+# cmd reads each line in the console's code page, so that is UTF-8 before Python's path is read.
+# No name stands in a block or after `call`, where cmd would read it a second time.
+FOR_WINDOWS = r"""@echo off
+rem Double-click NAME-post.cmd to post the league in NAME.xlsx, in the same folder.
+rem A renamed copy serves any other book.
+setlocal DisableDelayedExpansion
+set "launcher=%~dpn0"
+set "name=%launcher:~0,-5%"
+set "status=2"
+"%SystemRoot%\System32\chcp.com" 65001 <nul >nul
+set "python={python}"
+if /i not "%launcher:~-5%"=="-post" goto misnamed
+if not exist "%python%" goto moved
+
+"%python%" -P -m pinset post "%name%.xlsx"
+set "status=%errorlevel%"
+if "%status%"=="0" start "" "%name%-posted.html"
+goto finish
+
+:misnamed
+echo {misnamed}
+goto finish
+
+:moved
+echo {moved}
+
+:finish
+pause
+exit /b %status%
+"""
+FOR_OTHERS = """#!/bin/sh
+# Run NAME-post{ending} to post the league in NAME.xlsx, in the same folder.
+# A renamed copy serves any other book.
+python={python}
+case $0 in
+    /*) launcher=$0 ;;
+    *) launcher=$PWD/${{0#./}} ;;
+esac
+name=${{launcher%-post{ending}}}
+status=2
+if [ "$name" = "$launcher" ]; then
+    echo "{misnamed}"
+elif [ ! -x "$python" ]; then
+    echo "{moved}"
+else
+    "$python" -P -m pinset post "$name.xlsx"
+    status=$?
+    [ "$status" = 0 ] && {opener} "$name-posted.html"
+fi
+echo "Press Enter to close."
+read -r _
+exit "$status"
+"""
+MISNAMED = "Name this file after its book, as monday-post{ending} is for monday.xlsx."
+MOVED = (
+    "The Python that this launcher was made for has gone. Make a spare book with pinset start, "
+    "and give its launcher the name of this one."
+)
+
+
+def launcher_ending(system: str) -> str:
+    return ENDINGS.get(system, ".sh")
+
+
+def launcher_beside(book: Pathlike) -> Path:
+    """Return the path of a book's launcher on this system."""
+    return Path(book).with_name(f"{Path(book).stem}-post{launcher_ending(sys.platform)}")
+
+
+def launcher_script(system: str, python: str) -> bytes:
+    """Return the launcher for a system, as `sys.platform` names it, that runs this Python."""
+    ending = launcher_ending(system)
+    words = {"ending": ending, "misnamed": MISNAMED.format(ending=ending), "moved": MOVED}
+    if system == "win32":
+        script = FOR_WINDOWS.format(python=python.replace("%", "%%"), **words)
+        return script.replace("\n", "\r\n").encode()
+    opener = "open" if system == "darwin" else "xdg-open"
+    return os.fsencode(FOR_OTHERS.format(python=shlex.quote(python), opener=opener, **words))
+
+
+def write_launcher(path: Path) -> bool:
+    """Write a launcher, unless its name is taken. Say whether `path` is now this launcher."""
+    script = launcher_script(sys.platform, sys.executable)
+    if os.path.lexists(path):
+        return path.is_file() and path.stat().st_size == len(script) and path.read_bytes() == script
+    with atomic(path, overwrite=False, is_program=True) as file:
+        file.write(script)
+    return True
