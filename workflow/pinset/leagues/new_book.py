@@ -27,7 +27,7 @@ from pinset.files.worksheets import (
     open_workbook,
     width_for,
 )
-from pinset.games.settings import DATES, HOW_TO, TEAMS
+from pinset.games.settings import ADJUSTMENTS, DATES, HOW_TO, TEAMS
 from pinset.leagues.book import BYE
 from pinset.leagues.new_roster import VACANT, Member, Roster
 from pinset.options import SETTING, Options, declared
@@ -229,7 +229,7 @@ def write_dates(book: Any, options: Options) -> None:
 def write_adjustments(book: Any, roster: Roster) -> None:
     team_column, _ = name_columns(roster)
     points, reason = SheetColumn("Points", 9, CENTRED), SheetColumn("Reason", PROSE_WIDTH, TEXT)
-    new_worksheet(book, "Adjustments", [WEEK, team_column, points, reason])
+    new_worksheet(book, ADJUSTMENTS.worksheet, [WEEK, team_column, points, reason])
 
 
 def write_settings(book: Any, options: Options) -> None:
@@ -294,7 +294,7 @@ TASKS = {
     "If a mended score would pair a bowled round anew, pinset gives the posted pairs to type.",
     "A protest or a penalty": "On Adjustments, add a row with the Week, the Team, the Points, "
     "which may be negative, and the Reason, which the league will see. The points of a season "
-    "that began elsewhere come in the same way.",
+    "that began elsewhere come in the same way, as week 0.",
     "A tie for first": "It stands until a roll-off. On Scores, copy a week's rows of the tied "
     "teams to the bottom, give them the week after the schedule's last, and type the games. On "
     "Settings, type that week beside rolloff. In mid-season, give it an After week too.",

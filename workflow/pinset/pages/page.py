@@ -18,7 +18,7 @@ from pinset.files.atomic import Pathlike, write_bytes
 from pinset.files.errors import InputError
 from pinset.files.ledger import Ledger
 from pinset.files.output import check_not_input
-from pinset.games.settings import ROSTER, SCHEDULE, read_stated, title_of
+from pinset.games.settings import LEAGUE_FORMS, read_stated, title_of
 from pinset.leagues.posted_pairs import check_posted_pairs
 from pinset.leagues.season import season_of
 from pinset.options import Options
@@ -91,10 +91,10 @@ def is_league(sheets: Sequence[Sheet], options: Options) -> bool:
 def section_of(
     sources: Sequence[Pathlike], options: Options, games: int | None
 ) -> tuple[Section, list[Ledger]]:
-    stated = read_stated(sources, options, ROSTER, SCHEDULE)
+    stated = read_stated(sources, options, *LEAGUE_FORMS)
     sheets = held(read_sheets(stated, ANYONE))
     ledgers = [sheet.file.ledger for sheet in sheets]
-    if stated.roster or stated.schedule or is_league(sheets, options):
+    if stated.roster or stated.schedule or stated.adjustments or is_league(sheets, options):
         league = season_of(sheets, stated)
         notes = [note for source in sources for note in check_posted_pairs(source, league)]
         section = league_section(league.book.title, league, games)
