@@ -44,6 +44,12 @@ class League(NamedTuple):
     """Week, team, bowler and each game."""
     after: dict
     """The After week, by week and team."""
+    adjustments: tuple = ()
+    """Week, team, points and reason."""
+
+    @property
+    def rolloffs(self):
+        return [int(week) for week in numbers(self.settings.get("rolloff", ""), ",")]
 
     def night(self, week, team):
         return self.after.get((week, team), week)
@@ -59,7 +65,8 @@ class League(NamedTuple):
     @property
     def latest(self):
         """Each night of these seasons has a game on time, and no match is missing unmarked."""
-        return max(week for week, team, *_ in self.scores if (week, team) not in self.after)
+        on_time = {week for week, team, *_ in self.scores if (week, team) not in self.after}
+        return max(on_time - {*self.rolloffs})
 
 
 DEFAULTS = {
@@ -149,6 +156,30 @@ def random_league(rng):
             rows = random_night(rng, team, rng.sample(names[team], size), games)
             league.scores.extend([week, team, *row] for row in rows)
     return league.as_it_was(latest)
+
+
+def with_adjustments(rng, league):
+    """The league with some adjustments, which may be for weeks to come."""
+    teams, weeks = sorted({team for team, *_ in league.roster}), league.schedule[-1][0]
+    rows = [
+        [rng.randint(1, weeks), rng.choice(teams), rng.choice([-7, -1.5, 0.25, 2, 9]), f"Case {n}"]
+        for n in range(rng.randint(1, 6))
+    ]
+    return league._replace(adjustments=tuple(rows))
+
+
+def with_rolloff(rng, league, teams):
+    """The league with one more week, in which these teams roll off."""
+    week, games = max([league.latest, *league.rolloffs]) + 1, len(league.scores[0]) - 3
+    rows = [
+        [week, team, name, *[rng.choice([150, 290])] * games]
+        for team, name, *_ in league.roster
+        if team in teams
+    ]
+    rolloff = ",".join(map(str, [*league.rolloffs, week]))
+    return league._replace(
+        settings=league.settings | {"rolloff": rolloff}, scores=league.scores + rows
+    )
 
 
 class Seat(NamedTuple):
@@ -267,6 +298,8 @@ class Played(NamedTuple):
     """Each bowler's games."""
     coming: dict
     """Each bowler's seat next week."""
+    rolloffs: list
+    """For each roll-off, each team's pins with handicap."""
 
 
 def bowl(league, rules):
@@ -296,6 +329,10 @@ def count(league, rules, sides, opponents, night):
     parts = defaultdict(lambda: {team: Counter() for team, *_ in league.roster if team})
     for week in range(1, night + 1):
         number += week in numbers(rules["restart"], ",")
+        for when, team, points, _ in league.adjustments:
+            if when == week:
+                parts[str(number)][team]["points"] += Fraction(str(points))
+                parts["season"][team]["points"] += Fraction(str(points))
         own = {t: us for (w, t), us in sides.items() if w == week and league.night(w, t) <= night}
         series = {team: sum(us.totals(us.seats)) for team, us in own.items() if any(us.stands)}
         for team, us in own.items():
@@ -329,7 +366,40 @@ def play(league):
         name: seat_of(name, [], entering.get(name), scores, rules)
         for name, scores in bowled.items()
     }
-    return Played(matches, dict(parts), bowled, coming)
+    rolloffs = [
+        {team: sum(us.totals(us.seats)) for (when, team), us in sides.items() if when == week}
+        for week in league.rolloffs
+    ]
+    return Played(matches, dict(parts), bowled, coming, rolloffs)
+
+
+def best_of(figures):
+    return {team for team, figure in figures.items() if figure == max(figures.values())}
+
+
+def crown(played):
+    """Of a split season that is over: each part's winners, the champion, and the playoff's pins.
+
+    A team has pins in the playoff for each of its roll-offs, as a level one is bowled again.
+    """
+    winners = {
+        name: best_of({team: figures["points"] for team, figures in part.items()})
+        for name, part in played.parts.items()
+        if name != "season"
+    }
+    playoff = defaultdict(list)
+    for pins in played.rolloffs:
+        tied = [name for name in winners if winners[name] >= pins.keys()]
+        if tied and not playoff:
+            winners[tied[0]] -= pins.keys() - best_of(pins)
+            continue
+        for team in pins:
+            playoff[team].append(pins[team])
+    everyone = set().union(*winners.values())
+    if len(everyone) == 1:
+        return winners, everyone.pop(), {}
+    first = best_of(playoff)
+    return winners, first.pop() if len(first) == 1 else None, dict(playoff)
 
 
 def plain_league(rows, schedule, establish, game_points, series_points):

@@ -10,7 +10,19 @@ import polars as pl
 import pytest
 
 import pinset as api
-from seasons import League, as_csv, play, random_league, ranked
+from pinset.leagues.tables import league_bowlers_table, parts_table, read_league
+from pinset.options import KEYWORD, options_for
+from seasons import (
+    League,
+    as_csv,
+    best_of,
+    crown,
+    play,
+    random_league,
+    ranked,
+    with_adjustments,
+    with_rolloff,
+)
 
 FIGURES = ["points", "points_lost", "games_won", "games_lost", "pins", "handicap_pins"]
 
@@ -84,8 +96,11 @@ def test_the_known_season_as_files_with_flags_and_as_one_book(pinset, data, know
     assert found == expected if table == "standings" else sorted(found) == sorted(expected)
 
 
-def tables_of(league, folder):
-    """A night that is still to be made up has a blank row, with its After week."""
+def written(league, folder):
+    """Write a league's files, and return the path of its scores and the keywords for the rest.
+
+    A night that is still to be made up has a blank row, with its After week.
+    """
     games = [f"Game {n}" for n in range(1, len(league.scores[0]) - 2)]
     after = dict(league.after)
     rows = [[*row, after.pop((*row[:2],), "")] for row in league.scores]
@@ -98,11 +113,17 @@ def tables_of(league, folder):
         "scores": (f"Week,Team,Bowler,{','.join(games)},After week", rows),
         "schedule": ("Week,Lanes,Team,Opponent", league.schedule),
         "roster": ("Team,Bowler,Entering average,Group,First week,Last week", league.roster),
+        "adjustments": ("Week,Team,Points,Reason", league.adjustments),
     }
-    scores, schedule, roster = paths = [folder / f"{name}.csv" for name in files]
-    for path in paths:
-        path.write_text(as_csv(*files[path.stem]))
-    return api.league_tables(scores, schedule, roster=roster, **league.settings)
+    paths = {name: folder / f"{name}.csv" for name in files}
+    for name, path in paths.items():
+        path.write_text(as_csv(*files[name]))
+    return paths.pop("scores"), paths | league.settings
+
+
+def tables_of(league, folder):
+    scores, keywords = written(league, folder)
+    return api.league_tables(scores, **keywords)
 
 
 def posted(tables):
@@ -125,7 +146,10 @@ def check_standings(table, part):
 @pytest.mark.parametrize("seed", range(24))
 @pytest.mark.sweep
 def test_random_seasons_under_random_settings_agree_with_the_plain_loop(tmp_path, seed):
-    league = random_league(random.Random(seed))
+    rng = random.Random(seed)
+    league = random_league(rng)
+    if seed % 3:
+        league = with_adjustments(rng, league)
     played, tables = play(league), tables_of(league, tmp_path)
 
     found = {
@@ -156,6 +180,56 @@ def test_random_seasons_under_random_settings_agree_with_the_plain_loop(tmp_path
     earlier = league.as_it_was(random.Random(seed).randint(1, max(1, league.latest - 1)))
     then = posted(tables_of(earlier, tmp_path)).items()
     assert {match for match in then if match[1][1] is not None} <= posted(tables).items()
+
+
+def finished_split_season(rng):
+    """A random season of several parts, with every match bowled and no team gone."""
+    while True:
+        league = with_adjustments(rng, random_league(rng))
+        is_over = league.latest == league.schedule[-1][0]
+        has_all_teams = not any(last for *_, last in league.roster)
+        if is_over and has_all_teams and "restart" in league.settings:
+            return league
+
+
+def with_playoff(rng, league):
+    """The league with a roll-off for each tied part, and then perhaps a playoff."""
+    while tied := [teams for teams in crown(play(league))[0].values() if len(teams) > 1]:
+        league = with_rolloff(rng, league, tied[0])
+    teams = sorted({team for team, *_ in league.roster})
+    if rng.random() < 0.8:
+        league = with_rolloff(rng, league, rng.sample(teams, rng.randint(2, len(teams))))
+    if len(level := best_of(crown(play(league))[2])) > 1:
+        league = with_rolloff(rng, league, level)
+    return league
+
+
+@pytest.mark.parametrize("seed", range(16))
+@pytest.mark.sweep
+def test_random_playoffs_agree_with_the_plain_loop(tmp_path, seed):
+    rng = random.Random(seed)
+    league = with_playoff(rng, finished_split_season(rng))
+    played = play(league)
+    winners, champion, playoff = crown(played)
+    scores, keywords = written(league, tmp_path)
+    season, _ = read_league(scores, options_for("league", KEYWORD, keywords))
+
+    assert [set(teams) for teams in season.firsts.values()] == list(winners.values())
+    assert season.champion == champion
+    whole = played.parts["season"]
+    ahead = playoff or ({champion: [0]} if champion else {})
+    order = sorted(ranked(whole), key=lambda team: ahead.get(team, []), reverse=True)
+    table = parts_table(season).filter(part="season")
+    places = dict(table["team", "place"].rows())
+    assert [places[team] for team in order] == sorted(places.values())
+    for team, pins in ahead.items():
+        assert places[team] == 1 + sum(other > pins for other in ahead.values())
+    assert dict(table["team", "points"].rows()) == {team: whole[team]["points"] for team in whole}
+
+    bowlers = league_bowlers_table(season).filter(pl.col("games") > 0)
+    assert set(bowlers["bowler", "pins", "average_used"].rows()) == {
+        (name, sum(games), played.coming[name].average) for name, games in played.bowled.items()
+    }
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")

@@ -154,6 +154,8 @@ def read_stated(sources: Sequence[Source], options: Options, *forms: Form) -> St
         book = having.get(name_key(form.worksheet)) if given is None else None
         if (source := book or given) is None or form not in (SETTINGS, *forms):
             return None
+        if book and form is ADJUSTMENTS and is_empty_worksheet(book, form):
+            return None
         try:
             return (
                 read_roster(source, options) if form is ROSTER else read_form(source, form, options)
@@ -182,6 +184,10 @@ def read_stated(sources: Sequence[Source], options: Options, *forms: Form) -> St
         schedule=found(SCHEDULE, options.schedule),
         adjustments=found(ADJUSTMENTS, options.adjustments),
     )
+
+
+def is_empty_worksheet(book: "Workbook", form: Form) -> bool:
+    return book.cells(book.matching(form.worksheet)[0]).is_empty()
 
 
 def read_form(source: Source, form: Form, options: Options) -> Listed:
