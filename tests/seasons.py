@@ -43,7 +43,7 @@ class League(NamedTuple):
     scores: list
     """Week, team, bowler and each game."""
     after: dict
-    """The After week, by week and team."""
+    """The After week, by week and team; or for one bowler's pre-bowl, by week, team and name."""
     adjustments: tuple = ()
     """Week, team, points and reason."""
 
@@ -54,18 +54,24 @@ class League(NamedTuple):
     def night(self, week, team):
         return self.after.get((week, team), week)
 
+    def turn(self, row):
+        """A row's place in the order of bowling: its night, whether it is moved, and its week."""
+        week, team, name, *_ = row
+        after = self.after.get((week, team, name), self.after.get((week, team)))
+        return (week, False, week) if after is None else (after, True, week)
+
     def is_playing(self, week, team):
         spans = [row[4:] or ["", ""] for row in self.roster if row[0] == team]
         return any((first or week) <= week <= (last or week) for first, last in spans)
 
     def as_it_was(self, night):
         """The book as it was typed by the eve of the next night."""
-        return self._replace(scores=[row for row in self.scores if self.night(*row[:2]) <= night])
+        return self._replace(scores=[row for row in self.scores if self.turn(row)[0] <= night])
 
     @property
     def latest(self):
         """Each night of these seasons has a game on time, and no match is missing unmarked."""
-        on_time = {week for week, team, *_ in self.scores if (week, team) not in self.after}
+        on_time = {week for _, is_moved, week in map(self.turn, self.scores) if not is_moved}
         return max(on_time - {*self.rolloffs})
 
 
@@ -306,16 +312,18 @@ def bowl(league, rules):
     """Each team's side, by week and team, and each bowler's games, in the order of bowling."""
     entering = {name: average for _, name, average, *_ in league.roster}
     games, bowled, lineups = len(league.scores[0]) - 3, defaultdict(list), defaultdict(list)
-    for week, team, name, *cells in sorted(
-        league.scores, key=lambda row: (league.night(*row[:2]), (*row[:2],) in league.after, row[0])
-    ):
-        name, seats = name.removesuffix(" (sub)"), lineups[week, team]
+    seats_of_row = defaultdict(list)
+    for number, row in sorted(enumerate(league.scores), key=lambda item: league.turn(item[1])):
+        _, _, name, *cells = row
+        name, seats = name.removesuffix(" (sub)"), seats_of_row[number]
         if name == "Forfeit":
             seats += [Seat(0, 0, [0] * games, [False] * games)] * usual_lineup(league)
         else:
             seats.append(seat_of(name, cells, entering.get(name), bowled[name], rules))
         if name != "Vacant":
             bowled[name] += [cell for cell in cells if isinstance(cell, int)]
+    for number, (week, team, *_) in enumerate(league.scores):
+        lineups[week, team] += seats_of_row[number]
     sides = {}
     for side, seats in lineups.items():
         present = [sum(seat.present[game] for seat in seats) for game in range(games)]

@@ -103,7 +103,12 @@ def written(league, folder):
     """
     games = [f"Game {n}" for n in range(1, len(league.scores[0]) - 2)]
     after = dict(league.after)
-    rows = [[*row, after.pop((*row[:2],), "")] for row in league.scores]
+    rows = []
+    for week, team, *row in league.scores:
+        written = after.pop((week, team), "")  # one row is enough for a make-up
+        if league.night(week, team) < week:
+            written = league.night(week, team)
+        rows.append([week, team, *row, written])
     rows += [
         [week, team, f"Bowler {team[-1]}A", *[""] * len(games), night]
         for (week, team), night in after.items()

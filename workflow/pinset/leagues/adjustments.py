@@ -8,11 +8,11 @@ import re
 import numpy as np
 import polars as pl
 
+from pinset.bowlers.calendar import weeks_around
 from pinset.files.errors import past_limit
 from pinset.files.names import listed, name_key
 from pinset.games.settings import ADJUSTMENTS
 from pinset.leagues.book import Book, listed_rows
-from pinset.leagues.order import weeks_around
 from pinset.leagues.points import PARTS_OF_A_POINT, Ints
 
 ADJUSTMENT = pl.Schema(

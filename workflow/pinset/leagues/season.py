@@ -14,7 +14,7 @@ import polars as pl
 
 from pinset.bowlers.forecast import Forecaster
 from pinset.bowlers.handicaps import NONE, handicaps_for
-from pinset.bowlers.history import Sheet, history_of
+from pinset.bowlers.history import Sheet
 from pinset.files.errors import InputError
 from pinset.games.settings import Stated
 from pinset.leagues.adjustments import by_week_and_team, read_adjustments
@@ -260,7 +260,7 @@ def season_of(sheets: Sequence[Sheet], stated: Stated) -> Season:
         matches=pl.concat([matches.filter(is_known), to_come]),
         results=results_of(book, matches.filter(week < counted), entries, played),
         so_far=so_far._replace(points=totals.points, team_pins=totals.team_pins),
-        forecaster=Forecaster(history_of(book.sheets, stated, list(book.entering))),
+        forecaster=Forecaster(book.history(bowled)),
     )
     check_pairs(both_ways(season.matches), book.audit)
     check_season(book, entries, matches, latest)

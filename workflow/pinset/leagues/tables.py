@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack
-from pathlib import Path
 
 import polars as pl
 
@@ -11,7 +10,6 @@ from pinset.bowlers.calendar import one_spelling
 from pinset.bowlers.figures import of_scores
 from pinset.bowlers.history import held, read_sheets
 from pinset.files.atomic import Pathlike
-from pinset.files.errors import InputError
 from pinset.files.ledger import Ledger
 from pinset.files.names import made_room
 from pinset.files.opening import Source
@@ -21,9 +19,9 @@ from pinset.leagues.book import BYE, SIDE, is_among
 from pinset.leagues.findings import SPOT
 from pinset.leagues.honours import Places
 from pinset.leagues.odds import next_odds
+from pinset.leagues.own_columns import with_own_columns_filled
 from pinset.leagues.season import Season, is_in_weeks, season_of
-from pinset.leagues.title import title_note, title_table
-from pinset.leagues.wall import announcements
+from pinset.leagues.title import title_table
 from pinset.options import LEAGUE_TABLES, Options
 
 WITHOUT_TEAMS = ("bowlers", "leaders")
@@ -213,9 +211,10 @@ def league_bowlers_table(season: Season) -> pl.DataFrame:
         *(["left"] if table["left"].any() else []),
     )
     if book.roster is not None:
-        own = book.roster.drop(
+        own = with_own_columns_filled(book.roster).drop(
             *SPOT, "team", "average", "is_sound", "lineup_position", "first_week", "last_week"
-        ).unique("bowler", keep="first")
+        )
+        own = own.unique("bowler", keep="first")
         own = own.select(column.name for column in own if column.count() or column.name == "bowler")
         own.columns = ["bowler", *made_room(own.columns[1:], table.columns)]
         table = table.join(own, "bowler", "left", maintain_order="left")
@@ -307,35 +306,6 @@ def read_league(source: Source, options: Options) -> tuple[Season, Ledger]:
     stated = read_stated([source], options, *LEAGUE_FORMS)
     season = season_of(held(read_sheets(stated)), stated)
     return season, season.book.audit.told()
-
-
-def post(
-    source: Source, options: Options, name: str | None, output: Destination
-) -> tuple[Ledger, list[str]]:
-    """Write one table, and give any notes on it. With no name, a workbook gets all of them."""
-    output.check([source, *options.more_tables])
-    season, ledger = read_league(source, options)
-    names = offered(season) if name is None else [name]
-    if names[0] not in offered(season):
-        raise InputError(f"the {name} need teams; name their column with --role team=COLUMN")
-    if name in ("odds", "schedule", "title") and season.book.schedule is None:
-        raise InputError(f"the table {name} needs a schedule; add --schedule FILE")
-    notes = [title_note(season)] if name == "title" else []
-    if names[0] in ("standings", "parts"):
-        notes = announcements(season)
-    if name == "odds" and season.next_week is None:
-        notes = ["no odds, as the schedule has no week left; try --through WEEK"]
-    if output.path and Path(output.path).suffix.lower() == ".xlsx":
-        from pinset.leagues.postings import changes_since, write_workbook  # slow to load
-
-        tables = tables_of(season, names)
-        notes += changes_since(output.path, season, tables)
-        write_workbook(tables, season, output.path, is_posted=name is None)
-    else:
-        table = BUILDERS[names[0]](season)
-        with table_writer(output, table.columns) as write:
-            write(table)
-    return ledger, notes
 
 
 def post_all(season: Season, outputs: Mapping[str, Destination], workbook: Pathlike) -> None:
