@@ -61,7 +61,7 @@ def what_to_mend(book: str, season: Season, ledger: Ledger) -> list[str]:
     except InputError as refusal:
         about_pairs = [str(refusal)]
     problems = counted(ledger.problems, "problem")
-    last_words = f"Nothing is posted. Mend the {problems} above, save {book}, and post again."
+    last_words = f"Nothing is posted, as {book} has {problems}. Mend it, save it, and post again."
     return [*ledger.particulars, *about_pairs, last_words]
 
 

@@ -18,16 +18,22 @@ ENDINGS = {"win32": ".cmd", "darwin": ".command"}
 
 # cmd reads each line in the console's code page, so that is UTF-8 before Python's path is read.
 # No name stands in a block or after `call`, where cmd would read it a second time.
+# Under Wine, `%~f0` drops a percent sign from the path. `%0` keeps it, and brings its own quotes.
 FOR_WINDOWS = r"""@echo off
 rem Double-click NAME-post.cmd to post the league in NAME.xlsx, in the same folder.
 rem A renamed copy serves any other book.
 setlocal DisableDelayedExpansion
-set "launcher=%~dpn0"
-set "name=%launcher:~0,-5%"
+set "launcher=%~f0"
+if exist "%launcher%" goto found
+set launcher=%0
+set "launcher=%launcher:"=%"
+
+:found
+set "name=%launcher:~0,-9%"
 set "status=2"
 "%SystemRoot%\System32\chcp.com" 65001 <nul >nul
 set "python={python}"
-if /i not "%launcher:~-5%"=="-post" goto misnamed
+if /i not "%launcher:~-9%"=="-post.cmd" goto misnamed
 if not exist "%python%" goto moved
 
 "%python%" -P -m pinset post "%name%.xlsx"
