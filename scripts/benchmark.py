@@ -38,11 +38,12 @@ def main() -> None:
     )
     parser.add_argument(
         "--season",
-        metavar="BOOK",
-        type=Path,
+        nargs="+",
+        metavar=("PATH", "NAME=VALUE"),
         action="append",
         default=[],
-        help="a real league's book of a finished season, for the title odds; may be repeated",
+        help="a real league's finished season, for the title odds, with any settings, such as "
+        "schedule=PATH points=2:0 season=15,19; may be repeated",
     )
     arguments = parser.parse_args()
     totals = [path.resolve() for path in arguments.totals]

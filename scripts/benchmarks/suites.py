@@ -12,7 +12,7 @@ from benchmarks.left_out import left_out
 from benchmarks.samples import write_cards, write_games, write_league
 from benchmarks.six_games import six_games
 from benchmarks.timing import Bench, Row, at_most, faster, memory
-from benchmarks.title_odds import made_up_leagues, real_season
+from benchmarks.title_odds import made_up_leagues, real_seasons, seasons_named
 from pinset.bowlers.history import read_history
 from pinset.options import read_options
 
@@ -90,8 +90,10 @@ def accuracy(bench: Bench) -> Iterator[Row]:
 
 def title(bench: Bench) -> Iterator[Row]:
     yield from made_up_leagues()
-    for book in bench.seasons:
-        yield from real_season(book)
+
+
+def seasons(bench: Bench) -> Iterator[Row]:
+    yield from real_seasons([season for words in bench.seasons for season in seasons_named(words)])
 
 
 def league(bench: Bench) -> Iterator[Row]:
@@ -163,6 +165,7 @@ SUITES: dict[str, Callable[[Bench], Iterator[Row]]] = {
         peak,
         accuracy,
         title,
+        seasons,
         direction,
     )
 }

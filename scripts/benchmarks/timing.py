@@ -46,8 +46,8 @@ class Bench:
     """Real histories of totals."""
     left_out: Sequence[tuple[Path, str]] = ()
     """Real totals in no order, each with the name of its rule set."""
-    seasons: Sequence[Path] = ()
-    """Real leagues' books, each of a finished season."""
+    seasons: Sequence[Sequence[str]] = ()
+    """Real leagues' finished seasons, each as a path and any `NAME=VALUE` settings."""
 
     def rows(self, millions: float) -> int:
         return round(millions * 1e6 * self.scale)

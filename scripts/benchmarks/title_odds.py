@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -45,11 +45,16 @@ def made_up(seed: int) -> tuple[pl.DataFrame, pl.DataFrame]:
     )
 
 
+def quietly(tables: Sequence[Any], **settings: Any) -> dict[str, pl.DataFrame]:
+    """Return a league's tables, without the audit's warning."""
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        return league_tables(*tables, **settings)
+
+
 def odds_and_ends(tables: Sequence[Any], through: int | str, **settings: Any) -> pl.DataFrame:
     """The title odds after that week, with the points that each team had at the `end`."""
-    with warnings.catch_warnings(action="ignore", category=UserWarning):
-        title = league_tables(*tables, through=through, **settings)["title"]
-        ends = league_tables(*tables, **settings)["standings"].select("team", end="points")
+    title = quietly(tables, through=through, **settings)["title"]
+    ends = quietly(tables, **settings)["standings"].select("team", end="points")
     return title.join(ends, "team")
 
 
@@ -76,7 +81,7 @@ def made_up_leagues() -> Iterator[Row]:
     for kind, settings in KINDS.items():
         teams = a_third_of_the_way(LEAGUES, **settings)
         what = f"{LEAGUES} made-up leagues, {kind}: final points inside the 80% interval"
-        yield share_within(what, share_inside(teams), 0.74, 0.92)
+        yield share_within(what, share_inside(teams), 0.74, 0.9)
         if not settings:
             (ours, even), goal = errors(teams), 0.3
             yield (
@@ -88,15 +93,61 @@ def made_up_leagues() -> Iterator[Row]:
             )
 
 
-def real_season(book: Path) -> Iterator[Row]:
-    """From a third and from two thirds of the way through a finished season of one part."""
-    with warnings.catch_warnings(action="ignore", category=UserWarning):
-        tables = league_tables(book)
+class RealSeason(NamedTuple):
+    """A real league's finished season of one part."""
+
+    scores: Path
+    settings: dict[str, Any]
+    """Keywords of `league_tables`, such as `schedule`, `season` and `points`."""
+
+
+def seasons_named(words: Sequence[str]) -> list[RealSeason]:
+    """Return the seasons that a path and its `NAME=VALUE` settings name.
+
+    The setting `season` may list several, as in `season=15,19`, and `ignore` lists columns that
+    are not to be read.
+    """
+    path, *pairs = words
+    if unread := [pair for pair in pairs if "=" not in pair]:
+        raise SystemExit(f"--season: {unread[0]!r} is no setting; write NAME=VALUE")
+    settings: dict[str, Any] = dict(pair.split("=", 1) for pair in pairs)
+    if "ignore" in settings:
+        settings["roles"] = {"ignore": settings.pop("ignore").split(",")}
+    if "season" not in settings:
+        return [RealSeason(Path(path), settings)]
+    names = settings["season"].split(",")
+    return [RealSeason(Path(path), {**settings, "season": name}) for name in names]
+
+
+def at_each_third(season: RealSeason) -> pl.DataFrame:
+    """Return `odds_and_ends` from a third and from two thirds of the way through a season.
+
+    A team with a match that never got its points has no final points, and is left out.
+    """
+    tables = quietly([season.scores], **season.settings)
     if tables["parts"]["part"].n_unique() > 2 or len(tables["odds"]):
-        raise SystemExit(f"{book}: the title odds are tested on a finished season with no restart")
+        raise SystemExit(
+            f"{season.scores}: the title odds are tested on a finished season with no restart"
+        )
     weeks = tables["matches"]["week"].unique(maintain_order=True)
-    for thirds in (1, 2):
-        through = weeks[len(weeks) * thirds // 3 - 1]
-        teams = odds_and_ends([book], through)
-        what = f"{book.name}, {len(teams)} teams after week {through}: inside the 80% interval"
+    stops = [weeks[len(weeks) * thirds // 3 - 1] for thirds in (1, 2)]
+    teams = pl.concat(odds_and_ends([season.scores], stop, **season.settings) for stop in stops)
+    return teams.join(tables["standings"].drop_nulls("waiting"), "team", "anti")
+
+
+def real_seasons(seasons: Sequence[RealSeason]) -> Iterator[Row]:
+    """Yield the share of ranges that held in each season, and then the figures of all together."""
+    forecasts = []
+    for season in seasons:
+        forecasts.append(teams := at_each_third(season))
+        name = f"{season.scores.name} {season.settings.get('season', '')}".strip()
+        what = f"{name}: final points inside {len(teams)} 80% intervals"
         yield what, f"{share_inside(teams):.1%}", "", "", ""
+    if not forecasts:
+        return
+    teams = pl.concat(forecasts)
+    what = f"all real seasons: final points inside {len(teams)} 80% intervals"
+    yield share_within(what, share_inside(teams), 0.77, 0.85)
+    width, error = (teams["p90"] - teams["p10"]), (teams["expected_points"] - teams["end"]).abs()
+    yield "the same: the mean width of an interval", f"{width.to_numpy().mean():.1f}", "", "", ""
+    yield "the same: the error of `expected_points`", f"{error.to_numpy().mean():.2f}", "", "", ""

@@ -129,3 +129,113 @@ def test_a_workbook_shows_a_long_shot_as_more_than_0(pinset, tmp_path):
         (0.999, "General"),
         (0.001, "General"),
     ]
+
+
+def title_of(*tables, **settings):
+    return league_tables(*tables, **settings)["title"].rows_by_key("team", named=True, unique=True)
+
+
+def gain(row):
+    return row["expected_points"] - row["points"]
+
+
+def roster_of(*rows):
+    columns = ["team", "bowler", "entering average", "first week", "last week"]
+    return pl.DataFrame(rows, columns, orient="row")
+
+
+def test_a_lucky_start_is_no_lasting_edge_over_a_recorded_handicap():
+    """Sixteen bowlers enter at their true averages, from 110 to 185. A starts 20 pins above."""
+    averages = {name: 110 + 5 * n for n, name in enumerate("BCDEFGHIAJKLMNOP")}
+    sheet = steady(2, **{**averages, "A": averages["A"] + 20})
+    entering = pl.col("team").replace_strict(averages)
+    sheet = sheet.with_columns(avg=entering, handicap=220 - entering)
+    schedule = meetings(12, "AJ", "BC", "DE", "FG", "HI", "KL", "MN", "OP")
+    # Of the 40 points to come, an even match gives 20.
+    assert gain(title_of(sheet, schedule)["A"]) < 29
+    assert gain(title_of(sheet.drop("avg"), schedule)["A"]) > 32
+
+
+def test_a_team_is_as_often_short_of_its_best_bowler_as_it_has_been():
+    sheet = steady(8, A=240, B=150)
+    is_away = (pl.col("team") == "A") & pl.col("week").is_in([2, 5])
+    with_spare = sheet.with_columns(
+        pl.when(is_away).then(pl.lit("Spare (sub)")).otherwise("bowler").alias("bowler"),
+        *(
+            pl.when(is_away).then(60).otherwise(game).alias(game)
+            for game in ("game1", "game2", "game3")
+        ),
+    )
+    always, mostly = (title_of(each, meetings(18, "AB"))["A"] for each in (sheet, with_spare))
+    assert gain(always) > 38
+    assert gain(mostly) == pytest.approx(30, abs=3)  # three nights in four, of 40 points
+    assert mostly["p90"] - mostly["p10"] >= 12
+
+
+def test_one_blind_score_in_the_last_week_does_not_stand_for_the_season():
+    sheet = steady(8, A=220, B=150).vstack(steady(8, A=220, B=150).with_columns(bowler="team"))
+    is_blind = (pl.col("bowler") == "A") & (pl.col("week") == 8)
+    sheet = sheet.with_columns(
+        pl.when(is_blind).then(pl.lit("Blind")).otherwise("bowler").alias("bowler"),
+        *(
+            pl.when(is_blind).then(20).otherwise(game).alias(game)
+            for game in ("game1", "game2", "game3")
+        ),
+    )
+    assert gain(title_of(sheet, meetings(18, "AB"))["A"]) == pytest.approx(35, abs=2)
+
+
+@pytest.mark.parametrize(
+    ("last_week", "successor", "points", "game_chance"),
+    [
+        (None, None, 40, 1),
+        (4, None, 0, 0),  # the place is vacant
+        (9, None, 20, 1),  # for five more weeks of the ten
+        (4, 250, 40, 1),
+        (4, 60, 0, 0),
+    ],
+)
+def test_a_bowler_who_has_left_is_not_simulated(last_week, successor, points, game_chance):
+    mates = steady(4, A=100, B=100).with_columns(bowler="Mate " + pl.col("team"))
+    rows = [("A", "Bowler A", 250, None, last_week), ("B", "Bowler B", 160, None, None)]
+    rows += [(team, f"Mate {team}", 100, None, None) for team in "AB"]
+    if successor:
+        rows.append(("A", "Newcomer", successor, 5, None))
+    sheet = steady(4, A=250, B=160).vstack(mates)
+    tables = league_tables(sheet, meetings(14, "AB"), roster=roster_of(*rows), vacancy=60)
+    assert gain(tables["title"].row(by_predicate=pl.col("team") == "A", named=True)) == (
+        pytest.approx(points, abs=3)
+    )
+    assert tables["odds"].filter(team="A")["game_chance"][0] == pytest.approx(game_chance, abs=0.1)
+
+
+@pytest.mark.parametrize(
+    ("weeks", "adjustment", "chances", "b_ends_with"),
+    [
+        (5, (2, "B", 4), [0.999, 0.001], 4),  # without it, A could not be caught
+        (5, (5, "B", 4), [0.999, 0.001], 4),
+        (5, (5, "B", 21), [0, 1], 21),
+        (5, (4, "A", -21), [0, 1], 0),
+        (6, (6, "A", 1), [1, 0], 0),  # without it, B could still draw level
+        (7, (5, "B", 30), [0, 1], 30),  # in a week with no match
+    ],
+)
+def test_adjustments_count_in_the_title_odds(weeks, adjustment, chances, b_ends_with):
+    """A leads by 12 to 0 after three weeks, and wins nearly every game."""
+    schedule = meetings(weeks, "AB")
+    if weeks == 7:
+        schedule = schedule.with_columns(
+            pl.when(pl.col("week") != 5).then(pl.col("team", "opponent"))
+        )
+    adjustments = pl.DataFrame([adjustment], ["week", "team", "points"], orient="row")
+    title = title_of(steady(3, A=220, B=90), schedule, adjustments=adjustments)
+    assert [title[team]["title_chance"] for team in "AB"] == chances
+    assert title["B"]["expected_points"] == pytest.approx(b_ends_with, abs=0.2)
+
+
+def test_an_adjustment_to_come_is_no_part_of_next_weeks_expected_points():
+    adjustments = pl.DataFrame({"week": 4, "team": "B", "points": 10})
+    tables = league_tables(
+        steady(3, A=220, B=90), meetings(5, "AB"), adjustments=adjustments, rank_points="1"
+    )
+    assert tables["odds"].sort("team")["expected_points"].to_list() == [5, 0]

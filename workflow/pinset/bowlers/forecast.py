@@ -126,6 +126,13 @@ def score_quantiles(rules: Rules) -> NDArray[np.int32]:
     return np.array(rows, np.int32)
 
 
+def draw_levels(beliefs: Floats, seasons: int, rng: np.random.Generator) -> Places:
+    """Return a place among `LEVELS` for each belief in each season, over [season, bowler]."""
+    up_to, draws = beliefs.cumsum(axis=1), rng.random((len(beliefs), seasons))
+    levels = np.array(list(map(np.searchsorted, up_to, draws)), np.int64)
+    return levels.reshape(draws.shape).T
+
+
 class Forecaster:
     def __init__(self, history: History) -> None:
         self.history, self.rules = history, history.rules
@@ -194,12 +201,6 @@ class Forecaster:
         beliefs = self.population.priors(np.arange(len(self.history.names)))
         beliefs[self.games_bowled > 0] = beliefs_now(self.games, self.population)
         return beliefs
-
-    def draw_levels(self, seasons: int, rng: np.random.Generator) -> Places:
-        """[season, bowler]: a place among `LEVELS`."""
-        up_to, draws = self.beliefs.cumsum(axis=1), rng.random((len(self.beliefs), seasons))
-        levels = np.array(list(map(np.searchsorted, up_to, draws)), np.int64)
-        return levels.reshape(draws.shape).T
 
     def draw_night(
         self, levels: Places, bowlers: NDArray[np.int32], rng: np.random.Generator

@@ -1,18 +1,20 @@
 """Who can still win: the rest of this part of the schedule, bowled many times over."""
 
-from itertools import compress
+from itertools import compress, pairwise
 
 import numpy as np
 import polars as pl
 
 from pinset.bowlers.calendar import named_week
 from pinset.counting.chances import Floats
-from pinset.files.names import listed
+from pinset.files.names import in_a_sentence
 from pinset.leagues.book import NONE, place_among
-from pinset.leagues.odds import SEASONS, simulated, weeks_to_come
-from pinset.leagues.play import SoFar, Week
-from pinset.leagues.points import PARTS_OF_A_POINT, WIN, Bools, Ints, as_parts, worth
+from pinset.leagues.levels import beliefs_with_entering_averages
+from pinset.leagues.lineups import recorded_turnout
+from pinset.leagues.play import Week
+from pinset.leagues.points import PARTS_OF_A_POINT, WIN, Bools, Ints, as_parts, total, worth
 from pinset.leagues.season import Season
+from pinset.leagues.simulation import SEASONS, WeekToCome, simulated, weeks_to_come
 
 TITLE = pl.Schema(
     {
@@ -28,12 +30,13 @@ def waiting_results(season: Season) -> pl.DataFrame:
     return season.results.filter("waits", week >= season.parts[-1].start)
 
 
-def make_ups(season: Season, usual: Week) -> list[Week]:
-    """A week for each that has matches with no points yet, with just those matches."""
+def make_ups(season: Season, usual: WeekToCome) -> list[WeekToCome]:
+    """Return a week for each that has matches with no points yet, with just those matches."""
     sides = (place_among(pl.col(side), season.book.teams) for side in ("team", "opponent"))
     weeks = waiting_results(season).select("week", *sides).partition_by("week", include_key=False)
     pairs = (np.unique(np.sort(each.to_numpy())[:, ::-1], axis=0) for each in weeks)
-    return [usual._replace(matches=matches, is_make_up=True) for matches in pairs]
+    make_up = usual.week._replace(is_restart=False, is_make_up=True)
+    return [usual._replace(week=make_up._replace(matches=matches)) for matches in pairs]
 
 
 def why_no_odds(season: Season, advice: str = "") -> str | None:
@@ -45,7 +48,7 @@ def why_no_odds(season: Season, advice: str = "") -> str | None:
     bowled = season.entries.join(season.results.filter("is_sound"), ["week", "team"], "semi")
     playing = compress(book.teams, np.asarray(book.is_playing[season.present_week :].any(axis=0)))
     if new := sorted({*playing} - {*bowled.filter(pl.col("kind") != "forfeit")["team"]}):
-        return f"there is no line-up yet for {listed(new)}"
+        return f"there is no line-up yet for {in_a_sentence(new)}"
     return None
 
 
@@ -56,12 +59,12 @@ def title_note(season: Season, *, with_advice: bool = True) -> str:
     left, waiting = season.weeks_left, len(waiting_results(season))
     if not left and not waiting:
         if (firsts := season.firsts.get(season.parts[-1], []))[1:]:
-            return f"{listed(firsts)} are tied for first place, until a roll-off."
+            return f"{in_a_sentence(firsts)} are tied for first place, until a roll-off."
         return "The title is settled, as this part of the schedule has no match left."
     last = named_week(season.book.calendar.names[max(left, default=season.latest or 0)])
     note = (
         f"The title odds are for the end of {last}. They come from {SEASONS:,} simulated seasons, "
-        "in which each team keeps its last line-up and no one is absent."
+        "in which each team has absences and substitutes as it has had lately."
     )
     if waiting:
         note += " A match that waits is simulated too."
@@ -89,9 +92,9 @@ def most_points(season: Season, weeks: list[Week]) -> Ints:
     return most
 
 
-def shares_of_titles(ends: SoFar) -> Floats:
-    """Teams that are level in points share one."""
-    is_first = ends.points == ends.points.max(axis=1, keepdims=True)
+def shares_of_titles(points: Ints) -> Floats:
+    """Return each team's share of the titles, from points over [season, team]. A tie shares one."""
+    is_first = points == points.max(axis=1, keepdims=True)
     return np.asarray((is_first / is_first.sum(axis=1, keepdims=True)).mean(axis=0))
 
 
@@ -118,6 +121,32 @@ def rounded_chances(shares: Floats, can_win: Bools) -> Floats:
     return np.asarray(parts / whole)
 
 
+def adjustments_to_come(season: Season) -> list[Ints]:
+    """Return each team's adjustments in each week that is left.
+
+    Those of a week with no match count with the next week that has one.
+    """
+    stops = [season.parts[-1].stop, *(number + 1 for number in season.weeks_left)]
+    return [total(season.adjusted[first:stop], axis=0) for first, stop in pairwise(stops)]
+
+
+def rest_of_the_part(season: Season) -> tuple[Ints, Bools]:
+    """Return the simulated final points, over [season, team], and which teams can still win."""
+    numbers = [season.latest or 0, *season.weeks_left]
+    (usual, *weeks), occupants = weeks_to_come(season, recorded_turnout(season), numbers)
+    adjustments = adjustments_to_come(season)
+    weeks = [
+        each._replace(week=each.week._replace(adjusted=adjusted))
+        for each, adjusted in zip(weeks, adjustments, strict=True)
+    ]
+    weeks = [*make_ups(season, usual), *weeks]
+    beliefs = beliefs_with_entering_averages(season)
+    ends = simulated(season, weeks, occupants, beliefs, season.book.options)
+    most = most_points(season, [each.week for each in weeks])
+    certain = sum(adjustments, np.zeros_like(most))
+    return ends, most + certain >= (season.so_far.points[0] + certain).max()
+
+
 def title_table(season: Season) -> pl.DataFrame:
     """A row for each team, the favourite first. `title_note` says why any figures are blank."""
     book, now = season.book, season.so_far
@@ -130,16 +159,13 @@ def title_table(season: Season) -> pl.DataFrame:
     table = table[order]
     if why_no_odds(season) or not book.teams:
         return table.match_to_schema(TITLE, missing_columns="insert")
-    ends, chances = now, shares_of_titles(now)
+    ends, chances = now.points, shares_of_titles(now.points)
     if firsts := season.firsts.get(season.parts[-1]):
         chances = np.isin(book.teams, firsts) / len(firsts)
     if season.weeks_left or len(waiting_results(season)):
-        usual, *weeks = weeks_to_come(season, [season.latest or 0, *season.weeks_left])
-        weeks = [*make_ups(season, usual._replace(is_restart=False)), *weeks]
-        ends = simulated(season, weeks, book.options)
-        can_win = most_points(season, weeks) >= now.points.max()
+        ends, can_win = rest_of_the_part(season)
         chances = rounded_chances(shares_of_titles(ends), can_win)
-    points = ends.points / PARTS_OF_A_POINT
+    points = ends / PARTS_OF_A_POINT
     low, high = np.quantile(points, [0.1, 0.9], axis=0, method="inverted_cdf")
     is_certain = points.min(axis=0) == points.max(axis=0)
     expected = np.where(is_certain, points[0], points.mean(axis=0).round(1))
