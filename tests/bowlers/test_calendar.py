@@ -97,7 +97,7 @@ def test_dates_that_cannot_be_read_keep_the_files_order(forecast, in_order, date
         (dated("week", "Playoff 2", "Playoff 1", 1, 2), "3 4 2 1", "Playoff"),
         (dated("week", "S2 W1", "S1 W2", "S1 W1"), "3 2 1", "by week"),
         (dated("week;date", "2;2024-01-23", "Cup;2024-01-16", "1;2024-01-09"), "3 2 1", "order"),
-        (dated("week;date", ";2024-01-23", "2;2024-01-23", "1;2024-02-09"), "3 12", "order"),
+        (dated("week;date", ";2024-01-23", "2;2024-01-23", "1;2024-02-09"), "12 3", "line 3"),
         (
             dated("week;date", "1;2025-01-07", "2;2025-01-14", "1;2024-01-09", "2;2024-01-16"),
             "3 4 1 2",
