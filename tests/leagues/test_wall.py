@@ -321,7 +321,7 @@ def test_the_lanes_mark_each_match_that_will_not_be_bowled_as_usual(post):
 
     rows = [row for team in range(1, 13) for row in night(1, team)]
     rows += [row for team in (1, 2, 4) for row in night(2, team, after=1)]
-    rows += night(2, 5, (150, ""), after=1)[:1]
+    rows += night(2, 5, (150, ""), after=1)[:1] + night(2, 5, ("", ""))[1:]
     rows += night(2, 7, ("", ""), after=3)
     rows += [[2, "Team 9", "Forfeit", "", ""]]
     scores = as_csv("Week,Team,Bowler,Game 1,After week", rows)
@@ -350,3 +350,39 @@ def test_any_title_is_the_footers_text(post, title):
     text, page = re.sub("&.", lambda code: codes[code[0]], footer).split("|")
     assert f"Week 1, 8 September 2026: {title}".startswith(text) and title[:40] in text
     assert page == "Page 1 of 1"
+
+
+def test_the_wall_lists_the_adjustments_whose_week_has_come_as_text(post):
+    Path("adjustments.csv").write_text(
+        "Week,Team,Points,Reason\n1,Team 2,2.5,=1+1\n1,Team 1,-1,\n2,Team 1,4,Still to come\n"
+    )
+    book = post("--adjustments", "adjustments.csv", with_layout=True)
+    wall = lines(book)
+    start = wall.index("Adjustments") + 2
+    assert wall[start : wall.index("", start)] == [
+        "Week|Team|Points|Reason",
+        "1|Team 2|2.5|=1+1",
+        "1|Team 1|-1",
+    ]
+    assert wall[6].startswith("1|Team 2|3.5|")
+    assert "f" not in {cell.data_type for row in book["wall"].iter_rows() for cell in row}
+
+
+@pytest.mark.parametrize(
+    ("weeks", "ending", "first"),
+    [
+        ([[200, 150], [200, 150], [200, 150]], "Team 1 is the champion", "Team 1"),
+        ([[200, 150], [200, 150], [150, 200]], "Team 1 has the most points", "Team 1"),
+        ([[200, 150], [200, 150], [150, 200], [170, 170]], "Team 1 has the most points", "Team 1"),
+        ([[200, 150], [200, 150], [150, 200], [160, 170]], "Team 2 is the champion", "Team 2"),
+    ],
+    ids=["both parts", "no playoff", "level playoff", "playoff"],
+)
+def test_a_split_season_has_its_parts_winners_and_perhaps_a_champion(post, weeks, ending, first):
+    flags = "--restart", 3, "--rolloff", 4
+    wall = lines(post(*flags, scores=singles(*weeks), roster=None, schedule=pairings(2, 3)))
+    part_1, part_2, season, *rolloffs = announced(wall)
+    assert part_1 == "Team 1 won part 1."
+    assert part_2 == f"Team {1 if weeks[2][0] == 200 else 2} won part 2."
+    assert season.startswith(ending) and len(rolloffs) == len(weeks) - 3
+    assert wall[wall.index("All parts together") + 3].startswith(f"1|{first}|")

@@ -358,6 +358,30 @@ def test_a_team_that_withdraws_has_no_later_position_round(
     assert shown(page.locator("#team-schedule"), "Week", "Opponent")[-1] == ("12", "Position round")
 
 
+def test_adjustments_are_listed_with_their_reasons_as_text(small_league, tmp_path):
+    reasons = [*HOSTILE, "A protest was upheld, as an ineligible bowler had bowled. " * 3 + "End"]
+    rows = [
+        (1, "Team 1", points, why) for points, why in zip([3, -1.5, 1, 2], reasons, strict=True)
+    ]
+    with (path := tmp_path / "adjustments.csv").open("w", newline="") as file:
+        headings = "Week", "Team", "Points", "Reason"
+        csv.writer(file).writerows([headings, *rows, (3, "Team 2", 9, "Still to come")])
+    page = small_league([range(6)], adjustments=path)
+    page.set_viewport_size({"width": 360, "height": 800})
+    assert shown(page.locator("#adjustments"), "Points", "Reason") == [
+        *zip(["+3", "-1.5", "+1", "+2"], reasons, strict=True)
+    ]
+    assert shown(page.locator("#standings"), "Team", "Points won")[0] == ("Team 1", "4.5")
+    assert "'=1+1" in [row[-1] for row in saved_rows(page.locator("#adjustments"))]
+    assert page.locator("img").count() == 0 and "Still to come" not in page.content()
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_names_in_a_sentence_have_no_quotes(small_league):
+    page = small_league([range(4)], teams=[*TEAMS[:4], "Jo's Team", "The " + "Long " * 9 + "Name"])
+    expect(page.locator("#title .note")).to_contain_text(f"Jo's Team and The {'Long ' * 9}Name")
+
+
 def test_a_team_named_in_two_matches_is_listed_once(page_of, open_report, tmp_path):
     rows = "week,team,opponent,bowler,score\n1,T,U,A,150\n1,U,T,B,160\n1,V,U,C,170\n"
     (sheet := tmp_path / "slip.csv").write_text(rows)

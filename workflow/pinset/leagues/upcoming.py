@@ -49,6 +49,7 @@ def off_nights(season: Season) -> dict[tuple[int, str], OffNight]:
         games=pl.len(),
         filled=(kind != "blank").sum(),
         has_bowled=kind.is_in(["bowled", "bad"]).any(),
+        awaits_team=pl.col("awaits_team").any(),
         forfeits=(kind == "forfeit").any(),
     )
     games_so_far = defaultdict[str, list[int]](list)
@@ -60,6 +61,6 @@ def off_nights(season: Season) -> dict[tuple[int, str], OffNight]:
             found[side] = OffNight.FORFEIT
         elif night["has_bowled"]:
             usual_games = median(games_so_far[night["team"]] or [night["games"]])
-            is_whole = night["filled"] >= usual_games
+            is_whole = night["filled"] >= usual_games and not night["awaits_team"]
             found[side] = OffNight.AHEAD if is_whole else OffNight.PARTLY_AHEAD
     return found

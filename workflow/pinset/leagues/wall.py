@@ -73,17 +73,30 @@ def of_week(table: pl.DataFrame, season: Season, week: int) -> pl.DataFrame:
     return table.filter(week=pl.lit(name).cast(table["week"].dtype)).drop("week")
 
 
-def first_places(season: Season) -> Iterator[str]:
-    """Who won, or is tied for, each part that is over and the season; and then each roll-off."""
-    parts = season.parts if season.book.restarts else []
+def winners(season: Season) -> Iterator[str]:
+    """Yield who won, or is tied for, each part that is over. A season of one part is named so."""
     for weeks, teams in season.firsts.items():
-        what = f"part {parts.index(weeks) + 1}" if weeks in parts else "the season"
+        what = f"part {season.parts.index(weeks) + 1}" if season.book.restarts else "the season"
         if len(teams) > 1:
             yield f"{in_a_sentence(teams)} are tied for first place in {what}, until a roll-off."
-        elif parts and weeks not in parts:  # the parts' winners may yet meet in a roll-off
-            yield f"{teams[0]} is first in the season."
         else:
             yield f"{teams[0]} won {what}."
+
+
+def championship(season: Season) -> Iterator[str]:
+    """Yield a split season's champion, once it is over, or else who has the most points."""
+    if not season.book.restarts or not season.honours.is_over:
+        return
+    if season.champion is not None:
+        yield f"{season.champion} is the champion."
+        return
+    teams = season.honours.most_points
+    has = "has" if len(teams) == 1 else "have"
+    yield f"{in_a_sentence(teams)} {has} the most points in the season. There is no champion yet."
+
+
+def rolloffs(season: Season) -> Iterator[str]:
+    """Yield the result of each roll-off that is bowled."""
     unit = "pins" if season.book.is_scratch else "pins with handicap"
     for rolloff in season.rolloffs.partition_by("week"):
         week, teams, pins = rolloff["week"][0], rolloff["team"].to_list(), rolloff["pins"]
@@ -116,7 +129,13 @@ def withdrawals(season: Season) -> dict[str, str]:
 
 def announcements(season: Season) -> list[str]:
     """What the standings' figures do not tell, in sentences that anyone in the league may read."""
-    return [*first_places(season), *open_matches(season), *withdrawals(season).values()]
+    return [
+        *winners(season),
+        *championship(season),
+        *rolloffs(season),
+        *open_matches(season),
+        *withdrawals(season).values(),
+    ]
 
 
 def standings(season: Season, table: pl.DataFrame) -> Listing:
@@ -134,6 +153,28 @@ def standings(season: Season, table: pl.DataFrame) -> Listing:
     if season.firsts:
         note += " Pins do not decide a final first place."
     return Listing("standings", title, rows, note)
+
+
+def season_standings(season: Season, table: pl.DataFrame) -> Listing:
+    """Return the standings of all the parts of a split season together."""
+    note = ""
+    if season.honours.playoff:
+        note = "The playoff's teams take the first places, and the others rank by points."
+    elif season.champion is not None:
+        note = "The champion is first, and the others rank by points."
+    elif season.honours.is_over:
+        note = "These places go by points, and do not decide the champion."
+    return Listing("season", "All parts together", standings(season, table).rows, note)
+
+
+def adjustments(season: Season) -> Listing:
+    """Return the adjustments whose week has come, with their reasons."""
+    counted = season.counted_adjustments
+    weeks = pl.Series(season.book.calendar.names, dtype=pl.String).gather(counted["week"])
+    rows = counted.with_columns(week=weeks).select("week", "team", "points", "reason")
+    where = "the standings of their week's part" if season.book.restarts else "the standings"
+    note = f"These are included in the points won, in {where}."
+    return Listing("adjustments", "Adjustments", rows, note)
 
 
 def results(season: Season, matches: pl.DataFrame, week: int) -> Listing:
@@ -198,14 +239,15 @@ def printed(listing: Listing) -> Passage:
 
 
 def printed_standings(season: Season, tables: Mapping[str, pl.DataFrame]) -> Iterator[Passage]:
-    """The current part's, the announcements, and the totals of a season that has restarted."""
+    """Yield the current part's standings, the announcements, the adjustments, and the totals of a
+    season that has restarted."""
     yield printed(standings(season, tables["standings"]))
     if lines := [[sentence] for sentence in announcements(season)]:
         heading = f"After {name_of_week(season, season.latest or 0)}"
         yield Passage("Announcements", [Grid([heading], lines, [0])])
+    yield printed(adjustments(season))
     if len(season.parts) > 1:
-        totals = standings(season, tables["parts"].filter(part="season"))
-        yield printed(totals._replace(title="All parts together", note=""))
+        yield printed(season_standings(season, tables["parts"].filter(part="season")))
 
 
 def printed_results(season: Season, matches: pl.DataFrame, week: int) -> Passage:

@@ -58,14 +58,23 @@ def with_waiting(league: Season, weeks: range, standings: Listing) -> PageTable:
 def earlier_parts(league: Season) -> Iterator[PageTable]:
     """In a season that has restarted: each part that is over, and then all parts together."""
     *over, latest = league.parts
-    parts = [
-        (weeks, f"part-{n}", f"Final standings of part {n}") for n, weeks in enumerate(over, 1)
-    ]
-    if over:
-        parts.append((range(latest.stop), "season", "All parts together"))
-    for weeks, key, title in parts:
+    for number, weeks in enumerate(over, 1):
         standings = wall.standings(league, standings_of(league, weeks))
-        yield with_waiting(league, weeks, standings._replace(key=key, title=title))
+        title = f"Final standings of part {number}"
+        yield with_waiting(league, weeks, standings._replace(key=f"part-{number}", title=title))
+    if over:
+        whole = range(latest.stop)
+        yield with_waiting(
+            league, whole, wall.season_standings(league, standings_of(league, whole))
+        )
+
+
+def adjustments(league: Season) -> PageTable | None:
+    """Return the adjustments whose week has come, or None if there are none."""
+    if league.counted_adjustments.is_empty():
+        return None
+    with_sign: dict[str, tuple[str, Form]] = {"points": ("Points", "{:+,g}".format)}
+    return of_teams(league, *wall.adjustments(league), headings=with_sign)
 
 
 def title_odds(league: Season) -> PageTable | None:
@@ -142,6 +151,7 @@ def settings(league: Season) -> PageTable:
 class LeaguePart(TypedDict):
     announcements: list[str]
     standings: PageTable | None
+    adjustments: PageTable | None
     title: PageTable | None
     matches: PageTable | None
     """The latest week's, for a reader with no JavaScript."""
@@ -163,6 +173,7 @@ def league_part(league: Season, tables: Mapping[str, pl.DataFrame]) -> LeaguePar
     return {
         "announcements": wall.announcements(league),
         "standings": standings,
+        "adjustments": adjustments(league),
         "title": title,
         "matches": matches,
         "odds": next_week(league) if has_teams else None,
