@@ -149,11 +149,11 @@ def test_a_lucky_start_is_no_lasting_edge_over_a_recorded_handicap():
     averages = {name: 110 + 5 * n for n, name in enumerate("BCDEFGHIAJKLMNOP")}
     sheet = steady(2, **{**averages, "A": averages["A"] + 20})
     entering = pl.col("team").replace_strict(averages)
-    sheet = sheet.with_columns(avg=entering, handicap=220 - entering)
+    sheet = sheet.with_columns(entering_avg=entering, handicap=220 - entering)
     schedule = meetings(12, "AJ", "BC", "DE", "FG", "HI", "KL", "MN", "OP")
     # Of the 40 points to come, an even match gives 20.
-    assert gain(title_of(sheet, schedule)["A"]) < 29
-    assert gain(title_of(sheet.drop("avg"), schedule)["A"]) > 32
+    assert gain(title_of(sheet, schedule)["A"]) < 24
+    assert gain(title_of(sheet.drop("entering_avg"), schedule)["A"]) > 26
 
 
 def test_a_team_is_as_often_short_of_its_best_bowler_as_it_has_been():
