@@ -97,8 +97,8 @@ def test_a_renamed_copy_serves_any_book(tmp_path, double_click, monkeypatch, sys
 
 
 def test_cmd_takes_the_path_of_python_as_it_is():
-    script = launcher_script("win32", r"C:\Zoë & 100%\python.exe").decode()
-    assert script.index("65001") < script.index('set "python=C:\\Zoë & 100%%\\python.exe"\r\n')
+    script = launcher_script("win32", r"C:\投手ë🎳 & 100%\python.exe").decode()
+    assert script.index("65001") < script.index('set "python=C:\\投手ë🎳 & 100%%\\python.exe"\r\n')
 
 
 def test_a_file_with_the_launchers_name_is_kept(pinset):

@@ -19,6 +19,9 @@ from pinset.pages import page
 from pinset.pages.sections import league_section
 from pinset.replacing import check_outputs
 
+ROWS_NAMED = ["skipped"]
+"""A book is blank in every week to come, and the audit tells of any other unfinished row."""
+
 
 class Outcome(NamedTuple):
     is_posted: bool
@@ -48,7 +51,7 @@ def post(book: str, options: Options) -> Outcome:
         html = page.own_page(league_section(season.book.title, season), vega)
     write_together({workbook_path: workbook.getvalue(), page_path: html})
     where = where_posted(season, workbook_path, page_path)
-    return Outcome(is_posted=True, lines=[*ledger.particulars, *changes, *where])
+    return Outcome(is_posted=True, lines=[*ledger.particulars(ROWS_NAMED), *changes, *where])
 
 
 def what_to_mend(book: str, season: Season, ledger: Ledger) -> list[str]:
@@ -62,7 +65,7 @@ def what_to_mend(book: str, season: Season, ledger: Ledger) -> list[str]:
         about_pairs = [str(refusal)]
     problems = counted(ledger.problems, "problem")
     last_words = f"Nothing is posted, as {book} has {problems}. Mend it, save it, and post again."
-    return [*ledger.particulars, *about_pairs, last_words]
+    return [*ledger.particulars(ROWS_NAMED), *about_pairs, last_words]
 
 
 def where_posted(season: Season, workbook_path: Path, page_path: Path) -> list[str]:

@@ -103,14 +103,13 @@ class Ledger:
             tally += f"; passed over {counted(len(self.passed_over), 'line')} above the table"
         return tally
 
-    @property
-    def particulars(self) -> list[str]:
-        """The lines that tell of the problems, the remarks, and the rows that may be slips."""
+    def particulars(self, kinds: Sequence[str] = EASILY_MISSED) -> list[str]:
+        """Return the lines that tell of the problems, the remarks, and the rows of these kinds."""
         lines = list(self.shown)
         if more := self.problems - len(self.shown):
             lines.append(f"... and {counted(more, 'more problem')}")
         lines += self.remarks
-        for kind in EASILY_MISSED:
+        for kind in kinds:
             if (
                 places := self.aside.filter(kind=kind)["where"]
                 .unique(maintain_order=True)
@@ -120,7 +119,7 @@ class Ledger:
         return lines
 
     def __str__(self) -> str:
-        lines = self.particulars
+        lines = self.particulars()
         if len(self.aside) and (games := games_left_out(self.kinds)):
             lines.append(f"left out {games}")
         return "\n".join(map(printable, [*lines, self.tally]))

@@ -16,7 +16,6 @@ from pinset.files.atomic import Pathlike, atomic
 ENDINGS = {"win32": ".cmd", "darwin": ".command"}
 """What a double click runs on each system. Any other system gets `.sh`."""
 
-# cmd reads each line in the console's code page, so that is UTF-8 before Python's path is read.
 # No name stands in a block or after `call`, where cmd would read it a second time.
 # Under Wine, `%~f0` drops a percent sign from the path. `%0` keeps it, and brings its own quotes.
 FOR_WINDOWS = r"""@echo off
@@ -31,7 +30,7 @@ set "launcher=%launcher:"=%"
 :found
 set "name=%launcher:~0,-9%"
 set "status=2"
-"%SystemRoot%\System32\chcp.com" 65001 <nul >nul
+{code_page}
 set "python={python}"
 if /i not "%launcher:~-9%"=="-post.cmd" goto misnamed
 if not exist "%python%" goto moved
@@ -52,6 +51,7 @@ echo {moved}
 pause
 exit /b %status%
 """
+TO_UTF_8 = r'"%SystemRoot%\System32\chcp.com" 65001 <nul >nul'
 FOR_OTHERS = """#!/bin/sh
 # Run NAME-post{ending} to post the league in NAME.xlsx, in the same folder.
 # A renamed copy serves any other book.
@@ -96,10 +96,20 @@ def launcher_script(system: str, python: str) -> bytes:
     ending = launcher_ending(system)
     words = {"ending": ending, "misnamed": MISNAMED.format(ending=ending), "moved": MOVED}
     if system == "win32":
-        script = FOR_WINDOWS.format(python=python.replace("%", "%%"), **words)
-        return script.replace("\n", "\r\n").encode()
+        return for_cmd(FOR_WINDOWS.replace("\n", "\r\n"), python=python.replace("%", "%%"), **words)
     opener = "open" if system == "darwin" else "xdg-open"
     return os.fsencode(FOR_OTHERS.format(python=shlex.quote(python), opener=opener, **words))
+
+
+def for_cmd(template: str, **words: str) -> bytes:
+    """Return a script in the code page with which a console opens, since cmd reads it in that.
+
+    If that code page lacks a letter of Python's path, the script first changes it to UTF-8.
+    """
+    try:
+        return template.format(code_page="", **words).encode("oem")
+    except (UnicodeEncodeError, LookupError):  # only Windows has the encoding
+        return template.format(code_page=TO_UTF_8, **words).encode("utf-8")
 
 
 def write_launcher(path: Path) -> bool:
