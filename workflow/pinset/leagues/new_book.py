@@ -277,8 +277,9 @@ TASKS = {
     "A make-up": "Leave the postponed match blank. Once it is bowled, type the games in the rows "
     "of its own week. On one row of each team, type under After week the last league night before "
     "they were bowled.",
-    "A pre-bowl": "The same: the games go in the week that they count for, and After week is the "
-    "last league night before they were bowled, or 0 before the first.",
+    "A pre-bowl": "Type the games in the week that they count for. On each row that was bowled "
+    "ahead, After week is the last league night before then, or 0 before the first. If team-mates "
+    "bowl on the night, type that week's own number under After week on their rows.",
     "A line-up change": "On Roster, give the bowler who leaves a Last week. Add a row for the "
     "newcomer, with Team, Bowler, the same Line-up position, and First week. A bowler who changes "
     "team or position gets a new row too. To fill a vacancy, type over Vacant, and give a First "
