@@ -71,7 +71,9 @@ class Secretary:
     def bowl(self, week, winners, losers, after=None):
         for team in [*winners, *losers]:
             self.fill(self.rows(week, team), WINNING if team in winners else LOSING)
-            self.rows(week, team)[0][AFTER_WEEK].value = after
+            rows, is_ahead = self.rows(week, team), after is not None and after < week
+            for row in rows if is_ahead else rows[:1]:
+                row[AFTER_WEEK].value = after
 
     def fill(self, rows, score):
         for row in rows:
@@ -203,13 +205,13 @@ def test_a_season_from_its_start_to_a_roll_off_and_the_next(pinset, saved):
 
     assert pinset(*start).status == 0
     assert [(*row[:3], row[4]) for row in values("NEW.xlsx", "Roster")[1:]] == [
-        *[("Cats", "Bowler C", 176, 1), ("Cats", "Bowler D", 176, 2)],
+        *[("Owls", "Bowler A", 167, 1), ("Owls", "Bowler H", 110, 2)],
+        *[("Cats", "Bowler C", 178, 1), ("Cats", "Bowler D", 178, 2)],
         *[("Elks", "Bowler E", 126, 1), ("Elks", "Bowler F", 123, 2)],
-        *[("Owls", "Bowler A", 176, 1), ("Owls", "Bowler H", 110, 2)],
         ("Subs", "Bowler Z", 110, None),
     ]
     run = pinset("league", "NEW.xlsx", "--table", "bowlers")
-    assert run.status == 0 and ("Bowler A", "39") in figures(run, "bowler", "handicap")
+    assert run.status == 0 and ("Bowler A", "47") in figures(run, "bowler", "handicap")
 
 
 def test_the_formulas_give_the_values_that_a_new_book_stores(root, saved):
