@@ -156,6 +156,13 @@ def test_a_lucky_start_is_no_lasting_edge_over_a_recorded_handicap():
     assert gain(title_of(sheet.drop("entering_avg"), schedule)["A"]) > 26
 
 
+def test_one_odd_recorded_handicap_does_not_stand_for_the_season():
+    is_odd = (pl.col("team") == "B") & (pl.col("week") == 8)
+    sheet = steady(8, A=240, B=120).with_columns(handicap=pl.when(is_odd).then(230).otherwise(0))
+    # A loses only where B has that handicap, which is on one night in eight, of 40 points.
+    assert gain(title_of(sheet, meetings(18, "AB"))["A"]) == pytest.approx(35, abs=2)
+
+
 def test_a_team_is_as_often_short_of_its_best_bowler_as_it_has_been():
     sheet = steady(8, A=240, B=150)
     is_away = (pl.col("team") == "A") & pl.col("week").is_in([2, 5])

@@ -66,17 +66,18 @@ def entries_on_record(season: Season) -> pl.DataFrame:
     return rows.with_columns(has_games=bowler.is_in(with_games.implode()).fill_null(False))
 
 
-def lineups_in(games: pl.DataFrame, bowls: pl.Expr) -> dict[str, list[Lineup]]:
+def lineups_in(games: pl.DataFrame, bowls: pl.Expr, handicap: str) -> dict[str, list[Lineup]]:
     """Return each team's line-ups, the latest first, from the entries of one game a night.
 
-    An entry for which `bowls` is false counts again for what it did on that night.
+    An entry for which `bowls` is true has its handicap in the column named `handicap`. Any other
+    counts again for what it did on that night.
     """
     rows = games.sort("team", -week.cast(pl.Int32), "position").select(
         "team",
         "week",
         pl.col("position").fill_null(1),
         "bowler",
-        handicap=pl.when(bowls).then("next_handicap").otherwise("handicap_used"),
+        handicap=pl.when(bowls).then(handicap).otherwise("handicap_used"),
         score=pl.when(~bowls).then("scratch"),
         average=pl.when(~bowls).then(pl.coalesce("average_used", "scratch")),
     )
@@ -97,11 +98,15 @@ def usual_turnout(season: Season) -> Turnout:
     rows = entries_on_record(season).with_columns(is_usual=is_usual)
     game = pl.struct("is_usual", "week", "number")
     last_games = rows.filter(game.rank("dense", descending=True).over("team") == 1)
-    return Turnout(lineups_in(last_games, bowls=pl.col("has_games")))
+    return Turnout(lineups_in(last_games, bowls=pl.col("has_games"), handicap="next_handicap"))
 
 
 def recorded_turnout(season: Season) -> Turnout:
     """Return each team's recent line-ups as they really were, with absentees and substitutes.
+
+    Where handicaps are recorded, a line-up keeps those of its own night. They will go on moving,
+    by a formula that pinset was not given. To freeze the latest would make a lasting edge of one
+    night's odd figure.
 
     A team's own record cannot show a stand-in who has yet to bowl for it. So the league's recent
     nights give the rate at which such new faces come, and who they are.
@@ -114,7 +119,7 @@ def recorded_turnout(season: Season) -> Turnout:
     recent = rows.filter(week.rank("dense", descending=True).over("team") <= RECENT_NIGHTS)
     new_faces = recent.filter("is_new").select("bowler", "next_handicap").sort("bowler")
     return Turnout(
-        lineups_in(recent, bowls=kind == "bowled"),
+        lineups_in(recent, bowls=kind == "bowled", handicap="handicap_used"),
         tuple(Occupant(*row) for row in new_faces.iter_rows()),
         len(new_faces) / max(len(recent.filter("is_later")), 1),
     )

@@ -69,7 +69,7 @@ def title_note(season: Season, *, with_advice: bool = True) -> str:
     if waiting:
         note += " A match that waits is simulated too."
     if season.book.uses_recorded_handicaps:
-        note += " The recorded handicaps stay as they are"
+        note += " Handicaps are taken from those recorded on recent nights"
         note += ", unless --handicap gives the formula." if with_advice else "."
     return note
 
