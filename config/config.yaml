@@ -23,7 +23,7 @@ games:
     name: Example bowler  # it has no column of bowlers
 
 # Leagues with teams: each NAME gets its standings and other tables in results/leagues/NAME/.
-# A book, such as `pinset start` makes, holds its own settings, roster and schedule.
+# A book, such as `pinset start` makes, holds its own settings, roster, schedule and adjustments.
 leagues:
   tuesday: examples/tuesday.xlsx
 
