@@ -26,7 +26,7 @@ from pinset.options import Options
 SEASONS, SEED = 2_000, 0
 MOST_GAMES_TO_COME = 200_000
 """For odds. A league of 240 teams of five has 130,000 games in a season."""
-ENTRIES_A_BATCH = 100_000
+ENTRIES_A_BATCH = 200_000
 """Seasons times a week's entries: few enough to stay in the processor's cache."""
 
 
@@ -192,8 +192,10 @@ def simulated(
         so_far = SoFar._make(figure.T.repeat(seasons, axis=1).T for figure in now)
         habits = draw_habits(weeks[0].choices, len(season.book.teams), seasons, rng)
         for week, choices in weeks:
-            chosen, place = draw_occupants(choices, habits, rng), week.lineups.bowler
-            cells, is_bowler = chosen * np.intp(seasons) + np.arange(seasons), bowls.take(chosen)
+            # Each `take` would otherwise convert these numbers again.
+            chosen = draw_occupants(choices, habits, rng).astype(np.intp)
+            place = week.lineups.bowler
+            cells, is_bowler = chosen * seasons + np.arange(seasons), bowls.take(chosen)
             scores = season.forecaster.draw_night(own_levels.take(cells).T, place, rng)
             np.copyto(scores.T, occupants.score.take(chosen)[place], where=~is_bowler[place])
             entries = week.lineups._replace(score=scores)
