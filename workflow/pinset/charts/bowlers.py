@@ -1,14 +1,16 @@
-"""The two charts of a bowler's view. The page gives them the chosen bowler's data."""
+"""The charts of a bowler's view. The page gives them the chosen bowler's data."""
 
 import altair as alt
 
-from pinset.charts.theme import BLUE, GREY, ORANGE, SKY, Figure, share, whole_numbers
+from pinset.charts.theme import BLUE, GREY, ORANGE, SKY, TINT, Figure, share, whole_numbers
 
 BAND, EACH_SIDE = 10, 4
 GAMES = alt.NamedData("games")
 """`game`, `score` and `average`. Names stay out of the charts, where text can be an expression."""
 FORECAST = alt.NamedData("forecast")
 """`score` and `probability`."""
+SPARES = alt.NamedData("spares")
+"""`standing`, `attempts`, the `rate` made, whether that `is_rough`, and the `others_rate`."""
 
 
 def in_order() -> Figure:
@@ -34,7 +36,7 @@ def in_order() -> Figure:
 
 
 def forecast_over_scores() -> Figure:
-    title = "Share of games for each point (%)"
+    title = "Chance of each exact score (%)"
     bars = (
         alt.Chart(GAMES)
         .transform_calculate(left=f"floor(datum.score / {BAND}) * {BAND} - 0.5")
@@ -60,6 +62,43 @@ def forecast_over_scores() -> Figure:
     halo = curve.mark_line(color="white", strokeWidth=5, clip=True, aria=False)
     return Figure(
         "",
-        f"The line is the forecast, and the bars are the real scores in bands of {BAND}",
+        f"The line is the forecast, and the bars are the real scores in bands of {BAND}. "
+        "The height is the chance of one exact score, so 1% is one game in a hundred. "
+        "Any teeth in the line are real, as the scoring makes some totals easier to reach than "
+        "their neighbours",
         [bars, halo, curve.mark_line(color=ORANGE)],
     )
+
+
+def spares_by_pins_standing() -> Figure:
+    """Return the chart of the spares that a bowler made, beside the file's other bowlers.
+
+    The page writes its note, which depends on whether there are other bowlers.
+    """
+    x = alt.X(
+        "standing:O",
+        title="Pins standing after the first ball",
+        axis=alt.Axis(labelAngle=0, labelOverlap=True),
+    )
+    spares = alt.Chart(SPARES).encode(x)
+
+    def made(field: str) -> alt.Y:
+        return share(field, "Spares made (%)").scale(domain=[0, 1])
+
+    bars = spares.mark_bar(stroke=BLUE).encode(
+        y=made("rate"),
+        fill=alt.when("datum.is_rough").then(alt.value(TINT)).otherwise(alt.value(BLUE)),
+    )
+    others = spares.mark_point(
+        shape="diamond", size=130, fill=ORANGE, stroke="white", strokeWidth=1.5, opacity=1
+    ).encode(y=made("others_rate"))
+    attempts = spares.mark_text(baseline="bottom", fontSize=11).encode(
+        y=alt.value(-8), text=alt.Text("attempts:Q", format="d")
+    )
+    heading = (
+        alt.Chart(SPARES)
+        .transform_aggregate(rows="count()")
+        .mark_text(text="Attempts", baseline="bottom", fontSize=13)
+        .encode(x=alt.value(alt.ExprRef(expr="width / 2")), y=alt.value(-24))
+    )
+    return Figure("", "", [bars, others, attempts, heading])
