@@ -17,11 +17,12 @@ MIXED, CLEAN = "X 7/ 9- X -8 8/ -6 X X X81", "5/ " * 9 + "X72"
 OF_TOTALS = ["bowler", "games", "average", "mean", "high", "low"]
 OF_BALLS = ["strike_rate", "spare_rate", "first_ball_mean", "clean_games"]
 OF_FORECASTS = ["p10", "p50", "p90", "expected", "high_series", "trend", "direction"]
+LATER = ["single_pin_rate", "open_rate", "double_rate", "long_trend"]
 
 
 def test_the_figures_of_two_games(pinset):
     (row,) = pinset("bowlers", text=f"bowler,game\nA,{MIXED}\nA,{CLEAN}\n").rows
-    assert list(row) == OF_TOTALS + OF_BALLS + OF_FORECASTS
+    assert list(row) == OF_TOTALS + OF_BALLS + OF_FORECASTS + LATER
     assert [row[name] for name in OF_TOTALS] == ["A", "2", "163", "163.0", "167", "159"]
     assert [float(row[name]) for name in OF_BALLS[:4]] == [6 / 22, 11 / 16, 144 / 22, 1]
 

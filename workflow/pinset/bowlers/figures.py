@@ -9,7 +9,7 @@ import polars as pl
 from pinset.bowlers.forecast import FEW_GAMES, Forecaster, check_games
 from pinset.bowlers.handicaps import average_of
 from pinset.bowlers.history import History, read_history
-from pinset.bowlers.model import trends
+from pinset.bowlers.trends import long_trends, trends
 from pinset.counting.chances import PERCENTS, Floats, mean_score, score_ranges, steadied
 from pinset.files.errors import counted
 from pinset.files.ledger import progress
@@ -22,6 +22,7 @@ COLUMNS = [
     *("bowler", "games", "average", "mean", "high", "low"),
     *("strike_rate", "spare_rate", "first_ball_mean", "clean_games", *RANGE, "handicap"),
     *("expected", "high_series", "trend", "direction"),
+    *("single_pin_rate", "open_rate", "double_rate", "long_trend"),
 ]
 TOO_FEW = "too few games"
 FORECAST = pl.Schema(
@@ -32,10 +33,17 @@ OUTLOOK = pl.Schema(
 )
 
 
-def ball_mean(figure: str, *, thrown: int) -> pl.Expr:
-    """Over the first balls at a rack, or the second."""
-    balls = pl.col("balls") * (pl.col("thrown") == thrown)
+def ball_mean(figure: str, *, among: pl.Expr) -> pl.Expr:
+    """Return a figure's mean over some kinds of ball, or null if none of them was thrown."""
+    balls = pl.col("balls") * among
     return ((balls * pl.col(figure)).sum() / balls.sum()).fill_nan(None)
+
+
+def open_rate() -> pl.Expr:
+    """Return the share of frames whose first rack has neither a strike nor a spare."""
+    frames = (pl.col("balls") * pl.col("begins_frame")).sum()
+    marked = (pl.col("balls") * pl.col("marks_frame")).sum()
+    return (frames - marked) / frames
 
 
 def of_scores(
@@ -74,10 +82,14 @@ def statistics(history: History) -> pl.DataFrame:
     """A row for each bowler, even one with no game that counts."""
     with_balls = history.games.lazy().drop_nulls("clean").group_by("bowler")
     of_games = with_balls.agg(clean_games=pl.sum("clean").cast(pl.Int64))
+    first_balls, second_balls = pl.col("thrown") == 0, pl.col("thrown") == 1
     of_balls = history.balls.group_by("bowler").agg(
-        strike_rate=ball_mean("strike", thrown=0),
-        spare_rate=ball_mean("spare", thrown=1),
-        first_ball_mean=ball_mean("pins", thrown=0),
+        strike_rate=ball_mean("strike", among=first_balls),
+        spare_rate=ball_mean("spare", among=second_balls),
+        first_ball_mean=ball_mean("pins", among=first_balls),
+        single_pin_rate=ball_mean("spare", among=pl.col("at_single_pin")),
+        open_rate=open_rate(),
+        double_rate=ball_mean("strike", among=pl.col("follows_strike")),
     )
     table = history.names.to_frame("name").with_row_index("bowler")
     for figures in (of_scores(history.games), of_games.collect(engine="streaming"), of_balls):
@@ -121,6 +133,7 @@ def bowler_figures(
     for figures in (
         outlooks(forecaster, games, write_forecast),
         trends(forecaster.games, forecaster.population),
+        long_trends(forecaster.history.games, forecaster.population).select("bowler", "long_trend"),
     ):
         table = table.join(figures, on="bowler", how="left", maintain_order="left")
     table = table.with_columns(pl.col("direction").fill_null(TOO_FEW), bowler="name")

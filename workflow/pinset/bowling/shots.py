@@ -1,54 +1,119 @@
 """How often each bowler made each shot: so many pins, from so many, with this ball at a rack."""
 
 from functools import cache
+from typing import NamedTuple
 
 import polars as pl
 
 from pinset.bowling.machine import machine
 from pinset.bowling.rules import Ball, Position, Rules
 
-ShotKind = tuple[int, int, int, bool, bool]
+
+class ShotKind(NamedTuple):
+    """All that a bowler's figures need to know of one ball."""
+
+    thrown: int
+    """The balls that went before it at this rack."""
+    standing: int
+    pins: int
+    strike: bool
+    spare: bool
+    at_single_pin: bool
+    """It is a second ball, and faces one pin."""
+    begins_frame: bool
+    marks_frame: bool
+    """It is a strike or a spare at the frame's first rack."""
+    follows_strike: bool
+    """The ball before it in the game was a strike."""
+
+
 SHOT = ["thrown", "standing", "pins"]
-"""A kind of ball: how many went before it at the rack, the pins it faced, and those it felled."""
-SHOT_SCHEMA = pl.Schema(
-    {
-        "thrown": pl.Int64(),
-        "standing": pl.Int64(),
-        "pins": pl.Int64(),
-        "strike": pl.Boolean(),
-        "spare": pl.Boolean(),
-    }
-)
+"""The fields of a shot that a forecast tells apart."""
 
 
-def shot_kind(at: Position, ball: Ball) -> ShotKind:
-    return at.thrown, at.standing, ball.pins, ball.strike, ball.spare
+def is_single_pin(at: Position) -> bool:
+    """Say whether just one pin stands, for certain.
+
+    Where pins have values, the score must prove it. In five-pin a 2 or a 3 is one pin, but a 5
+    may be the head pin, or a 2 and a 3.
+    """
+    if at.leaves is None:
+        return at.standing == 1
+    return all(len(leave) == 1 for leave in at.leaves)
 
 
 def marks_its_frame(at: Position, ball: Ball) -> bool:
     return (ball.strike or ball.spare) and not at.fills
 
 
+def shot_kind(at: Position, ball: Ball, *, follows_strike: bool) -> ShotKind:
+    is_first = at.thrown == 0
+    return ShotKind(
+        thrown=at.thrown,
+        standing=at.standing,
+        pins=ball.pins,
+        strike=ball.strike,
+        spare=ball.spare,
+        at_single_pin=at.thrown == 1 and is_single_pin(at),
+        begins_frame=is_first and not at.fills,
+        marks_frame=marks_its_frame(at, ball),
+        follows_strike=is_first and follows_strike,
+    )
+
+
 @cache
 def shot_numbers(rules: Rules) -> dict[ShotKind, int]:
-    shots = dict.fromkeys(shot_kind(at, ball) for at, ball in machine(rules).balls.values())
+    shots = dict.fromkeys(
+        shot_kind(at, ball, follows_strike=follows_strike)
+        for at, ball in machine(rules).balls.values()
+        for follows_strike in (False, True)
+    )
     return {shot: number for number, shot in enumerate(shots)}
 
 
 @cache
 def shot_kinds(rules: Rules) -> pl.DataFrame:
-    """Every shot, in the row whose index is its number."""
-    return pl.DataFrame(list(shot_numbers(rules)), SHOT_SCHEMA, orient="row")
+    """Return every shot, in the row whose index is its number."""
+    return pl.DataFrame(list(shot_numbers(rules)), ShotKind.__annotations__, orient="row")
+
+
+class ShotTables(NamedTuple):
+    """The machine's tables for counting shots.
+
+    The machine does not remember whether the last ball was a strike. So each table holds the
+    machine's moves twice over, and the second half is for a game whose last ball was one.
+    """
+
+    shot: pl.Series
+    """The number of the move's shot, or null if it throws no ball."""
+    marks_frame: pl.Series
+    next_half: pl.Series
+    """The index at which the half for the game's next move starts."""
 
 
 @cache
-def shot_tables(rules: Rules) -> tuple[pl.Series, pl.Series]:
-    """The machine's tables of each ball's shot, and of whether it marks its frame."""
+def shot_tables(rules: Rules) -> ShotTables:
     compiled, numbers = machine(rules), shot_numbers(rules)
-    return (
-        compiled.table(lambda at, ball: numbers[shot_kind(at, ball)], pl.UInt16, no_ball=None),
-        compiled.table(lambda at, ball: int(marks_its_frame(at, ball)), pl.UInt8),
-    )
+    second_half = len(compiled.moves)
+
+    def half(*, follows_strike: bool) -> pl.DataFrame:
+        def number(at: Position, ball: Ball) -> int:
+            return numbers[shot_kind(at, ball, follows_strike=follows_strike)]
+
+        def next_half(_: Position, ball: Ball) -> int:
+            return second_half if ball.strike else 0
+
+        this_half = second_half if follows_strike else 0
+        return pl.DataFrame(
+            {
+                "shot": compiled.table(number, pl.UInt16, no_ball=None),
+                "marks_frame": compiled.table(lambda *move: int(marks_its_frame(*move)), pl.UInt8),
+                "next_half": compiled.table(next_half, pl.UInt32, no_ball=this_half),
+            }
+        )
+
+    halves = pl.concat([half(follows_strike=False), half(follows_strike=True)], rechunk=True)
+    return ShotTables(**halves.to_dict())
 
 
 def count_shots(games: pl.DataFrame, rules: Rules) -> tuple[pl.DataFrame, pl.Series]:
@@ -56,11 +121,14 @@ def count_shots(games: pl.DataFrame, rules: Rules) -> tuple[pl.DataFrame, pl.Ser
 
     A clean game has a strike or a spare in every frame, so one with no balls is not clean.
     """
-    shots, marks = shot_tables(rules)
-    marked, thrown = pl.zeros(len(games), pl.UInt8, eager=True), []
-    for index in machine(rules).walk(games):
-        marked += marks[index]
-        thrown.append(games.select("bowler", shot=shots[index]).drop_nulls("shot"))
+    tables, thrown = shot_tables(rules), []
+    marked = pl.zeros(len(games), pl.UInt8, eager=True)
+    half = pl.zeros(len(games), pl.UInt32, eager=True)
+    for move in machine(rules).walk(games):
+        index = half + move
+        marked += tables.marks_frame[index]
+        thrown.append(games.select("bowler", shot=tables.shot[index]).drop_nulls("shot"))
+        half = tables.next_half[index]
     counts = (
         pl.concat(thrown).lazy().group_by("bowler", "shot").len("balls").collect(engine="streaming")
     )

@@ -20,6 +20,8 @@ STANDINGS = (
     "(,points_lost,average)?"
 )
 LEAGUE_BOWLERS = "bowler,team,games,pins,average,handicap,high_game,high_series"
+FIGURES = "games,average,mean,high,low,strike_rate,spare_rate,first_ball_mean,clean_games"
+MORE_RATES = "single_pin_rate,open_rate,double_rate"
 
 WORKSHEETS = {
     "standings": STANDINGS,
@@ -47,9 +49,11 @@ LONE_WORKSHEET = "pinset"
 RESULTS = [
     *WORKSHEETS.values(),
     BOWLERS_WITH_ROSTER,
-    # A bowler's figures and forecast
-    "bowler,games,average,mean,high,low,strike_rate,spare_rate,first_ball_mean,clean_games,"
-    "p10,p50,p90(,handicap)?(,expected,high_series,trend)?(,direction)?",
+    # A bowler's figures, those of each period, the spares and the forecast
+    f"bowler,{FIGURES},p10,p50,p90(,handicap)?(,expected,high_series,trend)?(,direction)?"
+    f"(,{MORE_RATES},long_trend)?",
+    f"bowler,period,{FIGURES}(,handicap)?,high_series,{MORE_RATES}",
+    "bowler(,period)?,standing,attempts,made,rate",
     "bowler,score,probability(,at_least)?",
     # `pinset inspect`, a build's verdict, and its result for a file that could not be used
     "column,role,example",

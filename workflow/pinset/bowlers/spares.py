@@ -1,0 +1,34 @@
+"""Each bowler's spares, by the pins that stood."""
+
+import polars as pl
+
+from pinset.bowlers.history import History
+
+SPARES = pl.Schema(
+    {
+        "bowler": pl.String,
+        "standing": pl.Int64,
+        "attempts": pl.Int64,
+        "made": pl.Int64,
+        "rate": pl.Float64,
+    }
+)
+
+
+def spares_table(history: History) -> pl.DataFrame:
+    """Return how often each bowler made a spare, for each number of pins that they have faced.
+
+    Every second ball at a rack is an attempt, even a fill ball. Where pins have values, as in
+    five-pin, `standing` is what they are worth. Games that are only totals give no rows.
+    """
+    balls = pl.col("balls")
+    counts = (
+        history.balls.filter(thrown=1)
+        .group_by("bowler", "standing")
+        .agg(attempts=balls.sum(), made=balls.filter("spare").sum())
+        .sort("bowler", "standing")
+    )
+    table = counts.with_columns(
+        bowler=history.names[counts["bowler"]], rate=pl.col("made") / pl.col("attempts")
+    )
+    return table.select(SPARES.names()).cast(SPARES)
