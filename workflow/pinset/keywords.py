@@ -30,6 +30,10 @@ class Bowlers(Reading, total=False):
     name: str | int | None
     handicap: str | None
     games: int | None
+    season: str | int | None
+    since: str | int | date | None
+    through: str | int | date | None
+    per: str | None
 
 
 class Odds(Reading, total=False):
@@ -38,6 +42,9 @@ class Odds(Reading, total=False):
     name: str | int | None
     handicap: str | None
     games: int | None
+    season: str | int | None
+    since: str | int | date | None
+    through: str | int | date | None
     target: int | None
     bowled: str | int | Sequence[int] | None
     so_far: str | None
@@ -50,6 +57,8 @@ class League(Reading, total=False):
     filler: bool | None
     name: str | int | None
     handicap: str | None
+    season: str | int | None
+    through: str | int | date | None
     title: str | int | None
     establish: int | None
     handicap_cap: int | None
@@ -63,8 +72,6 @@ class League(Reading, total=False):
     bye: str | None
     restart: str | int | date | Sequence[str | int | date] | None
     rolloff: str | int | date | Sequence[str | int | date] | None
-    season: str | int | None
-    through: str | int | date | None
 
 
 class Sets(Reading, total=False):

@@ -39,6 +39,8 @@ LEAGUE_TABLES = (
     *("standings", "matches", "bowlers", "leaders", "odds"),
     *("schedule", "recap", "parts", "title"),
 )
+BOWLERS_TABLES = ("bowlers", "spares")
+PERIODS = ("month", "year", "season", "game")
 SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space": " "}
 USUAL_VACANCY = 120
 TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
@@ -399,6 +401,35 @@ class Options:
             [FLAG, KEYWORD],
         ),
     ] = None
+    bowlers_table: Annotated[
+        str,
+        Option(
+            one_of(BOWLERS_TABLES),
+            ["bowlers"],
+            "the table to write: each bowler's figures, or their spares by the pins that stood",
+            name="table",
+        ),
+    ] = "bowlers"
+
+    # A period
+    season: Annotated[
+        str | None, Option(TEXT, OF_BOWLERS, "the season, of a sheet that has several")
+    ] = None
+    since: Annotated[
+        str | date | None,
+        Option(WEEK, ["bowlers", "odds", "report"], "the first date or week of a bowler's games"),
+    ] = None
+    through: Annotated[
+        str | date | None, Option(WEEK, OF_BOWLERS, "the last date or week to count")
+    ] = None
+    per: Annotated[
+        str | None,
+        Option(
+            one_of(PERIODS),
+            ["bowlers"],
+            "give a row for each bowler and period, where game is a game's number in its night",
+        ),
+    ] = None
 
     # Odds
     target: Annotated[
@@ -455,10 +486,6 @@ class Options:
     rolloff: Annotated[
         tuple[str, ...], setting(WEEKS, "the weeks whose games only settle a tie")
     ] = ()
-    season: Annotated[
-        str | None, Option(TEXT, OF_LEAGUES, "the season, of a sheet that has several")
-    ] = None
-    through: Annotated[str | date | None, Option(WEEK, OF_LEAGUES, "the last week to count")] = None
 
     # A new book
     last_season: Annotated[

@@ -95,6 +95,18 @@ properties:
           description: the bowler of a file that has no such column
         handicap:
           description: a percent of a base less the average; PERCENT:BASE, such as 90:220
+        table:
+          description: 'the table to write: each bowler''s figures, or their spares by the pins that stood;
+            one of bowlers, spares; default: bowlers'
+        season:
+          description: the season, of a sheet that has several
+        since:
+          description: the first date or week of a bowler's games; a week or a date
+        through:
+          description: the last date or week to count; a week or a date
+        per:
+          description: give a row for each bowler and period, where game is a game's number in its night;
+            one of month, year, season, game
   leagues:
     type: object
     propertyNames:
@@ -139,6 +151,10 @@ properties:
           description: the bowler of a file that has no such column
         handicap:
           description: a percent of a base less the average; PERCENT:BASE, such as 90:220
+        season:
+          description: the season, of a sheet that has several
+        through:
+          description: the last date or week to count; a week or a date
         schedule:
           type: string
           pattern: ^[^{}]+$
@@ -180,10 +196,6 @@ properties:
           description: when the standings start again; weeks, such as 17 or 12,23
         rolloff:
           description: the weeks whose games only settle a tie; weeks, such as 17 or 12,23
-        season:
-          description: the season, of a sheet that has several
-        through:
-          description: the last week to count; a week or a date
         escape:
           description: unless turned off, a ' goes before a cell that a spreadsheet would run as a formula
   triples:
