@@ -43,7 +43,7 @@ rule score_games:
 
 
 rule summarise_bowlers:
-    """Give each bowler's figures and forecast, from all the files of one entry."""
+    """Give each bowler's figures, spares and forecast, from all the files of one entry."""
     input:
         files=user_files("games"),
         checks=lambda wildcards: expand(
@@ -54,6 +54,7 @@ rule summarise_bowlers:
         parquet="results/bowlers/{name}/bowlers.parquet",
         forecast="results/bowlers/{name}/forecast.parquet",
         scores="results/bowlers/{name}/scores.parquet",
+        spares="results/bowlers/{name}/spares.csv",
         section="results/bowlers/{name}/section.json",
         check="results/_stored/bowlers/{name}.json",
     log:

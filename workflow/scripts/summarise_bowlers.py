@@ -27,6 +27,7 @@ with logged(job.log[0]) as log:
             [Destination(made.csv, options.escape), Destination(made.parquet)],
             forecast=Destination(made.forecast),
             scores=Destination(made.scores),
+            spares=Destination(made.spares, options.escape),
             read=read,
         )
         write_section(bowlers_section(name, figures, forecaster), made.section)

@@ -9,6 +9,7 @@ import polars as pl
 from pinset.bowlers.forecast import FEW_GAMES, Forecaster, check_games
 from pinset.bowlers.handicaps import average_of
 from pinset.bowlers.history import History, read_history
+from pinset.bowlers.spares import SPARES, spares_table
 from pinset.bowlers.trends import long_trends, trends
 from pinset.counting.chances import PERCENTS, Floats, mean_score, score_ranges, steadied
 from pinset.files.errors import counted
@@ -25,6 +26,7 @@ COLUMNS = [
     *("single_pin_rate", "open_rate", "double_rate", "long_trend"),
 ]
 TOO_FEW = "too few games"
+NO_BALLS = "the table of spares is empty, as no game that counts is recorded ball by ball"
 FORECAST = pl.Schema(
     {"bowler": pl.String, "score": pl.Int64, "probability": pl.Float64, "at_least": pl.Float64}
 )
@@ -140,18 +142,37 @@ def bowler_figures(
     return table.select(name for name in COLUMNS if name in table)
 
 
+def chosen_table(
+    forecaster: Forecaster, options: Options, games: int, write_forecast: Write | None
+) -> pl.DataFrame:
+    """Return the table that the options ask for. Whichever it is, the forecasts may be written."""
+    history = forecaster.history
+    if options.table != "spares":
+        return bowler_figures(forecaster, games, write_forecast)
+    if write_forecast:
+        outlooks(forecaster, games, write_forecast)
+    if history.balls.is_empty():
+        history.ledgers[-1].assume(NO_BALLS)
+    return spares_table(history)
+
+
 def write_bowlers(
     sources: Sequence[Source],
     options: Options,
     tables: Sequence[Destination],
     forecast: Destination | None = None,
     scores: Destination | None = None,
+    spares: Destination | None = None,
     read: Callable[[Sequence[Source], Options], History] = read_history,
 ) -> tuple[pl.DataFrame, Forecaster]:
-    """Write the table and, if asked, the forecasts and each bowler's scores in order."""
+    """Write the table that the options ask for, and return it.
+
+    If they are given a destination, the forecasts, each bowler's scores in order and the spares
+    are written too.
+    """
     games = 1 if options.games is None else options.games
     check_games(games)
-    check_all(list(filter(None, [*tables, forecast, scores])), sources)
+    check_all(list(filter(None, [*tables, forecast, scores, spares])), sources)
     history = read(sources, options)
     forecaster = Forecaster(history)
     with ExitStack() as stack:  # no file is replaced until all are written
@@ -160,7 +181,9 @@ def write_bowlers(
             return stack.enter_context(table_writer(output, names))
 
         write_forecast = writer(forecast, FORECAST.names()) if forecast else None
-        table = bowler_figures(forecaster, games, write_forecast)
+        table = chosen_table(forecaster, options, games, write_forecast)
+        if spares:
+            writer(spares, SPARES.names())(spares_table(history))
         if scores:
             names = history.names[history.games["bowler"]]
             rows = history.games.select(bowler=names, score=pl.col("score").cast(pl.Int64))
@@ -171,6 +194,9 @@ def write_bowlers(
 
 
 def rough_forecasts(table: pl.DataFrame) -> str:
+    """Return a note on the table's forecasts that rest on few games, or nothing if none do."""
+    if "expected" not in table:
+        return ""
     few = len(table.filter(pl.col("games").is_between(1, FEW_GAMES - 1)))
     note = f"the forecast is rough for {counted(few, 'bowler')} with few games (under {FEW_GAMES})"
     return note if few else ""
