@@ -147,7 +147,7 @@ def chosen_table(
 ) -> pl.DataFrame:
     """Return the table that the options ask for. Whichever it is, the forecasts may be written."""
     history = forecaster.history
-    if options.table != "spares":
+    if options.bowlers_table != "spares":
         return bowler_figures(forecaster, games, write_forecast)
     if write_forecast:
         outlooks(forecaster, games, write_forecast)
