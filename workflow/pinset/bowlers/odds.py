@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pinset.bowlers.forecast import FEW_GAMES, NODES, Forecaster, check_games
+from pinset.bowlers.forecast import FEW_GAMES, NODES, Forecaster, Prospects, check_games
 from pinset.bowlers.history import History
 from pinset.bowlers.model import Places, scores_by_level
 from pinset.bowling.rules import Rules, best_finish, start, top_score
@@ -40,12 +40,24 @@ def more_spares(chances: Floats, rules: Rules) -> Floats:
     return better
 
 
+def gains_of_each(styles: Sequence[Floats], rules: Rules) -> list[tuple[float, float]]:
+    """Return the `gains` of several bowlers, which is far quicker than asking for each alone."""
+    cases = [[balls, more_spares(balls, rules), more_strikes(balls, rules)] for balls in styles]
+    finals = final_scores(np.concatenate(cases), start(rules), 0, rules)
+    return [
+        (with_spares - now, with_strikes - now)
+        for now, with_spares, with_strikes in mean_score(finals).reshape(len(styles), -1).tolist()
+    ]
+
+
 def gains(chances: Floats, rules: Rules) -> tuple[float, float]:
-    """The pins a game that five more points of spare rate would add, and of strike rate."""
-    bowlers = np.array([chances, more_spares(chances, rules), more_strikes(chances, rules)])
-    finals = final_scores(bowlers, start(rules), 0, rules)
-    now, with_spares, with_strikes = mean_score(finals)
-    return float(with_spares - now), float(with_strikes - now)
+    """Return the pins a game that five more points of spare rate would add, and of strike rate."""
+    return gains_of_each([chances], rules)[0]
+
+
+def usual_balls(prospects: Prospects) -> Floats:
+    """Return each bowler's chances of a ball at the middle one of the levels that they may have."""
+    return prospects.balls[:, len(NODES) // 2]
 
 
 def usual_target(rules: Rules) -> int:
@@ -143,7 +155,7 @@ def outlook(
     spare_gain = strike_gain = None
     if forecaster.games.filter(bowler=number)["clean"].count():
         usual = forecaster.of(number) if contender.bowled else prospects
-        spare_gain, strike_gain = gains(usual.balls[0, len(NODES) // 2], rules)
+        spare_gain, strike_gain = gains(usual_balls(usual)[0], rules)
     p10, p50, p90 = map(int, score_ranges(chances).values())
     return Outlook(
         name=name,

@@ -65,6 +65,7 @@ def rendered(template: str, vega: Callable[[], str], **values: Any) -> bytes:
         parts_of_a_chance=PARTS,
         race_chart=race.race,
         bowler_charts=[bowlers.in_order(), bowlers.forecast_over_scores()],
+        spares_chart=bowlers.spares_by_pins_standing,
     )
     return pages.get_template(f"templates/{template}").render(values).encode()
 
