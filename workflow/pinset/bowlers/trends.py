@@ -91,22 +91,35 @@ def outer_thirds(games: pl.DataFrame, bowled: Places) -> Iterator[pl.DataFrame]:
         seen += np.bincount(bowlers, minlength=len(bowled))
 
 
-def sums_of_thirds(thirds: pl.DataFrame) -> pl.DataFrame:
-    """Sum some of `outer_thirds` for each bowler: the `games`, and each third's pins.
-
-    A night's form counts once for each of its games, so its variance counts by their square.
-    `night_squares` is the sum of those squares.
-    """
-    pins, games, is_last = pl.col("pins"), pl.col("games"), pl.col("is_last")
+def sums_of_nights(thirds: pl.DataFrame) -> pl.DataFrame:
+    """Sum some of `outer_thirds` for each bowler and third: each night's games and pins, their
+    squares and their product. The sums of several slices can be added."""
+    games, pins = pl.col("games"), pl.col("pins")
     nights = thirds.group_by("bowler", "is_last", "night").agg(
         games=pl.len().cast(pl.Int64), pins=pl.col("score").cast(pl.Int64).sum()
     )
-    return nights.group_by("bowler").agg(
+    return nights.group_by("bowler", "is_last").agg(
         games.sum(),
-        first_pins=(pins * ~is_last).sum(),
-        last_pins=(pins * is_last).sum(),
-        night_squares=(games * games).sum(),
+        pins.sum(),
+        games_squared=(games * games).sum(),
+        games_by_pins=(games * pins).sum(),
+        pins_squared=(pins * pins).sum(),
     )
+
+
+def scatter_of_nights() -> pl.Expr:
+    """Return the variance of a third's mean, as the bowler's own nights show it.
+
+    Each night's pins lie some way from what the mean would give its games. This is the sum of the
+    squares of those gaps, multiplied out, over the square of the games.
+    """
+    mean = pl.col("pins") / pl.col("games")
+    gaps_squared = (
+        pl.col("pins_squared")
+        - 2 * mean * pl.col("games_by_pins")
+        + mean**2 * pl.col("games_squared")
+    )
+    return gaps_squared.clip(lower_bound=0) / pl.col("games") ** 2
 
 
 def long_trends(games: pl.DataFrame, population: Population) -> pl.DataFrame:
@@ -118,20 +131,23 @@ def long_trends(games: pl.DataFrame, population: Population) -> pl.DataFrame:
     """
     bowled = np.bincount(games["bowler"].to_numpy())
     no_games = games.clear().with_columns(is_last=False)
-    parts = [sums_of_thirds(no_games), *map(sums_of_thirds, outer_thirds(games, bowled))]
-    sums = pl.concat(parts).group_by("bowler").sum().sort("bowler")
-    third, first, last = pl.col("games") // 2, pl.col("first_pins"), pl.col("last_pins")
-    sums = sums.select(
-        "bowler",
-        third=third,
-        first_mean=first / third,
-        last_mean=last / third,
-        change=(last - first) / third,
-        mean=(first + last) / pl.col("games"),
-        per_game=2 / third,
-        per_night=pl.col("night_squares") / third**2,
+    parts = [sums_of_nights(no_games), *map(sums_of_nights, outer_thirds(games, bowled))]
+    thirds = pl.concat(parts).group_by("bowler", "is_last").sum().sort("bowler", "is_last")
+    third, mean = pl.col("games"), pl.col("pins") / pl.col("games")
+    sums = thirds.group_by("bowler", maintain_order=True).agg(
+        third=third.first(),
+        first_mean=mean.first(),
+        last_mean=mean.last(),
+        change=(pl.last("pins") - pl.first("pins")) / third.first(),
+        mean=mean.mean(),
+        per_game=(1 / third).sum(),
+        # A night's form counts once for each of its games, so its variance counts by their square.
+        per_night=(pl.col("games_squared") / third**2).sum(),
+        own_margin=STANDARD_ERRORS * scatter_of_nights().sum().sqrt(),
     )
-    change, margin = pl.col("change"), margin_of_luck(sums, population)
+    # Some bowlers vary more from night to night than the file's others do.
+    margin = pl.max_horizontal(margin_of_luck(sums, population), "own_margin")
+    change = pl.col("change")
     return sums.select(
         "bowler",
         "third",
