@@ -115,8 +115,9 @@ def test_every_way_in_gives_the_same_figures(pinset, snakemake, open_report, tmp
 
 
 def test_a_game_bowled_ahead_is_in_every_forecast(pinset, open_report, tmp_path):
-    rows = ["1,Owls,Foxes,A,150", "1,Foxes,Owls,B,140", "2,Owls,Foxes,A,290", "2,Foxes,Owls,B,"]
-    pinset("report", "-o", "page.html", text="\n".join(["Week,Team,Opponent,Bowler,Score", *rows]))
+    rows = ["1,Owls,Foxes,A,150", "1,Foxes,Owls,B,140", "2,Owls,Foxes,A,290,1", "2,Foxes,Owls,B,"]
+    header = "Week,Team,Opponent,Bowler,Score,After week"
+    pinset("report", "-o", "page.html", text="\n".join([header, *rows]))
     odds = json.loads(pinset("odds", "in.csv", "A", "--json").out)["bowler"]
     assert int(on_page(open_report(tmp_path / "page.html"), "Owls")["Usual game"]) == odds["p50"]
 
