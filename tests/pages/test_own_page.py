@@ -259,7 +259,7 @@ def test_every_bowler_is_told_whether_they_are_improving(page_of):
     rows = [f"{n},{name},{score}" for name in careers for n, score in enumerate(careers[name], 1)]
     page = page_of("\n".join(["week,bowler,score", *rows]))
     headings, *rows = saved_rows(page.locator("#bowlers"))
-    directions = [row[headings.index("Direction")] for row in rows]
+    directions = [row[headings.index("Recent trend")] for row in rows]
     assert directions == ["up", "down", "steady", "too few games"]
     answers = [
         "Up. The last 12 games average 50 pins more than the 12 before",

@@ -62,10 +62,11 @@ def forecast_over_scores() -> Figure:
     halo = curve.mark_line(color="white", strokeWidth=5, clip=True, aria=False)
     return Figure(
         "",
-        f"The line is the forecast, and the bars are the real scores in bands of {BAND}. "
+        "The line is the forecast, which leans on the latest games. "
+        f"The bars are the real scores, in bands of {BAND}. "
         "The height is the chance of one exact score, so 1% is one game in a hundred. "
-        "Any teeth in the line are real, as the scoring makes some totals easier to reach than "
-        "their neighbours",
+        "Any teeth in the line are real, as strikes and spares make some totals easier to reach "
+        "than others",
         [bars, halo, curve.mark_line(color=ORANGE)],
     )
 

@@ -6,6 +6,7 @@ from typing import Any, TypedDict
 
 import polars as pl
 
+from pinset.bowlers.calendar import named_week
 from pinset.bowlers.figures import bowler_figures
 from pinset.bowlers.forecast import Forecaster
 from pinset.bowling.rules import top_score
@@ -15,7 +16,9 @@ from pinset.leagues.book import Book
 from pinset.leagues.season import Season
 from pinset.leagues.tables import offered, tables_of
 from pinset.leagues.wall import FROM_TABLES, NEXT_HANDICAPS, wall_of
+from pinset.options import Options
 from pinset.pages.mending import left_out, notes_of, remarks_of, to_mend
+from pinset.pages.practice import Spares, spares_of
 from pinset.pages.tables import TENTHS, PageTable, page_table
 from pinset.pages.team_views import statuses_of
 from pinset.pages.teams import LeaguePart, league_part
@@ -24,8 +27,9 @@ from pinset.pages.views import View, views_of
 MOST_BOWLERS, SERIES_GAMES = 1_000, 3
 COLUMNS = [
     *("rank", "bowler", "average", "status", "games", "handicap", "last_handicap", "team"),
-    *("high", "high_series", "low", "direction", "p10", "p50", "p90"),
-    *("strike_rate", "spare_rate", "first_ball_mean", "clean_games"),
+    *("high", "high_series", "low", "long_trend", "direction", "p10", "p50", "p90"),
+    *("strike_rate", "spare_rate", "single_pin_rate", "open_rate", "double_rate"),
+    *("first_ball_mean", "clean_games"),
 ]
 
 
@@ -37,10 +41,15 @@ class Section(TypedDict):
     bowlers: PageTable
     views: list[View]
     """One for each row of `bowlers`."""
+    spares: list[Spares]
+    """Those of all the file's bowlers together; empty if it has totals alone."""
     ranked: int
     """The file's bowlers who have a game."""
     top_score: int
+    pins_have_values: bool
     series_games: int
+    period: str
+    """A sentence that names the period to which the games are limited; empty if there is none."""
     assumptions: list[str]
     assumed_order: str
     """A warning for the figures that rest on the order of the games; empty if that is stated."""
@@ -53,7 +62,12 @@ class Section(TypedDict):
 def figures_note(columns: pl.DataFrame) -> str:
     """What the headings mean, where that is not plain."""
     meanings = {
-        "p10": "About one game in ten should be under the bad game, and one over the good game.",
+        "long_trend": "The long trend is the pins a game gained or lost from the first third of "
+        "the games to the last, where that is more than luck explains.",
+        "p10": "The bad, usual and good games are a forecast. About one game in ten should be "
+        "under the bad game, and one over the good game.",
+        "single_pin_rate": "Single pins made is the spare rate with one pin standing.",
+        "open_rate": "An open frame has neither a strike nor a spare.",
         "clean_games": "A clean game has a strike or a spare in every frame.",
         "last_handicap": NEXT_HANDICAPS,
     }
@@ -64,7 +78,7 @@ def figures_note(columns: pl.DataFrame) -> str:
 def bowlers_note(everyone: pl.DataFrame, shown: pl.DataFrame) -> str:
     note = "Ranked by average. " if everyone["rank"].count() > 1 else ""
     note += (
-        f"{figures_note(shown)} The direction compares the latest games with those before; "
+        f"{figures_note(shown)} The recent trend compares the latest games with those before; "
         "steady means no more change than luck explains, which is often 20 pins or more."
     )
     if others := len(everyone) - len(shown):
@@ -81,10 +95,22 @@ def assumed_order(assumptions: list[str]) -> str:
     if not assumptions:
         return ""
     return (
-        f"The direction and the forecast rest on an assumed order: {'; '.join(assumptions)}. "
+        f"The trends and the forecast rest on an assumed order: {'; '.join(assumptions)}. "
         "If that is wrong, as when the newest games come first, then up may be down. "
         "Week numbers, or dates with their year, settle the order."
     )
+
+
+def period_note(options: Options) -> str:
+    """Return a sentence that names the period that the options ask for, or nothing if none."""
+    limits = []
+    if options.season is not None:
+        limits.append(f"of season {options.season}")
+    if options.since is not None:
+        limits.append(f"from {named_week(str(options.since))}")
+    if options.through is not None:
+        limits.append(f"through {named_week(str(options.through))}")
+    return f"Only the games {' '.join(limits)} are counted." if limits else ""
 
 
 def bowlers_section(
@@ -105,6 +131,7 @@ def bowlers_section(
     if everyone["rank"].count() < 2:
         rows = rows.drop("rank")
     order = assumed_order(history.order)
+    own_spares, all_spares = spares_of(shown["bowler"], history)
     bowlers = page_table(
         "bowlers",
         "Bowlers",
@@ -119,10 +146,13 @@ def bowlers_section(
         "league": None,
         "wall": None,
         "bowlers": bowlers,
-        "views": views_of(shown["bowler"], forecaster, series_games),
+        "views": views_of(shown["bowler"], own_spares, forecaster, series_games),
+        "spares": all_spares,
         "ranked": everyone["rank"].count(),
         "top_score": top_score(history.rules),
+        "pins_have_values": history.rules.values is not None,
         "series_games": series_games,
+        "period": "" if book else period_note(history.stated.options),
         "assumptions": [*dict.fromkeys(assumptions)],
         "assumed_order": order,
         "figures_note": figures_note(shown),

@@ -6,6 +6,7 @@ from typing import Any, Literal, TypedDict
 import polars as pl
 
 from pinset.bowlers.odds import percent
+from pinset.files.errors import counted
 from pinset.leagues.wall import as_heading
 
 Text = str | list[str]
@@ -15,16 +16,26 @@ WHOLE: Form = "{:,}".format
 TENTHS: Form = "{:.1f}".format
 POINTS: Form = "{:,g}".format
 
+
+def up_or_down(pins: int) -> str:
+    return f"{'up' if pins > 0 else 'down'} {counted(abs(pins), 'pin')}"
+
+
 HEADINGS: dict[str, tuple[str, Form]] = {
     "high": ("High game", WHOLE),
     "low": ("Low game", WHOLE),
     "trend": ("Trend", "{:+}".format),
+    "long_trend": ("Long trend", up_or_down),
+    "direction": ("Recent trend", str),
     "expected": ("Expected", "{:.0f}".format),
     "p10": ("Bad game", WHOLE),
     "p50": ("Usual game", WHOLE),
     "p90": ("Good game", WHOLE),
     "strike_rate": ("Strike rate", percent),
     "spare_rate": ("Spare rate", percent),
+    "single_pin_rate": ("Single pins made", percent),
+    "open_rate": ("Open frames", percent),
+    "double_rate": ("Strike after a strike", percent),
     "first_ball_mean": ("First ball", TENTHS),
     "waiting_for": ("Waiting for", list),
     "game_chance": ("Chance in a game", percent),

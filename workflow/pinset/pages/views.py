@@ -2,23 +2,27 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from typing import NotRequired, TypedDict
+from typing import NamedTuple, NotRequired, TypedDict
 
 import numpy as np
 import polars as pl
 
 from pinset.bowlers.forecast import FEW_GAMES, Forecaster
+from pinset.bowlers.handicaps import average_of
 from pinset.bowlers.history import History
-from pinset.bowlers.model import FEWEST_FOR_STEADY, trends
+from pinset.bowlers.odds import usual_balls
 from pinset.bowling.machine import play
 from pinset.counting.chances import Floats
-from pinset.files.errors import counted
 from pinset.games.checks import with_running_totals
 from pinset.games.schema import running_names
 from pinset.games.scoresheet import frame_marks
+from pinset.pages.improving import Answer, answers_of
+from pinset.pages.practice import Spares, gains_in_words
 
 MOST_SCORES, MOST_SCORESHEETS = 500, 20
 """Of each bowler, the latest."""
+MOST_GAMES_OF_A_NIGHT = 12
+"""More than a long day has. Some files number a whole career's games, which no view could list."""
 PARTS = 1_000_000
 
 
@@ -35,17 +39,31 @@ class Scoresheet(TypedDict):
     totals: list[int]
 
 
+class GameOfTheNight(NamedTuple):
+    """A bowler's games that have one number in their nights. A page's script reads it as a list."""
+
+    number: int
+    games: int
+    average: int
+
+
 class View(TypedDict):
     name: str
     games: int
     is_rough: bool
     trend: int | None
+    overall: str
+    """Whether the bowler has improved over the whole record, and what that rests on."""
     lately: str
-    """Whether the bowler is improving, and what that rests on."""
+    """The same for the recent games."""
     scores: list[int]
     nights: list[tuple[str | None, int]]
     """Each date or week in turn, with how many of those scores it has."""
+    by_game: list[GameOfTheNight]
     scoresheets: list[Scoresheet]
+    spares: NotRequired[list[Spares]]
+    gains: NotRequired[tuple[str, str]]
+    """The pins a game that five more points of spare rate would add, and of strike rate."""
     game: NotRequired[Chances]
     series: NotRequired[Chances]
 
@@ -68,48 +86,74 @@ def scoresheets(games: pl.DataFrame, history: History) -> Mapping[int, list[Scor
     return sheets
 
 
-TOO_FEW_TO_TELL = f"Too few games to tell. That usually takes {2 * FEWEST_FOR_STEADY}."
-
-
-def trend_in_words(direction: str, recent: int, earlier: int, change: int, margin: int) -> str:
-    gap = f"{counted(abs(change), 'pin')} {'more' if change > 0 else 'less'} than"
-    found = (
-        f"The last {recent} games average {gap if change else 'the same as'} the {earlier} before"
+def by_game_of_the_night(games: pl.DataFrame) -> Mapping[int, list[GameOfTheNight]]:
+    """Return each bowler's average in the first games of their nights, the second, and so on."""
+    if "game_number" not in games.columns:
+        return {}
+    score = pl.col("score").cast(pl.Int64)
+    rows = (
+        games.drop_nulls("game_number")
+        .group_by("bowler", "game_number")
+        .agg(games=pl.len(), average=average_of(score.sum(), pl.len()))
+        .sort("bowler", "game_number")
+        .group_by("bowler")
+        .head(MOST_GAMES_OF_A_NIGHT)
     )
-    if direction == "steady":
-        return (
-            f"Steady, as far as the games show. {found}. Luck alone can make a gap of {margin} "
-            "either way, so a real change of that size could go unseen."
-        )
-    return f"{direction.capitalize()}. {found}, which is more than luck explains."
+    by_bowler = defaultdict(list)
+    columns = rows.select("bowler", "game_number", "games", "average")
+    for bowler, number, count, average in columns.iter_rows():
+        by_bowler[bowler].append(GameOfTheNight(number, count, average))
+    return by_bowler
 
 
-def views_of(names: pl.Series, forecaster: Forecaster, series_games: int) -> list[View]:
+def add_forecasts(
+    views: Mapping[int, View], games: pl.DataFrame, forecaster: Forecaster, series_games: int
+) -> None:
+    """Give each bowler's view its chances and, if `games` has their balls, its gains."""
+    with_balls, styles = set(games.drop_nulls("clean")["bowler"].unique()), {}
+    for some in forecaster.prospects(games):
+        both = some.chances(), some.chances(series_games)
+        for number, game, series in zip(some.bowlers, *both, strict=True):
+            views[number]["game"], views[number]["series"] = in_parts(game), in_parts(series)
+        if with_balls.issuperset(some.bowlers):
+            styles.update(zip(some.bowlers, usual_balls(some).copy(), strict=True))
+    for number, gains in gains_in_words(styles, forecaster.rules).items():
+        views[number]["gains"] = gains
+
+
+def views_of(
+    names: pl.Series,
+    spares: Mapping[str, list[Spares]],
+    forecaster: Forecaster,
+    series_games: int,
+) -> list[View]:
+    """Return a view for each of these bowlers. `spares` has theirs, by name."""
     history = forecaster.history
     numbers = pl.Series(map(history.find, names), dtype=pl.UInt32)
     is_shown = pl.col("bowler").is_in(numbers.implode())
-    games = history.games.filter(is_shown)
+    games, remembered = history.games.filter(is_shown), forecaster.games.filter(is_shown)
     games = games.with_columns(game=pl.int_range(1, pl.len() + 1).over("bowler"))
     latest = games.group_by("bowler").tail(MOST_SCORES).partition_by("bowler", as_dict=True)
-    sheets, views = scoresheets(games, history), {}
-    changes = trends(forecaster.games.filter(is_shown), forecaster.population)
-    trend = dict(changes.select("bowler", "trend").iter_rows())
-    lately = {row.pop("bowler"): trend_in_words(**row) for row in changes.drop("trend").to_dicts()}
+    sheets, by_game = scoresheets(games, history), by_game_of_the_night(games)
+    answers = answers_of(games, remembered, forecaster.population)
+    views = {}
     for name, number in zip(names, numbers, strict=True):
         own, count = latest.get((number,), games.clear()), int(forecaster.games_bowled[number])
         nights = own["when"].rle().struct.unnest()["value", "len"].rows() if "when" in own else []
+        answer = answers.get(number, Answer())
         views[number] = View(
             name=name,
             games=count,
             is_rough=count < FEW_GAMES,
-            trend=trend.get(number),
-            lately=lately.get(number, TOO_FEW_TO_TELL),
+            trend=answer.trend,
+            overall=answer.overall,
+            lately=answer.lately,
             scores=own["score"].to_list(),
             nights=nights,
+            by_game=by_game.get(number, []),
             scoresheets=sheets.get(number, []),
         )
-    for some in forecaster.prospects(forecaster.games.filter(is_shown)):
-        both = some.chances(), some.chances(series_games)
-        for number, game, series in zip(some.bowlers, *both, strict=True):
-            views[number]["game"], views[number]["series"] = in_parts(game), in_parts(series)
+        if name in spares:
+            views[number]["spares"] = spares[name]
+    add_forecasts(views, remembered, forecaster, series_games)
     return list(views.values())

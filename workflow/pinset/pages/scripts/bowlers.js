@@ -58,6 +58,92 @@ function forecastChart(view, figures, games, { top, whole }) {
   };
 }
 
+// A rate from fewer attempts than this can easily be 20 points out.
+const FEW_ATTEMPTS = 20;
+// With fewer attempts in all, which is about ten games, the gains rest mostly on other bowlers' balls.
+const FEW_ATTEMPTS_IN_ALL = 80;
+
+const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+const rateOf = ({ attempts, made }) => (attempts ? made / attempts : null);
+// A count, unlike a forecast, can be exactly none or all.
+const rateInWords = (rate) => (rate === 0 || rate === 1 ? `${100 * rate}%` : percent(rate));
+
+// For each number of pins that the bowler has left: their `own` spares, and those of the `others`.
+function leavesOf(view, file) {
+  const everyone = new Map(file.spares.map(([standing, attempts, made]) => [standing, { attempts, made }]));
+  return view.spares.map(([standing, attempts, made]) => {
+    const all = everyone.get(standing);
+    return { standing, own: { attempts, made }, others: { attempts: all.attempts - attempts, made: all.made - made } };
+  });
+}
+
+// Coaches look first at single pins. Where no leave counts 1, as in five-pin, the commonest is told.
+function sparesFinding(leaves, standingInWords) {
+  const commonest = leaves.reduce((most, leave) => (leave.own.attempts > most.own.attempts ? leave : most));
+  const { standing, own, others } = leaves.find((leave) => leave.standing === 1) ?? commonest;
+  const what = standing === 1 ? "Single pins" : `With ${standingInWords(standing)} standing`;
+  const made = `${own.made.toLocaleString("en")} of ${own.attempts.toLocaleString("en")} made`;
+  const rough = own.attempts < FEW_ATTEMPTS ? "a rough " : "";
+  const beside = others.attempts ? `, against ${rateInWords(rateOf(others))} for the other bowlers` : "";
+  return `${what}: ${made}, or ${rough}${rateInWords(rateOf(own))}${beside}`;
+}
+
+function sparesNote(spares, { pinsHaveValues }) {
+  const sentences = ["The bars are the spares that this bowler made."];
+  if (pinsHaveValues) sentences.push("The pins standing are counted by what they are worth.");
+  if (spares.some((leave) => leave.others_rate !== null)) sentences.push("The diamonds are the other bowlers together.");
+  if (spares.some((leave) => leave.is_rough)) sentences.push(`A rate from under ${FEW_ATTEMPTS} attempts is rough, and its bar is faint.`);
+  return sentences.join(" ");
+}
+
+function showPractice(part, chart, view, file) {
+  part.hidden = !view.spares;
+  if (!view.spares) return;
+  const leaves = leavesOf(view, file);
+
+  const gains = part.querySelector(".gains");
+  gains.hidden = !view.gains;
+  if (view.gains) {
+    const [bySpares, byStrikes] = view.gains.map((pins) => element("b", `${pins} pins a game`));
+    gains.replaceChildren(
+      ...["Making 5 more spares in every 100 attempts would add ", bySpares, ". "],
+      ...["Striking with 5 more first balls in every 100 would add ", byStrikes, "."],
+    );
+  }
+  const attempts = leaves.reduce((sum, { own }) => sum + own.attempts, 0);
+  const warning = part.querySelector(".few-attempts");
+  warning.hidden = attempts >= FEW_ATTEMPTS_IN_ALL;
+  warning.textContent = `With only ${counted(attempts, "attempt")} at a spare, these figures are rough.`;
+
+  const spares = leaves.map(({ standing, own, others }) => ({
+    standing,
+    attempts: own.attempts,
+    rate: rateOf(own),
+    is_rough: own.attempts < FEW_ATTEMPTS,
+    others_rate: rateOf(others),
+  }));
+  const rateCell = (counts) => (counts.attempts ? [rateInWords(rateOf(counts)), rateOf(counts)] : "");
+  const standingInWords = (standing) => counted(standing, file.pinsHaveValues ? "point" : "pin");
+  chart.note.textContent = sparesNote(spares, file);
+  chart.show({
+    owner: view.name,
+    finding: sparesFinding(leaves, standingInWords),
+    datasets: { spares },
+    headings: ["Standing", "Attempts", "Made", "Rate", "Other bowlers"],
+    rows: leaves.map(({ standing, own, others }) => [standing, own.attempts, String(own.made), rateCell(own), rateCell(others)]),
+  });
+}
+
+// One number alone would only repeat the average.
+function showGamesOfTheNight(part, view) {
+  const row = ([number, games, average]) => {
+    const cells = [average, games].map((figure) => element("td", figure.toLocaleString("en")));
+    return element("tr", [element("th", `Game ${number}`, { scope: "row" }), ...cells]);
+  };
+  part.hidden = view.by_game.length < 2;
+  part.querySelector("tbody").replaceChildren(...view.by_game.map(row));
+}
+
 function showScoresheets(part, view, games) {
   const row = (cells) => element("tr", cells.map((cell) => element("td", String(cell))));
   const sheet = ({ game, marks, totals }) => {
@@ -79,7 +165,7 @@ function setUpBowlers(section, charts) {
   const table = section.querySelector("table");
   const headings = [...table.tHead.rows[0].cells].map((cell) => cell.textContent);
   const rows = [...table.tBodies[0].rows];
-  const [scores, forecast] = [...section.querySelectorAll("figure")].map((figure) => charts.get(figure));
+  const [scores, spares, forecast] = [".scores", ".practice", ".forecast"].map((name) => charts.get(part(`${name} figure`)));
   const targets = [...section.querySelectorAll(".targets input")];
   const targetKey = (input) => `${prefix}${input.dataset.kind}`;
   let view, figures;
@@ -103,7 +189,7 @@ function setUpBowlers(section, charts) {
       const [term, value] = heading === "Rank" ? ["By average", rank()] : [heading, [...cell.cloneNode(true).childNodes]];
       return element("div", [element("dt", term), element("dd", value)]);
     };
-    part("dl").replaceChildren(...cells.filter(([heading]) => !["Bowler", "Direction"].includes(heading)).map(box));
+    part("dl").replaceChildren(...cells.filter(([heading]) => !["Bowler", "Recent trend"].includes(heading)).map(box));
   }
 
   function showBowler(name) {
@@ -116,12 +202,15 @@ function setUpBowlers(section, charts) {
     part(".known").hidden = !view;
     if (!view) return;
     showFigures(rows[place]);
+    part(".overall").textContent = view.overall;
     part(".lately").textContent = view.lately;
     part(".rough").hidden = !view.is_rough;
     part(".rough").textContent = view.games
       ? `With only ${view.games} game${view.games > 1 ? "s" : ""}, this forecast is rough.`
       : "There is no finished game, and so no forecast.";
-    part(".forecast").hidden = !view.games;
+    part(".scores").hidden = part(".forecast").hidden = !view.games;
+    if (spares) showPractice(part(".practice"), spares, view, file);
+    showGamesOfTheNight(part(".by-game"), view);
     const games = gamesOf(view, Number(figures.get("Average")));
     showScoresheets(part(".scoresheets"), view, games);
     if (!view.games) return;

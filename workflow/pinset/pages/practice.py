@@ -1,0 +1,52 @@
+"""What a bowler's view says to practise: their spares, and what better rates would be worth."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import polars as pl
+
+from pinset.bowlers.history import History
+from pinset.bowlers.odds import gains_of_each
+from pinset.bowlers.spares import spares_table
+from pinset.bowling.rules import Rules
+from pinset.counting.chances import Floats
+
+GAINS_A_BATCH = 100
+"""Bowlers. A batch shares the fixed cost of a convolution, and a larger one only takes memory."""
+
+
+class Spares(NamedTuple):
+    """The second balls at racks with so many pins standing. A page's script reads it as a list."""
+
+    standing: int
+    attempts: int
+    made: int
+
+
+def spares_of(
+    names: pl.Series, history: History
+) -> tuple[Mapping[str, list[Spares]], list[Spares]]:
+    """Return the spares of each of these bowlers, and those of all the file's bowlers together."""
+    if history.balls.is_empty():
+        return {}, []
+    table = spares_table(history).sort("standing")
+    by_bowler = defaultdict(list)
+    for row in table.filter(pl.col("bowler").is_in(names.implode())).iter_rows(named=True):
+        by_bowler[row["bowler"]].append(Spares(row["standing"], row["attempts"], row["made"]))
+    totals = table.group_by("standing", maintain_order=True).agg(pl.sum("attempts", "made"))
+    return by_bowler, [Spares(**row) for row in totals.iter_rows(named=True)]
+
+
+def gains_in_words(styles: Mapping[int, Floats], rules: Rules) -> dict[int, tuple[str, str]]:
+    """Return the pins that each bowler would gain by spares and by strikes, as `odds` prints them.
+
+    `styles` has each bowler's chances of a ball, under the bowler's number.
+    """
+    bowlers, words = list(styles), {}
+    for first in range(0, len(bowlers), GAINS_A_BATCH):
+        batch = bowlers[first : first + GAINS_A_BATCH]
+        gains = gains_of_each([styles[bowler] for bowler in batch], rules)
+        for bowler, (by_spares, by_strikes) in zip(batch, gains, strict=True):
+            words[bowler] = f"{by_spares:.1f}", f"{by_strikes:.1f}"
+    return words
