@@ -35,14 +35,14 @@ def game_of(skill, rng):
 
 @pytest.fixture(scope="module")
 def log(tmp_path_factory):
-    """Riser improves once and then holds that level. Totals has no balls."""
+    """Riser improves once and then holds that level. Visitor has no balls."""
     rng = random.Random(1)
     careers = {
         "Riser": [game_of(0.55, rng) for _ in range(30)] + [game_of(0.8, rng) for _ in range(60)],
         "Level": [game_of(0.7, rng) for _ in range(45)],
         "New": [game_of(0.7, rng) for _ in range(2)],
     }
-    rows = ["bowler,week,game_number,balls,score", "Totals,1,1,,150"]
+    rows = ["bowler,week,game_number,balls,score", "Visitor,1,1,,150"]
     for name, games in careers.items():
         for place, balls in enumerate(games):
             night, game = divmod(place, GAMES_A_NIGHT)
@@ -87,7 +87,7 @@ def test_the_gains_are_those_of_odds_and_few_attempts_are_rough(log, view_of, pi
         gains = [f"{odds[gain]:.1f} pins a game" for gain in ("spare_gain", "strike_gain")]
         expect(view.locator(".gains b")).to_have_text(gains)
         expect(view.locator(".few-attempts")).to_be_visible(visible=is_rough)
-    view.locator("select").select_option("Totals")
+    view.locator("select").select_option("Visitor")
     expect(view.locator(".practice")).to_be_hidden()
     expect(view.locator(".by-game")).to_be_hidden()
 
