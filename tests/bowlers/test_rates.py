@@ -67,9 +67,10 @@ def test_a_fill_ball_may_double_but_opens_no_frame(tenth, open_rate, double_rate
     assert api.bowlers_table(games).select(RATES[1:]).rows() == [(open_rate, double_rate)]
 
 
-def test_clearing_the_rack_with_a_third_ball_is_no_spare():
-    games = pl.DataFrame({"bowler": ["A"], "balls": ["9 1 " + "9 0 1 " * 9]})
-    assert api.bowlers_table(games, "candlepin", table="spares").rows() == [("A", 1, 10, 1, 0.1)]
+def test_clearing_the_rack_with_a_third_ball_is_no_spare(pinset):
+    text = "bowler,balls\nA,9 1" + " 9 0 1" * 9 + "\n"
+    run = pinset("bowlers", "--rules", "candlepin", "--table", "spares", text=text)
+    assert [list(row.values()) for row in run.rows] == [["A", "1", "10", "1", "0.1"]]
 
 
 def test_totals_have_blank_rates_and_no_spares_and_a_note_says_why(pinset):

@@ -25,7 +25,7 @@ def test_shots_and_clean_games_are_those_of_a_plain_scorer(rules):
     played = play_cells(pl.Series([" ".join(map(str, game)) for game in games]), rules)
     counts, is_clean = count_shots(played.with_columns(bowler=pl.int_range(200) % 3), rules)
     counts = counts.hstack(shot_kinds(rules)[counts["shot"]])
-    rows = counts.select("bowler", "thrown", "standing", "pins", "balls").rows()
+    rows = counts.group_by("bowler", "thrown", "standing", "pins").agg(pl.sum("balls")).rows()
     assert {row[:4]: row[4] for row in rows} == expected
     assert is_clean.to_list() == clean
     assert any(clean)

@@ -206,60 +206,6 @@ def population_of(games: pl.DataFrame, rules: Rules) -> Population:
     return population._replace(form=likeliest_form(sample, population))
 
 
-# Whether a bowler's scores have lately changed by more than luck explains.
-
-
-RECENT_GAMES, EARLIER_GAMES, FEWEST_GAMES = 18, 36, 6
-STANDARD_ERRORS = 2.5
-"""A steady bowler shows a change this large about one time in eighty."""
-FEWEST_FOR_STEADY = 9
-"""Recent games. With fewer, luck can hide a change of over 35 pins, so no change is no news."""
-
-
-def trends(games: pl.DataFrame, population: Population) -> pl.DataFrame:
-    """For each `bowler` with games enough to tell: the `change` from the mean of the `earlier`
-    games to that of the `recent` ones, the `margin` within which luck explains it, and its
-    `direction`. The `trend` is a change beyond the margin, and otherwise null."""
-    from_end = pl.int_range(pl.len(), 0, -1).over("bowler")
-    is_recent = from_end <= (pl.len().over("bowler") // 2).clip(upper_bound=RECENT_GAMES)
-    window = games.with_columns(recent=is_recent).filter(from_end <= RECENT_GAMES + EARLIER_GAMES)
-
-    def of_both(figure: str) -> list[pl.Expr]:
-        column = pl.col(figure)
-        return [column.filter("recent"), column.filter(~pl.col("recent"))]
-
-    (recent, earlier), nights = of_both("score"), of_both("night")
-    sums = window.group_by("bowler").agg(
-        change=recent.mean() - earlier.mean(),
-        mean=pl.mean("score"),
-        recent=recent.len(),
-        earlier=earlier.len(),
-        per_game=1 / recent.len() + 1 / earlier.len(),
-        per_night=1 / nights[0].n_unique() + 1 / nights[1].n_unique(),
-    )
-    sums = sums.filter(pl.col("recent") >= FEWEST_GAMES)
-    levels = level_of(sums["mean"].to_numpy(), population.rules)
-    variance, worth = (np.interp(levels, LEVELS, figure) for figure in pin_noise(population.rules))
-    luck = sums["per_game"] * variance + sums["per_night"] * (worth * population.form) ** 2
-    change, margin = pl.col("change"), STANDARD_ERRORS * pl.lit(luck).sqrt()
-    is_clear = change.abs() >= margin
-    direction = (
-        pl.when(is_clear)
-        .then(pl.when(change > 0).then(pl.lit("up")).otherwise(pl.lit("down")))
-        .when(pl.col("recent") >= FEWEST_FOR_STEADY)
-        .then(pl.lit("steady"))
-    )
-    return sums.select(
-        "bowler",
-        "recent",
-        "earlier",
-        change=change.round().cast(pl.Int64),
-        margin=margin.ceil().cast(pl.Int64),
-        trend=pl.when(is_clear).then(change).round().cast(pl.Int64),
-        direction=direction,
-    ).drop_nulls("direction")
-
-
 PRIOR_BALLS = 100
 """What the other bowlers are worth, at each number of pins standing."""
 
