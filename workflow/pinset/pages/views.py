@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from typing import NamedTuple, NotRequired, TypedDict
+from itertools import groupby
+from typing import Any, NamedTuple, NotRequired, TypedDict
 
 import numpy as np
 import polars as pl
@@ -86,6 +87,13 @@ def scoresheets(games: pl.DataFrame, history: History) -> Mapping[int, list[Scor
     return sheets
 
 
+def latest_of(games: pl.DataFrame, column: str) -> Mapping[int, list[Any]]:
+    """Return a column's values in each bowler's latest games, or nothing if there is no column."""
+    if column not in games.columns:
+        return {}
+    return dict(games.group_by("bowler").agg(pl.col(column).tail(MOST_SCORES)).iter_rows())
+
+
 def by_game_of_the_night(games: pl.DataFrame) -> Mapping[int, list[GameOfTheNight]]:
     """Return each bowler's average in the first games of their nights, the second, and so on."""
     if "game_number" not in games.columns:
@@ -110,7 +118,8 @@ def add_forecasts(
     views: Mapping[int, View], games: pl.DataFrame, forecaster: Forecaster, series_games: int
 ) -> None:
     """Give each bowler's view its chances and, if `games` has their balls, its gains."""
-    with_balls, styles = set(games.drop_nulls("clean")["bowler"].unique()), {}
+    with_balls = set(games.drop_nulls("clean")["bowler"].unique())
+    styles: dict[int, Floats] = {}
     for some in forecaster.prospects(games):
         both = some.chances(), some.chances(series_games)
         for number, game, series in zip(some.bowlers, *both, strict=True):
@@ -133,13 +142,13 @@ def views_of(
     is_shown = pl.col("bowler").is_in(numbers.implode())
     games, remembered = history.games.filter(is_shown), forecaster.games.filter(is_shown)
     games = games.with_columns(game=pl.int_range(1, pl.len() + 1).over("bowler"))
-    latest = games.group_by("bowler").tail(MOST_SCORES).partition_by("bowler", as_dict=True)
+    scores, whens = latest_of(games, "score"), latest_of(games, "when")
     sheets, by_game = scoresheets(games, history), by_game_of_the_night(games)
     answers = answers_of(games, remembered, forecaster.population)
     views = {}
     for name, number in zip(names, numbers, strict=True):
-        own, count = latest.get((number,), games.clear()), int(forecaster.games_bowled[number])
-        nights = own["when"].rle().struct.unnest()["value", "len"].rows() if "when" in own else []
+        count = int(forecaster.games_bowled[number])
+        nights = [(when, len(list(run))) for when, run in groupby(whens.get(number, []))]
         answer = answers.get(number, Answer())
         views[number] = View(
             name=name,
@@ -148,7 +157,7 @@ def views_of(
             trend=answer.trend,
             overall=answer.overall,
             lately=answer.lately,
-            scores=own["score"].to_list(),
+            scores=scores.get(number, []),
             nights=nights,
             by_game=by_game.get(number, []),
             scoresheets=sheets.get(number, []),
