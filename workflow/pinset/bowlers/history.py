@@ -17,13 +17,15 @@ from pinset.bowlers.calendar import (
     calendar_of,
     named_week,
 )
+from pinset.bowlers.game_numbers import numbers_for_periods, with_game_numbers
 from pinset.bowlers.handicaps import NONE, averages_in_use, handicaps_for
 from pinset.bowlers.out_of_turn import afters_of, by_after_weeks, by_dates, with_days_bowled
 from pinset.bowlers.overlap import CountedNights
+from pinset.bowlers.period import labels_of, period_in_words, period_of, times_of
 from pinset.bowlers.series import first_of_the_file, repeated_series
 from pinset.bowling.rules import Rules
 from pinset.bowling.shots import count_shots, shot_kinds
-from pinset.files.errors import InputError, past_limit
+from pinset.files.errors import InputError, counted, past_limit
 from pinset.files.ledger import ROWS_SHOWN, Ledger
 from pinset.files.names import keys_of, listed, name_key, tidy_name
 from pinset.files.opening import Source, source_name
@@ -32,11 +34,15 @@ from pinset.games.scoring import GameFile, open_games
 from pinset.games.settings import ROSTER, Stated, read_stated, tidied
 from pinset.options import Options
 
-DETAILS = ["when", "tape", "framed"]
-"""For a page: a game's date or week in words, and its balls if it has them."""
+DETAILS = ["when", "tape", "framed", "game_number"]
+"""For a page: a game's date or week in words, its balls if it has them, and its number in its
+night if the games are numbered."""
+DETAILS_AS_READ = ["when", "tape", "framed", "written_number"]
 FOR_ORDER = ["line", "place", "game_number", "day", "file", "after", "day_bowled", "is_early"]
 """Kept only until the games are in order."""
 MOST_GAMES_HELD, MOST_WITH_DETAILS = 1_000_000, 200_000
+GAMES_A_COUNT = 50_000
+"""Counting the balls of more games at once takes more memory, and is no quicker."""
 NEAREST_NAMES = 5
 SPLIT_NIGHTS = 1 / 5
 """Some nights are bowled in two parts, but not this share of them."""
@@ -68,6 +74,7 @@ class History:
     A bowler's games of one night stand together and share a number. `clean` is null for a total.
     Where a night may hold several series, a column `series` tells them apart.
     Unless there are very many games, the columns of `DETAILS` follow.
+    With `--per`, each game also has its `period`, and its `row` in `tapes`.
     """
     balls: pl.DataFrame
     """How many `balls` of each kind each `bowler` has thrown, sorted by bowler."""
@@ -76,6 +83,10 @@ class History:
     """What the order of the games rests on, where the files do not state it."""
     set_aside: dict[str, str] = field(default_factory=dict)
     """The files of a folder that could not join the others, each with the reason."""
+    outside: list[str] = field(default_factory=list)
+    """The bowlers who have no game in the period that was asked for."""
+    tapes: pl.DataFrame = field(default_factory=pl.DataFrame)
+    """With `--per`, the balls of the games, as `count_later` takes them."""
 
     @property
     def rules(self) -> Rules:
@@ -105,6 +116,9 @@ class History:
         wanted = name_key(name)
         if wanted in self.numbers:
             return self.numbers[wanted]
+        if wanted in keys_of(self.outside):
+            period = period_in_words(self.stated.options)
+            raise InputError(f"{name!r} has no finished game in the period ({period})")
         keys = list(self.numbers)
         likeness = [(wanted in key) + SequenceMatcher(None, wanted, key).ratio() for key in keys]
         nearest = nlargest(NEAREST_NAMES, range(len(keys)), key=likeness.__getitem__)
@@ -185,9 +199,9 @@ def history_of(
     """Return the history of these sheets.
 
     The `known` bowlers come first, and keep their spelling. A league says which games are
-    `wanted` of each sheet, by their `line` and `place`.
+    `wanted` of each sheet, by their `line` and `place`, and then no period is applied here.
     """
-    register = Register(stated)
+    register = Register(stated, is_league=wanted is not None)
     register.bowlers.enrol(pl.Series(known, dtype=pl.String))
     for number, sheet in enumerate(sheets):
         register.enter(sheet.file, sheet.parts, None if wanted is None else wanted[number])
@@ -274,10 +288,19 @@ class Register:
     """A history as it is read."""
 
     stated: Stated
+    is_league: bool = False
+    """A league has chosen its own season and weeks."""
     bowlers: Bowlers = field(default_factory=Bowlers)
     files: list[Gathered] = field(default_factory=list)
     shots: list[pl.DataFrame] = field(default_factory=list)
+    tapes: list[pl.DataFrame] = field(default_factory=list)
     rows_taken: int = 0
+
+    @property
+    def has_periods(self) -> bool:
+        """A game's period is known only when all dates are read, so its balls are counted then."""
+        options = self.stated.options
+        return not self.is_league and bool(period_in_words(options) or options.per)
 
     def enter(
         self, file: GameFile, parts: Iterable[pl.DataFrame], wanted: pl.DataFrame | None = None
@@ -286,7 +309,7 @@ class Register:
         lineups = []
         kept, whens, zeros, bare, again = [], Whens(), list[int](), list[int](), list[int]()
         roles, in_series = file.reading.places.keys(), file.reading.layout == "series"
-        has_times = bool({"week", "date"} & roles)
+        has_times = bool({"week", "date"} & roles) or (self.has_periods and "season" in roles)
         for_order = ["line", *({"game_number"} & roles), *(["place"] if in_series else [])]
         for games in parts:
             file.account_for(games)
@@ -320,33 +343,47 @@ class Register:
         )
         self.files.append(gathered)
 
-    def add_shots(self, shots: pl.DataFrame) -> None:
-        self.shots.append(shots)
-        # Summing only when the rest outgrow the first keeps both time and memory linear.
-        if sum(map(len, self.shots)) > 2 * len(self.shots[0]):
-            self.shots = [summed(self.shots)]
-
     def kept(self, games: pl.DataFrame, for_order: Sequence[str]) -> pl.DataFrame:
         """Count the balls of the games that count, and give what a history keeps of those."""
         self.rows_taken += len(games)
-        more = ["tape", "framed", *for_order]
-        games = games.select("bowler", "night", "score", "status", *more).filter(
-            games["kind"].is_in(FINISHED)
-        )
-        shots, is_clean = count_shots(games, self.stated.options.rules)
-        self.add_shots(shots)
-        clean = pl.when(status == "complete").then(is_clean).alias("clean")
-        return self.slimmed(
-            games.select("bowler", "night", pl.col("score").cast(pl.Int16), clean, *more)
-        )
+        number = pl.coalesce("game_number", "place").cast(pl.Int32).alias("written_number")
+        games = games.select(
+            "bowler",
+            "night",
+            pl.col("score").cast(pl.Int16),
+            "tape",
+            "framed",
+            number,
+            *for_order,
+            has_balls=status == "complete",
+        ).filter(games["kind"].is_in(FINISHED))
+        if self.has_periods:
+            first_row = sum(map(len, self.tapes))
+            self.tapes.append(games.select("tape", "framed", "has_balls"))
+            games = games.with_row_index("row", first_row)
+        else:
+            shots, clean = count_balls(games, self.stated.options.rules)
+            self.shots = with_more_shots(self.shots, shots)
+            games = games.with_columns(clean)
+        return self.slimmed(games.drop("has_balls"))
 
     def slimmed(self, games: pl.DataFrame) -> pl.DataFrame:
-        """Details would swell a very long history, so that keeps none."""
-        return games if self.rows_taken <= MOST_WITH_DETAILS else games.drop(DETAILS, strict=False)
+        """Details would swell a very long history, so that keeps none that it does not need."""
+        if self.rows_taken <= MOST_WITH_DETAILS:
+            return games
+        needed = {"written_number"} if self.stated.options.per == "game" else set()
+        return games.drop(set(DETAILS_AS_READ) - needed, strict=False)
 
     def history(self) -> History:
         """Files share a calendar if all have weeks, or all dates. If not, each follows the last."""
+        options, names = self.stated.options, pl.Series(self.bowlers.names, dtype=pl.String)
         files = [file._replace(games=self.slimmed(file.games)) for file in self.files]
+        outside: list[str] = []
+        if self.has_periods:
+            files = with_periods(files, options)
+        if self.has_periods and period_in_words(options):
+            files, names, outside = without_idle_bowlers(files, names)
+        self.files = files  # so that the games outside the period are let go
         groups, assumptions = [files], []
         # A file that gives nothing, such as a copy of another, has no say in the order.
         whens = [f.whens for f in files if len(f.games) or f.whens.has_weeks or f.whens.has_dates]
@@ -364,14 +401,29 @@ class Register:
             for gathered in group:
                 gathered.ledger.layout += f"; {gathered.order_in_words(by)}"
         files[-1].ledger.assume(*(assumed for assumed in assumptions if assumed != NO_TIMES))
-        shots = summed(self.shots).sort("bowler", "shot")
+        games = self.slimmed(pl.concat(ordered, how="diagonal_relaxed"))
+        if "written_number" in games.columns:
+            games = with_game_numbers(games)
+        shots, tapes = self.shots, pl.DataFrame()
+        if self.has_periods:
+            tapes = pl.concat(self.tapes)
+            games, shots = count_later(games, tapes, options.rules)
+        if options.per == "game":
+            games = games.with_columns(period=numbers_for_periods(games, files[-1].ledger))
+        if options.per and (unknown := games["period"].null_count()):
+            what = {"game": "number", "season": "season"}.get(options.per, "date")
+            files[-1].ledger.assume(
+                f"the period is blank for {counted(unknown, 'game')} with no {what}"
+            )
         return History(
             stated=self.stated,
-            names=pl.Series(self.bowlers.names, dtype=pl.String),
-            games=self.slimmed(pl.concat(ordered, how="diagonal_relaxed")),
-            balls=shots.hstack(shot_kinds(self.stated.options.rules)[shots["shot"]]),
+            names=names,
+            games=games if options.per else games.drop("row", strict=False),
+            balls=balls_table(shots, options.rules),
             ledgers=[gathered.ledger for gathered in files],
             order=list(dict.fromkeys(assumptions)),
+            outside=outside,
+            tapes=tapes if options.per else pl.DataFrame(),
         )
 
 
@@ -387,6 +439,102 @@ def rows_again(games: pl.DataFrame, size: int) -> list[int]:
 
 def summed(shots: Sequence[pl.DataFrame]) -> pl.DataFrame:
     return pl.concat(shots).group_by("bowler", "shot").agg(pl.sum("balls"))
+
+
+def balls_table(shots: Sequence[pl.DataFrame], rules: Rules) -> pl.DataFrame:
+    """Return a history's `balls`, from the counts of its games' shots."""
+    counts = summed(shots).sort("bowler", "shot")
+    return counts.hstack(shot_kinds(rules)[counts["shot"]])
+
+
+def count_balls(games: pl.DataFrame, rules: Rules) -> tuple[pl.DataFrame, pl.Series]:
+    """Return the games' shots, and whether each game is `clean`, which is null for a total."""
+    shots, is_clean = count_shots(games, rules)
+    return shots, games.select(clean=pl.when("has_balls").then(is_clean)).to_series()
+
+
+def count_later(
+    games: pl.DataFrame, tapes: pl.DataFrame, rules: Rules
+) -> tuple[pl.DataFrame, list[pl.DataFrame]]:
+    """Count the balls that were put aside. Return the games with `clean`, and their shots.
+
+    Each game names its `row` of the `tapes`, which has its `tape`, `framed` and `has_balls`.
+    """
+    shots, cleans = list[pl.DataFrame](), []
+    for start in range(0, max(1, len(games)), GAMES_A_COUNT):
+        some = games.slice(start, GAMES_A_COUNT)
+        counts, clean = count_balls(tapes[some["row"]].with_columns(some["bowler"]), rules)
+        shots = with_more_shots(shots, counts)
+        cleans.append(clean)
+    return games.with_columns(pl.concat(cleans)), shots
+
+
+def with_more_shots(shots: list[pl.DataFrame], more: pl.DataFrame) -> list[pl.DataFrame]:
+    shots = [*shots, more]
+    # Summing only when the rest outgrow the first keeps both time and memory linear.
+    return [summed(shots)] if sum(map(len, shots)) > 2 * len(shots[0]) else shots
+
+
+# In a period
+
+
+def with_periods(files: Sequence[Gathered], options: Options) -> list[Gathered]:
+    """Keep the games of the period that is asked for, and give each the `period` of `--per`."""
+    times, asked = times_of([file.whens for file in files]), period_in_words(options)
+    period = period_of(times, options)
+    if period.goes_by_weeks:
+        check_weeks_come_once(files, times.calendar)
+    rows = times.rows.with_columns(is_in=period.holds)
+    if options.per not in (None, "game"):
+        rows = rows.with_columns(period=labels_of(times, str(options.per)))
+    chosen = []
+    for number, file in enumerate(files):
+        own = rows.filter(table=number).select("is_in", pl.col("^period$"))
+        if file.whens.numbers:
+            games = file.games.hstack(own[file.games["night"]])
+        else:
+            games = file.games.hstack(own.clear(len(file.games)))
+        if asked:
+            file.ledger.assume(*period.assumptions, *left_out_by(asked, games["is_in"]))
+            games = games.filter("is_in")
+        chosen.append(file._replace(games=games.drop("is_in")))
+    if asked and not any(len(file.games) for file in chosen):
+        raise InputError(f"no finished game is in the period ({asked}); {times.span()}")
+    return chosen
+
+
+def left_out_by(period: str, is_in: pl.Series) -> list[str]:
+    """Return the ledger's remark on the games that a period leaves out, if it leaves any out."""
+    outside = len(is_in) - int(is_in.sum())
+    remark = f"the period ({period}) leaves out {outside:,} of {counted(len(is_in), 'game')}"
+    if unknown := is_in.null_count():
+        remark += f", including {unknown:,} for which the file does not say when"
+    return [remark] if outside else []
+
+
+def check_weeks_come_once(files: Sequence[Gathered], calendar: Calendar) -> None:
+    """Refuse to go by weeks where one number stands for the weeks of several unnamed seasons."""
+    with_weeks = [n for n, file in enumerate(files) if file.whens.has_weeks]
+    calendar = calendar._replace(tables=[calendar.tables[n] for n in with_weeks])
+    if comes_round_again(on_calendar([files[n] for n in with_weeks], calendar)):
+        raise InputError(
+            "the period is given by weeks, but a bowler's weeks come round again; give dates, or "
+            "add a column of seasons and choose one with --season NAME"
+        )
+
+
+def without_idle_bowlers(
+    files: Sequence[Gathered], names: pl.Series
+) -> tuple[list[Gathered], pl.Series, list[str]]:
+    """Number anew the bowlers who have a game. Return the files, those names, and the others."""
+    active = pl.concat(file.games["bowler"] for file in files).unique(maintain_order=True)
+    numbers = pl.repeat(None, len(names), dtype=pl.UInt32, eager=True)
+    numbers.scatter(active, pl.int_range(len(active), dtype=pl.UInt32, eager=True))
+    renumbered = [
+        file._replace(games=file.games.with_columns(bowler=numbers[file.games["bowler"]]))
+        for file in files
+    ]
+    return renumbered, names[active], names.filter(numbers.is_null()).to_list()
 
 
 # In order of time

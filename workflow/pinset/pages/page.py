@@ -77,10 +77,8 @@ ANYONE = "My games"
 """The bowler of a file that names none."""
 
 
-def is_league(sheets: Sequence[Sheet], options: Options) -> bool:
+def is_league(sheets: Sequence[Sheet]) -> bool:
     """With one team or one bowler, a team is only a label on someone's own games."""
-    if any(option is not None for option in (options.season, options.through)):
-        return True
     games = pl.concat(sheet.games.select("bowler", "team", "week", "date") for sheet in sheets)
     if min(games[role].drop_nulls().n_unique() for role in ("bowler", "team")) < 2:
         return False
@@ -95,7 +93,12 @@ def section_of(
     stated = read_stated(sources, options, *LEAGUE_FORMS)
     sheets = held(read_sheets(stated, ANYONE))
     ledgers = [sheet.file.ledger for sheet in sheets]
-    if stated.roster or stated.schedule or stated.adjustments or is_league(sheets, options):
+    if stated.roster or stated.schedule or stated.adjustments or is_league(sheets):
+        if options.since is not None:
+            raise InputError(
+                "--since is for a page of bowlers, and this is a league, whose standings count "
+                "from its first week; use --restart WEEK, or `pinset bowlers --since`"
+            )
         league = season_of(sheets, stated)
         notes = [note for source in sources for note in check_posted_pairs(source, league)]
         section = league_section(league.book.title, league, games)

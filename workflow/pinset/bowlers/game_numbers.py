@@ -1,0 +1,45 @@
+"""Each game's number in its night."""
+
+import polars as pl
+
+from pinset.files.errors import InputError
+from pinset.files.ledger import Ledger
+
+LONGEST_USUAL_NIGHT = 12
+"""If most games have a higher number, the numbers count a whole log, and not a night."""
+BY_ROW = "the games are not numbered, so each night's are taken in the order of their rows"
+NOT_NUMBERED = (
+    "--per game needs each game's number in its night, but the games are not so numbered, and "
+    "no date or week has several of them; if a column holds the numbers, name it with "
+    "--role game_number=COLUMN"
+)
+
+number = pl.col("game_number")
+
+
+def has_series(games: pl.DataFrame) -> bool:
+    """Say whether any bowler has several games in one night."""
+    return games.select("bowler", "night").n_unique() < len(games)
+
+
+def place_in_the_night() -> pl.Expr:
+    return pl.int_range(1, pl.len() + 1, dtype=pl.Int32).over("bowler", "night")
+
+
+def with_game_numbers(games: pl.DataFrame) -> pl.DataFrame:
+    """Turn the `written_number` of games that are in order of time into their `game_number`."""
+    games = games.rename({"written_number": "game_number"})
+    if games.select((number > LONGEST_USUAL_NIGHT).mean() > 1 / 2).item():
+        in_night = place_in_the_night() if has_series(games) else pl.lit(None, pl.Int32)
+        return games.with_columns(game_number=in_night)
+    return games
+
+
+def numbers_for_periods(games: pl.DataFrame, ledger: Ledger) -> pl.Series:
+    """Return the periods of `--per game`. Where no game has a number, the rows' order serves."""
+    if games.is_empty() or games["game_number"].count():
+        return games["game_number"]
+    if not has_series(games):
+        raise InputError(NOT_NUMBERED)
+    ledger.assume(BY_ROW)
+    return games.select(place_in_the_night()).to_series()
