@@ -111,11 +111,17 @@ def score_table(
 
 @with_keywords
 def bowlers_table(
-    table: AnyTable | list[AnyTable],
+    source: AnyTable | list[AnyTable] | None = None,
+    /,
     rules: Rules | str | None = None,
+    *,
+    table: AnyTable | list[AnyTable] | None = None,
     **options: Unpack[keywords.Bowlers],
 ) -> pl.DataFrame:
     """What `pinset bowlers` writes. A list of tables is read as one.
+
+    After the games, `table="spares"` chooses that result, as `--table` does. Where no games come
+    first, `table` is the games, as it is in the other functions.
 
     >>> games = pl.DataFrame({"bowler": ["A", "A"], "score": [150, 171]})
     >>> bowlers_table(games, handicap="90:220").select("games", "average", "handicap").rows()
@@ -123,8 +129,11 @@ def bowlers_table(
     """
     from pinset.bowlers.figures import write_bowlers
 
-    chosen = options_for("bowlers", KEYWORD, {"rules": rules, **options})
-    sources = [source_of(one) for one in (table if isinstance(table, list) else [table])]
+    games, result = (table, None) if source is None else (source, table)
+    if games is None:
+        raise InputError("bowlers_table needs a table of games")
+    chosen = options_for("bowlers", KEYWORD, {"rules": rules, "table": result, **options})
+    sources = [source_of(one) for one in (games if isinstance(games, list) else [games])]
     if not sources:
         raise InputError("the list of tables is empty")
     figures, forecaster = write_bowlers(sources, chosen, [])

@@ -327,6 +327,8 @@ class Register:
                 games = games.join(
                     wanted, ["line", "place"], "semi", nulls_equal=True, maintain_order="left"
                 )
+            number = pl.coalesce("game_number", "place") if in_series else pl.col("game_number")
+            games = games.with_columns(written_number=number.cast(pl.Int32))
             kept.append(self.kept(games, for_order if has_times else []))
         file.assume("a total of 0 is counted; for an absence, leave a blank or write abs", zeros)
         file.assume("with a total but no balls", bare)
@@ -346,14 +348,13 @@ class Register:
     def kept(self, games: pl.DataFrame, for_order: Sequence[str]) -> pl.DataFrame:
         """Count the balls of the games that count, and give what a history keeps of those."""
         self.rows_taken += len(games)
-        number = pl.coalesce("game_number", "place").cast(pl.Int32).alias("written_number")
         games = games.select(
             "bowler",
             "night",
             pl.col("score").cast(pl.Int16),
             "tape",
             "framed",
-            number,
+            "written_number",
             *for_order,
             has_balls=status == "complete",
         ).filter(games["kind"].is_in(FINISHED))
