@@ -2,7 +2,7 @@ from functools import partial
 
 from job_setup import job
 
-from pinset.bowlers.figures import write_bowlers
+from pinset.bowlers.figures import bowler_figures, write_bowlers
 from pinset.bowlers.history import read_folder, read_history
 from pinset.files.errors import InputError
 from pinset.files.output import Destination
@@ -30,6 +30,8 @@ with logged(job.log[0]) as log:
             spares=Destination(made.spares, options.escape),
             read=read,
         )
+        if options.per or options.bowlers_table != "bowlers":  # the report needs the usual table
+            figures = bowler_figures(forecaster)
         write_section(bowlers_section(name, figures, forecaster), made.section)
         checks += checks_of_joining(name, forecaster.history)
         log(*forecaster.history.ledgers, *(check for check in checks if check.unusable), sep="\n")

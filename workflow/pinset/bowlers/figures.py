@@ -6,10 +6,11 @@ from contextlib import ExitStack
 import numpy as np
 import polars as pl
 
+from pinset.bowlers.by_period import by_period
 from pinset.bowlers.forecast import FEW_GAMES, Forecaster, check_games
 from pinset.bowlers.handicaps import average_of
 from pinset.bowlers.history import History, read_history
-from pinset.bowlers.spares import SPARES, spares_table
+from pinset.bowlers.spares import SPARES, spare_counts, spares_table
 from pinset.bowlers.trends import long_trends, trends
 from pinset.counting.chances import PERCENTS, Floats, mean_score, score_ranges, steadied
 from pinset.files.errors import counted
@@ -99,6 +100,14 @@ def statistics(history: History) -> pl.DataFrame:
     return table.with_columns(pl.col("games").fill_null(0))
 
 
+def plain_figures(history: History) -> pl.DataFrame:
+    """Return the figures that need no forecast and no trend. Each `bowler` goes by number."""
+    table = statistics(history)
+    if history.handicaps is not None:
+        table = table.with_columns(history.handicaps)
+    return table.select(name for name in COLUMNS if name in table)
+
+
 def forecast_rows(names: pl.Series, chances: Floats) -> pl.DataFrame:
     bowlers, scores = np.indices(chances.shape).reshape(2, -1)
     from_top = chances[:, ::-1].cumsum(axis=1)[:, ::-1]
@@ -129,16 +138,16 @@ def bowler_figures(
     write_forecast: Write | None = None,
 ) -> pl.DataFrame:
     """The table of `pinset bowlers`, in the order of the bowlers' numbers."""
-    table = statistics(forecaster.history)
-    if (handicaps := forecaster.history.handicaps) is not None:
-        table = table.with_columns(handicaps)
+    table = plain_figures(forecaster.history)
     for figures in (
         outlooks(forecaster, games, write_forecast),
         trends(forecaster.games, forecaster.population),
         long_trends(forecaster.history.games, forecaster.population).select("bowler", "long_trend"),
     ):
         table = table.join(figures, on="bowler", how="left", maintain_order="left")
-    table = table.with_columns(pl.col("direction").fill_null(TOO_FEW), bowler="name")
+    table = table.with_columns(
+        pl.col("direction").fill_null(TOO_FEW), bowler=forecaster.history.names
+    )
     return table.select(name for name in COLUMNS if name in table)
 
 
@@ -147,13 +156,15 @@ def chosen_table(
 ) -> pl.DataFrame:
     """Return the table that the options ask for. Whichever it is, the forecasts may be written."""
     history = forecaster.history
-    if options.bowlers_table != "spares":
+    if options.bowlers_table != "spares" and not options.per:
         return bowler_figures(forecaster, games, write_forecast)
     if write_forecast:
         outlooks(forecaster, games, write_forecast)
+    if options.bowlers_table != "spares":
+        return by_period(history, plain_figures)
     if history.balls.is_empty():
         history.ledgers[-1].assume(NO_BALLS)
-    return spares_table(history)
+    return by_period(history, spare_counts) if options.per else spares_table(history)
 
 
 def write_bowlers(

@@ -15,11 +15,12 @@ SPARES = pl.Schema(
 )
 
 
-def spares_table(history: History) -> pl.DataFrame:
+def spare_counts(history: History) -> pl.DataFrame:
     """Return how often each bowler made a spare, for each number of pins that they have faced.
 
     Every second ball at a rack is an attempt, even a fill ball. Where pins have values, as in
     five-pin, `standing` is what they are worth. Games that are only totals give no rows.
+    Each `bowler` goes by number.
     """
     balls = pl.col("balls")
     counts = (
@@ -28,7 +29,12 @@ def spares_table(history: History) -> pl.DataFrame:
         .agg(attempts=balls.sum(), made=balls.filter("spare").sum())
         .sort("bowler", "standing")
     )
-    table = counts.with_columns(
-        bowler=history.names[counts["bowler"]], rate=pl.col("made") / pl.col("attempts")
+    return counts.with_columns(
+        pl.col("standing").cast(pl.Int64), rate=pl.col("made") / pl.col("attempts")
     )
-    return table.select(SPARES.names()).cast(SPARES)
+
+
+def spares_table(history: History) -> pl.DataFrame:
+    """Return the `spare_counts` under the bowlers' names."""
+    counts = spare_counts(history)
+    return counts.with_columns(bowler=history.names[counts["bowler"]]).cast(SPARES)
