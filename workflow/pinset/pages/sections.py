@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict
+from datetime import date
 from typing import Any, TypedDict
 
 import polars as pl
@@ -9,6 +10,7 @@ import polars as pl
 from pinset.bowlers.calendar import named_week
 from pinset.bowlers.figures import bowler_figures
 from pinset.bowlers.forecast import Forecaster
+from pinset.bowlers.period import days_named
 from pinset.bowling.rules import top_score
 from pinset.files.atomic import Pathlike, write_bytes
 from pinset.files.errors import counted
@@ -101,15 +103,25 @@ def assumed_order(assumptions: list[str]) -> str:
     )
 
 
+def end_in_words(end: str | date) -> str:
+    """Return one end of a period in words. A number is a week, unless it is a year.
+
+    >>> [end_in_words(end) for end in ("5", "2025", "2025-03-01")]
+    ['week 5', '2025', '2025-03-01']
+    """
+    text = str(end)
+    return text if days_named(text) else named_week(text)
+
+
 def period_note(options: Options) -> str:
     """Return a sentence that names the period that the options ask for, or nothing if none."""
     limits = []
     if options.season is not None:
         limits.append(f"of season {options.season}")
     if options.since is not None:
-        limits.append(f"from {named_week(str(options.since))}")
+        limits.append(f"from {end_in_words(options.since)}")
     if options.through is not None:
-        limits.append(f"through {named_week(str(options.through))}")
+        limits.append(f"through {end_in_words(options.through)}")
     return f"Only the games {' '.join(limits)} are counted." if limits else ""
 
 
