@@ -70,7 +70,8 @@ def test_a_commands_help_has_its_flags(pinset, command):
 def test_a_functions_signature_has_its_keywords(command):
     parameters = set(inspect.signature(FUNCTIONS[command][0]).parameters)
     keywords = {option.name for option in declared(command, KEYWORD)}
-    assert parameters - {"table", "bowler", "opponent", "score"} == keywords
+    arguments = {"source", "table", "bowler", "opponent", "score"}
+    assert parameters - (arguments - keywords) == keywords
 
 
 @pytest.mark.parametrize(
