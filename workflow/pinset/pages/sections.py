@@ -119,7 +119,8 @@ def period_note(options: Options) -> str:
     if options.season is not None:
         limits.append(f"of season {options.season}")
     if options.since is not None:
-        limits.append(f"from {end_in_words(options.since)}")
+        onwards = " onwards" if options.through is None else ""
+        limits.append(f"from {end_in_words(options.since)}{onwards}")
     if options.through is not None:
         limits.append(f"through {end_in_words(options.through)}")
     return f"Only the games {' '.join(limits)} are counted." if limits else ""

@@ -206,7 +206,7 @@ function setUpBowlers(section, charts) {
     part(".lately").textContent = view.lately;
     part(".rough").hidden = !view.is_rough;
     part(".rough").textContent = view.games
-      ? `With only ${view.games} game${view.games > 1 ? "s" : ""}, this forecast is rough.`
+      ? `With only ${counted(view.games, "game")}, the forecast below is rough.`
       : "There is no finished game, and so no forecast.";
     part(".scores").hidden = part(".forecast").hidden = !view.games;
     if (spares) showPractice(part(".practice"), spares, view, file);
