@@ -167,7 +167,7 @@ def test_a_rule_set_and_a_bowler_are_in_the_address(report):
     expect(sent.locator("#file-2-view .name").filter(has_text="Bowler D")).to_be_in_viewport()
     page.reload()
     assert "1,568,336,880,910,795,776" in page.locator(".answer:visible").inner_text()
-    expect(page.locator("#file-2-view h4").first).to_have_text(
+    expect(page.locator("#file-2-view figcaption h4").first).to_have_text(
         "The average is 98, and the high game 119"
     )
     page.go_back()
@@ -177,7 +177,7 @@ def test_a_rule_set_and_a_bowler_are_in_the_address(report):
 def test_three_games_have_three_ticks_and_a_warning(report):
     view = report().locator("#file-3-view")
     assert x_labels(view.locator("figure").first) == ["1", "2", "3"]
-    expect(view.locator(".rough")).to_have_text("With only 3 games, this forecast is rough.")
+    expect(view.locator(".rough")).to_have_text("With only 3 games, the forecast below is rough.")
 
 
 def test_a_chart_is_saved_in_its_light_colours_with_its_title_and_exact_counts(report):
