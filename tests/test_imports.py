@@ -12,9 +12,10 @@ ORDER = [
     *["__main__", "cli", "__init__", "api", "keywords", "post", "replacing", "pipeline"],
     *["pages", "charts"],
     *["leagues", "bowlers", "games", "recognition", "cards", "counting", "bowling", "files"],
+    "errors",
 ]
 """Each may import itself, those after it, and `options`."""
-FOR_OPTIONS = ("pinset.bowling.rules.", "pinset.files.errors.")
+FOR_OPTIONS = ("pinset.bowling.rules.", "pinset.errors.")
 
 
 def imported(path):
@@ -32,6 +33,8 @@ def may_import(part, name):
     top, *rest = name.split(".")
     if top != "pinset":
         return top != "snakemake"
+    if part == "errors":
+        return False
     if part == "options":
         return name.startswith(FOR_OPTIONS)
     other = rest[0] if rest and rest[0] in [*ORDER, "options"] else "__init__"

@@ -9,7 +9,7 @@ import string
 import pytest
 
 from messages import is_refused, told
-from pinset.files.errors import InputError
+from pinset.errors import InputError
 from pinset.games.scoring import open_games
 from pinset.options import Options
 

@@ -21,8 +21,8 @@ from pinset.bowling.scoring import frame_starts as frame_starts
 from pinset.bowling.scoring import score as score
 from pinset.cards.words import is_set as is_set
 from pinset.counting.questions import Listing, question_of
+from pinset.errors import InputError, counted, past_limit
 from pinset.files.atomic import Pathlike
-from pinset.files.errors import InputError, counted, past_limit
 from pinset.files.ledger import Ledger
 from pinset.files.opening import WORKBOOKS, Source
 from pinset.files.output import InMemory

@@ -20,7 +20,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, TextIO
 
 from pinset.bowling.rules import Rules
-from pinset.files.errors import InputError, printable, why_it_failed
+from pinset.errors import InputError, printable, why_it_failed
 from pinset.files.patterns import is_pattern, matches
 from pinset.options import FLAG, SWITCH, WHOLE, Declared, Options, declared, options_for
 

@@ -15,7 +15,7 @@ from numbers import Integral, Real
 from typing import Annotated, Any, NamedTuple, get_args
 
 from pinset.bowling.rules import RULE_SETS, TENPIN, Rules, rule_set
-from pinset.files.errors import InputError
+from pinset.errors import InputError
 
 GAME_LAYOUTS = {
     "game": "a game in a cell",

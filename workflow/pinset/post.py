@@ -4,8 +4,8 @@ import io
 from pathlib import Path
 from typing import NamedTuple
 
+from pinset.errors import InputError, counted
 from pinset.files.atomic import write_together
-from pinset.files.errors import InputError, counted
 from pinset.files.ledger import Ledger
 from pinset.files.table import STDIN
 from pinset.leagues.posted import posted_beside

@@ -10,9 +10,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from pinset.bowling.rules import RULE_SETS, TENPIN, Rules, is_over
+from pinset.errors import InputError
 from pinset.files import glance, own_tables
 from pinset.files.atomic import Pathlike, target_of
-from pinset.files.errors import InputError
 from pinset.files.opening import Source
 from pinset.files.output import check_not_input
 from pinset.files.own_tables import LONE_WORKSHEET, WALL, WORKSHEETS, fits, headings_of

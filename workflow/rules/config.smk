@@ -15,7 +15,7 @@ if find_spec("pinset") is None:
     )
 
 from pinset.bowling.rules import RULE_SETS as BUILT_IN
-from pinset.files.errors import InputError
+from pinset.errors import InputError
 from pinset.pipeline.config import PATH_KEYS, SECTIONS, check_config
 from pinset.pipeline.folders import files_of_this_build
 

@@ -4,7 +4,7 @@ from job_setup import job
 
 from pinset.bowlers.figures import bowler_figures, write_bowlers
 from pinset.bowlers.history import read_folder, read_history
-from pinset.files.errors import InputError
+from pinset.errors import InputError
 from pinset.files.output import Destination
 from pinset.pages.sections import bowlers_section, write_section
 from pinset.pipeline.checks import checking_files, read_checks

@@ -19,7 +19,7 @@ import polars as pl
 
 from pinset.files.cells import MONTH, MONTHS, NTH, TIME_OF_DAY, is_date
 from pinset.files.ledger import ROWS_SHOWN
-from pinset.files.names import keys_of, listed, name_key, tidy_name
+from pinset.files.names import keys_of, listed, name_key, one_spelling, tidy_name
 
 TIMES = ["season", "week", "date"]
 MOST_DATES = 50_000
@@ -371,13 +371,6 @@ def weeks_around(text: str, calendar: Calendar) -> tuple[int, int] | None:
         return None
     up_to = max((n for n, gap in times.items() if gap <= 0), default=-1)
     return up_to, min((n for n, gap in times.items() if gap >= 0), default=len(names))
-
-
-def one_spelling(names: Iterable[str]) -> dict[str, str]:
-    """For each name, the commonest of its spellings; of equally common ones, the first."""
-    spellings, commonest = [name for name, _ in Counter(names).most_common()], dict[str, str]()
-    keys = keys_of(spellings)
-    return {n: commonest.setdefault(key, n) for n, key in zip(spellings, keys, strict=True)}
 
 
 def named_week(name: str) -> str:

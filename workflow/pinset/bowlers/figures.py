@@ -13,7 +13,7 @@ from pinset.bowlers.history import History, read_history
 from pinset.bowlers.spares import SPARES, spare_counts, spares_table
 from pinset.bowlers.trends import long_trends, trends
 from pinset.counting.chances import PERCENTS, Floats, mean_score, score_ranges, steadied
-from pinset.files.errors import counted
+from pinset.errors import counted
 from pinset.files.ledger import progress
 from pinset.files.opening import Source
 from pinset.files.output import Destination, Write, check_all, table_writer

@@ -33,7 +33,7 @@ from pinset.counting.chances import (
     shot_of,
     tilted,
 )
-from pinset.files.errors import InputError
+from pinset.errors import InputError
 
 GAMES_REMEMBERED = 200
 """After so many later games, the drift has left a game no say."""

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from pinset.files.errors import InputError
+from pinset.errors import InputError
 from pinset.files.ledger import Ledger
 
 LONGEST_USUAL_NIGHT = 12

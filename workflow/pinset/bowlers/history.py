@@ -25,7 +25,7 @@ from pinset.bowlers.period import labels_of, period_in_words, period_of, times_o
 from pinset.bowlers.series import first_of_the_file, repeated_series
 from pinset.bowling.rules import Rules
 from pinset.bowling.shots import count_shots, shot_kinds
-from pinset.files.errors import InputError, counted, past_limit
+from pinset.errors import InputError, counted, past_limit
 from pinset.files.ledger import ROWS_SHOWN, Ledger
 from pinset.files.names import keys_of, listed, name_key, tidy_name
 from pinset.files.opening import Source, source_name

@@ -13,7 +13,7 @@ from pinset.bowlers.model import Places, scores_by_level
 from pinset.bowling.rules import Rules, best_finish, start, top_score
 from pinset.bowling.scoring import balls_of, standing_after
 from pinset.counting.chances import Floats, final_scores, mean_score, score_ranges, strikes
-from pinset.files.errors import InputError, counted, printable
+from pinset.errors import InputError, counted, printable
 from pinset.files.names import listed
 from pinset.options import Options
 

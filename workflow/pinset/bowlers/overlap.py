@@ -17,7 +17,7 @@ from typing import NamedTuple
 import polars as pl
 
 from pinset.bowlers.calendar import When, Whens, named_week, read_date, week_number
-from pinset.files.errors import counted
+from pinset.errors import counted
 from pinset.files.ledger import ASIDE, ROWS_KEPT
 from pinset.files.names import keys_of, name_key
 from pinset.games.schema import FINISHED

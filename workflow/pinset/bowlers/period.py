@@ -20,8 +20,8 @@ from pinset.bowlers.calendar import (
     read_dates,
     weeks_around,
 )
+from pinset.errors import InputError
 from pinset.files.cells import TIME_OF_DAY
-from pinset.files.errors import InputError
 from pinset.files.names import listed, name_key
 from pinset.options import Options
 

@@ -32,6 +32,7 @@ from pinset.cards.words import (
     read_card,
     read_claim,
 )
+from pinset.errors import InputError, past_limit
 from pinset.files.cells import (
     as_text,
     distinct_places,
@@ -41,7 +42,6 @@ from pinset.files.cells import (
     repeated,
     replace_where,
 )
-from pinset.files.errors import InputError, past_limit
 from pinset.files.ledger import Ledger
 from pinset.files.names import made_room, name_keys
 from pinset.files.opening import Source

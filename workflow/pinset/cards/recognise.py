@@ -45,7 +45,7 @@ from pinset.cards.words import (
     read_claim,
     row_data,
 )
-from pinset.files.errors import InputError
+from pinset.errors import InputError
 from pinset.files.names import (
     KEPT,
     NO_HEADING,

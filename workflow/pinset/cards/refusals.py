@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pinset.cards.deck import ATTRIBUTES, SET_SIZE
 from pinset.cards.roles import CARD, Wanted, card_columns_in, cards_in, free_places
 from pinset.cards.trial import Trial
-from pinset.files.errors import counted
+from pinset.errors import counted
 from pinset.files.names import key, listed
 from pinset.files.roles import Places
 from pinset.files.table import Cells, Table

@@ -28,7 +28,7 @@ from pinset.charts.theme import (
     whole_numbers,
 )
 from pinset.counting.summaries import mode_of, score_at
-from pinset.files.errors import InputError
+from pinset.errors import InputError
 
 MOST_TICKS = 10
 THOUSANDS = [

@@ -4,7 +4,7 @@ import mmap
 import sys
 from functools import cache
 
-from pinset.files.errors import InputError
+from pinset.errors import InputError
 
 RESERVED = 64 * 2**30 + 2**29
 """The bytes of address space that V8 reserves as it starts: 64 GiB, and some for its threads."""

@@ -33,7 +33,7 @@ from pinset.charts.theme import (
     told_apart,
     whole_numbers,
 )
-from pinset.files.errors import counted as with_noun
+from pinset.errors import counted as with_noun
 
 
 def along_scores(table: pl.DataFrame, top: int) -> alt.Chart:

@@ -11,7 +11,7 @@ from functools import cache, reduce
 import polars as pl
 
 from pinset.bowling.rules import CARRIES, Position, Rules, choices, outcomes, start, throw
-from pinset.files.errors import InputError
+from pinset.errors import InputError
 
 CARRY = pl.Enum(list(CARRIES))
 CARRY_NAMES = {carry: name for name, carry in CARRIES.items()}

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import polars as pl
 
 from pinset.counting.blocks import convolve, opening
-from pinset.files.errors import counted
+from pinset.errors import counted
 from pinset.options import Span
 
 Tallies = tuple[int, ...]

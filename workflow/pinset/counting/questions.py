@@ -19,7 +19,7 @@ from pinset.counting.summaries import (
     weights_by_score,
 )
 from pinset.counting.ways import games_scoring
-from pinset.files.errors import InputError, counted
+from pinset.errors import InputError, counted
 from pinset.files.ledger import progress
 from pinset.files.output import Destination, table_writer
 from pinset.options import Options

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
-from pinset.files.errors import InputError
+from pinset.errors import InputError
 
 Pathlike = str | os.PathLike[str]
 

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import polars as pl
 
-from pinset.files.errors import STEERING
+from pinset.errors import STEERING
 
 T = TypeVar("T")
 

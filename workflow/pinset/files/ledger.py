@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
-from pinset.files.errors import counted, printable
+from pinset.errors import counted, printable
 
 PROBLEMS_SHOWN, ROWS_SHOWN, ROWS_KEPT = 20, 3, 500
 ASIDE = pl.Schema(

@@ -2,13 +2,14 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 import polars as pl
 
+from pinset.errors import InputError, printable
 from pinset.files.cells import whole_number
-from pinset.files.errors import InputError, printable
 from pinset.files.writers import unescaped
 
 KEPT = "input_"
@@ -143,3 +144,10 @@ def distinct(names: Sequence[str]) -> list[str]:
         used.add(name.casefold())
         taken.add(name.casefold())
     return result
+
+
+def one_spelling(names: Iterable[str]) -> dict[str, str]:
+    """For each name, the commonest of its spellings; of equally common ones, the first."""
+    spellings, commonest = [name for name, _ in Counter(names).most_common()], dict[str, str]()
+    keys = keys_of(spellings)
+    return {n: commonest.setdefault(key, n) for n, key in zip(spellings, keys, strict=True)}

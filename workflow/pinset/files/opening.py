@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING, BinaryIO
 
 import polars as pl
 
+from pinset.errors import InputError
 from pinset.files.atomic import Pathlike
-from pinset.files.errors import InputError
 from pinset.files.own_tables import holds_results, is_results
 from pinset.files.roles import AnyReading, Recognise
 from pinset.files.table import STDIN, Table, TableKind, read_frame, read_parquet

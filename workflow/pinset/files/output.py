@@ -11,13 +11,12 @@ from typing import BinaryIO
 
 import polars as pl
 
+from pinset.errors import InputError
 from pinset.files.atomic import Pathlike, atomic, is_same_file, target_of
-from pinset.files.errors import InputError
 from pinset.files.names import distinct
 from pinset.files.opening import Source
 from pinset.files.table import STDIN
-from pinset.files.writers import Writer as Writer
-from pinset.files.writers import csv_writer, parquet_writer, terminal_writer
+from pinset.files.writers import Writer, csv_writer, parquet_writer, terminal_writer
 
 Write = Callable[[pl.DataFrame], None]
 

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import polars as pl
 
-from pinset.files.errors import InputError
+from pinset.errors import InputError
 from pinset.files.ledger import Ledger
 from pinset.files.names import first_named, key, listed, named
 from pinset.files.table import Row, Table

@@ -9,8 +9,8 @@ from typing import BinaryIO, NamedTuple, TypeVar
 
 import polars as pl
 
+from pinset.errors import InputError, past_limit
 from pinset.files.cells import as_text
-from pinset.files.errors import InputError, past_limit
 from pinset.files.ledger import progress
 from pinset.files.names import key, listed
 

@@ -12,8 +12,8 @@ from typing import TextIO
 
 import polars as pl
 
+from pinset.errors import InputError, past_limit
 from pinset.files.cells import repeated
-from pinset.files.errors import InputError, past_limit
 from pinset.files.table import (
     CELLS_A_CHUNK,
     FIRST_ROWS,

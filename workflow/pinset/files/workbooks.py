@@ -18,8 +18,8 @@ from typing import NamedTuple
 import fastexcel
 import polars as pl
 
+from pinset.errors import InputError, past_limit
 from pinset.files.atomic import Pathlike
-from pinset.files.errors import InputError, past_limit
 from pinset.files.glance import xlsx_parts
 from pinset.files.names import key, listed, made_room
 from pinset.files.roles import AnyReading, Recognise

@@ -18,8 +18,8 @@ import xlsxwriter  # type: ignore[import-untyped]
 from wcwidth import wcswidth
 from xlsxwriter.exceptions import FileCreateError  # type: ignore[import-untyped]
 
+from pinset.errors import InputError, printable
 from pinset.files.cells import as_text
-from pinset.files.errors import InputError, printable
 from pinset.files.writers import Ready, Writer
 
 Value = bool | int | float | datetime | str | None

@@ -11,8 +11,8 @@ from typing import BinaryIO, Literal, TextIO
 
 import polars as pl
 
+from pinset.errors import printable
 from pinset.files.cells import as_text, distinct_places, replace_where
-from pinset.files.errors import printable
 
 Ready = Callable[[], None]
 """Writes one prepared chunk."""

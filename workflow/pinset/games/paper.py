@@ -8,7 +8,7 @@ from typing import NamedTuple
 import polars as pl
 
 from pinset.bowling.rules import Rules
-from pinset.files.errors import past_limit
+from pinset.errors import past_limit
 from pinset.files.names import key
 from pinset.files.table import Chunk, Row, Table, rows_of
 from pinset.games.turns import MAX_ROWS

@@ -6,7 +6,7 @@ import polars as pl
 
 from pinset.bowling.rules import Rules, ball_slots
 from pinset.bowling.tape import FIRST_BALLS, FOUL, mark, replay
-from pinset.files.errors import printable
+from pinset.errors import printable
 from pinset.games.schema import running_names
 
 

@@ -14,8 +14,8 @@ from pinset.bowling.faults import causes, fault_columns
 from pinset.bowling.rules import Rules, rule_set
 from pinset.bowling.tape import PINS, ball_symbols
 from pinset.counting.blocks import count_type
+from pinset.errors import InputError
 from pinset.files.cells import replace_where
-from pinset.files.errors import InputError
 from pinset.files.ledger import ASIDE, REASONS, ROWS_KEPT, ROWS_SHOWN, Ledger, first_few
 from pinset.files.names import made_room
 from pinset.files.opening import Source, open_table

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import polars as pl
 
 from pinset.bowling.faults import Fault
+from pinset.errors import InputError, past_limit
 from pinset.files.cells import read_distinct
-from pinset.files.errors import InputError, past_limit
 from pinset.files.ledger import ROWS_SHOWN, first_few
 from pinset.files.names import (
     NO_HEADING,

@@ -14,8 +14,8 @@ from pinset.bowling.machine import play
 from pinset.bowling.notation import ball_symbol, frame_symbols
 from pinset.bowling.rules import Rules, is_over
 from pinset.bowling.tape import BREAK, GAP, STRIKE, TEN, UNREADABLE, Cursor, first_cursor, read
+from pinset.errors import past_limit
 from pinset.files.cells import read_distinct
-from pinset.files.errors import past_limit
 from pinset.files.names import name_keys
 from pinset.files.table import Table
 from pinset.games.checks import judged, row_kinds

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from pinset.bowlers.calendar import weeks_around
-from pinset.files.errors import past_limit
+from pinset.errors import past_limit
 from pinset.files.names import listed, name_key
 from pinset.games.settings import ADJUSTMENTS
 from pinset.leagues.book import Book, listed_rows

@@ -15,7 +15,7 @@ from pinset.bowlers.forecast import LONGEST_SERIES, Forecaster
 from pinset.bowlers.handicaps import average_of
 from pinset.bowling.rules import top_score
 from pinset.counting.chances import mean_score
-from pinset.files.errors import counted, past_limit
+from pinset.errors import counted, past_limit
 from pinset.files.names import listed
 from pinset.leagues.book import (
     ENTRIES,

@@ -8,25 +8,19 @@ from functools import cached_property, partial
 import numpy as np
 import polars as pl
 
-from pinset.bowlers.calendar import (
-    Calendar,
-    When,
-    Whens,
-    calendar_of,
-    one_spelling,
-    read_dates,
-)
+from pinset.bowlers.calendar import Calendar, When, Whens, calendar_of, read_dates
 from pinset.bowlers.forecast import LONGEST_SERIES
-from pinset.bowlers.handicaps import NONE as NONE
+from pinset.bowlers.handicaps import NONE
 from pinset.bowlers.history import Bowlers, History, Sheet, history_of
 from pinset.bowlers.out_of_turn import filled_in
 from pinset.bowling.rules import Rules, top_score
+from pinset.errors import InputError, past_limit
 from pinset.files.cells import TIME_OF_DAY
-from pinset.files.errors import InputError, past_limit
 from pinset.files.names import (
     listed,
     name_key,
     name_keys,
+    one_spelling,
 )
 from pinset.files.table import Table
 from pinset.games.schema import FINISHED

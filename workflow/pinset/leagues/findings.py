@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 
 import polars as pl
 
-from pinset.files.errors import counted
+from pinset.errors import counted
 from pinset.files.ledger import Ledger
 from pinset.files.table import Numbering, problem_text
 

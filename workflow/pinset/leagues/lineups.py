@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from pinset.bowlers.handicaps import handicaps_for
-from pinset.files.errors import past_limit
+from pinset.errors import past_limit
 from pinset.leagues.book import SIDE
 from pinset.leagues.season import Season
 

@@ -13,7 +13,7 @@ from textwrap import wrap
 from typing import Any, BinaryIO
 
 from pinset.bowling.rules import top_score
-from pinset.files.errors import printable
+from pinset.errors import printable
 from pinset.files.worksheets import (
     BOLD,
     MOST_ROWS,

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
+from pinset.errors import InputError
 from pinset.files.cells import whole_number
-from pinset.files.errors import InputError
 from pinset.files.names import keys_of, name_key
 from pinset.files.opening import Source, as_workbook
 from pinset.games.settings import ROSTER, TEAMS, read_roster

@@ -11,8 +11,8 @@ import polars as pl
 
 from pinset.bowlers.calendar import Calendar, names_a_day, read_dates, weeks_around
 from pinset.bowlers.out_of_turn import shared_with_team_mates
+from pinset.errors import InputError
 from pinset.files.cells import TIME_OF_DAY
-from pinset.files.errors import InputError
 from pinset.files.names import listed
 from pinset.leagues.findings import Findings
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pinset.bowlers.handicaps import NONE, averages_in_use, handicaps_for
-from pinset.files.errors import past_limit
+from pinset.errors import past_limit
 from pinset.leagues.points import (
     Bools,
     Figures,

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import polars as pl
 
+from pinset.errors import InputError
 from pinset.files.atomic import Pathlike
 from pinset.files.cells import as_text, whole_number
-from pinset.files.errors import InputError
 from pinset.files.names import name_key
 from pinset.files.opening import as_workbook
 from pinset.leagues.season import Season

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import polars as pl
 
+from pinset.errors import InputError
 from pinset.files.atomic import Pathlike
-from pinset.files.errors import InputError
 from pinset.leagues.book import BYE, PLACE
 from pinset.leagues.posted import (
     NotComparableError,

@@ -7,15 +7,15 @@ from typing import BinaryIO
 
 import polars as pl
 
+from pinset.errors import InputError
 from pinset.files import glance
 from pinset.files.atomic import Pathlike, atomic
-from pinset.files.errors import InputError
 from pinset.files.own_tables import WALL
-from pinset.files.printout import print_on
 from pinset.files.worksheets import SheetColumn, Worksheet, open_workbook
 from pinset.leagues.book import BYE
 from pinset.leagues.posted import NotComparableError, Tables, read_posting, rows_as_text
 from pinset.leagues.posted_pairs import lanes_paired_anew, rounds_paired_anew
+from pinset.leagues.printout import print_on
 from pinset.leagues.season import Season
 from pinset.leagues.wall import wall_of
 

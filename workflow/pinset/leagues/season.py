@@ -15,7 +15,7 @@ import polars as pl
 from pinset.bowlers.forecast import Forecaster
 from pinset.bowlers.handicaps import NONE, handicaps_for
 from pinset.bowlers.history import Sheet
-from pinset.files.errors import InputError
+from pinset.errors import InputError
 from pinset.games.settings import Stated
 from pinset.leagues.adjustments import by_week_and_team, read_adjustments
 from pinset.leagues.audit import (

@@ -16,7 +16,7 @@ from pinset.bowlers.forecast import draw_levels
 from pinset.bowlers.handicaps import NONE
 from pinset.bowlers.model import Places
 from pinset.counting.chances import Floats
-from pinset.files.errors import past_limit
+from pinset.errors import past_limit
 from pinset.leagues.lineups import NO_ODDS, Occupant, Roll, Turnout, roll_in, under_roll
 from pinset.leagues.play import Lineups, SoFar, Week, play_week
 from pinset.leagues.points import Bools, Ints

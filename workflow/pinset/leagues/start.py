@@ -9,8 +9,8 @@ from typing import Any
 import polars as pl
 
 from pinset.bowlers.forecast import LONGEST_SERIES
+from pinset.errors import InputError, as_argument, past_limit
 from pinset.files.atomic import atomic, check_new
-from pinset.files.errors import InputError, as_argument, past_limit
 from pinset.files.ledger import Ledger
 from pinset.leagues.book import usual
 from pinset.leagues.launcher import launcher_beside, write_launcher

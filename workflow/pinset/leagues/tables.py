@@ -6,12 +6,11 @@ from contextlib import ExitStack
 
 import polars as pl
 
-from pinset.bowlers.calendar import one_spelling
 from pinset.bowlers.figures import of_scores
 from pinset.bowlers.history import held, read_sheets
 from pinset.files.atomic import Pathlike
 from pinset.files.ledger import Ledger
-from pinset.files.names import made_room
+from pinset.files.names import made_room, one_spelling
 from pinset.files.opening import Source
 from pinset.files.output import Destination, table_writer
 from pinset.games.settings import LEAGUE_FORMS, read_stated

@@ -6,9 +6,10 @@ import numpy as np
 import polars as pl
 
 from pinset.bowlers.calendar import named_week
+from pinset.bowlers.handicaps import NONE
 from pinset.counting.chances import Floats
 from pinset.files.names import in_a_sentence
-from pinset.leagues.book import NONE, place_among
+from pinset.leagues.book import place_among
 from pinset.leagues.levels import beliefs_with_entering_averages
 from pinset.leagues.lineups import recorded_turnout
 from pinset.leagues.play import Week

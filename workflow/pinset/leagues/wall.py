@@ -10,7 +10,7 @@ import polars as pl
 
 from pinset.bowlers.calendar import named_week
 from pinset.files.names import in_a_sentence
-from pinset.files.printout import Cell, Grid, Passage, Printout
+from pinset.leagues.printout import Cell, Grid, Passage, Printout
 from pinset.leagues.season import Season
 from pinset.leagues.upcoming import OffNight, off_nights, withdrawn_teams
 

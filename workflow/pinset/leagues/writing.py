@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from pinset.errors import InputError
 from pinset.files.atomic import Pathlike
-from pinset.files.errors import InputError
 from pinset.files.ledger import Ledger
 from pinset.files.output import Destination, table_writer
 from pinset.leagues.posted_pairs import check_posted_pairs

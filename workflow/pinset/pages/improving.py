@@ -6,7 +6,7 @@ import polars as pl
 
 from pinset.bowlers.model import Population
 from pinset.bowlers.trends import FEWEST_FOR_LONG_TREND, FEWEST_FOR_STEADY, long_trends, trends
-from pinset.files.errors import counted
+from pinset.errors import counted
 
 TOO_FEW_FOR_LONG_TREND = f"Too few games to tell. That takes {FEWEST_FOR_LONG_TREND}."
 TOO_FEW_TO_TELL = f"Too few games to tell. That usually takes {2 * FEWEST_FOR_STEADY}."

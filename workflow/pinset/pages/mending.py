@@ -11,7 +11,7 @@ from pathlib import Path
 import polars as pl
 
 from pinset.bowlers.history import History
-from pinset.files.errors import counted
+from pinset.errors import counted
 from pinset.files.ledger import ROWS_KEPT, Ledger, first_few, games_left_out
 from pinset.files.names import listed
 from pinset.files.table import problem_text

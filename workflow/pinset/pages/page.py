@@ -14,8 +14,8 @@ from pinset.bowlers.figures import bowler_figures
 from pinset.bowlers.forecast import Forecaster, check_games
 from pinset.bowlers.history import Sheet, held, history_of, read_sheets
 from pinset.charts.engine import check_address_space
+from pinset.errors import InputError
 from pinset.files.atomic import Pathlike, write_bytes
-from pinset.files.errors import InputError
 from pinset.files.ledger import Ledger
 from pinset.files.output import check_not_input
 from pinset.games.settings import LEAGUE_FORMS, read_stated, title_of

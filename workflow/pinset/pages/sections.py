@@ -12,8 +12,8 @@ from pinset.bowlers.figures import bowler_figures
 from pinset.bowlers.forecast import Forecaster
 from pinset.bowlers.period import days_named
 from pinset.bowling.rules import top_score
+from pinset.errors import counted
 from pinset.files.atomic import Pathlike, write_bytes
-from pinset.files.errors import counted
 from pinset.leagues.book import Book
 from pinset.leagues.season import Season
 from pinset.leagues.tables import offered, tables_of

@@ -6,7 +6,7 @@ from typing import Any, Literal, TypedDict
 import polars as pl
 
 from pinset.bowlers.odds import percent
-from pinset.files.errors import counted
+from pinset.errors import counted
 from pinset.leagues.wall import as_heading
 
 Text = str | list[str]

@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from pinset.errors import InputError, counted, printable, why_it_failed
 from pinset.files.atomic import Pathlike, write_bytes
-from pinset.files.errors import InputError, counted, printable, why_it_failed
 from pinset.pipeline.guards import other_files
 from pinset.pipeline.job import read_json
 

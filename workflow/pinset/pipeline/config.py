@@ -13,7 +13,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from pinset.bowling.rules import RULE_SETS, Rules
-from pinset.files.errors import InputError
+from pinset.errors import InputError
 from pinset.options import (
     CONFIG,
     SWITCH,

@@ -8,8 +8,8 @@ from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
+from pinset.errors import InputError
 from pinset.files.atomic import write_bytes
-from pinset.files.errors import InputError
 from pinset.files.own_tables import holds_results
 from pinset.files.patterns import by_name, is_pattern, matches
 from pinset.pipeline.config import checking

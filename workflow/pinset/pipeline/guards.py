@@ -11,8 +11,8 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
+from pinset.errors import InputError, why_it_failed
 from pinset.files.atomic import is_same_file
-from pinset.files.errors import InputError, why_it_failed
 
 WILDCARD = re.compile(r"\{[^{}]*\}")
 KINDS = ["games", "bowlers", "leagues", "triples"]

@@ -13,8 +13,8 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from pinset.errors import InputError, as_argument, printable, why_it_failed
 from pinset.files.atomic import Pathlike
-from pinset.files.errors import InputError, as_argument, printable, why_it_failed
 
 DEPENDENCIES = [
     "altair",

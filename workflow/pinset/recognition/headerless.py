@@ -8,8 +8,8 @@ from statistics import median
 from pinset.bowling.notation import ball_symbol, marks_in
 from pinset.bowling.rules import ball_slots
 from pinset.bowling.tape import UNREADABLE
+from pinset.errors import InputError
 from pinset.files.cells import is_date
-from pinset.files.errors import InputError
 from pinset.files.names import listed
 from pinset.recognition.evidence import ENOUGH_ROWS, Evidence, most
 from pinset.recognition.headings import GAME_FLAG, ask_for

@@ -10,7 +10,7 @@ from dataclasses import replace
 from itertools import dropwhile
 
 from pinset.bowling.tape import SPARE
-from pinset.files.errors import InputError
+from pinset.errors import InputError
 from pinset.files.roles import UNHEADED, Places
 from pinset.options import Options
 from pinset.recognition.headings import (

@@ -11,8 +11,8 @@ from itertools import takewhile
 
 from pinset.bowling.notation import marks_in
 from pinset.bowling.rules import ball_slots
+from pinset.errors import InputError
 from pinset.files.cells import is_date, whole_number
-from pinset.files.errors import InputError
 from pinset.files.names import (
     NO_HEADING,
     first_named,

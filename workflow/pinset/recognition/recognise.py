@@ -12,7 +12,7 @@ from itertools import groupby, pairwise
 
 from pinset.bowling.notation import marks_in
 from pinset.bowling.rules import Rules, ball_slots
-from pinset.files.errors import InputError, counted
+from pinset.errors import InputError, counted
 from pinset.files.names import (
     key,
     listed,

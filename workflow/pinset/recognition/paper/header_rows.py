@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 
 import polars as pl
 
-from pinset.files.errors import InputError
+from pinset.errors import InputError
 from pinset.files.names import NO_HEADING, key
 from pinset.files.table import Cells, Chunk, Row, Table, padded
 

@@ -6,7 +6,7 @@ Each shape is spotted cheaply, and then tried on the first rows alone.
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from pinset.files.errors import InputError
+from pinset.errors import InputError
 from pinset.files.names import listed, made_room, own_places
 from pinset.files.table import Cells, Table, TableKind
 from pinset.options import GAME_LAYOUTS, Options

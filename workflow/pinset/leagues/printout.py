@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wcwidth import wcswidth
 
-from pinset.files.errors import printable
+from pinset.errors import printable
 
 if TYPE_CHECKING:
     from pinset.files.worksheets import Worksheet  # slow to load, and a page needs none
