@@ -12,7 +12,7 @@ from benchmarks.timing import Row
 from pinset.bowlers.forecast import Forecaster
 from pinset.bowlers.history import Sheet, history_of, read_sheets
 from pinset.bowlers.history import held as held_sheets
-from pinset.games.settings import read_stated
+from pinset.games.settings import read_setup
 from pinset.options import read_options
 
 STEP = 6
@@ -20,8 +20,8 @@ bowler, score = pl.col("bowler"), pl.col("score")
 
 
 def six_games(path: Path) -> Iterator[Row]:
-    stated = read_stated([path], read_options())
-    (sheet,) = held_sheets(read_sheets(stated))
+    setup = read_setup([path], read_options())
+    (sheet,) = held_sheets(read_sheets(setup))
     games = sheet.games.filter(status="complete")
     squares = ((score - score.mean().over("bowler")) ** 2).sum()
     pooled = games.select((squares / (pl.len() - bowler.n_unique())).sqrt()).item()
@@ -31,7 +31,7 @@ def six_games(path: Path) -> Iterator[Row]:
             past, later = career[first - STEP : first], career[first : first + STEP]
             # Of the other bowlers too, only what was bowled by then is known.
             others = games.filter(pl.col("line") < later["line"][0], bowler != name)
-            history = history_of([Sheet(sheet.file, [pl.concat([past, others])])], stated)
+            history = history_of([Sheet(sheet.file, [pl.concat([past, others])])], setup)
             chances = Forecaster(history).of(0).chances()
             deviation = np.array([pooled * sqrt(1 + 1 / STEP)])
             curve = normal_curves(

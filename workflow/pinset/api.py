@@ -20,7 +20,7 @@ from pinset.bowling.scoring import ball_scores as ball_scores
 from pinset.bowling.scoring import frame_starts as frame_starts
 from pinset.bowling.scoring import score as score
 from pinset.cards.words import is_set as is_set
-from pinset.counting.questions import Listing, question_of
+from pinset.counting.questions import WaysToScore, question_of
 from pinset.errors import InputError, counted, past_limit
 from pinset.files.atomic import Pathlike
 from pinset.files.ledger import Ledger
@@ -254,7 +254,7 @@ def ways(
     ['X X X X X X X X X XX9']
     """
     chosen = options_for("ways", KEYWORD, {"rules": rules, **options})
-    listing = Listing(question_of(chosen), WHOLE.checked("score", score), chosen.limit)
+    listing = WaysToScore(question_of(chosen), WHOLE.checked("score", score), chosen.limit)
     if listing.listed > MAX_GAMES_IN_MEMORY:
         raise past_limit("the list", MAX_GAMES_IN_MEMORY, "games", "`pinset ways` writes more")
     if listing.listed < listing.games:

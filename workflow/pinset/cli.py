@@ -145,7 +145,7 @@ def run_inspect(arguments: Namespace, options: Options) -> int:
     from pinset.files.output import table_writer
     from pinset.files.roles import Reading, about, role_table
     from pinset.games.scoring import open_games
-    from pinset.games.settings import read_stated
+    from pinset.games.settings import read_setup
 
     destination(options).check([arguments.file])
     options = replace(options, inspects=True)
@@ -154,7 +154,7 @@ def run_inspect(arguments: Namespace, options: Options) -> int:
         with open_cards(arguments.file, options) as (table, reading):
             pass
     else:
-        (source,), options, *_ = read_stated([arguments.file], options)
+        (source,), options, *_ = read_setup([arguments.file], options)
         with open_games(source, options) as file:
             table, reading = file.table, file.reading
     roles = role_table(table, reading)
@@ -199,10 +199,12 @@ def run_distribution(arguments: Namespace, options: Options) -> int:
 
 
 def run_ways(arguments: Namespace, options: Options) -> int:
-    from pinset.counting.questions import Listing, question_of
+    from pinset.counting.questions import WaysToScore, question_of
 
     destination(options).check([])
-    listing = Listing(question_of(options), WHOLE.checked("score", arguments.score), options.limit)
+    listing = WaysToScore(
+        question_of(options), WHOLE.checked("score", arguments.score), options.limit
+    )
     listing.write(destination(options))
     print(listing, file=sys.stderr)
     return 0

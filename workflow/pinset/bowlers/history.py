@@ -31,7 +31,7 @@ from pinset.files.names import keys_of, listed, name_key, tidy_name
 from pinset.files.opening import Source, source_name
 from pinset.games.schema import FINISHED
 from pinset.games.scoring import GameFile, open_games
-from pinset.games.settings import ROSTER, Stated, read_stated, tidied
+from pinset.games.settings import ROSTER, Setup, read_setup, tidied
 from pinset.options import Options
 
 DETAILS = ["when", "tape", "framed", "game_number"]
@@ -66,7 +66,7 @@ status, night = pl.col("status"), pl.col("night")
 class History:
     """Bowlers go by number, in the order in which they first appear."""
 
-    stated: Stated
+    setup: Setup
     names: pl.Series
     games: pl.DataFrame
     """`bowler`, `night`, `score` and `clean` of each game that counts, in order of time.
@@ -90,15 +90,15 @@ class History:
 
     @property
     def rules(self) -> Rules:
-        return self.stated.options.rules
+        return self.setup.options.rules
 
     @cached_property
     def handicaps(self) -> pl.Series | None:
         """Each bowler's for the next game, as their league would have it; None with no formula."""
-        if not (options := self.stated.options).handicap:
+        if not (options := self.setup.options).handicap:
             return None
-        stated, bowlers = self.stated.entering, self.games["bowler"]
-        entering = np.array([stated.get(key) or NONE for key in keys_of(self.names)], np.int32)
+        setup, bowlers = self.setup.entering, self.games["bowler"]
+        entering = np.array([setup.get(key) or NONE for key in keys_of(self.names)], np.int32)
         games, pins = (
             np.bincount(bowlers, weights, len(self.names)).astype(np.int32)
             for weights in (None, self.games["score"])
@@ -117,7 +117,7 @@ class History:
         if wanted in self.numbers:
             return self.numbers[wanted]
         if wanted in keys_of(self.outside):
-            period = period_in_words(self.stated.options)
+            period = period_in_words(self.setup.options)
             raise InputError(f"{name!r} has no finished game in the period ({period})")
         keys = list(self.numbers)
         likeness = [(wanted in key) + SequenceMatcher(None, wanted, key).ratio() for key in keys]
@@ -138,16 +138,16 @@ class Sheet(NamedTuple):
 
 
 def read_sheets(
-    stated: Stated, anyone: str | None = None, set_aside: dict[str, str] | None = None
+    setup: Setup, anyone: str | None = None, set_aside: dict[str, str] | None = None
 ) -> Iterator[Sheet]:
     """Yield each file's games, without the nights that an earlier file has.
 
     `anyone` is the bowler if no file names one, and the user has not. A file that cannot join the
     others stops the reading, unless there is a `set_aside` to take its name and the reason.
     """
-    options, named, nameless = stated.options, False, None
+    options, named, nameless = setup.options, False, None
     nights = CountedNights()
-    for source in stated.sources:
+    for source in setup.sources:
         try:
             with open_games(source, options) as file:
                 named |= file.names_bowlers
@@ -156,7 +156,7 @@ def read_sheets(
                     file.ledger.assume(NO_BOWLER.format(anyone))
                 if not nameless or (anyone and not named):
                     read = partial(named_games, file, options.name or anyone)
-                    is_alone = len(stated.sources) == 1
+                    is_alone = len(setup.sources) == 1
                     yield Sheet(file, read() if is_alone else nights.only_new(file, read))
                     continue
             raise InputError(
@@ -192,7 +192,7 @@ def held(sheets: Iterable[Sheet]) -> list[Sheet]:
 
 def history_of(
     sheets: Iterable[Sheet],
-    stated: Stated,
+    setup: Setup,
     known: Sequence[str] = (),
     wanted: Sequence[pl.DataFrame] | None = None,
 ) -> History:
@@ -201,7 +201,7 @@ def history_of(
     The `known` bowlers come first, and keep their spelling. A league says which games are
     `wanted` of each sheet, by their `line` and `place`, and then no period is applied here.
     """
-    register = Register(stated, is_league=wanted is not None)
+    register = Register(setup, is_league=wanted is not None)
     register.bowlers.enrol(pl.Series(known, dtype=pl.String))
     for number, sheet in enumerate(sheets):
         register.enter(sheet.file, sheet.parts, None if wanted is None else wanted[number])
@@ -209,16 +209,16 @@ def history_of(
 
 
 def read_history(sources: Sequence[Source], options: Options, anyone: str | None = None) -> History:
-    stated = read_stated(sources, options, ROSTER)
-    return history_of(read_sheets(stated, anyone), stated)
+    setup = read_setup(sources, options, ROSTER)
+    return history_of(read_sheets(setup, anyone), setup)
 
 
 def read_folder(files: Sequence[Source], options: Options) -> History:
     """Return the history of a folder's files, setting aside any that cannot join the others."""
     set_aside: dict[str, str] = {}
-    stated = stated_in_folder(files, options, set_aside)
-    register = Register(stated)
-    for sheet in read_sheets(stated, set_aside=set_aside):
+    setup = stated_in_folder(files, options, set_aside)
+    register = Register(setup)
+    for sheet in read_sheets(setup, set_aside=set_aside):
         register.enter(*sheet)
     if not register.files:
         file, why = next(iter(set_aside.items()))
@@ -226,14 +226,12 @@ def read_folder(files: Sequence[Source], options: Options) -> History:
     return replace(register.history(), set_aside=set_aside)
 
 
-def stated_in_folder(
-    files: Sequence[Source], options: Options, set_aside: dict[str, str]
-) -> Stated:
+def stated_in_folder(files: Sequence[Source], options: Options, set_aside: dict[str, str]) -> Setup:
     """Return what a folder's workbooks state, setting aside one whose roster cannot be read."""
     while True:
         usable = [file for file in files if source_name(file) not in set_aside]
         try:
-            return read_stated(usable, options, ROSTER)
+            return read_setup(usable, options, ROSTER)
         except InputError as error:
             names = map(source_name, usable)
             at_fault = next((name for name in names if str(error).startswith(f"{name}: ")), None)
@@ -287,7 +285,7 @@ class Gathered(NamedTuple):
 class Register:
     """A history as it is read."""
 
-    stated: Stated
+    setup: Setup
     is_league: bool = False
     """A league has chosen its own season and weeks."""
     bowlers: Bowlers = field(default_factory=Bowlers)
@@ -299,7 +297,7 @@ class Register:
     @property
     def has_periods(self) -> bool:
         """A game's period is known only when all dates are read, so its balls are counted then."""
-        options = self.stated.options
+        options = self.setup.options
         return not self.is_league and bool(period_in_words(options) or options.per)
 
     def enter(
@@ -363,7 +361,7 @@ class Register:
             self.tapes.append(games.select("tape", "framed", "has_balls"))
             games = games.with_row_index("row", first_row)
         else:
-            shots, clean = count_balls(games, self.stated.options.rules)
+            shots, clean = count_balls(games, self.setup.options.rules)
             self.shots = with_more_shots(self.shots, shots)
             games = games.with_columns(clean)
         return self.slimmed(games.drop("has_balls"))
@@ -372,12 +370,12 @@ class Register:
         """Details would swell a very long history, so that keeps none that it does not need."""
         if self.rows_taken <= MOST_WITH_DETAILS:
             return games
-        needed = {"written_number"} if self.stated.options.per == "game" else set()
+        needed = {"written_number"} if self.setup.options.per == "game" else set()
         return games.drop(set(DETAILS_AS_READ) - needed, strict=False)
 
     def history(self) -> History:
         """Files share a calendar if all have weeks, or all dates. If not, each follows the last."""
-        options, names = self.stated.options, pl.Series(self.bowlers.names, dtype=pl.String)
+        options, names = self.setup.options, pl.Series(self.bowlers.names, dtype=pl.String)
         files = [file._replace(games=self.slimmed(file.games)) for file in self.files]
         outside: list[str] = []
         if self.has_periods:
@@ -417,7 +415,7 @@ class Register:
                 f"the period is blank for {counted(unknown, 'game')} with no {what}"
             )
         return History(
-            stated=self.stated,
+            setup=self.setup,
             names=names,
             games=games if options.per else games.drop("row", strict=False),
             balls=balls_table(shots, options.rules),

@@ -123,7 +123,7 @@ def centres(table: pl.DataFrame) -> str:
     return f"mean {mean:.6g}, median {median}, mode {mode}"
 
 
-class Listing:
+class WaysToScore:
     """The first games that have a score, and how many there are."""
 
     def __init__(self, question: Question, score: int, limit: int) -> None:

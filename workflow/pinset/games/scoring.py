@@ -27,7 +27,7 @@ from pinset.games.hints import first_rows, rules_hints
 from pinset.games.layouts import Scoring, a_row_for_each_game, played
 from pinset.games.paper import PlainRows, games_above_totals, games_down_the_page
 from pinset.games.schema import FINISHED, is_blank, problems, running_names
-from pinset.games.settings import read_stated
+from pinset.games.settings import read_setup
 from pinset.games.turns import games_in_turns
 from pinset.options import Options
 from pinset.recognition.headings import ADDED, IN_TURNS, GameReading
@@ -227,7 +227,7 @@ def score_file(
     """
     if destination:
         destination.check([source])
-    (source,), options, *_ = read_stated([source], options)
+    (source,), options, *_ = read_setup([source], options)
     with ExitStack() as stack:
         file = stack.enter_context(
             open_games(source, replace(options, frames=True) if show else options)

@@ -118,21 +118,21 @@ class MisplacedError(InputError):
     """A table has its form's headings, but something of it stands where it would not be read."""
 
 
-class Listed(NamedTuple):
+class FormTable(NamedTuple):
     rows: pl.DataFrame
     """`line`, a column of tidy text for each role, and then any others."""
     table: Table
     unread: list[str]
 
 
-class Stated(NamedTuple):
+class Setup(NamedTuple):
     sources: list[Source]
     """Each workbook among them is open, so that it is loaded only once."""
     options: Options
     """Those that the user gave, over the book's settings."""
-    roster: Listed | None = None
-    schedule: Listed | None = None
-    adjustments: Listed | None = None
+    roster: FormTable | None = None
+    schedule: FormTable | None = None
+    adjustments: FormTable | None = None
 
     @property
     def entering(self) -> dict[str, int | None]:
@@ -143,14 +143,14 @@ class Stated(NamedTuple):
         return {name_key(name): read_figure(average) for name, average in rows}
 
 
-def read_stated(sources: Sequence[Source], options: Options, *forms: Form) -> Stated:
+def read_setup(sources: Sequence[Source], options: Options, *forms: Form) -> Setup:
     """The settings, and these forms. Each comes from its option, or else from the first workbook
     with a worksheet of its name."""
     books = [as_workbook(source) for source in sources]
     having = {name_key(name): book for book in filter(None, books[::-1]) for name in book.names}
     settings = None
 
-    def found(form: Form, given: Source | None = None) -> Listed | None:
+    def found(form: Form, given: Source | None = None) -> FormTable | None:
         book = having.get(name_key(form.worksheet)) if given is None else None
         if (source := book or given) is None or form not in (SETTINGS, *forms):
             return None
@@ -177,7 +177,7 @@ def read_stated(sources: Sequence[Source], options: Options, *forms: Form) -> St
         if HOW_TO in having["settings"].names:
             having["settings"].used |= {HOW_TO, TEAMS, DATES}
     opened = [book or source for book, source in zip(books, sources, strict=True)]
-    return Stated(
+    return Setup(
         opened,
         options,
         roster=found(ROSTER, options.roster),
@@ -190,7 +190,7 @@ def is_empty_worksheet(book: "Workbook", form: Form) -> bool:
     return book.cells(book.matching(form.worksheet)[0]).is_empty()
 
 
-def read_form(source: Source, form: Form, options: Options) -> Listed:
+def read_form(source: Source, form: Form, options: Options) -> FormTable:
     """A role that has no heading is all null."""
 
     def known_headings(cells: Cells) -> int:
@@ -248,7 +248,7 @@ def read_form(source: Source, form: Form, options: Options) -> Listed:
     ]
     whose = form.worksheet.lower() + ("'" if form.worksheet.endswith("s") else "'s")
     unread = [f"the {whose} {what}" for what in [*ledger_of(table, reading).unread, *above]]
-    return Listed(rows.filter(~repeats_header), table, unread)
+    return FormTable(rows.filter(~repeats_header), table, unread)
 
 
 # What stands where it would not be read.
@@ -331,7 +331,7 @@ def tidied(table: pl.DataFrame, columns: Sequence[str]) -> pl.DataFrame:
     return table.with_columns(read_distinct(cells, lambda text: tidy_name(text) or None, pl.String))
 
 
-def read_roster(source: Source, options: Options) -> Listed:
+def read_roster(source: Source, options: Options) -> FormTable:
     """A spare has no team, unless the roster names each team just on its first row."""
     rows, table, unread = read_form(source, ROSTER, options)
     team, is_label = pl.col("team"), rows["bowler"].str.contains(TEAM_LABEL).fill_null(False)
@@ -343,10 +343,12 @@ def read_roster(source: Source, options: Options) -> Listed:
     has_gaps = (rows["team"].is_null() & rows["team"].backward_fill().is_not_null()).any()
     if has_gaps and rows["team"].drop_nulls().is_unique().all():
         rows = rows.with_columns(team.forward_fill())
-    return Listed(rows.with_columns(pl.when(~team.str.contains(NO_TEAM)).then(team)), table, unread)
+    return FormTable(
+        rows.with_columns(pl.when(~team.str.contains(NO_TEAM)).then(team)), table, unread
+    )
 
 
-def options_in(settings: Listed) -> Options:
+def options_in(settings: FormTable) -> Options:
     """A blank value, or "none", leaves a setting at its default."""
     known = {key(option.name): option for option in declared("league", SETTING)}
     given: dict[str, str | None] = {}

@@ -39,10 +39,10 @@ def read_adjustments(book: Book) -> pl.DataFrame:
 
     Every other row is told to the book's audit, and counts for nothing.
     """
-    if book.stated.adjustments is None:
+    if book.setup.adjustments is None:
         return ADJUSTMENT.to_frame()
     files = [sheet.file.table for sheet in book.sheets]
-    rows = listed_rows(book.stated.adjustments, ADJUSTMENTS, files, book.audit)
+    rows = listed_rows(book.setup.adjustments, ADJUSTMENTS, files, book.audit)
     rows = rows.filter(pl.any_horizontal(pl.col("week", "team", "points", "reason").is_not_null()))
     rows = of_the_season(rows, book)
     teams = {name_key(name): name for name in book.teams}

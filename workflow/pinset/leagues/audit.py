@@ -29,7 +29,7 @@ from pinset.leagues.book import (
     sides_in,
     usual,
 )
-from pinset.leagues.findings import SPOT, Findings
+from pinset.leagues.findings import SPOT, Audit
 from pinset.leagues.order import after, night
 from pinset.leagues.prebowls import checked_prebowls, with_lone_prebowls
 from pinset.options import Options
@@ -108,7 +108,7 @@ def check_length_of_nights(book: Book) -> None:
         )
 
 
-def checked_entries(entries: pl.DataFrame, top_score: int, audit: Findings) -> pl.DataFrame:
+def checked_entries(entries: pl.DataFrame, top_score: int, audit: Audit) -> pl.DataFrame:
     """The entries, of which each with a problem is bad, or else has no week or no team."""
     is_entered, number = kind != "blank", pl.col("number")
     audit.problem(entries.filter(is_entered, week.is_null()), "the week is blank")
@@ -147,7 +147,7 @@ def checked_entries(entries: pl.DataFrame, top_score: int, audit: Findings) -> p
     return without_repeats(entries.drop("fault", "is_sum", "turn"), audit)
 
 
-def without_repeats(entries: pl.DataFrame, audit: Findings) -> pl.DataFrame:
+def without_repeats(entries: pl.DataFrame, audit: Audit) -> pl.DataFrame:
     """Of a bowler's two rows for one game either may be wrong, so both teams wait. The first
     still counts for the average."""
     game = ["week", "after", "bowler", "number"]
@@ -167,7 +167,7 @@ def without_repeats(entries: pl.DataFrame, audit: Findings) -> pl.DataFrame:
     return pl.concat([entries, firsts.with_columns(made_bad(pl.lit(True)))])
 
 
-def with_positions(entries: pl.DataFrame, options: Options, audit: Findings) -> pl.DataFrame:
+def with_positions(entries: pl.DataFrame, options: Options, audit: Audit) -> pl.DataFrame:
     """As the sheet states them, where it does so for a whole side; or else in order of rows."""
     counts, position = kind.is_in(["bowled", "absent"]) & team.is_not_null(), pl.col("position")
     game = [*SIDE, "number"]
@@ -242,7 +242,7 @@ def entering_averages(entries: pl.DataFrame) -> dict[str, int | None]:
 
 
 def checked_against_roster(
-    entries: pl.DataFrame, roster: pl.DataFrame, audit: Findings
+    entries: pl.DataFrame, roster: pl.DataFrame, audit: Audit
 ) -> pl.DataFrame:
     """The entries, with those who are not on their team's roster as substitutes."""
     teams, is_entered = roster["team"].drop_nulls().unique().to_list(), kind != "blank"
@@ -304,7 +304,7 @@ def checked_against_weeks(entries: pl.DataFrame, book: Book) -> pl.DataFrame:
     return entries.with_columns(made_bad(is_astray)).drop("is_away")
 
 
-def checked_line_ups(entries: pl.DataFrame, audit: Findings) -> pl.DataFrame:
+def checked_line_ups(entries: pl.DataFrame, audit: Audit) -> pl.DataFrame:
     """A bowler's blank row is a slip if the team has bowled, and is short without them."""
     is_in = kind.is_in(["bowled", "absent", "bad"]) & team.is_not_null()
     rows = entries.with_columns(size=is_in.sum().over(*SIDE, "number"))
@@ -323,7 +323,7 @@ def checked_line_ups(entries: pl.DataFrame, audit: Findings) -> pl.DataFrame:
 
 
 def check_scheduled_teams(
-    schedule: pl.DataFrame, teams: Sequence[str], roster: pl.DataFrame, audit: Findings
+    schedule: pl.DataFrame, teams: Sequence[str], roster: pl.DataFrame, audit: Audit
 ) -> None:
     """The schedule and the roster should have the same teams."""
     on_roster = roster.drop_nulls("team").unique("team", keep="first", maintain_order=True)
@@ -366,7 +366,7 @@ def checked_sides(entries: pl.DataFrame, placed: pl.DataFrame, book: Book) -> pl
     return sides.with_columns(pl.col("is_sound") & pl.col("is_short").is_null()).drop("is_short")
 
 
-def note_odd_sides(games: pl.DataFrame, size: int, audit: Findings) -> None:
+def note_odd_sides(games: pl.DataFrame, size: int, audit: Audit) -> None:
     """Those with more or fewer bowlers than most, or more or fewer games."""
     games = games.with_columns(games=pl.len().over(SIDE))
     length, sound = usual(games.unique(SIDE)["games"]), games.filter("is_sound")
@@ -456,7 +456,7 @@ def assumptions_of(book: Book, entries: pl.DataFrame, latest: int | None) -> lis
     return assumed
 
 
-def check_pairs(matches: pl.DataFrame, audit: Findings) -> None:
+def check_pairs(matches: pl.DataFrame, audit: Audit) -> None:
     """`matches` has a row for each team in each match."""
     rivals = matches.group_by(SIDE).agg(pl.last(*SPOT), rivals=opponent.fill_null("a bye"))
     twice = rivals.filter(pl.col("rivals").list.len() > 1)
@@ -527,7 +527,7 @@ def note_idle_teams(book: Book, scheduled: pl.DataFrame) -> None:
 
 
 def check_games_of_matches(
-    sides: pl.DataFrame, entries: pl.DataFrame, matches: pl.DataFrame, audit: Findings
+    sides: pl.DataFrame, entries: pl.DataFrame, matches: pl.DataFrame, audit: Audit
 ) -> None:
     sound = sides.filter("is_sound")
     games = entries.join(sound, SIDE, "semi").select(*SIDE, "number").unique()
@@ -539,7 +539,7 @@ def check_games_of_matches(
 
 
 def check_unplaced(
-    sides: pl.DataFrame, teams: Sequence[str], audit: Findings, *, has_schedule: bool
+    sides: pl.DataFrame, teams: Sequence[str], audit: Audit, *, has_schedule: bool
 ) -> None:
     """Of the sides that have no match."""
     if not has_schedule:
@@ -587,7 +587,7 @@ def is_numbering(one: str, other: str) -> bool:
     return re.sub(r"\d", "0", one) == re.sub(r"\d", "0", other)
 
 
-def note_rare_names(entries: pl.DataFrame, column: str, audit: Findings) -> None:
+def note_rare_names(entries: pl.DataFrame, column: str, audit: Audit) -> None:
     """Note each rare name that is like a commoner one, which is missing on just those nights."""
     rows = entries.filter(kind != "blank").with_columns(name=column).drop_nulls("name").sort(SPOT)
     names = rows.group_by("name", maintain_order=True).agg(
@@ -637,7 +637,7 @@ def note_unlikely_averages(
     )
 
 
-def note_unlikely_games(entries: pl.DataFrame, forecaster: Forecaster, audit: Findings) -> None:
+def note_unlikely_games(entries: pl.DataFrame, forecaster: Forecaster, audit: Audit) -> None:
     """A forecast all but ignores one stray game, so it can judge the games that it rests on."""
     for bowlers, chances in forecaster.everyone():
         tails = np.minimum(chances.cumsum(axis=1), chances[:, ::-1].cumsum(axis=1)[:, ::-1])

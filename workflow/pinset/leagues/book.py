@@ -24,8 +24,8 @@ from pinset.files.names import (
 )
 from pinset.files.table import Table
 from pinset.games.schema import FINISHED
-from pinset.games.settings import ROSTER, SCHEDULE, Form, Listed, Stated, tidied, title_of
-from pinset.leagues.findings import SPOT, Findings
+from pinset.games.settings import ROSTER, SCHEDULE, Form, FormTable, Setup, tidied, title_of
+from pinset.leagues.findings import SPOT, Audit
 from pinset.leagues.order import after, league_nights, night, week_named, weeks_in, with_after
 from pinset.leagues.points import Bools, Ints
 from pinset.options import Options
@@ -72,7 +72,7 @@ week, team, opponent, bowler, kind = map(pl.col, ("week", "team", "opponent", "b
 @dataclass(frozen=True)
 class Book:
     title: str
-    stated: Stated
+    setup: Setup
     sheets: list[Sheet]
     """With just the season's rows, through the last week that is wanted."""
     calendar: Calendar
@@ -103,11 +103,11 @@ class Book:
     and then the places."""
     has_schedule: bool
     """One of its own, and not just a column of opponents."""
-    audit: Findings
+    audit: Audit
 
     @property
     def options(self) -> Options:
-        return self.stated.options
+        return self.setup.options
 
     @cached_property
     def matches(self) -> list[Ints]:
@@ -142,20 +142,18 @@ class Book:
         """
         bowled = entries.filter(kind == "bowled")
         wanted = [bowled.filter(source=source) for source in range(len(self.sheets))]
-        return history_of(self.sheets, self.stated, list(self.entering), wanted)
+        return history_of(self.sheets, self.setup, list(self.entering), wanted)
 
 
-def read_book(sheets: Sequence[Sheet], stated: Stated) -> Book:
-    options, files = stated.options, [sheet.file.table for sheet in sheets]
+def read_book(sheets: Sequence[Sheet], setup: Setup) -> Book:
+    options, files = setup.options, [sheet.file.table for sheet in sheets]
     sources = [(table.source if files[1:] else "", table.numbering) for table in files]
-    audit = Findings(sheets[-1].file.ledger, sources)
+    audit = Audit(sheets[-1].file.ledger, sources)
     has_teams = any("team" in sheet.file.reading.places for sheet in sheets)
-    if stated.schedule and not has_teams:
+    if setup.schedule and not has_teams:
         raise InputError("a schedule needs teams; name their column with --role team=COLUMN")
-    fixtures = listed_rows(stated.schedule, SCHEDULE, files, audit).select(
-        *SPOT, *SCHEDULE.headings
-    )
-    roster = checked_roster(listed_rows(stated.roster, ROSTER, files, audit), options.rules, audit)
+    fixtures = listed_rows(setup.schedule, SCHEDULE, files, audit).select(*SPOT, *SCHEDULE.headings)
+    roster = checked_roster(listed_rows(setup.roster, ROSTER, files, audit), options.rules, audit)
     sheets, fixtures = in_one_season(sheets, fixtures, options.season)
     check_one_league_for_each_team(sheets)
 
@@ -202,11 +200,11 @@ def read_book(sheets: Sequence[Sheet], stated: Stated) -> Book:
         entries_in(rows.filter(is_wanted), sheet, bowlers, audit) for rows, sheet in both
     )
     entries = without_games_to_come(entries)
-    if not stated.schedule:
+    if not setup.schedule:
         fixtures = listed_games.drop_nulls([*SIDE, "opponent"]).with_columns(day=None, lanes=None)
     elif fixtures["week"].n_unique() > MOST_WEEKS:
         raise past_limit("the schedule", MOST_WEEKS, "weeks")
-    schedule = matches_in(fixtures, entries, audit) if stated.schedule or len(fixtures) else None
+    schedule = matches_in(fixtures, entries, audit) if setup.schedule or len(fixtures) else None
     teams = teams_of(schedule, roster, entries) if has_teams else []
     is_playing = weeks_played(roster, teams, len(calendar.names))
     if schedule is not None:
@@ -215,7 +213,7 @@ def read_book(sheets: Sequence[Sheet], stated: Stated) -> Book:
     on_roster = roster.drop_nulls("bowler").group_by("bowler", maintain_order=True)
     return Book(
         title=title_of(files, options),
-        stated=stated,
+        setup=setup,
         sheets=[without_rows(sheet, rows.filter(~is_wanted)) for rows, sheet in both],
         calendar=calendar,
         restarts=sorted(
@@ -226,13 +224,13 @@ def read_book(sheets: Sequence[Sheet], stated: Stated) -> Book:
         has_teams=has_teams,
         teams=teams,
         entering=dict(on_roster.agg(pl.col("average").max()).iter_rows()),
-        roster=roster if stated.roster else None,
+        roster=roster if setup.roster else None,
         is_playing=is_playing,
         moved=listed_games.group_by(SIDE).agg(after_of_team()).drop_nulls(),
         entries=entries,
         sides=sides_in(entries),
         schedule=schedule,
-        has_schedule=bool(stated.schedule),
+        has_schedule=bool(setup.schedule),
         audit=audit,
     )
 
@@ -275,7 +273,7 @@ def made_bad(where: pl.Expr) -> pl.Expr:
 
 
 def listed_rows(
-    listing: Listed | None, form: Form, files: Sequence[Table], audit: Findings
+    listing: FormTable | None, form: Form, files: Sequence[Table], audit: Audit
 ) -> pl.DataFrame:
     """Its rows with their `source`, which joins the audit's; no rows if it is not there."""
     if listing is None:
@@ -290,7 +288,7 @@ def listed_rows(
     return rows.with_columns(source=pl.lit(len(audit.sources) - 1, pl.UInt32))
 
 
-def checked_roster(rows: pl.DataFrame, rules: Rules, audit: Findings) -> pl.DataFrame:
+def checked_roster(rows: pl.DataFrame, rules: Rules, audit: Audit) -> pl.DataFrame:
     """With each `average` as a number, and whether its row `is_sound`. Vacant is no bowler."""
     rows = without_failures(rows, ["team", "bowler"], audit)
     written = rows["average"].fill_null("")
@@ -308,7 +306,7 @@ def checked_roster(rows: pl.DataFrame, rules: Rules, audit: Findings) -> pl.Data
     return rows.with_columns(is_sound=~differs & ~is_unfit)
 
 
-def without_failures(rows: pl.DataFrame, names: Sequence[str], audit: Findings) -> pl.DataFrame:
+def without_failures(rows: pl.DataFrame, names: Sequence[str], audit: Audit) -> pl.DataFrame:
     """A formula that failed names no team and no bowler."""
     failure = pl.coalesce(pl.when(pl.col(name).str.contains(FAILED)).then(name) for name in names)
     failed = rows.with_columns(failure=failure).drop_nulls("failure")
@@ -316,7 +314,7 @@ def without_failures(rows: pl.DataFrame, names: Sequence[str], audit: Findings) 
     return rows.filter(failure.is_null())
 
 
-def with_roster_weeks(rows: pl.DataFrame, calendar: Calendar, audit: Findings) -> pl.DataFrame:
+def with_roster_weeks(rows: pl.DataFrame, calendar: Calendar, audit: Audit) -> pl.DataFrame:
     """A blank is the season's start, or its end."""
     first = weeks_in(rows["first_week"], calendar, is_first=True)
     last = weeks_in(rows["last_week"], calendar)
@@ -374,8 +372,8 @@ def with_one_spelling(tables: Sequence[pl.DataFrame]) -> list[pl.DataFrame]:
     roles = pl.col("^(team|opponent)$")
     names = pl.concat(column for table in tables[::-1] for column in table.select(roles))
     spelling = one_spelling(names.drop_nulls())
-    stated = {spelling[name]: name for name in tables[0]["team"].drop_nulls().reverse()}
-    spelling = {name: stated.get(usual, usual) for name, usual in spelling.items()}
+    setup = {spelling[name]: name for name in tables[0]["team"].drop_nulls().reverse()}
+    spelling = {name: setup.get(usual, usual) for name, usual in spelling.items()}
     return [table.with_columns(roles.replace(spelling)) for table in tables]
 
 
@@ -437,7 +435,7 @@ def check_one_league_for_each_team(sheets: Sequence[Sheet]) -> None:
             )
 
 
-def as_week_numbers(whens: Whens, whose: str, audit: Findings) -> Whens:
+def as_week_numbers(whens: Whens, whose: str, audit: Audit) -> Whens:
     """For a table with dates alone, where the other has weeks alone."""
     calendar = calendar_of([whens])
     audit.ledger.assume(*calendar.assumptions)
@@ -447,9 +445,7 @@ def as_week_numbers(whens: Whens, whose: str, audit: Findings) -> Whens:
     return Whens({when: number for number, when in enumerate(weeks)})
 
 
-def with_weeks(
-    tables: Sequence[pl.DataFrame], audit: Findings
-) -> tuple[Calendar, list[pl.DataFrame]]:
+def with_weeks(tables: Sequence[pl.DataFrame], audit: Audit) -> tuple[Calendar, list[pl.DataFrame]]:
     """The tables, of which the last is the schedule, with each `week` as its place in the calendar.
 
     The calendar takes any blank to be as the row above. A league does so only where that is sure.
@@ -493,9 +489,7 @@ def with_weeks(
 # Entries
 
 
-def entries_in(
-    games: pl.DataFrame, sheet: Sheet, bowlers: Bowlers, audit: Findings
-) -> pl.DataFrame:
+def entries_in(games: pl.DataFrame, sheet: Sheet, bowlers: Bowlers, audit: Audit) -> pl.DataFrame:
     """A 0 only marks an absence or a lack, and is no score and no average."""
     is_vacant = pl.col("placeholder") & bowler.str.contains(VACANT)
     is_forfeit = pl.col("placeholder") & bowler.str.contains("(?i)forfeit")
@@ -527,7 +521,7 @@ def entries_in(
     return entries if in_series or is_numbered else numbered_in_turn(entries, audit)
 
 
-def numbered_in_turn(entries: pl.DataFrame, audit: Findings) -> pl.DataFrame:
+def numbered_in_turn(entries: pl.DataFrame, audit: Audit) -> pl.DataFrame:
     """Where each row is one game and has no number, a bowler's rows are the games in turn."""
     night = [*SIDE, "bowler"]
     rows = entries.drop_nulls(["team", "bowler"]).group_by(night).len()
@@ -577,7 +571,7 @@ def without_games_to_come(entries: pl.DataFrame) -> pl.DataFrame:
 # Matches
 
 
-def matches_in(fixtures: pl.DataFrame, entries: pl.DataFrame, audit: Findings) -> pl.DataFrame:
+def matches_in(fixtures: pl.DataFrame, entries: pl.DataFrame, audit: Audit) -> pl.DataFrame:
     """Each match once. Bye is no team, unless the sheet has games for it. Nor is a remark that
     stands alone in its row."""
     fixtures = without_failures(fixtures, ["team", "opponent"], audit)
@@ -615,7 +609,7 @@ def teams_of(
     return sorted(named or playing)
 
 
-def with_numbers(schedule: pl.DataFrame, teams: Sequence[str], audit: Findings) -> pl.DataFrame:
+def with_numbers(schedule: pl.DataFrame, teams: Sequence[str], audit: Audit) -> pl.DataFrame:
     """With `home` and `away`. A place that no team holds is a problem, and its match is dropped."""
 
     def number(side: pl.Expr) -> pl.Expr:

@@ -33,7 +33,7 @@ class Finding(NamedTuple):
 
 
 @dataclass
-class Findings:
+class Audit:
     ledger: Ledger
     """That of the last sheet, which takes what is assumed of the whole league."""
     sources: list[tuple[str, Numbering]] = field(default_factory=list)
@@ -71,7 +71,7 @@ class Findings:
         rows = rows.sort(~is_problem, *SPOT, "text", "kind")
         return rows.with_columns(where=self.where(*map(pl.col, SPOT)))
 
-    def without_folders(self) -> "Findings":
+    def without_folders(self) -> "Audit":
         """A page is for sharing."""
         return replace(self, sources=[(Path(name).name, lines) for name, lines in self.sources])
 

@@ -101,7 +101,7 @@ def final_roster(season: Season, options: Options) -> Roster:
     positions = usual(book.entries.group_by("week", "team").agg(pl.max("position"))["position"])
     roster = roster_of(rows.cast(pl.String), source, options, options.bowlers or positions)
     as_on_the_roster = book.roster.sort("line")["team"].drop_nulls()
-    return in_order(roster, [*numbered_teams(book.stated.sources[0]), *as_on_the_roster])
+    return in_order(roster, [*numbered_teams(book.setup.sources[0]), *as_on_the_roster])
 
 
 def numbered_teams(source: Source) -> list[str]:

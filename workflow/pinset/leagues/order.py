@@ -14,7 +14,7 @@ from pinset.bowlers.out_of_turn import shared_with_team_mates
 from pinset.errors import InputError
 from pinset.files.cells import TIME_OF_DAY
 from pinset.files.names import listed
-from pinset.leagues.findings import Findings
+from pinset.leagues.findings import Audit
 
 EARLIEST_PREBOWL = timedelta(weeks=8)
 """Before the first night. An earlier date is a slip, most often in the year."""
@@ -79,7 +79,7 @@ def after_by_date(number: int, bowled: date, nights: Sequence[date | None]) -> i
 
 
 def with_after(
-    rows: pl.DataFrame, calendar: Calendar, audit: Findings, *, by_date: bool
+    rows: pl.DataFrame, calendar: Calendar, audit: Audit, *, by_date: bool
 ) -> pl.DataFrame:
     """Return a sheet's games with their `after` and `perhaps_after`, by date or by After week."""
     unknown = pl.lit(None, pl.Int32)
@@ -98,7 +98,7 @@ def made_invalid(where: pl.Expr) -> pl.Expr:
     return pl.when(where & is_filled).then(pl.lit("invalid")).otherwise("kind").alias("kind")
 
 
-def placed_by_after_weeks(rows: pl.DataFrame, calendar: Calendar, audit: Findings) -> pl.DataFrame:
+def placed_by_after_weeks(rows: pl.DataFrame, calendar: Calendar, audit: Audit) -> pl.DataFrame:
     """Place each game by its After week, or its team-mates'. A make-up's rows must agree."""
     rows = rows.with_columns(after=weeks_in(rows["after_week"], calendar))
     is_unread = pl.col("after_week").is_not_null() & after.is_null()
@@ -114,7 +114,7 @@ def placed_by_after_weeks(rows: pl.DataFrame, calendar: Calendar, audit: Finding
     return shared_with_team_mates(rows.with_columns(made_invalid(is_unread | differs)), NIGHT_OF)
 
 
-def placed_by_dates(rows: pl.DataFrame, calendar: Calendar, audit: Findings) -> pl.DataFrame:
+def placed_by_dates(rows: pl.DataFrame, calendar: Calendar, audit: Audit) -> pl.DataFrame:
     """Place each team's night by its dates, which move the whole night or none of it."""
     first_night = next(filter(None, calendar.days), None)
     if first_night is None:
@@ -155,7 +155,7 @@ def placed_by_dates(rows: pl.DataFrame, calendar: Calendar, audit: Findings) -> 
     return rows.drop("has_a_say", "differs", "of_the_team")
 
 
-def note_moved_nights(rows: pl.DataFrame, audit: Findings) -> None:
+def note_moved_nights(rows: pl.DataFrame, audit: Audit) -> None:
     """Name each night that its date has moved."""
     firsts = rows.unique(NIGHT_OF, keep="first")
     when = [

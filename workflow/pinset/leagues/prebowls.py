@@ -8,7 +8,7 @@ import polars as pl
 
 from pinset.bowlers.handicaps import NONE, averages_in_use, handicaps_for
 from pinset.leagues.book import SIDE, made_bad, usual
-from pinset.leagues.findings import Findings
+from pinset.leagues.findings import Audit
 from pinset.leagues.order import after, night
 from pinset.options import Options
 
@@ -93,7 +93,7 @@ def series_of(entries: pl.DataFrame, next_week: int) -> dict[str, list[Series]]:
 
 
 def checked_prebowls(
-    entries: pl.DataFrame, entering: Mapping[str, int | None], options: Options, audit: Findings
+    entries: pl.DataFrame, entering: Mapping[str, int | None], options: Options, audit: Audit
 ) -> pl.DataFrame:
     """Audit each filled row that has no After week, where a team-mate's row is a pre-bowl.
 

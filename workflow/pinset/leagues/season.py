@@ -16,7 +16,7 @@ from pinset.bowlers.forecast import Forecaster
 from pinset.bowlers.handicaps import NONE, handicaps_for
 from pinset.bowlers.history import Sheet
 from pinset.errors import InputError
-from pinset.games.settings import Stated
+from pinset.games.settings import Setup
 from pinset.leagues.adjustments import by_week_and_team, read_adjustments
 from pinset.leagues.audit import (
     audited,
@@ -224,8 +224,8 @@ def present_teams(roster: pl.DataFrame, now: int) -> pl.DataFrame:
     return rows.select("bowler", "team", "substitute", "left", "to_come")
 
 
-def season_of(sheets: Sequence[Sheet], stated: Stated) -> Season:
-    book = audited(read_book(sheets, stated))
+def season_of(sheets: Sequence[Sheet], setup: Setup) -> Season:
+    book = audited(read_book(sheets, setup))
     entries, averages = credited(book)
     adjustments = read_adjustments(book)
     weeks = Weeks(book, entries, by_week_and_team(adjustments, book))

@@ -13,7 +13,7 @@ from pinset.files.ledger import Ledger
 from pinset.files.names import made_room, one_spelling
 from pinset.files.opening import Source
 from pinset.files.output import Destination, table_writer
-from pinset.games.settings import LEAGUE_FORMS, read_stated
+from pinset.games.settings import LEAGUE_FORMS, read_setup
 from pinset.leagues.book import BYE, SIDE, is_among
 from pinset.leagues.findings import SPOT
 from pinset.leagues.honours import Places
@@ -302,8 +302,8 @@ def tables_of(season: Season, names: Iterable[str]) -> dict[str, pl.DataFrame]:
 
 
 def read_league(source: Source, options: Options) -> tuple[Season, Ledger]:
-    stated = read_stated([source], options, *LEAGUE_FORMS)
-    season = season_of(held(read_sheets(stated)), stated)
+    setup = read_setup([source], options, *LEAGUE_FORMS)
+    season = season_of(held(read_sheets(setup)), setup)
     return season, season.book.audit.told()
 
 

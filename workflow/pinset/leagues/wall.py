@@ -1,6 +1,6 @@
 """The wall: what a league's bowlers want to read, in words.
 
-A `Listing` is a table that a page shows on screen too. `wall_of` sets them all out for paper.
+A `WaysToScore` is a table that a page shows on screen too. `wall_of` sets them all out for paper.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -38,7 +38,7 @@ ROSTER_TITLES = {
 NEXT_HANDICAPS = "Each handicap is the last one used, and next week's may differ."
 
 
-class Listing(NamedTuple):
+class WaysToScore(NamedTuple):
     key: str
     """Its name in a page's address."""
     title: str
@@ -138,7 +138,7 @@ def announcements(season: Season) -> list[str]:
     ]
 
 
-def standings(season: Season, table: pl.DataFrame) -> Listing:
+def standings(season: Season, table: pl.DataFrame) -> WaysToScore:
     """Of the current part. Another part's need a key and a title of their own."""
     title = "Standings"
     if season.latest is not None:
@@ -152,10 +152,10 @@ def standings(season: Season, table: pl.DataFrame) -> Listing:
         rows, note = rows.drop("pins_with_handicap"), f"Teams rank by {order}."
     if season.firsts:
         note += " Pins do not decide a final first place."
-    return Listing("standings", title, rows, note)
+    return WaysToScore("standings", title, rows, note)
 
 
-def season_standings(season: Season, table: pl.DataFrame) -> Listing:
+def season_standings(season: Season, table: pl.DataFrame) -> WaysToScore:
     """Return the standings of all the parts of a split season together."""
     note = ""
     if season.honours.playoff:
@@ -164,26 +164,26 @@ def season_standings(season: Season, table: pl.DataFrame) -> Listing:
         note = "The champion is first, and the others rank by points."
     elif season.honours.is_over:
         note = "These places go by points, and do not decide the champion."
-    return Listing("season", "All parts together", standings(season, table).rows, note)
+    return WaysToScore("season", "All parts together", standings(season, table).rows, note)
 
 
-def adjustments(season: Season) -> Listing:
+def adjustments(season: Season) -> WaysToScore:
     """Return the adjustments whose week has come, with their reasons."""
     counted = season.counted_adjustments
     weeks = pl.Series(season.book.calendar.names, dtype=pl.String).gather(counted["week"])
     rows = counted.with_columns(week=weeks).select("week", "team", "points", "reason")
     where = "the standings of their week's part" if season.book.restarts else "the standings"
     note = f"These are included in the points won, in {where}."
-    return Listing("adjustments", "Adjustments", rows, note)
+    return WaysToScore("adjustments", "Adjustments", rows, note)
 
 
-def results(season: Season, matches: pl.DataFrame, week: int) -> Listing:
+def results(season: Season, matches: pl.DataFrame, week: int) -> WaysToScore:
     title = f"Results of {week_in_words(season, week)}"
     title += "" if season.book.is_scratch else ", with handicap"
-    return Listing("matches", title, of_week(matches, season, week))
+    return WaysToScore("matches", title, of_week(matches, season, week))
 
 
-def leaders(table: pl.DataFrame) -> Iterator[Listing]:
+def leaders(table: pl.DataFrame) -> Iterator[WaysToScore]:
     """The bowlers', each group's and the teams'. A row is one place in one award."""
     if "group" not in table:
         table = table.with_columns(group=pl.lit(None, pl.String))
@@ -194,11 +194,11 @@ def leaders(table: pl.DataFrame) -> Iterator[Listing]:
     for number, ((group,), rows) in enumerate(by_group):
         if group is None:
             note = "An average needs two thirds of the games. The most improved is in pins a game."
-            yield Listing("leaders", "Leaders", rows.select(columns), note)
+            yield WaysToScore("leaders", "Leaders", rows.select(columns), note)
         else:
-            yield Listing(f"group-{number}-leaders", f"Leaders: {group}", rows.select(columns))
+            yield WaysToScore(f"group-{number}-leaders", f"Leaders: {group}", rows.select(columns))
     if len(rows := table.filter(is_of_teams)):
-        yield Listing("team-leaders", "Team leaders", rows.select(columns))
+        yield WaysToScore("team-leaders", "Team leaders", rows.select(columns))
 
 
 def handicap_shown(season: Season) -> str | None:
@@ -233,7 +233,7 @@ def grid_of(columns: Sequence[str], rows: Sequence[Row], **headings: str) -> Gri
     )
 
 
-def printed(listing: Listing) -> Passage:
+def printed(listing: WaysToScore) -> Passage:
     grid = grid_of(in_use(listing.rows), listing.rows.to_dicts())
     return Passage(listing.title, [grid] if grid.rows else [], listing.note)
 
@@ -288,7 +288,7 @@ def printed_lanes(season: Season, schedule: pl.DataFrame, week: int) -> Passage:
     ]
     rows = rows.with_columns(note=pl.Series(notes, dtype=pl.String))
     what = "Lanes" if rows["lanes"].count() else "Matches"
-    return printed(Listing("lanes", f"{what} for {week_in_words(season, week)}", rows))
+    return printed(WaysToScore("lanes", f"{what} for {week_in_words(season, week)}", rows))
 
 
 def present_bowlers(season: Season, bowlers: pl.DataFrame) -> pl.DataFrame:
@@ -340,7 +340,7 @@ def tied(rows: pl.DataFrame) -> str:
     return f"{rows['value'][0]}  {', '.join(names)}" if names else ""
 
 
-def printed_leaders(listing: Listing) -> Passage:
+def printed_leaders(listing: WaysToScore) -> Passage:
     """A line for each award."""
     lines = [
         [award, *(tied(rows.filter(place=n)) for n in PLACES)]

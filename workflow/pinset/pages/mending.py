@@ -15,7 +15,7 @@ from pinset.errors import counted
 from pinset.files.ledger import ROWS_KEPT, Ledger, first_few, games_left_out
 from pinset.files.names import listed
 from pinset.files.table import problem_text
-from pinset.leagues.findings import Findings
+from pinset.leagues.findings import Audit
 from pinset.leagues.season import Season
 from pinset.pages.tables import PageTable, page_table
 
@@ -79,7 +79,7 @@ def remarks_of(history: History) -> list[str]:
     ]
 
 
-def to_mend(history: History, audit: Findings | None) -> PageTable:
+def to_mend(history: History, audit: Audit | None) -> PageTable:
     """The rows that cannot be scored and a league's problems, and then its likely slips."""
     rows = faulty_rows(history)
     is_cut = len(rows) == ROWS_KEPT
@@ -115,7 +115,7 @@ def left_out(history: History) -> PageTable:
     return page_table("left-out", "Rows left out", rows, "line", note)
 
 
-def notes_of(audit: Findings) -> Iterator[str]:
+def notes_of(audit: Audit) -> Iterator[str]:
     notes = audit.without_folders().table().filter(is_only_a_note)
     for where, text in notes.select("where", "text")[:MOST_FINDINGS].rows():
         yield f"At {where}: {text}"

@@ -18,7 +18,7 @@ from pinset.errors import InputError
 from pinset.files.atomic import Pathlike, write_bytes
 from pinset.files.ledger import Ledger
 from pinset.files.output import check_not_input
-from pinset.games.settings import LEAGUE_FORMS, read_stated, title_of
+from pinset.games.settings import LEAGUE_FORMS, read_setup, title_of
 from pinset.leagues.posted_pairs import check_posted_pairs
 from pinset.leagues.season import season_of
 from pinset.options import Options
@@ -90,23 +90,23 @@ def is_league(sheets: Sequence[Sheet]) -> bool:
 def section_of(
     sources: Sequence[Pathlike], options: Options, games: int | None
 ) -> tuple[Section, list[Ledger]]:
-    stated = read_stated(sources, options, *LEAGUE_FORMS)
-    sheets = held(read_sheets(stated, ANYONE))
+    setup = read_setup(sources, options, *LEAGUE_FORMS)
+    sheets = held(read_sheets(setup, ANYONE))
     ledgers = [sheet.file.ledger for sheet in sheets]
-    if stated.roster or stated.schedule or stated.adjustments or is_league(sheets):
+    if setup.roster or setup.schedule or setup.adjustments or is_league(sheets):
         if options.since is not None:
             raise InputError(
                 "--since is for a page of bowlers, and this is a league, whose standings count "
                 "from its first week; use --restart WEEK, or `pinset bowlers --since`"
             )
-        league = season_of(sheets, stated)
+        league = season_of(sheets, setup)
         notes = [note for source in sources for note in check_posted_pairs(source, league)]
         section = league_section(league.book.title, league, games)
         audited = league.book.audit.told()
         audited.assume(*notes)
         return section, [*ledgers[:-1], audited]
-    forecaster = Forecaster(history_of(sheets, stated))
-    title = title_of([sheet.file.table for sheet in sheets], stated.options)
+    forecaster = Forecaster(history_of(sheets, setup))
+    title = title_of([sheet.file.table for sheet in sheets], setup.options)
     return bowlers_section(title, bowler_figures(forecaster), forecaster, games), ledgers
 
 

@@ -165,7 +165,7 @@ def bowlers_section(
         "top_score": top_score(history.rules),
         "pins_have_values": history.rules.values is not None,
         "series_games": series_games,
-        "period": "" if book else period_note(history.stated.options),
+        "period": "" if book else period_note(history.setup.options),
         "assumptions": [*dict.fromkeys(assumptions)],
         "assumed_order": order,
         "figures_note": figures_note(shown),

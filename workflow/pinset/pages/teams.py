@@ -11,7 +11,7 @@ from pinset.leagues.book import SIDE
 from pinset.leagues.season import Season
 from pinset.leagues.tables import odds_table, standings_of, waiting_for
 from pinset.leagues.title import title_note, title_table
-from pinset.leagues.wall import Listing, as_heading, capitalised
+from pinset.leagues.wall import WaysToScore, as_heading, capitalised
 from pinset.options import SETTING, Formula, Points, declared
 from pinset.pages.tables import POINTS, Form, PageTable, View, page_table
 from pinset.pages.team_views import TeamViews, part_of, team_views, to_come
@@ -48,7 +48,7 @@ def of_teams(
     return page_table(key, title, rows, "team", note, links=links, **more)
 
 
-def with_waiting(league: Season, weeks: range, standings: Listing) -> PageTable:
+def with_waiting(league: Season, weeks: range, standings: WaysToScore) -> PageTable:
     """On screen there is room to say which matches each team waits for."""
     waiting = map(waiting_for(league, weeks).get, standings.rows["team"])
     rows = standings.rows.with_columns(pl.Series("waiting_for", waiting, pl.List(pl.String)))
