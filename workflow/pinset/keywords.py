@@ -1,6 +1,6 @@
 """The keywords of each function of the API, for editors and type checkers.
 
-Written from workflow/pinset/options.py by: scripts/run python scripts/document_options.py
+Written from workflow/pinset/options.py by: scripts/run python scripts/dev/document_options.py
 """
 
 from collections.abc import Mapping, Sequence

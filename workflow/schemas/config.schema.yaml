@@ -1,4 +1,4 @@
-# Written from workflow/pinset/options.py by: scripts/run python scripts/document_options.py
+# Written from workflow/pinset/options.py by: scripts/run python scripts/dev/document_options.py
 $schema: https://json-schema.org/draft/2020-12/schema
 description: pinset's config; config/README.md explains each key
 type: object

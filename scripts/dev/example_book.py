@@ -11,7 +11,7 @@ from pinset.leagues.new_roster import Member, Roster, Team, numbered_in_order
 from pinset.leagues.start import with_usual_settings
 from pinset.options import read_options
 
-EXAMPLES = Path(__file__).parents[1] / "examples"
+EXAMPLES = Path(__file__).parents[2] / "examples"
 GAMES = ["Game 1", "Game 2", "Game 3"]
 
 

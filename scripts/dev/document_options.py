@@ -11,8 +11,8 @@ from pinset.cli import COMMANDS
 from pinset.options import CONFIG, FLAG, KEYWORD, OF_FILES, SWITCH, Declared, declared
 from pinset.pipeline.config import schema
 
-ROOT = Path(__file__).resolve().parents[1]
-COMMAND = "scripts/run python scripts/document_options.py"
+ROOT = Path(__file__).resolve().parents[2]
+COMMAND = "scripts/run python scripts/dev/document_options.py"
 NOTICE = f"Written from workflow/pinset/options.py by: {COMMAND}"
 LACKS = {KEYWORD: " (no keyword)", CONFIG: " (no config key)"}
 FUNCTIONS: dict[str, Any] = {

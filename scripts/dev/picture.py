@@ -10,7 +10,7 @@ from playwright.sync_api import sync_playwright
 from pinset.options import read_options
 from pinset.pages.page import write_page
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 SCREENS = [(720, "light", "#team h2"), (390, "dark", "#race h3")]
 """Each with its width, its colours, and what stands at its top."""
 HEIGHT, TEAM = 550, "Turkeys"

@@ -25,7 +25,7 @@ def build(bench: Bench) -> Iterator[Row]:
     clear = partial(shutil.rmtree, bench.folder / "results", ignore_errors=True)
     builds = partial(bench.python, "-m", "pinset", "build", before=clear)
     tenpin, clean = builds("--config", "rule_sets=[tenpin]"), builds()
-    snakefile = Path(__file__).parents[2] / "Snakefile"
+    snakefile = Path(__file__).parents[3] / "Snakefile"
     idle = bench.python("-m", "snakemake", "--cores", "all", "--snakefile", snakefile)
     yield at_most("a run with nothing to do", idle, "an empty Snakefile", empty, 2)
     yield at_most(
