@@ -216,7 +216,7 @@ def read_history(sources: Sequence[Source], options: Options, anyone: str | None
 def read_folder(files: Sequence[Source], options: Options) -> History:
     """Return the history of a folder's files, setting aside any that cannot join the others."""
     set_aside: dict[str, str] = {}
-    setup = stated_in_folder(files, options, set_aside)
+    setup = setup_of_folder(files, options, set_aside)
     register = Register(setup)
     for sheet in read_sheets(setup, set_aside=set_aside):
         register.enter(*sheet)
@@ -226,7 +226,7 @@ def read_folder(files: Sequence[Source], options: Options) -> History:
     return replace(register.history(), set_aside=set_aside)
 
 
-def stated_in_folder(files: Sequence[Source], options: Options, set_aside: dict[str, str]) -> Setup:
+def setup_of_folder(files: Sequence[Source], options: Options, set_aside: dict[str, str]) -> Setup:
     """Return what a folder's workbooks state, setting aside one whose roster cannot be read."""
     while True:
         usable = [file for file in files if source_name(file) not in set_aside]
