@@ -14,6 +14,10 @@ from pinset.pipeline.config import schema
 ROOT = Path(__file__).resolve().parents[2]
 COMMAND = "scripts/run python scripts/dev/document_options.py"
 NOTICE = f"Written from workflow/pinset/options.py by: {COMMAND}"
+FOR_EDITORS = """\
+# This schema is for editors that check and complete a config as you type. The workflow never loads
+# it: it checks its config against the same schema, as pipeline/config.py builds it.
+"""
 LACKS = {KEYWORD: " (no keyword)", CONFIG: " (no config key)"}
 FUNCTIONS: dict[str, Any] = {
     "score": api.score_table,
@@ -87,7 +91,7 @@ def generated() -> dict[Path, str]:
     text = yaml.safe_dump(plain, sort_keys=False, width=100)
     return {
         docs: f"{docs.read_text('utf-8').partition(marker)[0]}{marker}\n{reference()}\n",
-        ROOT / "workflow/schemas/config.schema.yaml": f"# {NOTICE}\n{text}",
+        ROOT / "workflow/schemas/config.schema.yaml": f"{FOR_EDITORS}# {NOTICE}\n{text}",
         ROOT / "workflow/pinset/keywords.py": keywords(),
     }
 

@@ -1,3 +1,5 @@
+# This schema is for editors that check and complete a config as you type. The workflow never loads
+# it: it checks its config against the same schema, as pipeline/config.py builds it.
 # Written from workflow/pinset/options.py by: scripts/run python scripts/dev/document_options.py
 $schema: https://json-schema.org/draft/2020-12/schema
 description: pinset's config; config/README.md explains each key
