@@ -4,7 +4,11 @@ SHOWN = {".csv", ".html", ".json", ".svg"}  # the Parquet and PNG files repeat t
 
 
 def shown(files, caption, category, subcategory=None):
-    """The files, marked for the report. A caption is found from workflow/, where `all` is."""
+    """Return these files, marking those that `snakemake --report` should show.
+
+    `caption` names a file in workflow/report/. `category` and `subcategory` place the files in that
+    report's menu.
+    """
     marked = []
     for file in files:
         path = Path(file)
@@ -16,6 +20,7 @@ def shown(files, caption, category, subcategory=None):
 
 
 def all_results():
+    """Return every file that a full build makes, each marked for `snakemake --report`."""
     files = shown(["results/report.html"], "page", "Overview")
     files += shown(expand(rules.write_checks.output), "checks", "Overview")
     for name in config["rule_sets"]:

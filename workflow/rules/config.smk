@@ -19,8 +19,9 @@ from pinset.errors import InputError
 from pinset.pipeline.config import PATH_KEYS, SECTIONS, check_config
 from pinset.pipeline.folders import files_of_this_build
 
-# workflow.basedir is that of whoever includes this
+# The folder that holds workflow/. `workflow.basedir` would be that of a workflow that includes it.
 HOME = Path(str(workflow.current_basedir)).absolute().parents[1]
+# Another workflow may use this one as a module, or include it. Otherwise it runs alone.
 IS_MODULE = not workflow.modifier.is_main_snakefile()
 IS_ALONE = not IS_MODULE and Path(workflow.main_snakefile).resolve() in [
     (HOME / name).resolve() for name in ("Snakefile", "workflow/Snakefile")
@@ -37,7 +38,7 @@ RULE_SETS = list(BUILT_IN)
 DEFINED = {}
 """The keywords of `Rules` under each name that the config defines."""
 FILES = {kind: {} for kind in SECTIONS}
-"""For each kind and entry, its paths under the wildcard `file`."""
+"""The user's paths, as FILES[section][entry name][value of the wildcard `file`]."""
 RESULTS, LOGS = (str(workflow.modifier.modify_path(folder)) for folder in ("results", "logs"))
 SHARED_WITH_JOBS = Path(workflow.sourcecache.runtime_cache_path)
 """Snakemake makes this folder for each run, names it to the run's jobs, and then removes it."""
@@ -45,6 +46,7 @@ SHARED_WITH_JOBS = Path(workflow.sourcecache.runtime_cache_path)
 
 @contextmanager
 def as_workflow_error():
+    """Turn pinset's InputError into Snakemake's own error, which it shows with no traceback."""
     try:
         yield
     except InputError as error:
@@ -52,7 +54,11 @@ def as_workflow_error():
 
 
 def config_file():
-    """This folder's config if it has one, and otherwise the one that came with the workflow."""
+    """Return the path of the config: this folder's own, or else the one that came with pinset.
+
+    A config.yaml that is nearly in the right place is refused, or the build would ignore it in
+    silence.
+    """
     if OWN_CONFIG.exists():
         return str(OWN_CONFIG)
     for name in filter(os.path.exists, MISPLACED):
@@ -62,7 +68,11 @@ def config_file():
 
 
 def settle_config():
-    """Apply the command line, then check the config and fill in its defaults."""
+    """Apply the command line to the config, check it, and fill in `DEFINED` and `FILES`.
+
+    The paths in the config that came with pinset are made absolute, so that the examples are found
+    from any folder.
+    """
     if not OWN_CONFIG.exists() and not HAS_MODULE_CONFIG:
         for kind in SECTIONS.keys() - GIVEN.keys():
             for name, entry in config[kind].items():

@@ -59,18 +59,19 @@ def tell_verdict(own_rules, table, table_as_shown):
     except InputError as error:
         print(f"pinset: {error}", file=sys.stderr)
         return True
-    is_held = config["strict"] and results <= done
+    # `strict` applies only to a build of everything.
+    is_strict = config["strict"] and results <= done
     if table in done:
         patterns = [pattern for rule in own_rules for pattern in rule.output]
         stale = left_over(patterns, {*results, *all_inputs()}, Path(RESULTS))
         sys.stderr.write(
             verdict(
-                checks, table_as_shown, unmatched_tables(), passed_over(), stale, is_strict=is_held
+                checks, table_as_shown, unmatched_tables(), passed_over(), stale, is_strict=is_strict
             )
         )
     else:
         sys.stderr.writelines(f"pinset: {check}\n" for check in checks if check.unusable)
-    return any(check.unusable or (is_held and check.problems) for check in checks)
+    return any(check.unusable or (is_strict and check.problems) for check in checks)
 
 
 own_rules = [each for each in workflow.rules if each not in earlier_rules]

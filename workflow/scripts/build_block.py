@@ -1,3 +1,5 @@
+"""Build the block of three regular frames."""
+
 from job_setup import job
 
 from pinset.pipeline.job import logged

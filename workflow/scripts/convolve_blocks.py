@@ -1,3 +1,5 @@
+"""Convolve two blocks into the block of a game's first 6, 9 … frames."""
+
 from job_setup import job
 
 from pinset.pipeline.job import logged

@@ -1,3 +1,5 @@
+"""Count the deals of 3 to 12 cards by the number of sets that they hold."""
+
 import pyarrow as pa
 from job_setup import job
 

@@ -1,3 +1,5 @@
+"""Count the hands of every size that hold no set."""
+
 import pyarrow as pa
 from job_setup import job
 

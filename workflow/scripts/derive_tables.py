@@ -1,3 +1,5 @@
+"""Derive a rule set's tables and headline figures from the whole game's block."""
+
 from job_setup import job
 
 from pinset.pipeline.job import logged

@@ -1,3 +1,5 @@
+"""List every outcome of a regular frame, or of the last one."""
+
 from job_setup import job
 
 from pinset.pipeline.job import logged

@@ -1,3 +1,5 @@
+"""Add the last frames to the longest block, to make the whole game's."""
+
 from pathlib import Path
 
 from job_setup import job

@@ -1,4 +1,8 @@
-"""Every adapter imports this before pinset, since Polars fixes its threads as it loads."""
+"""Prepare Python for one job, and give the job's inputs, outputs and parameters as `job`.
+
+Every script in this folder imports this before pinset, since Polars fixes its number of threads as
+it loads.
+"""
 
 import atexit
 import gc
@@ -6,7 +10,7 @@ import os
 import sys
 from pathlib import Path
 
-job = sys.modules["__main__"].snakemake  # Snakemake puts it at the top of the adapter
+job = sys.modules["__main__"].snakemake  # Snakemake puts it at the top of the job's script
 
 os.environ["POLARS_MAX_THREADS"] = str(job.threads)
 

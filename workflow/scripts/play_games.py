@@ -1,3 +1,5 @@
+"""Simulate games of Set, and tabulate their boards and endings."""
+
 import numpy as np
 import pyarrow as pa
 from job_setup import job

@@ -1,3 +1,5 @@
+"""Draw a rule set's charts."""
+
 from pathlib import Path
 
 from job_setup import job

@@ -1,3 +1,5 @@
+"""Draw the charts of Set."""
+
 from pathlib import Path
 
 from job_setup import job

@@ -1,3 +1,5 @@
+"""Run one of the user's leagues, and write its tables and its section of the report."""
+
 from pathlib import Path
 
 from job_setup import job
@@ -11,8 +13,8 @@ from pinset.pipeline.config import job_options
 from pinset.pipeline.job import logged
 
 given, made, name = job.params, job.output, job.wildcards.name
-stated = ("schedule", "roster", "adjustments")
-tables = {table: next(iter(given[table]), None) for table in stated}
+# Each of these parameters is a list of one path, or is empty.
+tables = {table: next(iter(given[table]), None) for table in ("schedule", "roster", "adjustments")}
 files = [*given.file, *given.schedule, *given.roster, *given.adjustments]
 options = job_options("league", job.params.options, **tables)
 with logged(job.log[0]) as log, checking_files("leagues", name, files, made, log) as checks:

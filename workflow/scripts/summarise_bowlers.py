@@ -1,3 +1,5 @@
+"""Give the figures and forecasts of the bowlers in one entry's files of games."""
+
 from functools import partial
 
 from job_setup import job
@@ -12,7 +14,9 @@ from pinset.pipeline.config import job_options
 from pinset.pipeline.job import logged
 from pinset.pipeline.joining import checks_of_joining
 
-options, made, name = job_options("bowlers", job.params.options), job.output, job.wildcards.name
+options = job_options("bowlers", job.params.options)
+made = job.output
+name = job.wildcards.name
 with logged(job.log[0]) as log:
     scored = read_checks(job.input.checks)
     files = [check.file for check in scored if not check.unusable]

@@ -1,3 +1,5 @@
+"""Gather the checks of all the user's files into checks.csv."""
+
 from pathlib import Path
 
 from job_setup import job

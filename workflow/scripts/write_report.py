@@ -1,3 +1,5 @@
+"""Write results/report.html from every other result."""
+
 from pathlib import Path
 
 from job_setup import job

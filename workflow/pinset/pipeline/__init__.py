@@ -1,1 +1,1 @@
-"""What only the workflow uses."""
+"""The parts of the library that only the Snakemake workflow uses."""

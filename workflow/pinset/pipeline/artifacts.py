@@ -1,4 +1,4 @@
-"""The workflow's own tables, as Parquet and CSV."""
+"""Writing and reading artifacts: the tables that one job of the workflow leaves for the next."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -15,9 +15,10 @@ Schema = Mapping[str, pa.DataType]
 
 
 def write_artifact(table: pl.DataFrame, schema: Schema, *paths: Pathlike) -> None:
-    """Write the columns of `schema` to each path, in the format that its ending names.
+    """Write a table to each of `paths`, as CSV or Parquet by the path's ending.
 
-    The cast is checked: a value that its type cannot hold is an error, never a rounding.
+    Only the columns of `schema` are written. In Parquet they get its types, and a value that its
+    type cannot hold is an error, never a rounding.
     """
     table = table.select(list(schema)).cast({pl.Int128: pl.Decimal(scale=0)})
     for path in paths:
@@ -30,14 +31,21 @@ def write_artifact(table: pl.DataFrame, schema: Schema, *paths: Pathlike) -> Non
 
 
 def read_artifact(path: Pathlike) -> pl.DataFrame:
-    """An artifact, with the counts that were stored as decimals as integers again."""
+    """Read a Parquet table that an earlier job wrote.
+
+    Counts too large for Int64 are stored as decimals, and come back as Int128.
+    """
     with naming_damage(path, pl.exceptions.PolarsError):
         table = pl.read_parquet(Path(path), glob=False)
     return table.cast({pl.selectors.decimal(): pl.Int128})
 
 
 def read_results(summary: Pathlike) -> dict[str, Any]:
-    """A rule set's name, its `summary.json` and the tables beside that."""
+    """Return a rule set's results, as the keywords of `Counted`.
+
+    `summary` is the path of the rule set's summary.json. The result has the rule set's `name`, that
+    `summary`, and each table under its own name.
+    """
     folder = Path(summary).parent
     names = [
         "distribution",

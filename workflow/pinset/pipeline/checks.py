@@ -1,6 +1,8 @@
-"""The verdict on the user's files: each job stores its file's check, and the build tells of all.
+"""The verdict on the user's files, with which a build ends.
 
-The Snakefile calls this on every run, so Polars is loaded only to write.
+Each job that reads a user's file stores a check of it, as JSON. The build gathers those checks into
+results/checks.csv and its own last lines. The Snakefile imports this module on every run, so Polars
+is loaded only by the functions that write tables.
 """
 
 import json
@@ -18,19 +20,25 @@ if TYPE_CHECKING:
     from pinset.files.ledger import Ledger
 
 FILES_TOLD = 10
-"""So many fit on the last screen of a build."""
+"""The most files in each list of the verdict, so that it fits on one screen."""
 
 
 class Check(NamedTuple):
-    """The fields up to `unusable` are the columns of checks.csv."""
+    """How one of the user's files fared in the job that read it.
+
+    The fields up to `unusable` are the columns of checks.csv.
+    """
 
     kind: str
+    """The section of the config: games, leagues or triples."""
     name: str
+    """The name of the entry in that section."""
     file: str
     rows: int
     problems: int
-    """The rows that have any. A game or a triple that takes several rows counts once."""
+    """How many rows have a problem. A game or a triple that takes several rows counts once."""
     right: int | None = None
+    """For triples with a column of answers, how many are right; and likewise the next two."""
     wrong: int | None = None
     blank: int | None = None
     unusable: str | None = None
@@ -42,14 +50,23 @@ class Check(NamedTuple):
     """What the report shows of a file of triples."""
 
     def __str__(self) -> str:
+        """Return the file's line in the verdict."""
         share = f"{self.problems:,} of {counted(self.rows, 'row')}; first at {self.first}"
         return printable(f"{self.file}: {self.unusable or share}")
 
 
 def check_of(kind: str, name: str, ledger: "Ledger") -> Check:
+    """Return a file's check from its ledger. `kind` and `name` say which config entry has it."""
     first = next(iter(ledger.shown), None)
-    counts = ledger.rows, ledger.faulty_rows
-    return Check(kind, name, ledger.source, *counts, first=first, remarks=ledger.remarks)
+    return Check(
+        kind,
+        name,
+        ledger.source,
+        rows=ledger.rows,
+        problems=ledger.faulty_rows,
+        first=first,
+        remarks=ledger.remarks,
+    )
 
 
 def combined(alone: Check, in_folder: Check) -> Check:
@@ -85,12 +102,15 @@ def read_checks(paths: Iterable[Pathlike]) -> list[Check]:
 def checking_files(
     kind: str, name: str, files: Sequence[str], outputs: Any, log: Callable[..., None]
 ) -> Iterator[list[Check]]:
-    """A list for a job's checks, which go to `outputs.check`. If a file is unusable, the other
-    outputs say why."""
-    from polars import DataFrame
+    """Give a job a list for the checks of its files, and store them when the job ends.
 
-    from pinset.files.output import Destination, table_writer
+    `kind` and `name` say which entry of the config the job serves, and `files` are the user's files
+    that it reads. `outputs` are Snakemake's outputs of the job, and the checks go to
+    `outputs.check`.
 
+    If one of the files is unusable, the job does not fail, so that the rest of the build goes on.
+    The file gets a check that says why, and each of the job's other outputs gets a stand-in.
+    """
     checks: list[Check] = []
     try:
         yield checks
@@ -102,18 +122,33 @@ def checking_files(
         named = [file for file in files if message.startswith((file, str(Path(file))))]
         file = str([*named, *files, name][0])
         cause = message.removeprefix(f"{file}: ")
-        checks[:] = [Check(kind, name, file, 0, 1, unusable=cause)] if files else []
-        for path in outputs:
-            if path.endswith(".json"):
-                write_bytes(path, b"{}")
-                continue
-            with table_writer(Destination(path), ["problem"]) as write:
-                write(DataFrame({"problem": [cause]}))
+        checks.clear()
+        if files:
+            checks.append(Check(kind, name, file, rows=0, problems=1, unusable=cause))
+        write_stand_ins(outputs, cause)
     stored = json.dumps({"checks": [check._asdict() for check in checks]})
     write_bytes(outputs.check, stored.encode())
 
 
+def write_stand_ins(outputs: Iterable[str], cause: str) -> None:
+    """Write each output of a job whose file was unusable, since Snakemake requires them all.
+
+    A table gets one row, whose `problem` is the cause. A JSON file is left empty.
+    """
+    from polars import DataFrame
+
+    from pinset.files.output import Destination, table_writer
+
+    for path in outputs:
+        if path.endswith(".json"):
+            write_bytes(path, b"{}")
+        else:
+            with table_writer(Destination(path), ["problem"]) as write:
+                write(DataFrame({"problem": [cause]}))
+
+
 def write_checks(checks: Sequence[Check], path: Pathlike) -> None:
+    """Write checks.csv, with a row for each check."""
     from polars import DataFrame
 
     from pinset.files.output import Destination, table_writer
@@ -136,10 +171,12 @@ def rows_headline(checks: Sequence[Check]) -> str:
 
 
 def unusable_headline(unusable: Sequence[Check]) -> str:
+    """Return the words that say how many files could not be used."""
     return f"{counted(len(unusable), 'file')} could not be used"
 
 
 def headline(checks: Sequence[Check]) -> str:
+    """Return the verdict in one line: the rows with problems, and any unusable files."""
     if unusable := [check for check in checks if check.unusable]:
         return f"{rows_headline(checks)}; {unusable_headline(unusable)}"
     return rows_headline(checks)
@@ -154,9 +191,17 @@ def verdict(
     *,
     is_strict: bool,
 ) -> str:
-    """A build's last lines, of which the very last are the files that could not be used."""
+    """Return the last lines of a build, which tell the user how their files fared.
+
+    `table` is the path of checks.csv. `unmatched` are tables beside a pattern's files that it does
+    not match. `passed_over` are tables of pinset's own results that a pattern does match.
+    `left_over` are results that the present config does not make.
+
+    The unusable files come last, where they are sure to be on the screen.
+    """
 
     def some(items: Sequence[object], most: int = FILES_TOLD) -> list[str]:
+        """Return an indented line for each of the first items, and one for any others."""
         more = [f"... and {counted(len(items[most:]), 'more file')}"] if items[most:] else []
         return [f"  {item}" for item in [*items[:most], *more]]
 
@@ -186,14 +231,14 @@ def verdict(
 
 
 def clear_departed(stored: Iterable[Pathlike], results: Path, entries: Iterable[str]) -> None:
-    """Remove the results of files that a pattern no longer matches, or they would pass for current.
+    """Remove the results of files that a pattern no longer matches.
 
-    Each entry is KIND/NAME. A stored check shows that the workflow wrote the result, so nothing
-    else is touched.
+    They would otherwise pass for current results. `stored` are the paths of this build's checks,
+    and each of `entries` is KIND/NAME. A result is removed only if it has a stored check, which
+    shows that the workflow wrote it.
     """
     found = [path for entry in entries for path in (results / "_stored" / entry).glob("*.json")]
     for check in other_files(found, map(Path, stored)):
-        (results / check.relative_to(results / "_stored")).with_suffix(".csv").unlink(
-            missing_ok=True
-        )
+        result = (results / check.relative_to(results / "_stored")).with_suffix(".csv")
+        result.unlink(missing_ok=True)
         check.unlink()

@@ -1,6 +1,8 @@
 """The workflow's config: its schema, its checks, and the options that it gives a job.
 
-The Snakefile calls this on every run, so Polars is loaded only to check a defined rule set.
+Start at `check_config`. A section is one of the keys games, leagues and triples, and an entry is
+one named file or pattern under it. The Snakefile imports this module on every run, so Polars is
+loaded only to check a rule set that the config defines.
 """
 
 import re
@@ -34,12 +36,14 @@ SWITCHES = {
 }
 DEFAULT_RULE_SETS = ["tenpin", "world", "candlepin", "notap9", "fivepin"]
 RESERVED = ("all", "set", "bowlers", *SECTIONS)
-"""Targets, and folders of results/."""
+"""Names that a new rule set cannot have, since they are targets or folders of results/."""
 NOT_ON_WINDOWS = r"(?i)(?:con|prn|aux|nul|(?:com|lpt)[1-9¹²³]) *(?:\..*)?|.*[. ]"
 """The name of a device, with any ending; or one whose last character Windows would drop."""
 MOST_FRAMES = MOST_PINS = 20
 MOST_FRAMES_TIMES_PINS = 150
-"""The joint table, and the joins that make it, grow with both."""
+"""A block, and the joins that make it, grow with both the frames and the pins."""
+NEARLY_THE_SAME = 0.85
+"""The likeness, from 0 to 1, at which another workflow's key is taken for a misspelling."""
 
 Definitions = dict[str, dict[str, Any]]
 """The keywords of `Rules` under each name that the config defines."""
@@ -59,7 +63,7 @@ JSON_TYPES: dict[object, dict[str, Any]] = {
     int | None: {"type": ["integer", "null"]},
     bool: {"type": "boolean"},
 }
-"""For the keywords of `Rules`, which itself checks one of any other type."""
+"""The schema for each type of keyword of `Rules`. A keyword of another type is left to `Rules`."""
 DEFINITION = {
     "additionalProperties": False,
     "required": ["name"],
@@ -81,11 +85,17 @@ RULE_SET = {
 
 
 def section_options(section: str) -> dict[str, Declared]:
-    return {o.name: o for command in SECTIONS[section] for o in declared(command, CONFIG)}
+    """Return the options that an entry in this section of the config may have, by name."""
+    commands = SECTIONS[section]
+    return {option.name: option for command in commands for option in declared(command, CONFIG)}
 
 
 def section_schema(section: str) -> dict[str, Any]:
-    """It states the keys. An option's value is left to its reader, as a flag's is."""
+    """Return the JSON schema of one section of the config, such as games.
+
+    It says which keys an entry may have, but not their values. Each option's own reader checks its
+    value, just as it does for a flag.
+    """
     keys = {
         name: PATH if option.kind is TABLE else {"description": option.description}
         for name, option in section_options(section).items()
@@ -100,6 +110,7 @@ def section_schema(section: str) -> dict[str, Any]:
 
 
 def schema() -> dict[str, Any]:
+    """Return the JSON schema of the whole config."""
     rule_sets = {"type": "array", "items": RULE_SET, "uniqueItems": True}
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
@@ -116,6 +127,10 @@ def schema() -> dict[str, Any]:
 
 @contextmanager
 def checking(*place: object) -> Iterator[None]:
+    """Add the place in the config to any ValueError raised inside, as an InputError.
+
+    The place is given as its keys, so `checking("games", "tuesday")` names games.tuesday.
+    """
     try:
         yield
     except ValueError as error:
@@ -124,6 +139,7 @@ def checking(*place: object) -> Iterator[None]:
 
 
 def check_shape(config: Mapping[str, Any]) -> None:
+    """Refuse a config that does not fit the schema, and name the first place that is wrong."""
     from jsonschema import Draft202012Validator  # type: ignore[import-untyped]  # jobs do without
 
     for fault in Draft202012Validator(schema()).iter_errors(config):
@@ -138,7 +154,7 @@ def check_shape(config: Mapping[str, Any]) -> None:
 
 
 def check_countable(rules: Rules) -> None:
-    """Refuse rules that the workflow cannot count and draw in little time."""
+    """Refuse a rule set that is too small to convolve, or too large to count and draw quickly."""
     from pinset.counting.blocks import count_type
 
     if rules.frames == 1:
@@ -157,26 +173,36 @@ def check_countable(rules: Rules) -> None:
 
 
 def definitions_in(items: list[Any]) -> Definitions:
-    """Check the items of `rule_sets`. A name may come before its definition."""
+    """Check the items of the config's `rule_sets`, and return the rule sets that they define.
+
+    An item is either a name, or a mapping that defines a new rule set. A name may come before its
+    definition.
+    """
     defined: Definitions = {}
     for number, item in enumerate(items):
         if isinstance(item, dict):
             with checking("rule_sets", number):
-                if (name := item["name"]) in (taken := [*RULE_SETS, *defined, *RESERVED]):
+                name = item["name"]
+                taken = [*RULE_SETS, *defined, *RESERVED]
+                if name in taken:
                     in_use = ", ".join(taken)
                     raise InputError(f"the name {name!r} is taken. These are in use: {in_use}")
                 defined[name] = {key: value for key, value in item.items() if key != "name"}
                 check_countable(Rules(**defined[name]))
+    names = [*RULE_SETS, *defined]
     for number, item in enumerate(items):
-        if isinstance(item, str) and item not in (names := [*RULE_SETS, *defined]):
+        if isinstance(item, str) and item not in names:
             with checking("rule_sets", number):
                 raise InputError(f"{item!r} is not one of {', '.join(names)}")
     return defined
 
 
 def entry_options(entry: Mapping[str, Any], command: str, defined: Definitions) -> dict[str, Any]:
-    """What a file's job takes from its entry. The values are plain, so that Snakemake can tell
-    when one changes, and a defined rule set stands as its keywords for the same reason."""
+    """Return the options of a config entry that a command takes, as a job's parameter.
+
+    The values stay plain numbers and text, so that Snakemake can tell when one has changed. For the
+    same reason, the name of a rule set that the config has `defined` is replaced by its definition.
+    """
     names = {option.name for option in declared(command, CONFIG)} - set(PATH_KEYS)
     given = {k: str(v) if isinstance(v, date) else v for k, v in entry.items() if k in names}
     if isinstance(rules := given.get("rules"), str) and rules in defined:
@@ -185,7 +211,10 @@ def entry_options(entry: Mapping[str, Any], command: str, defined: Definitions) 
 
 
 def job_options(command: str, given: Mapping[str, Any], **more: Any) -> Options:
-    """The options that `entry_options` gave a job, read, over any more that the job supplies."""
+    """Return the `Options` for a job, from the parameter that `entry_options` made.
+
+    `more` are further options that the job supplies itself. Those `given` in the config win.
+    """
     given = {**more, **{name: value for name, value in given.items() if value is not None}}
     if isinstance(rules := given.get("rules"), Mapping):
         given = {**given, "rules": Rules(**rules)}
@@ -193,6 +222,10 @@ def job_options(command: str, given: Mapping[str, Any], **more: Any) -> Options:
 
 
 def check_entry(entry: Mapping[str, Any], section: str, defined: Definitions) -> None:
+    """Refuse an entry of the config if one of its options has a bad value.
+
+    Its `rules` may also name a rule set that the config has `defined`.
+    """
     for name, option in section_options(section).items():
         value = entry.get(name)
         if name == "rules" and defined:
@@ -205,20 +238,27 @@ def check_entry(entry: Mapping[str, Any], section: str, defined: Definitions) ->
 
 
 def check_folders(names: Collection[str]) -> None:
-    """Each name becomes a folder of results/. A config that Linux takes stays good there."""
+    """Refuse names that cannot each be a folder of results/ on this system.
+
+    Windows reserves some names. Neither Windows nor macOS tells letter cases apart.
+    """
     folders: dict[str, str] = {}
     for name in names:
         if sys.platform == "win32" and re.fullmatch(NOT_ON_WINDOWS, name):
             raise InputError(f"Windows allows no folder named {name!r}; choose another name")
-        if sys.platform != "linux" and (twin := folders.setdefault(name.casefold(), name)) != name:
+        twin = folders.setdefault(name.casefold(), name)
+        if sys.platform != "linux" and twin != name:
             raise InputError(f"{twin!r} and {name!r} would share a folder; rename one of them")
 
 
 def check_config(config: dict[str, Any], *, is_shared: bool = False) -> Definitions:
-    """Check the config, fill in its defaults, and leave only names in its `rule_sets`.
+    """Check the config, put it in its standard form, and return the rule sets that it defines.
 
-    A config that `is_shared` with another workflow may have other keys, but one much like ours is
-    a slip.
+    The config is changed in place. Its defaults are filled in, each entry becomes a mapping with a
+    `path`, and `rule_sets` becomes a list of names.
+
+    A config that `is_shared` with another workflow may have that workflow's keys too. Only a key
+    that is nearly one of pinset's is then refused, as a misspelling.
     """
     config.setdefault("rule_sets", DEFAULT_RULE_SETS)
     for section in SECTIONS:
@@ -228,7 +268,9 @@ def check_config(config: dict[str, Any], *, is_shared: bool = False) -> Definiti
                 for name, entry in files.items()
             }
     ours = ["rule_sets", *SECTIONS]
-    keys = [k for k in config if not is_shared or get_close_matches(str(k), ours, cutoff=0.85)]
+    keys = list(config)
+    if is_shared:
+        keys = [key for key in keys if get_close_matches(str(key), ours, cutoff=NEARLY_THE_SAME)]
     check_shape({key: config[key] for key in keys})
     for key, switch in SWITCHES.items():
         with checking(key):

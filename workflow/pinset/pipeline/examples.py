@@ -4,8 +4,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 SHIPPED = {
-    *("boards.csv", "games.csv", "league.csv", "sheet.csv", "triples.csv"),
-    *("tuesday.csv", "tuesday.xlsx", "tuesday_schedule.csv"),
+    "boards.csv",
+    "games.csv",
+    "league.csv",
+    "sheet.csv",
+    "triples.csv",
+    "tuesday.csv",
+    "tuesday.xlsx",
+    "tuesday_schedule.csv",
 }
 """The files of examples/. They are named, since a user may put a file of their own beside them."""
 

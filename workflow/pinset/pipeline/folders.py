@@ -1,4 +1,8 @@
-"""The files that a `path` in the config stands for. The Snakefile calls this on every run."""
+"""Finding the files that a `path` in the config stands for, which may be a pattern.
+
+Several functions take `written`: the folders that the workflow writes, results/ and logs/. A
+pattern never matches a file in those.
+"""
 
 import json
 import os
@@ -16,10 +20,11 @@ from pinset.pipeline.config import checking
 from pinset.pipeline.guards import other_files
 
 LARGE_FILE = 4_000_000
-"""In bytes. An idle run reads no file that is larger."""
+"""In bytes. A larger file gets more threads, and is not read just to see whether it has changed."""
 TABLES = (".csv", ".tsv", ".txt", ".parquet", ".xlsx", ".xlsm", ".xls", ".ods")
 UNFIT = re.compile(r"[{}\x00-\x1f\x7f\ud800-\udfff]")
-"""Snakemake takes braces for a wildcard. A surrogate stands for a byte that is no text."""
+"""What a file's path may not hold: a brace, which Snakemake would take for a wildcard; a control
+character; or a surrogate, which stands for a byte that is no text."""
 
 
 def matches_outside(pattern: Path, written: Sequence[str]) -> list[Path]:
@@ -58,7 +63,11 @@ def files_matching(pattern: Path, written: Sequence[str]) -> dict[str, Path]:
 
 
 def entry_files(kind: str, name: str, text: str, written: Sequence[str]) -> dict[str, Path]:
-    """An entry's file under its name, or each file of its pattern under NAME/STEM."""
+    """Return the files of one config entry, each under its value of the rules' wildcard `file`.
+
+    `kind` is the entry's section, and `text` is its `path`. A single file is under the entry's
+    name. Each file of a pattern is under NAME/STEM, such as season/week1.
+    """
     path = Path(text).expanduser()
     with checking(kind, name, "path"):
         if kind == "leagues" and "*" in text and is_pattern(path):
@@ -87,11 +96,17 @@ def files_of_this_build(
 
 
 def is_large(path: Path) -> bool:
+    """Say whether a path is a file of more than `LARGE_FILE` bytes."""
     return path.is_file() and path.stat().st_size > LARGE_FILE
 
 
 def fingerprint_of(path: Path) -> str | None:
-    """It changes with the file. Snakemake itself notices only a newer one."""
+    """Return a text that changes whenever a file does, or None if it cannot be read.
+
+    As a job's parameter, it makes the job rerun even if the file was replaced by an older one,
+    which Snakemake alone would miss. A small file gives a hash of its bytes, and a large one its
+    size and times.
+    """
     if is_large(path):  # on Unix no program can set ctime back, as `cp -p` does mtime
         status = path.stat()
         return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
@@ -110,7 +125,7 @@ def results_passed_over(
 
 
 def tables_beside(files: Iterable[Path], read: Iterable[Path]) -> list[Path]:
-    """The tables in these files' folders that are not `read`."""
+    """Return the tables that share a folder with one of `files`, but are not among those `read`."""
     found = {path for folder in {file.parent for file in files} for path in matches(folder / "*")}
     tables = (path for path in found if path.suffix.lower() in TABLES)
     return sorted(other_files(tables, read), key=by_name)

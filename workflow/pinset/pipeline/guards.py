@@ -1,6 +1,7 @@
-"""What the workflow has written, so that it takes none of it for an input, and names what is stale.
+"""Guarding the user's files against the workflow, and finding what it has left behind.
 
-A pattern is a rule's output or log, such as `results/{rule_set}/summary.json`.
+In this module a pattern is a rule's output or log with its wildcards, such as
+`results/{rule_set}/summary.json`.
 """
 
 import glob
@@ -22,10 +23,17 @@ ABANDONED_AFTER = 24 * 60 * 60
 
 
 def on_disk(patterns: Iterable[str]) -> set[Path]:
-    """The files that they could stand for. The wildcard `file` may be NAME/STEM."""
-    ways = {way for each in patterns for way in (each, each.replace("{file", "{name}/{file"))}
-    globs = ("*".join(map(glob.escape, WILDCARD.split(way))) for way in ways)
-    return {Path(file) for each in globs for file in glob.glob(each)}  # noqa: PTH207
+    """Return the existing files that fit any of these patterns of outputs.
+
+    Each wildcard stands for one name in a path. The wildcard `file` may also stand for two, as
+    NAME/STEM.
+    """
+    files: set[Path] = set()
+    for pattern in patterns:
+        for form in {pattern, pattern.replace("{file", "{name}/{file")}:
+            fixed_parts = map(glob.escape, WILDCARD.split(form))
+            files.update(map(Path, glob.glob("*".join(fixed_parts))))  # noqa: PTH207
+    return files
 
 
 def same_files(paths: Iterable[Path], others: Iterable[Path]) -> dict[Path, Path]:
@@ -64,9 +72,13 @@ def other_files(found: Iterable[Path], known: Iterable[Path]) -> set[Path]:
 def refuse_outputs_as_inputs(
     inputs: Mapping[Path, str], patterns: Iterable[str], is_written: Callable[[str], bool]
 ) -> None:
-    """Snakemake deletes a job's outputs before it runs, and knows a file by its spelling alone.
+    """Refuse a config that names one of the workflow's own outputs as a user's file.
 
-    Each input comes with its place in the config. `is_written` takes a path with forward slashes.
+    Snakemake deletes a job's outputs before it runs, so that file would be lost. Snakemake knows a
+    file only by its spelling, so links and other spellings are checked here.
+
+    `inputs` maps each of the user's files to its place in the config. `patterns` are the rules'
+    outputs and logs. `is_written` says whether a path, with forward slashes, fits one of them.
     """
     outputs = [file for file in on_disk(patterns) if is_written(file.as_posix())]
     written, here = same_files(inputs, outputs), Path.cwd()
@@ -85,7 +97,11 @@ def refuse_outputs_as_inputs(
 
 
 def refuse_held(outputs: Iterable[str]) -> None:
-    """Windows deletes no file that Excel has open, and does not rename one even to itself."""
+    """Refuse to start a build on Windows while a program has one of its outputs open.
+
+    Windows cannot delete a file that Excel has open. Renaming a file to itself fails in the same
+    case, and is otherwise harmless, so it serves as the test.
+    """
     for file in filter(Path.exists, map(Path, outputs)):
         try:
             file.replace(file)
@@ -94,10 +110,14 @@ def refuse_held(outputs: Iterable[str]) -> None:
 
 
 def left_over(patterns: Iterable[str], wanted: set[Path], results: Path) -> list[Path]:
-    """The results that are not wanted: each file, or else the folder that has no wanted one."""
+    """Return what is in the folder `results` that fits a rule's pattern, but is not `wanted` now.
+
+    A folder that holds no wanted file is returned in place of its files.
+    """
     shared = [results / folder / kind for folder in ("", "_stored") for kind in KINDS]
     in_use = {*shared, *(folder for file in [*wanted, *shared] for folder in file.parents)}
     unwanted = other_files(on_disk(patterns), wanted)
+    # Of a file and the unused folders above it, the least path is the outermost.
     return sorted({min({file, *file.parents} - in_use) for file in unwanted})
 
 

@@ -1,4 +1,4 @@
-"""What every job has: the state of its code, a log, and the earlier jobs' files."""
+"""What every job of the workflow needs: the state of its code, a log, and earlier jobs' JSON."""
 
 import json
 import os
@@ -25,11 +25,15 @@ DEPENDENCIES = [
     "vl-convert-python",
     "xlsxwriter",
 ]
-"""Those whose version can change a result."""
+"""The libraries whose version can change a result."""
 
 
 def library_state(scripts: Path) -> list[str]:
-    """The folder that holds the library, and a digest of it, its adapters and its dependencies."""
+    """Return the folder that holds the pinset package, and a hash of all that a job runs.
+
+    The hash covers the package, the jobs' own scripts in the folder `scripts`, and the versions of
+    `DEPENDENCIES`. Every rule has this as a parameter, so a change of code reruns its jobs.
+    """
     library, here = Path(__file__).resolve().parents[1], Path.cwd().resolve()
     digest = sha256(" ".join(map(version, DEPENDENCIES)).encode())
     for file in sorted(
@@ -45,7 +49,11 @@ def library_state(scripts: Path) -> list[str]:
 
 
 def let_jobs_find_python() -> None:
-    """Snakemake gives a shell the path of Python without quotes, which fails if it has a space."""
+    """Make Snakemake able to start this Python for its jobs, even from a path with a space.
+
+    Snakemake gives a shell the path of Python without quotes. So such a folder is put on PATH, and
+    Python is then called by its bare name.
+    """
     python = Path(sys.executable)
     if re.search(r"[^\w./:-]", python.as_posix()):
         os.environ["PATH"] = os.pathsep.join([str(python.parent), *os.get_exec_path()])
@@ -54,7 +62,11 @@ def let_jobs_find_python() -> None:
 
 @contextmanager
 def logged(path: Pathlike) -> Iterator[Callable[..., None]]:
-    """A function that writes to the log. A failure is told both there and on standard error."""
+    """Open a job's log, and give a function like `print` that writes to it.
+
+    If the job fails for a cause that the user can mend, the message goes to both the log and
+    standard error, with no traceback. Any other failure leaves its traceback in the log.
+    """
     with Path(path).open("w", encoding="utf-8", newline="\n") as log:
         try:
             yield partial(print, file=log)
@@ -70,7 +82,7 @@ def logged(path: Pathlike) -> Iterator[Callable[..., None]]:
 
 @contextmanager
 def naming_damage(path: Pathlike, failure: type[Exception] = ValueError) -> Iterator[None]:
-    """Turns a failure to decode this artifact into an error that says how to build it again."""
+    """Turn a `failure` to decode the result at `path` into an error that says how to rebuild it."""
     try:
         yield
     except failure as error:
@@ -79,5 +91,6 @@ def naming_damage(path: Pathlike, failure: type[Exception] = ValueError) -> Iter
 
 
 def read_json(path: Pathlike) -> dict[str, Any]:
+    """Read a JSON file that an earlier job wrote."""
     with naming_damage(path):
         return dict(json.loads(Path(path).read_bytes()))

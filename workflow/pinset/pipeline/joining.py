@@ -20,6 +20,6 @@ def checks_of_joining(name: str, history: History) -> list[Check]:
         if ledger.repeated_rows:
             nights = ledger.aside.filter(kind="repeated")
             first = nights.select(problem_text(pl.col("where"), pl.col("why"))).item(0, 0)
-            counts = ledger.rows, ledger.repeated_rows
-            checks.append(Check("games", name, ledger.source, *counts, first=first))
+            problems = ledger.repeated_rows
+            checks.append(Check("games", name, ledger.source, ledger.rows, problems, first=first))
     return checks

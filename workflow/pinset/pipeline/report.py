@@ -56,7 +56,10 @@ def banner(checks: Sequence[Check]) -> list[str]:
 
 
 def faulty_files(checks: Sequence[Check]) -> PageTable:
-    """A page is for sharing, so it names a file without its folders."""
+    """Return the report's table of the files that have problems.
+
+    A page is for sharing, so it names each file without its folders.
+    """
     rows = [
         (
             Path(check.file).name,
@@ -75,7 +78,11 @@ def faulty_files(checks: Sequence[Check]) -> PageTable:
 
 
 def triples_tables(checks: Sequence[Check]) -> list[PageTable]:
-    """Of the files under one name."""
+    """Return the report's two tables for the files of one entry of triples.
+
+    The first has a row of counts for each file, and is a gradebook if the files have answers. The
+    second lists the triples that are wrongly answered or unreadable.
+    """
     counts, listed = [], []
     for check in checks:
         file, own = (
@@ -127,7 +134,12 @@ def entry_of(check: Check) -> str:
 def files_part(
     entries: Collection[str], sections: Mapping[str, Any], checks: Sequence[Check]
 ) -> Files:
-    """Gather what the page shows of these entries. `sections` are under their entries too."""
+    """Return the part of the report that shows these entries of the config.
+
+    Each of `entries` is KIND/NAME. `sections` has the page's section for every entry of games or
+    leagues, under that same key, and `checks` has every file's check. Those of other entries are
+    left out.
+    """
     judged = defaultdict(list)
     for check in checks:
         if check.kind == "triples":
@@ -161,6 +173,7 @@ class Count(NamedTuple):
 
 
 def read_article(count: Count) -> Article:
+    """Read one rule set's results, and return the article that explains them."""
     *shorter, whole = count.blocks
     sizes = [block_size(int(Path(block).stem), read_artifact(block)) for block in shorter]
     sizes.append(block_size(count.rules.frames, read_artifact(whole)))

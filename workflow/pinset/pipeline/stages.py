@@ -1,4 +1,8 @@
-"""The workflow's stages of counting games. Each reads the artifacts before it."""
+"""The workflow's stages of counting games: frames, then blocks, then the whole game's tables.
+
+Each `write_` function is one job, which reads the files of the jobs before it. `regular` and `last`
+are always the paths of the tables of a regular frame's outcomes and of the last frame's.
+"""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -30,34 +34,42 @@ FRAMES = {"pins": pa.list_(WHOLE), "strikes": WHOLE, "spares": WHOLE, "balls": W
 
 
 def rules_of(name: str, keywords: Mapping[str, Any] | None) -> Rules:
-    """The rules that a job is given: a definition, or else a built-in name."""
+    """Return a job's rule set: from the config's `keywords`, or if those are None, by name."""
     return rule_set(name) if keywords is None else Rules(**keywords)
 
 
 def count_column(rules: Rules) -> Schema:
-    """Neither PyArrow nor DuckDB reads a 128-bit integer, but both read a decimal."""
+    """Return the stored type of the column `games`, which depends on how many games there are.
+
+    A count too large for Int64 is stored as a decimal, since neither PyArrow nor DuckDB reads a
+    128-bit integer.
+    """
     fits = blocks.count_type(rules) == pl.Int64
     return {"games": WHOLE if fits else pa.decimal128(blocks.MAX_DIGITS, 0)}
 
 
 def game_schema(rules: Rules) -> Schema:
+    """Return the stored columns of a whole game's block: the tallies and `games`."""
     return {**dict.fromkeys(blocks.TALLIES, WHOLE), **count_column(rules)}
 
 
 def block_schema(rules: Rules) -> Schema:
+    """Return the stored columns of a shorter block: its two carries, the tallies and `games`."""
     return {**dict.fromkeys(blocks.ENDS, pa.string()), **game_schema(rules)}
 
 
 def stored_block(path: Pathlike) -> pl.DataFrame:
+    """Read a block that an earlier job wrote, with the narrow types that `convolve` uses."""
     return read_artifact(path).cast(blocks.KEY_TYPES)
 
 
 def stored_frames(path: Pathlike) -> list[list[int]]:
+    """Read a frame's outcomes that an earlier job wrote, each as the pins of its balls."""
     return read_artifact(path)["pins"].to_list()
 
 
 def write_frames(path: Pathlike, rules: Rules, *, last: bool) -> None:
-    """Every outcome of a regular frame, or of the last one."""
+    """Write every outcome of a regular frame, or of the `last` one, with its pins and tallies."""
     first = blocks.frame_positions(rules, last=last)[0]
     frames = blocks.frame_outcomes(rules, last=last)
     tallies = blocks.frame_rows(((first, frame) for frame in frames), rules)
@@ -65,7 +77,10 @@ def write_frames(path: Pathlike, rules: Rules, *, last: bool) -> None:
 
 
 def write_block(regular: Pathlike, frames: int, path: Pathlike, rules: Rules) -> None:
-    """A run of regular frames, under every carry."""
+    """Write the block of so many regular `frames`, by convolving one frame with itself.
+
+    It has rows for every carry at its start, so that it can stand anywhere in a game.
+    """
     outcomes = stored_frames(regular)
     block = reduce(blocks.convolve, [blocks.frame_block(outcomes, rules, last=False)] * frames)
     blocks.check_total(block, len(outcomes) ** frames)
@@ -75,7 +90,11 @@ def write_block(regular: Pathlike, frames: int, path: Pathlike, rules: Rules) ->
 def write_convolved(
     halves: Sequence[Pathlike], regular: Pathlike, frames: int, path: Pathlike, rules: Rules
 ) -> None:
-    """The first `frames` of a game, from two shorter blocks."""
+    """Write the block of a game's first `frames`, by convolving two shorter blocks.
+
+    `halves` are the paths of the earlier block and the later one, such as those of 6 and 3 frames
+    for a block of 9.
+    """
     left, right = map(stored_block, halves)
     block = blocks.convolve(blocks.opening(left), right)
     blocks.check_total(block, len(stored_frames(regular)) ** frames)
@@ -85,14 +104,17 @@ def write_convolved(
 def write_game(
     threes: Pathlike | None, regular: Pathlike, last: Pathlike, path: Pathlike, rules: Rules
 ) -> None:
-    """The whole game, from a block of threes, the regular frames left over, and the last."""
+    """Write the whole game's block, by adding the frames that remain to the longest block so far.
+
+    `threes` is the path of that block, whose length is a multiple of three frames. It is None in a
+    game too short to have one. In ten-pin it has nine frames, and only the last frame remains.
+    """
     outcomes, endings = stored_frames(regular), stored_frames(last)
-    first, *rest = [
-        *([stored_block(threes)] if threes else []),
-        *[blocks.frame_block(outcomes, rules, last=False)] * ((rules.frames - 1) % 3),
-        blocks.frame_block(endings, rules, last=True),
-    ]
-    block = reduce(blocks.convolve, rest, blocks.opening(first))
+    parts = [stored_block(threes)] if threes else []
+    regular_frames_left = (rules.frames - 1) % 3
+    parts += [blocks.frame_block(outcomes, rules, last=False)] * regular_frames_left
+    parts.append(blocks.frame_block(endings, rules, last=True))
+    block = reduce(blocks.convolve, parts[1:], blocks.opening(parts[0]))
     blocks.check_total(block, len(outcomes) ** (rules.frames - 1) * len(endings))
     write_artifact(block, game_schema(rules), path)
 
@@ -100,7 +122,11 @@ def write_game(
 def write_summaries(
     game: Pathlike, last: Pathlike, tables: Sequence[Pathlike], figures: Pathlike, rules: Rules
 ) -> None:
-    """Each table, which its file's name chooses, and the headline figures."""
+    """Write a rule set's tables and its headline figures, from the whole game's block at `game`.
+
+    The name of each path in `tables`, such as percentiles.csv, says which table goes there. The
+    headline figures go to `figures`, as JSON.
+    """
     block, games = read_artifact(game), count_column(rules)
     scores: Schema = {"mean_score": FLOAT, "min_score": WHOLE, "max_score": WHOLE}
     marks = {"strikes": WHOLE, "spares": WHOLE}
@@ -126,5 +152,6 @@ def write_summaries(
         ),
     }
     for path in tables:
-        write_artifact(*derived[Path(path).stem], path)
+        table, schema = derived[Path(path).stem]
+        write_artifact(table, schema, path)
     write_bytes(figures, (json.dumps(summary(block), indent=2) + "\n").encode())
