@@ -18,19 +18,22 @@ DEAD_ENDS: dict[int | None, str] = {
     errno.ELOOP: "its links lead round in a loop",
     errno.ENOTDIR: "a part of its path is a file, not a folder",
 }
+"""Plain words for the system's errors about a path that leads nowhere."""
 
 
 def target_of(path: Pathlike) -> Path:
-    """The file that `path` leads to, through any links, if it can be written."""
+    """Return the file that `path` leads to, through any links, or refuse if it cannot be written.
+
+    The file need not exist yet, but its folder must.
+    """
     target = Path(os.path.realpath(path))
     try:
-        for way in (Path(path), target):
+        for spelling in (Path(path), target):
             with suppress(FileNotFoundError):
-                way.stat()
+                spelling.stat()
     except OSError as error:
-        raise InputError(
-            f"cannot write {path}: {DEAD_ENDS.get(error.errno, error.strerror)}"
-        ) from None
+        cause = DEAD_ENDS.get(error.errno, error.strerror)
+        raise InputError(f"cannot write {path}: {cause}") from None
     if not target.parent.is_dir():
         raise InputError(f"cannot write {path}: there is no folder {Path(path).parent}")
     if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
@@ -64,7 +67,11 @@ def check_new(path: Pathlike) -> None:
 def atomic(
     path: Pathlike, *, overwrite: bool = True, is_program: bool = False
 ) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` only once the block has ended well."""
+    """Give a draft file to write, which replaces `path` only if the block ends without an error.
+
+    Without `overwrite`, it is an error if `path` exists by then. `is_program` makes a new file
+    executable. A file that is replaced keeps its permissions.
+    """
     target = target_of(path)
     draft = target.with_name(f".pinset-{secrets.token_hex(6)}.part")
     # The user's umask takes away from these, as it does for any new file.
@@ -86,6 +93,7 @@ def atomic(
 
 
 def write_bytes(path: Pathlike, data: bytes) -> None:
+    """Write `data` as the file at `path`, whole or not at all."""
     with atomic(path) as file:
         file.write(data)
 
@@ -113,4 +121,5 @@ def write_together(contents: Mapping[Path, bytes]) -> None:
 
 
 def bytes_if_any(path: Path) -> bytes | None:
+    """Return a file's contents, or None if there is no such file."""
     return path.read_bytes() if path.exists() else None

@@ -18,16 +18,19 @@ LABEL = (
     rf"(?:\W*(?:{SUM}|{HANDICAP_WORD}|{OF_WHAT}))*\W*$"
     r"|\w\s+(?:sub)?totals?\W*$|^\W*team\W*$"
 )
-"""Of a row that sums up others: Total, Team Scratch, Total w/ Hdcp, or Bowler A Total."""
+"""Matches the label of a row that sums up others, such as Total, Team Scratch, Total w/ Hdcp or
+Bowler A Total."""
 
 YEAR = "(?:19|20)[0-9]{2}"
-ANY_YEAR, DAY = f"(?:{YEAR}|[0-9]{{2}})", "[0-3]?[0-9]"
+ANY_YEAR = f"(?:{YEAR}|[0-9]{{2}})"
+DAY = "[0-3]?[0-9]"
 NTH = f"{DAY}(?:st|nd|rd|th)?"
 MONTHS = (
     "jan january januar, feb february februar, mar march mär märz marz mrz, apr april, may mai, "
     "jun june juni, jul july juli, aug august, sep sept september, oct october okt oktober, "
     "nov november, dec december dez dezember"
 )
+"""The English and German spellings of each month. Commas part one month from the next."""
 MONTH = rf"(?:{'|'.join(sorted(re.split(',? ', MONTHS), reverse=True))})\.?"
 DATE_FORMS = [
     *(
@@ -40,15 +43,19 @@ DATE_FORMS = [
 ]
 TIME_OF_DAY = r"(?i:[ ,T]+(?:at )?[0-9]{1,2}:[0-9].*)"
 HOUR = r"[ ,T]+[0-9]{1,2} ?[ap]m"
-"""Unlike a time of day it is never cut off a date, since it may be the day, as in Sep 15 PM."""
+"""Matches an hour after a date, such as 7 pm. Unlike `TIME_OF_DAY` it is never cut off a date,
+since its number may be the day, as in Sep 15 PM."""
 DATE = rf"(?i)^\s*(?:{'|'.join(DATE_FORMS)})(?:{TIME_OF_DAY}|{HOUR})?\s*$"
-"""Python and Polars both read these patterns."""
+"""Matches a cell that is a date, perhaps with a time. Python and Polars both read these patterns.
+"""
 
 LONGEST_QUOTE = 40
+"""The most characters of a user's cell that a message repeats."""
 
 
 def is_date(cell: str) -> bool:
-    """
+    """Say whether a cell is written as a date.
+
     >>> [is_date(cell) for cell in ("2025-03-01", "3/1/25", "19-May", "Tue, May 19", "7/2", "7/9-")]
     [True, True, True, True, False, False]
     """
@@ -56,9 +63,12 @@ def is_date(cell: str) -> bool:
 
 
 def whole_number(text: str) -> str:
-    """`7.0` and `7E+00` as `7`; any other text as it is.
+    """Return a whole number that was written as a float in plain digits, and other text as it is.
 
-    Only small numbers: a long run of digits that became a float has lost some of them.
+    Only numbers below 10,000 are changed: a long run of digits that became a float has lost some.
+
+    >>> [whole_number(text) for text in ("7.0", "7E+00", "7.5", "Ann")]
+    ['7', '7', '7.5', 'Ann']
     """
     if re.fullmatch(r"[0-9]+(?:\.[0-9]+(?:[eE]\+?[0-9]+)?|[eE]\+[0-9]+)", text):
         number = float(text)
@@ -68,38 +78,51 @@ def whole_number(text: str) -> str:
 
 
 def quoted(text: pl.Expr) -> pl.Expr:
-    """A user's text, short and on one line, to stand in a message."""
+    """Return a user's text in quotes, cut short and on one line, to stand in a message."""
     short = text.str.head(LONGEST_QUOTE).str.replace_all(STEERING, " ")
-    more = pl.when(text.str.len_chars() > LONGEST_QUOTE).then(pl.lit("...'")).otherwise(pl.lit("'"))
-    return pl.concat_str(pl.lit("'"), short, more)
+    is_cut = text.str.len_chars() > LONGEST_QUOTE
+    ending = pl.when(is_cut).then(pl.lit("...'")).otherwise(pl.lit("'"))
+    return pl.concat_str(pl.lit("'"), short, ending)
 
 
 def has_summary_label(cells: Sequence[str]) -> pl.Expr:
+    """Say for each row whether it has a label such as "Total" or "Team Average".
+
+    `cells` names the columns to look in.
+    """
     labels = (pl.col(column).str.contains(LABEL) for column in cells)
     return pl.any_horizontal(labels).fill_null(False)
 
 
 def distinct_places(cells: pl.DataFrame) -> tuple[list[str], pl.DataFrame]:
-    """The distinct texts, a missing cell being empty, and each cell's place among them.
+    """Return a frame's distinct texts, and a frame that has each cell's index among those texts.
 
-    Cells of balls and cards repeat endlessly, so Python need only read each text once.
+    A missing cell counts as empty text. Cells of balls and cards repeat endlessly, so with this
+    Python need only read each text once.
     """
     codes = pl.Categorical(pl.Categories.random())
     coded = [column.fill_null("").cast(codes) for column in cells]
-    return codes.categories.to_series().to_list(), pl.DataFrame([c.to_physical() for c in coded])
+    texts = codes.categories.to_series().to_list()
+    return texts, pl.DataFrame([column.to_physical() for column in coded])
 
 
 def read_distinct(
     cells: pl.DataFrame, read: Callable[[str], T], dtype: type[pl.DataType]
 ) -> pl.DataFrame:
-    """`read` of every cell."""
+    """Return a frame in which each cell is replaced by `read(cell)`, a value of type `dtype`.
+
+    `read` is called only once for each distinct text. A missing cell is read as empty text.
+    """
     texts, places = distinct_places(cells)
     values = pl.Series([read(text) for text in texts], dtype=dtype)
     return pl.DataFrame([values[column].alias(column.name) for column in places])
 
 
 def repeated(value: object, rows: int, dtype: type[pl.DataType] | None = None) -> pl.Series:
-    """One value, repeated. `pl.repeat` would run a whole query to make it."""
+    """Return a column that holds one value `rows` times.
+
+    This is quicker than `pl.repeat`, which would run a whole query to make it.
+    """
     return pl.Series([value], dtype=dtype).new_from_index(0, rows)
 
 
@@ -122,7 +145,9 @@ def replace_where(
 
 
 def as_text(cells: pl.Series) -> pl.Series:
-    """Each cell as a person would write it. A missing cell stays missing.
+    """Return a column of any type as text, as a person would write it.
+
+    A missing cell stays missing.
 
     >>> as_text(pl.Series([[10, 7, 3], None])).to_list()
     ['10 7 3', None]
@@ -141,12 +166,19 @@ def as_text(cells: pl.Series) -> pl.Series:
 
 
 def text_of(cell: object) -> str:
+    """Return one Python value from a typed column as text, even a list, a dict or bytes.
+
+    >>> text_of([[10], [7, None]]), text_of({"color": "red", "number": 2})
+    ('10 | 7 ?', 'color: red, number: 2')
+    """
     match cell:
         case list():
             is_nested = any(isinstance(item, list | dict) for item in cell)
             return (" | " if is_nested else " ").join(map(text_of, cell))
         case dict():
-            return ", ".join(f"{k}: {text_of(v)}" for k, v in cell.items() if v is not None)
+            return ", ".join(
+                f"{name}: {text_of(value)}" for name, value in cell.items() if value is not None
+            )
         case bytes():  # some programs store their text so
             return cell.decode(errors="backslashreplace")
     return "?" if cell is None else str(cell)

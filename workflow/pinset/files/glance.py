@@ -30,9 +30,17 @@ RARE_GAMES = ["score", "game", "strikes", "spares"]
 SHARED_STRINGS = "xl/sharedStrings.xml"
 PROPERTIES = "docProps/core.xml"
 DAMAGE = (
-    *(OSError, EOFError, LookupError, ValueError, RuntimeError),
-    *(csv.Error, BadZipFile, zlib.error, ElementTree.ParseError),
+    OSError,
+    EOFError,
+    LookupError,
+    ValueError,
+    RuntimeError,
+    csv.Error,
+    BadZipFile,
+    zlib.error,
+    ElementTree.ParseError,
 )
+"""The errors that reading a missing, damaged or misnamed file can raise."""
 
 
 class UnreadableError(Exception):
@@ -55,20 +63,31 @@ def first_rows(path: Pathlike) -> Rows:
 
 
 def text_rows(path: Pathlike) -> Rows:
+    """Return the first rows of a text file, cut at the separator that gives the most headings.
+
+    If the file is longer than what is read, the last row is left out, as it may be incomplete.
+    """
     with Path(path).open(encoding="utf-8-sig", errors="replace", newline="") as file:
         start = file.read(CHARACTERS_SEEN)
         is_cut = bool(file.read(1))
     first_line = start.partition("\n")[0]
-    separator = max(SEPARATORS, key=lambda each: len(next(cut_at(each, first_line), [])))
+    heading_counts = {each: len(next(cut_at(each, first_line), [])) for each in SEPARATORS}
+    separator = max(SEPARATORS, key=lambda each: heading_counts[each])
     rows = list(islice(cut_at(separator, start), ROWS_SEEN + 1))
     return rows[:-1] if is_cut else rows
 
 
 def cut_at(separator: str, text: str) -> Iterator[list[str]]:
+    """Return the rows of some delimited text one by one, each as a list of cells."""
     return csv.reader(io.StringIO(text, newline=""), delimiter=separator)
 
 
 def parquet_rows(path: Pathlike) -> Rows:
+    """Return a Parquet file's headings as a first row, and its next rows if they are needed.
+
+    They are needed only under the headings of pinset's two lists of games, which a user's own list
+    may have too.
+    """
     import pyarrow as pa  # slow to load, and most files are text
     import pyarrow.parquet as pq
 
@@ -80,7 +99,8 @@ def parquet_rows(path: Pathlike) -> Rows:
                 return [headings]
             batch = next(parquet.iter_batches(ROWS_SEEN), None)
             rows = [] if batch is None else batch.to_pylist()
-            return [headings, *([str(row[heading]) for heading in headings] for row in rows)]
+            texts = [[str(row[heading]) for heading in headings] for row in rows]
+            return [headings, *texts]
     except pa.ArrowException as error:
         raise UnreadableError from error
 
@@ -89,27 +109,40 @@ def parquet_rows(path: Pathlike) -> Rows:
 
 
 def xlsx_parts(archive: ZipFile) -> dict[str, str]:
-    """Return the part of the archive that holds each worksheet, by the worksheet's name."""
-    parts = {name.lower().replace("\\", "/"): name for name in archive.namelist()}
+    """Return the part of the archive that holds each worksheet, by the worksheet's name.
 
-    def elements(part: str, tag: str) -> list[dict[str, str]]:
-        found = ElementTree.fromstring(archive.read(parts[part])).iterfind(f".//{{*}}{tag}")
-        return [{name.rpartition("}")[2]: v for name, v in e.items()} for e in found]
+    The part's name is empty for a worksheet that the archive lacks.
+    """
+    # Programs differ in the letter case and the slashes of a part's path.
+    part_at = {name.lower().replace("\\", "/"): name for name in archive.namelist()}
+    path_of_link = {}
+    for link in attributes_of(archive.read(part_at["xl/_rels/workbook.xml.rels"]), "Relationship"):
+        target = link["Target"].lower().removeprefix("/").removeprefix("xl/")
+        path_of_link[link["Id"]] = f"xl/{target}"
+    parts = {}
+    for sheet in attributes_of(archive.read(part_at["xl/workbook.xml"]), "sheet"):
+        path = path_of_link.get(sheet["id"], "")
+        parts[sheet["name"]] = part_at.get(path, "")
+    return parts
 
-    paths = {
-        link["Id"]: "xl/" + link["Target"].lower().removeprefix("/").removeprefix("xl/")
-        for link in elements("xl/_rels/workbook.xml.rels", "Relationship")
-    }
-    sheets = elements("xl/workbook.xml", "sheet")
-    return {sheet["name"]: parts.get(paths.get(sheet["id"], ""), "") for sheet in sheets}
+
+def attributes_of(xml: bytes, tag: str) -> list[dict[str, str]]:
+    """Return the attributes of each XML element with this tag, without their namespaces."""
+    found = []
+    for element in ElementTree.fromstring(xml).iterfind(f".//{{*}}{tag}"):
+        # ElementTree writes a name as "{namespace}name".
+        found.append({name.rpartition("}")[2]: value for name, value in element.items()})
+    return found
 
 
 def worksheet_names(path: Pathlike) -> list[str]:
+    """Return the names of an .xlsx file's worksheets, in order."""
     with looking(), ZipFile(path) as archive:
         return list(xlsx_parts(archive))
 
 
 def part_names(path: Pathlike) -> list[str]:
+    """Return the names of the files inside an .xlsx file, which is a zip archive."""
     with looking(), ZipFile(path) as archive:
         return archive.namelist()
 
@@ -136,10 +169,12 @@ def worksheet_rows(path: Pathlike, name: str) -> Rows:
         for row in first_elements(archive, xlsx_parts(archive)[name], "row", ROWS_SEEN):
             cells: list[str] = []
             for cell in row.iterfind("{*}c"):
+                # A cell has a stored value, text of its own, or only a formula.
                 text = cell.findtext("{*}v") or text_of(cell) or cell.findtext("{*}f")
                 if not text:
                     continue
-                if cell.get("t") == "s" and not rows:
+                is_shared_string = cell.get("t") == "s"
+                if is_shared_string and not rows:
                     if int(text) >= len(shared):
                         shared = shared_strings(archive, 2 * int(text) + 1)
                     text = shared[int(text)]
@@ -151,21 +186,27 @@ def worksheet_rows(path: Pathlike, name: str) -> Rows:
 
 
 def first_elements(archive: ZipFile, part: str, tag: str, most: int) -> list[ElementTree.Element]:
+    """Return the first `most` elements with this tag in one XML part, without reading the rest."""
     with archive.open(part) as file:
         elements = (element for _, element in ElementTree.iterparse(file))
         return list(islice((each for each in elements if each.tag.endswith("}" + tag)), most))
 
 
 def shared_strings(archive: ZipFile, most: int) -> list[str]:
+    """Return the first `most` texts of a workbook's shared list, to which cells refer by number."""
     return [text_of(string) for string in first_elements(archive, SHARED_STRINGS, "si", most)]
 
 
 def text_of(element: ElementTree.Element) -> str:
+    """Return the text of a cell or a shared string, joining the pieces that differ in style."""
     return "".join(piece.text or "" for piece in element.iterfind(".//{*}t"))
 
 
 def place_of(cell: ElementTree.Element, otherwise: int) -> int:
-    """Return a cell's column, from 0, if its address is given: `C7` is in column 2."""
+    """Return a cell's column, counted from 0: the cell at `C7` is in column 2.
+
+    For a cell that gives no address, return `otherwise`.
+    """
     number = 0
     for letter in cell.get("r", "").rstrip("0123456789").upper()[:3]:
         number = 26 * number + ord(letter) - ord("A") + 1

@@ -10,14 +10,23 @@ import polars as pl
 
 from pinset.errors import counted, printable
 
-PROBLEMS_SHOWN, ROWS_SHOWN, ROWS_KEPT = 20, 3, 500
+PROBLEMS_SHOWN = 20
+"""How many of a file's problems are printed. The rest are only counted."""
+ROWS_SHOWN = 3
+"""How many rows of one kind a message names."""
+ROWS_KEPT = 500
+"""How many rows of one kind are kept in `Ledger.aside`."""
 ASIDE = pl.Schema(
     {
         "line": pl.UInt32(),
-        **dict.fromkeys(["where", "bowler", "kind", "why"], pl.String()),
+        "where": pl.String(),
+        "bowler": pl.String(),
+        "kind": pl.String(),
+        "why": pl.String(),
         "games": pl.UInt32(),
     }
 )
+"""The columns of `Ledger.aside`, which lists the rows that give no one a game."""
 EASILY_MISSED = ("skipped", "blank", "partial")
 """The kinds that are no problem, but may be a slip, so their first rows are named."""
 REASONS = {
@@ -35,7 +44,10 @@ SINGULARS = {"sets": "set", "not sets": "not a set"}
 
 
 def first_few(places: Sequence[str]) -> str:
-    """
+    """Return the first few of some rows' locations as a phrase for a message.
+
+    If the later rows are in the first row's worksheet, its name is not repeated.
+
     >>> first_few(["line 2", "line 5", "line 6", "line 9"])
     'line 2, line 5, line 6 and more'
     """
@@ -46,14 +58,24 @@ def first_few(places: Sequence[str]) -> str:
 
 
 def games_left_out(kinds: Counter[str]) -> str:
-    """How many, and why; empty if there are none."""
-    reasons = ", ".join(f"{kinds[kind]:,} {why}" for kind, why in REASONS.items() if kinds[kind])
-    return reasons and f"{counted(sum(kinds[kind] for kind in REASONS), 'game')}: {reasons}"
+    """Return a phrase that says how many games do not count, and why; or "" if all count.
+
+    >>> games_left_out(Counter(complete=9, absent=2, partial=1))
+    '3 games: 2 absent, 1 unfinished'
+    """
+    reasons = [f"{kinds[kind]:,} {why}" for kind, why in REASONS.items() if kinds[kind]]
+    if not reasons:
+        return ""
+    total = sum(kinds[kind] for kind in REASONS)
+    return f"{counted(total, 'game')}: {', '.join(reasons)}"
 
 
 @dataclass
 class Ledger:
-    """Every output tells from this, and from nothing else, how a file went."""
+    """The record of how reading one file went: its problems, and what was assumed or not used.
+
+    Every output takes its account of a file from this record, and from nothing else.
+    """
 
     source: str
     layout: str
@@ -65,6 +87,7 @@ class Ledger:
     """What the figures rest on and the file does not state."""
     unit: str = "row"
     kinds: Counter[str] = field(default_factory=Counter)
+    """How many there are of each kind, such as "complete" or "invalid", counted in `unit`."""
     rows: int = 0
     faulty_rows: int = 0
     """A game or a hand that takes several rows counts once."""
@@ -77,28 +100,42 @@ class Ledger:
     """The rows that give no one a game: up to `ROWS_KEPT` of each kind."""
 
     def add(self, kinds: pl.Series, problems: pl.Series) -> None:
+        """Count some more rows or games by their kinds, and record their problems.
+
+        `problems` holds sentences, and is null where nothing is wrong.
+        """
         self.kinds.update(dict(kinds.value_counts().iter_rows()))
         problems = problems.drop_nulls()
         self.problems += len(problems)
         self.shown += problems.head(PROBLEMS_SHOWN - len(self.shown)).to_list()
 
     def assume(self, *assumptions: str) -> None:
+        """Record these assumptions, leaving out any that are already recorded."""
         self.assumed = list(dict.fromkeys([*self.assumed, *assumptions]))
 
     @property
     def remarks(self) -> list[str]:
-        """What a reader of the figures should know, even if nothing is wrong."""
-        return [*self.assumed, *([f"not read: {'; '.join(self.unread)}"] if self.unread else [])]
+        """Return what was assumed and what was not read, which matter even if nothing is wrong."""
+        remarks = list(self.assumed)
+        if self.unread:
+            remarks.append(f"not read: {'; '.join(self.unread)}")
+        return remarks
 
     @property
     def tally(self) -> str:
-        ranked = sorted(self.kinds.items(), key=lambda kind: (-kind[1], kind[0]))
-        kinds = ", ".join(
-            f"{count:,} {SINGULARS.get(kind, kind) if count == 1 else kind}"
-            for kind, count in ranked
-        )
+        """Return the line that sums up the file, with the commonest kind first.
+
+        An example is "a.csv: 5 rows (4 complete, 1 invalid); layout: …".
+        """
+        counts = []
+        for kind in sorted(self.kinds, key=lambda kind: (-self.kinds[kind], kind)):
+            count = self.kinds[kind]
+            name = SINGULARS.get(kind, kind) if count == 1 else kind
+            counts.append(f"{count:,} {name}")
         tally = f"{self.source}: {counted(self.kinds.total(), self.unit)}"
-        tally += f" ({kinds}); layout: {self.layout}" if kinds else f"; layout: {self.layout}"
+        if counts:
+            tally += f" ({', '.join(counts)})"
+        tally += f"; layout: {self.layout}"
         if self.passed_over:
             tally += f"; passed over {counted(len(self.passed_over), 'line')} above the table"
         return tally
@@ -110,15 +147,13 @@ class Ledger:
             lines.append(f"... and {counted(more, 'more problem')}")
         lines += self.remarks
         for kind in kinds:
-            if (
-                places := self.aside.filter(kind=kind)["where"]
-                .unique(maintain_order=True)
-                .to_list()
-            ):
+            places = self.aside.filter(kind=kind)["where"].unique(maintain_order=True).to_list()
+            if places:
                 lines.append(f"{REASONS.get(kind, kind)}: {first_few(places)}")
         return lines
 
     def __str__(self) -> str:
+        """Return all that a command prints about the file, with the tally as the last line."""
         lines = self.particulars()
         if len(self.aside) and (games := games_left_out(self.kinds)):
             lines.append(f"left out {games}")
@@ -127,7 +162,10 @@ class Ledger:
 
 @contextmanager
 def progress(total: int, unit: str = "rows") -> Iterator[Callable[[int], object]]:
-    """A function to call with each amount done. A terminal gets a bar after the first second."""
+    """Show a progress bar during the block, and give a function to call with each amount done.
+
+    Only a terminal gets the bar, and only after the first second.
+    """
     if sys.stderr is None or not sys.stderr.isatty():
         yield lambda amount: None
         return

@@ -10,22 +10,30 @@ import polars as pl
 
 from pinset.errors import InputError, printable
 from pinset.files.cells import whole_number
-from pinset.files.writers import unescaped
+from pinset.files.escaping import unescaped
 
 KEPT = "input_"
+"""What goes before the heading of a user's column when pinset adds a column of the same name."""
 NO_HEADING = "(?:(?:extra|column|unnamed)[0-9]+)?"
 """The key of a blank heading, or of what pinset and other programs write in place of one."""
 
 
 def tidy_name(cell: str) -> str:
-    """Without stray spaces, the `.0` that a spreadsheet adds, or the quote that guards it."""
+    """Return a name as it is shown, without what a spreadsheet or a slip has added to it.
+
+    That is stray spaces, the `.0` after a number, and the `'` that keeps text from being a formula.
+
+    >>> tidy_name("  Ann   Lee "), tidy_name("7.0")
+    ('Ann Lee', '7')
+    """
     return whole_number(" ".join(unicodedata.normalize("NFC", unescaped(cell)).split()))
 
 
 def name_keys(names: pl.Expr) -> pl.Expr:
-    """Two bowlers, teams, seasons or hands are the same if their names have the same key.
+    """Return the key of each name: the form in which names are compared.
 
-    Case, spacing, apostrophes, a last full stop and a number's spare zeros make no difference.
+    Two bowlers, teams, seasons or hands are the same if their names have the same key. Case,
+    spacing, apostrophes, a last full stop and a number's spare zeros make no difference.
     """
     folded = names.str.normalize("NFKC").str.to_lowercase()
     folded = folded.str.replace_many({"ß": "ss", "ς": "\u03c3", "'": "", "\u2019": ""})
@@ -35,7 +43,7 @@ def name_keys(names: pl.Expr) -> pl.Expr:
 
 
 def keys_of(names: Iterable[str | None]) -> list[str]:
-    """Each name's key, which is empty for a blank.
+    """Return the form in which each of these names is compared. It is empty for a blank name.
 
     >>> keys_of(["TEAM  01", "O'Brien", "7.0", None])
     ['team 1', 'obrien', '7', '']
@@ -46,12 +54,15 @@ def keys_of(names: Iterable[str | None]) -> list[str]:
 
 @lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
+    """Return the form in which one bowler's or team's name is compared: "TEAM 01" is "team 1"."""
     return keys_of([name])[0]
 
 
 @lru_cache(maxsize=4096)
 def key(name: str) -> str:
-    """A name without its case, spacing or punctuation. Two numbers stay apart.
+    """Return the form in which a heading is compared: without its case, spacing or punctuation.
+
+    An underscore keeps two numbers apart.
 
     >>> key("Frame 1 - Ball 2"), key("F1_2")
     ('frame1ball2', 'f1_2')
@@ -61,7 +72,11 @@ def key(name: str) -> str:
 
 
 def listed(names: Iterable[str], most: int = 8) -> str:
-    """Users' words, for a message."""
+    """Return a user's words as a list for a message, each in quotes and cut short if it is long.
+
+    >>> listed(["Lane", "Age", "Notes"], most=2)
+    "'Lane', 'Age' and 1 more"
+    """
     shown = [repr(printable(name.strip())[:40]) for name in names]
     more = f" and {len(shown) - most} more" if len(shown) > most else ""
     return ", ".join(shown[:most]) + more
@@ -78,13 +93,22 @@ def in_a_sentence(names: Sequence[str]) -> str:
 
 
 def first_named(names: Sequence[str], keys: Iterable[str]) -> int | None:
-    """The place of the column with the first of these keys that any has."""
+    """Return the index of the heading that has one of these keys, or None if no heading has.
+
+    The keys are in order of preference.
+
+    >>> first_named(["Name", "Bowler"], ["bowler", "name"])
+    1
+    """
     present = [key(name) for name in names]
     return next((present.index(wanted) for wanted in keys if wanted in present), None)
 
 
 def named(names: Sequence[str], wanted: str) -> int:
-    """The place of the column that the user asked for."""
+    """Return the index of the column whose heading the user gave, or refuse if there is none.
+
+    A column that pinset has renamed, such as `input_score`, is still found as `score`.
+    """
     place = first_named(names, [key(wanted), key(KEPT + wanted)])
     if place is None:
         raise InputError(f"no column is named {wanted!r}; found {listed(names, most=30)}")
@@ -92,7 +116,13 @@ def named(names: Sequence[str], wanted: str) -> int:
 
 
 def numbered(names: Sequence[str], pattern: str) -> dict[tuple[int, ...], int]:
-    """The places of the columns whose keys match, in the order of the numbers in them."""
+    """Return the index of each column whose heading's key fits a pattern, by the numbers in it.
+
+    The result is in the order of those numbers. Two headings with the same numbers are refused.
+
+    >>> numbered(["Game 2", "Name", "Game 1"], "game[0-9]+")
+    {(1,): 2, (2,): 0}
+    """
     places: dict[tuple[int, ...], int] = {}
     for place, name in enumerate(names):
         if re.fullmatch(pattern, key(name)):
@@ -104,16 +134,28 @@ def numbered(names: Sequence[str], pattern: str) -> dict[tuple[int, ...], int]:
 
 
 def count_named(names: Iterable[str], pattern: str) -> int:
+    """Return how many of these headings have a key that fits the pattern."""
     return sum(bool(re.fullmatch(pattern, key(name))) for name in names)
 
 
 def own_places(names: Sequence[str], added: Sequence[str], optional: str = "(?!)") -> set[int]:
-    """Where pinset's added columns stand, if this is its own output."""
-    keys, run = [key(name) for name in names], [key(name) for name in added]
-    first_of_several = [f"{name}1" for name in run]
+    """Return the indexes of the columns that pinset added, if the table is its own earlier output.
+
+    They are the headings `added`, side by side and in order, or those headings each with a 1 after
+    it. Any columns straight after them whose keys fit the pattern `optional` are included; the
+    default pattern fits nothing.
+
+    >>> sorted(own_places(["game", "score", "status", "note"], ["score", "status"]))
+    [1, 2]
+    """
+    if not added:
+        return set()
+    keys = [key(name) for name in names]
+    added_keys = [key(name) for name in added]
+    first_of_several = [f"{name}1" for name in added_keys]
     for first in range(len(keys)):
-        if run and keys[first : first + len(run)] in (run, first_of_several):
-            end = first + len(run)
+        end = first + len(added_keys)
+        if keys[first:end] in (added_keys, first_of_several):
             while end < len(keys) and re.fullmatch(optional, keys[end]):
                 end += 1
             return set(range(first, end))
@@ -121,8 +163,13 @@ def own_places(names: Sequence[str], added: Sequence[str], optional: str = "(?!)
 
 
 def made_room(names: Sequence[str], added: Sequence[str]) -> list[str]:
-    """The input's names, with `input_` before those that an added column takes."""
-    present, taken = {key(name) for name in names}, {key(name) for name in added}
+    """Return a table's headings, with `input_` before each one that an added column would repeat.
+
+    >>> made_room(["game", "score"], added=["score", "status"])
+    ['game', 'input_score']
+    """
+    present = {key(name) for name in names}
+    taken = {key(name) for name in added}
     moved = set()
     for name in taken:
         while name in present:  # `input_score` in turn makes room for `score`
@@ -132,9 +179,16 @@ def made_room(names: Sequence[str], added: Sequence[str]) -> list[str]:
 
 
 def distinct(names: Sequence[str]) -> list[str]:
-    """Names for a format that needs each to be there, and to be unique."""
-    taken, result = {name.casefold() for name in names}, list[str]()
-    used = set[str]()
+    """Return headings with none blank or repeated, for a format such as Parquet that needs this.
+
+    A heading that must change gets its column's number. Letter case makes no difference.
+
+    >>> distinct(["Game", "", "game"])
+    ['Game', 'column_2', 'game_3']
+    """
+    taken = {name.casefold() for name in names}  # a new heading must be none of these
+    used: set[str] = set()  # the headings of the result so far
+    result = []
     for place, name in enumerate(names, 1):
         if not name.strip() or name.casefold() in used:
             name = f"{name.strip() or 'column'}_{place}"
@@ -147,7 +201,16 @@ def distinct(names: Sequence[str]) -> list[str]:
 
 
 def one_spelling(names: Iterable[str]) -> dict[str, str]:
-    """For each name, the commonest of its spellings; of equally common ones, the first."""
-    spellings, commonest = [name for name, _ in Counter(names).most_common()], dict[str, str]()
-    keys = keys_of(spellings)
-    return {n: commonest.setdefault(key, n) for n, key in zip(spellings, keys, strict=True)}
+    """Map each spelling of a name to the commonest spelling of that name.
+
+    Of spellings that are equally common, the first is taken.
+
+    >>> one_spelling(["ann", "Ann", "Ann"])
+    {'Ann': 'Ann', 'ann': 'Ann'}
+    """
+    spellings = [name for name, _ in Counter(names).most_common()]
+    commonest_of_key: dict[str, str] = {}
+    chosen = {}
+    for spelling, its_key in zip(spellings, keys_of(spellings), strict=True):
+        chosen[spelling] = commonest_of_key.setdefault(its_key, spelling)
+    return chosen

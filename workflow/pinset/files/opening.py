@@ -18,8 +18,10 @@ from pinset.errors import InputError
 from pinset.files.atomic import Pathlike
 from pinset.files.own_tables import holds_results, is_results
 from pinset.files.roles import AnyReading, Recognise
-from pinset.files.table import STDIN, Table, TableKind, read_frame, read_parquet
+from pinset.files.start import TableKind
+from pinset.files.table import STDIN, Table
 from pinset.files.text import read_delimited, undecodable
+from pinset.files.typed import read_frame, read_parquet
 from pinset.options import Options
 
 if TYPE_CHECKING:
@@ -37,13 +39,17 @@ NO_GAMES = (
 
 
 def source_name(source: Source) -> str:
+    """Return what a message calls an input: its path, "standard input", or "the table"."""
     if isinstance(source, pl.DataFrame):
         return "the table"
     return "standard input" if source == STDIN else os.fspath(source)
 
 
 def rereadable(source: Pathlike, stack: ExitStack) -> BinaryIO:
-    """The source as a file that can be read twice: a pipe is copied."""
+    """Open a file or standard input so that it can be read twice.
+
+    A pipe is copied to a temporary file. `stack` closes whatever is opened.
+    """
     if source == STDIN and sys.stdin is None:
         raise InputError("it is closed; name a file, or pipe one in")
     file = sys.stdin.buffer if source == STDIN else stack.enter_context(Path(source).open("rb"))
@@ -56,7 +62,11 @@ def rereadable(source: Pathlike, stack: ExitStack) -> BinaryIO:
 
 
 def as_workbook(source: Source) -> "Workbook | None":
-    """Opened once, it stands for its path. If it does not open, reading its table will say why."""
+    """Return the source as an open `Workbook`, or None if it is no workbook or does not open.
+
+    The result can be passed on in place of the path, so that the file is opened only once. If the
+    file does not open, reading its table later will say why.
+    """
     if isinstance(source, pl.DataFrame) or Path(source).suffix.lower() not in WORKBOOKS:
         return None
     from pinset.files.workbooks import Workbook  # slow to load
@@ -73,12 +83,18 @@ def open_file(
     recognise: Recognise[AnyReading],
     stack: ExitStack,
 ) -> tuple[Table, AnyReading]:
+    """Read a file in the format that its name's ending says, and return its table and reading.
+
+    `stack` keeps the file open for as long as the table is in use.
+    """
     ending = Path(path).suffix.lower()
     if path != STDIN and Path(path).is_dir():
         raise InputError(f"found a folder; expected {kind.expected}")
     try:
         if ending in WORKBOOKS:
-            from pinset.files.workbooks import Workbook, read_workbook  # slow to load
+            # These are slow to load.
+            from pinset.files.choosing import read_workbook
+            from pinset.files.workbooks import Workbook
 
             workbook = path if isinstance(path, Workbook) else Workbook(path)
             return read_workbook(workbook, options.worksheet, kind, recognise)
@@ -97,6 +113,7 @@ def refusing_results(recognise: Recognise[AnyReading]) -> Recognise[AnyReading]:
     """Make recognition refuse a table of results, whose figures could pass for scores."""
 
     def recognise_unless_results(table: Table) -> tuple[Table, AnyReading]:
+        """Recognise a table as usual, but refuse one that has the headings of pinset's results."""
         if table.header and is_results(table.names):
             raise InputError(NO_GAMES)
         return recognise(table)
@@ -108,7 +125,12 @@ def refusing_results(recognise: Recognise[AnyReading]) -> Recognise[AnyReading]:
 def open_table(
     source: Source, kind: TableKind, options: Options, recognise: Recognise[AnyReading]
 ) -> Iterator[tuple[Table, AnyReading]]:
-    """The table in a frame, a file, or standard input for "-". An error inside names the file."""
+    """Open a frame, a file, or standard input for "-", and give its table and the table's reading.
+
+    `kind` says what the table should look like, and `recognise` gives its columns their roles. A
+    reading that leaves something unsettled is refused, except by `pinset inspect`. Any `InputError`
+    from inside the block gets the file's name before its message.
+    """
     name = source_name(source)
     try:
         if kind.worksheet == GAMES_WORKSHEET:
@@ -125,8 +147,7 @@ def open_table(
                 raise InputError(reading.unsettled[0])
             yield replace(table, source=name), reading
     except InputError as error:
-        raise InputError(
-            error if isinstance(source, pl.DataFrame) else f"{name}: {error}"
-        ) from None
+        message = error if isinstance(source, pl.DataFrame) else f"{name}: {error}"
+        raise InputError(message) from None
     except UnicodeError:
         raise InputError(f"{name}: {undecodable()}") from None

@@ -26,12 +26,18 @@ CLOSED_OUTPUT = "standard output is closed, so there is nowhere to write"
 
 @dataclass(frozen=True)
 class Destination:
+    """Where a command writes a table: to a file, or to standard output."""
+
     path: Pathlike | None = None
     """None for standard output."""
     escape: bool = True
+    """Whether CSV gets a `'` before text that a spreadsheet would run as a formula."""
 
     def check(self, sources: Iterable[Source]) -> None:
-        """Refuse, before any work, a path that is not to be written."""
+        """Refuse, before any work, a path that has an unknown ending or must not be written.
+
+        A path must not be written if it is read-only, has no folder, or is one of the inputs.
+        """
         if self.path is None:
             return
         if Path(self.path).suffix.lower() not in ENDINGS:
@@ -41,7 +47,11 @@ class Destination:
         check_not_input(self.path, sources)
 
     def check_room(self, count_rows: Callable[[], int]) -> None:
-        """A worksheet would take a minute to fill, and counting its rows takes a second."""
+        """Refuse a table with more rows than a worksheet holds, if this destination is a workbook.
+
+        `count_rows` is called only then. It takes a second, where filling the worksheet takes a
+        minute.
+        """
         if self.path and Path(self.path).suffix.lower() == ".xlsx":
             from pinset.files.worksheets import check_rows  # slow to load
 
@@ -50,21 +60,23 @@ class Destination:
 
 @dataclass(frozen=True)
 class InMemory(Destination):
-    """For a program, which takes the table as a frame."""
+    """A destination that keeps the table in memory, for a program that wants it as a frame."""
 
     chunks: list[pl.DataFrame] = field(default_factory=list)
 
     def writer(self, names: Sequence[str]) -> Writer:
+        """Return a `Writer` that keeps each chunk, with these names for its columns."""
         unique = names if len(set(names)) == len(names) else distinct(names)
 
         def prepare(chunk: pl.DataFrame) -> Callable[[], None]:
-            return partial(
-                self.chunks.append, chunk.rename(dict(zip(chunk.columns, unique, strict=True)))
-            )
+            """Rename a chunk's columns, and return the function that keeps it."""
+            renamed = chunk.rename(dict(zip(chunk.columns, unique, strict=True)))
+            return partial(self.chunks.append, renamed)
 
         return Writer(prepare)
 
     def table(self) -> pl.DataFrame:
+        """Return all the chunks that were written, as one frame."""
         return pl.concat(self.chunks, rechunk=True)
 
 
@@ -83,12 +95,14 @@ def is_read_from(source: Source, target: Path) -> bool:
 
 
 def check_not_input(path: Pathlike, sources: Iterable[Source]) -> None:
+    """Refuse an output path that cannot be written, or that leads to one of the inputs."""
     target = target_of(path)
     if any(is_read_from(source, target) for source in sources):
         raise InputError(f"{path} is the input file; name another for the output")
 
 
 def check_all(destinations: Sequence[Destination], sources: Sequence[Source]) -> None:
+    """Refuse, before any work, any output that is not to be written, or two that are one file."""
     for output in destinations:
         output.check(sources)
     targets = [target_of(output.path) for output in destinations if output.path is not None]
@@ -99,7 +113,10 @@ def check_all(destinations: Sequence[Destination], sources: Sequence[Source]) ->
 
 @contextmanager
 def table_writer(destination: Destination, names: Sequence[str]) -> Iterator[Writer]:
-    """A writer of chunks under these names. A file appears only if all goes well."""
+    """Give a `Writer` that sends a table with these column names to its destination.
+
+    A file appears only if the block ends without an error.
+    """
     if isinstance(destination, InMemory):
         yield destination.writer(names)
         return
@@ -117,6 +134,7 @@ def table_writer(destination: Destination, names: Sequence[str]) -> Iterator[Wri
 
 
 def stdout_writer(names: Sequence[str], escape: bool) -> AbstractContextManager[Writer]:
+    """Return the writer for standard output: aligned columns for a terminal, and otherwise CSV."""
     if sys.stdout is None:
         raise InputError(CLOSED_OUTPUT)
     if sys.stdout.isatty():
@@ -127,6 +145,7 @@ def stdout_writer(names: Sequence[str], escape: bool) -> AbstractContextManager[
 def file_writer(
     file: BinaryIO, ending: str, names: Sequence[str], escape: bool
 ) -> AbstractContextManager[Writer]:
+    """Return the writer for a file whose name has this ending: Parquet, a workbook, or else CSV."""
     if ending == ".parquet":
         return parquet_writer(file, distinct(names))
     if ending == ".xlsx":

@@ -88,7 +88,7 @@ ADDED = [SCORED, "is_set,reason,completes,problem", "sets,found,problem"]
 
 
 def fits(headings: Sequence[str], *patterns: str) -> bool:
-    """Say whether these headings are those of one of the patterns."""
+    """Say whether these headings, joined by commas, fit one of the regular expressions."""
     joined = ",".join(re.sub(r"[,\n]", " ", heading) for heading in headings)
     return any(re.fullmatch(pattern, joined) for pattern in patterns)
 
@@ -124,6 +124,7 @@ def are_rare_games(rows: glance.Rows) -> bool:
 
 
 def headings_of(rows: glance.Rows) -> list[str]:
+    """Return the first of a file's rows, or an empty list if the file has no rows."""
     return rows[0] if rows else []
 
 
@@ -143,6 +144,7 @@ def holds_results(path: Pathlike) -> bool:
 
 
 def workbook_holds_results(path: Pathlike) -> bool:
+    """Say whether an .xlsx file is a posting, or has pinset's results in every worksheet."""
     names = glance.worksheet_names(path)
     of_results = [
         name

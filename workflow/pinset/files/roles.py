@@ -9,7 +9,8 @@ import polars as pl
 from pinset.errors import InputError
 from pinset.files.ledger import Ledger
 from pinset.files.names import first_named, key, listed, named
-from pinset.files.table import Row, Table
+from pinset.files.rows import Row
+from pinset.files.table import Table
 from pinset.options import Options, Roles
 
 Places = dict[str, tuple[int, ...]]
@@ -24,13 +25,16 @@ COLUMNS_LISTED = 30
 
 @dataclass(frozen=True, kw_only=True)
 class Reading:
+    """What pinset takes a table to be: its header's line, its layout, and each column's role."""
+
     header_line: int | None
     layout: str
     description: str
     """The layout in words, for the ledger."""
     names: tuple[str, ...]
-    """Of the columns in the output. Nothing after recognition looks at them."""
+    """The columns' names in the output. No step after recognition picks a column by its name."""
     places: Mapping[str, tuple[int, ...]]
+    """The columns of each role, counted from 0."""
     assumed: tuple[str, ...] = ()
     """What this reading rests on, each with the flag that changes it."""
     data: tuple[int, ...] = ()
@@ -39,10 +43,11 @@ class Reading:
     """What is not read and could change a figure, each with the flag that settles it."""
 
     def columns(self, role: str) -> list[str]:
-        """The columns with a role, as a chunk's cells name them."""
+        """Return the columns that have a role, by their names in a chunk: "0", "1" and so on."""
         return [str(place) for place in self.places.get(role, ())]
 
     def role(self, place: int) -> str:
+        """Return the role of the column at this index, or "ignore" if it has none."""
         return next((role for role, places in self.places.items() if place in places), IGNORE)
 
 
@@ -52,18 +57,35 @@ Recognise = Callable[[Table], tuple[Table, AnyReading]]
 
 
 def names_in(roles: Roles | None) -> list[str]:
-    """Every name that the user's roles may mean. These tell which row is the header."""
-    texts = [text for columns in (roles or {}).values() for text in columns]
-    names = (name for text in texts for name in dict.fromkeys([text, *text.split(",")]))
-    return [name for name in names if not all(map(is_column_number, name.split(",")))]
+    """Return every heading that the user's `--role` options may mean, to help find the header.
+
+    Text with commas may be one heading or several, so both are given. Column numbers are left out.
+
+    >>> names_in({"bowler": ("Who",), "total": ("A,B", "7")})
+    ['Who', 'A,B', 'A', 'B']
+    """
+    names = []
+    for columns in (roles or {}).values():
+        for text in columns:
+            for name in dict.fromkeys([text, *text.split(",")]):
+                if not all(is_column_number(part) for part in name.split(",")):
+                    names.append(name)
+    return names
 
 
 def is_column_number(column: str) -> bool:
+    """Say whether the user gave a column by its number, such as "3", and not by its heading."""
     return column.strip().isascii() and column.strip().isdigit()
 
 
 def places_meant(text: str, names: Sequence[str]) -> list[int]:
-    """Commas part columns, unless the whole text is a column's name."""
+    """Return the indexes of the columns that a user means by some headings or column numbers.
+
+    Commas part the columns, unless the whole text is one of the headings in `names`.
+
+    >>> places_meant("Score,1", ["Name", "Lane", "Score"])
+    [2, 0]
+    """
     if "," in text and text.strip().casefold() not in [name.strip().casefold() for name in names]:
         return [place for part in text.split(",") for place in places_meant(part, names)]
     if not is_column_number(text):
@@ -76,7 +98,11 @@ def places_meant(text: str, names: Sequence[str]) -> list[int]:
 def chosen_places(
     options: Options, names: Sequence[str], known: Collection[str], *, by: str, column: str
 ) -> Places:
-    """The user's roles, checked against the table. `--by` and `--column` are short for two."""
+    """Return the columns to which the user has given each role, checked against the table.
+
+    `names` are the table's headings, and `known` the roles that it may have. `--by` and `--column`
+    are each short for a `--role`, and the arguments `by` and `column` say for which.
+    """
     chosen: Places = {}
     for role, columns in (options.roles or {}).items():
         if role not in known:
@@ -96,7 +122,9 @@ def chosen_places(
 
 
 def columns_with_examples(names: Sequence[str], rows: Sequence[Row]) -> str:
-    """The columns, for a user who must choose among them. The rows may be short.
+    """Return a list of a table's columns, each with a cell, for a user who must choose among them.
+
+    A row may have fewer cells than there are columns.
 
     >>> columns_with_examples(["Name", "", "Spiel"], [Row(2, 2, ["A", "150"])])
     "1 'Name' (such as 'A'), 2 (such as '150'), 3 'Spiel' (empty)"
@@ -105,19 +133,20 @@ def columns_with_examples(names: Sequence[str], rows: Sequence[Row]) -> str:
     for place, name in enumerate(names[:COLUMNS_LISTED]):
         heading = f" {listed([name])}" if name.strip() else ""
         cell = example(rows, place)
-        columns.append(f"{place + 1}{heading} ({f'such as {listed([cell])}' if cell else 'empty'})")
+        contents = f"such as {listed([cell])}" if cell else "empty"
+        columns.append(f"{place + 1}{heading} ({contents})")
     more = f" and {len(names) - len(columns)} more" if len(names) > len(columns) else ""
     return ", ".join(columns) + more
 
 
 def example(rows: Sequence[Row], place: int) -> str | None:
-    """A column's first cell that is not blank."""
+    """Return the first cell that is not blank in the column at this index, or None if all are."""
     cells = (row.cells[place] for row in rows if place < len(row.cells))
     return next(filter(str.strip, cells), None)
 
 
 def role_table(table: Table, reading: Reading) -> pl.DataFrame:
-    """What `pinset inspect` writes: a row for each column."""
+    """Return the table that `pinset inspect` writes: each column, its role and one of its cells."""
     rows = [
         (name, reading.role(place), example(table.sample, place))
         for place, name in enumerate(reading.names)
@@ -126,27 +155,39 @@ def role_table(table: Table, reading: Reading) -> pl.DataFrame:
 
 
 def ledger_of(table: Table, reading: Reading) -> Ledger:
-    """A new one, which names each column that holds anything and has no role."""
-    used = {n for role, places in reading.places.items() if role != UNHEADED for n in places}
-    headings = table.header.cells if table.header else [""] * table.width
-    columns = [
-        listed([heading]) if heading.strip() else str(place + 1)
-        for place, heading in enumerate(headings)
-        if place not in used and (heading.strip() or table.column(place))
-    ]
-    more = f" and {len(columns[COLUMNS_LISTED:])} more" if columns[COLUMNS_LISTED:] else ""
-    unread = f"column{'s' if columns[1:] else ''} {', '.join(columns[:COLUMNS_LISTED])}{more}"
+    """Return a new ledger for a table, which starts with what is assumed and what is not read."""
+    unread = list(table.unread)
+    columns = unread_columns(table, reading)
+    if columns:
+        noun = "columns" if len(columns) > 1 else "column"
+        unlisted = len(columns) - COLUMNS_LISTED
+        more = f" and {unlisted} more" if unlisted > 0 else ""
+        unread.insert(0, f"{noun} {', '.join(columns[:COLUMNS_LISTED])}{more}")
     return Ledger(
-        table.source,
-        reading.description,
-        table.passed_over,
-        unread=[*([unread] if columns else []), *table.unread],
+        source=table.source,
+        layout=reading.description,
+        passed_over=table.passed_over,
+        unread=unread,
         assumed=list(reading.assumed),
     )
 
 
+def unread_columns(table: Table, reading: Reading) -> list[str]:
+    """Return each column that holds anything and has no role, by its heading or its number."""
+    used: set[int] = set()
+    for role, places in reading.places.items():
+        if role != UNHEADED:
+            used.update(places)
+    headings = table.header.cells if table.header else [""] * table.width
+    return [
+        listed([heading]) if heading.strip() else str(place + 1)
+        for place, heading in enumerate(headings)
+        if place not in used and (heading.strip() or table.column(place))
+    ]
+
+
 def about(table: Table, reading: Reading) -> list[str]:
-    """What `pinset inspect` says beside that table."""
+    """Return the lines that `pinset inspect` prints about a file, beside its table of roles."""
     header = table.where_is(reading.header_line) if reading.header_line else "none"
     passed_over = ", ".join(map(table.where_is, table.passed_over)) or "nothing"
     return [

@@ -1,4 +1,12 @@
-"""Reading delimited text."""
+"""Reading delimited text, such as a CSV file, as a table. Start reading at `read_delimited`.
+
+The file is read twice, some megabytes of whole lines at a time. The first pass checks it and finds
+its width, and the second makes its chunks.
+
+Polars splits the cells. But it names no line when it fails, it refuses `6" tall` and `"Ace" A`,
+and it misreads a quote that follows a space. So the checks are made here first, and such a row is
+rewritten as a record, which here means one row as regular CSV.
+"""
 
 import csv
 import io
@@ -7,41 +15,32 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
 from functools import partial
-from itertools import chain, count, islice, takewhile
+from itertools import chain, count, islice
 from typing import TextIO
 
 import polars as pl
 
 from pinset.errors import InputError, past_limit
 from pinset.files.cells import repeated
+from pinset.files.rows import LINES, Row
+from pinset.files.start import FIRST_ROWS, LIKELY_DATA, Start, TableKind, find_start
 from pinset.files.table import (
     CELLS_A_CHUNK,
-    FIRST_ROWS,
-    LIKELY_DATA,
-    LINES,
     MAX_COLUMNS,
     Chunk,
-    Row,
-    Start,
     Table,
-    TableKind,
-    find_start,
     rows_a_chunk,
     table_from,
     too_wide,
 )
 
-# Polars splits the cells. It names no line when it fails, it refuses `6" tall` and `"Ace" A`, and
-# it misreads a quote that follows a space. So the checks are made here first, and such a row is
-# rewritten as a record: one row as regular CSV.
-
-
 MAX_LINE = 100_000
-"""Characters in a row."""
+"""The most characters that one row may have."""
 CHARACTERS_A_READ = 1 << 22
 BLANK = r'^[\s,;"`]*$'
 """An empty row. Backticks are what is left of the fence around a table copied from a page."""
 BYTES_LOOKED_AT = 4096
+"""How much of a file's start is searched for signs that the file is binary."""
 CONTROL_BYTE = rb"[\x00-\x08\x0e-\x19]"
 STRAY_BYTES = 2
 """Damaged text may hold this many control bytes. A binary file opens with more."""
@@ -50,13 +49,18 @@ UTF_16 = rb"\xff\xfe|\xfe\xff|(?:[\t-~\xa0-\xff]\x00){4}|(?:\x00[\t-~\xa0-\xff])
 
 
 def checked(text: str, line: int) -> str:
-    """Text read with `errors="surrogateescape"` from this line on, if it really is text."""
+    """Return the text unchanged, or refuse it if it holds a NUL or bytes that were not decoded.
+
+    The text must have been read with `errors="surrogateescape"`. `line` is the number of its first
+    line, for the message.
+    """
     try:
         if not text.isascii():
             text.encode()
     except UnicodeEncodeError as error:
         raise undecodable(line + text.count("\n", 0, error.start)) from None
-    if (place := text.find("\0")) >= 0:
+    place = text.find("\0")
+    if place >= 0:
         line += text.count("\n", 0, place)
         raise InputError(
             f"line {line} holds a NUL byte, so it is damaged or is not plain text. "
@@ -66,24 +70,29 @@ def checked(text: str, line: int) -> str:
 
 
 def undecodable(line: int | None = None) -> InputError:
+    """Return the error for a line, or a whole file, that is not in the expected encoding."""
+    what = f"line {line}" if line else "the file"
     return InputError(
-        f"{f'line {line}' if line else 'the file'} is not text in the encoding expected. "
+        f"{what} is not text in the encoding expected. "
         'Save it from Excel as "CSV UTF-8", or name its encoding, such as --encoding cp1252 or '
         "--encoding utf-16"
     )
 
 
 def is_binary(start: bytes) -> bool:
-    """Return whether a file's first bytes are text in no encoding, as a picture's are."""
+    """Say whether a file's first bytes are text in no encoding, as a picture's are."""
     if re.match(UTF_16, start):
         return False
     return start.startswith(b"%PDF") or len(re.findall(CONTROL_BYTE, start)) > STRAY_BYTES
 
 
-def first_block(file: TextIO) -> str:
-    """Return the file's first lines. If they are no text, only a text's encoding is blamed."""
+def read_first_lines(file: TextIO) -> str:
+    """Return the file's first lines as one text, or refuse a file that cannot be decoded.
+
+    A binary file gets a message of its own, since advice about encodings would not help.
+    """
     try:
-        return read_block(file, 1)
+        return read_lines(file, 1)
     except (InputError, UnicodeError):
         file.buffer.seek(0)
         if not is_binary(file.buffer.read(BYTES_LOOKED_AT)):
@@ -95,8 +104,11 @@ def first_block(file: TextIO) -> str:
     )
 
 
-def read_block(file: TextIO, line: int) -> str:
-    """The next whole lines, each with its end, of which the first is `line`."""
+def read_lines(file: TextIO, line: int) -> str:
+    """Read the next few megabytes of a file, and return them as whole lines, each with its end.
+
+    `line` is the number of the first of these lines. At the end of the file the result is empty.
+    """
     text = file.read(CHARACTERS_A_READ) + file.readline(MAX_LINE + 1)
     if text and not text.endswith("\n"):
         text += "\n"
@@ -104,20 +116,27 @@ def read_block(file: TextIO, line: int) -> str:
 
 
 def field_pattern(separator: str) -> str:
+    """Return a pattern for one cell of regular CSV: either wholly in quotes, or with no quote."""
     return f'(?:"(?:[^"]|"")*"|[^"{pl.escape_regex(separator)}]*)'
 
 
 def regular_record(first: str, later: Iterator[str], line: int, separator: str) -> tuple[str, int]:
-    """The row that starts with the line `first` as a regular record, and how many lines it took."""
+    """Rewrite one row as regular CSV, and return it with the number of lines that it took.
+
+    `first` is the text of the row's first line, and `line` is that line's number. If a quoted cell
+    runs on, more lines are taken from `later`. A quote that is never closed is refused.
+    """
     taken = [first]
     unclosed = InputError(f'line {line} opens a quote (") that is never closed')
 
     def lines() -> Iterator[str]:
+        """Yield the row's lines as the csv module asks for them, and record each in `taken`."""
         yield first + "\n"
         size = len(first)
         for text in later:
             taken.append(text)
-            if (size := size + len(text) + 1) > MAX_LINE:
+            size += len(text) + 1
+            if size > MAX_LINE:
                 break
             yield text + "\n"
         raise unclosed
@@ -129,21 +148,37 @@ def regular_record(first: str, later: Iterator[str], line: int, separator: str) 
         field = f'(?: *+"(?:[^"]|"")*+" *|(?! *")[^{sep}\n]*+)'
         if not re.fullmatch(f"{field}(?:{sep}{field})*", "\n".join(taken)):
             raise unclosed
-    return separator.join('"' + cell.replace('"', '""') + '"' for cell in cells), len(taken)
+    quoted_cells = ['"' + cell.replace('"', '""') + '"' for cell in cells]
+    return separator.join(quoted_cells), len(taken)
 
 
-def regular(lines: pl.Series, file: TextIO, line: int, separator: str) -> pl.Series:
-    """The lines as records. One that spans lines leaves empty ones behind, so numbers hold."""
+def further_lines(file: TextIO, line: int) -> Iterator[str]:
+    """Yield the rest of a file's lines, without their ends. Messages number them from `line`."""
+    for number in count(line):
+        text = checked(file.readline(MAX_LINE + 1), number)
+        if not text:
+            return
+        yield text.removesuffix("\n")
+
+
+def as_records(lines: pl.Series, file: TextIO, line: int, separator: str) -> pl.Series:
+    """Return these lines with each irregularly quoted row rewritten as regular CSV.
+
+    `line` is the number of the first line. A row that spans several lines takes the place of its
+    first, and the others become empty, so that line numbers stay true. If the last row is still
+    inside quotes, the rest of it is read from `file`.
+    """
     field = field_pattern(separator)
-    odd = (~lines.str.contains(f"^{field}(?:{pl.escape_regex(separator)}{field})*$")).arg_true()
-    if odd.is_empty():
+    is_regular = lines.str.contains(f"^{field}(?:{pl.escape_regex(separator)}{field})*$")
+    irregular_places = (~is_regular).arg_true()
+    if irregular_places.is_empty():
         return lines
-    texts, end = lines.to_list(), 0
-    unread = takewhile(bool, (checked(file.readline(MAX_LINE + 1), n) for n in count(line)))
-    beyond = (text.removesuffix("\n") for text in unread)
-    for place in odd:
+    texts = lines.to_list()
+    rest_of_file = further_lines(file, line)
+    end = 0  # the place after the last line that a rewritten row has taken
+    for place in irregular_places:
         if place >= end:
-            later = chain((texts[n] for n in range(place + 1, len(texts))), beyond)
+            later = chain((texts[n] for n in range(place + 1, len(texts))), rest_of_file)
             texts[place], taken = regular_record(texts[place], later, line + place, separator)
             end = place + taken
             texts[place + 1 : end] = [""] * (taken - 1)
@@ -151,55 +186,87 @@ def regular(lines: pl.Series, file: TextIO, line: int, separator: str) -> pl.Ser
 
 
 def records_in(text: str, file: TextIO, line: int, separator: str) -> pl.DataFrame:
-    """The columns `line` and `text` for the block just read, with a row for each line."""
+    """Return the lines just read from `file` as regular CSV, in the columns `line` and `text`.
+
+    The argument `line` is the number of the first line. A line that is too long is refused.
+    """
     lines = pl.Series([text]).str.split("\n")[0].head(-1)
-    if (lines.str.len_bytes() > MAX_LINE).any():
-        for place in (lines.str.len_chars() > MAX_LINE).arg_true():
-            raise past_limit(f"line {line + place}", MAX_LINE, "characters")
+    if (lines.str.len_bytes() > MAX_LINE).any():  # bytes are quicker to count than characters
+        too_long = (lines.str.len_chars() > MAX_LINE).arg_true()
+        if len(too_long):
+            raise past_limit(f"line {line + too_long[0]}", MAX_LINE, "characters")
     if '"' in text:
-        lines = regular(lines, file, line, separator)
+        lines = as_records(lines, file, line, separator)
     return pl.DataFrame({"text": lines}).with_row_index("line", line)
 
 
-def plain_lines(text: str, separator: str, width: int) -> int | None:
-    """How many lines the text has, if it surely has no quote, no long line and no long row."""
-    mark, step = separator.encode(), MAX_LINE // 2
-    skeleton = text.encode().translate(None, bytes(set(range(256)) - set(mark + b'"\n')))
-    short = all(text.find("\n", n, n + step) >= 0 for n in range(0, len(text) - step, step))
-    is_plain = short and b'"' not in skeleton and mark * width not in skeleton
-    return skeleton.count(b"\n") if is_plain else None
+def count_plain_lines(text: str, separator: str, width: int) -> int | None:
+    """Return how many lines a text has, or None if they need a closer check.
+
+    This is the quick way through the first pass. It serves text that surely has no quote, no line
+    that is too long, and no row of more than `width` cells.
+    """
+    separator_bytes = separator.encode()
+    other_bytes = bytes(set(range(256)) - set(separator_bytes + b'"\n'))
+    # The skeleton keeps only the separators, the quotes and the line ends.
+    skeleton = text.encode().translate(None, other_bytes)
+    # No line is past the limit if each stretch of half the limit holds a line's end.
+    stretch = MAX_LINE // 2
+    are_lines_short = all(
+        text.find("\n", start, start + stretch) >= 0
+        for start in range(0, len(text) - stretch, stretch)
+    )
+    if not are_lines_short or b'"' in skeleton or separator_bytes * width in skeleton:
+        return None
+    return skeleton.count(b"\n")
 
 
 def survey(file: TextIO, separator: str, first_line: int, width: int) -> tuple[int, list[int]]:
-    """The width, and the lines in each block. Any fault of the whole file is raised here."""
+    """Check the whole file, and return the table's width and how many lines each read gave.
+
+    The table's rows start on `first_line`. `width` is the header's, and a longer row adds to it.
+    Any fault that makes the whole file unreadable is raised here.
+    """
     file.seek(0)
-    line, blocks = 1, []
-    while text := read_block(file, line):
-        if (lines := plain_lines(text, separator, width)) is None:
-            block = records_in(text, file, line, separator)
-            width = widest(block.filter(block["line"] >= first_line), separator, width)
-            lines = len(block)
-        blocks.append(lines)
-        line += lines
-    return width, blocks
+    line = 1
+    line_counts = []
+    while text := read_lines(file, line):
+        line_count = count_plain_lines(text, separator, width)
+        if line_count is None:
+            records = records_in(text, file, line, separator)
+            width = widest(records.filter(records["line"] >= first_line), separator, width)
+            line_count = len(records)
+        line_counts.append(line_count)
+        line += line_count
+    return width, line_counts
 
 
-def widest(block: pl.DataFrame, separator: str, width: int) -> int:
-    """The most cells in any record, blank ones at the end aside; `width` if none has more."""
-    sep, text = pl.escape_regex(separator), pl.col("text")
-    beyond = rf'^(?:{field_pattern(separator)}{sep}){{{width}}}(?s:.*)[^\s"{sep}]'
-    wider = block.filter(block["text"].str.contains(beyond))
+def widest(records: pl.DataFrame, separator: str, width: int) -> int:
+    """Return the most cells that any of these rows has, or `width` if none has more.
+
+    `records` has the columns `line` and `text`, which is regular CSV. Blank cells at the end of a
+    row do not count. A row with more than `MAX_COLUMNS` cells is refused.
+    """
+    sep = pl.escape_regex(separator)
+    text_beyond_width = rf'^(?:{field_pattern(separator)}{sep}){{{width}}}(?s:.*)[^\s"{sep}]'
+    wider = records.filter(records["text"].str.contains(text_beyond_width))
     if wider.is_empty():
         return width
-    bare = text.str.replace(rf'(?:{sep}(?:""|\s*))+$', "").str.replace_all('"[^"]*"', "")
-    widths = wider.select("line", cells=bare.str.count_matches(separator, literal=True) + 1)
-    for line in widths.filter(pl.col("cells") > MAX_COLUMNS)["line"]:
-        raise too_wide(f"line {line}")
+    without_blank_end = pl.col("text").str.replace(rf'(?:{sep}(?:""|\s*))+$', "")
+    outside_quotes = without_blank_end.str.replace_all('"[^"]*"', "")
+    cell_count = outside_quotes.str.count_matches(separator, literal=True) + 1
+    widths = wider.select("line", cells=cell_count)
+    lines_past_limit = widths.filter(pl.col("cells") > MAX_COLUMNS)["line"]
+    if len(lines_past_limit):
+        raise too_wide(f"line {lines_past_limit[0]}")
     return max(width, *widths["cells"].unique())
 
 
 def chunk_of(records: bytes, line: int, separator: str, width: int) -> Chunk:
-    """The cells of the records that are not blank, the first record being on `line`."""
+    """Split rows of regular CSV into `width` cells each, and return them as a chunk.
+
+    `line` is the number of the first row. Blank rows are left out.
+    """
     cells = pl.read_csv(
         b"\n" + records,  # or Polars could take a row's first bytes for a compressed file's
         has_header=False,
@@ -215,6 +282,7 @@ def chunk_of(records: bytes, line: int, separator: str, width: int) -> Chunk:
 
 
 def without_blank_rows(cells: pl.DataFrame) -> pl.DataFrame:
+    """Return a chunk's cells without the rows in which every cell is blank."""
     # The first column or two nearly always show that no row is blank.
     is_blank = repeated(True, len(cells))
     for column in cells.drop("line"):
@@ -225,43 +293,62 @@ def without_blank_rows(cells: pl.DataFrame) -> pl.DataFrame:
 
 
 def chunk_loaders(
-    file: TextIO, separator: str, first_line: int, width: int, blocks: list[int]
+    file: TextIO, separator: str, first_line: int, width: int, line_counts: list[int]
 ) -> Iterator[Callable[[], Chunk]]:
+    """Read the file again, and yield a function for each chunk that splits it into cells.
+
+    The table's rows start on `first_line`. `width` and `line_counts` are what `survey` found.
+    """
     file.seek(0)
     line = 1
-    for lines in blocks:
-        text = read_block(file, line)
-        if line >= first_line and '"' not in text and lines * width <= 2 * CELLS_A_CHUNK:
+    for line_count in line_counts:
+        text = read_lines(file, line)
+        is_small = line_count * width <= 2 * CELLS_A_CHUNK
+        if line >= first_line and '"' not in text and is_small:
+            # Most text needs no rewriting or cutting, and goes straight to Polars.
             yield partial(chunk_of, text.encode(), line, separator, width)
         else:
             records = records_in(text, file, line, separator)["text"]
             size = rows_a_chunk(width)
-            for place in range(max(0, first_line - line), lines, size) or [lines]:
-                part = pl.concat([records.slice(place, size), pl.Series([""])])
+            lines_above_rows = max(0, first_line - line)
+            # Text with no row still gives an empty chunk, so that every table has a chunk.
+            starts = range(lines_above_rows, line_count, size) or [line_count]
+            for start in starts:
+                # The empty text gives the last record its line end.
+                part = pl.concat([records.slice(start, size), pl.Series([""])])
                 data = part.str.join("\n").cast(pl.Binary)[0]
-                yield partial(chunk_of, data, line + place, separator, width)
-        line += lines
+                yield partial(chunk_of, data, line + start, separator, width)
+        line += line_count
 
 
 # Lines that are lists of maps, such as `[{:color :red …} {…} {…}]`. Each map is one cell.
 
 
 LIST_OF_MAPS = r"(?m)^[ \t\[]*\{.*\}[ \t,]*\{.*\}[ \t]*\][ \t\],]*$"
+"""Matches a line that holds two or more maps in braces, and closes a square bracket."""
 BRACKETS = r"(?m)^[ \t\[]+(?=\{)|(?<=\})[ \t\],]+$"
+"""Matches what stands before a line's first map, or after its last."""
 BETWEEN_MAPS = r"(?<=\})[ ,]*(?=\{)"
 
 
 def has_lists_of_maps(head: str) -> bool:
-    """Only a few lines are looked at, and only their starts, so that no file is slow to refuse."""
-    return any(re.match(LIST_OF_MAPS, line[:10_000]) for line in head.split("\n", 5)[:5])
+    """Say whether a file's first text has lines such as `[{:color :red …} {…} {…}]`.
+
+    Only a few lines are looked at, and only their starts, so that no file is slow to refuse.
+    """
+    most_lines = 5
+    most_characters = 10_000
+    lines = head.split("\n", most_lines)[:most_lines]
+    return any(re.match(LIST_OF_MAPS, line[:most_characters]) for line in lines)
 
 
 def copy_as_cells(file: TextIO, copy: TextIO) -> None:
-    """The same lines, with a tab between one map and the next."""
+    """Copy lines such as `[{…} {…} {…}]` as tab-separated text, with a map in each cell."""
     file.seek(0)
     line = 1
-    while text := read_block(file, line):
-        copy.write(re.sub(BETWEEN_MAPS, "\t", re.sub(BRACKETS, "", text.replace("\t", " "))))
+    while text := read_lines(file, line):
+        maps = re.sub(BRACKETS, "", text.replace("\t", " "))
+        copy.write(re.sub(BETWEEN_MAPS, "\t", maps))
         line += text.count("\n")
     copy.seek(0)
 
@@ -274,11 +361,16 @@ SEPARATORS = "\t;,"
 WHOLE_LINE = "\x1f"
 """A separator that text does not hold."""
 DECLARED_SEPARATOR = r'(?i)"?sep=([ -~\t])"?[ ,;\t]*\n'
+"""Matches a first line such as `sep=;`, by which a file tells Excel its separator."""
 JSON = r'\s*(?:\{\s*"|\[\s*[\[{"]|\[ *\n)'
+"""Matches the opening of a JSON document."""
 
 
 def first_rows(text: str, separator: str) -> list[Row]:
+    """Cut a file's first text at a separator, and return its first rows that are not blank."""
+
     def rows() -> Iterator[Row]:
+        """Yield each row that is not blank, with the numbers of its first and last lines."""
         reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
         line = 1
         with suppress(csv.Error):  # an endless quote, which the full reading reports
@@ -291,6 +383,11 @@ def first_rows(text: str, separator: str) -> list[Row]:
 
 
 def is_one_column(start: Start, kind: TableKind) -> bool:
+    """Say whether a file has only one column, so that its separators are part of the cells.
+
+    With a header, the header decides. Without one, some line with no separator must hold data, and
+    each line with a separator must open with data.
+    """
     if start.header:
         return len(start.header.cells) == 1
     # Where some lines are whole without it, the separator only parts the pieces of others.
@@ -301,20 +398,32 @@ def is_one_column(start: Start, kind: TableKind) -> bool:
     )
 
 
-def cut(text: str, kind: TableKind, separator: str | None) -> tuple[str, Start]:
-    """The separator under which a file's first text best fits the kind, and how it then starts."""
+def find_separator(text: str, kind: TableKind, separator: str | None) -> tuple[str, Start]:
+    """Return the separator that best fits a file's first text, and where the table then starts.
+
+    A `separator` that the user gave is always taken, and next one that the file declares. A file of
+    one column gets `WHOLE_LINE`.
+    """
     if declared := re.match(DECLARED_SEPARATOR, text):
-        separator, text = separator or declared[1], text[declared.end() - 1 :]
-    options = separator or [sep for sep in SEPARATORS if sep in text] or WHOLE_LINE
-    best, start = find_start([first_rows(text, sep) for sep in options], kind, LINES)
+        separator = separator or declared[1]
+        text = text[declared.end() - 1 :]  # the line's end stays, so that line numbers hold
+    present = [candidate for candidate in SEPARATORS if candidate in text]
+    candidates = separator or present or WHOLE_LINE
+    cuts = [first_rows(text, candidate) for candidate in candidates]
+    best, start = find_start(cuts, kind, LINES)
     if separator or not is_one_column(start, kind):
-        return options[best], start
+        return candidates[best], start
     rows = [row for row in first_rows(text, WHOLE_LINE) if row.line >= start.first_line]
     return WHOLE_LINE, start._replace(rows=rows)
 
 
 def read_delimited(file: TextIO, kind: TableKind, separator: str | None, stack: ExitStack) -> Table:
-    head = first_block(file)
+    """Check a file of delimited text, such as CSV, and return it as a `Table`.
+
+    If `separator` is None, it is found from the first lines. `stack` keeps any temporary copy open
+    for as long as the table is in use.
+    """
+    head = read_first_lines(file)
     if kind.reads_json and separator is None and has_lists_of_maps(head):
         copy = stack.enter_context(tempfile.TemporaryFile("w+", encoding="utf-8"))
         copy_as_cells(file, copy)
@@ -322,7 +431,7 @@ def read_delimited(file: TextIO, kind: TableKind, separator: str | None, stack: 
     if not kind.reads_json and re.match(JSON, head):
         raise InputError(f"this is JSON, which pinset does not read; expected {kind.expected}")
     try:
-        separator, start = cut(head, kind, separator)
+        separator, start = find_separator(head, kind, separator)
     except InputError:
         # An endless line or quote is the likelier cause, so it is the one to report.
         records_in(head, file, 1, separator or max(SEPARATORS, key=head.count))
@@ -332,6 +441,7 @@ def read_delimited(file: TextIO, kind: TableKind, separator: str | None, stack: 
         raise too_wide(f"line {start.header.line}")
 
     # A first pass finds the longest row, and any fault of the whole file, before output starts.
-    width, blocks = survey(file, separator, start.first_line, headings)
-    loaders = partial(chunk_loaders, file, separator, start.first_line, width, blocks)
-    return table_from(start, width, max(0, sum(blocks) + 1 - start.first_line), loaders, LINES)
+    width, line_counts = survey(file, separator, start.first_line, headings)
+    loaders = partial(chunk_loaders, file, separator, start.first_line, width, line_counts)
+    lines_of_rows = max(0, sum(line_counts) + 1 - start.first_line)
+    return table_from(start, width, lines_of_rows, loaders, LINES)

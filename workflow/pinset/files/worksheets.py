@@ -28,6 +28,7 @@ Value = bool | int | float | datetime | str | None
 LARGEST_EXACT = 2**53
 """A workbook's numbers are floats, which hold every integer up to this."""
 MOST_DIGITS = 15
+"""A spreadsheet keeps this many digits of a number."""
 PLAIN_NUMBER = re.compile(r"(?!-0$)-?(?:0|[1-9][0-9]*)(?:\.[0-9]{0,8}[1-9])?")
 """A number as a spreadsheet writes it back: no plus, no exponent, no zero to spare."""
 DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?: [0-9]{2}:[0-9]{2}:[0-9]{2})?")
@@ -36,28 +37,39 @@ FIRST_DATE = datetime(1900, 3, 1)
 
 
 def values(cells: pl.Series) -> list[Value]:
+    """Return a column's cells as the values to store in a worksheet.
+
+    A cell becomes a number or a date wherever nothing is lost by that.
+    """
     if cells.dtype == pl.Boolean:
         return cells.to_list()
     texts = as_text(cells)
-    if cells.dtype.is_decimal():
+    if cells.dtype.is_decimal():  # drop the zeros that pad it: 1.50 is 1.5, and 2.00 is 2
         texts = texts.str.replace(r"\.0*$|(\.[0-9]*[1-9])0+$", "${1}")
-    read = from_integer if cells.dtype.is_integer() else from_text
-    if cells.dtype.is_float():
+    if cells.dtype.is_integer():
+        read = from_integer
+    elif cells.dtype.is_float():
         read = from_float
-    known = {text: read(text) for text in texts.drop_nulls().unique()}
-    return [known.get(text) for text in texts]
+    else:
+        read = from_text
+    value_of = {text: read(text) for text in texts.drop_nulls().unique()}
+    return [value_of.get(text) for text in texts]
 
 
 def from_integer(text: str) -> Value:
+    """Return an integer's digits as a number, or as text if a workbook would round the number."""
     return int(text) if abs(int(text)) <= LARGEST_EXACT else text
 
 
 def from_float(text: str) -> Value:
+    """Return a float's text as a number, or as text if it is infinite or NaN."""
     return float(text) if math.isfinite(float(text)) else text
 
 
 def from_text(text: str) -> Value:
-    """A number or a date if nothing is lost by that, and otherwise the text.
+    """Return text as a number or a date if nothing is lost by that, and otherwise as it is.
+
+    Empty text gives None.
 
     >>> [from_text(text) for text in ("150", "12.5", "007", "1e5", "7/2")]
     [150, 12.5, '007', '1e5', '7/2']
@@ -77,13 +89,17 @@ def from_text(text: str) -> Value:
 
 
 MOST_ROWS = 1_048_575
-"""Below the header."""
+"""The most rows that a worksheet holds below its header."""
 LONGEST_CELL = 32_767
+"""The most characters that a worksheet's cell holds."""
 FIRST_ROUNDED = 10**11
 """From here on, Excel shows an integer as 1E+11 unless it has a format."""
-NARROWEST, WIDEST, MARGIN = 4, 60, 2
+NARROWEST = 4
+WIDEST = 60
+MARGIN = 2
+"""These three are a column's widths, in characters."""
 ROWS_MEASURED = 1_000
-"""Of each chunk, for the columns' widths."""
+"""How many rows of each chunk are looked at to set the columns' widths."""
 INSTEAD = "write the table as a .csv or .parquet file instead"
 CREATED = datetime(1980, 1, 1)
 """In place of the time of writing, so that the same tables always give the same bytes."""
@@ -102,6 +118,8 @@ class Link(NamedTuple):
 
 
 class SheetColumn(NamedTuple):
+    """One column of a worksheet that is to be written: its heading, width and cells' style."""
+
     heading: str
     width: int = NARROWEST + MARGIN
     """In characters. A longer heading widens it."""
@@ -110,7 +128,10 @@ class SheetColumn(NamedTuple):
 
 @contextmanager
 def open_workbook(file: BinaryIO) -> Iterator[xlsxwriter.Workbook]:
-    """A workbook to add each `Worksheet` to. Its rows wait on disk until the block ends well."""
+    """Give a new workbook to add each `Worksheet` to, and write it to `file` after the block.
+
+    Its rows wait on disk. Nothing is written to `file` if the block raises an error.
+    """
     # The archive is packed in memory: one that met a full disk would fail again, aloud, at exit.
     packed = io.BytesIO()
     with TemporaryDirectory(prefix="pinset-") as scratch:
@@ -130,24 +151,29 @@ def open_workbook(file: BinaryIO) -> Iterator[xlsxwriter.Workbook]:
 
 
 def as_on_unix(packed: BinaryIO) -> bytes:
-    """XlsxWriter leaves line ends and file modes to the system, and would give other bytes."""
+    """Return a workbook's bytes as Unix would write them, so that every system gives the same file.
+
+    XlsxWriter leaves line ends and file modes to the system.
+    """
     repacked = io.BytesIO()
     with ZipFile(packed) as old, ZipFile(repacked, "w") as new:
         for part in old.infolist():
             text = old.read(part).replace(b"\r\n", b"\n")
-            part.create_system, part.external_attr = 3, 0o100600 << 16
+            part.create_system = 3  # the zip format's number for Unix
+            part.external_attr = 0o100600 << 16  # an ordinary file, for its owner alone
             new.writestr(part, text)
     return repacked.getvalue()
 
 
 @contextmanager
 def workbook_writer(file: BinaryIO, names: Sequence[str]) -> Iterator[Writer]:
-    """A workbook of one worksheet."""
+    """Give a `Writer` of a workbook with one worksheet, whose columns have these names."""
     with open_workbook(file) as book:
         yield Writer(Worksheet(book, "pinset", map(SheetColumn, names)).prepare)
 
 
 def check_rows(rows: int) -> None:
+    """Refuse a table that has more rows than a worksheet can hold."""
     if rows > MOST_ROWS:
         raise InputError(
             f"a worksheet holds {MOST_ROWS:,} rows below its header, and this table has more; "
@@ -156,6 +182,7 @@ def check_rows(rows: int) -> None:
 
 
 def width_of(value: Value) -> int:
+    """Return how many characters wide a value looks in a worksheet's cell."""
     text = str(value).removesuffix(" 00:00:00") if value is not None else ""
     if isinstance(value, float):
         text = text[:11]  # all that Excel shows
@@ -163,11 +190,15 @@ def width_of(value: Value) -> int:
 
 
 def width_for(cells: Iterable[Value]) -> int:
+    """Return the width of a column that fits these cells, up to `WIDEST`, with a margin."""
     return min(max(map(width_of, cells), default=0), WIDEST) + MARGIN
 
 
 class Worksheet:
-    """It is filled from the top. If it has columns, their headings stay in view."""
+    """A worksheet that is being written, a row at a time from the top.
+
+    If it is given columns, their headings are its first row, and stay in view as the user scrolls.
+    """
 
     def __init__(
         self,
@@ -176,15 +207,18 @@ class Worksheet:
         columns: Iterable[SheetColumn] = (),
         heading_style: Style = BOLD,
     ) -> None:
-        self.book, self.sheet, self.columns = book, book.add_worksheet(title), list(columns)
+        """Add a worksheet named `title` to the workbook, and write the headings of any columns."""
+        self.book = book
+        self.sheet = book.add_worksheet(title)
+        self.columns = list(columns)
         self.formats: dict[tuple[object, ...], Any] = {(): None}
         self.date = self.format({"num_format": "yyyy-mm-dd"})
         self.moment = self.format({"num_format": "yyyy-mm-dd hh:mm:ss"})
         self.every_digit = self.format({"num_format": "0"})
         self.decimals = None
-        """Any format for a number that does not look whole at two places."""
+        """A caller may set this to the format for numbers that are not whole at two places."""
         self.rows = 0
-        """Those written, which is also the number of the last."""
+        """How many rows have been written, which is also the number of the last."""
         if self.columns:
             self.widen([width_for([column.heading]) for column in self.columns])
             for place, column in enumerate(self.columns):
@@ -193,28 +227,34 @@ class Worksheet:
             self.sheet.freeze_panes(1, 0)
 
     def format(self, style: Style) -> Any:
-        if (name := tuple(style.items())) not in self.formats:
-            self.formats[name] = self.book.add_format(style)
-        return self.formats[name]
+        """Return XlsxWriter's format for a style, adding it to the workbook on first use."""
+        properties = tuple(style.items())
+        if properties not in self.formats:
+            self.formats[properties] = self.book.add_format(style)
+        return self.formats[properties]
 
     def widen(self, widths: Sequence[int]) -> None:
+        """Make each column at least as wide as its entry in `widths`."""
         for place, (column, width) in enumerate(zip(self.columns, widths, strict=True)):
-            self.columns[place] = column = column._replace(width=max(column.width, width))
-            self.sheet.set_column(place, place, column.width, self.format(column.style))
+            widened = column._replace(width=max(column.width, width))
+            self.columns[place] = widened
+            self.sheet.set_column(place, place, widened.width, self.format(widened.style))
 
     def fit_to_paper(self) -> None:
-        """One page wide, with the title and the headings on every page."""
+        """Set the worksheet to print one page wide, with its title and headings on every page."""
         self.sheet.fit_to_pages(1, 0)
         self.sheet.repeat_rows(0)
         self.sheet.hide_gridlines(0)  # 0 shows them, on paper too
-        self.sheet.set_header("&C&B&A")
+        self.sheet.set_header("&C&B&A")  # centred, bold, the worksheet's name
 
     def prepare(self, chunk: pl.DataFrame) -> Ready:
+        """Convert a chunk to a worksheet's values, and return the function that writes them."""
         columns = [values(cells) for cells in chunk]
         widths = [width_for(set(cells[:ROWS_MEASURED])) for cells in columns]
         return partial(self.add_chunk, columns, widths)
 
     def add_chunk(self, columns: list[list[Value]], widths: list[int]) -> None:
+        """Write more rows, given as a list of values for each column, and widen the columns."""
         check_rows(self.rows - 1 + len(columns[0]))
         self.widen(widths)
         for row in zip(*columns, strict=True):
@@ -226,7 +266,10 @@ class Worksheet:
             self.rows += 1
 
     def add(self, cells: Sequence[Value | Link], extra: Style = PLAIN) -> None:
-        """A row for people to read and type in. Every cell has its column's style, and `extra`."""
+        """Write the next row, for people to read and type in.
+
+        Every cell, even a blank one, has its column's style with `extra` on top.
+        """
         for place, (cell, column) in enumerate(zip_longest(cells, self.columns)):
             style = {**column.style, **extra}
             if isinstance(cell, Link) and style.get("num_format") == "@":
@@ -235,8 +278,12 @@ class Worksheet:
         self.rows += 1
 
     def write(self, place: int, value: Value | Link, style: Style = PLAIN) -> None:
-        """A cell of the next row."""
-        row, look = self.rows, self.format(style) if style else None
+        """Write one cell of the row that is being filled, in the column at index `place`.
+
+        The value's type decides how it is stored. Text that is too long for a cell is refused.
+        """
+        row = self.rows
+        look = self.format(style) if style else None
         match value:
             case str() if value:
                 # Unlike `write`, `write_string` never makes a formula or a link. It tells of a cut.

@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
-from operator import call
 from typing import BinaryIO, Literal, TextIO
 
 import polars as pl
 
 from pinset.errors import printable
 from pinset.files.cells import as_text, distinct_places, replace_where
+from pinset.files.escaping import BREAKS, escape_after_breaks, escape_openings
 
 Ready = Callable[[], None]
 """Writes one prepared chunk."""
@@ -29,71 +29,28 @@ class Writer:
     prepare: Callable[[pl.DataFrame], Ready]
 
     def __call__(self, chunk: pl.DataFrame) -> None:
+        """Format a chunk and write it at once."""
         self.prepare(chunk)()
-
-
-# Keeping a spreadsheet from running the text of a CSV file as a formula.
-
-
-DASHES = r"\-\uff0d\ufe63"
-OTHER_SIGNS = r"=+@\uff1d\uff0b\uff20\ufe66\ufe62\ufe6b"
-SIGNS = DASHES + OTHER_SIGNS
-"""These four open a formula, and in some spreadsheets so do their full-width and small forms."""
-BLANK = r"\s\p{Cc}\p{Cf}"
-FORMULA = rf"^(?:[{BLANK}]*[{SIGNS}]|[\t\r])"
-HARMLESS = r"^ *(?:[-+]?(?:[0-9]+[.,]?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|-)? *$"
-"""A plain number, or a dash alone."""
-IS_SUSPECT = pl.Series([not bytes([byte]).isalnum() for byte in range(256)])
-"""For each first byte, whether text that opens with it could be a formula."""
-
-BREAKS = r";\t\r\n"
-"""A spreadsheet set to semicolons or tabs starts a new cell after these, even inside quotes."""
-AFTER_BREAK = rf'[{BREAKS}][{BLANK}"]*'
-MARKS = r"\p{N}\p{Pd}XxFfGgSs\u00d7\uff38\uff58\uff0f/|,.()\[\] "
-"""A dash before these alone is a miss among marks, and can call nothing."""
-INNER_FORMULA = rf"{AFTER_BREAK}(?:[{OTHER_SIGNS}]|[{DASHES}][{MARKS}]*[^{MARKS}{BREAKS}])"
-
-
-def escape_openings(cells: pl.Series) -> pl.Series:
-    """Text with a `'` before each cell that opens as a formula does."""
-    # A look at the first byte is far quicker than a match, and clears nearly every cell.
-    suspect = IS_SUSPECT[cells.cast(pl.Binary).bin.get(0, null_on_oob=True)].arg_true()
-    if suspect.is_empty():
-        return cells
-    cell = pl.first()
-    risky = cell.str.contains(FORMULA) & ~cell.str.contains(HARMLESS)
-    escaped = cells[suspect].to_frame().select(pl.when(risky).then("'" + cell).otherwise(cell))
-    return cells.clone().scatter(suspect, escaped.to_series())
-
-
-def escape_after_breaks(cell: pl.Expr) -> pl.Expr:
-    """Text with a `'` before each formula that would stand alone if the cell were split."""
-    escaped = cell.str.replace_all(rf"({AFTER_BREAK})([{SIGNS}])", "${1}'${2}")
-    return pl.when(cell.str.contains(INNER_FORMULA)).then(escaped).otherwise(cell)
-
-
-def unescaped(text: str) -> str:
-    """A cell of pinset's own CSV as it was before it was escaped.
-
-    >>> unescaped("'=a;'=b"), unescaped("'t Hart")
-    ('=a;=b', "'t Hart")
-    """
-    text = re.sub(rf"""([{BREAKS}][\s"]*)'(?=[{SIGNS}])""", r"\1", text)
-    return re.sub(rf"^'(?=\s*[{SIGNS}]|[\t\r])", "", text)
 
 
 # Tables as CSV.
 
 
 NEEDS_QUOTES = rf'[,"{BREAKS}]'
-GLANCE = 100
+CELLS_GLANCED_AT = 100
 
 
 @contextmanager
 def csv_writer(file: BinaryIO, names: Sequence[str], escape: bool) -> Iterator[Writer]:
+    """Write a CSV header of these names to `file`, and give a `Writer` for the rows.
+
+    With `escape`, text that a spreadsheet would run as a formula gets a `'` before it.
+    """
+
     def prepare(chunk: pl.DataFrame) -> Ready:
+        """Format a chunk as CSV, and return the function that writes it."""
         chunk = pl.DataFrame([writable(column) for column in chunk])
-        return partial(write_all, file, escaped_lines(chunk) if escape else lines(chunk))
+        return partial(write_all, file, escaped_lines(chunk) if escape else csv_lines(chunk))
 
     writer = Writer(prepare)
     writer(pl.DataFrame([[name or None for name in names]], orient="row"))
@@ -101,13 +58,17 @@ def csv_writer(file: BinaryIO, names: Sequence[str], escape: bool) -> Iterator[W
 
 
 def writable(cells: pl.Series) -> pl.Series:
-    """A column as numbers, truth values or text. Plain words, as of a status, need no care."""
+    """Return a column in a type that can be written as CSV: numbers, truth values or text.
+
+    An Enum of plain words, such as a status, is kept as it is, since it never needs escaping.
+    """
     if isinstance(cells.dtype, pl.Enum) and all(map(str.isidentifier, cells.dtype.categories)):
         return cells
     return cells if cells.dtype.is_numeric() or cells.dtype == pl.Boolean else as_text(cells)
 
 
-def lines(chunk: pl.DataFrame, quotes: Literal["necessary", "never"] = "necessary") -> bytes:
+def csv_lines(chunk: pl.DataFrame, quotes: Literal["necessary", "never"] = "necessary") -> bytes:
+    """Return a chunk's rows as the bytes of CSV, with no header."""
     # Through memory, so that a full disk or a closed pipe is Python's own error.
     text = io.BytesIO()
     chunk.write_csv(text, include_header=False, quote_style=quotes)
@@ -115,36 +76,55 @@ def lines(chunk: pl.DataFrame, quotes: Literal["necessary", "never"] = "necessar
 
 
 def escaped_lines(chunk: pl.DataFrame) -> bytes:
-    """Lines in which a spreadsheet finds no formula, whichever separator it is set to."""
+    """Return a chunk's rows as CSV in which a spreadsheet finds no formula.
+
+    That holds even for a spreadsheet that splits cells at semicolons or tabs.
+    """
     texts = [cells for cells in chunk if cells.dtype == pl.String and cells.count()]
     chunk = chunk.with_columns(map(escape_openings, texts))
     # Few tables have a break in a cell, and the bytes are far quicker to search than the cells.
     if not any(map(shows_breaks, texts)):
-        data = lines(chunk)
+        data = csv_lines(chunk)
         if not has_breaks(data, len(chunk)):
             return data
-    return lines(chunk.with_columns(in_quotes(chunk[cells.name]) for cells in texts), "never")
+    quoted = chunk.with_columns(in_quotes(chunk[cells.name]) for cells in texts)
+    return csv_lines(quoted, quotes="never")
 
 
 def shows_breaks(cells: pl.Series) -> bool:
-    """A glance at a column's first texts, which saves making most chunks with breaks twice."""
-    first = cells.drop_nulls() if cells.count() < GLANCE else cells.head(GLANCE).drop_nulls()
+    """Say whether a column's first texts hold a semicolon, a tab or a line break.
+
+    This quick look spares most chunks that have such cells from being formatted twice.
+    """
+    first = (
+        cells.drop_nulls()
+        if cells.count() < CELLS_GLANCED_AT
+        else cells.head(CELLS_GLANCED_AT).drop_nulls()
+    )
     return re.search(f"[{BREAKS}]", "".join(first.to_list())) is not None
 
 
 def has_breaks(data: bytes, rows: int) -> bool:
+    """Say whether any cell of some CSV holds a semicolon, a tab or a line break.
+
+    `rows` is the number of rows in `data`, so any line end beyond that many is inside a cell.
+    """
     if b";" in data or b"\t" in data or b"\r" in data:
         return True
     return b'"' in data and data.count(b"\n") > rows
 
 
 def in_quotes(cells: pl.Series) -> pl.Series:
-    """Text as CSV fields. Polars' own quoting would pass over a semicolon or a tab."""
+    """Return a column of text as CSV fields, quoted and escaped where they need to be.
+
+    Polars' own quoting would pass over a semicolon or a tab.
+    """
     cell = pl.first()
     inside = escape_after_breaks(cell).str.replace_all('"', '""', literal=True)
     needed = cell.str.contains(NEEDS_QUOTES) | (cell == "")
 
     def fields(rows: pl.DataFrame) -> pl.DataFrame:
+        """Return a frame of one column with every text in quotes."""
         # Such texts are mostly pinset's own sentences, which repeat, so each is quoted once.
         texts, places = distinct_places(rows)
         quoted = pl.DataFrame({cells.name: texts}).select(('"' + inside + '"').alias(cells.name))
@@ -154,6 +134,7 @@ def in_quotes(cells: pl.Series) -> pl.Series:
 
 
 def write_all(file: BinaryIO, data: bytes) -> None:
+    """Write all of `data` to a file, in as many calls as that takes."""
     left = memoryview(data)
     while left:  # an unbuffered stream may take only a part
         left = left[file.write(left) :]
@@ -166,24 +147,30 @@ ROWS_MEASURED = 1_000
 
 
 def shown(cells: pl.Series) -> list[str]:
+    """Return a column's cells as a terminal shows them, with floats rounded to six figures."""
     rounded = cells.cast(pl.Float64).round_sig_figs(6) if cells.dtype.is_float() else cells
     return [printable(text) for text in as_text(rounded).fill_null("").str.normalize("NFC")]
 
 
 @contextmanager
 def terminal_writer(screen: TextIO, names: Sequence[str]) -> Iterator[Writer]:
-    """The first rows set the widths. A longer cell after them pushes only its own row along."""
+    """Give a `Writer` that prints a table in aligned columns, under these names.
+
+    The first rows set the widths. A longer cell after them pushes only its own row along.
+    """
     from wcwidth import ljust, rjust, width  # slow to load, and most tables go to a file
 
     widths: list[int] = []
     waiting: list[pl.DataFrame] = []
 
     def write(chunk: pl.DataFrame) -> None:
+        """Print a chunk, or hold it back until enough rows have come to set the widths."""
         waiting.append(chunk)
         if widths or sum(map(len, waiting)) >= ROWS_MEASURED:
             flush()
 
     def flush() -> None:
+        """Print the waiting rows. The first call also sets the widths and prints the header."""
         table = pl.concat(waiting, how="vertical_relaxed")
         waiting.clear()
         rows = list(zip(*map(shown, table), strict=True))
@@ -192,7 +179,9 @@ def terminal_writer(screen: TextIO, names: Sequence[str]) -> Iterator[Writer]:
             widths.extend(max(map(width, column)) for column in zip(*rows, strict=True))
         aligners = [rjust if cells.dtype.is_numeric() else ljust for cells in table]
         for row in rows:
-            print("  ".join(map(call, aligners, row, widths)).rstrip(), file=screen)
+            columns = zip(aligners, row, widths, strict=False)
+            aligned = [align(cell, size) for align, cell, size in columns]
+            print("  ".join(aligned).rstrip(), file=screen)
 
     yield Writer(lambda chunk: partial(write, chunk))
     if waiting:
@@ -206,18 +195,19 @@ def terminal_writer(screen: TextIO, names: Sequence[str]) -> Iterator[Writer]:
 
 @contextmanager
 def parquet_writer(file: BinaryIO, names: Sequence[str]) -> Iterator[Writer]:
-    """The names must be distinct."""
+    """Give a `Writer` of a Parquet file whose columns have these names, which must be distinct."""
     import pyarrow as pa  # slow to load, and most runs write CSV
     import pyarrow.parquet as pq
 
     parquet: pq.ParquetWriter | None = None  # the first chunk gives it the types
 
     def prepare(chunk: pl.DataFrame) -> Ready:
-        return partial(
-            write, pl.DataFrame([*map(storable, chunk)]).to_arrow().rename_columns(list(names))
-        )
+        """Convert a chunk to Arrow, and return the function that writes it."""
+        stored = pl.DataFrame([storable(column) for column in chunk])
+        return partial(write, stored.to_arrow().rename_columns(list(names)))
 
     def write(table: pa.Table) -> None:
+        """Append rows to the Parquet file. The first rows set its columns' types."""
         nonlocal parquet
         if parquet is None:
             parquet = stack.enter_context(pq.ParquetWriter(file, table.schema, compression="zstd"))
@@ -230,7 +220,7 @@ def parquet_writer(file: BinaryIO, names: Sequence[str]) -> Iterator[Writer]:
 
 
 def storable(cells: pl.Series) -> pl.Series:
-    """A column in a type that every reader of Parquet knows."""
+    """Return a column in a type that every reader of Parquet knows."""
     if cells.dtype in (pl.Enum, pl.Object):
         return as_text(cells)
     if cells.dtype in (pl.Int128, pl.UInt128):
