@@ -14,8 +14,12 @@ ORDER = [
     *["leagues", "bowlers", "games", "recognition", "cards", "counting", "bowling", "files"],
     "errors",
 ]
-"""Each may import itself, those after it, and `options`."""
-FOR_OPTIONS = ("pinset.bowling.rules.", "pinset.errors.")
+"""Each may import itself, those after it, and the modules of `OPTIONS`."""
+OPTIONS = {
+    "options": ("pinset.option_values.", "pinset.bowling.rules.", "pinset.errors."),
+    "option_values": ("pinset.bowling.rules.", "pinset.errors."),
+}
+"""All that each may import from the library, since the Snakefile must load them without Polars."""
 
 
 def imported(path):
@@ -35,13 +39,13 @@ def may_import(part, name):
         return top != "snakemake"
     if part == "errors":
         return False
-    if part == "options":
-        return name.startswith(FOR_OPTIONS)
-    other = rest[0] if rest and rest[0] in [*ORDER, "options"] else "__init__"
-    return other in [*ORDER[ORDER.index(part) :], "options"]
+    if part in OPTIONS:
+        return name.startswith(OPTIONS[part])
+    other = rest[0] if rest and rest[0] in [*ORDER, *OPTIONS] else "__init__"
+    return other in [*ORDER[ORDER.index(part) :], *OPTIONS]
 
 
-@pytest.mark.parametrize("part", [*ORDER, "options"])
+@pytest.mark.parametrize("part", [*ORDER, *OPTIONS])
 def test_imports_run_one_way_and_never_reach_snakemake(part):
     paths = [*WORKFLOW.glob(f"pinset/{part}.py"), *WORKFLOW.glob(f"pinset/{part}/**/*.py")]
     names = [(path.name, name) for path in paths for name in imported(path)]
@@ -52,7 +56,7 @@ def test_imports_run_one_way_and_never_reach_snakemake(part):
 def test_every_module_has_its_place_in_the_order():
     library = WORKFLOW / "pinset"
     parts = {path.relative_to(library).with_suffix("").parts[0] for path in library.rglob("*.py")}
-    assert parts == {*ORDER, "options"}
+    assert parts == {*ORDER, *OPTIONS}
 
 
 def test_no_modules_import_each_other_in_a_circle():

@@ -26,7 +26,8 @@ from pinset.files.atomic import Pathlike
 from pinset.files.ledger import Ledger
 from pinset.files.opening import WORKBOOKS, Source
 from pinset.files.output import InMemory
-from pinset.options import KEYWORD, SWITCH, TEXT, WHOLE, options_for
+from pinset.option_values import SWITCH, TEXT, WHOLE
+from pinset.options import KEYWORD, options_for
 
 if TYPE_CHECKING:
     import altair as alt
@@ -37,19 +38,23 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def with_keywords(function: Function) -> Function:
-    """Spell out a function's `**options` in its signature, for `help` and for notebooks."""
+    """Spell out a function's `**options` in its signature, for `help` and for notebooks.
+
+    The function must annotate `**options` with `Unpack` of one of the classes in keywords.py.
+    """
     signature = inspect.signature(function)
     *own, options = signature.parameters.values()
+    (keyword_class,) = get_args(options.annotation)
     more = [
         inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind)
-        for name, kind in get_args(options.annotation)[0].__annotations__.items()
+        for name, kind in keyword_class.__annotations__.items()
     ]
     function.__dict__["__signature__"] = signature.replace(parameters=[*own, *more])
     return function
 
 
 class PandasFrame(Protocol):
-    """Enough to know one by, since pandas need not be installed."""
+    """The type of a pandas frame, told by one method, since pandas need not be installed."""
 
     def reset_index(self) -> Any: ...
 
@@ -58,6 +63,7 @@ AnyTable = Pathlike | pl.DataFrame | pl.LazyFrame | PandasFrame
 
 
 def source_of(table: AnyTable) -> Source:
+    """Return a caller's table as the library reads it: as a path or a Polars frame."""
     if isinstance(table, str | os.PathLike | pl.DataFrame):
         return table
     if isinstance(table, pl.LazyFrame):
@@ -70,7 +76,10 @@ def source_of(table: AnyTable) -> Source:
 
 
 def from_pandas(frame: Any) -> pl.DataFrame:
-    """A named index is a column like any other. A column that mixes types becomes text."""
+    """Return a pandas frame as a Polars frame.
+
+    A named index becomes a column like any other. A column that mixes types becomes text.
+    """
     if any(name is not None for name in frame.index.names):
         frame = frame.reset_index()
     names = [str(name) for name in frame.columns]
@@ -85,7 +94,11 @@ def from_pandas(frame: Any) -> pl.DataFrame:
 
 
 def warn_of(*ledgers: Ledger, rows_show_problems: bool = False) -> None:
-    """A program has no standard error to read, so what its result does not show is a warning."""
+    """Issue a warning for each file whose ledger has remarks or problems.
+
+    A command prints these on standard error, which a program does not read. With
+    `rows_show_problems`, problems alone give no warning, since the result has a column for them.
+    """
     for ledger in ledgers:
         if ledger.remarks or (ledger.problems and not rows_show_problems):
             warnings.warn(str(ledger), stacklevel=3)
@@ -95,7 +108,9 @@ def warn_of(*ledgers: Ledger, rows_show_problems: bool = False) -> None:
 def score_table(
     table: AnyTable, rules: Rules | str | None = None, **options: Unpack[keywords.Score]
 ) -> pl.DataFrame:
-    """The table with the columns that `pinset score` adds. A game may also be a list of pins.
+    """Score a table of games, and return it with the columns that `pinset score` adds.
+
+    A game may also be a list of pins.
 
     >>> games = pl.DataFrame({"game": ["X 7/ 9-", "5 6"]})
     >>> score_table(games).select("score", "status").rows()
@@ -103,7 +118,8 @@ def score_table(
     """
     from pinset.games.scoring import score_file
 
-    result, chosen = InMemory(), options_for("score", KEYWORD, {"rules": rules, **options})
+    chosen = options_for("score", KEYWORD, {"rules": rules, **options})
+    result = InMemory()
     warn_of(score_file(source_of(table), result, chosen), rows_show_problems=True)
     statuses = pl.selectors.enum() & pl.selectors.starts_with("status")
     return result.table().cast({statuses: pl.String})
@@ -118,10 +134,11 @@ def bowlers_table(
     table: AnyTable | list[AnyTable] | None = None,
     **options: Unpack[keywords.Bowlers],
 ) -> pl.DataFrame:
-    """What `pinset bowlers` writes. A list of tables is read as one.
+    """Return each bowler's figures and forecast, as `pinset bowlers` writes them.
 
-    After the games, `table="spares"` chooses that result, as `--table` does. Where no games come
-    first, `table` is the games, as it is in the other functions.
+    `source` is the table of games, or a list of tables that are read as one. After it,
+    `table="spares"` chooses the table of spares, as `--table` does. If there is no `source`, then
+    `table` is the games, as it is in the other functions.
 
     >>> games = pl.DataFrame({"bowler": ["A", "A"], "score": [150, 171]})
     >>> bowlers_table(games, handicap="90:220").select("games", "average", "handicap").rows()
@@ -129,7 +146,8 @@ def bowlers_table(
     """
     from pinset.bowlers.figures import write_bowlers
 
-    games, result = (table, None) if source is None else (source, table)
+    games = table if source is None else source
+    result = None if source is None else table
     if games is None:
         raise InputError("bowlers_table needs a table of games")
     chosen = options_for("bowlers", KEYWORD, {"rules": rules, "table": result, **options})
@@ -148,7 +166,7 @@ def odds(
     opponent: str | None = None,
     **options: Unpack[keywords.Odds],
 ) -> dict[str, Any]:
-    """What `pinset odds --json` gives.
+    """Return a bowler's chances, alone or against an opponent, as `pinset odds --json` gives them.
 
     >>> games = pl.DataFrame({"bowler": ["A"], "game": ["9- " * 10]})
     >>> odds(games, "A", so_far="X" * 9)["bowler"]["target_chance"]
@@ -158,7 +176,10 @@ def odds(
     from pinset.bowlers.odds import odds_of
 
     chosen = options_for("odds", KEYWORD, options)
-    bowler, opponent = (n if n is None else TEXT.checked("a bowler", n) for n in (bowler, opponent))
+    if bowler is not None:
+        bowler = TEXT.checked("a bowler", bowler)
+    if opponent is not None:
+        opponent = TEXT.checked("a bowler", opponent)
     history = read_history([source_of(table)], chosen)
     answer = odds_of(history, bowler, opponent, chosen)
     warn_of(*history.ledgers)
@@ -174,7 +195,9 @@ def league_tables(
     adjustments: AnyTable | None = None,
     **options: Unpack[keywords.League],
 ) -> dict[str, pl.DataFrame]:
-    """The tables of `pinset league`, each under its name. The audit comes as a warning.
+    """Return the tables of `pinset league`, such as the standings, each under its name.
+
+    Whatever the audit of the scores finds comes as a warning.
 
     >>> sheet = pl.DataFrame({"team": ["A", "B"], "name": ["C", "D"], "score": [140, 150]})
     >>> sheet = sheet.with_columns(week=1, entering_avg=pl.Series([130, 160]))
@@ -194,7 +217,7 @@ def league_tables(
 
 @with_keywords
 def sets_table(table: AnyTable, **options: Unpack[keywords.Sets]) -> pl.DataFrame:
-    """The table with the columns that `pinset sets` adds.
+    """Judge triples of Set cards, and return the table with the columns that `pinset sets` adds.
 
     >>> cards = pl.DataFrame({"card": ["1 red full oval", "2 red full ovals", "3 red full ovals"]})
     >>> sets_table(cards)["is_set"].to_list()
@@ -202,14 +225,15 @@ def sets_table(table: AnyTable, **options: Unpack[keywords.Sets]) -> pl.DataFram
     """
     from pinset.cards.judge import validate_file
 
-    result, chosen = InMemory(), options_for("sets", KEYWORD, options)
+    chosen = options_for("sets", KEYWORD, options)
+    result = InMemory()
     warn_of(validate_file(source_of(table), result, chosen), rows_show_problems=True)
     return result.table()
 
 
 @with_keywords
 def boards_table(table: AnyTable, **options: Unpack[keywords.Boards]) -> pl.DataFrame:
-    """The table with the columns that `pinset boards` adds.
+    """Find the sets on each board, and return the table with the columns of `pinset boards`.
 
     >>> cards = pl.DataFrame({"card": ["1 red full oval", "2 red full ovals", "3 red full ovals"]})
     >>> boards_table(cards)["found"][0]
@@ -217,7 +241,8 @@ def boards_table(table: AnyTable, **options: Unpack[keywords.Boards]) -> pl.Data
     """
     from pinset.cards.boards import solve_file
 
-    result, chosen = InMemory(), options_for("boards", KEYWORD, options)
+    chosen = options_for("boards", KEYWORD, options)
+    result = InMemory()
     warn_of(solve_file(source_of(table), result, chosen), rows_show_problems=True)
     return result.table()
 
@@ -226,11 +251,13 @@ def boards_table(table: AnyTable, **options: Unpack[keywords.Boards]) -> pl.Data
 def distribution(
     rules: Rules | str | None = None, **options: Unpack[keywords.Distribution]
 ) -> pl.DataFrame:
-    """`score`, `games`, `probability`, `cumulative` and `at_least` for each score up to the top.
+    """Return how many games have each score, with a row for every score up to the top.
 
-    `strikes`, `spares` and `balls` keep the games with exactly that many. With the two rates the
-    probabilities are those of such a bowler, and `games` is null. With both, a warning says how
-    likely the conditions are.
+    The columns are `score`, `games`, `probability`, `cumulative` and `at_least`.
+
+    `strikes`, `spares` and `balls` keep only the games with that many. With `strike_rate` and
+    `spare_rate`, the probabilities are those of such a bowler, and `games` is null. With both
+    conditions and rates, a warning says how likely the conditions are.
 
     >>> distribution()["games"][280], distribution(strikes=11)["games"][280]
     (26, 10)
@@ -248,7 +275,9 @@ def distribution(
 def ways(
     score: int, rules: Rules | str | None = None, **options: Unpack[keywords.Ways]
 ) -> pl.DataFrame:
-    """The first games with this score, best balls first, in `game`. It warns if there are more.
+    """Return the first games that have this score, best balls first, in the column `game`.
+
+    If more games have the score than `limit` lets it list, a warning says so.
 
     >>> ways(299)["game"].to_list()
     ['X X X X X X X X X XX9']
@@ -264,6 +293,7 @@ def ways(
 
 
 def read_distribution(table: AnyTable) -> pl.DataFrame:
+    """Return a table of `pinset distribution` as a frame, reading it from its file if need be."""
     source = source_of(table)
     if isinstance(source, pl.DataFrame):
         return source
@@ -286,7 +316,7 @@ def read_distribution(table: AnyTable) -> pl.DataFrame:
 def chart(
     table: AnyTable | None = None, *, log: bool = False, title: str | None = None
 ) -> "alt.LayerChart":
-    """An Altair chart of a table from `distribution`; of all ten-pin games by default.
+    """Return an Altair chart of a table from `distribution`, or of all ten-pin games by default.
 
     >>> chart(distribution(strikes=12)).title.text
     'Every game scores 300'

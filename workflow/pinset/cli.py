@@ -1,5 +1,8 @@
 """The `pinset` command: its arguments, its calls to the library, and its messages.
 
+Start with `main` and `run`, at the end. Each `run_...` function is one command, which takes its
+parsed arguments and checked options, and returns the exit status.
+
 Each command imports what it needs, since Polars, NumPy and Altair are slow to load.
 """
 
@@ -22,7 +25,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, TextIO
 from pinset.bowling.rules import Rules
 from pinset.errors import InputError, printable, why_it_failed
 from pinset.files.patterns import is_pattern, matches
-from pinset.options import FLAG, SWITCH, WHOLE, Declared, Options, declared, options_for
+from pinset.option_values import SWITCH, WHOLE
+from pinset.options import FLAG, Declared, Options, declared, options_for
 
 if TYPE_CHECKING:
     import polars as pl
@@ -31,6 +35,7 @@ if TYPE_CHECKING:
     from pinset.files.output import Destination
 
 UNUSABLE = 2
+"""The exit status when the call or the file cannot be used at all."""
 SIGPIPE = 13
 """Windows has no such signal, but a closed pipe gives the same status there."""
 STATUSES = (
@@ -77,6 +82,7 @@ ASK_FOR_CORES = (
     "from snakemake.cli import parse_args; given = parse_args([])[1]; "
     "raise SystemExit(given.cores is None and given.jobs is None)"
 )
+"""A program that exits with 0 if Snakemake, given no arguments, finds cores or jobs set."""
 
 
 def profile_sets_cores() -> bool:
@@ -93,6 +99,10 @@ def profile_sets_cores() -> bool:
 
 
 def run_snakemake(arguments: Sequence[str]) -> NoReturn:
+    """Run pinset's workflow with these arguments for Snakemake, and end with Snakemake's status.
+
+    It uses all cores, unless the arguments or a profile say how many.
+    """
     # A wheel has the workflow beside the package; a checkout has the package inside it.
     beside = Path(__file__).resolve().parents[1]
     packaged = beside / "pinset_pipeline" / "Snakefile"
@@ -112,35 +122,42 @@ def run_snakemake(arguments: Sequence[str]) -> NoReturn:
 
 
 def destination(options: Options) -> "Destination":
+    """Return where the options send a command's table: the file of -o, or standard output."""
     from pinset.files.output import Destination
 
     return Destination(options.output, options.escape)
 
 
-def told(*ledgers: "Ledger", notes: Sequence[str] = ()) -> int:
-    """Tell how each file went, after any notes on the result, and give the exit status."""
+def report_outcome(*ledgers: "Ledger", notes: Sequence[str] = ()) -> int:
+    """Print the notes on a result and then each file's ledger, and return the exit status.
+
+    All of it goes to standard error. The status is 1 if some file has a problem, and otherwise 0.
+    """
     sys.stdout.flush()
     for words in filter(None, [*map(printable, notes), *ledgers]):
         print(words, file=sys.stderr)
-    return int(any(ledger.problems for ledger in ledgers))
+    return 1 if any(ledger.problems for ledger in ledgers) else 0
 
 
 def run_score(arguments: Namespace, options: Options) -> int:
+    """Run `pinset score`: write a file's games with their scores, or draw their scoresheets."""
     from pinset.games.scoresheet import sheets
     from pinset.games.scoring import score_file
 
     if not options.sheet:
-        return told(score_file(arguments.file, destination(options), options))
+        return report_outcome(score_file(arguments.file, destination(options), options))
 
     def draw(games: "pl.DataFrame", rules: Rules) -> None:
+        """Print a scoresheet for each of these games."""
         for sheet in sheets(games, rules):
             print(sheet)
 
     file = destination(options) if options.output else None
-    return told(score_file(arguments.file, file, options, draw))
+    return report_outcome(score_file(arguments.file, file, options, draw))
 
 
 def run_inspect(arguments: Namespace, options: Options) -> int:
+    """Run `pinset inspect`: write the role of each column, and say how the file is read."""
     from pinset.cards.recognise import open_cards
     from pinset.files.output import table_writer
     from pinset.files.roles import Reading, about, role_table
@@ -154,7 +171,9 @@ def run_inspect(arguments: Namespace, options: Options) -> int:
         with open_cards(arguments.file, options) as (table, reading):
             pass
     else:
-        (source,), options, *_ = read_setup([arguments.file], options)
+        setup = read_setup([arguments.file], options)
+        (source,) = setup.sources
+        options = setup.options
         with open_games(source, options) as file:
             table, reading = file.table, file.reading
     roles = role_table(table, reading)
@@ -166,6 +185,7 @@ def run_inspect(arguments: Namespace, options: Options) -> int:
 
 
 def check_chart(options: Options) -> None:
+    """Refuse a --chart that is no kind of picture or is also the table's file, and a lone --log."""
     from pinset.files.atomic import target_of
 
     if options.chart is None:
@@ -180,6 +200,7 @@ def check_chart(options: Options) -> None:
 
 
 def run_distribution(arguments: Namespace, options: Options) -> int:
+    """Run `pinset distribution`: write how many games have each score, and draw any chart."""
     from pinset.counting.questions import centres, question_of, subject
     from pinset.files.output import table_writer
 
@@ -195,10 +216,11 @@ def run_distribution(arguments: Namespace, options: Options) -> int:
             write_chart(table, options.chart, log=options.log, note=games[0].upper() + games[1:])
         write(table)
     print(f"{games}; {centres(table)}", file=sys.stderr)
-    return told(notes=[remark])
+    return report_outcome(notes=[remark])
 
 
 def run_ways(arguments: Namespace, options: Options) -> int:
+    """Run `pinset ways`: list games that have a score, and say how many there are in all."""
     from pinset.counting.questions import WaysToScore, question_of
 
     destination(options).check([])
@@ -211,71 +233,83 @@ def run_ways(arguments: Namespace, options: Options) -> int:
 
 
 def run_bowlers(arguments: Namespace, options: Options) -> int:
+    """Run `pinset bowlers`: write each bowler's figures and forecast."""
     from pinset.bowlers.figures import rough_forecasts, write_bowlers
     from pinset.files.output import Destination
 
     forecast = None if options.forecast is None else Destination(options.forecast, options.escape)
     table, forecaster = write_bowlers(arguments.files, options, [destination(options)], forecast)
-    return told(*forecaster.history.ledgers, notes=[rough_forecasts(table)])
+    return report_outcome(*forecaster.history.ledgers, notes=[rough_forecasts(table)])
 
 
 def run_odds(arguments: Namespace, options: Options) -> int:
+    """Run `pinset odds`: print a bowler's chances, in words or as JSON."""
     from pinset.bowlers.history import read_history
     from pinset.bowlers.odds import in_words, odds_of
 
     history = read_history([arguments.file], options)
     answer = odds_of(history, arguments.bowler, arguments.opponent, options)
     print(json.dumps(asdict(answer), indent=2) if options.json else in_words(answer, history.rules))
-    return told(*history.ledgers)
+    return report_outcome(*history.ledgers)
 
 
 def run_start(arguments: Namespace, options: Options) -> int:
+    """Run `pinset start`: make a new league's book, and say what to do next."""
     from pinset.leagues.start import start_book
 
     steps, ledgers = start_book(arguments.book, options)
-    return told(*ledgers, notes=steps)
+    return report_outcome(*ledgers, notes=steps)
 
 
 def run_league(arguments: Namespace, options: Options) -> int:
+    """Run `pinset league`: write a league's standings, or another of its tables."""
     from pinset.leagues.writing import write_league
 
     ledger, notes = write_league(arguments.file, options, options.table, destination(options))
-    return told(ledger, notes=notes)
+    return report_outcome(ledger, notes=notes)
 
 
 def run_post(arguments: Namespace, options: Options) -> int:
+    """Run `pinset post`: write a league's sheet and page, or say what must be mended first."""
     from pinset.post import post
 
     outcome = post(arguments.book_to_post, options)
-    told(notes=outcome.lines)
+    report_outcome(notes=outcome.lines)
     return 0 if outcome.is_posted else 1
 
 
 def run_report(arguments: Namespace, options: Options) -> int:
+    """Run `pinset report`: write one HTML page of a league or of some bowlers."""
     from pinset.pages.page import write_page
 
     if options.output is None:
         raise InputError("a page needs a name; add -o PAGE.html")
-    return told(*write_page(arguments.files, options, options.output, options.games))
+    return report_outcome(*write_page(arguments.files, options, options.output, options.games))
 
 
 def run_sets(arguments: Namespace, options: Options) -> int:
+    """Run `pinset sets`: write each triple of cards with whether it is a set."""
     from pinset.cards.judge import validate_file
 
-    return told(validate_file(arguments.file, destination(options), options))
+    return report_outcome(validate_file(arguments.file, destination(options), options))
 
 
 def run_boards(arguments: Namespace, options: Options) -> int:
+    """Run `pinset boards`: write each board of cards with the sets that it holds."""
     from pinset.cards.boards import solve_file
 
-    return told(solve_file(arguments.file, destination(options), options))
+    return report_outcome(solve_file(arguments.file, destination(options), options))
 
 
 class Command(NamedTuple):
+    """One of pinset's commands: the function that runs it, its arguments, and its help."""
+
     run: Callable[[Namespace, Options], int]
     arguments: Sequence[str]
+    """Its positional arguments, as keys of `ARGUMENTS`."""
     summary: str
     statuses: str = STATUSES
+    """The end of its help, which explains its exit statuses."""
 
 
 ARGUMENTS: dict[str, dict[str, Any]] = {
@@ -321,9 +355,10 @@ class Script(NamedTuple):
 
 
 class ShowVersion(argparse.Action):
-    """Looks the version up only when it is asked for, since that is slow."""
+    """The action of --version. It looks the version up only when asked, since that is slow."""
 
     def __call__(self, parser: Parser, *_: object, **__: object) -> None:
+        """Print pinset's version, and exit."""
         from importlib.metadata import version
 
         print(f"pinset {version('pinset')}")
@@ -331,11 +366,12 @@ class ShowVersion(argparse.Action):
 
 
 class CommandParser(Parser):
-    """Takes names after flags too, as in `odds FILE --json NAME`, though they be optional."""
+    """A command's parser, which takes optional names after flags too: `odds FILE --json NAME`."""
 
     is_parsing = False
 
     def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
+        """Parse flags and names in any order, and return them with the unknown arguments."""
         if self.is_parsing:  # the call below comes back here, once for flags and once for names
             return super().parse_known_args(args, namespace)
         self.is_parsing = True
@@ -343,20 +379,28 @@ class CommandParser(Parser):
 
 
 def add_flag(command: Parser, option: Declared) -> None:
-    """The flag only gathers text, and is None if absent: the option's own reader checks it."""
-    how: dict[str, Any] = {"metavar": option.kind.placeholder}
+    """Add an option's flag to a command's parser.
+
+    The flag only gathers text, and is None if it is absent. The option's own reader checks the text
+    later.
+    """
+    settings: dict[str, Any] = {"metavar": option.kind.placeholder}
     words = option.description.replace("%", "%%")
     if option.kind.repeats:
-        how["action"], words = "append", f"{words}; may be repeated"
+        settings["action"] = "append"
+        words = f"{words}; may be repeated"
     elif option.kind is SWITCH and option.default is None:
-        how = {"action": argparse.BooleanOptionalAction}
+        settings = {"action": argparse.BooleanOptionalAction}
     elif option.kind is SWITCH:
-        how = {"action": "store_const", "const": not option.default}
-    command.add_argument(*option.flags, dest=option.name, help=words, **how)
+        settings = {"action": "store_const", "const": not option.default}
+    command.add_argument(*option.flags, dest=option.name, help=words, **settings)
 
 
 def parser(argv: Sequence[str]) -> Parser:
-    """Only a command that is named gets its flags, since adding them all is slow."""
+    """Return the parser of the `pinset` command, for the arguments `argv`.
+
+    Only a command that is named in `argv` gets its flags, since adding them all is slow.
+    """
     root = Parser(
         prog="pinset",
         description="Count every bowling game exactly, score real ones, and judge Set cards.",
@@ -367,19 +411,22 @@ def parser(argv: Sequence[str]) -> Parser:
         title="commands", metavar="COMMAND", required=True, parser_class=CommandParser
     )
     commands.add_parser("build", help="build results/ in this folder; takes Snakemake's options")
-    for name, (_, _, summary, statuses) in COMMANDS.items():
-        command = commands.add_parser(name, help=summary, description=summary, epilog=statuses)
-        add_arguments(command, name, with_flags=name in argv)
+    for name, command in COMMANDS.items():
+        command_parser = commands.add_parser(
+            name, help=command.summary, description=command.summary, epilog=command.statuses
+        )
+        add_arguments(command_parser, name, with_flags=name in argv)
     return root
 
 
 def add_arguments(command: Parser, name: str, *, with_flags: bool = True) -> None:
-    """Give a parser what the command of this name takes."""
+    """Add to a parser the positional arguments and the flags of the command with this `name`."""
     command.set_defaults(command=name)
     for argument in COMMANDS[name].arguments:
         command.add_argument(argument, **ARGUMENTS[argument])
-    for option in declared(name, FLAG) if with_flags else []:
-        add_flag(command, option)
+    if with_flags:
+        for option in declared(name, FLAG):
+            add_flag(command, option)
 
 
 def script_parser(script: Script) -> Parser:
@@ -396,19 +443,24 @@ def script_parser(script: Script) -> Parser:
 
 
 def files_named(name: str) -> list[str]:
-    """The shells of Windows leave a pattern to the program."""
+    """Return the files that an argument names: itself, or the matches of a pattern such as *.csv.
+
+    The shells of Windows leave a pattern for the program to expand.
+    """
     if not is_pattern(Path(name)):
         return [name]
-    if not (files := matches(Path(name))):
+    files = matches(Path(name))
+    if not files:
         raise InputError(f"no file matches {name}")
     return list(map(str, files))
 
 
 def without_results(files: list[str]) -> list[str]:
-    """Pass over the tables of results among several files, and say so.
+    """Return the files without those that hold pinset's own results, and name the ones left out.
 
-    A shell may have expanded the pattern, so any list of files is taken for one. If all are
-    results they are kept, and reading the first says why it cannot be used.
+    A pattern such as *.csv may match an earlier run's output. A shell may have expanded the
+    pattern, so any list of several files is treated as one. If all are results they are kept, and
+    reading the first says why it cannot be used.
     """
     from pinset.files.own_tables import holds_results
 
@@ -420,10 +472,32 @@ def without_results(files: list[str]) -> list[str]:
     return [file for file in files if file not in results]
 
 
+def expand_inputs(arguments: Namespace, program: str) -> list[str]:
+    """Replace the patterns among a command's `file` or `files` with their matches, and return all.
+
+    If the command takes one file and several match, it is refused under the name `program`.
+    """
+    if "files" in arguments:
+        inputs = without_results([file for name in arguments.files for file in files_named(name)])
+        arguments.files = inputs
+        return inputs
+    if "file" in arguments:
+        name = arguments.file
+        inputs = without_results(files_named(name))
+        if len(inputs) > 1:
+            raise InputError(f"{name} matches {len(inputs)} files, and {program} takes one")
+        (arguments.file,) = inputs
+        return inputs
+    return []
+
+
 def run(argv: Sequence[str], script: Script | None) -> int:
-    if (
-        not script and argv and argv[0] == "build"
-    ):  # its arguments are Snakemake's, not ours to parse
+    """Parse the arguments, check the files to be written, run the command and return its status.
+
+    With a `script`, the command is the one that the script stands for, and `argv` does not name it.
+    """
+    if not script and argv and argv[0] == "build":
+        # Its arguments are Snakemake's, and not ours to parse.
         if not {"--help", "-h"} & set(argv):
             run_snakemake(argv[1:])
         print(BUILD_HELP)
@@ -433,16 +507,7 @@ def run(argv: Sequence[str], script: Script | None) -> int:
     if unknown:  # often the names of files, which argparse would print as they are
         reader.error(printable(f"unrecognized arguments: {' '.join(unknown)}"))
     command = arguments.command
-    inputs: list[str] = []
-    if "files" in arguments:
-        inputs = without_results([file for name in arguments.files for file in files_named(name)])
-        arguments.files = inputs
-    if "file" in arguments:
-        inputs = without_results(files_named(name := arguments.file))
-        arguments.file, *others = inputs
-        if others:
-            program = script.name if script else command
-            raise InputError(f"{name} matches {len(others) + 1} files, and {program} takes one")
+    inputs = expand_inputs(arguments, program=script.name if script else command)
     given = {option.name: getattr(arguments, option.name) for option in declared(command, FLAG)}
     options = options_for(command, FLAG, given)
     if options.outputs:
@@ -453,12 +518,15 @@ def run(argv: Sequence[str], script: Script | None) -> int:
 
 
 def killed_by(number: int) -> int:
-    """The exit status that a shell reports for a signal."""
+    """Return the exit status that a shell reports for a program killed by the signal `number`."""
     return 128 + number
 
 
 def is_closed_pipe(error: OSError) -> bool:
-    """To Windows, writing to one is an invalid argument."""
+    """Say whether an error means that the output's reader has gone, as after `| head`.
+
+    Windows reports that as an invalid argument.
+    """
     number = errno.EINVAL if sys.platform == "win32" else errno.EPIPE
     return error.errno in (errno.EPIPE, number) and error.filename is None
 
@@ -467,16 +535,22 @@ class ClosedOutput(io.TextIOBase):
     """Stands in for a closed standard output, so that only a command that needs it fails."""
 
     def write(self, text: str) -> NoReturn:
+        """Refuse to write, and tell the user that standard output is closed."""
         from pinset.files.output import CLOSED_OUTPUT
 
         raise InputError(CLOSED_OUTPUT)
 
     @property
     def buffer(self) -> NoReturn:
+        """Refuse to give the stream of bytes, just as `write` refuses text."""
         self.write("")
 
 
 def set_up_streams() -> None:
+    """Make standard output and standard error safe to print to, whatever they are connected to.
+
+    A closed stream gets a stand-in. A file or a pipe gets UTF-8, and a terminal keeps its encoding.
+    """
     if sys.stderr is None:  # `print` would send the messages to standard output, into the table
         sys.stderr = open(os.devnull, "w", errors="replace")  # noqa: PTH123
     if sys.stdout is None:
@@ -488,8 +562,12 @@ def set_up_streams() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
 
 
-def finish(stream: TextIO, last_words: str = "") -> None:
-    """Flush a stream that may be broken. Python flushes on its way out, and would fail aloud."""
+def flush_quietly(stream: TextIO, last_words: str = "") -> None:
+    """Print any `last_words` to a stream and flush it, without an error if the stream is broken.
+
+    A broken stream is pointed at the null device, since Python flushes it again on its way out and
+    would print an error.
+    """
     try:
         if last_words:
             print(printable(last_words), file=stream)
@@ -498,14 +576,18 @@ def finish(stream: TextIO, last_words: str = "") -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
+def exit_cleanly_on_signals() -> None:
+    """Turn a request to stop into an exception, so that a half-written file is still removed."""
+    for stop in filter(None, [signal.SIGTERM, getattr(signal, "SIGHUP", None)]):
+        if signal.getsignal(stop) != signal.SIG_IGN:  # as it is under nohup
+            signal.signal(stop, lambda number, _: sys.exit(killed_by(number)))
+
+
 def main(argv: Sequence[str] | None = None, script: Script | None = None) -> int:
     """Run a command, or the one that a script stands for, and give its exit status."""
     program = script.name if script else "pinset"
     set_up_streams()
-    # As an exception, a request to stop still removes a half-written file.
-    for stop in filter(None, [signal.SIGTERM, getattr(signal, "SIGHUP", None)]):
-        if signal.getsignal(stop) != signal.SIG_IGN:  # as it is under nohup
-            signal.signal(stop, lambda number, _: sys.exit(killed_by(number)))
+    exit_cleanly_on_signals()
     message = ""
     try:
         status = run(sys.argv[1:] if argv is None else argv, script)
@@ -520,6 +602,6 @@ def main(argv: Sequence[str] | None = None, script: Script | None = None) -> int
             return killed_by(SIGPIPE)
         message = f"{program}: {why_it_failed(error)}"
     finally:
-        finish(sys.stdout)
-        finish(sys.stderr, message)
+        flush_quietly(sys.stdout)
+        flush_quietly(sys.stderr, message)
     return UNUSABLE

@@ -8,7 +8,10 @@ STEERING = (
     r"\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069"  # changes of direction
     r"\u200b\u2061-\u2065\u206a-\u206f\ufeff\ufff9-\ufffb\U0001d173-\U0001d17a\U000e0001]"
 )
-"""What can steer a terminal, or hide in it. The joiners and tags of names and emoji cannot."""
+"""Matches a character that can steer a terminal, or hide in its text.
+
+The joiners and tags that names and emoji need are harmless, and are not matched.
+"""
 
 
 class InputError(ValueError):
@@ -16,7 +19,7 @@ class InputError(ValueError):
 
 
 def past_limit(what: str, limit: int, unit: str, advice: str = "") -> InputError:
-    """The refusal of something too large.
+    """Return the error that refuses something too large, and names the limit.
 
     >>> print(past_limit("the schedule", 100_000, "rows", "split it by season"))
     the schedule has more than the limit of 100,000 rows; split it by season
@@ -26,7 +29,11 @@ def past_limit(what: str, limit: int, unit: str, advice: str = "") -> InputError
 
 
 def why_it_failed(error: OSError) -> str:
-    """Windows says only "Access is denied" of a file that another program holds."""
+    """Return the message for a file that could not be read or written: its name, and the cause.
+
+    Windows says only "Access is denied" of a file that another program holds, so advice replaces
+    that.
+    """
     cause = error.strerror or str(error)
     if sys.platform == "win32" and isinstance(error, PermissionError):
         cause = "Windows refuses it; if it is open in Excel, close it there and try again"
@@ -34,7 +41,9 @@ def why_it_failed(error: OSError) -> str:
 
 
 def as_argument(path: str, otherwise: str) -> str:
-    """As cmd, PowerShell and sh all take it, unless one of them would expand a part of it.
+    """Return a path as it can be typed in a command, quoted alike for cmd, PowerShell and sh.
+
+    If one of those shells would expand a part of it even in quotes, return `otherwise` instead.
 
     >>> [as_argument(path, "BOOK.xlsx") for path in ("a.xlsx", "Men's A.xlsx", "$5.xlsx")]
     ['a.xlsx', '"Men\\'s A.xlsx"', 'BOOK.xlsx']
@@ -45,9 +54,14 @@ def as_argument(path: str, otherwise: str) -> str:
 
 
 def printable(text: str) -> str:
-    """Text that cannot steer a terminal."""
+    """Return text that is safe to print, with a space for each character that steers a terminal."""
     return re.sub(STEERING, " ", text)
 
 
 def counted(number: int, thing: str) -> str:
+    """Return a number with its noun, in the singular or the plural.
+
+    >>> counted(1, "game"), counted(1200, "game")
+    ('1 game', '1,200 games')
+    """
     return f"{number:,} {thing}{'' if number == 1 else 's'}"

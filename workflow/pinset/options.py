@@ -1,21 +1,53 @@
 """Every option, declared once, as a field of `Options`.
 
 The flags, keywords.py, the config's schema and docs/options.md all derive from those fields. The
-Snakefile imports this module on every run, so it loads neither Polars nor NumPy.
+Snakefile imports this module on every run, so it loads neither Polars nor NumPy. The kinds of
+value that options take are in option_values.py.
 """
 
-import os
-import re
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from datetime import date
 from difflib import get_close_matches
 from fractions import Fraction
-from numbers import Integral, Real
 from typing import Annotated, Any, NamedTuple, get_args
 
-from pinset.bowling.rules import RULE_SETS, TENPIN, Rules, rule_set
+from pinset.bowling.rules import RULE_SETS, TENPIN, Rules
 from pinset.errors import InputError
+from pinset.option_values import (
+    COLUMN,
+    DAY,
+    ENCODING,
+    GAME,
+    NAMES,
+    ONE_EACH,
+    PATH,
+    PINS,
+    RANK_POINTS,
+    RATE,
+    ROLES,
+    RULES,
+    SCORES,
+    SEPARATOR,
+    SPAN,
+    WEEK,
+    WEEKS,
+    Kind,
+    one_of,
+)
+from pinset.option_values import FORMULA as FORMULA
+from pinset.option_values import NO_POINTS as NO_POINTS
+from pinset.option_values import OUTPUT as OUTPUT
+from pinset.option_values import POINTS as POINTS
+from pinset.option_values import SWITCH as SWITCH
+from pinset.option_values import TABLE as TABLE
+from pinset.option_values import TEXT as TEXT
+from pinset.option_values import WHOLE as WHOLE
+from pinset.option_values import Formula as Formula
+from pinset.option_values import Points as Points
+from pinset.option_values import Roles as Roles
+from pinset.option_values import Span as Span
+from pinset.option_values import whole_from as whole_from
 
 GAME_LAYOUTS = {
     "game": "a game in a cell",
@@ -36,277 +68,30 @@ CARD_LAYOUTS = {
     "blocks": "one card to a row, and a blank line between hands",
 }
 LEAGUE_TABLES = (
-    *("standings", "matches", "bowlers", "leaders", "odds"),
-    *("schedule", "recap", "parts", "title"),
+    "standings",
+    "matches",
+    "bowlers",
+    "leaders",
+    "odds",
+    "schedule",
+    "recap",
+    "parts",
+    "title",
 )
 BOWLERS_TABLES = ("bowlers", "spares")
 PERIODS = ("month", "year", "season", "game")
-SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space": " "}
 USUAL_VACANCY = 120
-TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+"""What a vacancy scores in ten-pin, unless the league says otherwise."""
 
-Roles = dict[str, list[str]]
-"""The columns that a user gives each role, by name or by number from 1."""
+# The ways in which a user can give an option.
 
-
-class Formula(NamedTuple):
-    """A handicap is this percent of the base less the average."""
-
-    percent: int
-    base: int
-
-    def __str__(self) -> str:
-        return f"{self.percent}:{self.base}"
-
-
-class Points(NamedTuple):
-    """What a win is worth."""
-
-    game: Fraction
-    series: Fraction
-
-    def __str__(self) -> str:
-        return f"{float(self.game):g}:{float(self.series):g}"
-
-
-class Span(NamedTuple):
-    """The whole numbers from `least` to `most`, or from `least` up."""
-
-    least: int
-    most: int | None
-
-    def holds(self, number: int) -> bool:
-        return self.least <= number and (self.most is None or number <= self.most)
-
-
-ONE_EACH, NO_POINTS = Points(Fraction(1), Fraction(1)), Points(Fraction(0), Fraction(0))
-WORTH = r"([0-9]{1,4}(?:\.[0-9]{1,2})?)"
-
-
-# A reader takes a value as text, from YAML or from Python, and raises ValueError if it is unfit.
-
-
-def require(is_fit: object) -> None:
-    if not is_fit:
-        raise ValueError
-
-
-def parts_of(value: object, pattern: str) -> tuple[str, ...]:
-    if match := re.fullmatch(pattern, str(value).strip()):
-        return match.groups()
-    raise ValueError
-
-
-def items_of(value: object) -> list[Any]:
-    """One value stands for a list of one."""
-    if isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping):
-        return list(value)
-    return [value]
-
-
-def read_text(value: object) -> str:
-    """A whole number may be a name. A fraction is refused, since 1.10 would come as 1.1."""
-    require(isinstance(value, str | Integral) and not isinstance(value, bool))
-    return str(value)
-
-
-def read_names(value: object) -> tuple[str, ...]:
-    return tuple(map(read_text, items_of(value)))
-
-
-def read_week(value: object) -> str | date:
-    return value if isinstance(value, date) else read_text(value)
-
-
-def read_truth(value: object) -> bool:
-    word = str(value).strip().lower()
-    require(word in TRUTHS)
-    return TRUTHS[word]
-
-
-def read_whole(value: object) -> int:
-    return int(parts_of(value, r"([0-9]{1,40})(?:\.0+)?")[0])
-
-
-def read_span(value: object) -> Span:
-    """
-    >>> [tuple(read_span(value)) for value in (3, "3-5", "6-", range(3, 6))]
-    [(3, 3), (3, 5), (6, None), (3, 5)]
-    """
-    if isinstance(value, range) and value.step == 1:
-        value = f"{value.start}-{value.stop - 1}"
-    least, dash, most = parts_of(value, r"([0-9.]+) *([-\u2013]?) *([0-9]*)")
-    require(dash or not most)
-    span = Span(read_whole(least), read_whole(most or least) if most or not dash else None)
-    require(span.holds(span.least))
-    return span
-
-
-def read_scores(value: object) -> tuple[int, ...]:
-    scores = value.replace(",", " ").split() if isinstance(value, str) else items_of(value)
-    return tuple(map(read_whole, scores))
-
-
-def read_rate(value: Any) -> float:
-    require(isinstance(value, str | Real) and not isinstance(value, bool))
-    require(0 <= (float(value) if isinstance(value, str) else value) <= 1)
-    return float(value)
-
-
-def read_table(value: object) -> object:
-    require(isinstance(value, str | os.PathLike) or hasattr(value, "columns"))
-    return value
-
-
-def read_encoding(value: object) -> str:
-    try:
-        "".encode(name := read_text(value))
-    except LookupError:
-        raise ValueError from None
-    return name
-
-
-def read_separator(value: object) -> str:
-    separator = SEPARATOR_NAMES.get(read_text(value).lower(), str(value))
-    require(len(separator) == 1 and separator.isascii() and separator not in '"\r\n')
-    return separator
-
-
-def read_roles(value: object) -> Roles:
-    """
-    >>> read_roles(["game=Spiel 1,Spiel 2", "Bowler=1"]), read_roles({"game": [2, 3]})
-    ({'game': ['Spiel 1,Spiel 2'], 'bowler': ['1']}, {'game': ['2', '3']})
-    """
-    pairs: Iterable[Sequence[object]]
-    if isinstance(value, Mapping):
-        pairs = value.items()
-    else:
-        pairs = (parts_of(text, r"(?s)([^=]+)=(.+)") for text in read_names(value))
-    roles: dict[str, list[str]] = {}
-    for role, columns in pairs:
-        roles.setdefault(read_text(role).strip().lower(), []).extend(read_names(columns))
-    return roles
-
-
-def read_rules(value: object) -> Rules:
-    return rule_set(value if isinstance(value, Rules) else read_text(value).strip())
-
-
-def read_formula(value: object) -> Formula:
-    formula = Formula(*map(int, parts_of(value, r"([0-9]{1,3})%?:([0-9]{1,3})")))
-    require(formula.percent <= 100)
-    return formula
-
-
-def read_points(value: object) -> Points:
-    return Points(*map(Fraction, parts_of(value, rf"{WORTH}\s*:\s*{WORTH}")))
-
-
-def commas_or_list(value: object) -> list[Any]:
-    return re.split(r"\s*[,;]\s*", value.strip()) if isinstance(value, str) else items_of(value)
-
-
-def read_rank_points(value: object) -> tuple[Fraction, ...]:
-    return tuple(Fraction(*parts_of(item, WORTH)) for item in commas_or_list(value))
-
-
-def read_weeks(value: object) -> tuple[str, ...]:
-    weeks = tuple(str(read_week(week)) for week in commas_or_list(value))
-    require(all(weeks))
-    return weeks
-
-
-def read_day(value: object) -> date:
-    return date.fromisoformat(parts_of(value, r"([0-9]{4}-[0-9]{2}-[0-9]{2})(?:[ T].*)?")[0])
-
-
-class Kind(NamedTuple):
-    """A type of value."""
-
-    read: Callable[[Any], Any]
-    placeholder: str
-    """For the value in a flag's help."""
-    expected: str
-    """What a fit value is, in words."""
-    annotation: str = "str"
-    """The type of its keyword."""
-    repeats: bool = False
-    """Its flag may be given several times."""
-
-    def checked(self, name: str, value: object) -> Any:
-        """The error shows the value as a flag would have it, so it is the same by every way in."""
-        try:
-            return self.read(value)
-        except (TypeError, ValueError):
-            items = value if isinstance(value, list | tuple) else [value]
-            shown = ",".join(map(str, items))[:60]
-            raise InputError(f"{name} must be {self.expected}, and not {shown!r}") from None
-
-
-def one_of(names: Collection[str]) -> Kind:
-    def read(value: object) -> str:
-        require((name := read_text(value).strip().lower()) in names)
-        return name
-
-    return Kind(read, "NAME", f"one of {', '.join(names)}")
-
-
-def whole_from(least: int, most: int) -> Kind:
-    def read(value: object) -> int:
-        require(least <= (number := read_whole(value)) <= most)
-        return number
-
-    return Kind(read, "N", f"a whole number from {least} to {most}", "int")
-
-
-SWITCH = Kind(read_truth, "", "true or false", "bool")
-TEXT = Kind(read_text, "NAME", "text", "str | int")
-NAMES = Kind(read_names, "NAME", "a name or a list of names", "str | Sequence[str]", repeats=True)
-COLUMN = Kind(read_text, "COLUMN", "the name of a column", "str | int")
-WEEK = Kind(read_week, "WEEK", "a week or a date", "str | int | date")
-GAME = Kind(read_text, "GAME", 'text, such as "X 7/ 9"')
-WHOLE = Kind(read_whole, "N", "a whole number from 0 up", "int")
-SPAN = Kind(read_span, "N", "a whole number, or a range such as 3-5 or 6-", "int | range | str")
-SCORES = Kind(read_scores, "SCORES", "whole numbers, such as 180,205", "str | int | Sequence[int]")
-RATE = Kind(read_rate, "RATE", "from 0 to 1 (0.4 for 40%)", "float")
-PATH = Kind(read_text, "PATH", "a path")
-OUTPUT = Kind(read_text, "PATH", "the path of a file to write")
-"""The command checks what each option of this kind would replace."""
-TABLE = Kind(read_table, "FILE", "a table's path, or in Python a frame")
-ENCODING = Kind(read_encoding, "NAME", "the name of an encoding, such as cp1252")
-SEPARATOR = Kind(read_separator, "CHAR", "one character, or tab, comma, semicolon or space")
-RULES = Kind(read_rules, "NAME", f"one of {', '.join(RULE_SETS)}", "Rules | str")
-FORMULA = Kind(read_formula, "PERCENT:BASE", "PERCENT:BASE, such as 90:220")
-POINTS = Kind(read_points, "GAME:SERIES", "GAME:SERIES, such as 2:1 (in quotes in a config)")
-RANK_POINTS = Kind(
-    read_rank_points,
-    "POINTS",
-    "points from first place down, such as 3,2,1",
-    "str | float | Sequence[float]",
-)
-WEEKS = Kind(
-    read_weeks,
-    "WEEKS",
-    "weeks, such as 17 or 12,23",
-    "str | int | date | Sequence[str | int | date]",
-)
-DAY = Kind(read_day, "DATE", "a date such as 2026-09-08")
-PINS = whole_from(0, 999)
-ROLES = Kind(
-    read_roles,
-    "ROLE=COLUMN[,COLUMN...]",
-    "columns under each role (--role takes ROLE=COLUMN[,COLUMN...])",
-    "Mapping[str, str | int | Sequence[str | int]] | Sequence[str]",
-    repeats=True,
-)
-
-
-# The ways in, and the commands that share options.
-
-FLAG, KEYWORD, CONFIG, SETTING = "flag", "keyword", "config", "setting"
+FLAG = "flag"  # on the command line
+KEYWORD = "keyword"  # to a function of the API
+CONFIG = "config"  # in the workflow's config
+SETTING = "setting"  # in a row of a book's Settings worksheet
 ALL_WAYS = (FLAG, KEYWORD, CONFIG, SETTING)
-"""A setting is a row of a book's Settings worksheet."""
 
+# The groups of commands that share options.
 OF_LEAGUES = ("league", "report", "post")
 OF_BOOKS = (*OF_LEAGUES, "start")
 OF_BOWLERS = ("bowlers", "odds", *OF_LEAGUES)
@@ -319,19 +104,23 @@ WRITING_FILES = (*WRITING_TABLES, "report")
 
 
 class Option(NamedTuple):
+    """The declaration of an option: its kind of value, the commands that take it, and its help."""
+
     kind: Kind
     commands: Collection[str]
     help: str
     ways: Collection[str] = (FLAG, KEYWORD, CONFIG)
+    """The ways in which a user can give it."""
     name: str = ""
     """The keyword and the config's key, if not the name of its field."""
     flags: Sequence[str] = ()
-    """If not the name with dashes."""
+    """Its flags, if they are not just its name with dashes."""
     kind_in: Mapping[str, Kind] = {}
-    """For the commands that take fewer values."""
+    """A narrower kind for each command that takes fewer values than `kind` allows."""
 
 
 def setting(kind: Kind, help: str) -> Option:
+    """Declare a league's rule, which can be given in every way, a book's Settings among them."""
     return Option(kind, OF_BOOKS, help, ALL_WAYS)
 
 
@@ -582,28 +371,35 @@ class Options:
     stated: frozenset[str] = field(default=frozenset(), compare=False)
     """The fields that the user really gave."""
     inspects: bool = False
-    """What would stop a run is only to be shown."""
+    """Whether `pinset inspect` is asking, which shows what would stop a run instead of stopping."""
 
     @property
     def vacancy_score(self) -> int | None:
-        """Only a game that scores as ten-pin does has a usual one."""
+        """Return what a vacancy scores in a league, or None if that is not known.
+
+        Unless the user gives it, it is `USUAL_VACANCY` under rules that are ten-pin's, no-tap or
+        current-frame scoring aside. Other rules have no usual score.
+        """
         is_like_tenpin = replace(self.rules, no_tap=None, current_frame=False) == TENPIN
         return USUAL_VACANCY if self.vacancy is None and is_like_tenpin else self.vacancy
 
     @property
     def more_tables(self) -> list[Any]:
-        """The inputs that options name."""
+        """Return the input tables that options name: the schedule, roster and adjustments, if
+        given.
+        """
         tables = self.schedule, self.roster, self.adjustments
         return [table for table in tables if table is not None]
 
     @property
     def outputs(self) -> list[str]:
-        """The files that options name, to be written."""
+        """Return the paths of the files that the options ask to have written."""
         paths = [getattr(self, option.field) for option in declared() if option.kind is OUTPUT]
         return [path for path in paths if path is not None]
 
     def over(self, others: "Options") -> "Options":
-        """These options where they are stated, and the others elsewhere.
+        """Return these options laid over `others`: each stated one wins, and `others` fill the
+        rest.
 
         >>> both = read_options(establish=3).over(read_options(establish="9", season="2026"))
         >>> both.establish, both.season, sorted(both.stated)
@@ -614,17 +410,22 @@ class Options:
 
 
 class Declared(NamedTuple):
-    """An option as one command takes it."""
+    """An option as one command takes it, with its name, flags and default filled in."""
 
     field: str
+    """The field of `Options` that holds its value."""
     name: str
+    """Its name for users: the keyword, and the key in a config."""
     flags: Sequence[str]
     kind: Kind
     default: Any
     help: str
 
     def as_written(self, value: Any) -> str:
-        """A checked value as a user would write it. Empty for a switch, or for no value."""
+        """Return a value of this option as a user would write it, such as 90:220 for a formula.
+
+        The text is empty for a switch, or if there is no value.
+        """
         if self.kind is SWITCH or value in (None, ()):
             return ""
         if self.kind is RULES:
@@ -635,36 +436,70 @@ class Declared(NamedTuple):
 
     @property
     def description(self) -> str:
-        default = (text := self.as_written(self.default)) and f"; default: {text}"
-        plain_kinds = (SWITCH, TEXT, NAMES, COLUMN, WHOLE, PINS, PATH, OUTPUT, TABLE, ROLES)
-        is_plain = self.kind in plain_kinds
-        return f"{self.help}{'' if is_plain else f'; {self.kind.expected}'}{default}"
+        """Return the option's whole help: what it is for, what values it takes, and its default."""
+        parts = [self.help]
+        kinds_that_need_no_words = (
+            SWITCH,
+            TEXT,
+            NAMES,
+            COLUMN,
+            WHOLE,
+            PINS,
+            PATH,
+            OUTPUT,
+            TABLE,
+            ROLES,
+        )
+        if self.kind not in kinds_that_need_no_words:
+            parts.append(self.kind.expected)
+        default = self.as_written(self.default)
+        if default:
+            parts.append(f"default: {default}")
+        return "; ".join(parts)
 
 
 def declared(command: str | None = None, way: str | None = None) -> list[Declared]:
-    """The options that a command takes by this way in; without either, all of them."""
+    """Return the options that a command takes in one way, such as `FLAG` or `KEYWORD`.
+
+    With no `command`, those of every command are returned. With no `way`, those of every way are.
+    """
     found = []
     for each in fields(Options):
-        if each.name in ("stated", "inspects"):
+        if each.name in ("stated", "inspects"):  # these fields are not options
             continue
-        option: Option = get_args(each.type)[1]
+        option: Option
+        _, option = get_args(each.type)
         if command in (None, *option.commands) and way in (None, *option.ways):
             name = option.name or each.name
-            flag = ("--no-" if each.default is True else "--") + name.replace("_", "-")
-            kind = option.kind_in.get(command or "", option.kind)
+            prefix = "--no-" if each.default is True else "--"
             found.append(
-                Declared(each.name, name, option.flags or [flag], kind, each.default, option.help)
+                Declared(
+                    field=each.name,
+                    name=name,
+                    flags=option.flags or [prefix + name.replace("_", "-")],
+                    kind=option.kind_in.get(command or "", option.kind),
+                    default=each.default,
+                    help=option.help,
+                )
             )
     return found
 
 
 def unexpected(name: object, known: Collection[str], what: str = "options") -> InputError:
+    """Return the error for an unknown name, which suggests the nearest and lists the `known` ones.
+
+    `what` says in the plural what the names are.
+    """
     nearest = get_close_matches(str(name).lower(), known, n=1)
     guess = f"; did you mean {nearest[0]}?" if nearest else "."
     return InputError(f"{name!r} was unexpected{guess} The {what} are: {', '.join(known)}")
 
 
 def read_given(given: Mapping[str, Any], known: Mapping[str, Declared]) -> Options:
+    """Check the values that were `given` by name, and return them as `Options`.
+
+    `known` has the declaration of each name that may be given. A value of None counts as not given.
+    """
     values = {}
     for name, value in given.items():
         if name not in known:
@@ -675,10 +510,17 @@ def read_given(given: Mapping[str, Any], known: Mapping[str, Declared]) -> Optio
 
 
 def options_for(command: str, way: str, given: Mapping[str, Any]) -> Options:
-    """Check what a user gave a command, under the options' names. None is not given."""
+    """Check the options that a user gave a command in one way, and return them as `Options`.
+
+    `way` is such as `FLAG` or `KEYWORD`. `given` has the values under the options' names for users.
+    A value of None counts as not given.
+    """
     return read_given(given, {option.name: option for option in declared(command, way)})
 
 
 def read_options(**given: Any) -> Options:
-    """The same for the library's own calls, which may set any field."""
+    """Check options that are given under their fields' names, and return them as `Options`.
+
+    This is for the library's own calls, which may set the options of any command.
+    """
     return read_given(given, {option.field: option for option in declared()})

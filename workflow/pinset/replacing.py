@@ -18,7 +18,7 @@ from pinset.files.output import check_not_input
 from pinset.files.own_tables import LONE_WORKSHEET, WALL, WORKSHEETS, fits, headings_of
 
 BYTES_SEEN = 4_096
-"""Of a page or a picture, whose marks are all at its start."""
+"""How much of a page or a picture is read, since what identifies it is all at its start."""
 PICTURE = rb"\x89PNG\r\n|\xff\xd8\xff|GIF8[79]a|(?s:.*?)<svg[\s>]"
 """How a PNG, JPEG, GIF or SVG file begins."""
 PAGE_MARKS = [
@@ -29,6 +29,7 @@ PAGE_MARKS = [
     # A chart of the releases up to the fourth
     b"<head>\n    <style>\n        vega-chart.vega-embed {",
 ]
+"""Bytes that stand near the start of a page that pinset wrote."""
 USERS_PARTS = ("xl/comments", "xl/media/", "xl/charts/")
 """Where a workbook keeps comments, pictures and charts. pinset writes none of them."""
 
@@ -87,22 +88,30 @@ def why_not_own(path: Pathlike) -> str | None:
 
 
 def start_of(path: Pathlike) -> bytes:
+    """Return the first `BYTES_SEEN` bytes of a file."""
     with glance.looking(), Path(path).open("rb") as file:
         return file.read(BYTES_SEEN)
 
 
 def why_not_own_workbook(path: Pathlike) -> str | None:
-    names, parts = glance.worksheet_names(path), glance.part_names(path)
+    """Return the reason why pinset could not have written all of a workbook, or None if it could.
+
+    Every worksheet must have a name and headings that pinset writes, and no comment, picture or
+    chart may have been added.
+    """
+    names = glance.worksheet_names(path)
+    parts = glance.part_names(path)
     # A posting has none of the roster's own columns, but the third release's had them. No one can
     # have added such a column to a workbook that has never been saved again.
     may_have_roster = WALL not in names or not glance.was_saved_again(path)
     for name in names:
         if name == WALL:
-            is_own = len(names) > 1
+            is_own = len(names) > 1  # pinset never writes the sheet for the wall alone
         elif name == LONE_WORKSHEET:
             is_own = is_own_table(glance.worksheet_rows(path, name))
         elif name in WORKSHEETS:
-            rows, patterns = glance.worksheet_rows(path, name), [WORKSHEETS[name]]
+            rows = glance.worksheet_rows(path, name)
+            patterns = [WORKSHEETS[name]]
             if name == "bowlers" and may_have_roster:
                 patterns.append(own_tables.BOWLERS_WITH_ROSTER)
             is_own = fits(headings_of(rows), *patterns) and not has_stray_cell(rows)
@@ -116,6 +125,7 @@ def why_not_own_workbook(path: Pathlike) -> str | None:
 
 
 def is_own_table(rows: glance.Rows) -> bool:
+    """Say whether a table's first rows are as pinset writes them, with nothing typed beside."""
     headings = headings_of(rows)
     if has_stray_cell(rows):
         return False

@@ -9,32 +9,38 @@ from pinset.bowlers.history import GAMES_A_COUNT, History, balls_table, count_la
 
 
 def histories_of_periods(history: History) -> Iterator[tuple[History, pl.Series]]:
-    """Yield histories in which each bowler's period stands as a bowler, with those periods.
+    """Yield histories in which each pair of a bowler and a period stands as a bowler of its own.
 
-    They come a few at a time, since the balls of all periods would take more room than the games.
+    So the code that gives a figure for each bowler gives it for each period too. With each history
+    comes the period of each of its "bowlers". The pairs come in batches, since the counts of balls
+    for all periods at once would take more room than the games.
     """
     games = history.games.select("bowler", "night", "score", pl.col("^series$"), "period", "row")
     games = games.sort("bowler", "period", nulls_last=True)
-    pair = pl.struct("bowler", "period").rle_id()
-    pairs = games.select(pair).to_series()
+    pair_number = pl.struct("bowler", "period").rle_id()
+    pair_numbers = games.select(pair_number).to_series()
     start = 0
-    while True:
+    while True:  # a history with no games still gives one batch, and so a table with its columns
         stop = min(start + GAMES_A_COUNT, len(games))
         if stop:  # a period's games stay together
-            stop = pairs.search_sorted(pairs[stop - 1], side="right")
+            stop = pair_numbers.search_sorted(pair_numbers[stop - 1], side="right")
         batch = games[start:stop]
-        firsts = batch.filter(pair.is_first_distinct())
-        batch, shots = count_later(batch.with_columns(bowler=pair), history.tapes, history.rules)
-        names, balls = history.names[firsts["bowler"]], balls_table(shots, history.rules)
-        yield replace(history, names=names, games=batch, balls=balls), firsts["period"]
-        if (start := stop) == len(games):
+        pairs = batch.filter(pair_number.is_first_distinct())
+        batch = batch.with_columns(bowler=pair_number)
+        batch, shots = count_later(batch, history.tapes, history.rules)
+        names = history.names[pairs["bowler"]]
+        balls = balls_table(shots, history.rules)
+        yield replace(history, names=names, games=batch, balls=balls), pairs["period"]
+        if stop == len(games):
             return
+        start = stop
 
 
 def by_period(history: History, table_of: Callable[[History], pl.DataFrame]) -> pl.DataFrame:
-    """Return a table with rows for each bowler and period.
+    """Return a table of figures with rows for each bowler and period.
 
-    `table_of` gives a history's table, in which each `bowler` goes by number.
+    `table_of` makes such a table for a whole history, with each `bowler` as a number. The result
+    begins with the bowler's name and the `period`, and then has that table's other columns.
     """
     parts = []
     for own, periods in histories_of_periods(history):

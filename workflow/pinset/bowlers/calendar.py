@@ -2,6 +2,8 @@
 
 A night is a week where a table has weeks, and otherwise a date. The order of the rows counts only
 where nothing else tells, and then the calendar says so.
+
+Start with `calendar_of`. It takes the `Whens` that were gathered from each table's rows.
 """
 
 import re
@@ -23,30 +25,36 @@ from pinset.files.names import keys_of, listed, name_key, one_spelling, tidy_nam
 
 TIMES = ["season", "week", "date"]
 MOST_DATES = 50_000
-"""More than a century has, so such a column holds something else."""
+"""This is more days than a century has, so a column with more dates holds something else."""
 
 WORDS_FOR_WEEK = {"", "week", "wk", "w"}
+"""What may stand with the number in a plain week's label, as in 7, Week 7, Wk 7 or W7."""
 DAYS_IN_A_LABEL = (
     r"\d{1,4}-\d{1,2}-\d{1,4}|\d{1,4}[/.]\d{1,2}(?:[/.]\d{1,4})?",
     rf"(?i)\b{MONTH}\W*{NTH}\b(?:\W*\d{{4}})?",
     rf"(?i)\b{NTH}\W*{MONTH}(?![^\W\d])(?:\W*\d{{4}})?",
 )
-"""Tried in turn, so that the 2 of "Week 2 Sep 15" stays the week."""
+"""Dates within a week's label: such as 9/15, such as Sep 15, and such as 15 Sep.
+
+They are tried in turn, so that the 2 of "Week 2 Sep 15" stays the week.
+"""
+SPREADSHEET_DAY_ZERO = date(1899, 12, 30)
+"""A spreadsheet stores a date as the number of days since this one."""
 IN_THE_FILE = "in the order of the file"
 
 
 class When(NamedTuple):
-    """What a row says of its time. A blank is empty."""
+    """The season, week and date that a row gives, as text. A blank cell is the empty text."""
 
     season: str
     week: str
     date: str
     table: int = 0
-    """Each table has its own way to write a date."""
+    """The number of the row's table, since each table has its own way to write a date."""
 
 
 class Night(NamedTuple):
-    """It has a week's number, or else a name, or else just its day."""
+    """One night of a season, known by its week's number, or else by a name, or else by its day."""
 
     season: str
     number: int | None = None
@@ -58,17 +66,20 @@ class Night(NamedTuple):
 
 
 class Calendar(NamedTuple):
+    """The nights of some tables, in order of time. A night's place is its index in these lists."""
+
     names: list[str]
-    """Of the nights, in order."""
+    """Each night's name, such as "7", "Playoff 1" or "2024-01-08"."""
     days: list[date | None]
-    """The first on which each was bowled."""
+    """The first day on which each night was bowled, if that is known."""
     seasons: list[str]
-    """The season of each, which is empty if it has no name."""
+    """Each night's season, which is empty if it has no name."""
     tables: list[pl.DataFrame]
     """For each table, a row for each of its `Whens`: the `night`'s place, and its own `day`."""
     by: str | None
     """What the order follows; None if it is only that of the rows."""
     assumptions: list[str]
+    """What was assumed to put the nights in order, in sentences for the user."""
 
 
 @dataclass
@@ -77,38 +88,65 @@ class Whens:
 
     numbers: dict[When, int] = field(default_factory=dict)
     above: tuple[str | None, ...] = (None, None, None)
+    """The season, week and date of the last row read, which the next chunk's blanks may need."""
     blanks: list[int] = field(default_factory=list)
     """The first lines that are taken to be as the row above."""
 
     @property
     def has_weeks(self) -> bool:
+        """Say whether any row that has been read names a week."""
         return any(when.week for when in self.numbers)
 
     @property
     def has_dates(self) -> bool:
+        """Say whether any row that has been read gives a date."""
         return any(when.date for when in self.numbers)
 
     def of(self, rows: pl.DataFrame) -> pl.Series:
-        """Each row's number. A sheet often says when just once, so a blank is as the row above."""
+        """Return the number of each row's `When`, and give a new number to each new one.
+
+        `rows` is the table's next chunk, with the columns `line`, `season`, `week` and `date`.
+        """
+        times = self.filled_from_above(rows)
+        distinct = times.unique(maintain_order=True)
+        numbers = []
+        for cells in distinct.iter_rows():
+            season, week, day = (tidy_name(cell or "") for cell in cells)
+            when = as_meant(season, week, day)
+            numbers.append(self.numbers.setdefault(when, len(self.numbers)))
+        distinct = distinct.with_columns(when=pl.Series(numbers, dtype=pl.UInt32))
+        return times.join(distinct, TIMES, nulls_equal=True, maintain_order="left")["when"]
+
+    def filled_from_above(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """Return each row's `season`, `week` and `date`, with blanks filled from the rows above.
+
+        A sheet often says when just once. A row with neither a week nor a date takes both from the
+        row above, and its line is noted in `blanks`. A blank season is always filled.
+        """
         text = pl.col(TIMES).str.strip_chars()
         written = rows.select(pl.when(text != "").then(text))
         written = written.with_columns(pl.col("date").str.replace(TIME_OF_DAY, ""))
-        above = pl.DataFrame([self.above], written.schema, orient="row")
+        row_above = pl.DataFrame([self.above], written.schema, orient="row")
         is_blank = pl.col("week").is_null() & pl.col("date").is_null()
-        last_said = pl.when(~is_blank).then(pl.int_range(pl.len())).forward_fill()
-        filled = pl.concat([above, written]).select(
-            pl.col("season").forward_fill(), pl.col("week", "date").gather(last_said)
+        last_row_with_a_time = pl.when(~is_blank).then(pl.int_range(pl.len())).forward_fill()
+        filled = pl.concat([row_above, written]).select(
+            pl.col("season").forward_fill(), pl.col("week", "date").gather(last_row_with_a_time)
         )
-        self.above, filled = filled.row(-1), filled.slice(1)
-        is_taken = written.select(is_blank).to_series() & ~filled.select(is_blank).to_series()
-        self.blanks = [*self.blanks, *rows["line"].filter(is_taken).unique().sort()][
-            : ROWS_SHOWN + 1
-        ]
-        distinct = filled.unique(maintain_order=True)
-        whens = (as_meant(*(tidy_name(t or "") for t in row)) for row in distinct.iter_rows())
-        numbers = [self.numbers.setdefault(when, len(self.numbers)) for when in whens]
-        distinct = distinct.with_columns(when=pl.Series(numbers, dtype=pl.UInt32))
-        return filled.join(distinct, TIMES, nulls_equal=True, maintain_order="left")["when"]
+        self.above = filled.row(-1)
+        filled = filled.slice(1)
+        was_filled = written.select(is_blank).to_series() & ~filled.select(is_blank).to_series()
+        filled_lines = rows["line"].filter(was_filled).unique().sort()
+        self.blanks = [*self.blanks, *filled_lines][: ROWS_SHOWN + 1]
+        return filled
+
+
+def all_whens(tables: Sequence[Whens]) -> list[When]:
+    """Return the times of all these tables in one list, each marked with its table's number."""
+    return [
+        when._replace(table=table_number)
+        for table_number, table in enumerate(tables)
+        for when in table.numbers
+    ]
 
 
 # Dates
@@ -116,10 +154,15 @@ class Whens:
 
 @lru_cache(maxsize=4096)
 def parsed_date(text: str, day_first: bool) -> date | None:
-    """None unless the text gives a year, a month and a day."""
+    """Return the date that dateutil reads in a text, or None if it lacks a year, month or day.
+
+    `day_first` is only a preference: dateutil reads 1/13/2024 as 13 January either way.
+    """
     from dateutil import parser  # slow to load, and many files have no dates
 
     class Months(parser.parserinfo):
+        """Teaches the parser the names of the months that pinset knows."""
+
         MONTHS = [tuple(names.split()) for names in MONTHS.split(",")]  # type: ignore[misc]  # noqa: RUF012
 
     parse = partial(parser.parse, text, Months(), dayfirst=day_first)
@@ -136,36 +179,61 @@ def parsed_date(text: str, day_first: bool) -> date | None:
 
 
 def read_date(text: str, *, day_first: bool) -> date | None:
-    """None unless the text is a whole date that can be read that way round."""
+    """Return the date in a text, or None if it is not whole or cannot be read that way round.
+
+    A date that begins with its year is read the same way whatever `day_first` is.
+
+    >>> read_date("13/1/2024", day_first=True), read_date("13/1/2024", day_first=False)
+    (datetime.date(2024, 1, 13), None)
+    """
     if re.fullmatch(r"[0-9]{5}", text):  # a spreadsheet's own number for a day
-        return date.fromordinal(date(1899, 12, 30).toordinal() + int(text))
+        return date.fromordinal(SPREADSHEET_DAY_ZERO.toordinal() + int(text))
     day_first = day_first and not re.match(r"[0-9]{4}", text)
     day = parsed_date(text, day_first)
-    # The parser would swap day and month rather than fail.
+    # The parser would swap day and month rather than fail. A weekday may come before the numbers.
     numbers = re.match(r"(?:[^\W\d]+\W+)?([0-9]{1,2})[-/. ]+([0-9]{1,2})[-/. ]", text)
-    is_swapped = day and numbers and int(numbers[2 if day_first else 1]) != day.month
-    return None if is_swapped else day
+    if day is None or numbers is None:
+        return day
+    first_number, second_number = numbers.groups()
+    written_month = int(second_number if day_first else first_number)
+    return day if day.month == written_month else None
+
+
+def readable_dates(texts: Iterable[str], *, day_first: bool) -> dict[str, date]:
+    """Return the date of each text that is a whole date when it is read this way round."""
+    dates = {text: read_date(text, day_first=day_first) for text in texts}
+    return {text: day for text, day in dates.items() if day}
 
 
 def read_dates(written: Iterable[str]) -> dict[str, date] | str:
-    """Each text's date, or else why they cannot be read as dates."""
-    texts = list(filter(None, dict.fromkeys(written)))
+    """Return each text's date, or else the reason why the texts cannot all be read as dates.
+
+    All are read the same way round, so 13/1/2024 shows that 2/1/2024 is in January too. Empty texts
+    are passed over.
+    """
+    texts = [text for text in dict.fromkeys(written) if text]
     if len(texts) > MOST_DATES:
         return "the date column does not hold dates"
-    readings = [{text: read_date(text, day_first=way) for text in texts} for way in (False, True)]
-    whole = [{text: day for text, day in dates.items() if day} for dates in readings]
-    best = max(whole, key=len)
+    month_first = readable_dates(texts, day_first=False)
+    day_first = readable_dates(texts, day_first=True)
+    best = max(month_first, day_first, key=len)
     if len(best) < len(texts):
-        return f"{listed([next(text for text in texts if text not in best)])} is not a whole date"
-    if len(whole[0]) == len(whole[1]) and whole[0] != whole[1]:
-        unclear = listed([next(text for text in texts if whole[0][text] != whole[1][text])])
-        return f"day and month cannot be told apart in {unclear} or any other date"
+        unread = next(text for text in texts if text not in best)
+        return f"{listed([unread])} is not a whole date"
+    if len(month_first) == len(day_first) and month_first != day_first:
+        unclear = next(text for text in texts if month_first[text] != day_first[text])
+        return f"day and month cannot be told apart in {listed([unclear])} or any other date"
     return best
 
 
 def days_of(whens: Sequence[When]) -> tuple[list[date | None], str]:
-    """Each one's date, and why any cannot be read. One table's dates may settle another's."""
-    together, why = read_dates(when.date for when in whens), ""
+    """Return the date of each `When`, and the reason why some table's dates cannot be read.
+
+    The reason is empty if all can be read. All tables are first read together, since one table's
+    dates may tell day from month in another's. If that fails, each table is read alone.
+    """
+    together = read_dates(when.date for when in whens)
+    why = ""
     by_table: dict[int, dict[str, date]] = defaultdict(dict)
     for table in {when.table for when in whens}:
         dates = together
@@ -182,12 +250,12 @@ def days_of(whens: Sequence[When]) -> tuple[list[date | None], str]:
 
 
 def names_a_day(text: str) -> bool:
-    """With or without its year."""
+    """Say whether a text is a date, with or without its year, as 9/15/2026 and 9/15 are."""
     return is_date(text) or is_date(f"{text}/2000")
 
 
 def as_meant(season: str, week: str, day: str) -> When:
-    """A week may be written as its date."""
+    """Return the `When` of a row's three cells. A week that is written as a date is a date."""
     label = re.sub(TIME_OF_DAY, "", week)
     word, _ = number_in_label(label) or ("", 0)
     is_a_day = names_a_day(label) and word not in WORDS_FOR_WEEK - {""}
@@ -195,57 +263,85 @@ def as_meant(season: str, week: str, day: str) -> When:
 
 
 def number_in_label(label: str) -> tuple[str, int] | None:
-    """The word before a label's one number, and that number.
+    """Return the word and the number of a week's label, or None if it has not just one number.
+
+    A date in the label is passed over, and so is an ending such as "of 12".
 
     >>> [number_in_label(label) for label in ("Wk 23", "Week 2 - 9/15", "3 of 12", "1st playoff")]
     [('wk', 23), ('week', 2), ('', 3), ('playoff', 1)]
     """
     for pattern in (*DAYS_IN_A_LABEL, r"(?i)\bof\s*\d+"):
         label = re.sub(pattern, "", label)
-    if not (parts := re.fullmatch(r"(?i)(\D*)(\d{1,4})(?:(?:st|nd|rd|th)\b(\D*)|\D*)", label)):
+    parts = re.fullmatch(r"(?i)(\D*)(\d{1,4})(?:(?:st|nd|rd|th)\b(\D*)|\D*)", label)
+    if parts is None:
         return None
-    return re.sub(r"[\W_]", "", parts[1] + (parts[3] or "")).casefold(), int(parts[2])
+    before_number, number, after_ordinal = parts.groups(default="")
+    word = re.sub(r"[\W_]", "", before_number + after_ordinal).casefold()
+    return word, int(number)
 
 
 def week_number(label: str) -> int | None:
-    """Of a label that is plainly a week's, such as 7 or Wk 7."""
+    """Return the number in a plain week's label, such as 7 or Wk 7, or None for any other."""
     word, number = number_in_label(label) or (None, None)
     return number if word in WORDS_FOR_WEEK and not names_a_day(label) else None
+
+
+def plain_week_numbers(numbered: dict[str, tuple[str, int]]) -> dict[str, int]:
+    """Return the number of each label that is plainly a week's, as Wk 7 is and Playoff 1 is not.
+
+    `numbered` gives each label's word and number. If no label has one of the `WORDS_FOR_WEEK`, the
+    commonest word is taken to mean Week, in whatever language.
+    """
+    words = Counter(word for word, _ in numbered.values())
+    week_words = WORDS_FOR_WEEK
+    if words and not week_words & words.keys():
+        week_words = {max(sorted(words), key=lambda word: words[word])}
+    return {label: number for label, (word, number) in numbered.items() if word in week_words}
+
+
+def is_that_week(number: int, day: date | None, weeks: set[tuple[int, date | None]]) -> bool:
+    """Say whether a label such as Position 2, bowled on this `day`, is the week of its `number`.
+
+    `weeks` has the number and the day of each plain week of the season. The label is that week if
+    it was bowled on that week's day. It is also that week if no plain week has the number, some
+    plain week has a lower one, and no date contradicts the order.
+    """
+    if day and (number, day) in weeks:
+        return True
+    taken = {week for week, _ in weeks}
+    if number in taken or number < min(taken, default=inf):
+        return False
+    return all((week < number) == (week_day < day) for week, week_day in weeks if day and week_day)
 
 
 def week_numbers(
     whens: Sequence[When], days: Sequence[date | None], assumptions: list[str]
 ) -> list[int | None]:
-    """Each one's week, if its label has that week's number.
+    """Return the number of each `When`'s week, or None if its label gives no week's number.
 
-    "Position 2" is week 2 if it fills that gap among its table's weeks. "Playoff 1" is no week 1.
+    `days` has the date of each `When`. "Position 2" is week 2 if it fills that gap among its
+    table's weeks, but "Playoff 1" is not week 1. Where no date confirms such a number, a sentence
+    is added to `assumptions`.
     """
-    parts = {label: number_in_label(label) for label in {when.week for when in whens}}
-    words = Counter(found[0] for found in parts.values() if found)
-    usual = WORDS_FOR_WEEK
-    if words and not usual & words.keys():  # the commonest word is Week, in any language
-        usual = {max(sorted(words), key=words.__getitem__)}
-    plain = {label: found[1] for label, found in parts.items() if found and found[0] in usual}
-    weeks: dict[tuple[int, str], set[tuple[int, date | None]]] = defaultdict(set)
+    parsed = {label: number_in_label(label) for label in {when.week for when in whens}}
+    numbered = {label: parts for label, parts in parsed.items() if parts}
+    plain = plain_week_numbers(numbered)
+    plain_weeks: dict[tuple[int, str], set[tuple[int, date | None]]] = defaultdict(set)
     for when, day in zip(whens, days, strict=True):
         if when.week in plain:
-            weeks[when.table, when.season].add((plain[when.week], day))
+            plain_weeks[when.table, when.season].add((plain[when.week], day))
 
-    def number_of(when: When, day: date | None) -> int | None:
-        if when.week in plain or not (found := parts[when.week]):
-            return plain.get(when.week)
-        number, others = found[1], weeks[when.table, when.season]
-        if day and (number, day) in others:
-            return number
-        taken = {other for other, _ in others}
-        in_turn = all((n < number) == (then < day) for n, then in others if day and then)
-        if number in taken or number < min(taken, default=inf) or not in_turn:
-            return None
-        if not day:
-            assumptions.append(f"{listed([when.week])} is taken as week {number}")
-        return number
-
-    return list(map(number_of, whens, days))
+    numbers = []
+    for when, day in zip(whens, days, strict=True):
+        number = plain.get(when.week)
+        if number is None and when.week in numbered:
+            _, in_label = numbered[when.week]
+            if is_that_week(in_label, day, plain_weeks[when.table, when.season]):
+                number = in_label
+                if not day:
+                    assumptions.append(f"{listed([when.week])} is taken as week {number}")
+        numbers.append(number)
+    return numbers
 
 
 # Nights in order
@@ -257,36 +353,55 @@ FirstDays = dict[Night, date | None]
 def nights_of(
     whens: Sequence[When], days: Sequence[date | None], assumptions: list[str]
 ) -> list[Night | None]:
-    """A row with just a date belongs to the week that was bowled on that day, if one was."""
-    weeks, weeks_on = list[Night | None](), defaultdict(set)
-    for when, day, number in zip(whens, days, week_numbers(whens, days, assumptions), strict=True):
-        week = Night(when.season, number, when.week if number is None else "")
-        weeks.append(week if when.week else None)
+    """Return the night of each `When`, or None for one that has neither a week nor a date.
+
+    `days` has the date of each `When`. A row with just a date belongs to the week that was bowled
+    on that day, if one was. Whatever is assumed is added to `assumptions`.
+    """
+    numbers = week_numbers(whens, days, assumptions)
+    nights: list[Night | None] = []
+    weeks_by_day: dict[tuple[str, date | str], set[Night]] = defaultdict(set)
+    for when, day, number in zip(whens, days, numbers, strict=True):
+        week = None
         if when.week:
-            weeks_on[when.season, day or when.date].add(week)
+            week = Night(when.season, number, name=when.week if number is None else "")
+            weeks_by_day[when.season, day or when.date].add(week)
+        nights.append(week)
 
-    def by_date(when: When, day: date | None) -> Night | None:
-        alone = Night(when.season, None, "" if day else when.date, day)
-        on_that_day = weeks_on[when.season, day or when.date]
-        return min(on_that_day, key=str, default=alone) if when.date else None
-
-    return [week or by_date(when, day) for week, when, day in zip(weeks, whens, days, strict=True)]
+    for place, (when, day) in enumerate(zip(whens, days, strict=True)):
+        if when.date and not when.week:
+            own_night = Night(when.season, name="" if day else when.date, day=day)
+            weeks_that_day = weeks_by_day[when.season, day or when.date]
+            nights[place] = min(weeks_that_day, key=str, default=own_night)
+    return nights
 
 
 def by_their_numbers(names: Collection[str]) -> list[str] | None:
-    """In order, if they differ in nothing else, as Playoff 9 and Playoff 10 do."""
+    """Return the names sorted by the numbers in them, or None if numbers do not tell their order.
+
+    Numbers tell the order only of names that differ in nothing else, and that are not dates.
+
+    >>> by_their_numbers(["Playoff 10", "Playoff 9"]), by_their_numbers(["Semi 1", "Final 2"])
+    (['Playoff 9', 'Playoff 10'], None)
+    """
     words = {re.sub(r"[0-9\W]+", "", name.casefold()) for name in names}
     if len(names) > 1 and (len(words) > 1 or any(map(names_a_day, names))):
         return None
     return sorted(names, key=lambda name: [int(n[:9]) for n in re.findall("[0-9]+", name)])
 
 
-def season_in_order(nights: FirstDays, loose: Sequence[str]) -> list[Night]:
-    """A night with no number follows the last week that is not later. `loose` ones have no date."""
+def season_in_order(nights: FirstDays, undated: Sequence[str]) -> list[Night]:
+    """Return the nights of one season in order of time.
+
+    Numbered weeks go by their numbers. A night with no number follows the last week that is not
+    dated later. `undated` has the names of the nights with neither a number nor a date, in the
+    order in which they end the season.
+    """
     weeks = {night.number: day for night, day in nights.items() if night.number is not None}
-    rank = {name: number for number, name in enumerate(loose)}
+    rank = {name: number for number, name in enumerate(undated)}
 
     def place(night: Night) -> tuple[int, date, int, str]:
+        """Return what a night sorts by: the week that it is or follows, its day, rank and name."""
         if night.number is not None:
             return night.number, date.min, 0, ""
         day = nights[night] or date.max
@@ -296,82 +411,120 @@ def season_in_order(nights: FirstDays, loose: Sequence[str]) -> list[Night]:
     return sorted(nights, key=place)
 
 
-def nights_in_order(nights: FirstDays, why: str, assumptions: list[str]) -> list[Night] | None:
-    """None if nothing tells their order. `why` is the reason that any dates are of no use."""
-    loose = [night for night, day in nights.items() if night.number is None and not day]
-    names = list(dict.fromkeys(night.name for night in loose))
-    ranked, why = by_their_numbers(names), why or "no number or date says when"
-    if len(loose) == len(nights) and ranked is None:
+def nights_in_order(
+    nights: FirstDays, why_no_dates: str, assumptions: list[str]
+) -> list[Night] | None:
+    """Return the nights of all seasons in order of time, or None if nothing tells their order.
+
+    `why_no_dates` is the reason that the dates cannot be read, if there is one. Whatever is assumed
+    about the order is added to `assumptions`.
+    """
+    undated = [night for night, day in nights.items() if night.number is None and not day]
+    names = list(dict.fromkeys(night.name for night in undated))
+    sorted_names = by_their_numbers(names)
+    why = why_no_dates or "no number or date says when"
+    if len(undated) == len(nights) and sorted_names is None:
         assumptions.append(f"the nights are taken {IN_THE_FILE}, as {why}")
         return None
-    if 0 < len(loose) < len(nights):
-        assumptions.append(
-            f"{listed(ranked or names)} is taken to follow the other weeks, as {why}"
-        )
+    names = sorted_names or names
+    if 0 < len(undated) < len(nights):
+        assumptions.append(f"{listed(names)} is taken to follow the other weeks, as {why}")
+
     seasons: dict[str, FirstDays] = defaultdict(dict)
     for night, day in nights.items():
         seasons[night.season][night] = day
-    orders = {season: season_in_order(own, ranked or names) for season, own in seasons.items()}
-    if all(nights.values()):
-        return list(merge(*map(orders.__getitem__, sorted(orders)), key=lambda n: str(nights[n])))
-    named = list(filter(None, seasons))
-    if (ranked := by_their_numbers(named)) is None:
-        assumptions.append(f"the seasons are taken {IN_THE_FILE}: {listed(named)}")
-    return [night for season in ["", *(ranked or named)] for night in orders.get(season, [])]
+    orders = {season: season_in_order(own, names) for season, own in seasons.items()}
+    if all(nights.values()):  # every night has a date, so the seasons are merged by date
+        each_season = [orders[season] for season in sorted(orders)]
+        return list(merge(*each_season, key=lambda night: str(nights[night])))
+
+    named_seasons = [season for season in seasons if season]
+    sorted_seasons = by_their_numbers(named_seasons)
+    if sorted_seasons is None:
+        assumptions.append(f"the seasons are taken {IN_THE_FILE}: {listed(named_seasons)}")
+        sorted_seasons = named_seasons
+    return [night for season in ["", *sorted_seasons] for night in orders.get(season, [])]
+
+
+def first_days_of(nights: Sequence[Night | None], days: Sequence[date | None]) -> FirstDays:
+    """Return each distinct night, with the earliest of the `days` that stand beside it."""
+    first_days: FirstDays = {}
+    for night, day in zip(nights, days, strict=True):
+        if night:
+            known_days = [known for known in (day, first_days.get(night)) if known]
+            first_days[night] = min(known_days, default=None)
+    return first_days
 
 
 def calendar_of(tables: Sequence[Whens], *, by_weeks: bool = True) -> Calendar:
-    """Without `by_weeks`, a row that has a date goes by that alone."""
-    whens = [when._replace(table=n) for n, table in enumerate(tables) for when in table.numbers]
-    (days, why), assumptions = days_of(whens), list[str]()
-    name = one_spelling(text for when in whens for text in when[:3])
-    whens = [
-        When(name[season], name[week] if by_weeks or not day else "", name[day], table)
-        for season, week, day, table in whens
-    ]
-    nights, first_days = nights_of(whens, days, assumptions), FirstDays()
-    for night, day in zip(nights, days, strict=True):
-        if night:
-            first_days[night] = min(filter(None, [day, first_days.get(night)]), default=None)
-    order = nights_in_order(first_days, why, assumptions)
+    """Return the one calendar of all the times that these tables name.
+
+    If `by_weeks` is false, a row that has a date goes by that date, whatever its week.
+    """
+    written = all_whens(tables)
+    days, why_no_dates = days_of(written)
+    spelling = one_spelling(
+        text for when in written for text in (when.season, when.week, when.date)
+    )
+    whens = []
+    for when in written:
+        week = spelling[when.week] if by_weeks or not when.date else ""
+        whens.append(When(spelling[when.season], week, spelling[when.date], when.table))
+
+    assumptions: list[str] = []
+    nights = nights_of(whens, days, assumptions)
+    first_days = first_days_of(nights, days)
+    order = nights_in_order(first_days, why_no_dates, assumptions)
     by = "date"
     if any(when.week for when in whens):
         by = "season and week" if any(when.season for when in whens) else "week"
-    place = {night: number for number, night in enumerate(order or first_days)}
+
+    places = {night: place for place, night in enumerate(order or first_days)}
     rows = pl.DataFrame(
-        [[when.table for when in whens], [night and place[night] for night in nights], days],
+        {
+            "table": [when.table for when in whens],
+            "night": [places[night] if night else None for night in nights],
+            "day": days,
+        },
         {"table": pl.UInt32, "night": pl.UInt32, "day": pl.Date},
-        orient="col",
     )
     return Calendar(
-        names=list(map(str, place)),
-        days=[first_days[night] for night in place],
-        seasons=[night.season for night in place],
-        tables=[rows.filter(table=n).drop("table") for n in range(len(tables))],
+        names=[str(night) for night in places],
+        days=[first_days[night] for night in places],
+        seasons=[night.season for night in places],
+        tables=[rows.filter(table=number).drop("table") for number in range(len(tables))],
         by=by if order else None,
         assumptions=list(dict.fromkeys(assumptions)),
     )
 
 
 def weeks_around(text: str, calendar: Calendar) -> tuple[int, int] | None:
-    """Return the last week up to this name, number or date, and the first week from it on.
+    """Return the places of the last week up to a name, number or date, and the first from it on.
 
-    They differ only if no week is just that, and then either may lie outside the calendar.
-    Return None if the text names no time.
+    The two places are the same if the text names one of the calendar's weeks. For a date between
+    two weeks, they are those two weeks. The first is -1 if no week is so early, and the second is
+    the number of weeks if none is so late. Return None if the text names no time.
     """
-    names, text = calendar.names, re.sub(TIME_OF_DAY, "", text)
-    if name_key(text) in (keys := keys_of(names)):
-        return (keys.index(name_key(text)),) * 2
-    number, days = week_number(text), read_dates([text]) if names_a_day(text) else None
-    if isinstance(days, dict) and any(calendar.days):
-        times = {n: (own - days[text]).days for n, own in enumerate(calendar.days) if own}
+    names = calendar.names
+    text = re.sub(TIME_OF_DAY, "", text)
+    keys = keys_of(names)
+    if name_key(text) in keys:
+        place = keys.index(name_key(text))
+        return place, place
+    number = week_number(text)
+    dates = read_dates([text]) if names_a_day(text) else None
+    # A week's gap is how many days, or else weeks, it comes after the time that the text names.
+    if isinstance(dates, dict) and any(calendar.days):
+        gaps = {place: (day - dates[text]).days for place, day in enumerate(calendar.days) if day}
     elif number is not None and (number == 0 or any(map(str.isdecimal, names))):
-        times = {n: int(own) - number for n, own in enumerate(names) if own.isdecimal()}
+        gaps = {place: int(name) - number for place, name in enumerate(names) if name.isdecimal()}
     else:
         return None
-    up_to = max((n for n, gap in times.items() if gap <= 0), default=-1)
-    return up_to, min((n for n, gap in times.items() if gap >= 0), default=len(names))
+    up_to = max((place for place, gap in gaps.items() if gap <= 0), default=-1)
+    from_on = min((place for place, gap in gaps.items() if gap >= 0), default=len(names))
+    return up_to, from_on
 
 
 def named_week(name: str) -> str:
+    """Return a night's name as a sentence has it: "week 7" for 7, and any other name unchanged."""
     return f"week {name}" if name.isdecimal() else name

@@ -20,12 +20,30 @@ from pinset.files.output import Destination, Write, check_all, table_writer
 from pinset.options import Options
 
 RANGE = [f"p{percent}" for percent in PERCENTS]
+"""The columns for the percentiles of a forecast."""
 COLUMNS = [
-    *("bowler", "games", "average", "mean", "high", "low"),
-    *("strike_rate", "spare_rate", "first_ball_mean", "clean_games", *RANGE, "handicap"),
-    *("expected", "high_series", "trend", "direction"),
-    *("single_pin_rate", "open_rate", "double_rate", "long_trend"),
+    "bowler",
+    "games",
+    "average",
+    "mean",
+    "high",
+    "low",
+    "strike_rate",
+    "spare_rate",
+    "first_ball_mean",
+    "clean_games",
+    *RANGE,
+    "handicap",
+    "expected",
+    "high_series",
+    "trend",
+    "direction",
+    "single_pin_rate",
+    "open_rate",
+    "double_rate",
+    "long_trend",
 ]
+"""The columns of `pinset bowlers`, in order."""
 TOO_FEW = "too few games"
 NO_BALLS = "the table of spares is empty, as no game that counts is recorded ball by ball"
 FORECAST = pl.Schema(
@@ -37,7 +55,11 @@ OUTLOOK = pl.Schema(
 
 
 def ball_mean(figure: str, *, among: pl.Expr) -> pl.Expr:
-    """Return a figure's mean over some kinds of ball, or null if none of them was thrown."""
+    """Return the mean of a column of `History.balls`, over the balls for which `among` is true.
+
+    For example, the mean of "strike" among first balls is the strike rate. The mean is null if no
+    such ball was thrown.
+    """
     balls = pl.col("balls") * among
     return ((balls * pl.col(figure)).sum() / balls.sum()).fill_nan(None)
 
@@ -52,9 +74,11 @@ def open_rate() -> pl.Expr:
 def of_scores(
     games: pl.DataFrame, who: str = "bowler", series_games: int | None = None
 ) -> pl.DataFrame:
-    """Each bowler's figures, or each team's, from the `night` and `score` of their games.
+    """Return the figures that need only scores: games, pins, average, mean, high, low, high series.
 
-    A series is a night of two games or more, or of just `series_games` if that is given.
+    `games` has a `night`, a `score`, and the column named by `who`, which is a bowler or a team.
+    The result has a row for each bowler or team. A series is a night of two games or more. If
+    `series_games` is given, only a night of just that many games is a series.
     """
     score = pl.col("score").cast(pl.Int64)
     figures = (
@@ -70,19 +94,25 @@ def of_scores(
         )
     )
     # Most long files have a night for each row, and so no series.
-    shared = games if games["night"].n_unique() < len(games) else games.clear()
+    in_nights = games if games["night"].n_unique() < len(games) else games.clear()
     nights = (
-        shared.lazy()
+        in_nights.lazy()
         .group_by(who, pl.col("^(night|series)$"))
         .agg(pl.len(), high_series=score.sum())
     )
-    is_series = (pl.col("len") > 1) & (pl.col("len") == (series_games or pl.col("len")))
+    is_series = pl.col("len") > 1
+    if series_games:
+        is_series &= pl.col("len") == series_games
     series = nights.filter(is_series).group_by(who).agg(pl.max("high_series"))
     return figures.join(series, on=who, how="left").collect(engine="streaming")
 
 
-def statistics(history: History) -> pl.DataFrame:
-    """A row for each bowler, even one with no game that counts."""
+def scores_and_rates(history: History) -> pl.DataFrame:
+    """Return each bowler's figures from their scores, and their rates from their balls.
+
+    Every bowler has a row, even one with no game that counts. The column `bowler` holds their
+    number.
+    """
     with_balls = history.games.lazy().drop_nulls("clean").group_by("bowler")
     of_games = with_balls.agg(clean_games=pl.sum("clean").cast(pl.Int64))
     first_balls, second_balls = pl.col("thrown") == 0, pl.col("thrown") == 1
@@ -101,24 +131,37 @@ def statistics(history: History) -> pl.DataFrame:
 
 
 def plain_figures(history: History) -> pl.DataFrame:
-    """Return the figures that need no forecast and no trend. Each `bowler` goes by number."""
-    table = statistics(history)
+    """Return the figures that need no forecast and no trend, with each `bowler` as a number."""
+    table = scores_and_rates(history)
     if history.handicaps is not None:
         table = table.with_columns(history.handicaps)
     return table.select(name for name in COLUMNS if name in table)
 
 
 def forecast_rows(names: pl.Series, chances: Floats) -> pl.DataFrame:
+    """Return the rows of `--forecast`: each bowler's chance of each score, and of at least that.
+
+    `chances` is over [bowler, score], for the bowlers with these `names`.
+    """
     bowlers, scores = np.indices(chances.shape).reshape(2, -1)
-    from_top = chances[:, ::-1].cumsum(axis=1)[:, ::-1]
-    at_least = from_top / from_top[:, :1]  # so that rounding takes none past 1
-    columns = {"bowler": names[bowlers], "score": scores, "probability": steadied(chances.ravel())}
-    return pl.DataFrame(columns | {"at_least": steadied(at_least.ravel())}, FORECAST)
+    summed_from_top = chances[:, ::-1].cumsum(axis=1)[:, ::-1]
+    at_least = summed_from_top / summed_from_top[:, :1]  # so that rounding takes none past 1
+    columns = {
+        "bowler": names[bowlers],
+        "score": scores,
+        "probability": steadied(chances.ravel()),
+        "at_least": steadied(at_least.ravel()),
+    }
+    return pl.DataFrame(columns, FORECAST)
 
 
 def outlooks(forecaster: Forecaster, games: int, write: Write | None) -> pl.DataFrame:
-    """Each bowler's range and expected sum. The chances go to `write`, a batch at a time."""
-    names, parts = forecaster.history.names, [OUTLOOK.to_frame()]
+    """Return each bowler's forecast for their next `games`: its percentiles and its expected total.
+
+    If `write` is given, it gets the chance of every total, a batch of bowlers at a time.
+    """
+    names = forecaster.history.names
+    parts = [OUTLOOK.to_frame()]
     if write:
         write(FORECAST.to_frame())
     with progress(len(names), "bowlers") as advance:
@@ -137,7 +180,11 @@ def bowler_figures(
     games: int = 1,
     write_forecast: Write | None = None,
 ) -> pl.DataFrame:
-    """The table of `pinset bowlers`, in the order of the bowlers' numbers."""
+    """Return the table of `pinset bowlers`: each bowler's figures, forecast and trends.
+
+    The rows are in the order of the bowlers' numbers. The forecast is for a series of this many
+    `games`. If `write_forecast` is given, it gets the chance of every total.
+    """
     table = plain_figures(forecaster.history)
     for figures in (
         outlooks(forecaster, games, write_forecast),
@@ -154,7 +201,10 @@ def bowler_figures(
 def chosen_table(
     forecaster: Forecaster, options: Options, games: int, write_forecast: Write | None
 ) -> pl.DataFrame:
-    """Return the table that the options ask for. Whichever it is, the forecasts may be written."""
+    """Return the table that `--table` and `--per` choose: figures or spares, in all or by period.
+
+    Whichever table it is, a `write_forecast` gets the chance of every total in the next `games`.
+    """
     history = forecaster.history
     if options.bowlers_table != "spares" and not options.per:
         return bowler_figures(forecaster, games, write_forecast)
@@ -176,10 +226,11 @@ def write_bowlers(
     spares: Destination | None = None,
     read: Callable[[Sequence[Source], Options], History] = read_history,
 ) -> tuple[pl.DataFrame, Forecaster]:
-    """Write the table that the options ask for, and return it.
+    """Read files of games, and write the table of `pinset bowlers` to each of the `tables`.
 
-    If they are given a destination, the forecasts, each bowler's scores in order and the spares
-    are written too.
+    Return that table, and the forecaster that was made for it. Three more tables are written if
+    they have a destination: the `forecast`, each bowler's `scores` in order, and the `spares`.
+    `read` turns the sources into a history.
     """
     games = 1 if options.games is None else options.games
     check_games(games)
@@ -189,6 +240,7 @@ def write_bowlers(
     with ExitStack() as stack:  # no file is replaced until all are written
 
         def writer(output: Destination, names: Sequence[str]) -> Write:
+            """Open a table with these columns, and return the function that writes its rows."""
             return stack.enter_context(table_writer(output, names))
 
         write_forecast = writer(forecast, FORECAST.names()) if forecast else None

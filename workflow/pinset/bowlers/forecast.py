@@ -1,4 +1,7 @@
-"""From the games bowled to each bowler's chances in the games to come."""
+"""From the games bowled to each bowler's chances in the games to come.
+
+Start with `Forecaster`. model.py says what levels, beliefs, form and styles are.
+"""
 
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
@@ -36,51 +39,75 @@ from pinset.counting.chances import (
 from pinset.errors import InputError
 
 GAMES_REMEMBERED = 200
-"""After so many later games, the drift has left a game no say."""
+"""A forecast rests on this many of a bowler's last games. Drift leaves older ones no say."""
 FEW_GAMES = 9
-"""A forecast from fewer says that it is rough."""
+"""A forecast from fewer games than this says that it is rough."""
 LONGEST_SERIES = 12
-"""In one forecast."""
+"""The most games that one forecast may cover."""
 QUANTILES = 2048
-BOWLERS_A_BATCH, STYLES_A_BATCH, SLICE = 1_000, 20, 200_000
+"""A score is drawn at random from this many equally likely ones."""
+# The work is done in batches of these sizes, to keep the memory small.
+BOWLERS_A_BATCH = 1_000
+STYLES_A_BATCH = 20
+GAMES_A_SLICE = 200_000
 NODES, NODE_SHARES = np.polynomial.hermite_e.hermegauss(5)
-"""Five levels that stand for a normal curve, in standard deviations from its mean."""
+"""Five levels that stand for a normal curve, in standard deviations, and the weight of each."""
 
 
 def check_games(games: int) -> None:
+    """Refuse a number of games that one forecast cannot cover."""
     if not isinstance(games, int) or not 1 <= games <= LONGEST_SERIES:
         raise InputError(f"a forecast is of 1 to {LONGEST_SERIES} games, and not {games}")
 
 
 def with_more_games(totals: Floats, finals: Floats, games: int) -> Floats:
-    """The chance of each total after more games, for each level."""
+    """Return the chance of each total of pins after some more `games` are added to it.
+
+    `totals` has the chance of each total so far, and `finals` has the chance of each score in one
+    game. In both, the last axis is the pins. Any other axes, such as [bowler, level], are the same
+    in both, and are kept.
+    """
+    other_axes = totals.shape[:-1]
+    rows_of_finals = finals.reshape(-1, finals.shape[-1])
     for _ in range(games):
-        pairs = zip(*(rows.reshape(-1, rows.shape[-1]) for rows in (totals, finals)), strict=True)
-        totals = np.array([np.convolve(a, b) for a, b in pairs]).reshape(*totals.shape[:-1], -1)
+        rows_of_totals = totals.reshape(-1, totals.shape[-1])
+        pairs = zip(rows_of_totals, rows_of_finals, strict=True)
+        convolved = [np.convolve(so_far, one_game) for so_far, one_game in pairs]
+        totals = np.array(convolved).reshape(*other_axes, -1)
     return totals
 
 
 class Prospects(NamedTuple):
-    """Some bowlers on their next night: the levels that each may have, and the balls at each."""
+    """How some bowlers may bowl next: the levels that they may have, and the chances at each."""
 
     bowlers: pl.Series
     shares: Floats
-    """[bowler, level]"""
+    """The chance that each bowler has each level, over [bowler, level]."""
     balls: Floats
-    """[bowler, level, thrown, standing, pins]. Bowlers without a style of their own share a row."""
+    """The chance of each ball, over [bowler, level, balls thrown, pins standing, pins felled].
+
+    For bowlers without a style of their own, the first axis has one row that serves them all.
+    """
     finals: Floats
-    """[bowler, level, score], shared in the same way."""
+    """The chance of each score of a game, over [bowler, level, score]. One row may serve all."""
     rules: Rules
 
     def chances(self, games: int = 1, so_far: Thrown = ()) -> Floats:
-        """[bowler, sum of the games]. The first is under way, and its balls tell of the level."""
-        shares, first = self.shares, self.finals
+        """Return the chance of each total of the next `games`, over [bowler, total].
+
+        `so_far` has the balls already thrown in the first of those games. They count towards its
+        score, and they also make some levels likelier than others.
+        """
+        shares = self.shares
+        first = self.finals  # the chance of each score in the first game
         for before, ball in so_far:
-            shares = normalised(shares * shot_of(before, ball.pins, self.rules).chance(self.balls))
+            chance_of_ball = shot_of(before, ball.pins, self.rules).chance(self.balls)
+            shares = normalised(shares * chance_of_ball)
         if so_far:
             at, score = standing_after(so_far, self.rules)
             first = final_scores(np.concatenate(self.balls), at, score, self.rules)
         sums = with_more_games(first.reshape(self.finals.shape), self.finals, games - 1)
+        # Each bowler's levels are mixed by their shares: b is the bowler, l the level, s the sum.
         return normalised(np.einsum("bl,bls->bs", shares, sums))
 
 
@@ -92,50 +119,77 @@ def in_their_styles(
     weights: Floats,
     rules: Rules,
 ) -> Prospects:
-    """Each bowler's own balls, tilted to the levels that they may have.
+    """Return the prospects of bowlers whose games are recorded ball by ball.
 
-    Marks score more when they happen to come together, so balls show a level better than totals
-    do. A belief moves by what the balls show less what the same games show `by_totals`.
+    Each bowler's own chances of a ball, their `styles`, are tilted to five levels that stand for
+    their row of `beliefs`.
+
+    Marks score more when they happen to come together, so balls show a level better than totals do.
+    `by_totals` is the level that the totals of the same games show. A belief moves by the level
+    that the balls show less `by_totals`, times the bowler's `weights`, which is the share of their
+    games that have balls.
     """
     plain = final_scores(styles, start(rules), 0, rules)
     by_balls = level_of(mean_score(plain), rules)
     centre = beliefs @ LEVELS
     spread = np.sqrt((beliefs * (LEVELS - centre[:, None]) ** 2).sum(axis=1))
     centre += weights * (by_balls - by_totals)
-    balls = tilted(styles[:, None], (centre - by_balls)[:, None] + np.outer(spread, NODES), rules)
+    tilts = (centre - by_balls)[:, None] + np.outer(spread, NODES)  # over [bowler, level]
+    balls = tilted(styles[:, None], tilts, rules)
     finals = final_scores(np.concatenate(balls), start(rules), 0, rules)
     shares = np.tile(normalised(NODE_SHARES), (len(bowlers), 1))
     return Prospects(bowlers, shares, balls, finals.reshape(*shares.shape, -1), rules)
 
 
 def latest(games: pl.DataFrame, bowlers: int) -> tuple[pl.DataFrame, Places]:
-    """Each bowler's last games, and how many each has in all. Slices keep the memory small."""
-    later, kept = np.zeros(bowlers, np.int64), [games.clear()]
-    for part in reversed(list(games.iter_slices(SLICE))):
+    """Return each bowler's last `GAMES_REMEMBERED` games, and how many games each has in all.
+
+    `bowlers` is the number of bowlers. The games are read in slices from the newest back, to keep
+    the memory small.
+    """
+    games_seen = np.zeros(bowlers, np.int64)
+    kept = [games.clear()]
+    for part in reversed(list(games.iter_slices(GAMES_A_SLICE))):
         from_end = part.select(pl.int_range(pl.len(), 0, -1).over("bowler")).to_series().to_numpy()
-        kept.append(part.filter(from_end + later[part["bowler"]] <= GAMES_REMEMBERED))
-        later += np.bincount(part["bowler"], minlength=bowlers)
-    return pl.concat(reversed(kept)), later
+        kept.append(part.filter(from_end + games_seen[part["bowler"]] <= GAMES_REMEMBERED))
+        games_seen += np.bincount(part["bowler"], minlength=bowlers)
+    return pl.concat(reversed(kept)), games_seen
 
 
 @cache
 def score_quantiles(rules: Rules) -> NDArray[np.int32]:
-    """[level, quantile]: equally likely scores, so that drawing one is a look-up."""
+    """Return equally likely scores at each level, over [level, quantile].
+
+    To draw a score at random is then just to look one up.
+    """
     shares = (np.arange(QUANTILES) + 0.5) / QUANTILES
     rows = [np.searchsorted(up_to, shares) for up_to in scores_by_level(rules).cumsum(axis=1)]
     return np.array(rows, np.int32)
 
 
 def draw_levels(beliefs: Floats, seasons: int, rng: np.random.Generator) -> Places:
-    """Return a place among `LEVELS` for each belief in each season, over [season, bowler]."""
-    up_to, draws = beliefs.cumsum(axis=1), rng.random((len(beliefs), seasons))
-    levels = np.array(list(map(np.searchsorted, up_to, draws)), np.int64)
+    """Draw each bowler's level at random from their belief, once for each simulated season.
+
+    `beliefs` is over [bowler, level]. The result is over [season, bowler], and holds places among
+    `LEVELS`.
+    """
+    cumulative = beliefs.cumsum(axis=1)
+    draws = rng.random((len(beliefs), seasons))
+    pairs = zip(cumulative, draws, strict=True)
+    levels = np.array([np.searchsorted(up_to, own_draws) for up_to, own_draws in pairs], np.int64)
     return levels.reshape(draws.shape).T
 
 
 class Forecaster:
+    """Forecasts the next games of the bowlers in a history.
+
+    `games` has the recent games on which forecasts rest, and `games_bowled` has each bowler's
+    number of games in all.
+    """
+
     def __init__(self, history: History) -> None:
-        self.history, self.rules = history, history.rules
+        self.history = history
+        self.rules = history.rules
         self.games, self.games_bowled = latest(
             history.games.drop(DETAILS, strict=False), len(history.names)
         )
@@ -143,10 +197,15 @@ class Forecaster:
 
     @cached_property
     def everyones_balls(self) -> Floats:
+        """Return the counts of all the history's balls, as if one bowler had thrown them."""
         return pooled(self.history.balls, self.rules)
 
     def prospects(self, games: pl.DataFrame, bowled: Sequence[int] = ()) -> Iterator[Prospects]:
-        """Of the bowlers of these games, who have already `bowled` these totals tonight."""
+        """Yield the prospects of the bowlers of these `games`, in groups.
+
+        Bowlers who have only totals come first, and then those who have games recorded ball by
+        ball. `bowled` has the scores of the games that are already finished tonight.
+        """
         rules, bowlers = self.rules, games["bowler"].unique().sort()
         beliefs = normalised(blurred(beliefs_now(games, self.population), self.population.form))
         for score in bowled:
@@ -154,50 +213,78 @@ class Forecaster:
         with_balls = games.filter(pl.col("clean").is_not_null())
         has_style = bowlers.is_in(with_balls["bowler"].implode())
         if not has_style.all():
-            shared = (
-                tilted(default_bowler(rules), LEVELS, rules)[None],
-                scores_by_level(rules)[None],
+            yield Prospects(
+                bowlers=bowlers.filter(~has_style),
+                shares=beliefs[~has_style],
+                balls=tilted(default_bowler(rules), LEVELS, rules)[None],
+                finals=scores_by_level(rules)[None],
+                rules=rules,
             )
-            yield Prospects(bowlers.filter(~has_style), beliefs[~has_style], *shared, rules)
         if has_style.any():
-            yield from self.styled(bowlers.filter(has_style), beliefs[has_style], with_balls)
+            yield from self.prospects_with_styles(
+                bowlers.filter(has_style), beliefs[has_style], with_balls
+            )
 
-    def styled(
+    def prospects_with_styles(
         self, bowlers: pl.Series, beliefs: Floats, games: pl.DataFrame
     ) -> Iterator[Prospects]:
-        """`games` are those with balls. They weigh by their share of each bowler's games."""
+        """Yield, in batches, the prospects of bowlers who have games recorded ball by ball.
+
+        `games` has just those games, and `beliefs` is over [bowler, level]. The balls count in
+        proportion to the share of each bowler's games that have them.
+        """
         balls = self.history.balls.filter(pl.col("bowler").is_in(bowlers.implode()))
         styles = styles_of(balls, self.everyones_balls, self.rules)
-        by_totals = (
-            beliefs_now(games.with_columns(night=0), self.population._replace(form=0)) @ LEVELS
-        )
+        # A style takes no notice of when a ball was thrown, so neither must the level beside it.
+        as_one_night = games.with_columns(night=0)
+        by_totals = beliefs_now(as_one_night, self.population._replace(form=0)) @ LEVELS
         weights = np.bincount(games["bowler"])[bowlers] / self.games_bowled[bowlers]
         for first in range(0, len(bowlers), STYLES_A_BATCH):
-            n = slice(first, first + STYLES_A_BATCH)
+            batch = slice(first, first + STYLES_A_BATCH)
             yield in_their_styles(
-                bowlers[n], beliefs[n], styles[n], by_totals[n], weights[n], self.rules
+                bowlers[batch],
+                beliefs[batch],
+                styles[batch],
+                by_totals[batch],
+                weights[batch],
+                self.rules,
             )
 
     def of(self, bowler: int, bowled: Sequence[int] = ()) -> Prospects:
-        """The bowler must have a game."""
+        """Return the prospects of the bowler with this number, who must have a game.
+
+        `bowled` has the scores of the games that the bowler has already finished tonight.
+        """
         return next(self.prospects(self.games.filter(bowler=bowler), bowled))
 
     def everyone(self, games: int = 1) -> Iterator[tuple[pl.Series, Floats]]:
-        """Batches of the bowlers who have a game, in order, with the chance of each sum."""
+        """Yield the forecast of every bowler who has a game, in batches and in order of number.
+
+        Each batch has the bowlers' numbers, and the chance of each total of the next `games`, over
+        [bowler, total].
+        """
         batches = self.games.with_columns(batch=pl.col("bowler") // BOWLERS_A_BATCH)
         for _, batch in sorted(batches.partition_by("batch", as_dict=True).items()):
-            parts = [(some.bowlers, some.chances(games)) for some in self.prospects(batch)]
-            bowlers = pl.concat(bowlers for bowlers, _ in parts)
-            yield bowlers.sort(), np.concatenate([rows for _, rows in parts])[bowlers.arg_sort()]
+            groups, chances = [], []
+            for prospects in self.prospects(batch):
+                groups.append(prospects.bowlers)
+                chances.append(prospects.chances(games))
+            bowlers = pl.concat(groups)
+            yield bowlers.sort(), np.concatenate(chances)[bowlers.arg_sort()]
 
     def by_name(self, games: int = 1) -> Iterator[tuple[str, Floats]]:
-        """As `everyone`, a bowler at a time."""
+        """Yield the name of each bowler who has a game, and the chance of each total of `games`
+        more.
+        """
         for bowlers, chances in self.everyone(games):
             yield from zip(self.history.names[bowlers], chances, strict=True)
 
     @cached_property
     def beliefs(self) -> Floats:
-        """About every bowler's level. For one with no game, it is the prior."""
+        """Return the belief about every bowler's level on their next night, over [bowler, level].
+
+        A bowler with no game is taken to be like the others in their first games.
+        """
         beliefs = self.population.priors(np.arange(len(self.history.names)))
         beliefs[self.games_bowled > 0] = beliefs_now(self.games, self.population)
         return beliefs
@@ -205,8 +292,14 @@ class Forecaster:
     def draw_night(
         self, levels: Places, bowlers: NDArray[np.int32], rng: np.random.Generator
     ) -> NDArray[np.int32]:
-        """[season, game]: a score for each of these bowlers' games. A night has one form."""
+        """Draw the scores of one night in many simulated seasons, over [season, game].
+
+        `levels` is from `draw_levels`, over [season, bowler]. `bowlers` has the number of each
+        game's bowler. A bowler's games all share the form that is drawn for that night.
+        """
         form = rng.standard_normal(levels.T.shape, np.float32).T * (self.population.form / STEP)
         tonight = np.clip(levels + form.round().astype(np.int32), 0, len(LEVELS) - 1)
-        shares = rng.integers(QUANTILES, size=(len(bowlers), len(levels)), dtype=np.uint16)
-        return score_quantiles(self.rules).take(tonight.T[bowlers] * QUANTILES + shares).T
+        quantiles = rng.integers(QUANTILES, size=(len(bowlers), len(levels)), dtype=np.uint16)
+        # Places in the flattened table of [level, quantile], over [game, season].
+        places = tonight.T[bowlers] * QUANTILES + quantiles
+        return score_quantiles(self.rules).take(places).T

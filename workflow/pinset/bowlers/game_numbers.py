@@ -23,11 +23,17 @@ def has_series(games: pl.DataFrame) -> bool:
 
 
 def place_in_the_night() -> pl.Expr:
+    """Return an expression that numbers a bowler's games of a night from 1, in order of row."""
     return pl.int_range(1, pl.len() + 1, dtype=pl.Int32).over("bowler", "night")
 
 
 def with_game_numbers(games: pl.DataFrame) -> pl.DataFrame:
-    """Turn the `written_number` of games that are in order of time into their `game_number`."""
+    """Replace the column `written_number` with `game_number`, each game's number in its night.
+
+    The games must be in order of time. The written numbers stand, unless most are so high that they
+    must count a whole log. Then each night's games are numbered anew, or get null if no night has
+    several.
+    """
     games = games.rename({"written_number": "game_number"})
     if games.select((number > LONGEST_USUAL_NIGHT).mean() > 1 / 2).item():
         in_night = place_in_the_night() if has_series(games) else pl.lit(None, pl.Int32)
@@ -36,7 +42,11 @@ def with_game_numbers(games: pl.DataFrame) -> pl.DataFrame:
 
 
 def numbers_for_periods(games: pl.DataFrame, ledger: Ledger) -> pl.Series:
-    """Return the periods of `--per game`. Where no game has a number, the rows' order serves."""
+    """Return each game's number in its night, which is its period for `--per game`.
+
+    If no game has a number, each night's games are numbered by their rows, and the ledger is told.
+    If no night has several games either, the request is refused.
+    """
     if games.is_empty() or games["game_number"].count():
         return games["game_number"]
     if not has_series(games):

@@ -2,28 +2,40 @@
 
 from typing import Any, TypeVar, cast
 
-from pinset.options import Formula, Options
+from pinset.option_values import Formula
+from pinset.options import Options
 
 Whole = TypeVar("Whole", bound=Any)
+"""A whole number, or a NumPy array or Polars column of them."""
 
 NONE = -1
-"""Among whole numbers: no bowler, no team, no score or no average."""
+"""What stands in an array of whole numbers for no bowler, no team, no score or no average."""
 
 
 def average_of(pins: Whole, games: Any) -> Whole:
-    """As leagues have it: pins over games, with the fraction dropped."""
+    """Return an average as leagues have it: pins over games, with the fraction dropped."""
     average: Whole = pins // games
     return average
 
 
 def handicap_of(average: Whole, formula: Formula) -> Whole:
+    """Return the formula's percent of how far an average is below its base, without the fraction.
+
+    An average at or above the base gets 0.
+    """
     below_base: Any = formula.base - average
+    # Multiplying by the comparison stops at 0 alike for a number, an array and a column.
     pins: Whole = (below_base > 0) * below_base * formula.percent // 100
     return pins  # in whole numbers, since in floats 0.7 * 90 is below 63
 
 
 def averages_in_use(entering: Whole, games: Any, pins: Any, options: Options) -> Whole:
-    """Those that set the next handicaps: the entering one, until a bowler is established."""
+    """Return the average that sets each bowler's next handicap.
+
+    The arrays hold each bowler's `entering` average, and their `games` and `pins` so far. The
+    entering average is used until the bowler has `options.establish` games. A bowler without one
+    uses their own from the first game, and has `NONE` before that.
+    """
     import numpy as np  # slow to load, and counting does without
 
     own = np.where(games > 0, average_of(pins, np.maximum(games, 1)), NONE)
@@ -32,13 +44,19 @@ def averages_in_use(entering: Whole, games: Any, pins: Any, options: Options) ->
 
 
 def handicaps_for(averages: Whole, recorded: Whole, options: Options) -> Whole:
+    """Return the handicap for each of these averages, held to the league's cap if it has one.
+
+    If the league has no formula, the handicaps that its sheet has `recorded` are used instead.
+    """
     handicaps = handicap_of(averages, options.handicap) if options.handicap else recorded
     cap = options.handicap_cap
     return handicaps if cap is None else cast(Whole, handicaps.clip(max=cap))
 
 
 def handicap(average: float, percent: int, base: int) -> int:
-    """`percent` of `base` less the average, never below 0. Both fractions are dropped.
+    """Return the handicap for an average: `percent` of `base` less the average, never below 0.
+
+    The fractions of both the average and the handicap are dropped.
 
     >>> handicap(134, 90, 220), handicap(130, 70, 220), handicap(225, 90, 220)
     (77, 63, 0)

@@ -1,4 +1,12 @@
-"""Each bowler's level and style, from their games. docs/forecasts.md states the model."""
+"""Estimate each bowler's level and style from their games. docs/forecasts.md states the model.
+
+A level is one number for a bowler's skill, and `LEVELS` lists those that a bowler may have. A
+belief is a row of chances, one for each level. Form is a step in level that lasts for one night. A
+style is a bowler's own chance of each ball, given the pins standing.
+
+Start with `update_beliefs`, which is Bayes' rule. Every frame of `games` here has the columns
+`bowler`, `night` and `score`, and is in order of time.
+"""
 
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -22,65 +30,95 @@ from pinset.counting.chances import (
     tilted,
 )
 
-# A level is a tilt, and a belief is a row of chances with one for each of `LEVELS`.
-
-
 Places = NDArray[np.int64]
+"""An array of indexes, such as bowlers' numbers or places among `LEVELS`."""
 
 STEP = 0.01
+"""The gap between one level and the next."""
 LEVELS: Floats = np.arange(-80, 171, dtype=np.float64) * STEP
+"""The levels from novice to professional. Each is a tilt of the default bowler's chances."""
 BELL = normalised(np.exp(-(np.arange(-3, 4) ** 2) / 2))
+"""A normal curve, as the weights of seven points that lie a standard deviation apart."""
 DRIFT = 0.01
 """The standard deviation of a level's change from one night to the next."""
 FORMS = (0.0, 0.02, 0.03, 0.04, 0.05, 0.06, 0.08)
 """The standard deviations of a night's form from which a file's own is chosen."""
 USUAL_FORM = 0.03
-"""For a file too small to show its own."""
+"""The standard deviation of form in a file that is too small to show its own."""
 STRAY_GAMES = 0.001
 """The share of totals that say nothing of a level, such as a slip or a game given up."""
 FREEDOM = 6
 """The degrees of freedom of the prior."""
 MANY_GAMES = 10_000
-"""So many are summed a bowler at a time, to keep the memory small."""
-FIRST_GAMES, NIGHTS_FOR_FORM = 9, 4_000
+"""From this many games on, likelihoods are summed a bowler at a time, to keep the memory small."""
+FIRST_GAMES = 9
+"""A newcomer is taken to be like the other bowlers in this many of their first games."""
+NIGHTS_FOR_FORM = 4_000
+"""This many bowlers' nights are enough to tell how much form varies."""
+LEAST_LOG_LIKELIHOOD = -100
+"""No level's log likelihood falls further below the best one's, so no night rules a level out."""
 
 
 @cache
 def scores_by_level(rules: Rules) -> Floats:
-    """The exact chance of each score at each level."""
+    """Return the exact chance of each score at each level, over [level, score]."""
     return final_scores(tilted(default_bowler(rules), LEVELS, rules), start(rules), 0, rules)
 
 
 @cache
 def means(rules: Rules) -> Floats:
+    """Return the mean score of a game at each of the `LEVELS`."""
     return mean_score(scores_by_level(rules))
 
 
 def level_of(mean: Floats, rules: Rules) -> Floats:
+    """Return the level at which a bowler would have each of these mean scores."""
     return np.asarray(np.interp(mean, means(rules), LEVELS))
 
 
 @cache
 def pin_noise(rules: Rules) -> tuple[Floats, Floats]:
-    """At each level, a game's variance, and the pins that a unit of level is worth."""
-    squares = scores_by_level(rules) @ np.arange(scores_by_level(rules).shape[1]) ** 2
-    return squares - means(rules) ** 2, np.gradient(means(rules), LEVELS)
+    """Return the variance of a game's score, and the pins that a unit of level adds to the mean.
+
+    Each has a value for each of the `LEVELS`.
+    """
+    chances = scores_by_level(rules)
+    scores = np.arange(chances.shape[1])
+    variance = chances @ scores**2 - means(rules) ** 2
+    pins_per_level = np.gradient(means(rules), LEVELS)
+    return variance, pins_per_level
+
+
+def pin_noise_at(levels: Floats, rules: Rules) -> tuple[Floats, Floats]:
+    """Return a game's variance, and the pins that a unit of level is worth, at these levels."""
+    variance, pins_per_level = pin_noise(rules)
+    return np.interp(levels, LEVELS, variance), np.interp(levels, LEVELS, pins_per_level)
 
 
 @cache
 def log_likelihoods(rules: Rules) -> Floats:
-    """Of each level, for each score."""
+    """Return the log of each score's chance at each level, over [score, level].
+
+    Every score gets a share of `STRAY_GAMES` too, so that a typing slip rules out no level.
+    """
     chances = scores_by_level(rules).T
     return np.ascontiguousarray(np.log(chances + STRAY_GAMES / len(chances)))
 
 
 def blurred(rows: Floats, deviation: float) -> Floats:
-    """Each row after a normal step in level. Seven points, a deviation apart, make the curve."""
-    if not (gap := round(deviation / STEP)):
+    """Return beliefs or likelihoods as they are after a random step in level.
+
+    `rows` is over [bowler, level]. The step is normal, with this standard `deviation`.
+    """
+    gap = round(deviation / STEP)  # the places among `LEVELS` from one point of `BELL` to the next
+    if not gap:
         return rows
+    reach = len(BELL) // 2 * gap
+    bell = np.zeros(2 * reach + 1)
+    bell[::gap] = BELL
     # Laid end to end, with room between them, the rows take one convolution.
-    bell, padded = np.zeros(6 * gap + 1), np.zeros((len(rows), len(LEVELS) + 3 * gap))
-    bell[::gap], padded[:, : len(LEVELS)] = BELL, rows
+    padded = np.zeros((len(rows), len(LEVELS) + reach))
+    padded[:, : len(LEVELS)] = rows
     spread = np.convolve(padded.ravel(), bell, "same") if len(rows) else padded
     return spread.reshape(padded.shape)[:, : len(LEVELS)]
 
@@ -92,77 +130,102 @@ class Population(NamedTuple):
     starts: pl.DataFrame
     """Each `bowler`'s `level` in their first games."""
     noise: float
-    """The part of those levels' variance that is luck."""
+    """The part of the variance of those first levels that is only luck."""
     form: float
+    """The standard deviation of the step in level that a night's games share."""
 
     def priors(self, bowlers: Places) -> Floats:
-        """A belief about each before any game, from the other bowlers. Its tails are Student's, so
-        that an expert among novices is soon believed."""
+        """Return a belief about each bowler's level before any game, over [bowler, level].
+
+        Each belief is a curve fitted to the first levels of all the other bowlers. The curve has
+        Student's wide tails, so that an expert among novices is soon believed. Where there is no
+        other bowler, all levels are equally likely.
+        """
         levels = self.starts["level"].to_numpy()
+        # Each bowler's own level, if they have one, is taken out of the sums over everyone.
         own = pl.Series(bowlers).replace_strict(self.starts["bowler"], levels, default=None)
         own_level = own.cast(pl.Float64).fill_null(0).to_numpy()
-        others = len(levels) - own.is_not_null().to_numpy()
-        centre = (levels.sum() - own_level) / np.maximum(others, 1)
-        squares = (levels**2).sum() - own_level**2 - others * centre**2
-        true_squares = np.maximum(squares - others * self.noise, 0)
-        spread = np.sqrt((true_squares + 2 * SPREAD_OF_BOWLERS**2) / (others + 1))
+        other_bowlers = len(levels) - own.is_not_null().to_numpy()
+        centre = (levels.sum() - own_level) / np.maximum(other_bowlers, 1)
+        sum_of_squares = (levels**2).sum() - own_level**2 - other_bowlers * centre**2
+        without_luck = np.maximum(sum_of_squares - other_bowlers * self.noise, 0)
+        # The usual spread counts as two bowlers more, so that a small file has a spread too.
+        spread = np.sqrt((without_luck + 2 * SPREAD_OF_BOWLERS**2) / (other_bowlers + 1))
         distance = (LEVELS - centre[:, None]) / spread[:, None]
         # Student's curve, scaled to a variance of 1.
         student = (1 + distance**2 / (FREEDOM - 2)) ** (-(FREEDOM + 1) / 2)
-        return normalised(np.where(others[:, None] > 0, student, 1.0))
+        return normalised(np.where(other_bowlers[:, None] > 0, student, 1.0))
 
 
 class Update(NamedTuple):
-    """The first night of some bowlers, or their second, and so on."""
+    """What one night changes in the beliefs: everyone's first night, or their second, and so on."""
 
     places: Places
-    """Of those bowlers, among the ones followed."""
+    """The bowlers who have such a night, as places among all the bowlers who are followed."""
     before: Floats
-    """The belief about each one's level, before the night's games."""
+    """The beliefs before the night's games, over [bowler, level]."""
     after: Floats
+    """The beliefs after the night's games, over [bowler, level]."""
     evidence: float
     """The log of the chance that the beliefs gave the games, less a constant."""
 
 
 def likelihoods(games: pl.DataFrame, rules: Rules) -> Iterator[tuple[Places, Floats]]:
-    """For everyone's first night, then their second and so on: who has such a night, and how
-    likely each level makes its scores. `games` has `bowler`, `night` and `score`, in order."""
+    """Yield how likely each level makes everyone's first night, then their second, and so on.
+
+    Each pair holds the bowlers who have such a night, and their likelihoods over [bowler, level].
+    A bowler is given as a place among the bowlers of `games`, in the order of their numbers.
+    """
     numbered = games.select(
         "score",
         place=pl.col("bowler").rank("dense").cast(pl.Int64) - 1,
-        step=pl.col("night").rle_id().over("bowler"),
-    ).sort("step", "place")
-    scores, bowlers, steps = (column.to_numpy() for column in numbered)
-    by_score, ends = log_likelihoods(rules), np.bincount(steps).cumsum()
-    for first, end in pairwise([0, *ends]):
-        night, firsts = scores[first:end], np.flatnonzero(np.diff(bowlers[first:end], prepend=-1))
-        if len(night) < MANY_GAMES:
-            logs = np.add.reduceat(by_score[night], firsts)
+        own_night=pl.col("night").rle_id().over("bowler"),
+    ).sort("own_night", "place")
+    all_scores = numbered["score"].to_numpy()
+    all_places = numbered["place"].to_numpy()
+    ends_of_nights = np.bincount(numbered["own_night"].to_numpy()).cumsum()
+    by_score = log_likelihoods(rules)
+    for first, end in pairwise([0, *ends_of_nights]):
+        scores, places = all_scores[first:end], all_places[first:end]
+        # The rows at which each bowler's games begin.
+        first_rows = np.flatnonzero(np.diff(places, prepend=-1))
+        if len(scores) < MANY_GAMES:
+            logs = np.add.reduceat(by_score[scores], first_rows)
         else:
-            logs = np.array([by_score[own].sum(axis=0) for own in np.split(night, firsts[1:])])
+            each_bowlers_scores = np.split(scores, first_rows[1:])
+            logs = np.array([by_score[own].sum(axis=0) for own in each_bowlers_scores])
         logs -= logs.max(axis=1, keepdims=True)
-        yield bowlers[first + firsts], np.exp(np.maximum(logs, -100))
+        yield places[first_rows], np.exp(np.maximum(logs, LEAST_LOG_LIKELIHOOD))
 
 
 def follow(games: pl.DataFrame, population: Population) -> Iterator[Update]:
+    """Yield how the beliefs about the bowlers' levels change with each night of their games."""
     beliefs = population.priors(games["bowler"].unique().sort().to_numpy())
-    return updated(beliefs, likelihoods(games, population.rules), population.form)
+    return update_beliefs(beliefs, likelihoods(games, population.rules), population.form)
 
 
-def updated(
+def update_beliefs(
     beliefs: Floats, nights: Iterable[tuple[Places, Floats]], form: float
 ) -> Iterator[Update]:
-    """Bayes' rule, a night at a time."""
+    """Apply Bayes' rule a night at a time, and yield what each night changes.
+
+    `beliefs` is over [bowler, level], and is changed in place. `nights` is what `likelihoods`
+    yields. `form` is the standard deviation of the step in level that a night's games share.
+    """
     for places, likelihood in nights:
         before = blurred(beliefs[places], DRIFT)
         joint = before * blurred(likelihood, form)
         chance = joint.sum(axis=1, keepdims=True)
-        beliefs[places] = after = joint / chance
+        after = joint / chance
+        beliefs[places] = after
         yield Update(places, before, after, float(np.log(chance).sum()))
 
 
 def beliefs_now(games: pl.DataFrame, population: Population) -> Floats:
-    """About each bowler's level on the next night, in the order of their numbers."""
+    """Return the belief about each bowler's level on their next night, over [bowler, level].
+
+    The bowlers are those who have `games`, in the order of their numbers.
+    """
     beliefs = np.zeros((games["bowler"].n_unique(), len(LEVELS)))
     for night in follow(games, population):
         beliefs[night.places] = night.after
@@ -170,75 +233,115 @@ def beliefs_now(games: pl.DataFrame, population: Population) -> Floats:
 
 
 def likeliest_form(games: pl.DataFrame, population: Population) -> float:
-    """Support rises to one peak, so a climb from the usual form finds it."""
+    """Return the one of `FORMS` that explains the games best, with a pull towards `USUAL_FORM`.
+
+    The support for a form rises to one peak, so a climb from the usual form finds the best.
+    """
     priors = population.priors(games["bowler"].unique().sort().to_numpy())
     nights = list(likelihoods(games, population.rules))
 
     @cache
     def support(form: float) -> float:
-        evidence = sum(night.evidence for night in updated(priors.copy(), nights, form))
+        """Return the log of the games' chance under this form, less a penalty if it is unusual."""
+        evidence = sum(night.evidence for night in update_beliefs(priors.copy(), nights, form))
         return evidence - ((form - USUAL_FORM) / USUAL_FORM) ** 2 / 2
 
     best = FORMS.index(USUAL_FORM)
-    for step in (1, -1):
-        while best + step in range(len(FORMS)) and support(FORMS[best + step]) > support(
-            FORMS[best]
-        ):
-            best += step
+    while best + 1 < len(FORMS) and support(FORMS[best + 1]) > support(FORMS[best]):
+        best += 1
+    while best > 0 and support(FORMS[best - 1]) > support(FORMS[best]):
+        best -= 1
     return FORMS[best]
 
 
-def population_of(games: pl.DataFrame, rules: Rules) -> Population:
-    firsts = games.group_by("bowler", maintain_order=True).head(FIRST_GAMES)
-    firsts = firsts.group_by("bowler", maintain_order=True).agg(pl.mean("score"), pl.len())
-    levels = level_of(firsts["score"].to_numpy(), rules)
-    variance, worth = (np.interp(levels, LEVELS, figure) for figure in pin_noise(rules))
-    luck = variance / worth**2 / firsts["len"].to_numpy()
-    noise = float(np.median(luck)) if len(luck) else 0
-    population = Population(rules, firsts.select("bowler", level=levels), noise, USUAL_FORM)
-    # Some thousands of nights are enough to tell the form.
-    nights = games.group_by("bowler", maintain_order=True).agg(
-        pl.n_unique("night"), first=pl.min("night"), pins=pl.sum("score")
+def sample_for_form(games: pl.DataFrame) -> pl.DataFrame:
+    """Return the games from which to estimate how much form varies from night to night.
+
+    They are all the games of the earliest bowlers who have several nights, up to
+    `NIGHTS_FOR_FORM` nights in all.
+    """
+    bowlers = games.group_by("bowler", maintain_order=True).agg(
+        nights=pl.n_unique("night"), first_night=pl.min("night"), pins=pl.sum("score")
     )
-    nights = nights.sort("first", "pins", "night")  # and not as the rows happen to come
-    some = nights.filter(pl.col("night") > 1).filter(pl.col("night").cum_sum() <= NIGHTS_FOR_FORM)
-    sample = games.filter(pl.col("bowler").is_in(some["bowler"].implode()))
-    return population._replace(form=likeliest_form(sample, population))
+    bowlers = bowlers.sort("first_night", "pins", "nights")  # and not as the rows happen to come
+    returning = bowlers.filter(pl.col("nights") > 1)
+    chosen = returning.filter(pl.col("nights").cum_sum() <= NIGHTS_FOR_FORM)
+    return games.filter(pl.col("bowler").is_in(chosen["bowler"].implode()))
+
+
+def population_of(games: pl.DataFrame, rules: Rules) -> Population:
+    """Estimate what the bowlers have in common: their first levels, and how much form varies."""
+    first_games = games.group_by("bowler", maintain_order=True).head(FIRST_GAMES)
+    starts = first_games.group_by("bowler", maintain_order=True).agg(
+        mean=pl.mean("score"), games=pl.len()
+    )
+    levels = level_of(starts["mean"].to_numpy(), rules)
+    variance, pins_per_level = pin_noise_at(levels, rules)
+    # The variance that luck alone gives a level which is measured from so few games.
+    luck = variance / pins_per_level**2 / starts["games"].to_numpy()
+    noise = float(np.median(luck)) if len(luck) else 0
+    population = Population(rules, starts.select("bowler", level=levels), noise, USUAL_FORM)
+    return population._replace(form=likeliest_form(sample_for_form(games), population))
 
 
 PRIOR_BALLS = 100
-"""What the other bowlers are worth, at each number of pins standing."""
+"""In a bowler's style, the other bowlers count as this many balls at each number of pins."""
+
+
+def likeliest_tilts(counts: Floats, prior: Floats, rules: Rules) -> Floats:
+    """Return for each bowler the tilt of the `prior` chances that best explains their balls.
+
+    `counts` is over [bowler, balls thrown at the rack, pins standing, pins felled]. A bowler with
+    few balls is drawn towards no tilt. The search is a bisection.
+    """
+    merits = merit(rules)
+    attempts = counts.sum(axis=-1, keepdims=True)
+    tilts = np.zeros(len(counts))
+    step = 8.0
+    while step > 1e-6:
+        expected_counts = attempts * tilted(prior, tilts, rules)
+        surplus_merit = ((counts - expected_counts) * merits).sum(axis=(1, 2, 3))
+        tilts = tilts + step * np.sign(surplus_merit - tilts / SPREAD_OF_BOWLERS**2)
+        step /= 2
+    return tilts
 
 
 def shrunk(counts: Floats, prior: Floats, rules: Rules) -> Floats:
-    """Each bowler's chances, drawn towards the prior at that bowler's level.
+    """Return each bowler's chance of each ball: their own `counts`, blended with `prior` chances.
 
-    Tilting first keeps an expert among novices from being drawn down to them.
+    The counts and the result are over [bowler, balls thrown at the rack, pins standing, pins
+    felled]. The prior is first tilted to the bowler's level, which keeps an expert among novices
+    from being drawn down to them.
     """
-    merits, faced = merit(rules), counts.sum(axis=-1, keepdims=True)
-    tilt, step = np.zeros(len(counts)), 8.0
-    while step > 1e-6:  # bisect for the likeliest tilt
-        surplus = ((counts - faced * tilted(prior, tilt, rules)) * merits).sum(axis=(1, 2, 3))
-        tilt, step = tilt + step * np.sign(surplus - tilt / SPREAD_OF_BOWLERS**2), step / 2
-    return normalised(counts + PRIOR_BALLS * tilted(prior, tilt, rules))
+    tilts = likeliest_tilts(counts, prior, rules)
+    return normalised(counts + PRIOR_BALLS * tilted(prior, tilts, rules))
 
 
 def counts_of(balls: pl.DataFrame, rules: Rules) -> Floats:
-    """Some of a history's balls as an array, with the bowlers in the order of their numbers."""
+    """Return some rows of `History.balls` as an array of counts.
+
+    The array is over [bowler, balls thrown at the rack, pins standing, pins felled]. The bowlers
+    are in the order of their numbers.
+    """
     bowlers, places = np.unique(balls["bowler"], return_inverse=True)
     counts = np.zeros((len(bowlers), *default_bowler(rules).shape))
-    np.add.at(counts, (places, *balls.select(SHOT).to_numpy().T), balls["balls"].to_numpy())
+    thrown, standing, felled = balls.select(SHOT).to_numpy().T
+    np.add.at(counts, (places, thrown, standing, felled), balls["balls"].to_numpy())
     return counts
 
 
 def pooled(balls: pl.DataFrame, rules: Rules) -> Floats:
+    """Return the array of `counts_of` these balls, as if one bowler had thrown them all."""
     return counts_of(balls.with_columns(bowler=0), rules)
 
 
 def styles_of(balls: pl.DataFrame, everyone: Floats, rules: Rules) -> Floats:
-    """The chances of the bowlers who threw these balls, in a file whose bowlers threw `everyone`.
+    """Return each bowler's own chance of each ball, for the bowlers who threw these `balls`.
 
-    The others are shrunk towards the default, and each bowler towards the others.
+    `everyone` is the `pooled` counts of the whole file. The other bowlers' balls are blended with
+    the default bowler's chances, and each bowler's balls are blended with that result. The axes are
+    those of `counts_of`.
     """
     own = counts_of(balls, rules)
-    return shrunk(own, shrunk(everyone - own, default_bowler(rules), rules), rules)
+    style_of_others = shrunk(everyone - own, default_bowler(rules), rules)
+    return shrunk(own, style_of_others, rules)

@@ -1,4 +1,4 @@
-"""One bowler's chances in a game or a series, alone or against another."""
+"""One bowler's chances in a game or a series, alone or against another. Start with `odds_of`."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -17,31 +17,47 @@ from pinset.errors import InputError, counted, printable
 from pinset.files.names import listed
 from pinset.options import Options
 
-POINTS = 0.05
+RATE_GAIN = 0.05
+"""A bowler is told what this much more of strike rate, or of spare rate, would be worth."""
 
 
 def more_strikes(chances: Floats, rules: Rules) -> Floats:
-    """The other first balls keep their proportions, so the spare rate stays as it was."""
+    """Return a bowler's chances of each ball, with the strike rate five percentage points higher.
+
+    `chances` is over [balls thrown at the rack, pins standing, pins felled]. The other first balls
+    keep their proportions, so the spare rate stays as it was.
+    """
     first, strike = chances[0, rules.rack], strikes(rules)
     rate = first @ strike
-    share = min(1, POINTS / (1 - rate))
+    share = min(1, RATE_GAIN / (1 - rate))
     better = chances.copy()
     better[0, rules.rack] = (1 - share) * first + share * first * strike / rate
     return better
 
 
 def more_spares(chances: Floats, rules: Rules) -> Floats:
-    """The same share of the misses at every leave become spares."""
-    leaves = (chances[0, rules.rack] * (1 - strikes(rules)))[::-1]
-    rate = leaves @ np.diagonal(chances[1]) / leaves.sum()
-    share = min(1, POINTS / (1 - rate))
+    """Return a bowler's chances of each ball, with the spare rate five percentage points higher.
+
+    `chances` is over [balls thrown at the rack, pins standing, pins felled]. The same share of the
+    misses at every leave become spares.
+    """
+    first_balls, second_balls = chances[0, rules.rack], chances[1]
+    # Reversed, the chance of felling each number of pins is that of leaving each number.
+    leaves = (first_balls * (1 - strikes(rules)))[::-1]
+    spare_rate = leaves @ np.diagonal(second_balls) / leaves.sum()
+    share = min(1, RATE_GAIN / (1 - spare_rate))
+    always_a_spare = np.eye(rules.rack + 1)
     better = chances.copy()
-    better[1] = (1 - share) * chances[1] + share * np.eye(rules.rack + 1)
+    better[1] = (1 - share) * second_balls + share * always_a_spare
     return better
 
 
 def gains_of_each(styles: Sequence[Floats], rules: Rules) -> list[tuple[float, float]]:
-    """Return the `gains` of several bowlers, which is far quicker than asking for each alone."""
+    """Return for each bowler the pins a game that a better spare rate would add, and strike rate.
+
+    Each of the `styles` is one bowler's chances of each ball. This is far quicker than calling
+    `gains` for each.
+    """
     cases = [[balls, more_spares(balls, rules), more_strikes(balls, rules)] for balls in styles]
     finals = final_scores(np.concatenate(cases), start(rules), 0, rules)
     return [
@@ -51,7 +67,10 @@ def gains_of_each(styles: Sequence[Floats], rules: Rules) -> list[tuple[float, f
 
 
 def gains(chances: Floats, rules: Rules) -> tuple[float, float]:
-    """Return the pins a game that five more points of spare rate would add, and of strike rate."""
+    """Return the pins a game that a bowler would gain by more spares, and by more strikes.
+
+    `chances` has the bowler's chance of each ball. Each rate is raised by five percentage points.
+    """
     return gains_of_each([chances], rules)[0]
 
 
@@ -61,7 +80,10 @@ def usual_balls(prospects: Prospects) -> Floats:
 
 
 def usual_target(rules: Rules) -> int:
-    """Two thirds of a perfect game: 200 in ten-pin, and 300 in five-pin."""
+    """Return the score to aim at if the user names none, which is two thirds of a perfect game.
+
+    That is 200 in ten-pin, and 300 in five-pin.
+    """
     return 2 * top_score(rules) // 3
 
 
@@ -69,19 +91,25 @@ class Contender(NamedTuple):
     """A bowler, and what they have bowled tonight."""
 
     name: str | None
+    """The bowler's name, or None for a file's only bowler."""
     bowled: Sequence[int]
+    """The scores of the finished games."""
     so_far: str
+    """The balls of the game under way, such as "X 7/ 9"."""
 
 
 @dataclass(frozen=True)
 class Outlook:
-    """A bowler's game or series. All scores are scratch; the fields are the keys of `--json`."""
+    """The forecast of one bowler's game or series.
+
+    All scores are without handicap. The fields are the keys of `--json`.
+    """
 
     name: str
     games: int
-    """Those on which the forecast rests."""
+    """The number of games on which the forecast rests."""
     handicap: int
-    """For each game."""
+    """The pins of handicap in each game."""
     so_far: int
     max_possible: int
     expected: float
@@ -91,11 +119,14 @@ class Outlook:
     target_chance: float
     few_games: bool
     spare_gain: float | None
+    """This and `strike_gain` are the bowler's `gains`, or None if only totals are recorded."""
     strike_gain: float | None
 
 
 @dataclass(frozen=True)
 class Odds:
+    """The answer of `pinset odds`: a bowler's forecast, and their chances against any opponent."""
+
     target: int
     bowler: Outlook
     opponent: Outlook | None = None
@@ -103,17 +134,24 @@ class Odds:
     tie: float | None = None
     loss: float | None = None
     certain: str | None = None
+    """What can no longer change about the result, such as "wins" or "cannot lose"."""
     games: int = 1
 
 
 def chance_of(part: Floats, whole: Floats, *, can_be: bool, can_fail: bool) -> float:
-    """Exactly 0 or 1 only where the rules say so: a chance may be too small for a float."""
+    """Return the chance of an outcome, which is the sum of `part` over the sum of `whole`.
+
+    The chance is exactly 0 only if the rules say that the outcome cannot be, and exactly 1 only if
+    they say that it cannot fail. Otherwise it stays between the two, even if it is too near either
+    for a float.
+    """
     if not (can_be and can_fail):
         return float(can_be)
     return min(max(float(part.sum() / whole.sum()), nextafter(0, 1)), nextafter(1, 0))
 
 
-def number_of(name: str | None, history: History) -> int:
+def bowler_number(name: str | None, history: History) -> int:
+    """Return the named bowler's number. With no name, the history must have just one bowler."""
     if name is not None:
         return history.find(name)
     if len(history.names) != 1:
@@ -123,67 +161,87 @@ def number_of(name: str | None, history: History) -> int:
 
 
 def check_bowled(contender: Contender, games: int, rules: Rules) -> None:
+    """Refuse a finished game with an impossible score, or more games than the series has."""
     possible = np.flatnonzero(scores_by_level(rules).any(axis=0)).tolist()
     for score in contender.bowled:
         if score not in possible:
             raise InputError(f"no game scores {score!r}, so it cannot have been bowled")
-    if (begun := len(contender.bowled) + bool(contender.so_far)) > games:
+    begun = len(contender.bowled) + (1 if contender.so_far else 0)
+    if begun > games:
         raise InputError(f"{counted(begun, 'game')} are given, but the series has only {games}")
 
 
 def outlook(
     forecaster: Forecaster, contender: Contender, games: int, target: int
 ) -> tuple[Outlook, Floats]:
+    """Return a bowler's forecast for a series of this many `games`, and the chance of each total.
+
+    The totals include what the bowler has bowled tonight. `target` is the total to reach.
+    """
     history, rules = forecaster.history, forecaster.rules
-    number = number_of(contender.name, history)
-    name, own = history.names[number], history.games.filter(bowler=number)
-    if own.is_empty():
+    number = bowler_number(contender.name, history)
+    name = history.names[number]
+    past_games = len(history.games.filter(bowler=number))
+    if not past_games:
         raise InputError(f"{name!r} has no finished game, which a forecast needs")
     check_bowled(contender, games, rules)
     try:
         thrown = balls_of(contender.so_far, rules)
     except ValueError as error:
         raise InputError(f"the game so far of {name!r} is wrong in {error}") from None
-    at, score = standing_after(thrown, rules)
-    bowled, left = int(sum(contender.bowled)), games - len(contender.bowled)
+
+    position, pins_under_way = standing_after(thrown, rules)
+    pins_finished = int(sum(contender.bowled))
+    games_left = games - len(contender.bowled)
     prospects = forecaster.of(number, list(map(int, contender.bowled)))
-    to_come = prospects.chances(left, thrown)[0] if left else np.ones(1)
-    chances = np.concatenate([np.zeros(bowled), to_come])
-    so_far = best = bowled + score
-    if left:
-        best += best_finish(at, rules) + (left - 1) * top_score(rules)
+    to_come = prospects.chances(games_left, thrown)[0] if games_left else np.ones(1)
+    chances = np.concatenate([np.zeros(pins_finished), to_come])
+    so_far = pins_finished + pins_under_way
+    best = so_far
+    if games_left:
+        best += best_finish(position, rules) + (games_left - 1) * top_score(rules)
+
     spare_gain = strike_gain = None
-    if forecaster.games.filter(bowler=number)["clean"].count():
-        usual = forecaster.of(number) if contender.bowled else prospects
-        spare_gain, strike_gain = gains(usual_balls(usual)[0], rules)
-    p10, p50, p90 = map(int, score_ranges(chances).values())
-    return Outlook(
+    has_balls = forecaster.games.filter(bowler=number)["clean"].count() > 0
+    if has_balls:
+        before_tonight = forecaster.of(number) if contender.bowled else prospects
+        spare_gain, strike_gain = gains(usual_balls(before_tonight)[0], rules)
+    percentiles = score_ranges(chances)
+    forecast = Outlook(
         name=name,
-        games=len(own),
+        games=past_games,
         handicap=0 if history.handicaps is None else history.handicaps[number],
         so_far=so_far,
         max_possible=best,
         expected=float(mean_score(chances)),
-        p10=p10,
-        p50=p50,
-        p90=p90,
+        p10=int(percentiles["p10"]),
+        p50=int(percentiles["p50"]),
+        p90=int(percentiles["p90"]),
         target_chance=chance_of(
             chances[target:], chances, can_be=target <= best, can_fail=target > so_far
         ),
-        few_games=len(own) < FEW_GAMES,
+        few_games=past_games < FEW_GAMES,
         spare_gain=spare_gain,
         strike_gain=strike_gain,
-    ), chances
+    )
+    return forecast, chances
 
 
 def lead_chances(ours: Floats, theirs: Floats, head_start: int) -> tuple[Places, Floats]:
-    """Each lead that we may end with, and its chance, from the chances of each side's pins."""
+    """Return each lead that our side may end with, and the chance of each.
+
+    `ours` and `theirs` have each side's chance of each total of pins. `head_start` is our handicap
+    less theirs. A lead below 0 is a loss.
+    """
     chances = np.convolve(ours, theirs[::-1])
     return np.arange(len(chances)) - (len(theirs) - 1) + head_start, chances
 
 
 def certainty(worst: int, best: int) -> str | None:
-    """From the least and the greatest lead that the rules allow."""
+    """Return what is already certain about a match, such as "wins", or None if nothing is.
+
+    `worst` and `best` are the least and the greatest lead with which the bowler can still end.
+    """
     cases = {
         "wins": worst > 0,
         "loses": best < 0,
@@ -195,7 +253,11 @@ def certainty(worst: int, best: int) -> str | None:
 
 
 def odds_of(history: History, name: str | None, rival: str | None, options: Options) -> Odds:
-    """Unless told, the series ends with the game after those bowled."""
+    """Return a bowler's odds in a game or a series, alone or against a `rival`.
+
+    Unless the options give the number of games, the series ends with the game after those already
+    bowled.
+    """
     if rival is None and (options.opponent_so_far or options.opponent_bowled):
         raise InputError(
             "--opponent-so-far and --opponent-bowled need an OPPONENT, named after the BOWLER"
@@ -226,7 +288,11 @@ def odds_of(history: History, name: str | None, rival: str | None, options: Opti
 
 
 def percent(chance: float | None) -> str:
-    """Never 0% or 100% by rounding."""
+    """Return a chance as a percentage, which rounding never makes 0% or 100%.
+
+    >>> percent(0.25), percent(0.00001), percent(1.0)
+    ('25.0%', 'under 0.1%', '100%')
+    """
     if chance in (0, 1):
         return f"{chance:.0%}"
     text = f"{chance:.1%}"
@@ -234,6 +300,7 @@ def percent(chance: float | None) -> str:
 
 
 def outlook_lines(outlook: Outlook, odds: Odds, rules: Rules) -> Iterator[str]:
+    """Yield the lines of text that tell one bowler's forecast."""
     basis = f"from {counted(outlook.games, 'game')}"
     if outlook.handicap:
         basis += f", handicap {outlook.handicap}{' a game' if odds.games > 1 else ''}"
@@ -259,6 +326,7 @@ def outlook_lines(outlook: Outlook, odds: Odds, rules: Rules) -> Iterator[str]:
 
 
 def in_words(odds: Odds, rules: Rules) -> str:
+    """Return the text of `pinset odds`: each bowler's forecast, then the match's chances."""
     lines = [*outlook_lines(odds.bowler, odds, rules)]
     if odds.opponent:
         name = odds.bowler.name

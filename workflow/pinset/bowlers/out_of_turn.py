@@ -14,24 +14,34 @@ from pinset.files.names import name_keys
 SAID_ONCE = 1 / 3
 """With this share blank, a column is filled in only where it changes, as merged cells are."""
 
-week, after, day = map(pl.col, ("week", "after", "day"))
+week = pl.col("week")
+after = pl.col("after")
+day = pl.col("day")
 
 
 def filled_in(column: pl.Expr) -> pl.Expr:
-    """Fill a blank as the row above, if that is the column's habit or the row below agrees."""
+    """Return a column with its blanks filled from the row above, where that is plainly meant.
+
+    Every blank is filled if the column is written only where it changes. Otherwise a blank is
+    filled only if the values above and below it agree.
+    """
     above, below = column.forward_fill(), column.backward_fill()
     is_habit = column.is_null().mean() >= SAID_ONCE
     return pl.when(is_habit | (above == below) | column.is_not_null()).then(above)
 
 
 def shared_with_team_mates(rows: pl.DataFrame, side: Sequence[str]) -> pl.DataFrame:
-    """Turn each row's `after` as it is written into the one that holds for it.
+    """Return the rows with the `after` that holds for each, given what its team-mates' rows say.
 
-    `side` names the columns that one team's night has in common. A make-up is the whole team's.
-    A pre-bowl is its own row's, and beside it the week's own number means on time.
+    The rows have the `week` that they count for, and their `after` as written: the last night
+    before they were really bowled. `side` names the columns that one team's night has in common.
 
-    A blank row beside a pre-bowl goes with it, unless some team-mate was on time. As that is not
-    certain, the row also gets the pre-bowl's night as its `perhaps_after`.
+    A make-up, whose `after` is later than its week, holds for the whole team. A pre-bowl, whose
+    `after` is earlier, holds for its own row. Beside a pre-bowl, a row that gives its own week was
+    bowled on time.
+
+    A blank row beside a pre-bowl goes with the pre-bowl, unless some team-mate was on time. As that
+    is not certain, the row also gets the pre-bowl's night as its `perhaps_after`.
     """
     is_ahead = after < week
     has_prebowl = is_ahead.any().over(side) & ~(after > week).any().over(side)
@@ -45,14 +55,19 @@ def shared_with_team_mates(rows: pl.DataFrame, side: Sequence[str]) -> pl.DataFr
     ).drop("is_prebowl", "has_prebowl")
 
 
-def after_in_season(number: int, text: str, calendar: Calendar) -> int | None:
-    """Return the night that an After week names, in the season of the week at this place."""
-    season = calendar.seasons[number]
+def after_in_season(place: int, text: str, calendar: Calendar) -> int | None:
+    """Return the calendar's place for the night that an After week's `text` names, or None.
+
+    `place` is that of the row's own week, and only that week's season is searched. A time before
+    the season's first night gives the place just before that night.
+    """
+    season = calendar.seasons[place]
     places = [n for n, own in enumerate(calendar.seasons) if own == season]
     own_weeks = calendar._replace(
         names=[calendar.names[n] for n in places], days=[calendar.days[n] for n in places]
     )
-    if (around := weeks_around(text, own_weeks)) is None:
+    around = weeks_around(text, own_weeks)
+    if around is None:
         return None
     up_to, _ = around
     return places[up_to] if up_to >= 0 else places[0] - 1
@@ -65,7 +80,7 @@ def afters_of(rows: pl.DataFrame, calendar: Calendar) -> pl.DataFrame:
     may stand on a team-mate's row that has no game.
     """
     written = rows.select("week", "after_week").drop_nulls().unique()
-    nights = [after_in_season(number, text, calendar) for number, text in written.rows()]
+    nights = [after_in_season(place, text, calendar) for place, text in written.rows()]
     written = written.with_columns(after=pl.Series(nights, dtype=pl.Int32))
     rows = rows.join(written, ["week", "after_week"], "left", maintain_order="left")
     rows = rows.with_columns(

@@ -11,6 +11,7 @@ series by series, and only a run of `CONVINCING_GAMES` shows that it repeats ano
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
@@ -50,13 +51,17 @@ class Series(NamedTuple):
     """A bowler's games in one night, or a run of them in a file with no times."""
 
     number: int
+    """What tells it from the file's other series: the place of its first game in the file."""
     games: int
     scores: int
     """A hash of the bowler and the scores, in any order."""
     scores_in_order: int
+    """A hash of the scores, in the order in which they were bowled."""
 
 
 class Overlap(NamedTuple):
+    """A night of one file that repeats a night of an earlier file."""
+
     night: FileNight
     earlier: FileNight
     shared: list[Series]
@@ -64,14 +69,20 @@ class Overlap(NamedTuple):
 
     @property
     def is_whole(self) -> bool:
-        """Whether all of the night is left out. A longer log with no times keeps what it adds."""
+        """Say whether all of the later night is left out, and not just the series that it repeats.
+
+        Only a file with no times that is longer than the earlier one keeps what it adds.
+        """
         return self.night.is_one_night or self.night.series <= self.earlier.series
 
 
 @dataclass
 class CountedNights:
-    """The nights of the files read so far. Each is found by its scores, so that the time to look
-    up a new file does not grow with the number of files."""
+    """The nights of the files read so far, with which each new file is compared.
+
+    A night is found by its scores, so the time to look up a new file does not grow with the number
+    of files.
+    """
 
     by_scores: dict[int, list[tuple[FileNight, int]]] = field(
         default_factory=lambda: defaultdict(list)
@@ -92,7 +103,8 @@ class CountedNights:
         is_timed = whens.has_weeks or whens.has_dates
         outline = with_series(outline, file, is_timed=is_timed)
         nights = [FileNight(file.ledger.source, self.files, when) for when in whens.numbers]
-        left_out, doubtful = [], list[int]()
+        left_out = []
+        doubtful: list[int] = []
         for number, own in series_by_night(outline).items():
             night = nights[number]
             night.series = len(own)
@@ -105,8 +117,7 @@ class CountedNights:
                 own = not_repeated(own, overlaps)
             else:
                 doubtful += alike
-            for series in own:
-                self.by_scores[series.scores].append((night, series.scores_in_order))
+            self.remember(night, own)
         if doubtful:
             lines = outline.filter(pl.col("series").is_in(doubtful))["line"]
             file.assume("the same games as in an earlier file, and counted again", lines)
@@ -117,8 +128,17 @@ class CountedNights:
             return parts
         return without_lines(parts, account_for(left_out, outline, file))
 
-    def compare(self, night: FileNight, own: list[Series]) -> tuple[list[Overlap], list[int]]:
-        """Return a night's overlaps, and the numbers of its series that may be repeats."""
+    def remember(self, night: FileNight, own: list[Series]) -> None:
+        """Record a night's series, so that later files are compared with them."""
+        for series in own:
+            self.by_scores[series.scores].append((night, series.scores_in_order))
+
+    def shared_series(self, night: FileNight, own: list[Series]) -> dict[FileNight, list[Series]]:
+        """Return the nights of earlier files that have some of this night's series, with those.
+
+        A night that is known to be a different one is passed over. If the two files do not tell
+        whether the night is the same, the scores must be in the same order too.
+        """
         shared: dict[FileNight, list[Series]] = defaultdict(list)
         for series in own:
             for earlier, in_order in dict.fromkeys(self.by_scores.get(series.scores, ())):
@@ -127,8 +147,16 @@ class CountedNights:
                 is_same = is_same_night(night.when, earlier.when)
                 if is_same or (is_same is None and in_order == series.scores_in_order):
                     shared[earlier].append(series)
+        return shared
+
+    def compare(self, night: FileNight, own: list[Series]) -> tuple[list[Overlap], list[int]]:
+        """Compare a night, whose series are `own`, with the nights of the earlier files.
+
+        Return the overlaps, where most series are shared. Also return the numbers of the series
+        that look like repeats, though too little is shared to be sure.
+        """
         overlaps, alike = [], []
-        for earlier, both in shared.items():
+        for earlier, both in self.shared_series(night, own).items():
             is_same = is_same_night(night.when, earlier.when)
             is_most = 2 * len(both) > min(night.series, earlier.series)
             is_convincing = sum(series.games for series in both) >= CONVINCING_GAMES
@@ -142,7 +170,7 @@ class CountedNights:
 
 
 def not_repeated(own: list[Series], overlaps: list[Overlap]) -> list[Series]:
-    """Return the series of a night that still count."""
+    """Return those of a night's `own` series that still count, despite its `overlaps`."""
     if any(overlap.is_whole for overlap in overlaps):
         return []
     repeated = {series for overlap in overlaps for series in overlap.shared}
@@ -172,15 +200,19 @@ def is_same_night(one: When, other: When) -> bool | None:
     return None if same_day is False else True
 
 
+def possible_days(text: str) -> set[date]:
+    """Return the days that a date may mean: two for 1/2/2024, and none if it is not whole."""
+    readings = read_date(text, day_first=False), read_date(text, day_first=True)
+    return {day for day in readings if day}
+
+
 def is_same_day(one: str, other: str) -> bool | None:
     """Say whether two dates are one day; None if either is missing or too unclear."""
     if not (one and other):
         return None
     if name_key(one) == name_key(other):
         return True
-    days, other_days = (
-        {read_date(text, day_first=way) for way in (False, True)} - {None} for text in (one, other)
-    )
+    days, other_days = possible_days(one), possible_days(other)
     if bool(days) != bool(other_days):  # just one of them has its year
         return None
     if not days & other_days:
@@ -194,7 +226,12 @@ def is_same_day(one: str, other: str) -> bool | None:
 def outline_of(
     parts: Iterable[pl.DataFrame], whens: Whens
 ) -> tuple[pl.DataFrame, list[pl.DataFrame] | None]:
-    """Return what is compared of each game, and the parts themselves unless they are too many."""
+    """Read a file's games, and return their outline: just the columns by which files are compared.
+
+    Each game has its `line`, `score`, a hash of its `bowler`, its `night` as a number in `whens`,
+    and whether it `counts` and `is_faulty`. The `parts` themselves are returned too, or None if
+    they have too many games to keep.
+    """
     outlines, kept, size = [], [], 0
     for part in parts:
         size += len(part)
@@ -219,7 +256,11 @@ def outline_of(
 
 
 def with_series(outline: pl.DataFrame, file: GameFile, *, is_timed: bool) -> pl.DataFrame:
-    """Give each game the number of its `series`, which is the place of that series' first game."""
+    """Add the column `series` to an outline. A series is numbered by the place of its first game.
+
+    If the file has weeks or dates, a series is a bowler's night. Otherwise it is a row of several
+    games, or else a run of `USUAL_SERIES` of a bowler's games.
+    """
     part = pl.col("night")
     if not is_timed and file.reading.games_a_row > 1:
         part = pl.col("line")
@@ -238,8 +279,9 @@ def series_by_night(outline: pl.DataFrame) -> dict[int, list[Series]]:
     )
     nights = defaultdict(list)
     for number, night, bowler, scores in rows.iter_rows():
-        hashes = hash((bowler, *sorted(scores))), hash(tuple(scores))
-        nights[night].append(Series(number, len(scores), *hashes))
+        in_any_order = hash((bowler, *sorted(scores)))
+        in_order = hash(tuple(scores))
+        nights[night].append(Series(number, len(scores), in_any_order, in_order))
     return nights
 
 
@@ -249,7 +291,11 @@ def series_by_night(outline: pl.DataFrame) -> dict[int, list[Series]]:
 def account_for(
     left_out: list[tuple[int, list[Overlap]]], outline: pl.DataFrame, file: GameFile
 ) -> pl.Series:
-    """Add a problem to the ledger for each night that is left out, and return its lines."""
+    """Add a problem to the file's ledger for each repeated night, and return the lines to leave
+    out.
+
+    `left_out` has the number of each such night in the `outline`, with its overlaps.
+    """
     ledger, by_night = file.ledger, outline.partition_by("night", as_dict=True)
     lines, aside, problems = [], [], []
     for number, overlaps in left_out:
@@ -274,8 +320,11 @@ def account_for(
 
 
 def in_words(overlap: Overlap, rows: int, *, tell_apart: bool) -> str:
-    """Return the problem's sentence. It names no folder, since a page shows it, unless it must
-    `tell_apart` two files of one name."""
+    """Return the sentence which tells the user that a file repeats a night, and loses these `rows`.
+
+    The sentence names no folder, since a page may show it. With `tell_apart`, two files of one name
+    are given by their whole paths.
+    """
     nights = overlap.night, overlap.earlier
     later, earlier = (Path(night.source).name for night in nights)
     if later == earlier and tell_apart:
@@ -285,14 +334,16 @@ def in_words(overlap: Overlap, rows: int, *, tell_apart: bool) -> str:
     advice = "Keep each night in one file only"
     if not is_same_night(when, overlap.earlier.when):
         advice += ", or give both files dates if these are different nights"
-    return (
-        f"{later} repeats {f'the games of {night} in' if night else 'games of'} {earlier}, "
-        f"so it has {counted(rows, 'row')} not counted. {advice}"
-    )
+    what = f"the games of {night} in {earlier}" if night else f"games of {earlier}"
+    return f"{later} repeats {what}, so it has {counted(rows, 'row')} not counted. {advice}"
 
 
 def without_lines(parts: Iterable[pl.DataFrame], lines: pl.Series) -> Iterator[pl.DataFrame]:
-    """Leave out these lines. What one of them said for the rows below passes to the next row."""
+    """Yield the chunks of a file's games, without the games on these `lines`.
+
+    A sheet may write a season or a team once, and mean it for the rows below. If that row is left
+    out, its value is written in the next row that stays.
+    """
     is_left_out = pl.col("line").is_in(lines.implode())
     follows_a_gap = is_left_out.shift(fill_value=True)
     above: dict[str, str | None] = dict.fromkeys(SAID_ONCE)

@@ -14,6 +14,7 @@ from pinset.bowlers.calendar import (
     Calendar,
     When,
     Whens,
+    all_whens,
     calendar_of,
     days_of,
     names_a_day,
@@ -26,10 +27,13 @@ from pinset.files.names import listed, name_key
 from pinset.options import Options
 
 YEAR_OR_MONTH = r"((?:19|20)[0-9]{2})(?:-(0?[1-9]|1[0-2]))?"
+"""Matches a year such as 2024, or a month such as 2024-02."""
 DATE_FORMATS = {"month": "%Y-%m", "year": "%Y"}
 ISO_ADVICE = "write dates with the year first, as in 2025-03-01"
 
-day, week, season = map(pl.col, ("day", "week", "season"))
+day = pl.col("day")
+week = pl.col("week")
+season = pl.col("season")
 
 
 def period_in_words(options: Options) -> str:
@@ -44,15 +48,17 @@ def days_named(text: str) -> tuple[date, date] | None:
     >>> [str(day) for day in days_named("2024-02")], days_named("12")
     (['2024-02-01', '2024-02-29'], None)
     """
-    if not (parts := re.fullmatch(YEAR_OR_MONTH, text)):
+    parts = re.fullmatch(YEAR_OR_MONTH, text)
+    if parts is None:
         return None
-    year, first_month, last_month = int(parts[1]), int(parts[2] or 1), int(parts[2] or 12)
+    year, month = int(parts[1]), parts[2]
+    first_month, last_month = (int(month), int(month)) if month else (1, 12)
     in_next_month = date(year, last_month, 28) + timedelta(days=4)
     return date(year, first_month, 1), in_next_month.replace(day=1) - timedelta(days=1)
 
 
 class Times(NamedTuple):
-    """The times that some files name."""
+    """The distinct seasons, weeks and dates that some files name, with their calendar."""
 
     whens: list[When]
     calendar: Calendar
@@ -74,7 +80,9 @@ class Times(NamedTuple):
             raise InputError(f"{flag} needs dates, but {why_not}; {ISO_ADVICE}")
 
     def seasons(self, flag: str) -> list[str]:
-        """Return the seasons in order of time, for an option that needs some."""
+        """Return the seasons in order of time. If there are none, refuse the `flag` that needs
+        them.
+        """
         found = self.rows.sort("night", maintain_order=True)["season"].drop_nulls()
         if found.is_empty():
             raise InputError(
@@ -84,13 +92,17 @@ class Times(NamedTuple):
         return found.unique(maintain_order=True).to_list()
 
     def season_named(self, wanted: str) -> str:
+        """Return the files' own spelling of the `wanted` season, or refuse if they lack it."""
         seasons = {name_key(name): name for name in self.seasons("--season")}
         if name_key(wanted) not in seasons:
             raise InputError(f"no season is named {wanted!r}; found {listed(seasons.values(), 60)}")
         return seasons[name_key(wanted)]
 
     def day_named(self, flag: str, text: str) -> date:
-        """Read an option's date. The files' own dates may tell its day from its month."""
+        """Return the date that the user gave as `text` after a `flag`, or refuse an unclear one.
+
+        The files' own dates may tell its day from its month.
+        """
         alone = read_dates([text])
         if isinstance(alone, dict):
             return alone[text]
@@ -100,14 +112,20 @@ class Times(NamedTuple):
         return with_the_files[text]
 
     def weeks_named(self, flag: str, text: str, of_season: str | None) -> tuple[int, int]:
-        """Return the places of the last week up to an option's, and of the first from it on."""
+        """Return the calendar's places for the last week up to `text`, and the first from it on.
+
+        `text` is the week that the user gave after a `flag`, such as --since. The two places are
+        the same if the files have just that week. Weeks of several seasons are refused, unless
+        `of_season` chooses one.
+        """
         rows = self.rows if of_season is None else self.rows.filter(season=of_season)
         rows = rows.drop_nulls("week")
         if rows.is_empty():
             raise InputError(
                 f"{flag} is {text}, which is no date, and the games have no weeks; {ISO_ADVICE}"
             )
-        if len(seasons := rows["season"].drop_nulls().unique(maintain_order=True)) > 1:
+        seasons = rows["season"].drop_nulls().unique(maintain_order=True)
+        if len(seasons) > 1:
             raise InputError(
                 f"{flag} is {text}, but the weeks are of several seasons ({listed(seasons, 60)}); "
                 "choose one with --season NAME, or give a date"
@@ -132,8 +150,10 @@ class Times(NamedTuple):
 
 
 def times_of(tables: Sequence[Whens]) -> Times:
-    whens = [when._replace(table=n) for n, table in enumerate(tables) for when in table.numbers]
-    calendar, spellings = calendar_of(tables), dict[str, str]()
+    """Return the times that these tables name, each with its season, day and week."""
+    whens = all_whens(tables)
+    calendar = calendar_of(tables)
+    spellings: dict[str, str] = {}  # each season keeps the first spelling that it has
     seasons = [spellings.setdefault(name_key(when.season), when.season) or None for when in whens]
     first_days = pl.Series(calendar.days, dtype=pl.Date)
     rows = pl.concat(calendar.tables).with_columns(
@@ -154,12 +174,15 @@ class Period(NamedTuple):
     holds: pl.Expr
     """Whether a row of `Times` is in it. It is null where the row does not say enough."""
     goes_by_weeks: bool
+    """Whether either of its ends was given as a week, and not as a date."""
     assumptions: list[str]
 
 
 def period_of(times: Times, options: Options) -> Period:
     """Return the period of `--season`, `--since` and `--through`. Both of its ends are in it."""
-    conditions, assumptions, goes_by_weeks = [pl.lit(True)], [], False
+    conditions = [pl.lit(True)]
+    assumptions = []
+    goes_by_weeks = False
     chosen = None if options.season is None else times.season_named(options.season)
     if chosen is not None:
         conditions.append(season == chosen)
@@ -170,9 +193,12 @@ def period_of(times: Times, options: Options) -> Period:
         days = days_named(text)
         if days or names_a_day(text):
             times.check_dates(f"{flag} {text}")
-            first, last = days or (times.day_named(flag, text),) * 2
-            if not days and text != str(first):
-                assumptions.append(f"{flag} {text} is taken as {first}")
+            if days:
+                first, last = days
+            else:
+                first = last = times.day_named(flag, text)
+                if text != str(first):
+                    assumptions.append(f"{flag} {text} is taken as {first}")
             conditions.append(day >= first if flag == "--since" else day <= last)
         else:
             up_to, from_on = times.weeks_named(flag, text, chosen)
@@ -182,7 +208,10 @@ def period_of(times: Times, options: Options) -> Period:
 
 
 def labels_of(times: Times, per: str) -> pl.Series:
-    """Return the month, year or season of each row of the times. They sort in order of time."""
+    """Return the month, year or season of each row of the times, whichever `per` names.
+
+    The labels are an Enum, which sorts in order of time.
+    """
     if per == "season":
         return times.rows["season"].cast(pl.Enum(times.seasons("--per season")))
     times.check_dates(f"--per {per}")

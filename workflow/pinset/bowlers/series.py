@@ -13,15 +13,19 @@ number = pl.col("game_number")
 
 
 def first_of_the_file() -> pl.Expr:
-    """Return the number of the first series in each game's file."""
+    """Return an expression for the number at which the series of each game's `file` begin.
+
+    Each file has a range of numbers to itself, so that no series spans two files.
+    """
     return pl.col("file").cast(pl.Int64) * SERIES_A_FILE
 
 
 def repeated_series(games: pl.DataFrame) -> pl.Series | None:
-    """Number the series of each night in which a bowler has some game's number twice.
+    """Return a number for each game's series, in the nights where a bowler has several series.
 
-    The games are in the order of their files' rows. The numbers rise in that order, and are null
-    for every other night. If no night has a number twice, return None.
+    Such a night shows itself by having some game's number twice. The games must be in the order of
+    their files' rows, and the series' numbers rise in that order. They are null in every other
+    night. If there is no such night at all, return None.
     """
     written = [name for name in ("game_number", "place") if name in games.columns]
     if not written:
@@ -59,10 +63,13 @@ def with_restarts(games: pl.DataFrame) -> pl.DataFrame:
     Games 1 2 3 1 2 3 are two series. So are 3 2 1 3 2 1, where the newest come first, and
     1 1 2 2 3 3, where the rows are sorted by game.
     """
-    own, step = [*NIGHT, "file"], pl.col("step")
+    own = [*NIGHT, "file"]
+    step = pl.col("step")  # from the number of the game before to this game's
     games = games.with_columns(step=number.forward_fill().diff().over(own))
     games = games.with_columns(step=pl.when(number.is_not_null()).then(step))
-    ups, downs, stays = ((is_so).sum().over(own) for is_so in (step > 0, step < 0, step == 0))
+    ups = (step > 0).sum().over(own)
+    downs = (step < 0).sum().over(own)
+    stays = (step == 0).sum().over(own)
     games = games.with_columns(
         starts_again=pl.when(downs > ups).then(step >= 0).otherwise(step <= 0).fill_null(False),
         is_sorted_by_game=(stays > 1) & (stays >= ups + downs),

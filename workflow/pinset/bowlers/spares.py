@@ -35,6 +35,6 @@ def spare_counts(history: History) -> pl.DataFrame:
 
 
 def spares_table(history: History) -> pl.DataFrame:
-    """Return the `spare_counts` under the bowlers' names."""
+    """Return the table of spares: each named bowler's attempts and rate, by the pins that stood."""
     counts = spare_counts(history)
     return counts.with_columns(bowler=history.names[counts["bowler"]]).cast(SPARES)

@@ -5,29 +5,34 @@ from collections.abc import Iterator
 import numpy as np
 import polars as pl
 
-from pinset.bowlers.model import LEVELS, Places, Population, level_of, pin_noise
+from pinset.bowlers.model import Places, Population, level_of, pin_noise_at
 
 STANDARD_ERRORS = 2.5
 """A steady bowler shows a change this large about one time in eighty."""
-RECENT_GAMES, EARLIER_GAMES, FEWEST_GAMES = 18, 36, 6
+RECENT_GAMES = 18
+EARLIER_GAMES = 36
+"""The trend compares up to `RECENT_GAMES` with up to this many games before them."""
+FEWEST_GAMES = 6
+"""With fewer recent games than this, a bowler has no trend."""
 FEWEST_FOR_STEADY = 9
-"""Recent games. With fewer, luck can hide a change of over 35 pins, so no change is no news."""
+"""With fewer recent games, luck can hide a change of over 35 pins, so none is called steady."""
 FEWEST_FOR_LONG_TREND = 36
-"""Games in all. A shorter record says nothing that the recent trend does not."""
+"""A record of fewer games says nothing that the recent trend does not."""
 GAMES_A_SLICE = 100_000
 """A long history is read in slices, to keep the memory small."""
 
 
 def margin_of_luck(sums: pl.DataFrame, population: Population) -> pl.Expr:
-    """Return how far apart luck may put two means of each bowler's games.
+    """Return how many pins apart luck alone may put two means of each bowler's games.
 
-    Luck has two parts: each game's own, and the form that a night's games share. `per_game` and
-    `per_night` say how much of each part's variance is left in the difference of the means.
-    Both parts are those of a bowler whose average is `mean`.
+    `sums` has a row for each bowler, with their average as `mean`. Luck has two parts: each game's
+    own, and the form that a night's games share. The columns `per_game` and `per_night` say what
+    share of each part's variance is left in the difference of the two means.
     """
     levels = level_of(sums["mean"].to_numpy(), population.rules)
-    variance, worth = (np.interp(levels, LEVELS, figure) for figure in pin_noise(population.rules))
-    luck = sums["per_game"] * variance + sums["per_night"] * (worth * population.form) ** 2
+    game_variance, pins_per_level = pin_noise_at(levels, population.rules)
+    form_variance = (pins_per_level * population.form) ** 2
+    luck = sums["per_game"] * game_variance + sums["per_night"] * form_variance
     return STANDARD_ERRORS * pl.lit(luck).sqrt()
 
 
@@ -42,18 +47,18 @@ def trends(games: pl.DataFrame, population: Population) -> pl.DataFrame:
     is_recent = from_end <= (pl.len().over("bowler") // 2).clip(upper_bound=RECENT_GAMES)
     window = games.with_columns(recent=is_recent).filter(from_end <= RECENT_GAMES + EARLIER_GAMES)
 
-    def of_both(figure: str) -> list[pl.Expr]:
-        column = pl.col(figure)
-        return [column.filter("recent"), column.filter(~pl.col("recent"))]
+    recent = pl.col("score").filter("recent")
+    earlier = pl.col("score").filter(~pl.col("recent"))
+    recent_nights = pl.col("night").filter("recent").n_unique()
+    earlier_nights = pl.col("night").filter(~pl.col("recent")).n_unique()
 
-    (recent, earlier), nights = of_both("score"), of_both("night")
     sums = window.group_by("bowler").agg(
         change=recent.mean() - earlier.mean(),
         mean=pl.mean("score"),
         recent=recent.len(),
         earlier=earlier.len(),
         per_game=1 / recent.len() + 1 / earlier.len(),
-        per_night=1 / nights[0].n_unique() + 1 / nights[1].n_unique(),
+        per_night=1 / recent_nights + 1 / earlier_nights,
     )
     sums = sums.filter(pl.col("recent") >= FEWEST_GAMES)
     change, margin = pl.col("change"), margin_of_luck(sums, population)
@@ -92,8 +97,11 @@ def outer_thirds(games: pl.DataFrame, bowled: Places) -> Iterator[pl.DataFrame]:
 
 
 def sums_of_nights(thirds: pl.DataFrame) -> pl.DataFrame:
-    """Sum some of `outer_thirds` for each bowler and third: each night's games and pins, their
-    squares and their product. The sums of several slices can be added."""
+    """Return the sums over nights that a long trend needs, for each bowler and third of the record.
+
+    `thirds` is a slice from `outer_thirds`. The sums are of each night's games, its pins, their
+    squares and their product. The sums of several slices can be added.
+    """
     games, pins = pl.col("games"), pl.col("pins")
     nights = thirds.group_by("bowler", "is_last", "night").agg(
         games=pl.len().cast(pl.Int64), pins=pl.col("score").cast(pl.Int64).sum()
@@ -108,10 +116,11 @@ def sums_of_nights(thirds: pl.DataFrame) -> pl.DataFrame:
 
 
 def scatter_of_nights() -> pl.Expr:
-    """Return the variance of a third's mean, as the bowler's own nights show it.
+    """Return the variance of the mean score in a third of a record, from how its nights scatter.
 
-    Each night's pins lie some way from what the mean would give its games. This is the sum of the
-    squares of those gaps, multiplied out, over the square of the games.
+    The expression reads the columns of `sums_of_nights`. A night's gap is its pins less what its
+    games would score at the mean. The variance is the sum of the squared gaps, over the square of
+    the number of games. The sum is multiplied out here, so that it needs no single night's figures.
     """
     mean = pl.col("pins") / pl.col("games")
     gaps_squared = (
