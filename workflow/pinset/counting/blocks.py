@@ -1,8 +1,10 @@
-"""Blocks of frames and their convolution.
+"""Blocks of frames and their convolution, which count all games. Start at `convolve`.
 
-A block is a table. `carry_in` and `carry_out` say what earlier frames are owed before and after
-it, the tallies say what happened in it, and every other column is a weight: the number of games
-that go so, or their probability.
+A block is a table that counts the ways to bowl a run of frames. It has three kinds of column:
+
+- The carries, `carry_in` and `carry_out`, say what bonus is still owed before and after the run.
+- The tallies say what happened in the run: its `score`, `strikes`, `spares` and `balls`.
+- Every other column is a weight: the number of `games` that go that way, or their probability.
 """
 
 from collections.abc import Iterable, Sequence
@@ -24,7 +26,11 @@ MAX_DIGITS = 38
 
 
 def convolve(left: pl.DataFrame, right: pl.DataFrame) -> pl.DataFrame:
-    """The block for the frames of `left` followed by those of `right`."""
+    """Return the block for the frames of `left` followed by those of `right`.
+
+    A row of `left` pairs with each row of `right` that starts with the carry that it leaves. The
+    pair's tallies add up, and its weights multiply.
+    """
     tallies = [name for name in TALLIES if name in left.columns]
     weights = [name for name in left.columns if name not in ENDS + TALLIES]
     pairs = left.lazy().join(
@@ -41,33 +47,46 @@ def convolve(left: pl.DataFrame, right: pl.DataFrame) -> pl.DataFrame:
 
 
 def merged(block: pl.LazyFrame) -> pl.DataFrame:
-    """One row for each distinct pair of carries and tallies, in order."""
+    """Return a block, sorted, with one row for all that agree in their carries and tallies.
+
+    That row has the sum of their weights.
+    """
     keys = [name for name in ENDS + TALLIES if name in block.collect_schema()]
     # The streaming engine adds floats in another order on each run, and is slower on wide blocks.
     return block.group_by(keys).agg(pl.all().sum()).sort(keys).collect(engine="in-memory")
 
 
 def opening(block: pl.DataFrame) -> pl.DataFrame:
-    """The block as the start of a game, where nothing is owed."""
+    """Return the rows of a block that can start a game: those with no bonus owed at first."""
     return block.filter(pl.col("carry_in") == "open")
 
 
 def frame_positions(rules: Rules, *, last: bool) -> list[Position]:
-    """The start of a regular frame or of the last one, under each carry that can occur."""
+    """Return the position at the start of a frame, once for each carry that the frame can meet.
+
+    `last` chooses the game's last frame, and not a regular one. Nothing is owed in the first
+    position. Where the rules score each frame by itself, that position is the only one.
+    """
     frame = rules.frames - 1 if last else 0
     carries = [CARRIES["open"]] if rules.current_frame else CARRIES.values()
     return [Position(frame, rules.rack, carry=carry) for carry in carries]
 
 
 def frame_rows(frames: Iterable[tuple[Position, Sequence[int]]], rules: Rules) -> pl.DataFrame:
-    """The carries and tallies of each outcome, bowled from its position."""
+    """Bowl some frames, and return a row with the carries and tallies of each.
+
+    Each of `frames` is a position to start from, and the pins of each ball from there.
+    """
     rows = []
     for first, outcome in frames:
-        at, score, strikes, spares = first, 0, 0, 0
+        at = first
+        score = strikes = spares = 0
         for pins in outcome:
             ball = throw(at, pins, rules)
-            at, score = ball.after, score + ball.score
-            strikes, spares = strikes + ball.strike, spares + ball.spare
+            score += ball.score
+            strikes += ball.strike
+            spares += ball.spare
+            at = ball.after
         # Only mid-frame can the carry be one without a name, and nothing joins to that end.
         carry_in = CARRY_NAMES.get(first.carry, "open")
         rows.append((carry_in, CARRY_NAMES[at.carry], score, strikes, spares, len(outcome)))
@@ -77,21 +96,27 @@ def frame_rows(frames: Iterable[tuple[Position, Sequence[int]]], rules: Rules) -
 def frame_block(
     frames: Sequence[Sequence[int]], rules: Rules, *, last: bool, tallies: Sequence[str] = TALLIES
 ) -> pl.DataFrame:
-    """The block of one frame that has these outcomes."""
+    """Return the block of a single frame, with the chosen `tallies` and a count of `games`.
+
+    `frames` lists the frame's outcomes, such as (7, 3). Each is bowled under every carry. `last`
+    says whether the frame is the game's last.
+    """
     starts = frame_positions(rules, last=last)
     rows = frame_rows(((at, outcome) for at in starts for outcome in frames), rules)
     return merged(rows.lazy().select(*ENDS, *tallies, games=pl.lit(1, count_type(rules))))
 
 
 def frame_outcomes(rules: Rules, *, last: bool) -> list[tuple[int, ...]]:
+    """Return every way to bowl a regular frame, or the `last` one, as the pins of each ball."""
     return list(outcomes(frame_positions(rules, last=last)[0], rules))
 
 
 def total_games(rules: Rules) -> int:
-    """The number of games, found without listing even one frame's outcomes."""
+    """Return the number of possible games, without listing even one frame's outcomes."""
 
     @cache
     def ways(at: Position) -> int:
+        """Return the number of ways to finish the frame from a position."""
         afters = (ball.after for ball in choices(at, rules))
         return sum(1 if after.frame > at.frame else ways(after) for after in afters)
 
@@ -101,7 +126,10 @@ def total_games(rules: Rules) -> int:
 
 @cache
 def count_type(rules: Rules) -> pl.DataType:
-    """An integer type that holds the total, and so every count. Polars would wrap silently."""
+    """Return an integer type that holds the number of all games, and so holds every count.
+
+    Polars would wrap a count silently, so rules that allow too many games are refused.
+    """
     total = total_games(rules)
     if total >= 10**MAX_DIGITS:
         raise InputError(
@@ -112,23 +140,27 @@ def count_type(rules: Rules) -> pl.DataType:
 
 
 def check_total(block: pl.DataFrame, expected: int) -> None:
-    """Whatever a block is owed at its start, it must hold every way to bowl its frames."""
+    """Raise an error unless a block counts `expected` games under each of its carries in.
+
+    The bonus that is owed changes the scores of a run of frames, but not the ways to bowl it.
+    """
     totals = [sum(rows["games"].to_list()) for rows in block.partition_by("carry_in")]
     if set(totals) != {expected}:
         raise ArithmeticError(f"a block holds {totals} games, but its frames allow {expected}")
 
 
 def frame_blocks(rules: Rules, tallies: Sequence[str]) -> list[pl.DataFrame]:
-    """The block of each of a game's frames."""
+    """Return a block for each frame of a game, in order, with the chosen `tallies`."""
     count_type(rules)  # refuses too many games before a frame is listed
-    regular, last = (
-        frame_block(frame_outcomes(rules, last=last), rules, last=last, tallies=tallies)
-        for last in (False, True)
-    )
+    regular = frame_block(frame_outcomes(rules, last=False), rules, last=False, tallies=tallies)
+    last = frame_block(frame_outcomes(rules, last=True), rules, last=True, tallies=tallies)
     return [regular] * (rules.frames - 1) + [last]
 
 
 def count_games(rules: Rules, tallies: Sequence[str] = TALLIES) -> pl.DataFrame:
-    """The whole game's block, a frame at a time: the tallies and `games`."""
+    """Count all games, by convolving their frames one at a time.
+
+    The result has a row for each combination of the `tallies`, with its number of `games`.
+    """
     first, *rest = frame_blocks(rules, tallies)
     return reduce(convolve, rest, opening(first)).drop(ENDS)

@@ -1,4 +1,9 @@
-"""Exact distributions of the score: the counter's blocks, with chances for counts."""
+"""Exact distributions of a bowler's score: the count of all games, with chances for counts.
+
+A bowler's chances are an array over [thrown, standing, pins]: the chance that a ball fells `pins`,
+when `standing` pins are up and `thrown` balls have already been thrown at the rack. For several
+bowlers, the first axis is the bowler. Start at `final_scores`.
+"""
 
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -26,19 +31,32 @@ from pinset.counting.conditions import Conditions, games_meeting
 
 Floats = NDArray[np.float64]
 Block = dict[tuple[str, str, int], Floats]
-"""For each carry in, carry out and score, its chance for each bowler."""
+"""One frame's block: for each (carry in, carry out, score), its chance, over [bowler]."""
 PERCENTS = (10, 50, 90)
+"""The percentiles of a forecast: the median, and the ends of an 80% interval."""
 
 
 class Shot(NamedTuple):
+    """One ball, described by all that its chance depends on.
+
+    It fells `pins` of the `standing` pins, after `thrown` earlier balls at the same rack.
+    """
+
     thrown: int
     standing: int
     pins: int
     among: tuple[int, ...] | None
-    """With values, the balls that are possible: two leaves of one worth may allow other ones."""
+    """The results that this ball could have had, if `standing` does not settle them.
+
+    In five-pin, two leaves of the same worth may allow different results.
+    """
 
     def chance(self, chances: Floats) -> Floats:
-        """From chances whose last axes are [thrown, standing, pins]."""
+        """Return this ball's chance for each bowler.
+
+        The last axes of `chances` are [thrown, standing, pins]. With `among`, the chance is a
+        share of those results alone.
+        """
         row = chances[..., self.thrown, self.standing, :]
         if self.among is None:
             return row[..., self.pins]
@@ -46,43 +64,58 @@ class Shot(NamedTuple):
 
 
 def shot_of(at: Position, pins: int, rules: Rules) -> Shot:
-    # The worth of a first ball's leave says all that is known of it.
+    """Return the `Shot` for a ball that fells `pins` from a position."""
+    # Where pins have values, only a third ball needs more than the worth of the standing pins.
     among = tuple(can_fall(at, rules)) if rules.values and at.thrown > 1 else None
     return Shot(at.thrown, at.standing, pins, among)
 
 
 class Frame(NamedTuple):
-    """The ways to finish a frame: for each its carries and score, and the kind of every ball."""
+    """All the ways to finish one frame. The two lists have an item for each way."""
 
     keys: list[tuple[str, str, int]]
+    """Each way's carry in, carry out and score."""
     shots: list[list[Shot]]
+    """Each way's balls."""
 
     def block(self, chances: Floats) -> Block:
-        by_shot = {shot: shot.chance(chances).copy() for shot in set().union(*self.shots)}
+        """Return each bowler's chance of each pair of carries and score in this frame.
+
+        `chances` is over [bowler, thrown, standing, pins].
+        """
+        distinct_shots = set().union(*self.shots)
+        chance_of = {shot: shot.chance(chances).copy() for shot in distinct_shots}
         block = Block()
         for key, shots in zip(self.keys, self.shots, strict=True):
-            block[key] = np.asarray(block.get(key, 0) + prod(by_shot[shot] for shot in shots))
+            block[key] = np.asarray(block.get(key, 0) + prod(chance_of[shot] for shot in shots))
         return block
 
 
 def shots_in(outcome: Sequence[int], at: Position, rules: Rules) -> Iterator[Shot]:
+    """Yield the `Shot` of each ball as `outcome`, the pins of some balls, is bowled from `at`."""
     for pins in outcome:
         yield shot_of(at, pins, rules)
         at = throw(at, pins, rules).after
 
 
 @cache
-def frame_from(starts: tuple[Position, ...], rules: Rules) -> Frame:
+def frame_ways(starts: tuple[Position, ...], rules: Rules) -> Frame:
+    """Return all the ways to finish a frame from each of the positions `starts`."""
     frames = [(at, pins) for at in starts for pins in outcomes(at, rules)]
     shots = [list(shots_in(outcome, at, rules)) for at, outcome in frames]
     return Frame(frame_rows(frames, rules).select(*ENDS, "score").rows(), shots)
 
 
-def after_frame(game: dict[str, Floats], block: Block) -> dict[str, Floats]:
-    """One step of the convolution. `game[carry][score, bowler]` is a chance so far."""
+def convolve_frame(game: dict[str, Floats], block: Block) -> dict[str, Floats]:
+    """Return the chances of a game's running score after one more frame, whose block is `block`.
+
+    `game[carry][score, bowler]` is the chance that the bowler has that score so far, and is owed
+    that carry. The result has the same form.
+    """
     scores, bowlers = next(iter(game.values())).shape
-    most = max(points for _, _, points in block)
-    later = {carry: np.zeros((scores + most, bowlers)) for carry in {key[1] for key in block}}
+    most_points = max(points for _, _, points in block)
+    carries_out = {carry_out for _, carry_out, _ in block}
+    later = {carry: np.zeros((scores + most_points, bowlers)) for carry in carries_out}
     for (carry_in, carry_out, points), chance in block.items():
         if carry_in in game:
             later[carry_out][points : points + scores] += game[carry_in] * chance
@@ -90,36 +123,43 @@ def after_frame(game: dict[str, Floats], block: Block) -> dict[str, Floats]:
 
 
 def final_scores(chances: Floats, at: Position, score: int, rules: Rules) -> Floats:
-    """The chance of each final score, for a game that stands at `score` in this position.
+    """Return the chance of each final score, over [bowler, score], for a game that is under way.
 
-    `chances[n, thrown, standing, pins]` is the chance of a ball for bowler `n`.
+    The game is at the position `at`, and has `score` so far. `chances` gives the chance of each
+    ball, over [bowler, thrown, standing, pins].
     """
-    finals = np.zeros((len(chances), top_score(rules) + 1))
+    bowlers = len(chances)
+    finals = np.zeros((bowlers, top_score(rules) + 1))
     if is_over(at, rules):
         finals[:, score] = 1
         return finals
-    this_frame = frame_from((at,), rules)
+    this_frame = frame_ways((at,), rules)
     blocks = [this_frame.block(chances)]
-    if later := rules.frames - at.frame - 1:
-        regular, last = (
-            frame_from(tuple(frame_positions(rules, last=last)), rules).block(chances)
-            for last in (False, True)
-        )
-        blocks += [regular] * (later - 1) + [last]
-    game = {this_frame.keys[0][0]: np.ones((1, len(chances)))}
+    later_frames = rules.frames - at.frame - 1
+    if later_frames:
+        regular = frame_ways(tuple(frame_positions(rules, last=False)), rules).block(chances)
+        last = frame_ways(tuple(frame_positions(rules, last=True)), rules).block(chances)
+        blocks += [regular] * (later_frames - 1) + [last]
+    carry_now, _, _ = this_frame.keys[0]  # every way to finish this frame starts with it
+    game = {carry_now: np.ones((1, bowlers))}
     for block in blocks:
-        game = after_frame(game, block)
-    to_come = best_finish(at, rules) + 1
-    finals[:, score : score + to_come] = game["open"][:to_come].T
+        game = convolve_frame(game, block)
+    possible_gains = best_finish(at, rules) + 1
+    finals[:, score : score + possible_gains] = game["open"][:possible_gains].T
     return finals
 
 
 def mean_score(chances: Floats) -> Floats:
+    """Return the mean of each distribution of scores. The last axis of `chances` is the score."""
     return np.asarray((chances * np.arange(chances.shape[-1])).sum(axis=-1))
 
 
 def score_ranges(chances: Floats) -> dict[str, NDArray[np.int64]]:
-    """`p10`, `p50` and `p90`: the least scores whose cumulative chances reach those percents."""
+    """Return the 10th, 50th and 90th percentiles of the score, as `p10`, `p50` and `p90`.
+
+    The last axis of `chances` is the score. A percentile is the least score whose cumulative
+    chance reaches it.
+    """
     up_to = chances.cumsum(axis=-1)
     return {f"p{p}": (100 * up_to < p * up_to[..., -1:]).sum(axis=-1) for p in PERCENTS}
 
@@ -133,19 +173,24 @@ def score_ranges(chances: Floats) -> dict[str, NDArray[np.int64]]:
 SPREAD_OF_BOWLERS = 0.2
 """The usual standard deviation of bowlers' tilts."""
 STRIKE_WEIGHT = 4
-"""With values, a strike is as likely as this many other first balls. Real five-pin bowlers owe more
-of their scores to strikes than equal chances give, and so their games vary more."""
+"""Where pins have values, as in five-pin, a strike is as likely as this many other first balls.
+
+Real five-pin bowlers owe more of their scores to strikes than equal chances give, and so their
+games vary more.
+"""
 
 
 def strikes(rules: Rules) -> Floats:
-    """For each number of pins felled at a full rack, 1 if it is a strike and 0 if not."""
+    """Return an array over [pins felled at a full rack], with 1 for a strike and 0 otherwise."""
     striking = [ball.pins for ball in choices(start(rules), rules) if ball.strike]
     return np.isin(np.arange(rules.rack + 1), striking).astype(np.float64)
 
 
 def steadied(chances: ArrayLike) -> Floats:
-    """To nine digits, since the last few differ from one system's `exp` to another's. The rounding
-    is of bits, which is exact on all of them.
+    """Round chances to about nine digits, so that every computer gives the same figures.
+
+    The last few digits differ from one system's `exp` to another's. The rounding is done in
+    binary, which is exact on all systems.
 
     >>> steadied([0.1 + 0.2, 1]).tolist() == steadied([0.3, 1]).tolist()
     True
@@ -156,16 +201,24 @@ def steadied(chances: ArrayLike) -> Floats:
 
 
 def normalised(weights: Floats) -> Floats:
+    """Return the weights, scaled so that they add up to 1 along the last axis."""
     return np.asarray(weights / weights.sum(axis=-1, keepdims=True))
 
 
 def uniform(rules: Rules) -> Floats:
-    """Every number of the standing pins that can fall is as likely to as any other."""
+    """Return the chances of a bowler for whom each possible result of a ball is equally likely.
+
+    They are over [thrown, standing, pins].
+    """
     return normalised(possible_balls(rules))
 
 
 def default_bowler(rules: Rules) -> Floats:
-    """The chances from which every level is a tilt."""
+    """Return the chances, over [thrown, standing, pins], that `tilted` turns into any skill.
+
+    Each result of a ball is equally likely, except that where pins have values, as in five-pin, a
+    strike is likelier.
+    """
     weights = possible_balls(rules).copy()
     if rules.values:
         weights[0, rules.rack, rules.rack] = STRIKE_WEIGHT
@@ -174,9 +227,14 @@ def default_bowler(rules: Rules) -> Floats:
 
 @cache
 def possible_balls(rules: Rules) -> Floats:
-    """1 for each ball that can be thrown. A row that no game reaches allows any, to add up to 1."""
+    """Return an array over [thrown, standing, pins], with 1 for each ball that the rules allow.
+
+    Where no game reaches a pair of `thrown` and `standing`, any number of the standing pins may
+    fall, so that its chances can still add up to 1.
+    """
     any_ball = np.tril(np.ones((rules.balls, rules.rack + 1, rules.rack + 1)))
-    possible, positions = np.zeros_like(any_ball), {start(rules)}
+    possible = np.zeros_like(any_ball)
+    positions = {start(rules)}
     while positions:
         for at in positions:
             possible[at.thrown, at.standing, list(can_fall(at, rules))] = 1
@@ -186,15 +244,22 @@ def possible_balls(rules: Rules) -> Floats:
 
 
 def merit(rules: Rules) -> Floats:
-    """Of each ball: the pins that it fells, and one more if that is all of them.
+    """Return how good each ball is, over [standing, pins].
 
-    Values count in units of the least pin.
+    A ball's merit is the pins that it fells, and one more if it clears the rack. Where pins have
+    values, as in five-pin, they count in units of the least valuable pin.
     """
-    return np.arange(rules.rack + 1) / min(rules.values or [1]) + np.eye(rules.rack + 1)
+    least_value = min(rules.values or [1])
+    clears_the_rack = np.eye(rules.rack + 1)
+    return np.arange(rules.rack + 1) / least_value + clears_the_rack
 
 
 def tilted(chances: Floats, tilt: Floats, rules: Rules) -> Floats:
-    """The chances of a better bowler: each point of merit makes a ball e^tilt times as likely."""
+    """Return the chances of a better bowler or, for a `tilt` below 0, of a worse one.
+
+    Each point of a ball's `merit` multiplies its weight by e to the power `tilt`. `chances` ends
+    in the axes [thrown, standing, pins], and any axes of `tilt` come before those.
+    """
     return normalised(chances * np.exp(np.multiply.outer(tilt, merit(rules))[..., None, :, :]))
 
 
@@ -203,27 +268,45 @@ def tilted(chances: Floats, tilt: Floats, rules: Rules) -> Floats:
 
 
 MAX_TILT = 3 * SPREAD_OF_BOWLERS
-"""Without a bound, a bowler who never marks would never hit a pin."""
+"""The greatest tilt either way. Without it, a bowler who never marks would never hit a pin."""
+TILT_PRECISION = 1e-9
+"""The search for a tilt stops at a step this small."""
 
 
 def marking_as_often(mark_rate: float, rules: Rules) -> Floats:
-    """The skill model's default bowler, tilted to strike or spare at this share of racks."""
-    default, strike = default_bowler(rules), strikes(rules)
-    tilt, step = 0.0, MAX_TILT / 2
-    while step > 1e-9:
+    """Return the chances of a bowler who strikes or spares at the share `mark_rate` of racks.
+
+    They are the default bowler's chances, with a tilt that is found by bisection.
+    """
+    default = default_bowler(rules)
+    is_strike = strikes(rules)
+    tilt = 0.0
+    step = MAX_TILT / 2
+    while step > TILT_PRECISION:
         chances = tilted(default, np.array(tilt), rules)
-        spare_after = chances[1].diagonal()[::-1]
-        marks = chances[0, rules.rack] @ (strike + (1 - strike) * spare_after)
-        tilt, step = tilt + step * np.sign(mark_rate - marks), step / 2
+        # These two are over [pins felled by the first ball].
+        first_ball = chances[0, rules.rack]
+        spare_chance = chances[1].diagonal()[::-1]
+        rate = first_ball @ (is_strike + (1 - is_strike) * spare_chance)
+        tilt += step * np.sign(mark_rate - rate)
+        step /= 2
     return tilted(default, np.array(tilt), rules)
 
 
 def with_rate(chances: Floats, marks: Floats, rate: float) -> Floats:
-    """The marks share `rate` and the other balls the rest, each in the proportions they had."""
+    """Return a ball's chances, rescaled so that it is a strike or spare with the chance `rate`.
+
+    The last axis of both arrays is the pins felled. `marks` is 1 for a strike or spare, and 0 for
+    any other result. Within each of those two groups, the results keep their proportions.
+    """
     return rate * normalised(chances * marks) + (1 - rate) * normalised(chances * (1 - marks))
 
 
 def rated_chances(strike_rate: float, spare_rate: float, rules: Rules) -> Floats:
+    """Return the chances, over [thrown, standing, pins], of a bowler with these two rates.
+
+    `spare_rate` is the share of second balls that clear the rack.
+    """
     chances = marking_as_often(strike_rate + (1 - strike_rate) * spare_rate, rules)
     spares = np.eye(rules.rack + 1)
     chances[0, rules.rack] = with_rate(chances[0, rules.rack], strikes(rules), strike_rate)
@@ -234,19 +317,26 @@ def rated_chances(strike_rate: float, spare_rate: float, rules: Rules) -> Floats
 def rated_games(
     strike_rate: float, spare_rate: float, conditions: Conditions, rules: Rules
 ) -> pl.DataFrame:
-    """The block of this bowler's games that meet the conditions, with their `chance`."""
+    """Return the block of a bowler's games that meet the conditions, with the weight `chance`.
+
+    The bowler is known only by a strike rate and a spare rate.
+    """
     chances = rated_chances(strike_rate, spare_rate, rules)
 
     @cache
     def chance_of(shot: Shot) -> float:
+        """Return this bowler's chance of one ball."""
         return float(shot.chance(chances))
 
     def frame_block(*, last: bool) -> pl.DataFrame:
-        starts, outcomes = frame_positions(rules, last=last), frame_outcomes(rules, last=last)
+        """Return this bowler's block for a regular frame, or for the last one."""
+        starts = frame_positions(rules, last=last)
+        outcomes = frame_outcomes(rules, last=last)
+        # An outcome has the same chance under every carry.
         shots = (shots_in(outcome, starts[0], rules) for outcome in outcomes)
-        weights = [prod(map(chance_of, balls)) for balls in shots]
+        outcome_chances = [prod(map(chance_of, balls)) for balls in shots]
         rows = frame_rows(((at, outcome) for at in starts for outcome in outcomes), rules)
-        chance = pl.Series(weights * len(starts))
+        chance = pl.Series(outcome_chances * len(starts))
         return merged(rows.lazy().select(*ENDS, "score", *conditions.asked, chance=chance))
 
     frames = [frame_block(last=False)] * (rules.frames - 1) + [frame_block(last=True)]

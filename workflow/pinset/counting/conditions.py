@@ -14,7 +14,7 @@ Tallies = tuple[int, ...]
 
 
 class Conditions(NamedTuple):
-    """How many of each a game may have; None stands for any number."""
+    """How many strikes, spares and balls a game must have. None stands for any number."""
 
     strikes: Span | None = None
     spares: Span | None = None
@@ -22,50 +22,69 @@ class Conditions(NamedTuple):
 
     @property
     def asked(self) -> dict[str, Span]:
+        """Return the conditions that were given, by name: "strikes", "spares" or "balls"."""
         return {tally: span for tally, span in self._asdict().items() if span is not None}
 
     def __str__(self) -> str:
-        """
+        """Return the conditions in words, for a message.
+
         >>> print(Conditions(strikes=Span(1, 1), balls=Span(20, 20)))
         exactly 1 strike and 20 balls
         >>> print(Conditions(Span(3, 5), Span(2, 2), Span(15, None)))
         3 to 5 strikes, exactly 2 spares and 15 or more balls
         """
-        parts, was_exact = [], False
+        parts = []
+        was_exact = False
         for tally, (least, most) in self.asked.items():
             if least == most:
-                parts.append(("" if was_exact else "exactly ") + counted(least, tally[:-1]))
+                amount = counted(least, tally.removesuffix("s"))
+                parts.append(amount if was_exact else f"exactly {amount}")
+            elif most is None:
+                parts.append(f"{least} or more {tally}")
             else:
-                parts.append(f"{least} {'or more' if most is None else f'to {most}'} {tally}")
+                parts.append(f"{least} to {most} {tally}")
             was_exact = least == most
         *others, last = parts
         return f"{', '.join(others)} and {last}" if others else last
 
 
-def on_course(frames: Sequence[pl.DataFrame], asked: dict[str, Span]) -> list[set[Tallies]]:
-    """Before the game and after each frame, the tallies that can still end as those asked for."""
+def tallies_that_can_succeed(
+    frames: Sequence[pl.DataFrame], asked: dict[str, Span]
+) -> list[set[Tallies]]:
+    """Return the running tallies from which a game can still end with those that are `asked` for.
+
+    `frames` has a block for each frame. Item n of the result is for a game after n frames, and
+    each tuple in it has a number for each key of `asked`. For example, a ten-pin game that must
+    have exactly 11 strikes needs 8 or 9 of them after nine frames.
+    """
     gains = [set(frame.select(*asked).iter_rows()) for frame in frames]
-    courses = [{(0,) * len(asked)}]
-    for of_frame in gains:
-        courses.append({tuple(map(add, old, gain)) for old in courses[-1] for gain in of_frame})
-    courses[-1] = {end for end in courses[-1] if all(map(Span.holds, asked.values(), end))}
+    # Go forwards, to find all the tallies that a game can have after each frame.
+    after = [{(0,) * len(asked)}]
+    for frame_gains in gains:
+        after.append({tuple(map(add, old, gain)) for old in after[-1] for gain in frame_gains})
+    # Keep the endings that are asked for. Then go backwards, and keep only what leads to them.
+    after[-1] = {end for end in after[-1] if all(map(Span.holds, asked.values(), end))}
     for played in reversed(range(len(frames))):
-        later = courses[played + 1]
-        courses[played] &= {tuple(map(sub, new, gain)) for new in later for gain in gains[played]}
-    return courses
+        later = after[played + 1]
+        after[played] &= {tuple(map(sub, new, gain)) for new in later for gain in gains[played]}
+    return after
 
 
 def games_meeting(conditions: Conditions, frames: Sequence[pl.DataFrame]) -> pl.DataFrame:
-    """From each frame's block, the block of the games that meet the conditions. Each frame drops
-    the games that no longer can, which keeps the blocks small."""
-    asked, block = conditions.asked, opening(frames[0])
-    courses = on_course(frames, asked) if asked else []
-    if asked and not courses[0]:
+    """Return the block of the whole games that meet the conditions. `frames` has a block a frame.
+
+    After each frame, the games that can no longer meet the conditions are dropped. That keeps the
+    blocks small.
+    """
+    asked = conditions.asked
+    block = opening(frames[0])
+    hopeful = tallies_that_can_succeed(frames, asked) if asked else []
+    if asked and not hopeful[0]:
         return block.clear()
     for played, frame in enumerate(frames, start=1):
         if played > 1:
             block = convolve(block, frame)
         if asked:
-            kept = pl.DataFrame(list(courses[played]), block.select(*asked).schema, orient="row")
+            kept = pl.DataFrame(list(hopeful[played]), block.select(*asked).schema, orient="row")
             block = block.join(kept, on=list(asked), how="semi", maintain_order="left")
     return block

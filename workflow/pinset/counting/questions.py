@@ -25,15 +25,21 @@ from pinset.files.output import Destination, table_writer
 from pinset.options import Options
 
 MAX_FRAMES, MAX_FRAMES_BY_PINS = 40, 400
-"""For a question with conditions or rates. Plain counts are bounded by what the integers hold."""
+"""The most frames, and frames times pins, in a question with conditions or rates.
+
+Plain counts are bounded only by what the integers hold.
+"""
 MIN_CHANCE = 1e-250
-"""Of meeting the conditions. Near 1e-308 floats lose their digits, and so would the answer."""
+"""The least chance of meeting the conditions that is answered. Near 1e-308 floats lose digits."""
 GAMES_A_CHUNK = 10_000
 
 
 @dataclass(frozen=True)
 class Question:
-    """Which games are meant, and how each is weighed."""
+    """A question about all the games that meet some conditions, under one rule set.
+
+    Each game counts once, unless `rates` weighs it by its chance for one bowler.
+    """
 
     rules: Rules
     conditions: Conditions = field(default_factory=Conditions)
@@ -41,6 +47,7 @@ class Question:
     """A bowler's strike rate and spare rate; None counts each game once."""
 
     def __post_init__(self) -> None:
+        """Refuse conditions or rates if the game is too large to work them out."""
         frames, pins = self.rules.frames, self.rules.rack
         is_large = frames > MAX_FRAMES or frames * pins > MAX_FRAMES_BY_PINS
         if is_large and (self.conditions.asked or self.rates):
@@ -50,17 +57,23 @@ class Question:
             )
 
     def by_score(self, block: pl.DataFrame, weight: str) -> list[Any]:
+        """Return the sum of a block's column `weight` at each score, from 0 to a perfect game."""
         return weights_by_score(block, weight, top_score(self.rules))
 
     def counts(self) -> list[int]:
-        """For each score of the rule set, the number of games that meet the conditions."""
+        """Return the number of games that meet the conditions, at each score from 0 to the top."""
         if self.conditions.asked:
             frames = frame_blocks(self.rules, ["score", *self.conditions.asked])
             return self.by_score(games_meeting(self.conditions, frames), "games")
         return self.by_score(score_counts(self.rules), "games")
 
     def distribution(self) -> tuple[pl.DataFrame, str]:
-        """The table, and any remark on what it does not show: how likely the conditions are."""
+        """Return the table of how likely each score is, and a remark to print with it.
+
+        With both rates and conditions, the remark gives the chance of meeting the conditions,
+        which the table does not show. Otherwise it is empty. Conditions that no game meets are
+        refused.
+        """
         if self.rates is None:
             counts = self.counts()
             if not any(counts):
@@ -85,6 +98,7 @@ class Question:
 
 
 def question_of(options: Options) -> Question:
+    """Return the question that the user's options ask, and refuse options that conflict."""
     rules = options.rules
     frames = rules.frames if options.frame_count is None else options.frame_count
     pins = rules.pins if options.pins is None else options.pins
@@ -103,7 +117,11 @@ def question_of(options: Options) -> Question:
 
 
 def subject(question: Question, name: str, table: pl.DataFrame) -> str:
-    """Which games the table is of; `name` is that of the rule set that the game began as."""
+    """Return words for the games that a question is about, such as "12 tenpin games with …".
+
+    `name` is the rule set that the user chose, before any change to its frames or pins. `table` is
+    the question's distribution.
+    """
     rules, usual = question.rules, rule_set(name)
     if question.rates:
         strike_rate, spare_rate = question.rates
@@ -118,15 +136,17 @@ def subject(question: Question, name: str, table: pl.DataFrame) -> str:
 
 
 def centres(table: pl.DataFrame) -> str:
+    """Return a distribution table's mean, median and mode as one line of text."""
     weights = table["games" if table["games"].count() else "probability"].to_list()
     mean, median, mode = mean_of(weights), score_at(50, weights), mode_of(weights)
     return f"mean {mean:.6g}, median {median}, mode {mode}"
 
 
 class WaysToScore:
-    """The first games that have a score, and how many there are."""
+    """The answer to `pinset ways`: how many games have a score, and a list of the first of them."""
 
     def __init__(self, question: Question, score: int, limit: int) -> None:
+        """Count the question's games that have `score`. At most `limit` of them will be listed."""
         self.question, self.score = question, score
         self.counts = question.counts()
         if self.score >= len(self.counts):
@@ -136,13 +156,17 @@ class WaysToScore:
         self.listed = min(limit, self.games)
 
     def chunks(self) -> Iterator[pl.DataFrame]:
-        """At least one table of `game`, so that an empty list still has its column."""
+        """Yield the listed games in tables with the one column `game`.
+
+        There is always at least one table, so that an empty list still has its column.
+        """
         games = games_scoring(self.score, self.question.conditions, self.question.rules)
         for done in range(0, max(self.listed, 1), GAMES_A_CHUNK):
             chunk = list(islice(games, min(GAMES_A_CHUNK, self.listed - done)))
             yield pl.DataFrame({"game": chunk}, {"game": pl.String})
 
     def write(self, destination: Destination) -> None:
+        """Write the listed games to `destination`, and show the progress."""
         destination.check_room(lambda: self.listed)
         with (
             table_writer(destination, ["game"]) as write,
@@ -153,7 +177,7 @@ class WaysToScore:
                 advance(len(chunk))
 
     def __str__(self) -> str:
-        """How many games there are, and how they rank among those that meet the conditions."""
+        """Return a line that says how many games have the score, and the score's percentile."""
         counts, score, conditions = self.counts, self.score, self.question.conditions
         if not any(counts):
             return f"no game has {conditions}"

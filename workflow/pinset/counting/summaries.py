@@ -19,22 +19,26 @@ from pinset.counting.blocks import count_games, frame_positions
 
 
 def score_at(percent: int, weights: Sequence[float]) -> int:
-    """The least score whose cumulative share reaches `percent`. Each score from 0 has a weight."""
+    """Return a percentile: the least score that `percent` of games do not exceed.
+
+    `weights[score]` is the number of games with that score, or its chance.
+    """
     needed = percent * sum(weights)
     return next(score for score, up_to in enumerate(accumulate(weights)) if 100 * up_to >= needed)
 
 
 def mean_of(weights: Sequence[float]) -> float:
+    """Return the mean score. `weights[score]` is the number of games with it, or its chance."""
     return sum(score * weight for score, weight in enumerate(weights)) / sum(weights)
 
 
 def mode_of(weights: Sequence[float]) -> int:
-    """Of equally common scores, the least."""
+    """Return the commonest score, or the least of several. `weights[score]` says how common."""
     return weights.index(max(weights))
 
 
 def weights_by_score(block: pl.DataFrame, weight: str, top: int) -> list[Any]:
-    """The sum of a weight for each score from 0 to `top`."""
+    """Return the sum of a block's column `weight` for each score, as a list from 0 to `top`."""
     sums = [0] * (top + 1)
     for score, amount in block.group_by("score").agg(pl.sum(weight)).iter_rows():
         sums[score] = amount
@@ -42,14 +46,16 @@ def weights_by_score(block: pl.DataFrame, weight: str, top: int) -> list[Any]:
 
 
 def games_by_score(block: pl.DataFrame) -> list[int]:
-    """The number of games for each score from 0 to the top."""
+    """Return a block's number of games at each score, as a list from 0 to its highest score."""
     return weights_by_score(block, "games", block.select(pl.max("score")).item())
 
 
 def distribution_table(weights: Sequence[float], games: pl.Series) -> pl.DataFrame:
-    """From the number of games with each score, or its chance.
+    """Return a table with a row for each score: its `probability`, `cumulative` and `at_least`.
 
-    `at_least` is summed from the top, since 1 less `cumulative` rounds the far tail to 0.
+    `weights[score]` is the number of games with that score, or its chance. `games` becomes the
+    column of that name. `at_least` is summed from the top, since 1 less `cumulative` would round
+    the far tail to 0.
     """
     running, from_top = list(accumulate(weights)), list(accumulate(reversed(weights)))
     return pl.DataFrame(
@@ -64,18 +70,23 @@ def distribution_table(weights: Sequence[float], games: pl.Series) -> pl.DataFra
 
 
 def distribution_of(block: pl.DataFrame) -> pl.DataFrame:
+    """Return the table of how many games have each score, from a whole game's block."""
     games = games_by_score(block)
     return distribution_table(games, pl.Series(games, dtype=block["games"].dtype))
 
 
 @cache
 def score_counts(rules: Rules) -> pl.DataFrame:
+    """Return the number of `games` with each `score` under these rules."""
     return count_games(rules, ["score"])
 
 
 @cache
 def percentile_by_score(rules: Rules) -> pl.Series:
-    """The percent of games that score this or less; null where no game has the score."""
+    """Return, for each score from 0, the percent of all games that score as much or less.
+
+    It is null for a score that no game has.
+    """
     games = games_by_score(score_counts(rules))
     total = sum(games)
     shares = zip(games, accumulate(games), strict=True)
@@ -83,12 +94,16 @@ def percentile_by_score(rules: Rules) -> pl.Series:
 
 
 def percentiles(block: pl.DataFrame) -> pl.DataFrame:
+    """Return the `score` at each `percentile` from 1 to 99, from a whole game's block."""
     games, percents = games_by_score(block), range(1, 100)
     return pl.DataFrame({"percentile": percents, "score": [score_at(p, games) for p in percents]})
 
 
 def mean_tally(block: pl.DataFrame, tally: str, by: Sequence[str]) -> pl.DataFrame:
-    """The mean of one tally over the games in each group."""
+    """Group a block's games by the columns `by`, and return the mean of one tally in each group.
+
+    For example, the tally "strikes" by ["score"] gives the columns `score` and `mean_strikes`.
+    """
     sums: defaultdict[tuple[int, ...], Counter[str]] = defaultdict(Counter)
     for *key, value, games in block.group_by(*by, tally).agg(pl.sum("games")).iter_rows():
         sums[tuple(key)].update(total=value * games, games=games)
@@ -98,7 +113,7 @@ def mean_tally(block: pl.DataFrame, tally: str, by: Sequence[str]) -> pl.DataFra
 
 
 def scores_by(block: pl.DataFrame, by: Sequence[str]) -> pl.DataFrame:
-    """Group the games by these tallies, and give each group's size and its range of scores."""
+    """Group a block's games by some tallies. Return their number, and least, top and mean score."""
     groups = block.group_by(by).agg(
         pl.sum("games"), min_score=pl.min("score"), max_score=pl.max("score")
     )
@@ -116,19 +131,20 @@ def by_balls(block: pl.DataFrame) -> pl.DataFrame:
 
 
 def by_score(block: pl.DataFrame) -> pl.DataFrame:
-    """Mean strikes, spares and balls for each score that some game has."""
+    """Return the mean strikes, spares and balls of the games at each score that some game has."""
     tables = [mean_tally(block, tally, ["score"]) for tally in ("strikes", "spares", "balls")]
     return pl.concat(tables, how="align").sort("score")
 
 
 def summary(block: pl.DataFrame) -> dict[str, str | float]:
-    """The headline figures. Exact ones are strings, as JSON readers round long numbers."""
+    """Return the headline figures of a whole game's block, such as its games and mean score.
+
+    The exact figures are strings, because readers of JSON round long numbers.
+    """
     games = games_by_score(block)
     total = sum(games)
-    mean, mean_square = (
-        Fraction(sum(score**power * count for score, count in enumerate(games)), total)
-        for power in (1, 2)
-    )
+    mean = Fraction(sum(score * count for score, count in enumerate(games)), total)
+    mean_square = Fraction(sum(score**2 * count for score, count in enumerate(games)), total)
     return {
         "games": str(total),
         "exact_mean": str(mean),
@@ -144,7 +160,10 @@ RACKS = ["strike", "spare", "open", "less"]
 
 
 def racks_of(outcome: Sequence[int], rules: Rules) -> tuple[str, ...]:
-    """How each rack of a last frame goes."""
+    """Return a word of `RACKS` for each rack of a last frame. `outcome` is each ball's pins.
+
+    In ten-pin, (10, 7, 3) gives ("strike", "spare"), and (7, 3, 5) gives ("spare", "less").
+    """
     at, racks = frame_positions(rules, last=True)[0], []
     for pins in outcome:
         ball = throw(at, pins, rules)

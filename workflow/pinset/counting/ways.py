@@ -18,15 +18,29 @@ MOST_GAMES_OF_A_RARE_SCORE = 30
 
 
 def left_after(ball: Ball, to_make: ToMake) -> ToMake:
-    return tuple(
-        span and Span(max(span.least - made, 0), None if span.most is None else span.most - made)
-        for span, made in zip(to_make, (ball.strike, ball.spare, 1), strict=True)
-    )
+    """Return the strikes, spares and balls that a game must still have, after one more ball.
+
+    A span's `most` falls to -1 if the ball makes one too many.
+    """
+    strikes, spares, balls = to_make
+    return (reduced(strikes, ball.strike), reduced(spares, ball.spare), reduced(balls, 1))
+
+
+def reduced(span: Span | None, made: int) -> Span | None:
+    """Return how many are still wanted once some are `made`: 3 to 5, less one, is 2 to 4."""
+    if span is None:
+        return None
+    most = None if span.most is None else span.most - made
+    return Span(max(span.least - made, 0), most)
 
 
 @cache
 def reachable(at: Position, to_make: ToMake, rules: Rules) -> int:
-    """A bit for each score that the balls still to come can add, if they make what is asked."""
+    """Return the scores that the rest of a game can add from a position, as the bits of an integer.
+
+    Bit n is set if some way to finish the game adds n points, and has the strikes, spares and
+    balls of `to_make`. So 0 means that there is no such way.
+    """
     spans = list(filter(None, to_make))
     if any(span.most == -1 for span in spans):
         return 0
@@ -41,18 +55,30 @@ def reachable(at: Position, to_make: ToMake, rules: Rules) -> int:
 def finishes(
     at: Position, needed: int, to_make: ToMake, rules: Rules
 ) -> Iterator[tuple[Ball, ...]]:
-    """Every way to add `needed` from here, best ball first. No branch is a dead end."""
+    """Yield every way to finish a game from a position that adds exactly `needed` points.
+
+    Each way has the strikes, spares and balls of `to_make`. The best ball is tried first. A ball
+    is followed only if the score can still be reached, so the search meets no dead end.
+    """
     if is_over(at, rules):
         yield ()
         return
     for ball in reversed(choices(at, rules)):
-        left, still_to_make = needed - ball.score, left_after(ball, to_make)
-        if left >= 0 and reachable(ball.after, still_to_make, rules) >> left & 1:
-            yield from ((ball, *rest) for rest in finishes(ball.after, left, still_to_make, rules))
+        still_needed = needed - ball.score
+        if still_needed < 0:
+            continue
+        still_to_make = left_after(ball, to_make)
+        score_bits = reachable(ball.after, still_to_make, rules)
+        if (score_bits >> still_needed) & 1:
+            for rest in finishes(ball.after, still_needed, still_to_make, rules):
+                yield (ball, *rest)
 
 
 def written(game: tuple[Ball, ...], rules: Rules) -> str:
-    """A game in marks, a piece for each frame; or as pins, if a ball has no mark."""
+    """Return a game as text, in marks with a space between frames, such as "X 7/ 9-".
+
+    If the rules have no mark for one of its balls, the whole game is written as numbers of pins.
+    """
     at, frames = start(rules), [""] * rules.frames
     for ball in game:
         symbol = mark(ball.pins, at, rules)
@@ -66,6 +92,7 @@ def written(game: tuple[Ball, ...], rules: Rules) -> str:
 
 
 def games_scoring(score: int, to_make: ToMake, rules: Rules) -> Iterator[str]:
+    """Yield as text each game that has this score, and the strikes, spares and balls `to_make`."""
     return (written(game, rules) for game in finishes(start(rules), score, to_make, rules))
 
 
