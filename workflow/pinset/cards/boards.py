@@ -1,11 +1,12 @@
-"""The sets on a board. This alone needs NumPy, which `pinset sets` is spared from loading."""
+"""Finding the sets on boards. This needs NumPy, so it is kept apart from `pinset sets`."""
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from pinset.cards.deck import DECK, third_cards
-from pinset.cards.judge import ONE_OF_EACH, HandQuestion, Hands, judge_file, repeat_text
+from pinset.cards.hand_files import judge_file
+from pinset.cards.hands import ONE_OF_EACH, HandQuestion, Hands, repeat_text
 from pinset.cards.roles import BOARDS
 from pinset.files.ledger import Ledger
 from pinset.files.opening import Source
@@ -15,13 +16,18 @@ from pinset.options import Options
 FAULTY = "faulty"
 NO_CARD = DECK
 THIRD = np.pad(np.reshape(third_cards(), (DECK, DECK)), (0, 1), constant_values=NO_CARD)
+"""The card that completes a set, over [first card, second card]. `NO_CARD` gives `NO_CARD`."""
 PAIRS_A_BATCH = 1_000_000
+"""About how many pairs of cards are looked at together, which bounds the memory."""
 Cards = NDArray[np.uint8]
-"""A row for each board."""
+"""Cards over [board, place], with `NO_CARD` in an empty place."""
 
 
 def first_places(cards: Cards) -> Cards:
-    """For each board and card of the deck, where the card first lies, from 1; 0 if nowhere."""
+    """Return where each card of the deck first lies on each board, over [board, card].
+
+    Positions count from 1, and 0 means that the card is not on the board.
+    """
     places, boards = np.zeros((len(cards), NO_CARD + 1), np.uint8), np.arange(len(cards))
     for place in reversed(range(cards.shape[1])):
         places[boards, cards[:, place]] = place + 1
@@ -29,25 +35,32 @@ def first_places(cards: Cards) -> Cards:
     return places
 
 
-def solved(cards: Cards) -> pl.DataFrame:
-    """`sets` and `found`. Each pair has one third card, so a set is found from its first two."""
-    first, second = np.triu_indices(cards.shape[1], 1)
-    third = np.take_along_axis(first_places(cards), THIRD[cards[:, first], cards[:, second]], 1)
-    boards, pairs = np.nonzero(third > second + 1)
-    places = pl.DataFrame([first[pairs] + 1, second[pairs] + 1, third[boards, pairs]], orient="col")
-    found = pl.select(board=boards, found=pl.concat_str(places, separator=" "))
-    lists = found.group_by("board").agg(pl.col("found").str.join("; "))
-    return (
-        pl.DataFrame(
-            {"board": np.arange(len(cards)), "sets": np.bincount(boards, None, len(cards))}
-        )
-        .join(lists, on="board", how="left", maintain_order="left")
-        .drop("board")
+def sets_on_boards(cards: Cards) -> pl.DataFrame:
+    """Return a row for each board: its number of `sets`, and their positions in `found`.
+
+    `found` is text such as "1 2 3; 1 4 5". Each pair of cards has just one card that completes
+    it, so a set is found from its first two cards.
+    """
+    first, second = np.triu_indices(cards.shape[1], 1)  # the places of every pair, from 0
+    completing = THIRD[cards[:, first], cards[:, second]]  # over [board, pair]
+    third_position = np.take_along_axis(first_places(cards), completing, 1)
+    boards, pairs = np.nonzero(third_position > second + 1)
+    positions = pl.DataFrame(
+        [first[pairs] + 1, second[pairs] + 1, third_position[boards, pairs]], orient="col"
     )
+    each_set = pl.select(board=boards, found=pl.concat_str(positions, separator=" "))
+    found = each_set.group_by("board").agg(pl.col("found").str.join("; "))
+    counts = pl.DataFrame(
+        {"board": np.arange(len(cards)), "sets": np.bincount(boards, minlength=len(cards))}
+    )
+    return counts.join(found, on="board", how="left", maintain_order="left").drop("board")
 
 
-def repeats(cards: Cards, hands: Hands) -> pl.Series:
-    """The problem with each board's first card that is there twice, if any."""
+def repeat_problems(cards: Cards, hands: Hands) -> pl.Series:
+    """Return the problem of each board that holds a card twice, or else null.
+
+    The problem names the board's first repeat. `hands` holds the same boards, with their lines.
+    """
     earlier = np.take_along_axis(first_places(cards), cards, 1)
     is_repeat = (earlier > 0) & (earlier <= np.arange(cards.shape[1]))
     boards, place = np.arange(len(cards)), is_repeat.argmax(axis=1)
@@ -58,17 +71,25 @@ def repeats(cards: Cards, hands: Hands) -> pl.Series:
 
 
 def judge_boards(hands: Hands) -> pl.DataFrame:
+    """Return each board's verdict: `sets`, `found`, `problem`, and its `kind` for the ledger.
+
+    A board that has a problem gets no `sets` or `found`.
+    """
     # A board longer than the deck has shown its problem by the card after that.
     width = min(max(hands.size.unique(), default=1) or 1, DECK + 1)
     cards = hands.cards[:, :width].fill_null(NO_CARD).to_numpy(order="c")
-    problem = hands.unreadable(1).fill_null(repeats(cards, hands))
-    batches = np.array_split(cards, len(cards) * width**2 // 2 // PAIRS_A_BATCH + 1)
-    answers = pl.concat(map(solved, batches)).select(pl.when(problem.is_null()).then(pl.all()))
+    problem = hands.unreadable(1).fill_null(repeat_problems(cards, hands))
+    pairs = len(cards) * width**2 // 2
+    batches = np.array_split(cards, pairs // PAIRS_A_BATCH + 1)
+    answers = pl.concat(map(sets_on_boards, batches)).select(
+        pl.when(problem.is_null()).then(pl.all())
+    )
     has_set = pl.when(pl.col("sets") > 0).then(pl.lit("with a set"))
     kind = has_set.when(pl.col("sets") == 0).then(pl.lit("with none")).otherwise(pl.lit(FAULTY))
     return answers.with_columns(problem=problem, kind=kind)
 
 
 def solve_file(source: Source, destination: Destination, options: Options) -> Ledger:
+    """Copy a file of boards to `destination`, adding the sets on each. Return the ledger."""
     question = HandQuestion(wanted=BOARDS, judge=judge_boards, faulty=FAULTY, most=DECK + 1)
     return judge_file(source, destination, options, question)

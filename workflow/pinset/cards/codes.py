@@ -17,14 +17,18 @@ Code = tuple[str, ...]
 """The symbol in each of a card's four places."""
 
 PLACES = len(ATTRIBUTES)
-FROM_ZERO, FROM_ONE, FROM_A = "012", "123", "abc"
+
+# An alphabet is the characters with which the symbols of one place may begin.
+FROM_ZERO = "012"
+FROM_ONE = "123"
+FROM_A = "abc"
 LETTERS = {"color": "rgpbvu", "number": "", "shading": "sfeohltpzcbun", "shape": "odsqwpcetr"}
 """What each attribute's symbols may begin with: T is stripe, Q is squiggle, and V is violet.
 
 They show when a code is in another order than the rest, and tell a code from a label.
 """
 SYMBOL = r"[0-9]|[A-Za-z]{1,3}"
-"""Four letters would be a word, which pinset must know."""
+"""Matches one symbol of a code. Four letters would be a word, which pinset must know."""
 UNSEEN = "?"
 """Stands for the third symbol of a place in which the first codes have only two."""
 NUMBERED_WORD = r"(?:pos|row|[A-Z][a-z]{2})\W?[0-9]"
@@ -32,7 +36,7 @@ NUMBERED_WORD = r"(?:pos|row|[A-Z][a-z]{2})\W?[0-9]"
 
 
 def code_of(words: Sequence[str]) -> Code | None:
-    """Return the four symbols that some words spell, if they do.
+    """Return the four symbols of the code that some words spell, or None if they spell none.
 
     >>> code_of(["3", "REO"]), code_of(["2", "RStOv"]), code_of(["10", "21"])
     (('3', 'R', 'E', 'O'), ('2', 'R', 'St', 'Ov'), None)
@@ -51,7 +55,11 @@ def code_of(words: Sequence[str]) -> Code | None:
 
 
 def looks_like_code(code: Code) -> bool:
-    """Return whether four symbols, with no others to compare, are likely to be a card."""
+    """Say whether four symbols, with no other codes to compare, are likely to be a card.
+
+    Digits must be 3 or less, and one with a 3 must not be a year. Otherwise each symbol must fit a
+    different attribute, as in `2RSO`.
+    """
     text = "".join(code)
     if text.isdigit():
         return max(text) <= "2" or (max(text) == "3" and not re.fullmatch(YEAR, text))
@@ -76,6 +84,7 @@ class Codebook:
     place_names: tuple[str, ...] = tuple(f"place {n + 1}" for n in range(PLACES))
 
     def spelt(self, code: Code) -> Code:
+        """Return a code in this codebook's letter case: capitalised, unless the case matters."""
         return code if self.keeps_case else tuple(symbol.capitalize() for symbol in code)
 
     def fault(self, code: Code) -> str | None:
@@ -89,53 +98,76 @@ class Codebook:
         return None
 
     def card(self, code: Code) -> int:
+        """Return the card, from 0 to 80, that a code stands for. The code must have no `fault`."""
         places = zip(self.spelt(code), self.symbols, strict=True)
         return card_with([known.index(symbol) for symbol, known in places])
 
     def code(self, card: int) -> str:
+        """Return a card's code in this file's symbols, with spaces if any has several letters."""
         places = zip(values_of(card), self.symbols, strict=True)
         symbols = [known[value] for value, known in places]
         return ("" if max(map(len, symbols)) == 1 else " ").join(symbols)
 
 
 def tells_by_case(codes: Sequence[Code]) -> bool:
-    """Return whether one place has both `S` and `s`, while the others keep to one case."""
-    mixed = [
+    """Say whether some codes use `S` and `s` as two symbols, as for solid and striped.
+
+    They do if one place has both, while each other place keeps to one letter case.
+    """
+    symbols_by_place = [set(symbols) for symbols in zip(*codes, strict=True)]
+    in_both_cases = [
         symbols
-        for symbols in map(set, zip(*codes, strict=True))
+        for symbols in symbols_by_place
         if any(map(str.isupper, symbols)) and any(map(str.islower, symbols))
     ]
-    return len(mixed) == 1 and {"S", "s"} <= mixed[0]
+    return len(in_both_cases) == 1 and {"S", "s"} <= in_both_cases[0]
 
 
-def fitting(counts: Counter[str], alphabet: str) -> Counter[str]:
+def symbols_in_alphabet(counts: Counter[str], alphabet: str) -> Counter[str]:
     """Return the counts of the symbols that begin with a character of an alphabet."""
     return Counter({symbol: n for symbol, n in counts.items() if symbol[0].lower() in alphabet})
 
 
 def alphabets_of(counts: Sequence[Counter[str]]) -> list[str]:
-    """Return the alphabet of each place, in the order of attributes that fits the most symbols."""
+    """Return the alphabet that each place of a file's codes uses: digits, or certain initials.
+
+    `counts` says, for each place, how often each symbol stands there. Every order of the four
+    attributes is tried, and the order that fits the most symbols is taken.
+    """
     seen = {symbol for place in counts for symbol in place}
     # Where a place has only 1 and 2, the other places say whether the file counts from 0.
     counts_from_zero = "0" in seen or seen <= set(FROM_ZERO)
     digits = [FROM_ZERO, FROM_ONE] if counts_from_zero else [FROM_ONE, FROM_ZERO]
-    best, fit = {}, {}
+    best_alphabet = {}
+    symbols_fitted = {}
     for place, attribute in product(range(PLACES), ATTRIBUTES):
-        fits = {a: fitting(counts[place], a).total() for a in [*digits, LETTERS[attribute], FROM_A]}
-        best[place, attribute] = max(fits, key=fits.__getitem__)
-        fit[place, attribute] = max(fits.values())
-    order = max(permutations(ATTRIBUTES), key=lambda order: sum(fit[p] for p in enumerate(order)))
-    return [best[place, attribute] for place, attribute in enumerate(order)]
+        fits = {
+            alphabet: symbols_in_alphabet(counts[place], alphabet).total()
+            for alphabet in [*digits, LETTERS[attribute], FROM_A]
+        }
+        best_alphabet[place, attribute] = max(fits, key=lambda alphabet: fits[alphabet])
+        symbols_fitted[place, attribute] = max(fits.values())
+
+    def total_fit(order: Sequence[str]) -> int:
+        """Return how many symbols fit if the places hold the attributes in this order."""
+        return sum(symbols_fitted[place, attribute] for place, attribute in enumerate(order))
+
+    best_order = max(permutations(ATTRIBUTES), key=total_fit)
+    return [best_alphabet[place, attribute] for place, attribute in enumerate(best_order)]
 
 
 def symbols_of(counts: Counter[str], alphabet: str) -> tuple[str, ...]:
-    """Return a place's three symbols. A fourth is a slip, and so is any that is as rare."""
+    """Return the three symbols of one place of a code, given how often each symbol stands there.
+
+    An alphabet of digits is itself the answer. Of letters, the three commonest are kept: a fourth
+    is taken for a typing slip, and so is any that is as rare. `UNSEEN` fills any gap.
+    """
     if alphabet.isdigit():
         return tuple(alphabet)
-    ranked = fitting(counts, alphabet).most_common()
-    slips = ranked[VALUES][1] if len(ranked) > VALUES else 0
-    symbols = sorted(symbol for symbol, count in ranked if count > slips)
-    return (*symbols, *[UNSEEN] * (VALUES - len(symbols)))
+    ranked = symbols_in_alphabet(counts, alphabet).most_common()
+    count_of_a_slip = max((count for _, count in ranked[VALUES:]), default=0)
+    symbols = sorted(symbol for symbol, count in ranked if count > count_of_a_slip)
+    return tuple(symbols + [UNSEEN] * (VALUES - len(symbols)))
 
 
 def codebook_of(codes: Sequence[Code]) -> Codebook | None:

@@ -1,7 +1,11 @@
-"""How many deals hold each number of sets, from the classes of small hands."""
+"""How many deals of Set hold each number of sets, counted exactly. Start at `deal_table`.
+
+There are too many deals to list. So small hands are sorted into classes, whose hands differ only
+by a symmetry of the deck. Then one hand of each class is filled up to a deal in every way.
+"""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import chain, combinations, count, permutations
 from math import comb
@@ -21,49 +25,69 @@ from pinset.cards.deck import DECK, SET_SIZE, VALUES, third_cards, values_of
 Hand = tuple[int, ...]
 Integers = NDArray[np.intp]
 POINTS = np.array([values_of(card) for card in range(DECK)])
+"""Each card's values from 0 to 2, over [card, attribute]."""
 
 
 def from_digits(digits: Integers) -> Integers:
-    """The number with these digits in base 3."""
-    return np.asarray(digits % VALUES @ VALUES ** np.arange(digits.shape[-1])[::-1])
+    """Return the numbers whose digits in base 3 lie along the last axis, each taken modulo 3.
+
+    This turns the values of a card's attributes into the card's number.
+    """
+    place_values = VALUES ** np.arange(digits.shape[-1])[::-1]
+    return np.asarray((digits % VALUES) @ place_values)
 
 
 @cache
-def mixtures(corners: int) -> tuple[Integers, Integers]:
-    """Each point that so many corners span, as weights on them that sum to 1; and the number
-    that each point has under each other order of the corners."""
-    rest = POINTS[: VALUES ** (corners - 1), POINTS.shape[1] - corners + 1 :]
-    weights = np.column_stack([1 - rest.sum(axis=1), rest])
-    orders = permutations(range(corners))
-    return weights, np.array(
-        [from_digits(weights[:, order[1:]]) for order in orders], dtype=np.intp
-    )
+def corner_weights(corners: int) -> tuple[Integers, Integers]:
+    """Return the coordinates of every point in the space that some corner cards span.
+
+    Two corners span a line of 3 points, three span a plane of 9, and so on. Each point is a
+    weighted sum of the corners, with weights that add up to 1 modulo 3. A point's number is its
+    weights after the first, read in base 3.
+
+    The first array is the weights, over [point, corner]. The second is the number that each point
+    has when the corners are taken in another order, over [order, point].
+    """
+    dimensions = corners - 1
+    later_weights = POINTS[: VALUES**dimensions, POINTS.shape[1] - dimensions :]
+    weights = np.column_stack([1 - later_weights.sum(axis=1), later_weights])
+    renumberings = [from_digits(weights[:, order[1:]]) for order in permutations(range(corners))]
+    return weights, np.array(renumberings, dtype=np.intp)
 
 
 def canonical(hand: Hand) -> Hand:
-    """The one hand that stands for all those to which an affine map takes this one.
+    """Return the one hand that stands for a hand's class, of up to nine cards.
 
-    Any of its cards that just span it can be the corners of a system of coordinates. A map takes
-    such systems to each other, so the least reading of the hand in any of them is the same.
-    A reading is compared as one number, which has room for nine cards.
+    Two hands are in one class if a symmetry of the deck (an affine map) takes one to the other.
+
+    Choose as few of the hand's cards as will span it. Take them as the corners of a system of
+    coordinates, and renumber the hand's cards in that system. A symmetry takes such systems to
+    each other, so the least of all these renumbered hands is the same throughout a class. They
+    are compared as single numbers, which have room for nine cards.
     """
-    held = np.bincount(hand, minlength=DECK) > 0
+    is_held = np.bincount(hand, minlength=DECK) > 0
     for corners in count(1):
         if VALUES ** (corners - 1) < len(hand):  # so few corners span too few points
             continue
-        weights, renumberings = mixtures(corners)
-        bases = POINTS[np.array(list(combinations(hand, corners)))]
-        covered = held[from_digits(weights @ bases)]
+        weights, renumberings = corner_weights(corners)
+        choices = POINTS[np.array(list(combinations(hand, corners)))]  # [choice, corner, attribute]
+        covered = is_held[from_digits(weights @ choices)]  # over [choice, point]
         spanning = covered[covered.sum(axis=1) == len(hand)]
         if len(spanning):
             break
-    coordinates = spanning.nonzero()[1].reshape(-1, len(hand))
-    readings = np.sort(renumberings[:, coordinates]).reshape(-1, len(hand))
-    return tuple(readings[np.argmin(readings @ DECK ** np.arange(len(hand)))].tolist())
+    _, points = spanning.nonzero()
+    coordinates = points.reshape(-1, len(hand))  # over [choice, card]
+    renumbered = np.sort(renumberings[:, coordinates]).reshape(-1, len(hand))
+    as_numbers = renumbered @ (DECK ** np.arange(len(hand)))
+    return tuple(renumbered[np.argmin(as_numbers)].tolist())
 
 
 def grown(classes: dict[Hand, int], deck: int) -> dict[Hand, int]:
-    """The classes of hands with one card more, each with the number of hands in it."""
+    """Return the classes of the hands that have one card more than those of `classes`.
+
+    Both map the hand that stands for a class to the number of hands in the class. `deck` is the
+    number of cards in the deck.
+    """
     ways: Counter[Hand] = Counter()
     for hand, hands in classes.items():
         for card in set(range(deck)) - set(hand):
@@ -73,7 +97,10 @@ def grown(classes: dict[Hand, int], deck: int) -> dict[Hand, int]:
 
 
 def classes_up_to(cards: int, deck: int = DECK) -> dict[Hand, int]:
-    """A hand for each class of 1 to `cards` cards, with the number of hands in the class."""
+    """Return a hand for each class of 1 to `cards` cards, with the number of hands in the class.
+
+    A class is all the hands that the deck's symmetries turn into each other.
+    """
     levels: list[dict[Hand, int]] = [{(): 1}]
     for _ in range(cards):
         levels.append(grown(levels[-1], deck))
@@ -84,61 +111,81 @@ def classes_up_to(cards: int, deck: int = DECK) -> dict[Hand, int]:
 
 
 THIRD = np.reshape(third_cards(), (DECK, DECK))
+"""The card that completes a set, over [first card, second card]."""
 HELD = 1000
-"""Added to the count for a card that the hand holds already; no deal has so many sets."""
+"""Marks a deal that repeats a card, by being added to its sets. No real deal has so many."""
 BATCH = 8192
 """The ways to add cards that are tried at once: few enough to stay in the processor's cache."""
 
 
 def sets_in(cards: Integers) -> Integers:
-    """The sets in each column of cards."""
+    """Return the number of sets in each hand. `cards` is over [place, hand]."""
     sets = np.zeros(cards.shape[1], np.intp)
     for first, second, third in combinations(cards, SET_SIZE):
         sets += THIRD[first, second] == third
     return sets
 
 
-def extended(classes: dict[Hand, int], more: int, deck: int) -> Counter[int]:
-    """The deals by their sets, from every way to add `more` cards to hands of one size."""
+def copies_by_card(card_lists: Iterable[Sequence[int]], deck: int) -> NDArray[np.int16]:
+    """Return how often each card of the deck is in each of some lists, over [card, list]."""
+    return np.array([np.bincount(cards, minlength=deck) for cards in card_lists], np.int16).T.copy()
+
+
+def deals_by_sets(classes: dict[Hand, int], more: int, deck: int) -> Counter[int]:
+    """Return how many deals hold each number of sets, by adding `more` cards to smaller hands.
+
+    `classes` has one hand for each class of one size, with the number of hands in the class. The
+    cards are added to each of those hands in every way.
+    """
     choices = chain.from_iterable(combinations(range(deck), more))
-    added = np.fromiter(choices, np.intp).reshape(comb(deck, more), more).T.copy()
-    # These have a row for each card and a column for each hand, so one look-up serves all hands.
-    held = np.array([np.bincount(hand, minlength=deck) for hand in classes], np.int16).T.copy()
+    added = np.fromiter(choices, np.intp).reshape(comb(deck, more), more).T.copy()  # [card, choice]
+    # The next arrays are over [card, hand], so that one look-up serves all hands.
+    held = copies_by_card(classes, deck)
     thirds = ([THIRD[pair] for pair in combinations(hand, 2)] for hand in classes)
-    pairs = np.array([np.bincount(cards, minlength=deck) for cards in thirds], np.int16).T.copy()
-    within = (pairs * held).sum(axis=0, dtype=np.int16) // SET_SIZE
-    completed = pairs + HELD * held
-    found = np.zeros((len(classes), HELD), np.int64)
+    pairs_completed = copies_by_card(thirds, deck)
+    sets_gained = pairs_completed + HELD * held
+    sets_in_hand = (pairs_completed * held).sum(axis=0, dtype=np.int16) // SET_SIZE
+    found = np.zeros((len(classes), HELD), np.int64)  # the choices, over [hand, number of sets]
     for start in range(0, comb(deck, more), BATCH):
         batch = added[:, start : start + BATCH]
-        # A set has none, one, two or three of the added cards.
-        sets = within + sets_in(batch).astype(np.int16)[:, np.newaxis]
-        for cards in batch:
-            sets += completed.take(cards, axis=0)
-        for first, second in combinations(batch, 2):
+        # `sets` is over [choice, hand]. A set has none or three of the added cards,
+        sets = sets_in_hand + sets_in(batch).astype(np.int16)[:, np.newaxis]
+        for cards in batch:  # or one,
+            sets += sets_gained.take(cards, axis=0)
+        for first, second in combinations(batch, 2):  # or two.
             sets += held.take(THIRD[first, second], axis=0)
         found += [np.bincount(column, minlength=HELD)[:HELD] for column in sets.T]
     ways = np.array(list(classes.values()), object) @ found  # Python integers never wrap
     # Any `more` of a deal's cards may have been the added ones.
-    orders = comb(len(next(iter(classes))) + more, more)
-    return +Counter({n: total // orders for n, total in enumerate(ways)})
+    hand_size = len(next(iter(classes)))
+    times_counted = comb(hand_size + more, more)
+    deals = (total // times_counted for total in ways)
+    return Counter({sets: number for sets, number in enumerate(deals) if number > 0})
 
 
 def deal_table(classes: dict[Hand, int], sizes: Iterable[int], deck: int = DECK) -> pl.DataFrame:
-    """`cards`, `sets`, `deals` and `probability`, from no set to the most that a size can hold."""
+    """Return how many deals of each size hold each number of sets, from none to the most.
+
+    The columns are `cards`, `sets`, `deals` and `probability`. `classes` comes from
+    `classes_up_to`, and `sizes` gives the numbers of cards in a deal.
+    """
     rows = []
     for cards in sizes:
-        known = min(cards, max(map(len, classes)))
-        largest = {hand: hands for hand, hands in classes.items() if len(hand) == known}
-        deals, total = extended(largest, cards - known, deck), comb(deck, cards)
+        hand_size = min(cards, max(map(len, classes)))
+        largest = {hand: hands for hand, hands in classes.items() if len(hand) == hand_size}
+        deals = deals_by_sets(largest, cards - hand_size, deck)
+        total = comb(deck, cards)
         if deals.total() != total:
             raise ArithmeticError(f"{deals.total()} deals of {cards} cards, but there are {total}")
-        rows += [(cards, n, deals[n], deals[n] / total) for n in range(max(deals) + 1)]
+        rows += [(cards, sets, deals[sets], deals[sets] / total) for sets in range(max(deals) + 1)]
     return pl.DataFrame(rows, ["cards", "sets", "deals", "probability"], orient="row")
 
 
 def triple_table() -> pl.DataFrame:
-    """The sets by how many attributes differ. Any two of a set's cards differ in those."""
+    """Return how many of the deck's `sets` have each number of `differing` attributes.
+
+    Any two of a set's cards differ in just those attributes, so its first two are compared.
+    """
     differing = Counter(
         sum(a != b for a, b in zip(values_of(first), values_of(second), strict=True))
         for first, second in combinations(range(DECK), 2)

@@ -1,4 +1,8 @@
-"""Finding the columns of cards by their cells, where no heading says which they are."""
+"""Finding the columns of cards by their cells, where no heading says which they are.
+
+Start at `by_looks`. A `place` is a column's index, from 0, and `Places` maps each role to its
+columns. Only the table's first rows are looked at.
+"""
 
 import re
 from collections.abc import Callable, Sequence
@@ -7,30 +11,30 @@ from itertools import combinations, groupby, pairwise, takewhile
 
 from pinset.cards.codes import PLACES, SYMBOL
 from pinset.cards.deck import ATTRIBUTES, SET_SIZE, VALUES
+from pinset.cards.resemblance import could_be_card, has_whole_card
 from pinset.cards.roles import CARD, TRIPLES, card_columns_in, cards_in, free_places
 from pinset.cards.trial import Trial, tried
-from pinset.cards.words import (
-    ATTRIBUTE_NAMES,
-    attribute_of,
-    could_be_card,
-    has_whole_card,
-    words_in,
-)
+from pinset.cards.words import ATTRIBUTE_NAMES, attribute_of, words_in
 from pinset.files.cells import whole_number
 from pinset.files.roles import Places
 from pinset.files.table import Cells, Table
 
 MOST_SPARE_COLUMNS = 3
-"""Of small numbers beside the cards: a hand's number, a card's position, and a verdict."""
+"""The most columns of small numbers that may stand beside the cards' own numbers.
+
+They may be a hand's number, a card's position, and a verdict.
+"""
 LABELS = {*TRIPLES.groups, "id", "index", "answer", "expected"}
 """Words that show a heading to be no attribute's."""
 
 
 def mostly(test: Callable[[str], bool], cells: Cells) -> bool:
+    """Say whether more than half of the cells pass a test."""
     return 2 * sum(map(test, cells)) > len(cells)
 
 
 def is_full(table: Table, place: int) -> bool:
+    """Say whether a column is filled in on more than half of the table's first rows."""
     return 2 * len(table.column(place)) > len(table.sample)
 
 
@@ -44,22 +48,33 @@ def are_serial_numbers(cells: Cells) -> bool:
 
 
 def counts_up(cells: Cells) -> bool:
-    """Return whether numbers rise by one for longer than a code's last digit could."""
+    """Say whether cells are four-digit numbers that rise by one, for longer than codes could."""
     if len(cells) <= VALUES or not all(re.fullmatch("[0-9]{4}", cell.strip()) for cell in cells):
         return False
     return all(int(later) - int(earlier) == 1 for earlier, later in pairwise(cells))
 
 
 def columns_like_cards(table: Table, among: Sequence[int]) -> list[int]:
+    """Return those of the columns `among` in which most cells could be cards.
+
+    Columns of digits are left out if they look like years or row numbers, and not like codes.
+    """
     places = [place for place in among if mostly(could_be_card, table.column(place))]
-    digits = [n for n in places if all(cell.strip().isdigit() for cell in table.column(n))]
-    if are_serial_numbers([cell for place in digits for cell in table.column(place)]):
-        return [place for place in places if place not in digits]
-    return [n for n in places if not (n in digits and counts_up(table.column(n)))]
+    in_digits = [
+        place for place in places if all(cell.strip().isdigit() for cell in table.column(place))
+    ]
+    if are_serial_numbers([cell for place in in_digits for cell in table.column(place)]):
+        not_cards = in_digits
+    else:
+        not_cards = [place for place in in_digits if counts_up(table.column(place))]
+    return [place for place in places if place not in not_cards]
 
 
 def card_columns(table: Table, among: Sequence[int]) -> tuple[int, ...]:
-    """Return the columns from the first that holds cards to the last."""
+    """Return those of the columns `among` that lie from the first with cards to the last.
+
+    If only one column of cards is mostly filled in, that column alone is returned.
+    """
     places = columns_like_cards(table, among)
     full = [place for place in places if is_full(table, place)]
     # A few rows with a second card do not make each of the others a hand of one.
@@ -78,8 +93,12 @@ def headed_card_columns(table: Table, among: Sequence[int]) -> tuple[int, ...]:
 # A column for each attribute. Other small numbers may stand beside the cards' own.
 
 
-def keeps_count(table: Table, place: int) -> bool:
-    """Return whether a column could number the rows, hands or cards, or be a verdict in digits."""
+def could_be_counter(table: Table, place: int) -> bool:
+    """Say whether a column of small numbers could be something other than part of a card.
+
+    It could if it is mostly blank, or has only 0 and 1, as a verdict does. It could also if it
+    numbers the rows or hands (1, 1, 1, 2, 2, 2), or the cards of each triple (1, 2, 3, 1, 2, 3).
+    """
     cells = [whole_number(cell.strip()) for cell in table.column(place)]
     if not is_full(table, place) or set(cells) <= {"0", "1"}:
         return True
@@ -91,44 +110,56 @@ def keeps_count(table: Table, place: int) -> bool:
 
 
 def heading_merit(table: Table, place: int) -> int:
-    """Return 1 for a heading like an attribute's, -1 for one like a label's, and otherwise 0."""
+    """Return 1 if a column's heading is like an attribute's, -1 if like a label's, or else 0."""
     words = words_in(table.header.cells[place]) if table.header else []
     if any(word.isdigit() for word in words):
         return 1
-    return -1 if LABELS.intersection(words) else int(any(w in ATTRIBUTE_NAMES for w in words))
+    if LABELS.intersection(words):
+        return -1
+    return 1 if any(word in ATTRIBUTE_NAMES for word in words) else 0
 
 
 def likeliest(table: Table, readings: Sequence[Places]) -> list[Places]:
-    """Return the readings that no other beats. To beat one is to be better in some way, and
-    worse in none: in its headings, in leaving out counts, and in having its columns together."""
+    """Return the best of several choices of the cards' columns: those that no other beats.
+
+    A choice has three merits: headings like attributes', few columns that could be counters, and
+    columns that stand together. It beats another if it is better in one, and worse in none.
+    """
     columns = {place for places in readings for place in card_columns_in(places)}
     headings = {place: heading_merit(table, place) for place in columns}
-    counts = {place for place in columns if keeps_count(table, place)}
+    counters = {place for place in columns if could_be_counter(table, place)}
 
     def merits(places: Places) -> tuple[int, int, bool]:
+        """Return the three merits of one choice of columns. Higher is better in each."""
         taken = card_columns_in(places)
         are_together = taken[-1] - taken[0] + 1 == len(taken)
-        return sum(headings[n] for n in taken), -len(counts.intersection(taken)), are_together
+        return sum(headings[n] for n in taken), -len(counters.intersection(taken)), are_together
 
-    found = list(map(merits, readings))
-    distinct = set(found)
+    all_merits = list(map(merits, readings))
+    distinct_merits = set(all_merits)
 
     def is_beaten(own: tuple[int, ...]) -> bool:
-        rivals = (other for other in distinct if other != own)
+        """Say whether another choice's merits differ from these, and are nowhere lower."""
+        rivals = (other for other in distinct_merits if other != own)
         return any(all(a >= b for a, b in zip(other, own, strict=True)) for other in rivals)
 
-    best = [places for places, own in zip(readings, found, strict=True) if not is_beaten(own)]
+    best = [places for places, own in zip(readings, all_merits, strict=True) if not is_beaten(own)]
     # With no header to ask, the first column is the likeliest to be a label.
-    later = [places for places in best if 0 not in card_columns_in(places)]
-    return later if later and not table.header and 0 in counts else best
+    without_first = [places for places in best if 0 not in card_columns_in(places)]
+    return without_first if without_first and not table.header and 0 in counters else best
 
 
 def is_value_of(attribute: str, cell: str) -> bool:
+    """Say whether a cell is just one value of an attribute, as "red" is of "color"."""
     return attribute_of(cell) == attribute
 
 
-def whole_cards(table: Table, places: Places) -> Places:
-    """Return the roles less a few stray words beyond the last whole card."""
+def without_stray_words(table: Table, places: Places) -> Places:
+    """Return each attribute's columns, less any that hold only stray words after the last card.
+
+    Where one attribute has more columns than another, its extra columns stay only if they are
+    mostly filled in.
+    """
     whole = min(map(len, places.values()))
     return {
         name: columns[:whole] + tuple(n for n in columns[whole:] if is_full(table, n))
@@ -139,7 +170,9 @@ def whole_cards(table: Table, places: Places) -> Places:
 def word_columns(table: Table, chosen: Places) -> list[Places]:
     """Return the likeliest ways to give each attribute the columns that hold its words.
 
-    There is at least one, which may fall short of a card.
+    `chosen` has the roles that the user gave, which are kept. There may be several ways, because
+    other columns of 1, 2 and 3 look like a card's number. There is always at least one way, though
+    it may lack an attribute.
     """
     free = free_places(table, chosen)
     places = {
@@ -150,35 +183,45 @@ def word_columns(table: Table, chosen: Places) -> list[Places]:
     cards = min(len(places[name]) for name in ATTRIBUTES if name != "number")
     spare = len(places["number"]) - cards
     if not cards or "number" in chosen or not 0 < spare <= MOST_SPARE_COLUMNS:
-        return [whole_cards(table, places)]
+        return [without_stray_words(table, places)]
     choices = combinations(places["number"], cards)
-    readings = [whole_cards(table, places | {"number": numbers}) for numbers in choices]
+    readings = [without_stray_words(table, places | {"number": numbers}) for numbers in choices]
     return likeliest(table, readings) if cards_in(readings[0]) else readings[:1]
 
 
 def is_symbol(cell: str) -> bool:
+    """Say whether a cell could be one symbol of a code: up to three letters, or a digit to 3."""
     text = whole_number(cell.strip(" \t[](){}'\""))
     return bool(re.fullmatch(SYMBOL, text)) and (text.isalpha() or int(text) <= VALUES)
 
 
-def shared_start(texts: Cells) -> int:
-    """Return how many characters all the texts begin with."""
-    letters = map(set, zip(*texts, strict=False))
-    return len(list(takewhile(lambda seen: len(seen) == 1, letters)))
+def common_prefix_length(texts: Cells) -> int:
+    """Return how many characters at the start are the same in all the texts."""
+    characters_by_position = map(set, zip(*texts, strict=False))
+    return len(list(takewhile(lambda characters: len(characters) == 1, characters_by_position)))
 
 
 def go_by_attribute(headings: Cells) -> bool:
-    """Return whether headings run as `f1, f2, f3, n1 …` do, and not card by card."""
+    """Say whether headings run attribute by attribute, as `f1, f2, f3, n1 …` do, not card by card.
+
+    They do if, cut into four runs, each run shares more of a start than all the headings share.
+    The same test is made of their endings.
+    """
     cards = len(headings) // PLACES
-    for texts in (list(headings), [heading[::-1] for heading in headings]):
-        groups = [texts[start : start + cards] for start in range(0, len(texts), cards)]
-        if all(shared_start(group) > shared_start(texts) for group in groups):
+    backwards = [heading[::-1] for heading in headings]
+    for texts in (list(headings), backwards):
+        runs = [texts[start : start + cards] for start in range(0, len(texts), cards)]
+        if all(common_prefix_length(run) > common_prefix_length(texts) for run in runs):
             return cards not in (1, 2, PLACES)  # two or four may as well be parts of a card
     return False
 
 
 def as_attributes(table: Table, columns: Sequence[int]) -> Places:
-    """Return roles for columns of symbols. Which attribute is which changes no verdict."""
+    """Share out columns that each hold one symbol of a code among the four attributes.
+
+    The columns run card by card, unless their headings show otherwise. Which attribute is which
+    changes no verdict.
+    """
     cards = len(columns) // PLACES
     if table.header and go_by_attribute([table.header.cells[place] for place in columns]):
         groups = [columns[n * cards : (n + 1) * cards] for n in range(PLACES)]
@@ -188,72 +231,93 @@ def as_attributes(table: Table, columns: Sequence[int]) -> Places:
 
 
 def symbol_columns(table: Table, free: Sequence[int]) -> list[Places]:
-    """Return the likeliest ways to read neighboring columns of digits or letters as cards."""
+    """Return the likeliest ways to read neighboring columns of digits or letters as cards.
+
+    The longest run of such columns among `free` is taken, four to a card. Any that are left over
+    at its ends must look like labels.
+    """
     symbols = {place for place in free if mostly(is_symbol, table.column(place))}
-    runs = [list(run) for is_in, run in groupby(range(table.width), symbols.__contains__) if is_in]
+    stretches = groupby(range(table.width), key=lambda place: place in symbols)
+    runs = [list(stretch) for has_symbols, stretch in stretches if has_symbols]
     run = max(runs, key=len, default=[])
-    width = len(run) - len(run) % PLACES
+    left_over = len(run) % PLACES
+    width = len(run) - left_over
+    if not width:
+        return []
     readings = []
-    for start in range(len(run) - width + 1 if width else 0):
+    for start in range(left_over + 1):
         columns = run[start : start + width]
         places = as_attributes(table, columns)
         # Ones and zeros alone are some other table, and so are digits that nothing explains.
         values = {cell.strip() for place in columns for cell in table.column(place)}
         others = [place for place in run if place not in columns]
-        if len(values) >= VALUES and all(is_aside(table, place) for place in others):
+        if len(values) >= VALUES and all(could_be_label(table, place) for place in others):
             readings.append(places)
     return likeliest(table, [places for places in readings if tried(table, places).is_proof])
 
 
-def is_aside(table: Table, place: int) -> bool:
-    """Return whether a column of symbols has some reason to stand beside the cards."""
+def could_be_label(table: Table, place: int) -> bool:
+    """Say whether a column of digits or letters could be a label or counter beside the cards."""
     has_letters = any(cell.strip().isalpha() for cell in table.column(place))
-    return has_letters or keeps_count(table, place) or heading_merit(table, place) < 0
+    return has_letters or could_be_counter(table, place) or heading_merit(table, place) < 0
 
 
 # All of those together.
 
 
 def by_looks(table: Table, chosen: Places) -> list[Trial]:
-    """Return the readings that the cells suggest, in the columns that the user has left free.
+    """Return the readings of a table that its cells suggest, whatever its headings say.
 
-    There is at least one, which may be unproved or fall short of a card. If there are several,
-    they all give cards and nothing tells which is right.
+    A card may fill one column, or have a word in each of four, or a symbol in each of four.
+    `chosen` has the roles that the user gave, which are kept.
+
+    There is at least one reading, though it may be unproved or lack an attribute. If there are
+    several, they all give cards and nothing tells which is right.
     """
     free = free_places(table, chosen)
-    words = [tried(table, places | chosen) for places in word_columns(table, chosen)]
+    by_words = [tried(table, places | chosen) for places in word_columns(table, chosen)]
     if chosen.keys() & ATTRIBUTES.keys():
-        return distinct(words)
+        return differing_trials(by_words)
     columns = headed_card_columns(table, free) if table.header else card_columns(table, free)
     if columns:
-        cards = tried(table, {CARD: columns} | chosen)
-        if not words[0].is_proof:
-            return [cards]
-        if cards.is_proof:  # as many cards again are the same cards, written another way
-            is_twice = len(columns) == len(cards_in(words[0].places))
-            return [cards] if is_twice else [*words, cards]
-    if cards_in(words[0].places):
-        return distinct(words)
-    return distinct([tried(table, p | chosen) for p in symbol_columns(table, free)]) or words
+        by_cards = tried(table, {CARD: columns} | chosen)
+        if not by_words[0].is_proof:
+            return [by_cards]
+        if by_cards.is_proof:  # as many cards again are the same cards, written another way
+            is_twice = len(columns) == len(cards_in(by_words[0].places))
+            return [by_cards] if is_twice else [*by_words, by_cards]
+    if cards_in(by_words[0].places):
+        return differing_trials(by_words)
+    by_symbols = [tried(table, places | chosen) for places in symbol_columns(table, free)]
+    return differing_trials(by_symbols) or by_words
 
 
-def distinct(trials: Sequence[Trial]) -> list[Trial]:
+def differing_trials(trials: Sequence[Trial]) -> list[Trial]:
     """Return the first trial, and those that read other cards than it does."""
     return [*trials[:1], *(trial for trial in trials[1:] if trial.texts != trials[0].texts)]
 
 
-def hand_labels(table: Table, free: Sequence[int], size: int | None) -> int | None:
-    """Return the first column whose cells run in hands, under a heading that pinset does not know.
+def label_runs(table: Table, place: int) -> list[int]:
+    """Return how many rows each label of a column lasts. A blank continues the label above."""
+    runs: list[int] = []
+    label = None
+    for row in table.sample:
+        cell = row.cells[place].strip()
+        if not runs or cell not in ("", label):
+            runs.append(0)
+            label = cell
+        runs[-1] += 1
+    return runs
 
-    A blank continues the run above. A run of six is two triples, so its label is no triple's.
+
+def hand_labels(table: Table, free: Sequence[int], size: int | None) -> int | None:
+    """Return the first of the `free` columns whose cells seem to name the hands, or else None.
+
+    At least half of its labels must last for one hand: `size` rows, or three or more if `size` is
+    None. A label that lasts for six rows covers two triples, so its column names no triples.
     """
     for place in free:
-        runs, label = list[int](), None
-        for cell in (row.cells[place].strip() for row in table.sample):
-            if not runs or cell not in ("", label):
-                runs.append(0)
-                label = cell
-            runs[-1] += 1
+        runs = label_runs(table, place)
         if size is None:
             hands = [run for run in runs if run >= SET_SIZE]
         elif any(run > size and run % size == 0 for run in runs):
@@ -266,6 +330,9 @@ def hand_labels(table: Table, free: Sequence[int], size: int | None) -> int | No
 
 
 def is_remark(table: Table, place: int) -> bool:
-    """Return whether a column is no label, since its first row is blank or a cell comes back."""
+    """Say whether a column holds remarks, and not the names of hands.
+
+    It does if its first row is blank, or if one text comes back after a different one.
+    """
     labels = [label for label, _ in groupby(cell.strip() for cell in table.column(place))]
     return not table.sample[0].cells[place].strip() or len(set(labels)) < len(labels)

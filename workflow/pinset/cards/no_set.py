@@ -47,7 +47,11 @@ def hands_with_no_set(allowed: Flags) -> Iterator[Integers]:
 
 
 def first_parts(layer: int, most: int) -> dict[Hand, int]:
-    """Return a layer's hands with no set by class: one hand of each, and how many it stands for."""
+    """Return the classes of hands with no set that lie within one layer, of up to `most` cards.
+
+    `layer` is the number of cards in a layer. The result maps one hand of each class to the number
+    of hands in the class.
+    """
     classes: dict[Hand, int] = {(): 1}
     found = dict(classes)
     for _ in range(most):
@@ -74,7 +78,11 @@ def one_of_each_shift(hands: Integers, layer: int) -> Integers:
 
 
 def left_for_the_third(first: Hand, seconds: Integers, layer: int) -> Flags:
-    """Return the cards of the third layer that complete no set, over [second part, card]."""
+    """Return which cards of the third layer would complete no set, over [second part, card].
+
+    `first` is a hand's cards in the first layer. `seconds` has the choices for its cards in the
+    second layer, over [second part, place]. `layer` is the number of cards in a layer.
+    """
     allowed = np.ones((len(seconds), layer), bool)
     for card in first:
         np.put_along_axis(allowed, THIRD[card, seconds], False, axis=1)

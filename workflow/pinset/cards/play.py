@@ -29,17 +29,20 @@ class Seen(NamedTuple):
     """The boards of one size that were seen while the deck had cards. Each array is over [game]."""
 
     boards: Integers
+    """How many such boards each game had."""
     no_set: Integers
+    """How many of those had no set."""
     sets: Integers
+    """How many sets they had in all."""
 
 
 class Played(NamedTuple):
     """What happened in many games."""
 
     seen: dict[int, Seen]
-    """By the number of cards on the table."""
+    """The boards that were seen, by the number of cards on the table."""
     cards_left: Integers
-    """When each game ended."""
+    """The cards that were left when each game ended."""
 
 
 def find_sets(boards: Cards) -> tuple[Integers, Integers]:
@@ -78,12 +81,17 @@ def shuffled_decks(games: int, rng: np.random.Generator) -> Cards:
 
 
 def play(decks: Cards, rng: np.random.Generator) -> Played:
-    """Play a game to its end with each deck. `decks` is over [game, place]."""
+    """Play a game of Set to its end with each deck, and return what happened.
+
+    `decks` is over [game, place]. `rng` chooses which set is taken from a board.
+    """
     games, deck = decks.shape
     seen: dict[int, Seen] = defaultdict(lambda: Seen(*np.zeros((3, games), np.intp)))
     cards_left = np.zeros(games, np.intp)
     # These three have a row for each game that goes on.
-    cards, game, on_table = decks, np.arange(games), np.zeros(games, np.intp)
+    cards = decks  # the board, and then the rest of the deck
+    game = np.arange(games)
+    on_table = np.zeros(games, np.intp)
 
     for left in range(deck, 0, -SET_SIZE):
         refilled = min(BOARD, left)
@@ -107,7 +115,8 @@ def play(decks: Cards, rng: np.random.Generator) -> Played:
         ended = on_table > left  # it needed more cards than the deck had
         cards_left[game[ended]] = left
         stays[ended] = False
-        game, on_table = game[~ended], on_table[~ended] - SET_SIZE
+        game = game[~ended]
+        on_table = on_table[~ended] - SET_SIZE
         cards = cards[stays].reshape(len(game), left - SET_SIZE)
 
     return Played(dict(sorted(seen.items())), cards_left)
@@ -127,7 +136,10 @@ def standard_error(no_set: Integers, boards: Integers) -> float:
 
 
 def play_table(played: Played) -> pl.DataFrame:
-    """Return `cards` on the table, `boards`, those with `no_set`, and their `probability`."""
+    """Return how often a board in play had no set, for each number of `cards` on the table.
+
+    The other columns are the `boards` seen, those with `no_set`, and that `probability`.
+    """
     rows = []
     for cards, seen in played.seen.items():
         boards, no_set = int(seen.boards.sum()), int(seen.no_set.sum())
@@ -136,7 +148,10 @@ def play_table(played: Played) -> pl.DataFrame:
 
 
 def details_table(played: Played) -> pl.DataFrame:
-    """Return `cards`, the `standard_error` of `play_table`'s probability, and `mean_sets`."""
+    """Return two more figures for each number of `cards` on the table in the simulated games.
+
+    They are the `standard_error` of the probability of no set, and the `mean_sets` on a board.
+    """
     rows = [
         (cards, standard_error(seen.no_set, seen.boards), seen.sets.sum() / seen.boards.sum())
         for cards, seen in played.seen.items()
@@ -145,6 +160,6 @@ def details_table(played: Played) -> pl.DataFrame:
 
 
 def endings_table(played: Played) -> pl.DataFrame:
-    """Return the `cards` left when a game ends, its `games` and their `probability`."""
+    """Return how many `games` ended with each number of `cards` left, and that `probability`."""
     cards, games = np.unique(played.cards_left, return_counts=True)
     return pl.DataFrame({"cards": cards, "games": games, "probability": games / games.sum()})

@@ -1,4 +1,8 @@
-"""Recognising a table of cards: its layout, and the roles of its columns."""
+"""Recognising a table of cards: its layout, and the roles of its columns.
+
+Start at `recognise_cards`. Throughout, `names` is the table's headings, a `place` is a column's
+index from 0, and `places` maps each role to its columns.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -7,8 +11,18 @@ from dataclasses import replace
 from functools import partial
 from itertools import accumulate, pairwise, takewhile
 
+from pinset.cards.answers import (
+    answer_places,
+    unmarked_answers,
+)
 from pinset.cards.codes import UNSEEN, Codebook
 from pinset.cards.deck import ATTRIBUTES, SET_SIZE
+from pinset.cards.headings import (
+    by_headings,
+    free_names,
+    headings_known,
+    is_unheaded,
+)
 from pinset.cards.looks import by_looks, card_columns, hand_labels, mostly
 from pinset.cards.refusals import (
     KNOWN_WORDS,
@@ -18,6 +32,13 @@ from pinset.cards.refusals import (
     several_readings,
     unreadable_cards,
     wrong_size,
+)
+from pinset.cards.resemblance import (
+    card_words_in_row,
+    could_be_card,
+    could_be_row,
+    has_whole_card,
+    is_code,
 )
 from pinset.cards.roles import (
     ANSWER,
@@ -36,25 +57,13 @@ from pinset.cards.roles import (
     taken_in,
 )
 from pinset.cards.trial import Trial, tried
-from pinset.cards.words import (
-    ATTRIBUTE_NAMES,
-    could_be_card,
-    could_be_row,
-    has_whole_card,
-    is_code,
-    read_claim,
-    row_data,
-)
 from pinset.errors import InputError
 from pinset.files.names import (
     KEPT,
-    NO_HEADING,
-    count_named,
     first_named,
     key,
     listed,
     made_room,
-    numbered,
     own_places,
 )
 from pinset.files.opening import Source, open_table
@@ -68,82 +77,24 @@ from pinset.files.roles import (
 from pinset.files.table import LIKELY_DATA, Cells, Row, Table, TableKind
 from pinset.options import CARD_LAYOUTS, Options
 
-# Which columns hold cards, by their headings.
-
-
-N = "[0-9]{1,2}"
-NUMBERED_CARD = f"(?:card|c){N}"
-ONE_CARD = ["card", "cards", "code"]
-CHOICES = "(?:y(?:es)?(?:or)?no?|t(?:rue)?(?:or)?f(?:alse)?|(?:set)?or(?:not|no)|setnot?set)"
-"""What a heading adds to say how to answer, such as yes/no or T or F."""
-ANSWER_HEADING = f"(?:my|your|students?)?(?:answers?|claim){CHOICES}?"
-QUESTION = f"(?:{key(KEPT)})?(?:is(?:it|this)?)?a?set{CHOICES}?"
-"""Such as Set? or Is it a set (Y/N). A plain Set may instead name each row's triple."""
 GROUP_ENDINGS = ["", "id", "no", "num", "number"]
-
-
-def names_for(attribute: str) -> list[str]:
-    return [name for name, meant in ATTRIBUTE_NAMES.items() if meant == attribute]
-
-
-def attribute_pattern(names: Sequence[str]) -> str:
-    name = f"(?:{'|'.join(names)})"
-    return f"(?:card|c)?{N}{name}|(?:card)?{name}(?:card)?{N}"
-
-
-KNOWN = "|".join(
-    [NUMBERED_CARD, attribute_pattern([*ATTRIBUTE_NAMES]), *ONE_CARD, *ATTRIBUTE_NAMES]
-)
-
-
-def headings_known(cells: Cells) -> int:
-    """None in a row that is rather a card beside its label, as in `card 1,2 red full ovals`."""
-    known, cards = count_named(cells, KNOWN), sum(map(could_be_card, cells))
-    holds_a_card = cards > 0 or row_data(cells) >= LIKELY_DATA
-    return 0 if holds_a_card and known <= max(1, cards) else known
-
-
-def is_unheaded(name: str) -> bool:
-    return bool(re.fullmatch(NO_HEADING, key(name)))
-
-
-def all_named(names: Cells, keys: Sequence[str]) -> tuple[int, ...]:
-    """The columns with the first of these keys that any has."""
-    first = first_named(names, keys)
-    if first is None:
-        return ()
-    return tuple(place for place, name in enumerate(names) if key(name) == key(names[first]))
-
-
-def numbered_attributes(names: Cells) -> Places:
-    """Each attribute's columns, or none if some card lacks it."""
-    found = {name: numbered(names, attribute_pattern(names_for(name))) for name in ATTRIBUTES}
-    numbers = sorted({number for places in found.values() for number in places})
-    return {
-        name: tuple(places.values()) if list(places) == numbers else ()
-        for name, places in found.items()
-    }
-
-
-def by_headings(names: Cells) -> Iterator[Places]:
-    """Each way that the headings give cards, the likeliest first. It may lack some attribute."""
-    yield {CARD: tuple(numbered(names, NUMBERED_CARD).values())}
-    yield numbered_attributes(names)
-    yield {attribute: all_named(names, names_for(attribute)) for attribute in ATTRIBUTES}
-    for heading in ONE_CARD:
-        yield {CARD: all_named(names, [heading])}
+"""What may follow a word such as "board" in the heading of a column that names the hands."""
 
 
 # A role for each column: from the user first, and then from its heading or its looks.
 
 
 def holds_labels(table: Table, place: int) -> bool:
-    """Whether most rows have something there that is no card, such as the row's number."""
+    """Say whether most rows have something in a column that is no card, such as a row number."""
     return 2 * sum(not could_be_card(cell) for cell in table.column(place)) > len(table.sample)
 
 
 def names_from(places: Places, width: int) -> list[str]:
-    """Headings for a table that has none, under which it would be read in the same way."""
+    """Return headings for a table that has none, under which it would be read with these roles.
+
+    >>> names_from({"card": (1, 2, 3)}, width=4)
+    ['column_1', 'card1', 'card2', 'card3']
+    """
     names = [f"column_{place + 1}" for place in range(width)]
     cards = places.get(CARD, ()) + places.get(MORE_CARDS, ())
     for role in (CARD, *ATTRIBUTES, GROUP, ANSWER):
@@ -153,20 +104,22 @@ def names_from(places: Places, width: int) -> list[str]:
     return names
 
 
-def free_names(names: Cells, places: Places) -> list[str]:
-    """The names, with one that means nothing for each column that has its role already."""
-    taken = taken_in(places)
-    return ["taken" if place in taken else name for place, name in enumerate(names)]
-
-
 def card_layout(places: Places) -> str:
+    """Return the layout that the cards' columns imply.
+
+    It is "rows" if a row has one card. Otherwise it is "cards" if each card has one column, and
+    "attributes" if not.
+    """
     if len(cards_in(places)) == 1:
         return "rows"
     return "cards" if CARD in places else "attributes"
 
 
-def proposals(table: Table, names: Cells, chosen: Places) -> Iterator[Places]:
-    """Yield each way that the headings left free by the user give cards, the likeliest first."""
+def heading_proposals(table: Table, names: Cells, chosen: Places) -> Iterator[Places]:
+    """Yield each choice of the cards' columns that the headings suggest, the likeliest first.
+
+    Columns that have one of the user's roles, in `chosen`, are left out.
+    """
     free = free_names(names, chosen)
     for places in filter(taken_in, by_headings(free)):
         if len(places.get(CARD, ())) == 1:
@@ -179,55 +132,72 @@ def proposals(table: Table, names: Cells, chosen: Places) -> Iterator[Places]:
 
 
 def fits_layout(trial: Trial, layout: str | None) -> bool:
+    """Say whether a trial's columns agree with the layout that the user asked for, if any.
+
+    A whole hand in one cell agrees with any layout.
+    """
     shape = "rows" if layout == "blocks" else layout
     return shape in (None, card_layout(trial.places)) or bool(trial.card_end)
 
 
 def headed_cards(table: Table, names: Cells, chosen: Places, layout: str | None) -> Trial:
-    """Return the reading that the headings give. It may fall short of a card."""
-    found = [places | chosen for places in proposals(table, names, chosen)]
+    """Return the best reading that the headings give, together with the user's roles and layout.
+
+    It is the first that has whole cards. Failing that, it lacks an attribute or has no cards.
+    """
+    found = [places | chosen for places in heading_proposals(table, names, chosen)]
     if chosen.keys() & ATTRIBUTES.keys():
         found = [places for places in found if CARD not in places]
     trials = [tried(table, places) for places in found]
     fitting = [trial for trial in trials if fits_layout(trial, layout)]
-    whole = [trial for trial in fitting if cards_in(trial.places)]
-    return [*whole, *fitting, tried(table, dict(chosen))][0]
+    for trial in fitting:
+        if cards_in(trial.places):
+            return trial
+    return fitting[0] if fitting else tried(table, dict(chosen))
 
 
 def find_cards(
     table: Table, names: Cells, chosen: Places, layout: str | None, wanted: Wanted
 ) -> tuple[Trial, bool]:
-    """Return the reading of the cards, and whether only their cells showed where they are.
+    """Find the columns of cards. Return their trial, and whether only their cells showed them.
 
-    The user's roles come first, and then the headings. If those give no hands, the cells may
-    prove another reading. With no header, cards that cannot be read are their rows' problems.
+    The user's roles, `chosen`, come first, and then the headings. If those give no hands, the
+    cells may prove another reading. With no header no proof is needed, and a card that cannot be
+    read is just its row's problem. A table that gives no cards in any of these ways is refused.
     """
     if cards_in(chosen):
         return tried(table, dict(chosen)), False
-    headed = headed_cards(table, names if table.header else [], chosen, layout)
-    if headed.readable and headed.fits(wanted.size):
-        return headed, False
-    seen, *rivals = by_looks(table, chosen)
-    is_whole = bool(cards_in(seen.places)) and fits_layout(seen, layout)
-    if is_whole and (seen.is_proof or not table.header):
+    from_headings = headed_cards(table, names if table.header else [], chosen, layout)
+    if from_headings.readable and from_headings.fits(wanted.size):
+        return from_headings, False
+
+    from_cells, *rivals = by_looks(table, chosen)
+    cards_seen = len(cards_in(from_cells.places))
+    cells_give_cards = cards_seen > 0 and fits_layout(from_cells, layout)
+    if cells_give_cards and (from_cells.is_proof or not table.header):
         if rivals:
-            raise InputError(several_readings(seen, rivals[0]))
-        if len(cards_in(seen.places)) > 1 and (fault := cards_down_columns(table, seen.places)):
+            raise InputError(several_readings(from_cells, rivals[0]))
+        if cards_seen > 1 and (fault := cards_down_columns(table, from_cells.places)):
             raise InputError(fault)
-        if seen.fits(wanted.size) or not headed.readable:
-            return seen, True
-    if cards_in(headed.places):
-        return headed, False
-    if is_whole:
-        raise InputError(unreadable_cards(table, seen))
-    if cards_in(seen.places):
-        columns = columns_named(table, names, card_columns_in(seen.places))
+        if from_cells.fits(wanted.size) or not from_headings.readable:
+            return from_cells, True
+    if cards_in(from_headings.places):
+        return from_headings, False
+
+    if cells_give_cards:
+        raise InputError(unreadable_cards(table, from_cells))
+    if cards_seen:
+        columns = columns_named(table, names, card_columns_in(from_cells.places))
         raise InputError(f"the cards in {columns} do not fit the layout {layout}")
-    raise InputError(no_cards(table, names, seen.places, wanted))
+    raise InputError(no_cards(table, names, from_cells.places, wanted))
 
 
 def group_places(table: Table, names: Cells, places: Places, groups: Sequence[str]) -> Places:
-    """With no header, the first column names the hands if it repeats itself."""
+    """Return the role `group` for the column that names each row's hand, or no role if none does.
+
+    The column's heading must be one of `groups`, perhaps with an ending, as in "board id". With no
+    header, the first column names the hands if it repeats itself.
+    """
     if table.header:
         headings = [stem + ending for stem in groups for ending in GROUP_ENDINGS]
         place = first_named(free_names(names, places), headings)
@@ -237,48 +207,8 @@ def group_places(table: Table, names: Cells, places: Places, groups: Sequence[st
     return {GROUP: (0,)} if repeats and 0 not in taken_in(places) else {}
 
 
-def holds_yes_and_no(table: Table, place: int) -> bool:
-    """Return whether a column is mostly claims. Digits count only if both 1 and 0 are there."""
-    cells = table.column(place)
-    claims = {cell: read_claim(cell) for cell in cells if read_claim(cell) is not None}
-    has_words = any(not cell.strip()[0].isdigit() for cell in claims)
-    has_both = len(set(claims.values())) > 1
-    return mostly(claims.__contains__, cells) and (has_words or has_both)
-
-
-def answer_places(table: Table, names: Cells, places: Places) -> tuple[int, ...]:
-    """Return the column of a class's answers, if a heading says which it is."""
-    free = free_names(names, places)
-    for place, name in enumerate(free):
-        if re.fullmatch(ANSWER_HEADING, key(re.sub(r"\(.*\)", "", name))):
-            return (place,)
-    for place, name in enumerate(free):
-        if re.fullmatch(QUESTION, key(name)):
-            asks = "?" in name or re.search(f"{CHOICES}$", key(name))
-            in_words = not any(cell.strip()[0].isdigit() for cell in table.column(place))
-            # A plain is_set is pinset's own heading, so it may hold an earlier verdict.
-            is_own = key(name).endswith("isset")
-            if asks or (in_words and not is_own and holds_yes_and_no(table, place)):
-                return (place,)
-    return ()
-
-
-def unmarked_answers(table: Table, names: Cells, places: Places) -> Iterator[str]:
-    """Say that nothing was marked, if a column that is not read could hold the answers."""
-    if places.get(ANSWER):
-        return
-    for place in free_places(table, places):
-        if holds_yes_and_no(table, place):
-            heading = f", {listed([table.names[place]])}," if table.header else ""
-            yield (
-                f"nothing was marked, but column {place + 1}{heading} holds yes and no. "
-                f"To mark it, head it Answer, or add --role {ANSWER}={place + 1} "
-                f"(in a workflow's config, roles: {{{ANSWER}: {place + 1}}})"
-            )
-
-
 def proposed_names(table: Table) -> list[str]:
-    """The names by which a user can speak of the columns of a table that has no header."""
+    """Return the names by which a user can speak of the columns of a table that has no header."""
     places = by_looks(table, {})[0].places
     if card_layout(places) == "rows":
         places |= group_places(table, [], places, [])
@@ -286,17 +216,18 @@ def proposed_names(table: Table) -> list[str]:
 
 
 def run_on_places(table: Table, names: Cells, places: Places) -> tuple[int, ...]:
-    """The unheaded columns in which a board that outgrows its own may go on."""
+    """Return the unheaded columns, to the right of the cards, into which a long board may run."""
     later = [place for place in free_places(table, places) if place > max(places[CARD])]
     if not table.header:
         return tuple(place for place in later if not table.column(place))
     return tuple(n for n in later if is_unheaded(names[n]) and not holds_labels(table, n))
 
 
-def unexplained(table: Table, names: Cells, places: Places) -> list[int]:
-    """The columns with no role, but for those whose headings say why they may hold cards.
+def unexplained_columns(table: Table, names: Cells, places: Places) -> list[int]:
+    """Return the columns that have no role, and in which a card would be a surprise.
 
-    These are what `pinset sets` adds, and as many cards again, as `code` is beside `card`.
+    Cards are no surprise in the columns that `pinset sets` adds. Nor are they under headings that
+    give as many cards again, as `code` does beside `card`.
     """
     explained = set[int]()
     for others in by_headings(free_names(names, places)):
@@ -307,14 +238,18 @@ def unexplained(table: Table, names: Cells, places: Places) -> list[int]:
     return [place for place in left if not re.fullmatch(added, key(names[place]))]
 
 
-def unread_cards(table: Table, names: Cells, places: Places) -> Iterator[str]:
-    """Four digits are a card only beside codes: elsewhere 2021 is a year."""
+def unread_card_messages(table: Table, names: Cells, places: Places) -> Iterator[str]:
+    """Yield a message for each column that is mostly cards, but has no role.
+
+    Four digits count as a card only if the cards that are read are codes: elsewhere 2021 is a year.
+    """
     in_code = any(mostly(is_code, table.column(place)) for place in places.get(CARD, ()))
 
     def is_card(cell: str) -> bool:
-        return (in_code or not is_code(cell)) and row_data([cell]) >= LIKELY_DATA
+        """Say whether a cell of an unread column looks like a card."""
+        return (in_code or not is_code(cell)) and card_words_in_row([cell]) >= LIKELY_DATA
 
-    for place in unexplained(table, names, places):
+    for place in unexplained_columns(table, names, places):
         cells = table.column(place)
         if mostly(is_card, cells) and any(map(has_whole_card, cells)):
             yield (
@@ -325,7 +260,10 @@ def unread_cards(table: Table, names: Cells, places: Places) -> Iterator[str]:
 
 
 def assumptions(table: Table, names: Cells, trial: Trial, by_cells: bool) -> Iterator[str]:
-    """Yield what the reading of the cards rests on, where the file does not state it."""
+    """Yield a note for each thing that the reading of the cards assumes, and the file does not say.
+
+    `by_cells` is true if the cards' columns were found by their cells, and not by their headings.
+    """
     cards, texts = cards_in(trial.places), [text for row in trial.texts for text in row]
     if by_cells and table.header:
         columns = columns_named(table, names, card_columns_in(trial.places))
@@ -355,10 +293,11 @@ def named_codebook(trial: Trial, by_cells: bool) -> Codebook | None:
 def open_cards(
     source: Source, options: Options, wanted: Wanted = EITHER
 ) -> AbstractContextManager[tuple[Table, CardReading]]:
+    """Open a file of cards, for a `with` statement that gives its table and the table's reading."""
     column = options.column
     kind = TableKind(
         header=headings_known,
-        data=row_data,
+        data=card_words_in_row,
         resembles=could_be_row,
         expected=wanted.expected,
         wanted=[*names_in(options.roles), *(names_in({CARD: [column]}) if column else [])],
@@ -372,48 +311,83 @@ def open_cards(
     )
 
 
+def with_grouping(
+    table: Table,
+    names: Cells,
+    layout: str,
+    places: Places,
+    options: Options,
+    wanted: Wanted,
+    by_cells: bool,
+) -> tuple[str, Places]:
+    """Find what parts the hands in a table with one card to a row. Return its layout and roles.
+
+    If a column names the hands, it gains the role `group`. If blank lines part the hands, the
+    layout becomes `blocks`. `by_cells` says that the cards were found by their cells alone.
+    """
+    group = group_places(table, names, places, wanted.groups)
+    blocks = block_sizes(table.sample)
+    has_blank_lines = len(blocks) > 1
+    if not group and not has_blank_lines and (wanted.size or (by_cells and table.header)):
+        label = hand_labels(table, free_places(table, places), wanted.size)
+        group = {} if label is None else {GROUP: (label,)}
+    # Output made from blocks has no blank lines, but a column that says what they said.
+    if group and (layout == "rows" or (table.header and not has_blank_lines)):
+        return "rows", places | group
+    if not options.layout and are_hands(blocks, wanted.size):
+        return "blocks", places
+    return layout, places
+
+
+def layout_description(layout: str, card_end: str | None, names: Cells, places: Places) -> str:
+    """Return a layout in words for the user, with any column that groups or answers the hands."""
+    shape = "a whole hand in one cell" if card_end else CARD_LAYOUTS[layout]
+    grouping = "".join(f", grouped by {listed([names[n]])}" for n in places.get(GROUP, ()))
+    answers = "".join(f", answers in {listed([names[n]])}" for n in places.get(ANSWER, ()))
+    return f"{layout} ({shape}){grouping}{answers}"
+
+
 def recognise_cards(table: Table, options: Options, wanted: Wanted) -> tuple[Table, CardReading]:
+    """Work out how a table holds its cards, or refuse it.
+
+    Return the table, less any columns that an earlier run of pinset added, and its reading.
+    """
     table = without_added(table, options, wanted)
     names = made_room(table.names, wanted.added) if table.header else proposed_names(table)
     chosen = users_places(names, options)
-    layout = users_layout(options, chosen)
-    trial, by_cells = find_cards(table, names, chosen, layout, wanted)
+    asked_layout = users_layout(options, chosen)
+
+    # First come the cards' own columns, and the layout.
+    trial, by_cells = find_cards(table, names, chosen, asked_layout, wanted)
     places = dict(trial.places)
     # A whole hand may stand in one cell, unless the user has said that a row holds one card.
     card_end = None if GROUP in chosen or options.layout in ("rows", "blocks") else trial.card_end
-    layout = "cards" if card_end else layout or card_layout(places)
-    if not card_end:
+    if card_end:
+        layout = "cards"
+    else:
+        layout = asked_layout or card_layout(places)
         check_cards(table, names, layout, places, wanted)
+
+    # Then come the columns beside the cards.
     if wanted is not BOARDS and ANSWER not in places:  # before Set? is taken to name the triples
         places[ANSWER] = answer_places(table, names, places)
     if layout in ("rows", "blocks") and GROUP not in places:
-        group = group_places(table, names, places, wanted.groups)
-        blocks = block_sizes(table.sample)
-        if not group and len(blocks) == 1 and (wanted.size or (by_cells and table.header)):
-            label = hand_labels(table, free_places(table, places), wanted.size)
-            group = {} if label is None else {GROUP: (label,)}
-        # Output made from blocks has no blank lines, but a column that says what they said.
-        if group and (layout == "rows" or (table.header and len(blocks) == 1)):
-            layout, places = "rows", places | group
-        elif not options.layout and are_hands(blocks, wanted.size):
-            layout = "blocks"
+        layout, places = with_grouping(table, names, layout, places, options, wanted, by_cells)
     if layout == "cards" and wanted.size is None and not card_end:
         places[MORE_CARDS] = run_on_places(table, names, places)
     if wanted is BOARDS and ANSWER in places:
         raise InputError(f"the role {ANSWER} is for `pinset sets`, and boards have none")
     if not (table.header or options.by):
         names = names_from(places, table.width)
-    unmarked = () if wanted is BOARDS else tuple(unmarked_answers(table, names, places))
-    left = unexplained(table, names, places)
-    places[UNHEADED] = tuple(n for n in left if is_unheaded(names[n]) or not table.column(n))
 
-    grouping = "".join(f", grouped by {listed([names[n]])}" for n in places.get(GROUP, ()))
-    answers = "".join(f", answers in {listed([names[n]])}" for n in places.get(ANSWER, ()))
-    shape = "a whole hand in one cell" if card_end else CARD_LAYOUTS[layout]
+    # Last come the columns that are not read, which must hide no card or answer.
+    unmarked = () if wanted is BOARDS else tuple(unmarked_answers(table, names, places))
+    unread = unexplained_columns(table, names, places)
+    places[UNHEADED] = tuple(n for n in unread if is_unheaded(names[n]) or not table.column(n))
     return table, CardReading(
         header_line=table.header.line if table.header else None,
         layout=layout,
-        description=f"{layout} ({shape}){grouping}{answers}",
+        description=layout_description(layout, card_end, names, places),
         names=tuple(names),
         places=places,
         assumed=(*dict.fromkeys(assumptions(table, names, trial, by_cells)), *unmarked),
@@ -421,12 +395,15 @@ def recognise_cards(table: Table, options: Options, wanted: Wanted) -> tuple[Tab
         codebook=named_codebook(trial, by_cells),
         labels=frozenset(n for n in places[UNHEADED] if holds_labels(table, n)),
         data=tuple(place for card in cards_in(places) for place in card),
-        unsettled=() if cards_in(chosen) else tuple(unread_cards(table, names, places)),
+        unsettled=() if cards_in(chosen) else tuple(unread_card_messages(table, names, places)),
     )
 
 
 def without_added(table: Table, options: Options, wanted: Wanted) -> Table:
-    """The table less the columns that an earlier run added, unless a role names one of them."""
+    """Return the table without the columns that an earlier run of pinset added to it.
+
+    If the user's roles do not fit what is left, as when one names an added column, all stay.
+    """
     rest = table
     for command in (TRIPLES, BOARDS) if wanted is EITHER else (wanted,):
         if own := own_places(rest.names, command.added):
@@ -440,7 +417,10 @@ def without_added(table: Table, options: Options, wanted: Wanted) -> Table:
 
 
 def users_places(names: Cells, options: Options) -> Places:
-    """The user's roles. `--column` and `--by` are other ways to give two of them."""
+    """Return the columns of each role that the user gave, and refuse roles that conflict.
+
+    `--column` gives the role `card`, and `--by` gives the role `group`.
+    """
     chosen = chosen_places(options, names, ROLES, by=GROUP, column=CARD)
     if CARD in chosen and chosen.keys() & ATTRIBUTES.keys():
         raise InputError(f"give either the role {CARD} or the roles {', '.join(ATTRIBUTES)}")
@@ -451,6 +431,10 @@ def users_places(names: Cells, options: Options) -> Places:
 
 
 def users_layout(options: Options, chosen: Places) -> str | None:
+    """Return the layout that the user's options state or imply, or None if they leave it open.
+
+    `chosen` has the user's roles. A layout that conflicts with them is refused.
+    """
     if options.layout not in (None, *CARD_LAYOUTS):
         raise InputError(f"choose a layout from {', '.join(CARD_LAYOUTS)}")
     if GROUP in chosen and options.layout not in (None, "rows"):
@@ -472,17 +456,25 @@ def check_cards(table: Table, names: Cells, layout: str, places: Places, wanted:
 
 
 def block_sizes(rows: Sequence[Row]) -> list[int]:
-    """How many rows stand between one blank line and the next."""
-    starts = [n for n, (a, b) in enumerate(pairwise(rows), 1) if b.line > a.last_line + 1]
+    """Return the length of each run of rows between blank lines. There is always one run."""
+    starts = [
+        index
+        for index, (above, row) in enumerate(pairwise(rows), 1)
+        if row.line > above.last_line + 1
+    ]
     return [end - start for start, end in pairwise([0, *starts, len(rows)])]
 
 
 def are_hands(blocks: Sequence[int], size: int | None) -> bool:
-    """Whether blank lines part most of the rows into hands of the right size."""
+    """Say whether blank lines part most of the rows into hands of `size` cards.
+
+    `blocks` has the length of each run of rows between blank lines.
+    """
     return len(blocks) > 1 and 2 * sum(block for block in blocks if block == size) > sum(blocks)
 
 
-def parted_triples(table: Table) -> Iterator[str]:
+def parted_triple_notes(table: Table) -> Iterator[str]:
+    """Yield a note if the rows are taken in threes, and a blank line falls inside a triple."""
     if any(rows % SET_SIZE for rows in accumulate(block_sizes(table.sample)[:-1])):
         yield (
             "a blank line falls inside a triple; "

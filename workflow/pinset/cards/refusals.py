@@ -1,4 +1,4 @@
-"""What to tell of a table that gives no hands: what was seen, and then the likeliest mend."""
+"""The messages that refuse a table with no hands: what was seen, and then the likeliest mend."""
 
 import re
 from collections.abc import Sequence
@@ -22,7 +22,7 @@ KNOWN_WORDS = (
     "and codes such as 0120 or 2RSO"
 )
 CELLS_SHOWN = 5
-"""A label and one card's attributes."""
+"""The most cells that a message quotes: enough for a label and one card's attributes."""
 
 
 def columns_named(table: Table, names: Cells, places: Sequence[int]) -> str:
@@ -31,24 +31,42 @@ def columns_named(table: Table, names: Cells, places: Sequence[int]) -> str:
         shown = listed((names[place] for place in places), most=12)
     else:
         shown = ", ".join(str(place + 1) for place in places)
-    return f"column{'s' if places[1:] else ''} {shown}"
+    return f"columns {shown}" if len(places) > 1 else f"column {shown}"
 
 
 def as_flags(places: Places) -> str:
-    roles = [role for role in (CARD, *ATTRIBUTES) if places.get(role)]
-    return " ".join(f"--role {r}={','.join(str(n + 1) for n in places[r])}" for r in roles)
+    """Return the flags with which a user would give the cards' columns these roles.
+
+    >>> as_flags({"card": (1, 2, 3)})
+    '--role card=2,3,4'
+    """
+    flags = []
+    for role in (CARD, *ATTRIBUTES):
+        if places.get(role):
+            numbers = ",".join(str(place + 1) for place in places[role])
+            flags.append(f"--role {role}={numbers}")
+    return " ".join(flags)
 
 
 def several_readings(first: Trial, second: Trial) -> str:
-    """Return the choice between two readings, each of which gives cards."""
-    flags = []
-    for own, other in ((first.places, second.places), (second.places, first.places)):
-        flags.append(as_flags({role: own[role] for role in own if own[role] != other.get(role)}))
-    return f"the cards can be read in more than one way; add either {flags[0]} or {flags[1]}"
+    """Return the message that asks the user to choose between two readings that both give cards."""
+
+    def flags(own: Places, other: Places) -> str:
+        """Return the flags for the roles in which one reading differs from the other."""
+        return as_flags({role: own[role] for role in own if own[role] != other.get(role)})
+
+    return (
+        "the cards can be read in more than one way; "
+        f"add either {flags(first.places, second.places)} or {flags(second.places, first.places)}"
+    )
 
 
 def no_cards(table: Table, names: Cells, places: Places, wanted: Wanted) -> str:
-    """Return why the columns give no whole card."""
+    """Return the message for a table whose columns give no whole card.
+
+    If the columns of some attributes were found, it names the attribute that has too few.
+    Otherwise it quotes the table's first cells.
+    """
     counts = {attribute: len(places.get(attribute, ())) for attribute in ATTRIBUTES}
     if sum(bool(count) for name, count in counts.items() if name != "number") > 1:
         scarce, most = min(counts, key=counts.__getitem__), max(counts, key=counts.__getitem__)
@@ -66,7 +84,10 @@ def no_cards(table: Table, names: Cells, places: Places, wanted: Wanted) -> str:
 
 
 def unreadable_cards(table: Table, trial: Trial) -> str:
-    """Return why columns that look like cards prove nothing, by the first card that fails."""
+    """Return the message for columns that look like cards, but mostly cannot be read.
+
+    It quotes the first card that fails.
+    """
     for row, texts, cards in zip(table.sample, trial.texts, trial.cards, strict=True):
         for text, read in zip(texts, cards, strict=True):
             if read.cause:
@@ -79,7 +100,10 @@ def unreadable_cards(table: Table, trial: Trial) -> str:
 
 
 def wrong_size(table: Table, names: Cells, places: Places) -> str:
-    """Return that a row is no triple. Only the user knows which cards are no part of it."""
+    """Return the message for a table whose rows have more or fewer cards than a triple.
+
+    It picks no column to leave out, since only the user knows which cards are extra.
+    """
     cards = len(cards_in(places))
     columns = columns_named(table, names, card_columns_in(places))
     seen = f"found {counted(cards, 'card')} in a row, in {columns}, but a triple has {SET_SIZE}"
@@ -89,7 +113,7 @@ def wrong_size(table: Table, names: Cells, places: Places) -> str:
 
 
 def cards_down_columns(table: Table, places: Places) -> str | None:
-    """Return why a table is refused if its rows are labelled Card 1, Card 2 and Card 3."""
+    """Return the message for a table whose rows are labelled Card 1, 2 and 3, or else None."""
     for place in free_places(table, places):
         labels = table.column(place)[:SET_SIZE]
         keys = " ".join(map(key, labels))

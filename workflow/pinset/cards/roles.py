@@ -1,4 +1,7 @@
-"""What a column can be in a table of cards, and what such a table is taken to be."""
+"""The roles that a column can have in a table of cards, and the reading of such a table.
+
+Throughout, `places` maps each role to its columns, counted from 0, as `{"card": (1, 2, 3)}` does.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -20,9 +23,11 @@ class Wanted:
     size: int | None = None
     """Cards in a hand, if that is fixed."""
     added: Sequence[str] = ()
+    """The columns that the command adds."""
 
     @property
     def expected(self) -> str:
+        """Return the words that follow "expected" in a message about a file that has no cards."""
         return f"a table of Set {self.hand}s, with cards such as '2 red striped ovals'"
 
 
@@ -39,13 +44,22 @@ EITHER = Wanted(hand="hand", groups=TRIPLES.groups)
 
 CARD, GROUP, ANSWER = "card", "group", "answer"
 ROLES = (CARD, *ATTRIBUTES, GROUP, ANSWER, IGNORE)
-"""Those that a user may give."""
+"""The roles that a user may give."""
 MORE_CARDS = "more_cards"
 """The role of a column with no heading into which a long board runs on. A note may stand there."""
 
 
 def cards_in(places: Mapping[str, tuple[int, ...]]) -> list[tuple[int, ...]]:
-    """Return the columns of each card in a row. There are none if an attribute is lacking."""
+    """Return the columns of each card in a row, given the columns of each role.
+
+    A card has one column, or one for each attribute. There are no cards unless all four attributes
+    have equally many columns.
+
+    >>> cards_in({"card": (1, 2)})
+    [(1,), (2,)]
+    >>> cards_in({"color": (0,), "number": (1,), "shading": (2,), "shape": (3,)})
+    [(0, 1, 2, 3)]
+    """
     if places.get(CARD):
         return [(place,) for place in places[CARD]]
     columns = [places.get(attribute, ()) for attribute in ATTRIBUTES]
@@ -53,19 +67,24 @@ def cards_in(places: Mapping[str, tuple[int, ...]]) -> list[tuple[int, ...]]:
 
 
 def card_columns_in(places: Places) -> list[int]:
+    """Return all the columns that hold a card or one of its attributes, from left to right."""
     return sorted(place for card in cards_in(places) for place in card)
 
 
 def taken_in(places: Places) -> set[int]:
+    """Return the columns that have any role in `places`."""
     return {place for columns in places.values() for place in columns}
 
 
 def free_places(table: Table, places: Places) -> list[int]:
+    """Return the table's columns that have no role in `places`, from left to right."""
     return sorted(set(range(table.width)) - taken_in(places))
 
 
 @dataclass(frozen=True, kw_only=True)
 class CardReading(Reading):
+    """How a table holds its cards: its layout and roles, and how the cards are written."""
+
     labels: frozenset[int] = frozenset()
     """Unheaded columns that are full of other things: 1002 is a row's number there, not a code."""
     card_end: str | None = None
@@ -75,9 +94,10 @@ class CardReading(Reading):
 
     @property
     def cards(self) -> list[list[str]]:
-        """For each card in a row, its columns as a chunk's cells name them."""
+        """Return the columns of each card in a row, by their names in a chunk: "0", "1" and on."""
         return [list(map(str, places)) for places in cards_in(self.places)]
 
     @property
     def has_hand_in_a_row(self) -> bool:
+        """Say whether each row holds a whole hand, and not just one card."""
         return self.layout in ("cards", "attributes")

@@ -23,72 +23,89 @@ CARD_ENDS = [
 ]
 """What may end a card in a cell that holds a hand. The last is for words that only run on."""
 CUT = "\x1f"
-"""A character that text does not hold."""
+"""Marks where to cut a cell. It is a control character, which users' text does not hold."""
 MOST_IN_A_CELL = DECK + 1
-"""A longer hand has shown its problem by then."""
+"""The most cards read from one cell. So many must include a repeat or an unreadable card."""
 CELLS_TRIED = 10
-"""Enough to show what ends a card."""
+"""How many cells are enough to show what ends a card."""
 
 
 def cards_in_cell(cell: pl.Expr, card_end: str) -> pl.Expr:
-    """Return the list of the cards' texts in a cell that holds a whole hand."""
+    """Cut each cell that holds a whole hand into a list of its cards' texts.
+
+    `card_end` is the pattern that ends a card, such as a semicolon.
+    """
     marked = cell.str.replace_all(card_end, "${0}" + CUT).str.replace(r"\W+$", "")
     return marked.str.split(CUT).list.head(MOST_IN_A_CELL)
 
 
 @dataclass(frozen=True)
 class Trial:
-    """The first rows, as one reading sees them."""
+    """A table's first rows, cut into cards under one choice of roles, to test that choice."""
 
     places: Places
+    """The columns of each role."""
     texts: list[list[str]]
     """For each row, the text of each card up to the last that is filled in."""
     card_end: str | None = None
+    """The pattern that ends each card, if a whole hand stands in one cell."""
 
     @property
     def codebook(self) -> Codebook | None:
+        """Return the symbols of these rows' codes, if the file has codes of its own."""
         return codebook_for(tuple(text for row in self.texts for text in row if text.strip()))
 
     @property
     def cards(self) -> list[list[ReadCard]]:
+        """Return what each text is read as, in a list for each row."""
         codebook = self.codebook
         return [[read_card(text, codebook) for text in row] for row in self.texts]
 
     @property
     def readable(self) -> int:
-        """How many cards can be read."""
+        """Return how many cards in these rows can be read."""
         return sum(read.card is not None for row in self.cards for read in row)
 
     @property
     def is_proof(self) -> bool:
-        """Whether most rows hold cards, all of which can be read."""
+        """Say whether the roles are proved: most rows hold cards, and no unreadable one."""
         whole = [row for row in self.cards if row and all(read.card is not None for read in row)]
         return 2 * len(whole) > len(self.texts)
 
     def fits(self, size: int | None) -> bool:
-        """Return whether a row has one card, or a hand of the size that is wanted."""
+        """Say whether a row has one card, or a whole hand of `size` cards. None fits any size."""
         return size is None or len(cards_in(self.places)) in (1, size)
 
 
 def cut_into_cards(places: Places, cells: list[str], card_end: str) -> Trial:
+    """Return the trial in which each cell is a hand, cut after each match of `card_end`."""
     column = pl.DataFrame({"cell": cells}, {"cell": pl.String})
     texts = column.select(cards_in_cell(pl.col("cell"), card_end)).to_series().to_list()
     return Trial(places, texts, card_end)
 
 
 def card_end_in(places: Places, cells: list[str]) -> str | None:
-    """Return what ends each card, if most of a column's cells hold several."""
+    """Return the pattern that ends each card, if most of a column's cells hold several cards.
+
+    It is the one of `CARD_ENDS` that gives the most readable cards. Otherwise return None.
+    """
     cells = [cell for cell in cells if cell.strip()][:CELLS_TRIED]
-    with_room = [cell for cell in cells if len(re.findall(r"[^\W_]+", cell)) >= SET_SIZE]
-    if not with_room or 2 * Trial(places, [[cell] for cell in cells]).readable > len(cells):
-        return None
-    best = max((cut_into_cards(places, cells, end) for end in CARD_ENDS), key=lambda t: t.readable)
+    if not any(len(re.findall(r"[^\W_]+", cell)) >= SET_SIZE for cell in cells):
+        return None  # no cell has words enough for a hand
+    uncut = Trial(places, [[cell] for cell in cells])
+    if 2 * uncut.readable > len(cells):
+        return None  # most cells are one card
+    trials = (cut_into_cards(places, cells, card_end) for card_end in CARD_ENDS)
+    best = max(trials, key=lambda trial: trial.readable)
     hands = [row for row in best.cards if sum(read.card is not None for read in row) > 1]
     return best.card_end if 2 * len(hands) > len(cells) else None
 
 
 def tried(table: Table, places: Places) -> Trial:
-    """Return the first rows as they are read with these roles."""
+    """Return the table's first rows, cut into cards as the roles in `places` direct.
+
+    If just one column has the role `card`, its cells may turn out to hold whole hands.
+    """
     if len(places.get(CARD, ())) == 1:
         cells = [row.cells[places[CARD][0]] for row in table.sample]
         if card_end := card_end_in(places, cells):

@@ -1,0 +1,77 @@
+"""Finding the column in which someone, such as a pupil, said whether each triple is a set."""
+
+import re
+from collections.abc import Iterator
+
+from pinset.cards.headings import (
+    free_names,
+)
+from pinset.cards.looks import mostly
+from pinset.cards.roles import (
+    ANSWER,
+    free_places,
+)
+from pinset.cards.words import read_claim
+from pinset.files.names import (
+    KEPT,
+    key,
+    listed,
+)
+from pinset.files.roles import (
+    Places,
+)
+from pinset.files.table import Cells, Table
+
+CHOICES = "(?:y(?:es)?(?:or)?no?|t(?:rue)?(?:or)?f(?:alse)?|(?:set)?or(?:not|no)|setnot?set)"
+"""What a heading adds to say how to answer, such as yes/no or T or F."""
+ANSWER_HEADING = f"(?:my|your|students?)?(?:answers?|claim){CHOICES}?"
+"""Matches a heading such as Answer, Your answer or Claim (Y/N)."""
+QUESTION = f"(?:{key(KEPT)})?(?:is(?:it|this)?)?a?set{CHOICES}?"
+"""Such as Set? or Is it a set (Y/N). A plain Set may instead name each row's triple."""
+
+
+def holds_yes_and_no(table: Table, place: int) -> bool:
+    """Say whether a column is mostly answers such as yes and no.
+
+    A column of digits counts only if it has both 1 and 0.
+    """
+    cells = table.column(place)
+    claims = {cell: read_claim(cell) for cell in cells if read_claim(cell) is not None}
+    has_words = any(not cell.strip()[0].isdigit() for cell in claims)
+    has_both = len(set(claims.values())) > 1
+    return mostly(claims.__contains__, cells) and (has_words or has_both)
+
+
+def answer_places(table: Table, names: Cells, places: Places) -> tuple[int, ...]:
+    """Return the column in which someone answered whether each triple is a set, or no column.
+
+    Its heading is like Answer, or asks a question such as "Set?". A plain "Set" counts only over
+    yes and no in words, since it may name the triples instead.
+    """
+    free = free_names(names, places)
+    for place, name in enumerate(free):
+        if re.fullmatch(ANSWER_HEADING, key(re.sub(r"\(.*\)", "", name))):
+            return (place,)
+    for place, name in enumerate(free):
+        if re.fullmatch(QUESTION, key(name)):
+            asks = "?" in name or re.search(f"{CHOICES}$", key(name))
+            in_words = not any(cell.strip()[0].isdigit() for cell in table.column(place))
+            # A plain is_set is pinset's own heading, so it may hold an earlier verdict.
+            is_own = key(name).endswith("isset")
+            if asks or (in_words and not is_own and holds_yes_and_no(table, place)):
+                return (place,)
+    return ()
+
+
+def unmarked_answers(table: Table, names: Cells, places: Places) -> Iterator[str]:
+    """Yield a note for each unread column of yes and no, if no column is taken for the answers."""
+    if places.get(ANSWER):
+        return
+    for place in free_places(table, places):
+        if holds_yes_and_no(table, place):
+            heading = f", {listed([table.names[place]])}," if table.header else ""
+            yield (
+                f"nothing was marked, but column {place + 1}{heading} holds yes and no. "
+                f"To mark it, head it Answer, or add --role {ANSWER}={place + 1} "
+                f"(in a workflow's config, roles: {{{ANSWER}: {place + 1}}})"
+            )
