@@ -4,7 +4,10 @@ import altair as alt
 
 from pinset.charts.theme import BLUE, GREY, ORANGE, SKY, TINT, Figure, share, whole_numbers
 
-BAND, EACH_SIDE = 10, 4
+BAND = 10
+"""The width, in points, of each bar of a bowler's real scores."""
+EACH_SIDE = 4
+"""The trend line at a game is the mean of that game and this many games on each side."""
 GAMES = alt.NamedData("games")
 """`game`, `score` and `average`. Names stay out of the charts, where text can be an expression."""
 FORECAST = alt.NamedData("forecast")
@@ -14,6 +17,7 @@ SPARES = alt.NamedData("spares")
 
 
 def in_order() -> Figure:
+    """Return the chart of a bowler's scores in order of time, with the average and the trend."""
     games = alt.Chart(GAMES)
     x = alt.X("game:Q", title="Game", axis=whole_numbers("x")).scale(
         zero=False, nice=False, padding=8
@@ -36,6 +40,7 @@ def in_order() -> Figure:
 
 
 def forecast_over_scores() -> Figure:
+    """Return the chart of a bowler's forecast, as a line over bars of the real scores."""
     title = "Chance of each exact score (%)"
     bars = (
         alt.Chart(GAMES)
@@ -84,6 +89,7 @@ def spares_by_pins_standing() -> Figure:
     spares = alt.Chart(SPARES).encode(x)
 
     def made(field: str) -> alt.Y:
+        """Return the y axis for a column that holds a rate of spares made."""
         return share(field, "Spares made (%)").scale(domain=[0, 1])
 
     bars = spares.mark_bar(stroke=BLUE).encode(

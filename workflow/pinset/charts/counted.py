@@ -15,7 +15,10 @@ TITLES = {
 
 @dataclass(frozen=True)
 class Counted:
-    """A rule set's tables. Counts stay out of charts: JavaScript rounds integers above 2^53."""
+    """The tables of results from counting every game of one rule set.
+
+    The exact counts stay out of charts, as JavaScript rounds integers above 2^53.
+    """
 
     name: str
     summary: dict[str, Any]
@@ -29,34 +32,37 @@ class Counted:
 
     @property
     def title(self) -> str:
-        """As it stands in a sentence."""
+        """Return the rule set's name as it is written in a sentence, such as "ten-pin"."""
         return TITLES.get(self.name, self.name)
 
     @property
     def games(self) -> str:
+        """Return the number of possible games, as text with commas between the thousands."""
         return f"{int(self.summary['games']):,}"
 
     @property
     def counts(self) -> list[int]:
-        """The games at each score, from 0."""
+        """Return the number of games at each score, from 0 to the top score."""
         return self.distribution["games"].to_list()
 
     @property
     def top(self) -> int:
+        """Return the highest possible score, such as 300 in ten-pin."""
         return len(self.distribution) - 1
 
     @property
     def has_fill_balls(self) -> bool:
-        """Whether a last frame can have a second rack."""
+        """Say whether a last frame can have a second rack, as it can after a strike in ten-pin."""
         return bool(self.last_frame["kind"].str.contains(" then ").any())
 
     @property
     def marks_add_balls(self) -> bool:
-        """Whether a last frame with a mark can be longer than an open one."""
+        """Say whether a strike or a spare can give a last frame more balls than an open one has."""
         balls = {
             kind: len(pins.split()) for kind, pins in self.last_frame["kind", "example"].rows()
         }
         return max(balls.values()) > balls["open"]
 
     def score_at(self, percentile: int) -> int:
-        return int(self.percentiles.row(by_predicate=pl.col("percentile") == percentile)[1])
+        """Return the score at a percentile of all games, such as the median for 50."""
+        return int(self.percentiles.filter(percentile=percentile)["score"].item())

@@ -27,35 +27,41 @@ from pinset.charts.theme import (
 
 @dataclass(frozen=True)
 class Dealt:
-    """The fresh deals of each size, by the number of sets that they hold."""
+    """The counts of fresh deals in the card game Set, by how many sets a deal holds.
+
+    The table `deals` has the columns `cards`, `sets`, `deals` and `probability`.
+    """
 
     deals: pl.DataFrame
 
     @property
     def cards(self) -> int:
-        """The number of cards on a full board."""
+        """Return the number of cards on a full board, which is the largest deal in the table."""
         return int(max(self.deals["cards"]))
 
     @property
     def total(self) -> int:
-        """The number of deals of a full board."""
+        """Return the number of possible deals of a full board."""
         return sum(self.board["deals"])
 
     @property
     def board(self) -> pl.DataFrame:
+        """Return the table's rows for a full board, one for each number of sets."""
         return self.deals.filter(cards=self.cards)
 
     @property
     def mean(self) -> float:
+        """Return the mean number of sets in a fresh deal of a full board."""
         return float(self.board["sets"].dot(self.board["probability"]) or 0)
 
     def chance(self, cards: int, deals: int) -> Shown:
-        """Return the share that so many deals are of all with that number of cards."""
+        """Return the share that `deals` deals make of all the possible deals of `cards` cards."""
         total = sum(self.deals.filter(cards=cards)["deals"])
         return shown_share(deals, total) if deals else Shown("never", "0")
 
     @property
     def values(self) -> Values:
+        """Return the table as a page lists it, with each row's number of deals and its chance."""
         rows = [
             (cards, sets, shown_count(deals), self.chance(cards, deals))
             for cards, sets, deals in self.deals["cards", "sets", "deals"].rows()
@@ -64,10 +70,15 @@ class Dealt:
 
 
 def label_lines(chance: Shown) -> list[str]:
-    """Long odds take several lines, each no wider than a bar."""
+    """Return the lines of the label that shows a chance above a bar.
+
+    A percentage takes one line. Long odds are split to be no wider than a bar, so "1 in 2,500,000"
+    becomes "1 in", "2.5" and "million".
+    """
     if not chance.text.startswith("1 in "):
         return [chance.text]
-    return ["1 in", *large_number(Decimal(chance.text.split()[-1].replace(",", ""))).split()]
+    odds = Decimal(chance.text.removeprefix("1 in ").replace(",", ""))
+    return ["1 in", *large_number(odds).split()]
 
 
 def sets_on_a_board(dealt: Dealt) -> Figure:
@@ -119,8 +130,14 @@ def deals_with_no_set(no_set: pl.DataFrame) -> Figure:
         "probability",
         label=pl.Series(" ".join(label_lines(chances[cards])) for cards in possible["cards"]),
     )
-    ticks = {"100%": 1, "1 in 1,000": 1e-3, "1 in a million": 1e-6}
-    ticks |= {"1 in a billion": 1e-9, "1 in a trillion": 1e-12}
+    # The ticks are a thousand times apart, which is how the axis finds the label of each.
+    ticks = {
+        "100%": 1,
+        "1 in 1,000": 1e-3,
+        "1 in a million": 1e-6,
+        "1 in a billion": 1e-9,
+        "1 in a trillion": 1e-12,
+    }
     odds = alt.Axis(
         values=list(ticks.values()),
         labelExpr=f"{list(ticks)}[round(-log(datum.value) / log(1000))]",
@@ -160,7 +177,7 @@ ENOUGH = 10
 
 
 class Estimate(NamedTuple):
-    """A share that was found by simulation."""
+    """A share that was found by simulation: something happened in `cases` out of `trials`."""
 
     cases: int
     trials: int
@@ -168,15 +185,17 @@ class Estimate(NamedTuple):
 
     @property
     def share(self) -> float:
+        """Return the share of the trials in which the thing happened, from 0 to 1."""
         return self.cases / self.trials
 
     @property
     def margin(self) -> float:
+        """Return the margin of error on either side of the share."""
         return MARGIN * self.standard_error
 
     @property
     def text(self) -> str:
-        """The share with its margin, or the bare count where the cases are too few.
+        """Return the share and its margin as text, or the bare count if the cases are too few.
 
         >>> Estimate(500, 10_000, 0.0022).text, Estimate(2, 300, 0.0047).text
         ('5.00% ± 0.44', '2 of 300')
@@ -187,7 +206,7 @@ class Estimate(NamedTuple):
 
     @property
     def cells(self) -> tuple[Shown, Shown]:
-        """The share and its margin, for a table of values."""
+        """Return the share and its margin as two cells for a chart's table of values."""
         number = shown_share(self.cases, self.trials).number
         if self.cases < ENOUGH:
             return Shown(self.text, number), Shown("too few to say", "")
@@ -214,7 +233,10 @@ def chances_of_endings(endings: pl.DataFrame) -> dict[int, Estimate]:
 
 
 def bar_of(cards: int, estimate: Estimate) -> dict[str, object]:
-    """Return what `labelled_bars` needs to draw a simulated share."""
+    """Return the row of data from which `labelled_bars` draws one simulated share.
+
+    `cards` is the bar's place along x. `low` and `high` are the ends of its margin of error.
+    """
     return {
         "cards": cards,
         "share": estimate.share,
@@ -227,7 +249,10 @@ def bar_of(cards: int, estimate: Estimate) -> dict[str, object]:
 def labelled_bars(
     bars: alt.Chart, title: str, color: alt.Color | alt.ColorValue
 ) -> list[alt.Chart]:
-    """Return bars, each with a line for its margin of error and a label above that."""
+    """Return the layers that draw bars, each with a line for its margin of error and a label.
+
+    The data of `bars` are rows from `bar_of`. `title` is the title of the y axis.
+    """
     above = alt.ExprRef(expr="3 - 13 * length(datum.label)")
     return [
         bars.mark_bar().encode(y=share("share", title), color=color),
@@ -237,10 +262,16 @@ def labelled_bars(
 
 
 def fresh_and_in_play(no_set: pl.DataFrame, in_play: dict[int, Estimate], games: int) -> Figure:
-    """Chart the chance of no set on a fresh deal beside that on a board in play."""
+    """Chart the chance of no set on a fresh deal beside the same chance on a board in play.
+
+    `no_set` is the table of exact counts. `in_play` has the simulated shares by number of cards,
+    and `games` is how many games were simulated.
+    """
     fresh = dict(no_set.select("cards", "probability").rows())
     chances = fresh_chances(no_set)
-    kinds = counted, simulated = "Fresh deal (exact)", "In play (simulated)"
+    counted = "Fresh deal (exact)"
+    simulated = "In play (simulated)"
+    kinds = (counted, simulated)
     # Larger boards come up too seldom in play to give a share.
     charted = {cards: estimate for cards, estimate in in_play.items() if estimate.cases >= ENOUGH}
     data, rows = [], []
@@ -282,7 +313,10 @@ def cards_left(endings: dict[int, Estimate], games: int) -> Figure:
 
 
 def set_charts(tables: Mapping[str, pl.DataFrame]) -> dict[str, Figure]:
-    """Return every chart of Set by the name of its file, from the tables by the names of theirs."""
+    """Return every chart of Set, under the name of the chart's file.
+
+    `tables` has the tables of results, each under the name of its file, such as "deals".
+    """
     games = sum(tables["endings"]["games"])
     in_play = chances_in_play(tables["play"], tables["play_details"])
     return {

@@ -31,26 +31,39 @@ from pinset.counting.summaries import mode_of, score_at
 from pinset.errors import InputError
 
 MOST_TICKS = 10
+"""The most steps from tick to tick on a logarithmic axis."""
 THOUSANDS = [
-    *("million", "billion", "trillion", "quadrillion", "quintillion", "sextillion"),
-    *("septillion", "octillion", "nonillion", "decillion"),
+    "million",
+    "billion",
+    "trillion",
+    "quadrillion",
+    "quintillion",
+    "sextillion",
+    "septillion",
+    "octillion",
+    "nonillion",
+    "decillion",
 ]
-"""Each is a thousand times the one before."""
+"""The names of large numbers. Each is a thousand times the one before."""
 UNNAMED = 1000 ** (len(THOUSANDS) + 2)
+"""The least number that is too large for any name in `THOUSANDS`."""
 LONG_ODDS = Fraction(1, 10**6)
 """Past these, the odds of a forecast are rounded, as a float would give them false digits."""
 RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def possible_scores(table: pl.DataFrame) -> pl.DataFrame:
-    """The rows of the scores that can occur, in order. Counts become text, since JavaScript
-    rounds integers above 2^53."""
+    """Check a distribution's table, and return the rows of the scores that can occur, in order.
+
+    The table needs the columns `score` and `probability`. A column of `games` is kept if it has no
+    nulls. Its counts become text, since JavaScript rounds integers above 2^53.
+    """
     if not {"score", "probability"} <= set(table.columns):
         raise InputError("a distribution needs the columns score and probability")
-    score, chance = (
-        pl.col(name).cast(pl.Float64, strict=False) for name in ("score", "probability")
-    )
-    rows = table.select(pl.when(score % 1 == 0).then(score).cast(pl.Int64, strict=False), chance)
+    score = pl.col("score").cast(pl.Float64, strict=False)
+    whole_score = pl.when(score % 1 == 0).then(score).cast(pl.Int64, strict=False)
+    chance = pl.col("probability").cast(pl.Float64, strict=False)
+    rows = table.select(whole_score, chance)
     if rows.null_count().sum_horizontal().item() or not rows["probability"].is_between(0, 1).all():
         raise InputError(
             "each row of a distribution needs a whole score, and a probability from 0 to 1"
@@ -67,22 +80,37 @@ def possible_scores(table: pl.DataFrame) -> pl.DataFrame:
 
 
 def finding(rows: pl.DataFrame, *, log: bool) -> str:
+    """Return the sentence that heads a distribution's chart, from the rows of `possible_scores`.
+
+    On a log scale, the sentence compares the likeliest score with the rarest. On a plain scale, it
+    gives the range of the middle nine games in ten.
+    """
     scores, chances = rows["score"], rows["probability"].to_list()
     if len(rows) == 1:
         return f"Every game scores {scores[0]}"
     if min(chances) == max(chances):
         return f"{len(rows)} scores from {scores[0]} to {scores[-1]} are equally likely"
     if log:
-        mode, most = rows.row(mode_of(chances))[:2]
-        rarest, least = rows.filter(probability=min(chances)).row(-1)[:2]
-        return f"A score of {mode} is {times(most, least)} times as likely as one of {rarest}"
+        likeliest = rows.row(mode_of(chances), named=True)
+        rarest = rows.filter(probability=min(chances)).row(-1, named=True)
+        ratio = ratio_in_words(likeliest["probability"], rarest["probability"])
+        return (
+            f"A score of {likeliest['score']} is {ratio} times as likely "
+            f"as one of {rarest['score']}"
+        )
     low, high = (scores[score_at(percent, chances)] for percent in (5, 95))
     span = f"{low}" if low == high else f"from {low} to {high}"
     return f"At least nine games in ten score {span}"
 
 
 def large_number(number: Decimal) -> str:
-    """From a million up, to two digits."""
+    """Write a number for a sentence, rounded to two digits if it is a million or more.
+
+    A number that is too large to have a name is written as a power of ten.
+
+    >>> [large_number(Decimal(number)) for number in (12_345, 5_726_805, 10**40)]
+    ['12,345', '5.7 million', '10⁴⁰']
+    """
     if number < 10**6:
         return f"{number:,.0f}"
     rounded = Decimal(f"{number:.1e}")
@@ -92,11 +120,13 @@ def large_number(number: Decimal) -> str:
     return f"{float(rounded / 1000**thousands):g} {THOUSANDS[thousands - 2]}"
 
 
-def times(most: float, least: float) -> str:
-    """The ratio of two chances. It can outgrow a float.
+def ratio_in_words(most: float, least: float) -> str:
+    """Write how many times larger the chance `most` is than the chance `least`.
 
-    >>> times(0.5, 0.2), times(0.5, 1e-4), times(0.5, 3e-18), times(0.5, 1e-320)
-    ('2.5', '5,000', 'about 170 quadrillion', 'over a trillion trillion trillion')
+    The division uses decimals, because the ratio can be too large for a float.
+
+    >>> [ratio_in_words(0.5, least) for least in (0.2, 1e-4, 3e-18, 1e-320)]
+    ['2.5', '5,000', 'about 170 quadrillion', 'over a trillion trillion trillion']
     """
     ratio = Decimal(most) / Decimal(least)
     if ratio < 100:
@@ -106,8 +136,12 @@ def times(most: float, least: float) -> str:
     return large_number(ratio) if ratio < 10**6 else f"about {large_number(ratio)}"
 
 
-def log_share(rows: pl.DataFrame) -> alt.Y:
-    """An axis from one power of ten to another, with a tick at every few."""
+def log_share_axis(rows: pl.DataFrame) -> alt.Y:
+    """Return a logarithmic y axis that spans the `probability` of every row.
+
+    The axis runs from one power of ten to another. Its ticks are labelled as odds, such as "1 in
+    1,000".
+    """
     powers = [math.log10(chance) for chance in rows["probability"]]
     top = math.ceil(max(powers))
     bottom = max(min(math.floor(min(powers)), top - 1), sys.float_info.min_10_exp)
@@ -130,7 +164,11 @@ def log_share(rows: pl.DataFrame) -> alt.Y:
 def distribution_figure(
     rows: pl.DataFrame, *, log: bool, title: str | None = None, note: str | None = None
 ) -> Figure:
-    """A bar for each of `possible_scores`, or on a log scale a dot. The others leave gaps."""
+    """Return the chart of a distribution, with a bar for each score, or a dot on a log scale.
+
+    `rows` come from `possible_scores`, so a score that cannot occur leaves a gap. A `title` or a
+    `note` replaces the one that would be written from the data.
+    """
     low, high = rows["score"][0], rows["score"][-1]
     margin = 0.9 if high - low > 5 else 2.9
     along: dict[str, Any] = {
@@ -141,7 +179,7 @@ def distribution_figure(
     scores = alt.Chart(rows).encode(x=alt.X("score:Q", **along))
     if log:
         marks = scores.mark_circle(color=BLUE, opacity=1, size=14 if high - low > 100 else 40)
-        marks = marks.encode(y=log_share(rows))
+        marks = marks.encode(y=log_share_axis(rows))
     else:
         # Narrow bars touch, as gaps of under a pixel would show as stripes.
         half = 0.5 if high - low > 100 else 0.42
@@ -200,7 +238,10 @@ def forecast_values(scores: Sequence[int], chances: Sequence[float]) -> Values:
 
 
 def figure_with_values(table: pl.DataFrame, *, log: bool, note: str) -> Figure:
-    """Return the chart of a whole distribution, and the values of the scores drawn."""
+    """Return the chart of a whole distribution, with the table of values that a page lists.
+
+    `table` has `score`, `probability` and `games`. `games` is null for a forecast.
+    """
     rows = possible_scores(table)
     drawn = table.filter(pl.col("score").is_between(rows["score"][0], rows["score"][-1]))
     scores = drawn["score"].to_list()
@@ -212,7 +253,10 @@ def figure_with_values(table: pl.DataFrame, *, log: bool, note: str) -> Figure:
 
 
 def tooltips(rows: pl.DataFrame) -> alt.Chart:
-    """An unseen column for each score, just one point wide, so that none covers its neighbour."""
+    """Return an invisible layer that shows a score's figures when the pointer is over that score.
+
+    Each score has a column just one point wide, so that no column covers its neighbour.
+    """
     tooltip = [
         alt.Tooltip("score:Q", title="Score"),
         alt.Tooltip("probability:Q", title="Share", format=".3~g"),

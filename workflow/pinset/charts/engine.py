@@ -12,7 +12,11 @@ RESERVED = 64 * 2**30 + 2**29
 
 @cache  # V8 starts once, and then holds much of the space itself
 def check_address_space() -> None:
-    """Refuse where V8 would abort the process, by first making the same reservation."""
+    """Refuse to draw charts if `ulimit -v` leaves too little address space for their engine.
+
+    The engine, V8, would abort the whole process. So this first tries to reserve as much address
+    space as V8 will, and raises an `InputError` if it cannot.
+    """
     if sys.platform != "linux":  # only Linux enforces `ulimit -v`
         return
     import resource

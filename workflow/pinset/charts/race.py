@@ -9,10 +9,13 @@ LABEL_WIDTH = 160
 
 
 def race(*, by_points: bool) -> Figure:
-    """The data are all `teams`, the `leader`, the `chosen` team, and the `ends` of those two lines.
-    A row has `week`, `team` and `depth`: the points behind that week's leader, or else the place.
+    """Return the chart of a league's race, in which each team is a line across the weeks.
 
-    Points in all would draw lines too close to tell apart, as they all rise together.
+    The page supplies four sets of data: all the `teams`, the `leader`, the `chosen` team, and the
+    `ends` of those two teams' lines. Each row has `week`, `team` and `depth`.
+
+    With `by_points`, `depth` is the points behind that week's leader. Otherwise it is the team's
+    place. Total points would draw lines too close to tell apart, as they all rise together.
     """
     weeks = alt.Axis(labelAngle=0, labelOverlap="greedy", labelSeparation=8, labelLimit=80)
     x = alt.X("week:O", title="Week", sort=None, axis=weeks).scale(type="point", padding=0.2)

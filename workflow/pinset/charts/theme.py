@@ -14,13 +14,17 @@ from pinset.files.atomic import Pathlike, write_bytes
 
 VEGA_LITE = ".".join(alt.VEGALITE_VERSION.split(".")[:2])
 RARE = Fraction(1, 1000)
+"""A share this close to 0 or to 1 is written as odds, and not as a percentage."""
 SIGNIFICANT = 6
 """The digits of a saved share."""
 
 
 class Shown(NamedTuple):
-    """A figure in words, and as a plain number for a CSV file. That is text too, since JavaScript
-    rounds integers above 2^53."""
+    """One figure in two forms: `text` for a reader, and `number` for a saved CSV file.
+
+    For example, "1 in 25,000" and "0.00004". The number is a string too, since JavaScript rounds
+    integers above 2^53.
+    """
 
     text: str
     number: str
@@ -37,7 +41,10 @@ class Values(NamedTuple):
 
 
 def share_in_words(share: Fraction) -> str:
-    """0% and 100% only when they are exact. A float would give long odds false digits.
+    """Write a share for a reader: as a percentage, or as odds if it is very near 0 or 1.
+
+    "0%" and "100%" are written only when they are exact. The share is a fraction, because a float
+    would give long odds false digits.
 
     >>> [share_in_words(Fraction(n, 50_000)) for n in (0, 2, 1615, 49_998, 50_000)]
     ['0%', '1 in 25,000', '3.2%', 'all but 1 in 25,000', '100%']
@@ -52,7 +59,7 @@ def share_in_words(share: Fraction) -> str:
 
 
 def share_in_digits(share: Fraction) -> str:
-    """With enough places to show how far it is from 0 or 1.
+    """Write a share as a decimal, with enough places to show how far it is from 0 or 1.
 
     >>> [share_in_digits(Fraction(n, 30_000_000)) for n in (0, 1, 15_000_000, 29_999_999)]
     ['0', '0.0000000333333', '0.5', '0.9999999666667']
@@ -65,11 +72,13 @@ def share_in_digits(share: Fraction) -> str:
 
 
 def shown_share(part: int, whole: int) -> Shown:
+    """Return the share `part / whole` in words for a reader, and in digits for a CSV file."""
     share = Fraction(part, whole)
     return Shown(share_in_words(share), share_in_digits(share))
 
 
 def shown_count(count: int) -> Shown:
+    """Return a count with commas for a reader, and in bare digits for a CSV file."""
     return Shown(f"{count:,}", str(count))
 
 
@@ -132,7 +141,10 @@ THEME = {
 
 
 class Picker(NamedTuple):
-    """Lets a page's reader pick out one of a chart's series, which sets its parameter PICKED."""
+    """A list on a page, from which the reader picks one of a chart's series to highlight.
+
+    The choice sets the chart's parameter `PICKED`.
+    """
 
     heading: str
     """The column of the chart's values that says which series a row is in."""
@@ -145,16 +157,23 @@ PICKED = "picked"
 
 
 class Figure(NamedTuple):
+    """A chart with its title and note, ready to be written as a picture or put in a page."""
+
     finding: str
     """What the chart shows, as a sentence made from its data."""
     note: str
+    """The smaller text under the title, which says how to read the chart."""
     layers: list[Any]
+    """The Altair charts that are drawn over each other, from the bottom up."""
     values: Values | None = None
     """None where the page supplies the data."""
     picker: Picker | None = None
 
     def spec(self, **properties: Any) -> dict[str, Any]:
-        """Return the chart in Vega-Lite's terms, with the theme."""
+        """Return the chart as a Vega-Lite specification, with the theme.
+
+        `properties` are set on the whole chart, as with `width=720`.
+        """
         chart = alt.layer(*self.layers).properties(height=HEIGHT, **properties)
         if self.picker:
             chart = chart.add_params(alt.param(name=PICKED, value=None))
@@ -179,6 +198,7 @@ class Figure(NamedTuple):
 
 
 def as_png(svg: bytes) -> bytes:
+    """Convert an SVG picture to a PNG at twice its size, so that it stays sharp."""
     return vl_convert.svg_to_png(svg.decode(), scale=2)
 
 
@@ -190,38 +210,52 @@ def picture_bytes(chart: dict[str, Any], ending: str) -> bytes:
 
 
 def share(field: str, title: str = "Share of games (%)") -> alt.Y:
+    """Return a y axis that shows the column `field`, a share from 0 to 1, as a percentage."""
     return alt.Y(f"{field}:Q", title=title, axis=alt.Axis(format=".1~%", tickCount=6))
 
 
 def key_columns(*, narrow: int, wide: int) -> alt.ExprRef:
-    """Return the columns of a key, on a narrow screen and elsewhere. 0 is one row.
+    """Return an expression for the number of columns in a chart's legend.
 
-    The plot's own width will not do: it changes after the key has been given its room.
+    The legend has `narrow` columns on a narrow screen, and `wide` columns elsewhere. 0 means one
+    row.
+
+    The expression reads the container's width, because the plot's own width changes after the
+    legend has been given its room.
     """
     return alt.ExprRef(expr=f"inrange(containerSize()[0], [1, {NARROW}]) ? {narrow} : {wide}")
 
 
 def legend(columns: int) -> alt.Legend:
-    """A legend of lines: in one row, or on a narrow screen in so many columns."""
+    """Return a legend for lines. It takes one row, or `columns` columns on a narrow screen."""
     fitted = key_columns(narrow=columns, wide=0)
     return alt.Legend(title=None, symbolType="stroke", labelLimit=0, columns=fitted)
 
 
 def told_apart(field: str, names: list[str]) -> dict[str, Any]:
-    """A colour and a dash for each line, in one legend."""
+    """Return the encodings that give each line its own colour and dash, in one legend.
+
+    `field` is the column that says which line a row is on, and `names` are its values in order.
+    """
     colour = alt.Color(f"{field}:N").scale(domain=names, range=COLOURS[: len(names)])
     dash = alt.StrokeDash(f"{field}:N").scale(domain=names, range=DASHES[: len(names)])
     return {"color": colour.legend(legend(2)), "strokeDash": dash.legend(legend(2))}
 
 
 def in_order(count: int) -> list[str]:
-    """Return so many colours, from one end of RAMP to the other. Past its length, some repeat."""
+    """Return `count` colours, spread evenly from one end of `RAMP` to the other.
+
+    Some colours repeat if `RAMP` has too few.
+    """
     last = len(RAMP) - 1
     return [RAMP[round(last * place / max(1, count - 1))] for place in range(count)]
 
 
 def labels(chart: alt.Chart, **placement: Any) -> list[alt.Chart]:
-    """Text on a white halo, legible over lines."""
+    """Return two layers that draw a chart's text on a white halo, to be legible over lines.
+
+    `placement` is passed to Altair's `mark_text`, as with `dx=10`.
+    """
     halo = chart.mark_text(
         stroke="white", strokeWidth=4, strokeJoin="round", aria=False, **placement
     )
@@ -229,7 +263,11 @@ def labels(chart: alt.Chart, **placement: Any) -> list[alt.Chart]:
 
 
 def whole_numbers(channel: str) -> alt.Axis:
-    """An axis with no more ticks than whole numbers, so that none falls between two."""
+    """Return an axis whose ticks all fall on whole numbers. `channel` is "x" or "y".
+
+    The axis asks for as many ticks as it has room for, but no more than its range has whole
+    numbers.
+    """
     room = "width / 70" if channel == "x" else "height / 45"
     ticks = f"max(1, min(ceil({room}), floor(span(domain('{channel}')))))"
     return alt.Axis(format="d", tickCount=alt.ExprRef(expr=ticks))

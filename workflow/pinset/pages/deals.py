@@ -30,6 +30,7 @@ class Triple(NamedTuple):
 
     @property
     def is_set(self) -> bool:
+        """Say whether the three cards are a set, which they are if no attribute fails."""
         return not self.failing
 
 
@@ -68,7 +69,7 @@ def attributes_of(card: int) -> dict[str, str]:
 
 
 def judged_triple(first: int, second: int, third: int) -> Triple:
-    """Return three cards with what the rule says of them."""
+    """Return three cards, given by their numbers in the deck, with how each attribute compares."""
     cards = [{**attributes_of(card), "words": card_words(card)} for card in (first, second, third)]
     attributes = {name: COMPARISONS[len({card[name] for card in cards})] for name in ATTRIBUTES}
     failing = [name for name, comparison in attributes.items() if comparison == TWO_ALIKE]

@@ -40,7 +40,12 @@ def long_trend_in_words(
     margin: int,
     long_trend: int | None,
 ) -> str:
-    """Return how the last third of a bowler's games compares with the first third."""
+    """Return sentences that compare the last third of a bowler's games with the first third.
+
+    The arguments are a row of `long_trends`. `third` is the number of games in a third, and
+    `change` is the gap between the two means, in pins a game. `margin` is the gap that luck alone
+    can make. `long_trend` is None unless the change is more than luck explains.
+    """
     found = (
         f"The first {third:,} games average {first_mean:.1f}, "
         f"and the last {third:,} average {last_mean:.1f}"
@@ -54,7 +59,12 @@ def long_trend_in_words(
 def trend_in_words(
     direction: str, recent: int, earlier: int, change: int, margin: int, *, has_long_trend: bool
 ) -> str:
-    """Return how a bowler's recent games compare with those just before them."""
+    """Return sentences that compare a bowler's recent games with the games just before them.
+
+    `direction` is "up", "down" or "steady". `recent` and `earlier` are the numbers of games
+    compared, and `change` is the gap between their means. `margin` is the gap that luck alone can
+    make. A bowler whose whole record shows a change (`has_long_trend`) is not called steady.
+    """
     found = f"The last {recent} games average {more_or_less(change)} the {earlier} before"
     if direction != "steady":
         return f"{direction.capitalize()}. {found}, which is more than luck explains."
@@ -68,9 +78,10 @@ def trend_in_words(
 def answers_of(
     games: pl.DataFrame, remembered: pl.DataFrame, population: Population
 ) -> dict[int, Answer]:
-    """Return the answer for each bowler who has games enough for one, under their number.
+    """Return the answer to "Improving?" for each bowler who has enough games, by bowler number.
 
-    `games` is their whole record, and `remembered` the latest part, which a forecast uses.
+    `games` has the bowlers' whole records. `remembered` has only their latest games, which a
+    forecast uses.
     """
     overall = {row.pop("bowler"): row for row in long_trends(games, population).to_dicts()}
     answers = {}

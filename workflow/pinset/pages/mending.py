@@ -28,7 +28,11 @@ is_only_a_note = pl.col("kind") == "note"
 
 
 def rows_aside(history: History, is_wanted: pl.Expr) -> pl.DataFrame:
-    """The first of the ledgers' rows, each with its `file`. A blank is no game."""
+    """Return the rows of the files that were left out of the history and match `is_wanted`.
+
+    Each row gains its `file`. Blank rows are skipped, as they hold no game. At most `ROWS_KEPT`
+    rows are returned.
+    """
     return pl.concat(
         ledger.aside.filter(is_wanted, pl.col("kind") != "blank")
         .sort("line", maintain_order=True)
@@ -38,7 +42,10 @@ def rows_aside(history: History, is_wanted: pl.Expr) -> pl.DataFrame:
 
 
 def faulty_rows(history: History) -> pl.DataFrame:
-    """`where` each is, `what` is wrong, and what happens `meanwhile`."""
+    """Return a table of the files' rows that the user needs to mend.
+
+    Its columns say `where` the row is, `what` is wrong, and what happens `meanwhile`.
+    """
     rows = rows_aside(history, needs_mending)
     if is_of_several_files(history):
         rows = rows.with_columns(where=pl.format("{}, {}", "file", "where"))
@@ -52,7 +59,10 @@ def faulty_rows(history: History) -> pl.DataFrame:
 
 
 def files_set_aside(history: History) -> pl.DataFrame:
-    """Return a row like those of `faulty_rows` for each file that could not join the others."""
+    """Return a table of the files that were left out whole, as they could not join the others.
+
+    It has the columns of `faulty_rows`: `where`, `what` and `meanwhile`.
+    """
     rows = [
         (Path(file).name, why, "the file is left out") for file, why in history.set_aside.items()
     ]
@@ -62,11 +72,16 @@ def files_set_aside(history: History) -> pl.DataFrame:
 
 
 def is_of_several_files(history: History) -> bool:
+    """Say whether more than one file was given, counting those that were left out whole."""
     return len(history.ledgers) + len(history.set_aside) > 1
 
 
 def remarks_of(history: History) -> list[str]:
-    """Return each remark of the ledgers once. Among several files, it names those that it is of."""
+    """Return the remarks that were made while the files were read, with no repeats.
+
+    If there are several files, a remark that points into a file opens with the names of the files
+    that it is about.
+    """
     files = defaultdict(list)
     for ledger in history.ledgers:
         for remark in ledger.remarks:
@@ -80,7 +95,11 @@ def remarks_of(history: History) -> list[str]:
 
 
 def to_mend(history: History, audit: Audit | None) -> PageTable:
-    """The rows that cannot be scored and a league's problems, and then its likely slips."""
+    """Return the page's table "To mend", which lists what the user should check in the files.
+
+    First come the files left out whole, and then the rows that cannot be scored. A league's `audit`
+    adds its problems and likely slips.
+    """
     rows = faulty_rows(history)
     is_cut = len(rows) == ROWS_KEPT
     rows = files_set_aside(history).vstack(rows)
@@ -92,12 +111,16 @@ def to_mend(history: History, audit: Audit | None) -> PageTable:
         rows = rows.vstack(found.select("where", what="text", meanwhile=effect)[:MOST_FINDINGS])
         is_cut |= len(found) > MOST_FINDINGS
     note = "Check each in the file, mend what is wrong, and make the page again."
-    note += " There may be more, which will show then." if is_cut else ""
+    if is_cut:
+        note += " There may be more, which will show then."
     return page_table("to-mend", "To mend", rows, "where", note)
 
 
 def left_out(history: History) -> PageTable:
-    """The rows that need no mending of their own, such as absences."""
+    """Return the page's table of rows that do not count but need no mending, such as absences.
+
+    Its note sums up everything that the averages and forecasts leave out.
+    """
     games = games_left_out(sum((ledger.kinds for ledger in history.ledgers), Counter[str]()))
     note = f"The averages and forecasts leave out {games}." if games else "Every game counts."
     if history.set_aside:
@@ -116,6 +139,10 @@ def left_out(history: History) -> PageTable:
 
 
 def notes_of(audit: Audit) -> Iterator[str]:
+    """Yield a sentence for each note in a league's audit. A note needs no mending.
+
+    After `MOST_FINDINGS` notes, one last sentence says how many more there are.
+    """
     notes = audit.without_folders().table().filter(is_only_a_note)
     for where, text in notes.select("where", "text")[:MOST_FINDINGS].rows():
         yield f"At {where}: {text}"
@@ -124,17 +151,24 @@ def notes_of(audit: Audit) -> Iterator[str]:
 
 
 def checked_files(league: Season, ledger: Ledger) -> Iterator[tuple[str, int, int, str | None]]:
-    """Yield each table of a league: its name, rows, faulty rows and first problem."""
-    book, line = league.book, pl.col("line")
+    """Yield a summary of each table that a league was read from, for the workflow's report.
+
+    A summary is the table's name, its number of rows, its number of faulty rows, and its first
+    problem or None. The table of scores comes first, and `ledger` is that table's ledger.
+    """
+    book = league.book
+    line = pl.col("line")
+    # The audit numbers its tables by `source`, and source 0 is the table of scores.
     found = book.audit.table().filter(kind="problem")
     faulty = book.sheets[0].games.filter(pl.col("fault").is_not_null())["line"]
     problems = len({*faulty, *found.filter(source=0)["line"]})
     yield ledger.source, ledger.rows, problems, next(iter(ledger.shown), None)
     for source, (file, numbering) in list(enumerate(book.audit.sources))[1:]:
         own = found.filter(source=source)
-        tables = book.schedule, book.roster, league.adjustments
-        stated = [rows for rows in tables if rows is not None]
-        lines = {line for rows in stated for line in rows.filter(source=source)["line"]}
+        lines: set[int] = set()
+        for rows in (book.schedule, book.roster, league.adjustments):
+            if rows is not None:
+                lines.update(rows.filter(source=source)["line"])
         first = own.select(problem_text(numbering.where(line), pl.col("text"))).to_series()
         yield (
             file or f"{ledger.source}, worksheet {listed(numbering.worksheets)}",

@@ -20,7 +20,7 @@ PAIRS_IN_A_JOIN = 3
 
 
 class Cell(NamedTuple):
-    """The outcomes of a frame that open with the same two balls."""
+    """One square of the report's triangle: a frame's outcomes that open with the same two balls."""
 
     kind: Literal["strike", "spare", "open"]
     pins: int
@@ -67,6 +67,7 @@ class Pair(NamedTuple):
 
     @property
     def ways(self) -> int:
+        """Return the number of ways to bowl both frames: each way of one with each of the other."""
         return self.first.ways * self.second.ways
 
 
@@ -79,15 +80,29 @@ class Join(NamedTuple):
 
 
 def example_of(outcomes: Sequence[Outcome], rules: Rules, *, last: bool) -> pl.DataFrame:
-    """Return an `example` for each row of a frame's block: the middle one of its outcomes."""
-    frames = [(at, outcome) for at in frame_positions(rules, last=last) for outcome in outcomes]
-    rows = frame_rows(frames, rules).with_columns(example=pl.Series([list(o) for _, o in frames]))
+    """Return a table with one `example` outcome for each row of a frame's block.
+
+    A row is known by its `carry_in`, `carry_out` and `score`. Its example is the middle one of the
+    outcomes that it counts. `last` says whether the frame is a game's last.
+    """
+    frames = [
+        (position, outcome)
+        for position in frame_positions(rules, last=last)
+        for outcome in outcomes
+    ]
+    examples = pl.Series([list(outcome) for _, outcome in frames])
+    rows = frame_rows(frames, rules).with_columns(example=examples)
     middle = pl.col("example").get(pl.len() // 2)
     return rows.group_by("carry_in", "carry_out", "score").agg(middle)
 
 
 def score_to_explain(pairs: pl.DataFrame) -> int:
-    """Choose the two-frame score that shows the most carries in about `PAIRS_IN_A_JOIN` pairs."""
+    """Choose the score after two frames that makes the best worked example of a join.
+
+    `pairs` has a row of the first frame joined to a row of the second, with their `total` score.
+    The best total shows the most different carries. Among equals, it is made by nearest to
+    `PAIRS_IN_A_JOIN` pairs, then has the most ways, and then is lowest.
+    """
     scores = pairs.group_by("total").agg(
         carries=pl.col("carry_out").n_unique(),
         off_size=(pl.len().cast(pl.Int64) - PAIRS_IN_A_JOIN).abs(),
@@ -126,6 +141,8 @@ def worked_join(first: Sequence[Outcome], second: Sequence[Outcome], rules: Rule
 
 
 class BlockSize(NamedTuple):
+    """The size of one block: the frames that it spans, and the rows in its table."""
+
     frames: int
     rows: int
     games: int
@@ -133,7 +150,10 @@ class BlockSize(NamedTuple):
 
 
 def block_size(frames: int, block: pl.DataFrame) -> BlockSize:
-    """Measure a stored block. The whole game's has no carries."""
+    """Return the size of a stored block that spans `frames` frames.
+
+    The block of the whole game has no carry columns, so all its rows count from the start.
+    """
     from_the_start = opening(block) if "carry_in" in block.columns else block
     return BlockSize(frames, len(block), sum(from_the_start["games"].to_list()))
 
@@ -150,18 +170,24 @@ class Method:
 
     @property
     def triangle(self) -> dict[int, dict[int, Cell]]:
-        """A regular frame's outcomes, or none if they are too many to draw."""
+        """Return a regular frame's outcomes by their first ball, and then by their second.
+
+        The result is empty if the outcomes are too many to draw.
+        """
         return triangle(self.regular, self.rules) if self.rules.rack <= WIDEST_RACK else {}
 
     @property
     def carries(self) -> dict[str, Carry]:
-        """The carries that can occur. A double needs two frames behind it and one ahead."""
+        """Return the carries that can occur under these rules, by name.
+
+        For example, the carry of two strikes in a row needs two frames behind it and one ahead.
+        """
         if self.rules.current_frame:
             return {"open": CARRIES["open"]}
         return {name: owed for name, owed in CARRIES.items() if max(owed) < self.rules.frames}
 
     @property
     def join(self) -> Join:
-        """A worked join of the first two frames, for a game that has two."""
+        """Return a worked example of joining the first two frames. The game must have two."""
         second = self.last if self.rules.frames == 2 else self.regular
         return worked_join(self.regular, second, self.rules)

@@ -26,16 +26,21 @@ from pinset.pages.sections import Section, bowlers_section, league_section
 from pinset.pages.views import PARTS
 
 BUNDLE = "import sys, vl_convert; sys.stdout.buffer.write(vl_convert.javascript_bundle().encode())"
+"""A Python program that prints the JavaScript of Vega, the chart library."""
 
 
 @contextmanager
 def vega_script() -> Iterator[Callable[[], str]]:
-    """A function that gives the chart library. Packing it takes as long as all the rest of a page
-    and holds the GIL, so another process does that meanwhile."""
+    """Start packing the chart library, Vega, and yield a function that returns its JavaScript.
+
+    Packing takes as long as all the rest of a page, and holds the GIL. So another process packs the
+    library while the caller prepares the page.
+    """
     check_address_space()
     with subprocess.Popen([sys.executable, "-P", "-c", BUNDLE], stdout=subprocess.PIPE) as packer:
 
         def script() -> str:
+            """Wait for the packed library, and return it in a form that is safe in a script tag."""
             packed, _ = packer.communicate()
             if packer.returncode:
                 raise OSError(0, "the chart library could not be packed", "vl-convert")
@@ -48,6 +53,10 @@ def vega_script() -> Iterator[Callable[[], str]]:
 
 
 def rendered(template: str, vega: Callable[[], str], **values: Any) -> bytes:
+    """Fill the named template with `values`, and return the page as UTF-8.
+
+    `vega` is the function from `vega_script`, which returns the chart library.
+    """
     from pinset.charts import bowlers, race  # Altair is slow to load
     from pinset.charts.theme import IN_THE_DARK
 
@@ -78,11 +87,16 @@ ANYONE = "My games"
 
 
 def is_league(sheets: Sequence[Sheet]) -> bool:
-    """With one team or one bowler, a team is only a label on someone's own games."""
+    """Say whether the sheets hold a league: several teams and bowlers, with weeks or dates.
+
+    With one team or one bowler, a team is only a label on someone's own games. If only the weeks or
+    dates are missing, the last sheet's ledger is told so.
+    """
     games = pl.concat(sheet.games.select("bowler", "team", "week", "date") for sheet in sheets)
     if min(games[role].drop_nulls().n_unique() for role in ("bowler", "team")) < 2:
         return False
-    if not (has_nights := bool(games["week"].count() or games["date"].count())):
+    has_nights = bool(games["week"].count() or games["date"].count())
+    if not has_nights:
         sheets[-1].file.ledger.assume("there are teams, but standings need weeks or dates too")
     return has_nights
 
@@ -90,6 +104,12 @@ def is_league(sheets: Sequence[Sheet]) -> bool:
 def section_of(
     sources: Sequence[Pathlike], options: Options, games: int | None
 ) -> tuple[Section, list[Ledger]]:
+    """Read the user's files, and return the data of their page and the files' ledgers.
+
+    The page is a league's if there is a roster, a schedule or adjustments, or if the games look
+    like a league's. Otherwise it is a page of bowlers. `games` is the number of games in a forecast
+    series, or None for the usual number.
+    """
     setup = read_setup(sources, options, *LEAGUE_FORMS)
     sheets = held(read_sheets(setup, ANYONE))
     ledgers = [sheet.file.ledger for sheet in sheets]
@@ -118,6 +138,10 @@ def own_page(section: Section, vega: Callable[[], str]) -> bytes:
 def write_page(
     sources: Sequence[Pathlike], options: Options, path: Pathlike, games: int | None
 ) -> list[Ledger]:
+    """Write the page of `pinset report` for the user's files, and return the files' ledgers.
+
+    `games` is the number of games in a forecast series, or None for the usual number.
+    """
     if Path(path).suffix.lower() not in (".html", ".htm"):
         raise InputError(f"cannot write {path}: the name of a page must end in .html")
     check_not_input(path, [*sources, *options.more_tables])

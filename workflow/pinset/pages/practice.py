@@ -17,7 +17,10 @@ GAINS_A_BATCH = 100
 
 
 class Spares(NamedTuple):
-    """The second balls at racks with so many pins standing. A page's script reads it as a list."""
+    """The attempts at a spare, and the spares made, with one number of pins standing.
+
+    A page's script reads the fields as a list, in this order.
+    """
 
     standing: int
     attempts: int
@@ -39,9 +42,10 @@ def spares_of(
 
 
 def gains_in_words(styles: Mapping[int, Floats], rules: Rules) -> dict[int, tuple[str, str]]:
-    """Return the pins that each bowler would gain by spares and by strikes, as `odds` prints them.
+    """Return the pins a game that each bowler would gain from more spares and from more strikes.
 
-    `styles` has each bowler's chances of a ball, under the bowler's number.
+    `styles` has each bowler's chances for a ball, under the bowler's number. The result has the
+    same keys. The two gains are written to one decimal place, as `pinset odds` prints them.
     """
     bowlers, words = list(styles), {}
     for first in range(0, len(bowlers), GAINS_A_BATCH):

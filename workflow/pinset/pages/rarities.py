@@ -11,13 +11,15 @@ from pinset.pages.tables import PageTable, page_table
 
 
 class RareScore(NamedTuple):
+    """All the games that reach one rare score, each written as its marks."""
+
     games: list[str]
     games_by_strikes: dict[int, int]
     """How many of the games have each number of strikes, from the fewest strikes up."""
 
     @property
     def strikes(self) -> int:
-        """The strikes of all its games together."""
+        """Return the number of strikes in all this score's games together."""
         return sum(strikes * games for strikes, games in self.games_by_strikes.items())
 
 
@@ -39,6 +41,7 @@ class Dip(NamedTuple):
 
     @property
     def fall(self) -> float:
+        """Return how far the mean number of strikes falls from this score to the next."""
         return self.mean_strikes - self.next_mean_strikes
 
 
@@ -63,6 +66,7 @@ def two_digits(number: float) -> str:
 
 
 def dips_table(found: list[Dip]) -> PageTable:
+    """Return the report's table of the places where the next higher score has fewer strikes."""
     rows = pl.DataFrame([{**dip._asdict(), "fall": dip.fall} for dip in found])
     headings = {
         "mean_strikes": ("Its mean strikes", "{:.2f}".format),

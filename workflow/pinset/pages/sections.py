@@ -26,16 +26,41 @@ from pinset.pages.team_views import statuses_of
 from pinset.pages.teams import LeaguePart, league_part
 from pinset.pages.views import View, views_of
 
-MOST_BOWLERS, SERIES_GAMES = 1_000, 3
+MOST_BOWLERS = 1_000
+"""A page shows at most this many bowlers: those with the most games."""
+SERIES_GAMES = 3
+"""The games in a forecast series, unless the user or the league gives another number."""
 COLUMNS = [
-    *("rank", "bowler", "average", "status", "games", "handicap", "last_handicap", "team"),
-    *("high", "high_series", "low", "long_trend", "direction", "p10", "p50", "p90"),
-    *("strike_rate", "spare_rate", "single_pin_rate", "open_rate", "double_rate"),
-    *("first_ball_mean", "clean_games"),
+    "rank",
+    "bowler",
+    "average",
+    "status",
+    "games",
+    "handicap",
+    "last_handicap",
+    "team",
+    "high",
+    "high_series",
+    "low",
+    "long_trend",
+    "direction",
+    "p10",
+    "p50",
+    "p90",
+    "strike_rate",
+    "spare_rate",
+    "single_pin_rate",
+    "open_rate",
+    "double_rate",
+    "first_ball_mean",
+    "clean_games",
 ]
+"""The columns that the table of bowlers can have, in order."""
 
 
 class Section(TypedDict):
+    """Everything that a page shows about one league, or about one file's bowlers."""
+
     name: str
     league: LeaguePart | None
     wall: dict[str, Any] | None
@@ -62,7 +87,10 @@ class Section(TypedDict):
 
 
 def figures_note(columns: pl.DataFrame) -> str:
-    """What the headings mean, where that is not plain."""
+    """Return sentences that explain the less obvious columns of a table of bowlers.
+
+    A column is explained only if the table has a value in it.
+    """
     meanings = {
         "long_trend": "The long trend is the pins a game gained or lost from the first third of "
         "the games to the last, where that is more than luck explains.",
@@ -78,6 +106,10 @@ def figures_note(columns: pl.DataFrame) -> str:
 
 
 def bowlers_note(everyone: pl.DataFrame, shown: pl.DataFrame) -> str:
+    """Return the note for the table of bowlers: what its columns mean, and who is left out.
+
+    `everyone` has a row for every bowler, and `shown` has the rows that are on the page.
+    """
     note = "Ranked by average. " if everyone["rank"].count() > 1 else ""
     note += (
         f"{figures_note(shown)} The recent trend compares the latest games with those before; "
@@ -94,6 +126,7 @@ def bowlers_note(everyone: pl.DataFrame, shown: pl.DataFrame) -> str:
 
 
 def assumed_order(assumptions: list[str]) -> str:
+    """Return a warning that the order of the games was assumed, or "" if nothing was assumed."""
     if not assumptions:
         return ""
     return (
@@ -133,12 +166,19 @@ def bowlers_section(
     series_games: int | None = None,
     book: Book | None = None,
 ) -> Section:
-    """`figures` is the table of `pinset bowlers`."""
-    history, series_games = forecaster.history, series_games or SERIES_GAMES
+    """Return the data of a page of bowlers: their table, each one's view, and what to mend.
+
+    `name` is the page's title, and `figures` is the table of `pinset bowlers`. `series_games` is
+    the number of games in a forecast series. A league gives its `book`, which adds links to the
+    teams and the findings of its audit.
+    """
+    history = forecaster.history
+    series_games = series_games or SERIES_GAMES
     everyone = figures.with_columns(rank=pl.col("mean").rank("min", descending=True))
     shown = everyone.filter(pl.col("games").rank("ordinal", descending=True) <= MOST_BOWLERS)
     shown = shown.sort("rank", nulls_last=True, maintain_order=True)
-    audit, teams = (book.audit, book.teams) if book else (None, [])
+    audit = book.audit if book else None
+    teams = book.teams if book else []
     assumptions = [*remarks_of(history), *history.order]
     rows = shown.select(column for column in COLUMNS if column in shown)
     if everyone["rank"].count() < 2:
@@ -176,7 +216,12 @@ def bowlers_section(
 
 
 def league_section(name: str, league: Season, series_games: int | None = None) -> Section:
-    """Where the league has a figure of its own, such as the handicap, that one stands."""
+    """Return the data of a league's page: its bowlers, its teams and its sheet to print.
+
+    Where the league has its own figure for a bowler, such as the handicap, that figure replaces the
+    one from `pinset bowlers`. A forecast series is as long as the league's night, unless
+    `series_games` is given or a night has one game.
+    """
     forecaster = league.forecaster
     tables = tables_of(league, [name for name in FROM_TABLES if name in offered(league)])
     own = tables["bowlers"][:, :8].rename({"high_game": "high"})
@@ -196,4 +241,5 @@ def league_section(name: str, league: Season, series_games: int | None = None) -
 
 
 def write_section(section: Section, path: Pathlike) -> None:
+    """Write a section as JSON, for the workflow's report to read later."""
     write_bytes(path, json.dumps(section, separators=(",", ":")).encode())

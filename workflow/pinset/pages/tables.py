@@ -10,14 +10,16 @@ from pinset.errors import counted
 from pinset.leagues.wall import as_heading
 
 Text = str | list[str]
-"""A sentence comes in pieces, so that a name in it can be a link."""
+"""A cell's text. A list is a sentence in pieces, so that a name in it can be a link."""
 Form = Callable[[Any], Text]
+"""A function that writes a cell's value as text."""
 WHOLE: Form = "{:,}".format
 TENTHS: Form = "{:.1f}".format
 POINTS: Form = "{:,g}".format
 
 
 def up_or_down(pins: int) -> str:
+    """Write a change in a bowler's average, such as "up 5 pins" or "down 1 pin"."""
     return f"{'up' if pins > 0 else 'down'} {counted(abs(pins), 'pin')}"
 
 
@@ -42,13 +44,15 @@ HEADINGS: dict[str, tuple[str, Form]] = {
     "expected_points": ("Expected points", TENTHS),
     "line": ("Line", str),
 }
-"""Any other column is headed by its name."""
+"""The heading and the form of each column, by name. Any other column is headed by its name."""
 
 
 View = Literal["team", "bowler"]
 
 
 class Column(TypedDict):
+    """What a page needs to know of one column of a table."""
+
     heading: str
     is_number: bool
     links: dict[str, View]
@@ -56,6 +60,8 @@ class Column(TypedDict):
 
 
 class PageTable(TypedDict):
+    """A table as plain data, ready for a page's template to show."""
+
     key: str
     """Its name in the page's address."""
     title: str
@@ -68,11 +74,26 @@ class PageTable(TypedDict):
 
 
 def heading_of(column: pl.Series) -> tuple[str, Form]:
-    form = POINTS if column.dtype.is_float() else WHOLE if column.dtype.is_numeric() else str
+    """Return a column's heading, and the function that writes its values as text.
+
+    A column that `HEADINGS` lacks is headed by its name, and written according to its type.
+    """
+    form: Form
+    if column.dtype.is_float():
+        form = POINTS
+    elif column.dtype.is_numeric():
+        form = WHOLE
+    else:
+        form = str
     return HEADINGS.get(column.name, (as_heading(column.name), form))
 
 
 def cell(value: Any, form: Form) -> tuple[Text, float | None]:
+    """Return a cell's text, written by `form`, and the number by which a page sorts and saves it.
+
+    The number is None if the value is not a number, or if the text is already the bare number. For
+    example, 1234 gives ("1,234", 1234) and 12 gives ("12", None).
+    """
     text = "" if value is None else form(value)
     if not isinstance(value, int | float) or text == str(value):
         return text, None
@@ -81,6 +102,11 @@ def cell(value: Any, form: Form) -> tuple[Text, float | None]:
 
 
 def links_of(column: pl.Series, view: View, names: Iterable[str]) -> dict[str, View]:
+    """Return the names in a column that should be links, each with the kind of view that it opens.
+
+    `names` are all the teams or bowlers that have a view. A cell may hold a name or a list of
+    names.
+    """
     present = set(column.explode(empty_as_null=False) if column.dtype == pl.List else column)
     return {name: view for name in names if name in present}
 
@@ -95,25 +121,31 @@ def page_table(
     links: Mapping[str, tuple[View, Iterable[str]]] = {},
     headings: Mapping[str, tuple[str, Form]] = {},
 ) -> PageTable:
-    """Without the columns that have nothing in them. `links` gives a column the kind of view that
-    its names lead to, and the names that have one. `headings` go before the usual ones."""
+    """Turn a data frame into a table for a page, leaving out the columns that are all null.
+
+    `key` is the table's name in the page's address. `name_column` is the column that names each
+    row, and is always kept.
+
+    `links` maps a column to the kind of view that its names open, and the names that have a view.
+    `headings` maps a column to a heading and a form, which replace the usual ones.
+    """
     rows = rows.select(
         column.name for column in rows if column.count() or column.name == name_column
     )
-    shown = (headings.get(column.name) or heading_of(column) for column in rows)
-    words, forms = zip(*shown, strict=True)
+    columns: list[Column] = []
+    forms = []
+    for column in rows.iter_columns():
+        heading, form = headings.get(column.name) or heading_of(column)
+        linked = links_of(column, *links[column.name]) if column.name in links else {}
+        columns.append(
+            {"heading": heading, "is_number": column.dtype.is_numeric(), "links": linked}
+        )
+        forms.append(form)
     return {
         "key": key,
         "title": title,
         "note": note,
-        "columns": [
-            {
-                "heading": heading,
-                "is_number": column.dtype.is_numeric(),
-                "links": links_of(column, *links[column.name]) if column.name in links else {},
-            }
-            for heading, column in zip(words, rows, strict=True)
-        ],
+        "columns": columns,
         "name_column": rows.columns.index(name_column),
         "rows": [list(map(cell, row, forms)) for row in rows.iter_rows()],
     }

@@ -3,7 +3,7 @@
 A season has thousands of rows of recaps, so they travel as bare values, and not as markup.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, TypedDict
 
 import polars as pl
@@ -39,11 +39,15 @@ week = pl.col("week")
 
 
 class Records(TypedDict):
+    """A table as bare values: the names of its columns, and its rows."""
+
     columns: list[str]
     rows: list[tuple[Any, ...]]
 
 
 class NamedWeek(TypedDict):
+    """One week of a league's calendar, with the words by which a page names it."""
+
     name: str
     words: str
     """Such as "week 6, 13 October 2026"."""
@@ -52,6 +56,8 @@ class NamedWeek(TypedDict):
 
 
 class TeamViews(TypedDict):
+    """The data from which a page's script shows a league's teams, matches and race."""
+
     teams: list[str]
     weeks: list[NamedWeek]
     is_scratch: bool
@@ -66,18 +72,28 @@ class TeamViews(TypedDict):
 
 
 def records(table: pl.DataFrame) -> Records:
-    """A week is always text here, as it is in the page's address."""
+    """Return a table as bare columns and rows, for a page's script.
+
+    A column `week` becomes text, as a week is text in the page's address.
+    """
     table = table.with_columns(pl.col("^week$").cast(pl.String))
     return {"columns": table.columns, "rows": table.rows()}
 
 
 def part_of(league: Season) -> int | None:
-    """In a split season, the one that the standings and the title odds are for."""
+    """Return the number of the current part of a split season, or None if it is not split.
+
+    The standings and the title odds are for that part. The first part is 1.
+    """
     return len(league.parts) if league.book.restarts else None
 
 
 def noted_results(league: Season) -> pl.DataFrame:
-    """`matches_table`, with the lanes, the games won and lost, and a note on what is unusual."""
+    """Return each team's result in each week, as a page shows it.
+
+    This is `matches_table` with more columns: `lanes`, `has_bye`, `games_won`, `games_lost`, and a
+    `note` on a match that is postponed, waiting for scores or forfeited.
+    """
     is_forfeited = ~pl.col("is_played")
     forfeits = (
         team_games(league)
@@ -114,11 +130,40 @@ def postponed(league: Season) -> pl.DataFrame:
 
 
 def note_for_team(ours: OffNight | None, theirs: OffNight | None) -> str | None:
-    """Return what a team is told of a match that will not be bowled as usual, or else None."""
+    """Return the note on a team's coming match if it will not be bowled as usual, or else None.
+
+    `ours` is why the team will not bowl on the night, and `theirs` is why its opponent will not.
+    Each is None for a team that bowls as usual.
+    """
     if ours is theirs is OffNight.AHEAD:
         return capitalised(ours)
-    remarks = [ours, theirs and f"opponent {theirs}"]
-    return capitalised("; ".join(filter(None, remarks))) or None
+    remarks: list[str] = []
+    if ours:
+        remarks.append(ours)
+    if theirs:
+        remarks.append(f"opponent {theirs}")
+    return capitalised("; ".join(remarks)) or None
+
+
+def row_of_coming_match(
+    side: Mapping[str, Any], unusual: Mapping[tuple[int, str], OffNight]
+) -> dict[str, Any]:
+    """Return a row of `TO_COME` for one team's side of a scheduled match.
+
+    `unusual` says, by week and team, why a team will not bowl on the night.
+    """
+    ours = unusual.get((side["week"], side["team"]))
+    theirs = unusual.get((side["week"], side["opponent"]))
+    usual_note = POSITION_ROUND if side["is_round"] else None
+    return {
+        "week": side["week"],
+        "team": side["team"],
+        "opponent": side["opponent"] or BYE,
+        "lanes": side["lanes"],
+        "has_bye": side["opponent"] is None,
+        "is_begun": any(why not in (None, OffNight.LATER) for why in (ours, theirs)),
+        "note": note_for_team(ours, theirs) or usual_note,
+    }
 
 
 def to_come(league: Season) -> pl.DataFrame:
@@ -133,22 +178,9 @@ def to_come(league: Season) -> pl.DataFrame:
     is_round = pl.max_horizontal("home", "away") >= len(book.teams)
     later = league.matches.filter(week >= league.next_week).with_columns(is_round=is_round)
     is_unpaired = pl.col("is_round") & (week != league.next_week)
-    unusual, rows = off_nights(league), []
-    for side in both_ways(later.filter(~is_unpaired)).iter_rows(named=True):
-        ours = unusual.get((side["week"], side["team"]))
-        theirs = unusual.get((side["week"], side["opponent"]))
-        rows.append(
-            {
-                "week": side["week"],
-                "team": side["team"],
-                "opponent": side["opponent"] or BYE,
-                "lanes": side["lanes"],
-                "has_bye": side["opponent"] is None,
-                "is_begun": any(why not in (None, OffNight.LATER) for why in (ours, theirs)),
-                "note": note_for_team(ours, theirs)
-                or (POSITION_ROUND if side["is_round"] else None),
-            }
-        )
+    unusual = off_nights(league)
+    sides = both_ways(later.filter(~is_unpaired))
+    rows = [row_of_coming_match(side, unusual) for side in sides.iter_rows(named=True)]
     paired = {(row["week"], row["team"]) for row in rows}
     for number in later.filter(is_unpaired)["week"].unique():
         for name, is_playing in zip(book.teams, book.is_playing[number], strict=True):
@@ -158,6 +190,10 @@ def to_come(league: Season) -> pl.DataFrame:
 
 
 def named_weeks(league: Season) -> Iterator[NamedWeek]:
+    """Yield each week of a league's calendar, with its name, its date and whether it is bowled.
+
+    `day` is None if the week has no date, or if the week's name is already its date.
+    """
     calendar, bowled = league.book.calendar, set(league.results["week"])
     for number, (name, day) in enumerate(zip(calendar.names, calendar.days, strict=True)):
         yield {
@@ -169,25 +205,36 @@ def named_weeks(league: Season) -> Iterator[NamedWeek]:
 
 
 def statuses_of(league: Season) -> pl.DataFrame:
-    """Each `bowler`, whether they have `left`, and the `status` of one who is not a regular."""
+    """Return a table of each `bowler` of a league, whether they have `left`, and their `status`.
+
+    The status is "left", "substitute" or "joins later". It is null for a regular.
+    """
     words = {"left": "left", "substitute": "substitute", "to_come": "joins later"}
     status = pl.coalesce(pl.when(name).then(pl.lit(word)) for name, word in words.items())
     return league.bowlers.select("bowler", "left", status=status)
 
 
 def rosters_of(league: Season) -> pl.DataFrame:
+    """Return a row for each bowler of a league, with the team, figures and status for a roster."""
     figures = ["games", "average", "average_used", "handicap", "high_game", "high_series"]
     table = league_bowlers_table(league).select("bowler", "team", *figures)
     return table.join(statuses_of(league), "bowler", "left", maintain_order="left")
 
 
 def race_of(league: Season) -> pl.DataFrame:
-    """It ends in the standings, where a tie for first, or its roll-off, goes before pins."""
-    race, places = race_table(league), standings_table(league).select("team", "place")
-    return race.update(race.tail(len(places)).select(SIDE).join(places, "team"), SIDE)
+    """Return each team's place and points after each week, for the chart of the race.
+
+    The latest week takes its places from the standings. There a tie for first, or its roll-off,
+    goes before pins.
+    """
+    race = race_table(league)
+    places = standings_table(league).select("team", "place")
+    latest_week = race.tail(len(places)).select(SIDE)
+    return race.update(latest_week.join(places, "team"), SIDE)
 
 
 def team_views(league: Season) -> TeamViews:
+    """Return all the data that a page's script needs to show any team or any week of a league."""
     book = league.book
     return {
         "teams": book.teams,

@@ -21,13 +21,22 @@ WITHOUT_TEAMS = ("rules", "handicap", "establish", "handicap_cap")
 
 
 def title_percent(chance: float) -> str:
-    """The simulation supports whole percents. It gives 0 or 1 only for what is settled.
+    """Write a team's chance of the title as a whole percent, which is all the simulation supports.
+
+    "0%" and "100%" are kept for a chance of exactly 0 or 1, which the simulation gives only when
+    the matter is settled.
 
     >>> [title_percent(chance) for chance in (0, 0.001, 0.37, 0.999, 1)]
     ['0%', 'under 1%', '37%', 'over 99%', '100%']
     """
     text = f"{chance:.0%}"
-    return text if chance in (0, 1) else {"0%": "under 1%", "100%": "over 99%"}.get(text, text)
+    if chance in (0, 1):
+        return text
+    if text == "0%":
+        return "under 1%"
+    if text == "100%":
+        return "over 99%"
+    return text
 
 
 OF_THE_TITLE: dict[str, tuple[str, Form]] = {
@@ -37,54 +46,71 @@ OF_THE_TITLE: dict[str, tuple[str, Form]] = {
     "p10": ("Poor finish", POINTS),
     "p90": ("Good finish", POINTS),
 }
+"""The heading and the form of each column in the table of title odds."""
 
 
-def of_teams(
+def table_of_teams(
     league: Season, key: str, title: str, rows: pl.DataFrame, note: str, **more: Any
 ) -> PageTable:
-    """A table with a row for each team, in which each team's name leads to its view."""
+    """Return a page's table with a row for each team, in which a team's name links to its view.
+
+    The arguments after `league` are passed to `page_table`.
+    """
     to_teams: tuple[View, list[str]] = "team", league.book.teams
     links = dict.fromkeys(["team", "opponent", "waiting_for"], to_teams)
     return page_table(key, title, rows, "team", note, links=links, **more)
 
 
-def with_waiting(league: Season, weeks: range, standings: WaysToScore) -> PageTable:
-    """On screen there is room to say which matches each team waits for."""
+def standings_with_waiting(league: Season, weeks: range, standings: WaysToScore) -> PageTable:
+    """Return standings as a page's table, with a column for the matches that each team waits for.
+
+    `weeks` are the weeks that the standings cover. Only a screen has room for this column.
+    """
     waiting = map(waiting_for(league, weeks).get, standings.rows["team"])
     rows = standings.rows.with_columns(pl.Series("waiting_for", waiting, pl.List(pl.String)))
-    return of_teams(league, *standings._replace(rows=rows))
+    return table_of_teams(league, *standings._replace(rows=rows))
 
 
 def earlier_parts(league: Season) -> Iterator[PageTable]:
-    """In a season that has restarted: each part that is over, and then all parts together."""
-    *over, latest = league.parts
-    for number, weeks in enumerate(over, 1):
+    """Yield the final standings of each finished part of a split season, then the whole season's.
+
+    A season that has not restarted yields nothing.
+    """
+    *finished, latest = league.parts
+    for number, weeks in enumerate(finished, 1):
         standings = wall.standings(league, standings_of(league, weeks))
         title = f"Final standings of part {number}"
-        yield with_waiting(league, weeks, standings._replace(key=f"part-{number}", title=title))
-    if over:
+        yield standings_with_waiting(
+            league, weeks, standings._replace(key=f"part-{number}", title=title)
+        )
+    if finished:
         whole = range(latest.stop)
-        yield with_waiting(
+        yield standings_with_waiting(
             league, whole, wall.season_standings(league, standings_of(league, whole))
         )
 
 
 def adjustments(league: Season) -> PageTable | None:
-    """Return the adjustments whose week has come, or None if there are none."""
+    """Return the table of points given or taken in the weeks so far, or None if there are none."""
     if league.counted_adjustments.is_empty():
         return None
     with_sign: dict[str, tuple[str, Form]] = {"points": ("Points", "{:+,g}".format)}
-    return of_teams(league, *wall.adjustments(league), headings=with_sign)
+    return table_of_teams(league, *wall.adjustments(league), headings=with_sign)
 
 
 def title_odds(league: Season) -> PageTable | None:
+    """Return the table of each team's chance of the title and its likely final points.
+
+    The result is None if the league has no title odds. If no chance could be worked out, the table
+    has only its note.
+    """
     table = title_table(league)
     if table.is_empty():
         return None
     note, part = title_note(league, with_advice=False), part_of(league)
     title = f"Title odds for part {part}" if part else "Title odds"
     if not table["title_chance"].count():
-        return of_teams(league, "title", title, table.clear(), note)
+        return table_of_teams(league, "title", title, table.clear(), note)
     if (table["p10"] != table["p90"]).any():
         note += " A finish is in points. Eight seasons in ten end between the poor and the good."
     # The simulation supports whole points, and only a finish that is certain keeps its fraction.
@@ -94,35 +120,50 @@ def title_odds(league: Season) -> PageTable | None:
         pl.when(poor == good).then(exact).otherwise(whole) for exact, whole in rounded
     )
     rows = table.select("team", *OF_THE_TITLE)
-    return of_teams(league, "title", title, rows, note, headings=OF_THE_TITLE)
+    return table_of_teams(league, "title", title, rows, note, headings=OF_THE_TITLE)
 
 
-def next_week(league: Season) -> PageTable:
+def odds_for_next_week(league: Season) -> PageTable:
+    """Return the table of each team's odds in the next week's match.
+
+    If there is no next match, the table is empty and its note says why.
+    """
     table = odds_table(league)
     if table.is_empty():
         note = "No match is scheduled after these."
         if league.book.schedule is None:
             note = "The league has no schedule, and so no matches, odds or title odds."
-        return of_teams(league, "odds", "Odds", table, note)
+        return table_of_teams(league, "odds", "Odds", table, note)
     matches = to_come(league).drop("opponent").unique(SIDE)
     rows = table.join(matches, SIDE, "left", maintain_order="left")
     odds = pl.when(~pl.col("is_begun")).then(pl.col("game_chance", "expected_points"))
-    no_date = pl.col("lanes").str.replace_all("-", "\N{EN DASH}")  # as 1-2 is to a spreadsheet
-    rows = rows.select("team", "opponent", odds, "note", no_date)
+    # With a hyphen, a spreadsheet would take lanes 1-2 for a date.
+    lanes = pl.col("lanes").str.replace_all("-", "\N{EN DASH}")
+    rows = rows.select("team", "opponent", odds, "note", lanes)
     note = "From the forecasts of each team's last line-up, with any handicap. A tie counts half."
     if not rows["game_chance"].count():
         note = "A match has odds if both its teams have bowled before, and neither bowled it ahead."
-    return of_teams(league, "odds", f"Odds for {named_week(str(table['week'][0]))}", rows, note)
+    return table_of_teams(
+        league, "odds", f"Odds for {named_week(str(table['week'][0]))}", rows, note
+    )
 
 
 def leaders(league: Season, table: pl.DataFrame) -> Iterator[PageTable]:
+    """Yield a page's table for each list of leaders, with each name linked to its view.
+
+    `table` is the league's table "leaders".
+    """
     for key, title, rows, note in wall.leaders(table):
         view: View = "team" if key == "team-leaders" else "bowler"
         names = league.book.teams if view == "team" else list(league.book.entering)
         yield page_table(key, title, rows, "name", note, links={"name": (view, names)})
 
 
-def meaning(value: object, usual: str) -> str:
+def meaning_of_setting(value: object, usual: str) -> str:
+    """Return the words that explain a setting's value, given the setting's `usual` description.
+
+    A handicap formula is spelt out. Points for a game and a series are added to the description.
+    """
     if isinstance(value, Formula):
         return f"{value.percent}% of the pins by which an average is under {value.base}"
     if isinstance(value, Points):
@@ -131,8 +172,12 @@ def meaning(value: object, usual: str) -> str:
 
 
 def settings(league: Season) -> PageTable:
-    """As a Settings worksheet would have them."""
-    book, rows = league.book, []
+    """Return the table of a league's settings, each with its value and what that means.
+
+    The values are written as they would be typed in a Settings worksheet.
+    """
+    book = league.book
+    rows = []
     for option in declared("league", SETTING):
         value, words = getattr(book.options, option.field), option.help
         if option.name == "vacancy":
@@ -143,12 +188,16 @@ def settings(league: Season) -> PageTable:
             if book.uses_recorded_handicaps:
                 written, words = "as recorded", "each game has the handicap written beside it"
         if option.name != "title" and (book.has_teams or option.name in WITHOUT_TEAMS):
-            rows.append((as_heading(option.name), written, capitalised(meaning(value, words))))
+            rows.append(
+                (as_heading(option.name), written, capitalised(meaning_of_setting(value, words)))
+            )
     table = pl.DataFrame(rows, ["setting", "value", "meaning"], orient="row")
     return page_table("settings", "Settings", table, "setting")
 
 
 class LeaguePart(TypedDict):
+    """The tables and data that a league's page has beyond those of a page of bowlers."""
+
     announcements: list[str]
     standings: PageTable | None
     adjustments: PageTable | None
@@ -164,19 +213,27 @@ class LeaguePart(TypedDict):
 
 
 def league_part(league: Season, tables: Mapping[str, pl.DataFrame]) -> LeaguePart:
-    """`tables` are those of the wall."""
-    has_teams, standings, title, matches = bool(league.book.teams), None, None, None
+    """Return a league's standings, odds, matches and other tables, as its page shows them.
+
+    `tables` has the league's tables by name, as the printed sheet uses them. It must hold
+    "standings", "matches" and "leaders", though the first two are read only once there are results.
+    """
+    has_teams = bool(league.book.teams)
+    standings = title = matches = None
     if not league.results.is_empty():
         current = wall.standings(league, tables["standings"])
-        standings, title = with_waiting(league, league.parts[-1], current), title_odds(league)
-        matches = of_teams(league, *wall.results(league, tables["matches"], league.latest or 0))
+        standings = standings_with_waiting(league, league.parts[-1], current)
+        title = title_odds(league)
+        matches = table_of_teams(
+            league, *wall.results(league, tables["matches"], league.latest or 0)
+        )
     return {
         "announcements": wall.announcements(league),
         "standings": standings,
         "adjustments": adjustments(league),
         "title": title,
         "matches": matches,
-        "odds": next_week(league) if has_teams else None,
+        "odds": odds_for_next_week(league) if has_teams else None,
         "views": team_views(league) if has_teams else None,
         "has_points": league.results["points"].count() > 0,
         "handicap": wall.handicap_shown(league),

@@ -5,8 +5,12 @@ from typing import Any
 
 import polars as pl
 
-MOST_OF_A_FILE, MOST_OF_A_FOLDER = 500, 2_000
+MOST_OF_A_FILE = 500
+"""The most triples that the report lists from one file."""
+MOST_OF_A_FOLDER = 2_000
+"""The most triples that the report lists from a folder of files."""
 LONGEST_CARDS = 300
+"""The text of a triple's cards is cut to this many characters."""
 BETWEEN_CARDS = ";\n"
 """A page shows each card on a line of its own."""
 COUNTS = ["triples", "sets", "not_sets", "unreadable", "problems"]
@@ -19,17 +23,21 @@ MARKS = {
     "wrong": pl.col("is_wrong"),
     "blank": is_blank,
 }
-"""An answer to cards that cannot be read is none of these."""
+"""The test for each grade of an answer in the file. Answers to unreadable cards get no grade."""
 
 
 class Review:
-    """A file's counts and listed triples. `validate_file` hands each chunk's triples to `add`."""
+    """A running summary of one file of Set triples: its counts, and the triples with problems.
+
+    The workflow's `validate_file` passes each chunk's judged triples to `add`.
+    """
 
     def __init__(self) -> None:
         self.counts, self.marks = Counter[str](), Counter[str]()
         self.listed: list[tuple[str | None, ...]] = []
 
     def add(self, triples: pl.DataFrame) -> None:
+        """Count a chunk of judged triples, and list those with a problem while there is room."""
         self.counts.update(dict(triples["kind"].value_counts().iter_rows()))
         self.counts["problems"] += triples["problem"].count()
         if "answer" in triples.columns:
@@ -43,7 +51,10 @@ class Review:
         self.listed += rows.select(LISTED).rows()
 
     def as_data(self) -> dict[str, Any]:
-        """The fields that it gives a check."""
+        """Return the summary as plain data, which the workflow stores with the file's check.
+
+        The counts are in the order of `COUNTS`, and each listed triple in the order of `LISTED`.
+        """
         kinds = [self.counts[kind] for kind in VERDICTS]
         counts = [sum(kinds), *kinds, self.counts["problems"]]
         return {**self.marks, "triples": {"counts": counts, "listed": self.listed}}

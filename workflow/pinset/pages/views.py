@@ -20,28 +20,39 @@ from pinset.games.scoresheet import frame_marks
 from pinset.pages.improving import Answer, answers_of
 from pinset.pages.practice import Spares, gains_in_words
 
-MOST_SCORES, MOST_SCORESHEETS = 500, 20
-"""Of each bowler, the latest."""
+MOST_SCORES = 500
+"""A bowler's view charts at most this many of the latest games."""
+MOST_SCORESHEETS = 20
+"""A bowler's view shows the scoresheets of at most this many of the latest games."""
 MOST_GAMES_OF_A_NIGHT = 12
 """More than a long day has. Some files number a whole career's games, which no view could list."""
 PARTS = 1_000_000
+"""A page holds each chance as a whole number of parts out of this many."""
 
 
 class Chances(TypedDict):
-    """Of each score, in whole `PARTS`, without the ends where that is 0."""
+    """The chance of each score from `first` upwards, as a whole number out of `PARTS`.
+
+    The lowest and highest scores, whose chances round to 0, are left off.
+    """
 
     first: int
     parts: list[int]
 
 
 class Scoresheet(TypedDict):
+    """One game as a scoresheet shows it: each frame's marks and running total."""
+
     game: int
     marks: list[str]
     totals: list[int]
 
 
 class GameOfTheNight(NamedTuple):
-    """A bowler's games that have one number in their nights. A page's script reads it as a list."""
+    """A bowler's average in one game of the night, such as in all their second games.
+
+    A page's script reads the fields as a list, in this order.
+    """
 
     number: int
     games: int
@@ -49,6 +60,8 @@ class GameOfTheNight(NamedTuple):
 
 
 class View(TypedDict):
+    """The data from which scripts/bowlers.js shows one bowler."""
+
     name: str
     games: int
     is_rough: bool
@@ -70,12 +83,20 @@ class View(TypedDict):
 
 
 def in_parts(chances: Floats) -> Chances:
+    """Return the chances of the scores from 0 upwards in the compact form that a page holds."""
     parts = np.rint(chances * PARTS).astype(int)
     return {"first": int(np.flatnonzero(parts)[0]), "parts": np.trim_zeros(parts).tolist()}
 
 
 def scoresheets(games: pl.DataFrame, history: History) -> Mapping[int, list[Scoresheet]]:
-    sheets, rules = defaultdict(list), history.rules
+    """Return the scoresheets of each bowler's latest games, by the bowler's number.
+
+    Only a game that is recorded ball by ball has a scoresheet. `games` are rows of the history,
+    with each bowler's games numbered in the column `game`.
+    """
+    sheets = defaultdict(list)
+    rules = history.rules
+    # `clean` is null for a game that is recorded only as a total.
     with_balls = games.drop_nulls("clean").group_by("bowler").tail(MOST_SCORESHEETS)
     if "tape" not in games.columns or with_balls.is_empty():
         return {}
@@ -88,7 +109,10 @@ def scoresheets(games: pl.DataFrame, history: History) -> Mapping[int, list[Scor
 
 
 def latest_of(games: pl.DataFrame, column: str) -> Mapping[int, list[Any]]:
-    """Return a column's values in each bowler's latest games, or nothing if there is no column."""
+    """Return one column's values in each bowler's latest games, by the bowler's number.
+
+    The result is empty if `games` lacks the column.
+    """
     if column not in games.columns:
         return {}
     return dict(games.group_by("bowler").agg(pl.col(column).tail(MOST_SCORES)).iter_rows())
@@ -117,13 +141,19 @@ def by_game_of_the_night(games: pl.DataFrame) -> Mapping[int, list[GameOfTheNigh
 def add_forecasts(
     views: Mapping[int, View], games: pl.DataFrame, forecaster: Forecaster, series_games: int
 ) -> None:
-    """Give each bowler's view its chances and, if `games` has their balls, its gains."""
+    """Add to each bowler's view the chances of each score, in a game and in a series.
+
+    `views` is keyed by the bowler's number, and is changed in place. A bowler whose `games` are
+    recorded ball by ball also gets `gains`: what more spares or more strikes would be worth.
+    """
     with_balls = set(games.drop_nulls("clean")["bowler"].unique())
     styles: dict[int, Floats] = {}
     for some in forecaster.prospects(games):
-        both = some.chances(), some.chances(series_games)
-        for number, game, series in zip(some.bowlers, *both, strict=True):
-            views[number]["game"], views[number]["series"] = in_parts(game), in_parts(series)
+        in_a_game = some.chances()
+        in_a_series = some.chances(series_games)
+        for number, game, series in zip(some.bowlers, in_a_game, in_a_series, strict=True):
+            views[number]["game"] = in_parts(game)
+            views[number]["series"] = in_parts(series)
         if with_balls.issuperset(some.bowlers):
             styles.update(zip(some.bowlers, usual_balls(some).copy(), strict=True))
     for number, gains in gains_in_words(styles, forecaster.rules).items():
@@ -136,14 +166,20 @@ def views_of(
     forecaster: Forecaster,
     series_games: int,
 ) -> list[View]:
-    """Return a view for each of these bowlers. `spares` has theirs, by name."""
+    """Return the data of each named bowler's view, in the order of `names`.
+
+    `spares` has the bowlers' spares, by name. `series_games` is the number of games in a forecast
+    series.
+    """
     history = forecaster.history
     numbers = pl.Series(map(history.find, names), dtype=pl.UInt32)
     is_shown = pl.col("bowler").is_in(numbers.implode())
-    games, remembered = history.games.filter(is_shown), forecaster.games.filter(is_shown)
+    games = history.games.filter(is_shown)
+    remembered = forecaster.games.filter(is_shown)  # the latest games, which a forecast uses
     games = games.with_columns(game=pl.int_range(1, pl.len() + 1).over("bowler"))
     scores, whens = latest_of(games, "score"), latest_of(games, "when")
-    sheets, by_game = scoresheets(games, history), by_game_of_the_night(games)
+    sheets = scoresheets(games, history)
+    by_game = by_game_of_the_night(games)
     answers = answers_of(games, remembered, forecaster.population)
     views = {}
     for name, number in zip(names, numbers, strict=True):
