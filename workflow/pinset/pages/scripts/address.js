@@ -7,11 +7,13 @@ const address = {
   followers: [],
   // The link by which the reader left each address.
   exits: new Map(),
+  // Returns the state in an address as URLSearchParams. A bare `#name` means `at=name`.
   read(hash = location.hash) {
     const text = hash.slice(1);
     return new URLSearchParams(text.includes("=") || !text ? text : `at=${text}`);
   },
-  // An empty value leaves the address. Only a `step` is something that Back undoes.
+  // Sets keys in the address, and shows the result. An empty value removes its key. Back undoes the change
+  // only if it is a `step`.
   change(changes, { step = false } = {}) {
     const state = this.read();
     for (const [key, value] of Object.entries(changes)) {
@@ -25,6 +27,7 @@ const address = {
   follow(key, follower) {
     this.followers.push({ key, follower });
   },
+  // Calls each follower whose key has a new value in the address.
   show() {
     const state = this.read();
     for (const each of this.followers) {
@@ -32,7 +35,8 @@ const address = {
       if (value !== each.shown) each.follower((each.shown = value));
     }
   },
-  // After Back, Forward or a reload, the browser returns to where the reader was.
+  // Shows the present entry of the browser's history, and says whether this is its first showing. Only a new
+  // entry is scrolled to: after Back, Forward or a reload, the browser returns to where the reader was.
   arrive() {
     const isNew = history.state !== VISITED;
     history.replaceState(VISITED, "");
@@ -40,10 +44,11 @@ const address = {
     if (isNew) this.scroll();
     return isNew;
   },
+  // Scrolls to the part of the page that the address names under `at`.
   scroll() {
     document.getElementById(this.read().get("at"))?.scrollIntoView();
   },
-  // The keyboard goes on from the heading of the part that the address is at.
+  // Moves the keyboard's focus to the heading of the part that the address names under `at`.
   focus() {
     const part = document.getElementById(this.read().get("at"));
     if (!part) return;
@@ -53,29 +58,33 @@ const address = {
   },
 };
 
-// Text is only ever appended as text, so nothing in a user's file can become markup.
+// Returns a new HTML element with these children and properties. Text is only ever appended as text, so
+// nothing in a user's file can become markup.
 function element(tag, children = [], properties = {}) {
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...[children].flat());
   return made;
 }
 
-// The change of address that opens a "team" or a "bowler", and a link that makes it.
+// Returns the change of address that opens the view of the named team or bowler. `view` is "team" or
+// "bowler". `prefix` tells one file's section from another's on the same page.
 function viewOf(prefix, view, name) {
   return { [prefix + view]: name, at: prefix + (view === "team" ? "team" : "view") };
 }
 
+// Returns a link that opens the view of the named team or bowler.
 function viewLink(prefix, view, name) {
   return element("a", name, { href: `#${new URLSearchParams(viewOf(prefix, view, name))}` });
 }
 
-// Text as someone might type it: without its case, accents, extra spaces or curled apostrophes.
+// Returns text as someone might type it: without its case, accents, extra spaces or curled apostrophes.
 function plain(text) {
   const straight = text.replace(/[‘’‛ʼʻ′´`]/g, "'").replace(/[“”„]/g, '"').replace(/\p{Pd}/gu, "-");
   return straight.normalize("NFKD").replace(/[\p{M}\p{Cf}]/gu, "").toLowerCase().replace(/\s+/g, " ").trim();
 }
 
-// The place among `names` of the one that is meant, or -1 if none or several could be.
+// Returns the index in `names` of the name that `wanted` means, or -1 if none or several could be meant. An
+// exact match is tried first, and then ever looser spellings.
 function findName(names, wanted) {
   const forms = [(name) => name, (name) => name.toLowerCase(), plain, (name) => plain(name).replace(/[ ']/g, "")];
   for (const form of forms) {
@@ -85,6 +94,7 @@ function findName(names, wanted) {
   return -1;
 }
 
+// Writes a place as "1st", "2nd", "3rd" and so on.
 function asOrdinal(place) {
   const endings = { one: "st", two: "nd", few: "rd", other: "th" };
   return place + endings[new Intl.PluralRules("en", { type: "ordinal" }).select(place)];

@@ -1,6 +1,6 @@
 // One bowler's view, filled from their row of the table and from pages/views.py.
 
-// Any score is possible, so no chance is ever rounded to 0% or 100%.
+// Writes a chance as a percentage. Any score is possible, so no chance is ever rounded to 0% or 100%.
 function percent(chance, places = 1) {
   const least = 10 ** -places;
   const text = (100 * chance).toFixed(places);
@@ -8,23 +8,27 @@ function percent(chance, places = 1) {
   return Number(text) >= 100 ? `over ${(100 - least).toFixed(places)}%` : `${text}%`;
 }
 
+// Returns the chance of scoring `target` or more. The second argument is a `Chances` of pages/views.py.
 function chanceOfAtLeast(target, { first, parts }) {
   const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
   return sum(parts.slice(Math.max(0, Math.ceil(target) - first))) / sum(parts);
 }
 
+// Writes the chance of scoring `target` or more, where `top` is the highest possible score.
 function chanceInWords(target, chances, top) {
   if (target <= 0 || target > top) return target <= 0 ? "certain" : "out of reach";
   return percent(chanceOfAtLeast(target, chances));
 }
 
-// The latest games, each with its number in the bowler's career and its date or week.
+// Returns a bowler's latest games, each with its number in the bowler's career and its date or week.
 function gamesOf(view, average) {
   const nights = view.nights.flatMap(([when, games]) => Array(games).fill(when));
   const earlier = view.games - view.scores.length;
   return view.scores.map((score, n) => ({ game: earlier + n + 1, score, average, when: nights[n] ?? "" }));
 }
 
+// Returns what `Chart.show` needs to draw a bowler's scores in order of time. `figures` maps each heading of
+// the table of bowlers to the text of this bowler's cell.
 function scoresChart(view, figures, games, { isOrderAssumed }) {
   const { trend } = view;
   const doubt = isOrderAssumed ? " if the assumed order is right" : "";
@@ -39,6 +43,8 @@ function scoresChart(view, figures, games, { isOrderAssumed }) {
   };
 }
 
+// Returns what `Chart.show` needs to draw a bowler's forecast. `top` is the highest possible score, and
+// `whole` is the number of parts that make a chance of 1.
 function forecastChart(view, figures, games, { top, whole }) {
   const { first, parts } = view.game;
   const forecast = parts.map((part, n) => ({ score: first + n, probability: part / whole }));
@@ -63,12 +69,15 @@ const FEW_ATTEMPTS = 20;
 // With fewer attempts in all, which is about ten games, the gains rest mostly on other bowlers' balls.
 const FEW_ATTEMPTS_IN_ALL = 80;
 
+// Writes a count with its noun, such as "1 game" or "2 games".
 const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+// Returns the share of attempts at a spare that were made, or null if there were no attempts.
 const rateOf = ({ attempts, made }) => (attempts ? made / attempts : null);
-// A count, unlike a forecast, can be exactly none or all.
+// Writes a rate of spares as a percentage. A counted rate, unlike a forecast, can be exactly 0% or 100%.
 const rateInWords = (rate) => (rate === 0 || rate === 1 ? `${100 * rate}%` : percent(rate));
 
-// For each number of pins that the bowler has left: their `own` spares, and those of the `others`.
+// Returns an item for each number of pins that the bowler has left standing. It has the bowler's `own`
+// attempts and spares made, and those of all the `others` in the file.
 function leavesOf(view, file) {
   const everyone = new Map(file.spares.map(([standing, attempts, made]) => [standing, { attempts, made }]));
   return view.spares.map(([standing, attempts, made]) => {
@@ -77,7 +86,8 @@ function leavesOf(view, file) {
   });
 }
 
-// Coaches look first at single pins. Where no leave counts 1, as in five-pin, the commonest is told.
+// Returns the title of the chart of spares. It tells of single pins, as coaches look at those first. Where no
+// leave counts 1, as in five-pin, it tells of the commonest leave.
 function sparesFinding(leaves, standingInWords) {
   const commonest = leaves.reduce((most, leave) => (leave.own.attempts > most.own.attempts ? leave : most));
   const { standing, own, others } = leaves.find((leave) => leave.standing === 1) ?? commonest;
@@ -88,6 +98,7 @@ function sparesFinding(leaves, standingInWords) {
   return `${what}: ${made}, or ${rough}${rateInWords(rateOf(own))}${beside}`;
 }
 
+// Returns the note that explains the chart of spares. It mentions only what this bowler's chart has.
 function sparesNote(spares, { pinsHaveValues }) {
   const sentences = ["The bars are the spares that this bowler made."];
   if (pinsHaveValues) sentences.push("The pins standing are counted by what they are worth.");
@@ -96,6 +107,8 @@ function sparesNote(spares, { pinsHaveValues }) {
   return sentences.join(" ");
 }
 
+// Fills the part of a bowler's view that says what to practise: the chart of spares, and what better rates
+// would be worth. The part is hidden for a bowler who has no record of spares.
 function showPractice(part, chart, view, file) {
   part.hidden = !view.spares;
   if (!view.spares) return;
@@ -134,7 +147,8 @@ function showPractice(part, chart, view, file) {
   });
 }
 
-// One number alone would only repeat the average.
+// Fills the table of a bowler's average in each game of the night. It is hidden if it would have only one
+// row, which would repeat the average.
 function showGamesOfTheNight(part, view) {
   const row = ([number, games, average]) => {
     const cells = [average, games].map((figure) => element("td", figure.toLocaleString("en")));
@@ -144,6 +158,7 @@ function showGamesOfTheNight(part, view) {
   part.querySelector("tbody").replaceChildren(...view.by_game.map(row));
 }
 
+// Fills a part of a bowler's view with the scoresheets of the latest games, newest first.
 function showScoresheets(part, view, games) {
   const row = (cells) => element("tr", cells.map((cell) => element("td", String(cell))));
   const sheet = ({ game, marks, totals }) => {
@@ -158,6 +173,7 @@ function showScoresheets(part, view, games) {
   part.lastChild.replaceChildren(...view.scoresheets.map(sheet).reverse());
 }
 
+// Makes a section's view show whichever bowler the address names. `charts` maps each figure to its `Chart`.
 function setUpBowlers(section, charts) {
   const { views, ...file } = JSON.parse(section.querySelector(".views").textContent);
   const part = (selector) => section.querySelector(`.view ${selector}`);
@@ -170,6 +186,8 @@ function setUpBowlers(section, charts) {
   const targetKey = (input) => `${prefix}${input.dataset.kind}`;
   let view, figures;
 
+  // Shows the bowler's chance of reaching the target in one input, which is for a game or for a series. Until
+  // the reader types a target, it is a round number a little above the bowler's usual game.
   function showTarget(input) {
     if (!view?.games) return;
     const games = Number(input.dataset.games);
@@ -180,7 +198,7 @@ function setUpBowlers(section, charts) {
     output.value = chances ? chanceInWords(Number(input.value), chances, games * file.top) : "";
   }
 
-  // A figure keeps any link that its cell has.
+  // Copies a bowler's row of the table into the boxes of the view. A figure keeps any link that its cell has.
   function showFigures(row) {
     const cells = [...row.cells].map((cell, n) => [headings[n], cell]).filter(([, cell]) => cell.textContent);
     figures = new Map(cells.map(([heading, cell]) => [heading, cell.textContent]));
@@ -192,6 +210,7 @@ function setUpBowlers(section, charts) {
     part("dl").replaceChildren(...cells.filter(([heading]) => !["Bowler", "Recent trend"].includes(heading)).map(box));
   }
 
+  // Fills the view for the named bowler, or for the first if `name` is empty. An unknown name gets a warning.
   function showBowler(name) {
     const place = name ? findName(views.map((each) => each.name), name) : 0;
     view = views[place];

@@ -1,12 +1,15 @@
 // Drawing a chart, and reading its values by pointer, finger or keyboard.
 
+// Draws a Vega-Lite spec in a container, as SVG and without Vega's own menu and tooltips.
 function embed(container, spec) {
   const extras = { actions: false, tooltip: false, hover: false, defaultStyle: false };
   return vegaEmbed(container, spec, { renderer: "svg", ...extras });
 }
 
+// Returns where a row of a chart's values lies along x, which is the value in the row's first cell.
 const placeOf = ([first]) => [first].flat().at(-1);
 
+// One figure of the page: its drawing, the readout of its values, and its buttons.
 class Chart {
   // `headings`, `rows` and `heights` are those of `Values` in charts/theme.py, and `picker` is a `Picker`.
   constructor(figure) {
@@ -38,7 +41,8 @@ class Chart {
     if (this.picker) this.setUpPicker(figure.querySelector("select"));
   }
 
-  // A series is picked out from the list, or by pressing it in the key. A second press shows all again.
+  // Lets the reader pick out a series, from the list or by pressing it in the key. A second press shows all
+  // the series again.
   setUpPicker(list) {
     list.addEventListener("change", () => this.pick(list.value === "" ? null : Number(list.value)));
     this.area.addEventListener("click", (event) => {
@@ -49,14 +53,15 @@ class Chart {
     });
   }
 
-  // The choice lives in the spec, so that it holds at another width, and in a saved picture.
+  // Highlights one series, or all of them if `choice` is null. The choice lives in the spec, so that it holds
+  // at another width, and in a saved picture.
   pick(choice) {
     this.picked = choice;
     this.spec.params.find(({ name }) => name === "picked").value = choice;
     this.draw();
   }
 
-  // The series whose entry in the key is under the pointer, if there is one.
+  // Returns the series whose entry in the key is under the pointer, or undefined if there is none.
   choiceAt({ clientX, clientY }) {
     const reach = 4; // pixels, as a finger is wider than an entry
     const label = [...this.area.querySelectorAll(".role-legend-label")].find((each) => {
@@ -66,7 +71,7 @@ class Chart {
     return this.picker?.choices.find((choice) => String(choice) === label?.textContent);
   }
 
-  // The places of the rows that can be read: all of them, or those of the series that is picked out.
+  // Returns the indexes of the rows that can be read: all of them, or those of the series that is picked out.
   places() {
     const places = [...this.rows.keys()];
     if (this.picked === null) return places;
@@ -74,7 +79,9 @@ class Chart {
     return places.filter((place) => this.rows[place][column] === this.picked);
   }
 
-  // For a chart whose data the page supplies. `owner` goes before the title of a saved picture.
+  // Gives the chart a new title, data and values, and draws it. This is for a chart whose data the page
+  // supplies. An `owner` goes before the title of a saved picture, and `opening` is the first row that the
+  // keyboard reads.
   show({ finding, datasets, ...values }) {
     this.heading.replaceChildren(...[finding].flat());
     Object.assign(this, values).spec.datasets = datasets;
@@ -82,7 +89,8 @@ class Chart {
     this.draw();
   }
 
-  // Drawings are queued, so that a slow one never lands on top of a later one.
+  // Draws the chart at its present width. Drawings are queued, so that a slow one never lands on top of a
+  // later one.
   draw() {
     this.width = this.area.clientWidth;
     this.drawn = this.drawn.then(async () => {
@@ -98,13 +106,14 @@ class Chart {
     });
   }
 
-  // Where a value lies in the chart's area, in pixels.
+  // Returns where a value lies in the chart's area, in pixels along the `channel` "x" or "y".
   pixel(channel, value) {
     const scale = this.view.scale(channel);
     const edge = this.view.origin()[channel === "x" ? 0 : 1] + this.spec.config.padding;
     return edge + scale(value) + (scale.bandwidth?.() ?? 0) / 2;
   }
 
+  // Shows the values of the point that is nearest to the pointer.
   point({ clientX, clientY }) {
     if (!this.view) return;
     const isOnKey = this.choiceAt({ clientX, clientY }) !== undefined;
@@ -123,6 +132,7 @@ class Chart {
     this.read(nearest.place, nearest.y);
   }
 
+  // Moves the readout along the rows for an arrow, Page, Home or End key, and hides it for Escape.
   step(event) {
     const places = this.places();
     const far = places.length;
@@ -134,7 +144,8 @@ class Chart {
     this.read(places[Math.max(0, Math.min(far - 1, from + steps[event.key]))]);
   }
 
-  // Shows one row of the values, or with null none.
+  // Shows the row of values at index `place` in the readout, and moves the cursor there. Null hides both. The
+  // cursor is a point at height `y` if there is one, and otherwise an upright line.
   read(place, y = this.heights?.[place]?.[0]) {
     const row = this.view && this.rows[place];
     const isNew = place !== this.place;
@@ -158,6 +169,7 @@ class Chart {
     this.readout.style.transform = `translateX(${Math.max(0, Math.min(this.width - width, left))}px)`;
   }
 
+  // Fills the chart's table of values, if the reader has opened it.
   listValues() {
     if (this.table.hidden) return;
     const heading = (text, n) => element("th", text, { scope: "col", className: n ? "" : "naming" });
@@ -168,6 +180,7 @@ class Chart {
     this.table.firstChild.replaceChildren(head, body);
   }
 
+  // Downloads the chart's values as "csv", or its picture as "svg" or "png".
   save(ending) {
     const title = (this.owner ? `${this.owner}: ` : "") + this.heading.textContent;
     if (ending === "csv") saveCsv(title, [this.headings, ...this.rows]);

@@ -1,6 +1,7 @@
 // Which view is open, and so prints alone. print.css does the rest.
 
-// A reader who has scrolled away from a view, or back to the top of the page, has left that view.
+// Says whether a view is on the screen. A reader who has scrolled away from a view, or back to the top of the
+// page, has left that view.
 function isBeingRead(view) {
   const { top, bottom } = view.getBoundingClientRect();
   const canScroll = document.documentElement.scrollHeight > innerHeight;
@@ -8,12 +9,14 @@ function isBeingRead(view) {
   return !isAtTop && top < innerHeight && bottom > 0;
 }
 
-// An `.openable` part is open while the address is `at` it and it is being read. Under its `data-key`,
-// the address names whose view it is, and an address with nothing but that name is taken to be at the view.
+// Keeps the class `open` on the view that should print alone. An `.openable` part is open while the address
+// is `at` it and it is being read. Under its `data-key`, the address names whose view it is, and an address
+// with nothing but that name is taken to be at the view.
 function setUpPrinting() {
   const views = [...document.querySelectorAll(".openable")];
   // Where the reader was when printing began, or null while nothing is being printed.
   let printedFrom = null;
+  // Gives the class `open` to the view that is being read, and takes it from the others.
   function mark() {
     if (printedFrom !== null) return; // on paper everything lies elsewhere
     const state = address.read();

@@ -1,5 +1,6 @@
 // Wiring the page's parts to its address.
 
+// Shows only the rule set that the address names, and lets the list `chooser` change it.
 function setUpRuleSets(chooser) {
   const parts = [...document.querySelectorAll("[data-rule-set]")];
   chooser.addEventListener("change", () => address.change({ rules: chooser.value, at: "" }, { step: true }));
@@ -10,7 +11,8 @@ function setUpRuleSets(chooser) {
   });
 }
 
-// A link within the page adds to the state, where the browser would replace all of it.
+// Follows a click on a link within the page. The link adds to the address's state, where the browser would
+// replace all of it.
 function followLink(event) {
   const link = event.target.closest("a[href^='#']");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
@@ -21,6 +23,7 @@ function followLink(event) {
   address.focus();
 }
 
+// Shows the page after Back or Forward, and returns the focus to the link by which the reader left, if any.
 function followHistory() {
   const exit = address.arrive() ? undefined : address.exits.get(location.hash);
   if (exit?.isConnected) exit.focus({ preventScroll: true });

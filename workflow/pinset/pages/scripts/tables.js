@@ -1,10 +1,13 @@
 // Sorting, searching and saving a table, and saying when it has more columns than fit.
 
 const alphabet = new Intl.Collator(undefined, { numeric: true, sensitivity: "base" });
+// Returns the value by which a table's cell is sorted and saved.
 const cellValue = (cell) => cell.dataset.value ?? cell.textContent.trim();
+// Returns text in the form in which a search compares it.
 const searchable = (text) => plain(text).replaceAll("'", "");
 
-// The address has the column's heading, after a minus if the order is falling.
+// Lets the reader sort a table by pressing a heading. Under `key`, the address has the column's heading,
+// after a minus if the order is falling.
 function makeSortable(table, key) {
   const headings = [...table.tHead.rows[0].cells];
   const asGiven = [...table.tBodies[0].rows];
@@ -30,8 +33,8 @@ function makeSortable(table, key) {
   });
 }
 
-// Which rows have the text. Its numbers are taken whole if any row has them so: Team 1 is Team 01,
-// and not Team 10.
+// Returns true or false for each row, by whether it has the `wanted` text. The text's numbers are taken whole
+// if any row has them so: Team 1 finds Team 01, and not Team 10.
 function rowsWith(wanted, rows) {
   const literal = wanted.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
   const whole = literal.replace(/\d+/g, "(?<!\\d)0*$&(?!\\d)");
@@ -41,6 +44,7 @@ function rowsWith(wanted, rows) {
   return strictly.includes(true) ? strictly : loosely;
 }
 
+// Lets the reader filter a block's table by typing in `input`. The address keeps the search.
 function makeSearchable(block, input) {
   const key = `${block.id}.search`;
   const rows = [...block.querySelectorAll("tbody tr")];
@@ -55,7 +59,8 @@ function makeSearchable(block, input) {
   });
 }
 
-// Part of a figure reads as another figure, so a column that an edge cuts shows only an ellipsis.
+// Marks the cells of any column that an edge of the scrolling frame cuts, so that they show only an ellipsis.
+// Part of a figure would read as another figure. `stuckWidth` is the width of the column that stays in view.
 function markCutColumns(frame, table, stuckWidth) {
   const box = frame.getBoundingClientRect();
   const [from, to] = [box.left + stuckWidth, box.left + frame.clientWidth];
@@ -100,6 +105,8 @@ function watchEdges(frame, sign) {
   });
 }
 
+// Makes a block's table sortable and searchable where it asks for that, and wires its button to save a CSV
+// file.
 function setUpTable(block) {
   const table = block.querySelector("table");
   const search = block.querySelector("input");

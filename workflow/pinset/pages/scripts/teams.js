@@ -1,11 +1,14 @@
 // A league's race, any week's matches and any team's view, filled from pages/team_views.py.
 
 const isKnown = (value) => value !== null && value !== undefined;
+// Writes a number with commas, and with at most three decimal places.
 const inFigures = (number) => number.toLocaleString("en", { maximumFractionDigits: 3 });
+// Writes a number of points, such as "1 point" or "2.5 points".
 const inPoints = (points) => `${inFigures(points)} point${points === 1 ? "" : "s"}`;
 
-// A column has a `heading` and a `value` for each row, and may `show` a row as more than its value.
-// The first column names the rows. One that has nothing in it is left out.
+// Fills a table with `rows`, and its foot with `totals`, and returns the table. A column has a `heading` and
+// a `value` for each row, and may `show` a row as more than its value. The first column names the rows. Any
+// other column that has nothing in it is left out.
 function fillTable(table, allColumns, rows, totals = []) {
   const values = (column) => [...rows, ...totals].map(column.value).filter(isKnown);
   const columns = allColumns.filter((column, n) => n === 0 || values(column).length);
@@ -26,13 +29,17 @@ function fillTable(table, allColumns, rows, totals = []) {
   return table;
 }
 
+// Fills the table inside a block and returns the table. A block with no rows is hidden.
 function fillBlock(block, columns, rows) {
   block.hidden = !rows.length;
   return fillTable(block.querySelector("table"), columns, rows);
 }
 
+// Returns a column for `fillTable` that shows each row's field `key`.
 const columnOf = (heading, key, more = {}) => ({ heading, value: (row) => row[key], ...more });
 
+// A league's season, as read from its section of the page. Each table becomes a list of rows with named
+// fields.
 class League {
   constructor(section) {
     const { teams, weeks, is_scratch, part, ...tables } = JSON.parse(section.querySelector(".season").textContent);
@@ -49,54 +56,64 @@ class League {
     this.tables = Object.fromEntries(["standings", "title", "odds"].map((key) => [key, this.rowsOf(key)]));
   }
 
+  // Returns the element of this league's section that has this id, less the section's prefix.
   part(id) {
     return document.getElementById(this.prefix + id);
   }
 
-  // Each team's row of one of the page's tables, as text by heading, so that the two always agree.
+  // Returns each team's row of one of the page's tables, as text by heading. A team's view reads its figures
+  // from there, so that the view and the table always agree.
   rowsOf(id) {
     const [head, ...rows] = this.part(id)?.querySelector("table")?.rows ?? [];
     const byHeading = (row) => Object.fromEntries([...row.cells].map((cell, n) => [head.cells[n].textContent, cell.textContent]));
     return new Map(rows.map(byHeading).map((row) => [row.Team, row]));
   }
 
-  // The team that the address means, or undefined if it names one that the league lacks.
+  // Returns the team that a name in the address means, or undefined if the league lacks it. No name means the
+  // leader.
   teamNamed(name) {
     return name ? this.teams[findName(this.teams, name)] : this.leader;
   }
 
+  // Writes a team's place, such as "2nd of 8" or "tied for 2nd of 8".
   placeOf(team) {
     const place = this.places.get(team);
     const isTied = this.teams.some((other) => other !== team && this.places.get(other) === place);
     return place && `${isTied ? "tied for " : ""}${asOrdinal(place)} of ${this.teams.length}`;
   }
 
+  // Returns a link to a team's view, or the bare name if the league has no such team.
   teamLink(name) {
     return this.teams.includes(name) ? viewLink(this.prefix, "team", name) : name;
   }
 
+  // Returns a link to a bowler's view, or the bare name if no roster has that bowler.
   bowlerLink(name) {
     return this.bowlers.has(name) ? viewLink(this.prefix, "bowler", name) : name;
   }
 
+  // Returns the opponent in a row of results or of the schedule, as a link where it is a team.
   opponentOf(row) {
     return row.has_bye || !row.team ? row.opponent : this.teamLink(row.opponent);
   }
 
-  // The other side of a team's result, if each names the other.
+  // Returns the opponent's row for a team's result, or undefined unless each row names the other's team.
   against({ week, team, opponent, has_bye }) {
     const other = this.results.find((row) => row.week === week && row.team === opponent && row.opponent === team);
     return has_bye || other?.has_bye || opponent === team ? undefined : other;
   }
 
+  // Returns a week's name in full, such as "week 6, 13 October 2026".
   wordsFor(week) {
     return this.weeks.find(({ name }) => name === week).words;
   }
 
+  // Returns a column for `fillTable` for each game of the night.
   gameColumns() {
     return this.games.map((name, n) => columnOf(`Game ${n + 1}`, name));
   }
 
+  // Returns the columns for `fillTable` that show a team's result in a week.
   resultColumns() {
     return [
       columnOf("Opponent", "opponent", { show: (row) => this.opponentOf(row) }),
@@ -111,6 +128,7 @@ class League {
 
 // The race
 
+// Returns what `Chart.show` needs to draw the race, with the `chosen` team and the leader standing out.
 function raceChart(league, chosen) {
   const { race, leader } = league;
   const latest = race.at(-1).week;
@@ -147,13 +165,15 @@ function raceChart(league, chosen) {
 
 // A week
 
-// The two sides of each match, or one team alone where it has no opponent.
+// Returns a week's matches, each as its two sides, or as one side alone where a team has no opponent.
 function matchesOf(league, week) {
   const sides = league.results.filter((row) => row.week === week);
   const pairs = sides.map((side) => [side, league.against(side)].filter(Boolean));
   return pairs.filter(([, theirs], n) => !theirs || n < sides.indexOf(theirs));
 }
 
+// Returns the recap of one team's night: each bowler's games, and the team's totals. `side` is the team's row
+// of results for that week.
 function recapTable(league, side) {
   const rows = league.recaps.filter((row) => row.week === side.week && row.team === side.team);
   const figures = [...league.games, "series"];
@@ -163,6 +183,7 @@ function recapTable(league, side) {
   const counted = line(label, (key) => side[key]);
   const scratch = line("Scratch", (key) => (isKnown(side[key]) ? sum(key) : null));
   const totals = !isKnown(side.series) ? [] : label === "Total" ? [counted] : [scratch, counted];
+  // Returns a bowler's name as a link, with a remark if the bowler was a substitute or absent.
   function name(row) {
     const missed = row.absent_games?.split(" ") ?? [];
     const isAllNight = missed.length === league.games.filter((key) => isKnown(row[key])).length;
@@ -189,7 +210,8 @@ function recapTable(league, side) {
   return element("div", [frame, sign]);
 }
 
-// The recap of the `chosen` team's match is open. Its title is a button, so its links are inside.
+// Returns a match's recap, which folds away and starts open if the `chosen` team is in it. Its title is a
+// button, so its links are inside.
 function recapOf(league, sides, chosen) {
   const [{ lanes, has_bye }] = sides;
   const title = sides.map(({ team }) => team).join(" against ") + (has_bye ? ": Bye" : "");
@@ -199,7 +221,8 @@ function recapOf(league, sides, chosen) {
   return element("details", [summary, tables], open ? { open, id: `${league.prefix}recap` } : {});
 }
 
-// Shows a view's parts, or else only a `message` that says why not.
+// Shows a view of the `choice` under its `title`. If there is no choice, it shows only a `message` that says
+// why.
 function showOrWarn(view, title, choice, message) {
   view.querySelector(".name").textContent = title;
   view.querySelector("select").value = choice ?? "";
@@ -207,6 +230,7 @@ function showOrWarn(view, title, choice, message) {
   Object.assign(view.querySelector(".warning"), { hidden: isKnown(choice), textContent: isKnown(choice) ? "" : message });
 }
 
+// Shows the matches of the `wanted` week, or of the latest if none is named. The recap of `team` starts open.
 function showWeek(league, wanted, team) {
   const view = league.part("matches");
   const names = league.bowled.map(({ name }) => name);
@@ -224,6 +248,7 @@ function showWeek(league, wanted, team) {
 
 // A team
 
+// Returns the headline figures of a team's view, as pairs of heading and text. Empty figures are left out.
 function teamFigures(league, team) {
   const standing = league.tables.standings.get(team) ?? {};
   const { Average, "Points won": Points, "Games won": Won, "Games lost": Lost, "Scratch pins": Pins } = standing;
@@ -240,6 +265,7 @@ function teamFigures(league, team) {
   }).flatMap(([heading, text]) => (text ? [[heading + league.inPart, text]] : []));
 }
 
+// Returns the pieces of a sentence about a team's next match, with its odds, or about why there is none.
 function nextMatch(league, team, match) {
   const withdrawal = league.withdrawals.find((row) => row.team === team);
   if (withdrawal) return [withdrawal.sentence];
@@ -257,6 +283,7 @@ function nextMatch(league, team, match) {
   return [...words, " The chance of winning a game is ", chance, ", and the team can expect ", points, " points."];
 }
 
+// Returns the columns for `fillTable` that show a team's bowlers.
 function rosterColumns(league) {
   const handicap = { next: "Next week's handicap", last: "Last handicap used", final: "Final handicap" }[league.handicap];
   const usesAnother = (row) => league.handicap !== "last" && row.average_used !== row.average;
@@ -272,6 +299,7 @@ function rosterColumns(league) {
   ];
 }
 
+// Fills the team's view for the `wanted` name: its figures, next match, roster, results and schedule.
 function showTeam(league, wanted) {
   const { prefix } = league;
   const [view, team] = [league.part("team"), league.teamNamed(wanted)];
@@ -306,11 +334,15 @@ function showTeam(league, wanted) {
   );
 }
 
+// Makes a league's section show whichever team and week the address names. `charts` maps each figure to its
+// `Chart`.
 function setUpLeague(section, charts) {
   if (!section.querySelector(".season")) return;
   const league = new League(section);
   const { prefix } = league;
   const stated = (key) => address.read().get(prefix + key) ?? "";
+  // Fills the list `id` with `choices`. Choosing one sets `key` in the address, and names the part `at`
+  // there.
   function offer(id, choices, key, at) {
     const chooser = league.part(id);
     chooser.append(...choices.map(([value, text]) => element("option", text, { value })));
