@@ -1,7 +1,16 @@
-"""A column with a game in each cell.
+"""Reading and scoring a column that has a whole game in each cell. Start at `play_cells`.
 
-A clean cell is a tape as it stands, and Polars can tell so at once. Any other goes to the plain
+A "clean" cell is a tape as it stands, and Polars can tell so at once. Any other goes to the plain
 parser in `notation`, which is the definition: all that is here must give the same answers.
+
+The steps pass along a table with these columns:
+- `cell` is the text as it was written.
+- `tape` is that text on its way to becoming a tape.
+- `clean` says that `tape` is finished.
+- `framed` says that a break in the tape ends a frame.
+- `culprit` is the piece of text that could not be read, if there is one.
+
+A "piece" is what stands between two separators: a ball, a frame or a whole game.
 """
 
 from collections.abc import Sequence
@@ -40,27 +49,37 @@ from pinset.bowling.tape import BREAK, GAP, SEPARATORS, TEENS, TEN, UNREADABLE, 
 from pinset.files.cells import DATE, distinct_places, replace_where
 
 CLEAN_LIST = f"^(?:{BALL}(?:{SEP}+{BALL})*)?$"
+"""Matches single balls with separators between them, such as `10 7 3`, or an empty cell."""
 CLEAN_RUN = f"^(?:[{MARKS}]{{11,}}|[{MARKS}]{{1,7}})$"
-"""Marks run together, too many or too few for a date such as `7/2/2026`."""
+"""Matches marks run together, too many or too few for a date such as `7/2/2026`."""
 TWO_OR_THREE = f"(?:[{MARKS}]{{3}}|[[{MARKS}]--1][{MARKS}]|1[[{MARKS}]--0])"
-"""Marks that can only be a frame, which `10` need not be."""
+"""Matches two or three marks that can only be a frame, which `10` need not be."""
 NEXT_FRAME = f"(?:{SEP}+(?:{TWO_OR_THREE}|[{MARKS}]))"
 CLEAN_FRAMES = f"^(?:(?:[Xx9]{SEP}+)+{TWO_OR_THREE}|{TWO_OR_THREE}{NEXT_FRAME}){NEXT_FRAME}*$"
+"""Matches frames such as `X 7/ 9-`, where one of several marks shows that they are frames."""
 STRAY_PIECE = f"[{MARKS}]*[^{MARKS}{SEPARATORS}][^{SEPARATORS}]*"
-"""A piece that is not all marks."""
+"""Matches a piece that is not all marks."""
 SEVERAL_MARKS = f"{SEP}{TWO_OR_THREE}"
 LONE_TEN = f"(?:^|{SEP})10(?:{SEP}|$)"
 FOR_THE_PARSER = r"[^ -~]|\.|[eE]\+"
-"""Signs that tidying may do more than drop letters: to a wide digit, a tab, `7.0` or `7E+00`."""
+"""Matches a wide digit, a tab, `7.0` or `7E+00`, where tidying does more than drop letters."""
 PARSED_SCHEMA = pl.Schema({"tape": pl.String(), "framed": pl.Boolean(), "culprit": pl.String()})
 
-cell, tape, clean, culprit = map(pl.col, ("cell", "tape", "clean", "culprit"))
+cell = pl.col("cell")
+tape = pl.col("tape")
+clean = pl.col("clean")
+culprit = pl.col("culprit")
 
 
 def clean_tapes(rows: pl.DataFrame) -> pl.DataFrame:
-    """The rows with `framed`, and with `clean`: whether the text in `tape` is a tape."""
+    """Find the rows whose text in `tape` is already a tape, and set `clean` and `framed` for all.
+
+    Three forms are clean: frames (`X 7/ 9-`), a list of balls (`10 7 3`) and a run of marks
+    (`X7/9-`). In a list, each 10 is replaced with its one-letter symbol.
+    """
 
     def list_or_run(rows: pl.DataFrame) -> pl.DataFrame:
+        """Return `tape` and `clean` for rows that are not frames, but may be a list or a run."""
         with_tens = tape.str.replace_all("10", TEN, literal=True)
         is_run = tape.str.contains(CLEAN_RUN)
         rows = rows.select(tape, clean=tape.str.contains(CLEAN_LIST))
@@ -72,7 +91,11 @@ def clean_tapes(rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def cut_at(rows: pl.DataFrame, piece: str) -> pl.DataFrame:
-    """End each text before the first piece that matches, which becomes its `culprit`."""
+    """Cut each `tape` short before the first match of the pattern `piece`.
+
+    Return the columns `tape` and `culprit`, which is the piece that matched. A row with no match
+    keeps the culprit that it had.
+    """
     place = pl.col("place")  # in bytes, which are letters as the text is ASCII
     return rows.with_columns(place=tape.str.find(piece)).select(
         tape=tape.str.slice(0, place).str.strip_chars(SEPARATORS),
@@ -83,16 +106,22 @@ def cut_at(rows: pl.DataFrame, piece: str) -> pl.DataFrame:
 
 
 def cut_at_a_slip(rows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
-    """`legible` for pieces of marks that are neither a list of balls nor frames."""
+    """Cut short each `tape` that mixes single balls with frames, at the first piece that does not
+    fit.
+
+    In a list of balls, that piece has several marks, as in `7 2 81`. Among frames it is a lone 10,
+    which could be X or 1-. `notation.legible` does the same for one cell.
+    """
     is_list = pl.lit(rows["tape"].str.contains(list_opening(rules)))
     rows = replace_where(rows, is_list, lambda lists: cut_at(lists, SEVERAL_MARKS))
     return clean_tapes(replace_where(rows, ~is_list, lambda frames: cut_at(frames, LONE_TEN)))
 
 
 def nearly_clean_tapes(rows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
-    """Tapes for ASCII cells that are clean but for what is ignored, or as far as one bad piece.
+    """Make tapes of the cells that are clean but for ignored signs, or clean up to one bad piece.
 
     This is only a short cut, for a file in which every game has brackets, a note or the same slip.
+    A cell that it cannot finish stays not `clean`, and so goes to the plain parser.
     """
     rows = replace_where(
         rows.with_columns(tape=cell.str.replace_all(IGNORED, "")),
@@ -104,6 +133,7 @@ def nearly_clean_tapes(rows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     rows = replace_where(rows, has_star, lambda starred: starred.select(without_stars))
 
     def short_cut(rows: pl.DataFrame) -> pl.DataFrame:
+        """End each tape at its first bad piece, if any, with the symbol for unreadable text."""
         rows = clean_tapes(cut_at(rows, STRAY_PIECE))
         rows = replace_where(rows, ~clean, partial(cut_at_a_slip, rules=rules))
         ending = pl.when(culprit.is_not_null()).then(pl.lit(BREAK + UNREADABLE))
@@ -114,7 +144,12 @@ def nearly_clean_tapes(rows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
 
 
 def clean_values(rows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
-    """As `clean_tapes`, under rules that have `TEENS`."""
+    """Make tapes of the cells that hold only marks, under rules such as five-pin's, where 13 is a
+    ball.
+
+    Each number from 10 to 15 becomes its one-letter symbol. The rows gain `framed`, and `clean`,
+    which is false for a cell that needs the plain parser.
+    """
     piece = f"[{marks_of(rules)}]+"
     pieces = tape.str.to_uppercase().str.replace_many(TEENS).str.replace_all(f"{SEP}+", BREAK)
     framed = tape.str.contains(BREAK) & tape.str.contains("[^ ]{2}")
@@ -125,9 +160,11 @@ def clean_values(rows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
 
 
 def tapes_of_frames(rows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
-    """Return what `parse_frames` gives for cells whose frames are set apart.
+    """Make tapes of cells whose frames are set apart, as in `[[10],[7,3]]` or `X | 7 2`.
 
-    Each distinct frame is read once. A cell with a frame that is in doubt is not `clean`.
+    Return the columns `tape`, `framed`, `culprit` and `clean`, as `notation.parse_frames` would for
+    one cell. Each distinct frame is read once. A cell with a frame that is unreadable, or with an
+    unclear 10, is not `clean`, and so goes to the plain parser.
     """
     frames = pl.col("frames")
     found = []
@@ -154,21 +191,30 @@ def tapes_of_frames(rows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
 
 
 def tapes_of_pieces(rows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
-    """Return the tapes of cells in which each piece is a ball, a frame or the whole game."""
+    """Make tapes of cells in which separators part the balls or the frames, as in `X 7/ 9-`.
+
+    A cell that these quick steps cannot read stays not `clean`, and so goes to the plain parser.
+    """
     if has_teens(rules):
         return clean_values(rows, rules)
     return replace_where(clean_tapes(rows), ~clean, partial(nearly_clean_tapes, rules=rules))
 
 
 def parsed_tapes(rows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
-    """The plain parser's answer for each cell. It reads each distinct one once."""
+    """Read each row's `cell` with the plain parser, and return its `tape`, `framed` and `culprit`.
+
+    The parser is slow, so it reads each distinct text only once.
+    """
     texts, places = distinct_places(rows.select(cell))
     parsed = [tuple(parse(text, rules)) for text in texts]
     return pl.DataFrame(parsed, PARSED_SCHEMA, orient="row")[places.to_series()]
 
 
 def cell_tapes(cells: pl.Series, rules: Rules) -> pl.DataFrame:
-    """What `parse` gives for each cell."""
+    """Turn each cell's game into a tape, and return the columns `tape`, `framed` and `culprit`.
+
+    The answers are those of `notation.parse`, but only the cells that Polars cannot read go to it.
+    """
     rows = pl.DataFrame({"cell": cells.fill_null("")})
     rows = rows.with_columns(tape=cell, culprit=pl.lit(None, pl.String), framed=False, clean=False)
     is_set_apart = pl.lit(rows["cell"].str.contains(any_framing(rules)))
@@ -179,9 +225,14 @@ def cell_tapes(cells: pl.Series, rules: Rules) -> pl.DataFrame:
 
 
 def explained(played: pl.DataFrame, culprits: pl.Series, rules: Rules) -> pl.DataFrame:
-    """The games, with the particulars of each `unreadable` fault taken from its culprit."""
+    """Replace each plain `unreadable` fault with one that quotes the text and says what is wrong.
+
+    `played` holds scored games. `culprits` has, for each game, the text that could not be read, or
+    null. A fault keeps its frame.
+    """
 
     def particulars(rows: pl.DataFrame) -> pl.DataFrame:
+        """Return the fault, less its frame, for each row's `culprit`."""
         texts, places = distinct_places(rows.select(culprit))
         faults = [tuple(why_unreadable(text, rules)) for text in texts]
         return pl.DataFrame(faults, FAULT_SCHEMA, orient="row").drop("frame")[places.to_series()]
@@ -193,7 +244,10 @@ def explained(played: pl.DataFrame, culprits: pl.Series, rules: Rules) -> pl.Dat
 
 
 def ruled_out(played: pl.DataFrame, where: pl.Expr, fault: Sequence[pl.Expr]) -> pl.DataFrame:
-    """The games, some of them invalid for a fault that the tape does not show."""
+    """Make invalid the scored games for which `where` holds, and give them this fault.
+
+    This is for a fault that the tape itself does not show. `fault` is what `fault_columns` returns.
+    """
     invalid = pl.lit("invalid", ENDING).alias("ending")
     changed = [*FAULT_SCHEMA, "ending"]
     return replace_where(
@@ -202,9 +256,12 @@ def ruled_out(played: pl.DataFrame, where: pl.Expr, fault: Sequence[pl.Expr]) ->
 
 
 def play_cells(cells: pl.Series, rules: Rules, *, by_frame: bool = False) -> pl.DataFrame:
-    """Score a column that holds a game in each cell; see `play` for what comes back."""
+    """Score a column that holds a game in each cell, and return the columns that `machine.play`
+    gives.
+    """
 
     def dashes_as_breaks(rows: pl.DataFrame) -> pl.DataFrame:
+        """Score the games again, with their dashes as separators where they must be."""
         texts, places = distinct_places(rows.select(tape))
         parted = [tuple(between_dashes(text, rules) or (text, False, None)) for text in texts]
         tapes = pl.DataFrame(parted, PARSED_SCHEMA, orient="row").drop("culprit")
@@ -212,6 +269,10 @@ def play_cells(cells: pl.Series, rules: Rules, *, by_frame: bool = False) -> pl.
         return play(tapes, rules, by_frame=by_frame)
 
     def second_thoughts(rows: pl.DataFrame) -> pl.DataFrame:
+        """Read again the games that are not complete and have no frames set apart.
+
+        Their dashes may be separators. Digits alone, such as `145`, may be a total and are refused.
+        """
         rows = replace_where(rows, tape.str.contains(dashed_pattern(rules)), dashes_as_breaks)
         is_digits = tape.str.contains(DIGITS_ALONE)
         digits = tape.str.replace_many(list(TEENS.values()), list(TEENS))
@@ -220,4 +281,5 @@ def play_cells(cells: pl.Series, rules: Rules, *, by_frame: bool = False) -> pl.
     tapes = cell_tapes(cells, rules)
     played = play(tapes.drop("culprit"), rules, by_frame=by_frame)
     is_doubtful = ~pl.col("framed") & (pl.col("ending") != "complete")
-    return explained(replace_where(played, is_doubtful, second_thoughts), tapes["culprit"], rules)
+    played = replace_where(played, is_doubtful, second_thoughts)
+    return explained(played, tapes["culprit"], rules)

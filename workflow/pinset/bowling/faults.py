@@ -80,19 +80,23 @@ SENTENCES = {
     "ball_out_of_order": "this game has ball {written} where ball {expected} should be",
     "frame_out_of_order": "this game has frame {written} where frame {expected} should be",
 }
-"""`!r` marks a user's text, which is quoted and shortened."""
+"""The sentence for each code. `!r` marks a user's text, which is quoted and shortened."""
 
 CODE = pl.Enum(list(SENTENCES))
 FAULT_SCHEMA = pl.Schema(
     {"fault": CODE, "frame": pl.Int16(), "written": pl.String(), "expected": pl.String()}
 )
-"""All four are null for a sound game."""
+"""The columns that hold a fault, as `Fault` describes them. All are null for a game with none."""
 
 Particular = pl.Expr | pl.Series | str | int | None
+"""One part of a fault: a value for all games, or a column with a value for each."""
 
 
 class Fault(NamedTuple):
-    """One row of `FAULT_SCHEMA`.
+    """What is wrong with one game, as a row of `FAULT_SCHEMA`.
+
+    `code` is a key of `SENTENCES`, and `written` and `expected` fill the gaps in its sentence.
+    `frame` counts from 1, and is None for a fault of the whole game.
 
     >>> print(Fault("too_many_pins", frame=2, written="6", expected="5"))
     frame 2: 6 pins down with only 5 standing
@@ -104,6 +108,7 @@ class Fault(NamedTuple):
     expected: str | None = None
 
     def __str__(self) -> str:
+        """Return the fault's sentence, after its frame if it has one."""
         return str(causes(pl.DataFrame([tuple(self)], FAULT_SCHEMA, orient="row")).item())
 
 
@@ -114,7 +119,11 @@ def fault_columns(
     written: Particular = None,
     expected: Particular = None,
 ) -> list[pl.Expr]:
-    """The columns of `FAULT_SCHEMA`. A string is a literal, and never the name of a column."""
+    """Return the four columns of `FAULT_SCHEMA` for a fault, ready for `with_columns`.
+
+    The arguments are the fields of `Fault`. A string is a literal, and never the name of a column.
+    `fault_columns(None)` gives the columns of a game with no fault.
+    """
     values = (code, frame, written, expected)
     return [
         (value if isinstance(value, pl.Expr) else pl.lit(value)).cast(dtype).alias(name)
@@ -123,8 +132,12 @@ def fault_columns(
 
 
 def worded(rows: pl.DataFrame, code: str) -> pl.DataFrame:
-    """The `cause` of rows that have one code: its sentence, filled in from their particulars."""
+    """Return the column `cause`: the sentence for `code`, filled in for each of these rows.
+
+    The rows' columns `written` and `expected` fill the sentence's gaps.
+    """
     parts = []
+    # Each step gives some plain words, the name in the gap after them, and the gap's `!r`, if any.
     for words, name, _, conversion in Formatter().parse(SENTENCES[code]):
         parts.append(pl.lit(words))
         if name:
@@ -133,7 +146,10 @@ def worded(rows: pl.DataFrame, code: str) -> pl.DataFrame:
 
 
 def sentences(rows: pl.DataFrame) -> pl.Series:
-    """What is wrong with each of these faulty rows."""
+    """Return the sentence for each row's fault, or null for a row with none.
+
+    `rows` must have the columns of `FAULT_SCHEMA`.
+    """
     faults = rows.select(*FAULT_SCHEMA, cause=pl.lit(None, pl.String))
     for code in faults["fault"].unique().drop_nulls():
         faults = replace_where(faults, pl.col("fault") == code, partial(worded, code=code))
@@ -141,13 +157,16 @@ def sentences(rows: pl.DataFrame) -> pl.Series:
 
 
 def frame_text(rows: pl.DataFrame) -> pl.Expr:
-    """Such as "frame 2", or null for a fault of the whole game."""
+    """Return the frame of each row's fault as text, such as "frame 2", or null if it has none."""
     frames = rows["frame"].unique().drop_nulls()
     texts = [f"frame {frame}" for frame in frames]
     return pl.col("frame").replace_strict(frames, texts, default=None, return_dtype=pl.String)
 
 
 def causes(rows: pl.DataFrame) -> pl.Series:
-    """Each row's frame and sentence, as "frame 2: …"."""
+    """Return each row's fault in words, after its frame if it has one, as in "frame 2: …".
+
+    A row with no fault gives an empty string.
+    """
     parts = frame_text(rows), pl.lit(sentences(rows))
     return rows.select(cause=pl.concat_str(parts, separator=": ", ignore_nulls=True)).to_series()

@@ -4,6 +4,8 @@ Reading a tape can reach only some hundreds of states, each a cursor or a fault.
 for each state and a column for each letter says which state comes next, and tables of the same
 shape say what the letter adds to the score. So a letter of a million games costs two lookups, and
 every check that `read` makes comes free with them.
+
+Start at `play`. A "letter" is a character of a tape, and a "move" is one state reading one symbol.
 """
 
 from collections.abc import Iterator
@@ -32,6 +34,7 @@ from pinset.files.cells import repeated
 
 ENDING = pl.Enum(["complete", "partial", "overlong", "invalid"])
 ENDING_SCHEMA = pl.Schema({"ending": ENDING, "to_come": pl.Int16(), "begun": pl.Int16()})
+"""How a game ends, the most that later balls can add, and how many frames it has begun."""
 LETTERS = 128
 """A tape is ASCII. A table is kept flat, so a move's index is `state * LETTERS + letter`."""
 PADDING = "~"
@@ -41,47 +44,70 @@ State = Cursor | Fault
 
 
 class Machine:
-    """Every state that a tape can reach, and the move from each for every input."""
+    """The plain scorer as lookup tables: each state that a tape can reach, and its moves."""
 
     def __init__(self, rules: Rules) -> None:
+        """Work out every state and move under these rules, and lay them out as tables."""
         self.rules = rules
-        self.inputs = inputs = [*ball_symbols(rules), BREAK, GAP, UNREADABLE, PADDING]
-        # A game starts in the state whose number is its `framed`.
+        self.inputs = [*ball_symbols(rules), BREAK, GAP, UNREADABLE, PADDING]
+        """The symbols that a state can read."""
         self.states: list[State] = [first_cursor(False, rules), first_cursor(True, rules)]
+        """A state's number is its index here. A framed tape starts in 1, and any other in 0."""
         self.balls: dict[int, tuple[Position, Ball]] = {}
         """The ball of each move that throws one. Moves are numbered by state, then by input."""
+        next_rows = self.explore()
+
+        self.moves = move_numbers(len(self.states), self.inputs)
+        """The number of the move for each state and letter."""
+        self.next_row = pl.Series(next_rows, dtype=pl.UInt32)[self.moves]
+        """For each state and letter, the index at which the next state's row starts."""
+        endings = [ending_at(state, rules) for state in self.states]
+        self.endings = pl.DataFrame(endings, ENDING_SCHEMA, orient="row")
+        """For each state, how a game ends if its tape stops there."""
+        no_fault = [None] * len(FAULT_SCHEMA)
+        faults = [tuple(fault_at(state, rules) or no_fault) for state in self.states]
+        self.faults = pl.DataFrame(faults, FAULT_SCHEMA, orient="row")
+        """For each state, the fault of a game whose tape stops there."""
+
+    def explore(self) -> list[int]:
+        """Try every input in every state that is reached, and fill in `states` and `balls`.
+
+        Return, for each move, the index at which the next state's row starts in a flat table.
+        """
         numbers = {state: number for number, state in enumerate(self.states)}
         next_rows: list[int] = []
         for number, state in enumerate(self.states):  # grows as new states are reached
             if isinstance(state, Fault):  # a game stays at its first fault
-                next_rows += [number * LETTERS] * len(inputs)
+                next_rows += [number * LETTERS] * len(self.inputs)
                 continue
-            for symbol in inputs:
-                step = (state, None) if symbol == PADDING else read(state, symbol, rules)
+            for symbol in self.inputs:
+                step = (state, None) if symbol == PADDING else read(state, symbol, self.rules)
                 after, ball = (step, None) if isinstance(step, Fault) else step
                 if ball:
-                    self.balls[len(next_rows)] = state.at, ball
+                    move = len(next_rows)
+                    self.balls[move] = (state.at, ball)
                 if after not in numbers:
                     numbers[after] = len(self.states)
                     self.states.append(after)
                 next_rows.append(numbers[after] * LETTERS)
-
-        self.moves = move_numbers(len(self.states), inputs)
-        self.next_row = pl.Series(next_rows, dtype=pl.UInt32)[self.moves]
-        endings = [ending_at(state, rules) for state in self.states]
-        self.endings = pl.DataFrame(endings, ENDING_SCHEMA, orient="row")
-        faults = [tuple(fault_at(state, rules) or [None] * 4) for state in self.states]
-        self.faults = pl.DataFrame(faults, FAULT_SCHEMA, orient="row")
+        return next_rows
 
     def table(self, value: Counter, dtype: type[pl.DataType], no_ball: int | None = 0) -> pl.Series:
-        """The value of the ball that each state and letter throws, to be indexed by `walk`."""
+        """Return a lookup table that holds, for each state and letter, `value` of the ball thrown.
+
+        Where the letter throws no ball, the table holds `no_ball`. `walk` gives indexes into it.
+        """
         values = [no_ball] * (len(self.states) * len(self.inputs))
         for move, (at, ball) in self.balls.items():
             values[move] = value(at, ball)
         return pl.Series(values, dtype=dtype)[self.moves]
 
     def walk(self, tapes: pl.DataFrame) -> Iterator[pl.Series]:
-        """For the first letter of the tapes, then the second …, each game's index into a table."""
+        """Read all the tapes side by side, a letter at a time, and yield each game's move.
+
+        `tapes` has the columns `tape` and `framed`. The first column yielded is for every tape's
+        first letter, and so on. Each value is an index into any lookup table that `table` makes.
+        """
         row = tapes["framed"].cast(pl.UInt32) * LETTERS
         for letter in letter_columns(shortened(tapes["tape"], self.rules)):
             index = row + letter
@@ -91,39 +117,59 @@ class Machine:
 
 @cache
 def machine(rules: Rules) -> Machine:
+    """Return the `Machine` for these rules, which is built only once."""
     return Machine(rules)
 
 
-def move_numbers(states: int, inputs: list[str]) -> pl.Series:
-    """For each state and letter, the number of the move that reads the letter's symbol."""
-    symbols = (ALIASES.get(chr(letter), chr(letter)) for letter in range(LETTERS))
-    places = pl.Series([inputs.index(s if s in inputs else UNREADABLE) for s in symbols])
-    index = pl.int_range(states * LETTERS, dtype=pl.UInt32, eager=True)
-    state, letter = index // LETTERS, index % LETTERS
-    return state * len(inputs) + places[letter]
+def move_numbers(state_count: int, inputs: list[str]) -> pl.Series:
+    """Return a flat table that gives, for each state and ASCII letter, the number of its move.
+
+    Moves are numbered by state, and then by the place of their symbol in `inputs`.
+    A letter that stands for none of the inputs is read as `UNREADABLE`.
+    """
+    input_of_letter = []
+    for letter in map(chr, range(LETTERS)):
+        symbol = ALIASES.get(letter, letter)
+        input_of_letter.append(inputs.index(symbol if symbol in inputs else UNREADABLE))
+    index = pl.int_range(state_count * LETTERS, dtype=pl.UInt32, eager=True)
+    state = index // LETTERS
+    return state * len(inputs) + pl.Series(input_of_letter)[index % LETTERS]
 
 
 def ending_at(state: State, rules: Rules) -> tuple[str, int | None, int | None]:
-    """A row of `ENDING_SCHEMA` for a tape that stops here."""
+    """Return how a game ends if its tape stops in this state, as a row of `ENDING_SCHEMA`.
+
+    The row has the ending, the most that later balls can add, and the number of frames begun.
+    """
     if isinstance(state, Fault):
         return "invalid", None, None
-    at, mode = state
-    ending = "complete" if is_over(at, rules) else "partial"
+    at = state.at
+    if state.mode is Mode.OVERLONG:
+        ending = "overlong"
+    elif is_over(at, rules):
+        ending = "complete"
+    else:
+        ending = "partial"
     begun = at.frame + 1 if at.thrown or at.fills else at.frame
-    return "overlong" if mode is Mode.OVERLONG else ending, best_finish(at, rules), begun
+    return ending, best_finish(at, rules), begun
 
 
 def fault_at(state: State, rules: Rules) -> Fault | None:
+    """Return the fault of a game whose tape stops in this state, or None if it has none."""
     if isinstance(state, Fault):
         return state
     return overlong(rules) if state.mode is Mode.OVERLONG else None
 
 
 def letter_columns(tape: pl.Series) -> Iterator[pl.Series]:
-    """Every tape's first letter, then every tape's second …, as bytes."""
+    """Yield a column with every tape's first letter, then one with every second letter, and so on.
+
+    Each letter is given as its ASCII code. A tape that has run out gives `PADDING`.
+    """
     longest = tape.str.len_bytes().max()
     width = longest if isinstance(longest, int) and longest else 1
     padded = tape.str.pad_end(width, PADDING).cast(pl.Binary)
+    # All the tapes' letters end to end, so that tape n starts at n * width.
     letters = padded.bin.reinterpret(dtype=pl.Array(pl.UInt8, width)).explode(empty_as_null=False)
     firsts = pl.int_range(0, len(letters), width, dtype=pl.UInt32, eager=True)
     for place in range(width):
@@ -131,43 +177,59 @@ def letter_columns(tape: pl.Series) -> Iterator[pl.Series]:
 
 
 def shortened(tape: pl.Series, rules: Rules) -> pl.Series:
-    """Tapes of a bounded length that end as the given ones do, so that no cell slows its chunk."""
+    """Cut down any tape that is far longer than a game, in a way that leaves its result the same.
+
+    All tapes are read for as many letters as the longest has, so one huge cell would slow them all.
+    """
     longest = (rules.frames + 1) * (rules.balls + 1) * 2
-    long = (tape.str.len_bytes() > longest).arg_true()
-    if long.is_empty():
+    too_long = (tape.str.len_bytes() > longest).arg_true()
+    if too_long.is_empty():
         return tape
+    # A run of breaks, or of gaps, means no more than a single one.
     text = pl.first().str.replace_all(f"[{SEPARATORS}]+", BREAK).str.replace_all(f"{GAP}+", GAP)
     # No legal game reaches the tail: it can only be unreadable, or hold a ball too many.
     tail = text.str.slice(longest)
-    ball = "(?i)" + "|".join(pl.escape_regex(s) for s in ball_symbols(rules) if s != FILLER)
-    last = pl.coalesce(tail.str.extract(f"[{UNREADABLE}]", 0), tail.str.extract(ball, 0))
+    balls = [pl.escape_regex(symbol) for symbol in ball_symbols(rules) if symbol != FILLER]
+    any_ball = "(?i)" + "|".join(balls)
+    last = pl.coalesce(tail.str.extract(f"[{UNREADABLE}]", 0), tail.str.extract(any_ball, 0))
     short = pl.concat_str(text.str.head(longest), last, ignore_nulls=True)
-    return tape.clone().scatter(long, tape.gather(long).to_frame().select(short).to_series())
+    short_tapes = tape.gather(too_long).to_frame().select(short).to_series()
+    return tape.clone().scatter(too_long, short_tapes)
 
 
 @cache
 def counter_tables(rules: Rules, by_frame: bool) -> dict[tuple[str, ...], pl.Series]:
-    """A table for each word of counters, under their names."""
+    """Return the lookup tables of what each move adds to a game's figures, such as its score.
+
+    One table holds up to `COUNTERS_A_WORD` figures packed together, and its key is their names.
+    """
     counters = counters_for(rules, by_frame)
-    names = tuple(counters)
-    words = [names[n : n + COUNTERS_A_WORD] for n in range(0, len(names), COUNTERS_A_WORD)]
-    return {
-        word: machine(rules).table(packed([counters[name] for name in word]), pl.UInt64)
-        for word in words
-    }
+    all_names = tuple(counters)
+    tables = {}
+    for first in range(0, len(all_names), COUNTERS_A_WORD):
+        names = all_names[first : first + COUNTERS_A_WORD]
+        counter = packed([counters[name] for name in names])
+        tables[names] = machine(rules).table(counter, pl.UInt64)
+    return tables
 
 
 def play(tapes: pl.DataFrame, rules: Rules, *, by_frame: bool = False) -> pl.DataFrame:
-    """Score the columns `tape` and `framed` (whether a break ends a frame).
+    """Score a table of tapes, and return it with each game's figures added.
 
-    Adds `score`, `strikes`, `spares`, with `by_frame` each frame's points as `frame_1` …, `ending`,
-    `to_come` (the most that later balls can add), `begun` (frames), and the columns of a fault.
+    `tapes` has the columns `tape` and `framed`, which says whether a break ends a frame. It gains:
+    - `score`, `strikes` and `spares`;
+    - with `by_frame`, each frame's points, as `frame_1`, `frame_2` and so on;
+    - `ending`, which is complete, partial, overlong or invalid;
+    - `to_come`, the most that later balls can add, and `begun`, the number of frames begun;
+    - the columns of `FAULT_SCHEMA`.
     """
-    compiled, tables = machine(rules), counter_tables(rules, by_frame)
+    compiled = machine(rules)
+    tables = counter_tables(rules, by_frame)
     sums = dict.fromkeys(tables, repeated(0, len(tapes), pl.UInt64))
     for index in compiled.walk(tapes):
         sums = {names: sums[names] + table[index] for names, table in tables.items()}
     figures = [figure for names, word in sums.items() for figure in unpacked(word, names)]
+    # `index` is now each game's last move. Even empty tapes make one, for their padding.
     last_state = compiled.next_row[index] // LETTERS
     played = tapes.hstack([*figures, *compiled.endings[last_state]])
     if compiled.faults["fault"][last_state].null_count() == len(tapes):

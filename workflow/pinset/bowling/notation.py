@@ -1,4 +1,8 @@
-"""The plain parser: from what people write in one cell to a tape, a piece at a time."""
+"""The plain parser: from what people write in one cell to a tape.
+
+Start at `parse`, which reads a whole game. `frame_symbols` and `ball_symbol` read a cell that holds
+one frame or one ball. A "piece" is what stands between two separators.
+"""
 
 import re
 import unicodedata
@@ -28,6 +32,7 @@ from pinset.bowling.spelling import (
     linked_frame,
     list_opening,
     marks_of,
+    two_digit_ball,
 )
 from pinset.bowling.tape import (
     BREAK,
@@ -50,9 +55,14 @@ from pinset.files.cells import YEAR, is_date, whole_number
 
 TEEN_SYMBOLS = "".join(TEENS.values())
 DIGITS_ALONE = f"^[0-9{TEEN_SYMBOLS}]{{2,}}$"
-"""A tape that must make a whole game, since `145` may be a total."""
+"""Matches a tape of digits with no breaks. It must make a whole game, as `145` may be a total."""
 FILLER_OF_A_STRIKE = rf"\b([{STRIKE}{TEN}])[{FILLER}{GAP}]+{BREAK}"
-"""On a tape. Before another frame it is no ball, even in the tenth: `[10,0],[7,2]` ends a game."""
+"""Matches, on a tape, a strike with the zeros or blanks that fill its frame before another frame.
+
+Those are no balls, even in the tenth frame: `[10,0],[7,2]` ends a game.
+"""
+LEAST_SHARE_OF_MARKS = 0.75
+"""Of a cell's characters. A game may have a slip or two, but a name has only a stray X or F."""
 
 is_ball = re.compile(BALL).fullmatch
 is_marks = re.compile(f"[{MARKS}]+").fullmatch
@@ -60,6 +70,8 @@ pieces_of = re.compile(f"[^{SEPARATORS}]+").findall
 
 
 class Parsed(NamedTuple):
+    """The tape that was read from one cell, with any text that stopped the reading."""
+
     tape: str
     framed: bool
     """Whether a break ends a frame."""
@@ -68,27 +80,46 @@ class Parsed(NamedTuple):
 
 
 def slashed_pattern(rules: Rules) -> str:
-    """A frame such as `7 / 3` or `10 / 8 / 1`, if its slashes only part the balls."""
-    ball = f"(?:{TEEN if has_teens(rules) else 10}|[{re.sub('[Gg/]', '', marks_of(rules))}])"
+    """Return the pattern for a frame whose slashes separate its balls, as in `7 / 3`."""
+    marks = re.sub("[Gg/]", "", marks_of(rules))
+    ball = f"(?:{two_digit_ball(rules)}|[{marks}])"
     return rf"^\s*{ball}(?:\s*/\s*{ball})+\s*$"
 
 
 def with_teens(marks: str) -> str:
-    """Marks as symbols, under rules that have `TEENS`."""
+    """Return marks in capitals, with each number from 10 to 15 as its one-letter symbol.
+
+    >>> with_teens("13/x")
+    'N/X'
+    """
     return re.sub(TEEN, lambda number: TEENS[number[0]], marks.upper())
 
 
 def in_digits(tape: str) -> str:
+    """Return a tape with its symbols for 10 to 15 written as numbers again, as a user would know
+    it.
+    """
     return tape.translate({ord(symbol): number for number, symbol in TEENS.items()})
 
 
 def means_a_date(cell: str) -> bool:
-    """`7/2/26` may be three frames. `7/2/2026` is also legal balls, but nobody means it so."""
+    """Say whether a cell is meant as a date, and not as balls.
+
+    A date that is also legal marks needs a full year. `7/2/26` may be three frames, but nobody
+    means `7/2/2026` as balls.
+    """
     return is_date(cell) and (not is_marks(cell.strip()) or bool(re.search(YEAR, cell)))
 
 
 def tidy(cell: str, rules: Rules) -> str:
-    """A cell without what the notation ignores."""
+    """Return a cell's text in plain characters, and without the signs that the notation ignores.
+
+    Those signs are quotes, brackets around the cell, and what marks a split. A whole number such as
+    `7.0` loses its decimals, and five-pin's longer marks, such as `HP`, become one letter.
+
+    >>> tidy("[X, (8)1, S7/]", TENPIN)
+    'X, 81, 7/'
+    """
     if not cell.isascii():
         cell = unicodedata.normalize("NFKC", cell).translate(str.maketrans(LOOKALIKES))
     cell = re.sub(WRAPPING if has_letters(rules) else IGNORED, "", cell)
@@ -102,20 +133,32 @@ def tidy(cell: str, rules: Rules) -> str:
 
 
 def words_as_marks(cell: str) -> str:
-    """Return a cell with a mark for each word such as `Strike`."""
+    """Return a cell's text with each word such as `Strike` or `miss` replaced by its mark."""
     return re.sub(WORD, lambda word: WORDS.get(word[0].lower(), word[0]), cell)
 
 
 def legible(pieces: Sequence[str], rules: Rules) -> list[str]:
-    """The pieces before the first that cannot be read."""
+    """Return the pieces of a game's text that come before the first one that cannot be read.
+
+    Every piece must be made of marks. In a list of balls, each must also be a single ball.
+    Among frames, a lone 10 cannot be read, since it could be X or 1-.
+
+    >>> legible(["7", "2", "81", "5"], TENPIN), legible(["X", "7/", "10", "9-"], TENPIN)
+    (['7', '2'], ['X', '7/'])
+    """
     marks = list(takewhile(is_marks, pieces))
-    if all(map(is_ball, marks)) or re.match(list_opening(rules), BREAK.join(marks)):
+    is_list = all(map(is_ball, marks)) or re.match(list_opening(rules), BREAK.join(marks))
+    if is_list:
         return list(takewhile(is_ball, marks))
-    return marks[: marks.index("10")] if "10" in marks else marks  # among frames, X or 1-
+    return list(takewhile(lambda piece: piece != "10", marks))
 
 
 def legible_values(pieces: Sequence[str], rules: Rules) -> list[str]:
-    """As `legible`, under rules that have `TEENS`, and with each piece as symbols."""
+    """Return the pieces before the first that cannot be read, under rules where 13 is one ball.
+
+    Each piece is returned as a tape's symbols, so 13 becomes one letter. Every piece must be made
+    of marks, and in a list of balls each must also be a single ball.
+    """
     marks = takewhile(re.compile(f"[{marks_of(rules)}]+").fullmatch, pieces)
     symbols = list(map(with_teens, marks))
     if re.match(list_opening(rules), BREAK.join(symbols)):
@@ -124,7 +167,9 @@ def legible_values(pieces: Sequence[str], rules: Rules) -> list[str]:
 
 
 def frames_set_apart(cell: str, rules: Rules) -> list[str]:
-    """Return the text of each frame, if the cell is written in one of the `framings`.
+    """Return the text of each frame, if the cell sets its frames apart, as with brackets.
+
+    `spelling.framings` lists the ways to do so. A cell that uses none of them gives an empty list.
 
     >>> frames_set_apart("[[10], [7, 3]]", TENPIN), frames_set_apart("[10, 7, 3]", TENPIN)
     (['[10]', '[7, 3]'], [])
@@ -136,9 +181,13 @@ def frames_set_apart(cell: str, rules: Rules) -> list[str]:
 
 
 def parse_frames(frames: Sequence[str], rules: Rules) -> Parsed:
-    """Return the tape of a game that is given frame by frame, as far as it can be read."""
+    """Return the tape of a game from the text of each frame, as far as the first unreadable frame.
+
+    A frame written as `10` is unreadable beside frames in marks, such as `72`, as it could be 1-.
+    """
     ten_is_unclear = not has_teens(rules) and any(is_run_together(f, rules) for f in frames)
-    read, culprit = [], None
+    read = []
+    culprit = None
     for frame in frames:
         symbols = frame_symbols(frame, rules)
         if symbols == UNREADABLE or (symbols == TEN and ten_is_unclear):
@@ -151,7 +200,10 @@ def parse_frames(frames: Sequence[str], rules: Rules) -> Parsed:
 
 
 def parse(cell: str, rules: Rules = TENPIN) -> Parsed:
-    """A game in a cell, by the first reading that fits, as far as its first unreadable piece.
+    """Turn the game in one cell into a tape, as far as the first piece that cannot be read.
+
+    Frames that are set apart, as with brackets, are read one by one. A date is unreadable.
+    Any other text is split at its separators into balls or frames.
 
     >>> parse("10, 7, 3").tape, parse("x|S7/|9Q|81")
     ('T 7 3', Parsed(tape='x 7/ ?', framed=True, culprit='9Q'))
@@ -173,7 +225,11 @@ def parse(cell: str, rules: Rules = TENPIN) -> Parsed:
 
 
 def dashed_pattern(rules: Rules) -> str:
-    """Return the pattern for a tape whose dashes may only part its frames, or its balls."""
+    """Return the pattern for a tape whose dashes might be separators, and not misses.
+
+    It matches a whole game of frames with dashes between them, as `X-7/-81-…`, and it matches pins
+    with a 10 among them, as `10-7-3`.
+    """
     frame = f"[^{MISS}{SEPARATORS}]{{1,3}}"
     whole_game = f"^{frame}(?:{MISS}{frame}){{{max(1, rules.frames - 1)},}}$"
     pins_with_a_ten = f"^(?:[0-9]{MISS})*10(?:{MISS}(?:10|[0-9]))*$"
@@ -181,10 +237,11 @@ def dashed_pattern(rules: Rules) -> str:
 
 
 def between_dashes(tape: str, rules: Rules) -> Parsed | None:
-    """Return the tape with its dashes read as breaks, if that is what they must be.
+    """Return the tape with its dashes read as separators, or None if they should stay misses.
 
-    They are if the game is then complete. So they are among pins with a 10, as in `10-7-3`, since
-    nobody who writes a dash for a miss means a 1 and a miss by that.
+    The dashes are separators if that makes the game complete.
+    They are also separators among pins with a 10, as in `10-7-3`, since nobody who writes a dash
+    for a miss means a 1 and a miss by `10`.
     """
     if not re.match(dashed_pattern(rules), tape):
         return None
@@ -199,7 +256,11 @@ def between_dashes(tape: str, rules: Rules) -> Parsed | None:
 
 
 def why_unreadable(culprit: str, rules: Rules) -> Fault:
-    """The fault, less its frame, for a cell or a piece that is no ball and no frame."""
+    """Return the fault that best says why a text is no ball and no frame, such as that it is a
+    date.
+
+    `culprit` is the text, which may be a whole cell or a piece of one. The fault has no frame yet.
+    """
     text = culprit.strip()
     if means_a_date(text):
         return Fault("date", written=text)
@@ -217,7 +278,11 @@ def why_unreadable(culprit: str, rules: Rules) -> Fault:
 
 
 def play_cell(cell: str, rules: Rules) -> Replay:
-    """Read and play one game. `columnar.play_cells` does the same to a column."""
+    """Read the game in one cell, and return its balls and its first fault.
+
+    A game that is not complete is tried again with its dashes as separators. Digits alone, such as
+    `145`, must make a whole game. `columnar.play_cells` does the same for a whole column.
+    """
     tape, framed, culprit = parse(cell, rules)
     game = play_tape(tape, framed, rules)
     if game.is_complete:
@@ -232,7 +297,13 @@ def play_cell(cell: str, rules: Rules) -> Replay:
 
 
 def ball_symbol(cell: str, rules: Rules) -> str:
-    """The symbol for a cell that should hold one ball."""
+    """Return the tape's symbol for a cell that should hold one ball.
+
+    A blank cell gives `GAP`, and a cell that is not one ball gives `UNREADABLE`.
+
+    >>> [ball_symbol(cell, TENPIN) for cell in ("7", "10", "strike", "", "72")]
+    ['7', 'T', 'X', '_', '?']
+    """
     text = tidy(words_as_marks(cell), rules).upper()
     if not text or re.fullmatch(NULL, text, flags=re.I):
         return GAP
@@ -248,7 +319,7 @@ def pieces_of_a_frame(cell: str, rules: Rules) -> list[str]:
 
 
 def is_run_together(cell: str, rules: Rules) -> bool:
-    """Return whether a frame is in marks, such as `72` or `9-`, and not in pins."""
+    """Say whether a frame's balls are run together, as in `72` or `9-`, but not in `7,2`."""
     return any(
         ball_symbol(piece, rules) == UNREADABLE and frame_symbols(piece, rules) != UNREADABLE
         for piece in pieces_of_a_frame(cell, rules)
@@ -256,9 +327,13 @@ def is_run_together(cell: str, rules: Rules) -> bool:
 
 
 def frame_symbols(cell: str, rules: Rules) -> str:
-    """Return the symbols for a cell that should hold one frame, in marks (`7/`) or as pins (`7,3`).
+    """Return the tape's symbols for a cell that should hold one frame, or else `UNREADABLE`.
 
-    Among pins, a zero may only fill a box in which no ball was thrown, as in `10,0`.
+    The frame may be in marks (`7/`) or in pins (`7,3`). Among pins, a zero after the first ball
+    becomes `FILLER`, since it may just fill a box in which no ball was thrown.
+
+    >>> [frame_symbols(cell, TENPIN) for cell in ("7/", "7,3", "10,0", "Ann")]
+    ['7/', '73', 'To', '?']
     """
     pieces = pieces_of_a_frame(cell, rules)
     first, *later = (ball_symbol(piece, rules) for piece in pieces)
@@ -273,7 +348,9 @@ def frame_symbols(cell: str, rules: Rules) -> str:
 
 
 def written_balls(cell: str, rules: Rules) -> str:
-    """Return a tidy cell, less what only links the balls of a frame or sets frames apart.
+    """Return a cell's text with only its balls and plain separators, so that they can be counted.
+
+    The brackets around frames, the dashes that link a frame's balls, and nulls are taken out.
 
     >>> written_balls("10-8-1", TENPIN), written_balls("[[10,null],[7,3]]", TENPIN)
     ('10 8 1', '10 7,3')
@@ -288,19 +365,29 @@ def written_balls(cell: str, rules: Rules) -> str:
 
 @lru_cache(maxsize=4096)
 def marks_in(cell: str, rules: Rules) -> int:
-    """How many marks a cell holds, or 0 if it is more like a name, a date or a total."""
+    """Count the marks in a cell, or return 0 if it looks more like a name, a date or a total.
+
+    The count is evidence that a cell holds balls. The balls need not make a legal game.
+
+    >>> [marks_in(cell, TENPIN) for cell in ("X 7/ 9-", "10 7 3", "Alex", "187")]
+    [5, 3, 0, 0]
+    """
     text = written_balls(cell, rules)
-    letters = re.sub(SEP, "", re.sub(TEEN if has_teens(rules) else r"\b10\b", STRIKE, text))
-    marks = len(re.findall(f"[{MARKS}]", letters))
+    # Each ball of two digits becomes one character, so that it is counted once.
+    two_digits = TEEN if has_teens(rules) else r"\b10\b"
+    characters = re.sub(SEP, "", re.sub(two_digits, STRIKE, text))
+    marks = len(re.findall(f"[{MARKS}]", characters))
     # Five-pin's letters also spell `Carl` and `R1`, so they count only among other marks.
     if has_letters(rules) and marks and (marks > rules.balls or not play_cell(cell, rules).fault):
-        marks += len(re.findall(f"[{LETTERS}]", letters))
+        marks += len(re.findall(f"[{LETTERS}]", characters))
     # `G1` and `Gg` are more often a heading or a name, so G is evidence only in a whole game.
-    gutters = letters.upper().count(GUTTER)
+    gutters = characters.upper().count(GUTTER)
     if gutters and not play_cell(cell, rules).is_complete:
         marks -= gutters
+    # A total has too many digits for one frame, and too few for a whole game.
     fewest_digits = rules.frames * (1 if rules.no_tap else 2)
     is_total = text.isdigit() and rules.balls < len(text) < fewest_digits
-    if is_total or means_a_date(cell) or re.search("[.:]", text):
+    is_decimal_or_time = re.search("[.:]", text)
+    if is_total or means_a_date(cell) or is_decimal_or_time:
         return 0
-    return marks if 4 * marks >= 3 * len(letters) else 0
+    return marks if marks >= LEAST_SHARE_OF_MARKS * len(characters) else 0

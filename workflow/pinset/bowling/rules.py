@@ -33,9 +33,10 @@ class Rules:
     current_frame: bool = False
     """A mark's bonus repeats its own first ball, so no frame waits for a later one."""
     values: tuple[int, ...] | None = None
-    """What each pin is worth, if not 1. Balls, `no_tap` and what stands are then told by value."""
+    """What each pin is worth, if not 1. Balls, `no_tap` and what stands are then given by value."""
 
     def __post_init__(self) -> None:
+        """Refuse numbers that are out of range, and keep `values` as a tuple."""
         limits = {"frames": (1, MAX_FRAMES), "pins": (1, MAX_PINS), "balls": (2, 3)}
         if self.values is not None:
             object.__setattr__(self, "values", checked_values(self.values, self.pins))
@@ -48,11 +49,12 @@ class Rules:
 
     @property
     def rack(self) -> int:
-        """What all the pins are worth."""
+        """Return what a full rack of pins is worth: 10 in ten-pin, and 15 in five-pin."""
         return sum(self.values) if self.values else self.pins
 
 
 def checked_values(values: object, pins: int) -> tuple[int, ...]:
+    """Return the pins' values as a tuple, or refuse them unless each pin has a valid one."""
     if not isinstance(values, list | tuple) or not all(type(v) is int and v > 0 for v in values):
         raise ValueError("values must be a list of whole numbers from 1, one for each pin")
     if not 1 <= len(values) <= MAX_VALUED_PINS or sum(values) > MAX_PINS:
@@ -80,7 +82,7 @@ RULE_SETS = {
 
 
 def rule_set(rules: Rules | str) -> Rules:
-    """The rule set with this name, or the rule set itself."""
+    """Return the rule set with this name. A `Rules` is returned as it is."""
     if isinstance(rules, Rules):
         return rules
     if str(rules).lower() not in RULE_SETS:
@@ -92,6 +94,7 @@ Carry = tuple[int, int]
 """How many earlier frames are owed the next ball, and how many the ball after it."""
 
 CARRIES: dict[str, Carry] = {"open": (0, 0), "spare": (1, 0), "strike": (1, 1), "double": (2, 1)}
+"""What is owed after an open frame, a spare, a strike, and two strikes in a row."""
 
 Leaves = frozenset[tuple[int, ...]]
 """Each set of pins that may be standing, as their values in order."""
@@ -103,20 +106,26 @@ class Position(NamedTuple):
     frame: int
     """Frames finished."""
     standing: int
+    """The pins that stand, or their value where pins have values."""
     thrown: int = 0
     """Balls thrown at this rack."""
     carry: Carry = (0, 0)
     fills: int = 0
     """Fill balls still to come."""
     leaves: Leaves | None = None
-    """Once a ball is thrown at pins with values. A 10 in five-pin leaves the 5, or a 2 and a 3."""
+    """Which pins may be standing, once a ball has been thrown at pins with values.
+
+    The value alone may not say: a 10 in five-pin leaves the 5, or a 2 and a 3.
+    """
 
 
 class Ball(NamedTuple):
+    """One ball that was thrown: what it felled, what it scores, and the position after it."""
+
     pins: int
-    """Really felled."""
+    """The pins that really fell."""
     worth: int
-    """The pins that it counts as."""
+    """The pins that it counts as, which are the whole rack for a no-tap strike."""
     points: int
     """What its own frame gains."""
     bonuses: int
@@ -127,20 +136,27 @@ class Ball(NamedTuple):
 
     @property
     def score(self) -> int:
+        """Return what the ball adds to the game: its own points, and earlier frames' bonuses."""
         return self.points + self.bonuses * self.worth
 
 
 def start(rules: Rules) -> Position:
-    return Position(0, rules.rack)
+    """Return the position before the first ball of a game."""
+    return Position(frame=0, standing=rules.rack)
 
 
 def is_over(at: Position, rules: Rules) -> bool:
+    """Say whether the game has ended, fill balls and all."""
     return at.frame == rules.frames
 
 
 @cache
 def falls(leaves: Leaves) -> dict[int, Leaves]:
-    """Each value that a ball can fell from one of these leaves, and what may stand after it."""
+    """Map each value that a ball can fell from one of these leaves to the leaves that may remain.
+
+    >>> falls(frozenset([(2, 3)]))[2]
+    frozenset({(3,)})
+    """
     left: dict[int, set[tuple[int, ...]]] = {}
     for leave in leaves:
         for size in range(len(leave) + 1):
@@ -150,27 +166,38 @@ def falls(leaves: Leaves) -> dict[int, Leaves]:
 
 
 def leaves_at(at: Position, values: tuple[int, ...]) -> Leaves:
+    """Return the sets of pins that may be standing. At a fresh rack, that is all of `values`."""
     return at.leaves or frozenset([tuple(sorted(values))])
 
 
 def can_fall(at: Position, rules: Rules) -> Collection[int]:
-    """The pins that the next ball can fell, from none to all."""
+    """Return each number of pins, or each value, that the next ball can fell, from none to all."""
     return falls(leaves_at(at, rules.values)) if rules.values else range(at.standing + 1)
 
 
 @cache
 def throw(at: Position, pins: int, rules: Rules) -> Ball:
-    """Fell `pins`, which must be among those that `can_fall`."""
+    """Return the ball that fells `pins` from the position `at`: its score, and where it leads.
+
+    `pins` must be one of the numbers that `can_fall` gives.
+
+    >>> ball = throw(start(TENPIN), 10, TENPIN)
+    >>> ball.strike, ball.score, ball.after.frame
+    (True, 10, 1)
+    """
     strike = at.thrown == 0 and pins >= (rules.no_tap or rules.rack)
     spare = at.thrown == 1 and pins == at.standing
     points = worth = rules.rack if strike else pins
-    earned = 2 if strike else 1 if spare else 0
+    earned = 2 if strike else 1 if spare else 0  # how many bonus balls this frame is owed
     if rules.current_frame:
         first_ball = worth if strike else rules.rack - at.standing
-        points, earned = points + earned * first_ball, 0
+        points += earned * first_ball
+        earned = 0
 
+    # This ball pays the frames that were owed it. A mark earns fill balls, or adds to the carry.
     bonuses, later = at.carry
-    carry, fills = (later, 0), 0
+    carry = (later, 0)
+    fills = 0
     if at.fills:
         fills = at.fills - 1
     elif at.frame == rules.frames - 1:
@@ -178,7 +205,8 @@ def throw(at: Position, pins: int, rules: Rules) -> Ball:
     else:
         carry = (later + (earned >= 1), int(earned == 2))
 
-    if not (strike or spare or at.thrown + 1 == rules.balls or at.fills == 1):
+    rack_is_done = strike or spare or at.thrown + 1 == rules.balls or at.fills == 1
+    if not rack_is_done:
         leaves = falls(leaves_at(at, rules.values))[pins] if rules.values else None
         after = Position(at.frame, at.standing - pins, at.thrown + 1, carry, fills, leaves)
     elif fills:
@@ -190,12 +218,12 @@ def throw(at: Position, pins: int, rules: Rules) -> Ball:
 
 @cache
 def choices(at: Position, rules: Rules) -> tuple[Ball, ...]:
-    """Every ball that can come next, the least first."""
+    """Return every ball that can be thrown from this position, with the fewest pins first."""
     return tuple(throw(at, pins, rules) for pins in can_fall(at, rules))
 
 
 def outcomes(at: Position, rules: Rules) -> Iterator[tuple[int, ...]]:
-    """Every way to finish the frame, as the pins felled by each ball."""
+    """Yield every way to finish the current frame, as the pins felled by each of its balls."""
     for ball in choices(at, rules):
         if ball.after.frame > at.frame:
             yield (ball.pins,)
@@ -205,7 +233,7 @@ def outcomes(at: Position, rules: Rules) -> Iterator[tuple[int, ...]]:
 
 @cache
 def best_finish(at: Position, rules: Rules) -> int:
-    """The most that the balls still to come can add: each fells all that stands."""
+    """Return the most that the balls still to come can add, if each fells all that stands."""
     if is_over(at, rules):
         return 0
     ball = throw(at, at.standing, rules)
@@ -213,11 +241,12 @@ def best_finish(at: Position, rules: Rules) -> int:
 
 
 def ball_slots(rules: Rules) -> list[int]:
-    """The most balls that each frame can hold."""
+    """Return the most balls that each frame can hold: in ten-pin, nine 2s and then a 3."""
     last = Position(rules.frames - 1, rules.rack)
     with_fills = 1 + throw(last, rules.rack, rules).after.fills
     return [rules.balls] * (rules.frames - 1) + [max(rules.balls, with_fills)]
 
 
 def top_score(rules: Rules) -> int:
+    """Return the score of a perfect game, such as 300 in ten-pin."""
     return best_finish(start(rules), rules)

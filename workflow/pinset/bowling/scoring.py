@@ -1,4 +1,8 @@
-"""One game at a time: the ball scores, the frame starts, and the sum of the first at the second."""
+"""Scoring one game at a time, for the Python API.
+
+`score` gives a game's score. `ball_scores` and `frame_starts` show where it comes from: the score
+is the sum of the ball scores at the balls that start a frame.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -19,7 +23,10 @@ Thrown = Sequence[tuple[Position, Ball]]
 
 
 def whole_pins(game: Iterable[object]) -> Iterator[int]:
-    """Each ball as an integer. A table with a blank in it often turns 10 into 10.0."""
+    """Yield each ball of a list of pins as an integer, and refuse any that is no whole number.
+
+    10.0 is accepted, since a table with a blank in it often turns 10 into 10.0.
+    """
     if not isinstance(game, Iterable):
         raise ValueError(f"a game is a string of marks or a list of pins, and not {game!r}")
     for number, pins in enumerate(game, 1):
@@ -32,14 +39,15 @@ def whole_pins(game: Iterable[object]) -> Iterator[int]:
 
 
 def balls_of(game: MarksOrPins, rules: Rules, *, strict: bool = True) -> Thrown:
-    """The balls of a legal game, finished or not. Unless `strict`, later balls are ignored."""
+    """Return each ball of a game, finished or not, with the position that it was thrown from.
+
+    An impossible game raises ValueError. So do balls after the end of the game, unless `strict` is
+    false, in which case they are ignored.
+    """
     if isinstance(game, str):
-        played = play_cell(game, rules)
-        has_ended = bool(played.balls) and is_over(played.balls[-1][2].after, rules)
-        if played.fault and (strict or not has_ended):
-            raise ValueError(str(played.fault))
-        return [(at, ball) for _, at, ball in played.balls]
-    at, balls = start(rules), []
+        return balls_of_text(game, rules, strict=strict)
+    at = start(rules)
+    balls = []
     for pins in whole_pins(game):
         if is_over(at, rules):
             if strict:
@@ -53,28 +61,48 @@ def balls_of(game: MarksOrPins, rules: Rules, *, strict: bool = True) -> Thrown:
     return balls
 
 
+def balls_of_text(text: str, rules: Rules, *, strict: bool) -> Thrown:
+    """Return each ball of a game written as text, such as `X 7/ 9-`, with where it was thrown.
+
+    A fault raises ValueError, unless it comes after the end of the game and `strict` is false.
+    """
+    played = play_cell(text, rules)
+    has_ended = bool(played.balls) and is_over(played.balls[-1].ball.after, rules)
+    if played.fault and (strict or not has_ended):
+        raise ValueError(str(played.fault))
+    return [(written.at, written.ball) for written in played.balls]
+
+
 def standing_after(thrown: Thrown, rules: Rules) -> tuple[Position, int]:
-    """Where a game stands, and its score."""
-    return thrown[-1][1].after if thrown else start(rules), sum(ball.score for _, ball in thrown)
+    """Return the position of a game after these balls, and its score so far."""
+    balls = [ball for _, ball in thrown]
+    position = balls[-1].after if balls else start(rules)
+    return position, sum(ball.score for ball in balls)
 
 
 def frame_worth(felled: Iterable[int], rules: Rules) -> int:
-    """A frame is worth what these balls score as a game of one frame.
+    """Return what a frame would be worth, bonus included, if it began with the first of these
+    balls.
 
-    They may begin in mid-rack, where no frame does, so which pins they fell does not matter.
+    `felled` has the pins of each ball, and is scored as a game of one frame. The balls may begin in
+    mid-rack, where no real frame does, so the pins' own values are left out of the rules.
     """
     rules = replace(rules, frames=1, pins=rules.rack, values=None)
-    at, worth = start(rules), 0
+    at = start(rules)
+    worth = 0
     for pins in felled:
         if is_over(at, rules):
             break
         ball = throw(at, pins, rules)
-        at, worth = ball.after, worth + ball.score
+        at = ball.after
+        worth += ball.score
     return worth
 
 
 def ball_scores(game: MarksOrPins, rules: Rules | str = "tenpin") -> list[int]:
-    """What a frame would be worth if it started at each ball. Balls not yet thrown count 0.
+    """Return, for each ball, what a frame would be worth if it started at that ball.
+
+    Balls not yet thrown count 0.
 
     >>> ball_scores("X 7/ 9-")
     [20, 19, 12, 9, 0]
@@ -85,7 +113,7 @@ def ball_scores(game: MarksOrPins, rules: Rules | str = "tenpin") -> list[int]:
 
 
 def frame_starts(game: MarksOrPins, rules: Rules | str = "tenpin") -> list[int]:
-    """The index, from 0, of each frame's first ball. A fill ball starts no frame.
+    """Return the index, from 0, of each frame's first ball. A fill ball starts no frame.
 
     >>> frame_starts("X 7/ 9-")
     [0, 1, 3]
@@ -95,7 +123,7 @@ def frame_starts(game: MarksOrPins, rules: Rules | str = "tenpin") -> list[int]:
 
 
 def score(game: MarksOrPins, rules: Rules | str = "tenpin", *, strict: bool = True) -> int:
-    """The score as it stands: the sum of the ball scores at the frame starts.
+    """Return a game's score as it stands, which is the sum of the ball scores at the frame starts.
 
     Raises ValueError, naming the frame, for an impossible or overlong game. With `strict=False`,
     balls after the end of the game are ignored.

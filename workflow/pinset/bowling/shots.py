@@ -1,4 +1,7 @@
-"""How often each bowler made each shot: so many pins, from so many, with this ball at a rack."""
+"""Counting how often each bowler made each shot. Start at `count_shots`.
+
+A shot is a kind of ball: so many pins felled, of so many standing, with this ball at a rack.
+"""
 
 from functools import cache
 from typing import NamedTuple
@@ -43,10 +46,15 @@ def is_single_pin(at: Position) -> bool:
 
 
 def marks_its_frame(at: Position, ball: Ball) -> bool:
+    """Say whether a ball makes its frame a strike or a spare. A fill ball never does."""
     return (ball.strike or ball.spare) and not at.fills
 
 
 def shot_kind(at: Position, ball: Ball, *, follows_strike: bool) -> ShotKind:
+    """Describe a ball, thrown from the position `at`, as the kind of shot that it is counted as.
+
+    `follows_strike` says whether the game's previous ball was a strike.
+    """
     is_first = at.thrown == 0
     return ShotKind(
         thrown=at.thrown,
@@ -63,6 +71,9 @@ def shot_kind(at: Position, ball: Ball, *, follows_strike: bool) -> ShotKind:
 
 @cache
 def shot_numbers(rules: Rules) -> dict[ShotKind, int]:
+    """Return every kind of shot that these rules allow, each with a number from 0 that stands for
+    it.
+    """
     shots = dict.fromkeys(
         shot_kind(at, ball, follows_strike=follows_strike)
         for at, ball in machine(rules).balls.values()
@@ -73,7 +84,10 @@ def shot_numbers(rules: Rules) -> dict[ShotKind, int]:
 
 @cache
 def shot_kinds(rules: Rules) -> pl.DataFrame:
-    """Return every shot, in the row whose index is its number."""
+    """Return a table of every kind of shot, with the columns of `ShotKind`.
+
+    A shot's number, as `count_shots` gives it, is the index of its row.
+    """
     return pl.DataFrame(list(shot_numbers(rules)), ShotKind.__annotations__, orient="row")
 
 
@@ -87,18 +101,26 @@ class ShotTables(NamedTuple):
     shot: pl.Series
     """The number of the move's shot, or null if it throws no ball."""
     marks_frame: pl.Series
+    """1 if the move's ball makes its frame a strike or a spare, and otherwise 0."""
     next_half: pl.Series
     """The index at which the half for the game's next move starts."""
 
 
 @cache
 def shot_tables(rules: Rules) -> ShotTables:
-    compiled, numbers = machine(rules), shot_numbers(rules)
+    """Build the tables in which `count_shots` looks up each move of the scoring machine."""
+    compiled = machine(rules)
+    numbers = shot_numbers(rules)
     second_half = len(compiled.moves)
 
     def half(*, follows_strike: bool) -> pl.DataFrame:
+        """Return the tables' half for a game whose last ball was a strike, or was not."""
+
         def number(at: Position, ball: Ball) -> int:
             return numbers[shot_kind(at, ball, follows_strike=follows_strike)]
+
+        def marks_frame(at: Position, ball: Ball) -> int:
+            return int(marks_its_frame(at, ball))
 
         def next_half(_: Position, ball: Ball) -> int:
             return second_half if ball.strike else 0
@@ -107,7 +129,7 @@ def shot_tables(rules: Rules) -> ShotTables:
         return pl.DataFrame(
             {
                 "shot": compiled.table(number, pl.UInt16, no_ball=None),
-                "marks_frame": compiled.table(lambda *move: int(marks_its_frame(*move)), pl.UInt8),
+                "marks_frame": compiled.table(marks_frame, pl.UInt8),
                 "next_half": compiled.table(next_half, pl.UInt32, no_ball=this_half),
             }
         )
@@ -117,11 +139,16 @@ def shot_tables(rules: Rules) -> ShotTables:
 
 
 def count_shots(games: pl.DataFrame, rules: Rules) -> tuple[pl.DataFrame, pl.Series]:
-    """From `bowler, tape, framed`, the table `bowler, shot, balls`, and whether each game is clean.
+    """Count each bowler's shots of each kind, and say which games are clean.
 
+    `games` has the columns `bowler`, `tape` and `framed`. The first result has the columns
+    `bowler`, `shot` (a row's index in `shot_kinds`) and `balls` (how many). The second has a
+    Boolean for each game.
     A clean game has a strike or a spare in every frame, so one with no balls is not clean.
     """
-    tables, thrown = shot_tables(rules), []
+    tables = shot_tables(rules)
+    thrown = []
+    # For each game: how many frames it has marked, and where its half of the tables starts.
     marked = pl.zeros(len(games), pl.UInt8, eager=True)
     half = pl.zeros(len(games), pl.UInt32, eager=True)
     for move in machine(rules).walk(games):

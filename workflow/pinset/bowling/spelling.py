@@ -21,9 +21,10 @@ from pinset.bowling.tape import (
 )
 
 MARKS = "-0-9XxFfGg/"
-"""To stand first in a pattern's square brackets."""
+"""The characters of marks. They must come first in a pattern's square brackets, for the dash."""
 SEP = f"[{SEPARATORS}]"
 BALL = f"(?:10|[{MARKS}])"
+"""Matches one ball, under rules with no number above 10."""
 TEEN = "1[0-5]"
 LETTERS = "".join(FIRST_BALLS) + "".join(FIRST_BALLS).lower()
 LONG_LETTERS = {"HP": "H", "HS": "S", "C/O": "C"}
@@ -33,46 +34,64 @@ TIMES = "\u00d7"
 LOOKALIKES = {TIMES: STRIKE, **dict.fromkeys(DASHES, MISS)}
 WORDS = {"strike": STRIKE, "spare": SPARE, "miss": MISS, "gutter": GUTTER, "foul": FOUL}
 WORD = rf"(?i)\b(?:{'|'.join(WORDS)})\b"
+"""Matches a word that stands for a mark, such as Strike."""
 NULL = "(?:null|NULL|None|nil|NA|NaN|nan)"
-"""As JSON, SQL, Python, Clojure, R and pandas write a ball that was not thrown."""
+"""Matches a ball that was not thrown, as JSON, SQL, Python, Clojure, R and pandas write it."""
 
-OPEN, CLOSE, QUOTE = r"[(\[{<]", r"[)\]}>]", "[\"']"
+OPEN = r"[(\[{<]"
+CLOSE = r"[)\]}>]"
+QUOTE = "[\"']"
 BRACKETS = r"()\[\]{}<>"
-"""To stand in a pattern's square brackets."""
+"""Every bracket, escaped so as to stand inside a pattern's square brackets."""
 WRAPPING = (
     rf"(?:{SEP}{{1,2}}{NULL}){{1,30}} ?{CLOSE}?\s*$"  # the padding of a list
     rf"|^[\s']*{OPEN}{{1,2}}|{CLOSE}{{1,2}}\s*$"  # brackets around the cell
     rf"|[()]|{QUOTE}"  # those of a split, and quotes
 )
-"""What is ignored under all rules."""
+"""Matches what is ignored under all rules."""
 IGNORED = f"{WRAPPING}|[sS]"
-"""With a split's letter, which in five-pin is a ball."""
+"""Matches `WRAPPING`, and also the S of a split. This is not for five-pin, where S is a ball."""
 SPLIT_STAR = rf"([2-8])\*|(^|{SEP})\*([2-8])|([2-8][-0-9/])\*({SEP}|$)"
-"""As in `8*1`, `*81` or `81*`, with all but the star in groups. In `X*12` it is no split's sign."""
+"""Matches the star of a split, as in `8*1`, `*81` or `81*`, but not the star in `X*12`.
+
+All but the star is captured in groups, so that a replacement can keep it.
+"""
 
 
 @cache
 def marks_of(rules: Rules) -> str:
+    """Return the characters that can be a ball under these rules, for use in square brackets."""
     return MARKS + LETTERS if has_letters(rules) else MARKS
 
 
+def two_digit_ball(rules: Rules) -> str:
+    """Return the pattern for a ball of two digits: 10, or in a game such as five-pin, 10 to 15."""
+    return TEEN if has_teens(rules) else "10"
+
+
 def ball_pattern(rules: Rules) -> str:
-    return f"(?:{TEEN if has_teens(rules) else 10}|[{marks_of(rules)}])"
+    """Return the pattern for one ball under these rules, as a number or as a mark."""
+    return f"(?:{two_digit_ball(rules)}|[{marks_of(rules)}])"
 
 
 @cache
 def list_opening(rules: Rules) -> str:
-    """Return the pattern for how a list of pins begins, whatever slips follow.
+    """Return the pattern for the start of a game that is written as a list of balls, not as frames.
 
-    A first ball that is too low for a strike is no frame when it stands alone. A 9 is never taken
-    for that sign, since the game may be no-tap. Under rules with `TEENS` the pattern is for a tape.
+    After any strikes, such a game has a lone ball that is too low for a strike, as the 7 in `10 7
+    3`. That cannot be a whole frame, so the game is a list whatever slips follow. A 9 is never
+    taken for that sign, since the game may be no-tap.
+
+    Under rules where 13 is one ball, the pattern is for a tape's symbols, and not for the cell's
+    text.
     """
     if has_teens(rules):
         least = rules.no_tap or rules.rack
         numbers = [str(pins) for pins in range(least, max(least, 15) + 1)]
         strikes = STRIKE + "".join(TEENS.get(number, number) for number in numbers)
         return f"^(?:[{strikes}] )*[^ {strikes}] "
-    return f"^(?:10{SEP}+)*[0-{min(rules.no_tap or 9, 9) - 1}]{SEP}"
+    most_without_a_strike = min(rules.no_tap or 9, 9) - 1
+    return f"^(?:10{SEP}+)*[0-{most_without_a_strike}]{SEP}"
 
 
 @cache
@@ -82,8 +101,10 @@ def linked_frame(rules: Rules, space: str = "") -> str:
     A dash is a link only where it cannot be a miss. So `X-2` is three balls, and so is `7-2` in
     candlepin. `space` is the pattern for what may stand on each side of a link.
     """
-    ball = f"(?:{TEEN if has_teens(rules) else 10}|[{marks_of(rules).removeprefix(MISS)}])"
-    dash, plus = f"{space}[-{DASHES}]{space}", rf"{space}\+{space}"
+    marks_but_a_miss = marks_of(rules).removeprefix(MISS)
+    ball = f"(?:{two_digit_ball(rules)}|[{marks_but_a_miss}])"
+    dash = f"{space}[-{DASHES}]{space}"
+    plus = rf"{space}\+{space}"
     forms = [f"{ball}{dash}{ball}{dash}{ball}", f"{ball}(?:{plus}{ball}){{1,2}}"]
     if not has_teens(rules):
         forms.append(f"10[-{DASHES}]{ball}")
@@ -103,7 +124,11 @@ class Framing(NamedTuple):
 
 
 def frames_in_brackets(rules: Rules) -> Framing:
-    """`[[10],[7,3]]` or `(10,0),(3,4)`. One pair of brackets around the whole cell is no sign."""
+    """Return the patterns for a game with brackets around its frames: `[[10],[7,3]]` or
+    `(10,0),(3,4)`.
+
+    One pair of brackets around the whole cell is no sign of this form.
+    """
     several_balls = f"{OPEN} ?{QUOTE}?{ball_pattern(rules)}{QUOTE}?{SEP}[^{BRACKETS}]*{CLOSE}"
     return Framing(
         sign=rf"{CLOSE}{SEP}*{OPEN}|[^\s']\s*{several_balls}|{several_balls}\s*\S",
@@ -112,7 +137,7 @@ def frames_in_brackets(rules: Rules) -> Framing:
 
 
 def frames_in_quotes(rules: Rules) -> Framing:
-    """`["10,0", "3,4"]`."""
+    """Return the patterns for a game that is a list of quoted frames, as in `["10,0", "3,4"]`."""
     ball = ball_pattern(rules)
     return Framing(
         sign=f"{OPEN} ?(?:{QUOTE}[^\"']*{QUOTE}, ?)*{QUOTE}{ball}(?:[ ,]+{ball}){{1,2}}{QUOTE},",
@@ -120,12 +145,21 @@ def frames_in_quotes(rules: Rules) -> Framing:
     )
 
 
-def frames_between(outer: str, inner: str, frame: str, rules: Rules) -> Framing:
-    """`X | 7 2 | 10 0`: the first frame of several balls shows that `outer` parts the frames."""
-    ball, strike = ball_pattern(rules), f"(?:[Xx]|{rules.rack})"
-    several_balls = f"(?:{strike}(?:{inner}[-0]){{1,2}}|[-0-9FfGg](?:{inner}{ball}){{1,2}}" + (
-        f"|1[0-4](?:{inner}{ball}){{1,2}})" if has_teens(rules) else ")"
-    )
+def frames_between(*, outer: str, inner: str, frame: str, rules: Rules) -> Framing:
+    """Return the patterns for a game with two kinds of separator, as in `X | 7 2 | 10 0`.
+
+    `outer` is the pattern between two frames, `inner` the pattern between a frame's balls, and
+    `frame` the pattern that finds each frame's text. The sign of this form is a frame of several
+    balls, after any strikes, that `outer` follows.
+    """
+    ball = ball_pattern(rules)
+    strike = f"(?:[Xx]|{rules.rack})"
+    strike_with_filler = f"{strike}(?:{inner}[-0]){{1,2}}"
+    later_balls = f"(?:{inner}{ball}){{1,2}}"
+    forms = [strike_with_filler, f"[-0-9FfGg]{later_balls}"]
+    if has_teens(rules):
+        forms.append(f"1[0-4]{later_balls}")
+    several_balls = f"(?:{'|'.join(forms)})"
     return Framing(
         sign=rf"^[\s'|]*{OPEN}?(?:{strike}{outer})*{several_balls}{outer}",
         frame=frame,
@@ -133,7 +167,10 @@ def frames_between(outer: str, inner: str, frame: str, rules: Rules) -> Framing:
 
 
 def boxes_with_nulls(rules: Rules) -> Framing:
-    """`[10, null, 7, 3]`: a list with a place for each box of a scoresheet."""
+    """Return the patterns for a list with a place for each box of a scoresheet: `[10, null, 7, 3]`.
+
+    The sign of this form is a null with a ball after it.
+    """
     box = f"[^{BRACKETS}{SEPARATORS}]+"
     last_frame = rf"{box}(?:{SEP}+{box}){{2}} ?{CLOSE}?\s*$"
     return Framing(
@@ -143,7 +180,10 @@ def boxes_with_nulls(rules: Rules) -> Framing:
 
 
 def linked_frames(rules: Rules) -> Framing:
-    """`7-2 X 8-1`. It takes two pieces, since `7-2` alone is a run of marks, as `9-9-` is."""
+    """Return the patterns for a game whose frames link their balls with dashes, as in `7-2 X 8-1`.
+
+    The sign of this form takes two pieces, since `7-2` alone is a run of marks, as `9-9-` is.
+    """
     linked = f"{QUOTE}?{linked_frame(rules)}{QUOTE}?"
     is_first = rf"^\s*{OPEN}?{linked}{SEP}+[^{SEPARATORS}]"
     is_later = rf"[^{SEPARATORS}]{SEP}+{linked}(?:{SEP}|{CLOSE}|\s*$)"
@@ -152,12 +192,16 @@ def linked_frames(rules: Rules) -> Framing:
 
 @cache
 def framings(rules: Rules) -> list[Framing]:
-    """Return the ways to set frames apart. The first whose sign a cell shows applies."""
+    """Return every way in which a cell may set its frames apart, such as with brackets.
+
+    A cell is read in the first of these ways whose `sign` it matches.
+    """
     return [
         frames_in_brackets(rules),
         frames_in_quotes(rules),
-        frames_between(" *[|;] *", "[ ,]+", "[^|;]+", rules),
-        frames_between(", +", "(?: +|,)", "(?:[^,]|,[^ ,])+", rules),
+        # As in `X | 7 2 | 9 0`, and then as in `X, 7 2, 9 0`.
+        frames_between(outer=" *[|;] *", inner="[ ,]+", frame="[^|;]+", rules=rules),
+        frames_between(outer=", +", inner="(?: +|,)", frame="(?:[^,]|,[^ ,])+", rules=rules),
         boxes_with_nulls(rules),
         linked_frames(rules),
     ]

@@ -1,10 +1,12 @@
 """The layouts of games. Each turns a chunk's cells into tapes, and has the one scorer play them.
 
-Start at `played`, which chooses the layout.
+Start at `played`, which chooses the layout. Throughout, `cells` has a text column for each column
+of the file, named by its place from 0. To "play" games is to score their tapes, which gives a row
+for each game with the columns that `machine.play` describes.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, partial
 from itertools import accumulate, pairwise, takewhile
 
@@ -33,113 +35,170 @@ from pinset.bowling.tape import (
     has_letters,
     has_teens,
 )
-from pinset.files.cells import LABEL, read_distinct, replace_where
+from pinset.files.cells import read_distinct, replace_where
 from pinset.files.roles import UNHEADED
+from pinset.games.series import by_game, cells_by_game
 from pinset.recognition.headings import GameReading
 from pinset.recognition.words import LONGEST_TOTAL, TOTAL_SCHEMA, read_totals, totals_range
 
 
 @dataclass(frozen=True)
 class Scoring:
-    """What every layout needs to know."""
+    """The choices that say how a file's games are scored, whatever their layout."""
 
     rules: Rules
     filler: bool | None = None
+    """Whether a 0 after a strike, among numbered balls, is filler. None lets each game show it."""
     by_frame: bool = False
+    """Whether each frame's points are wanted too, as they are for running totals."""
 
     def play(self, rows: pl.DataFrame, tape: pl.Expr, *, framed: bool) -> pl.DataFrame:
+        """Score the tape that the expression `tape` makes from each of the rows.
+
+        `framed` says whether a break in those tapes ends a frame.
+        """
         tapes = rows.select(tape=tape).with_columns(framed=framed)
         return play(tapes, self.rules, by_frame=self.by_frame)
 
 
 def played(cells: pl.DataFrame, reading: GameReading, scoring: Scoring) -> pl.DataFrame:
-    """What `machine.play` gives for each game, beside its recorded total."""
+    """Score the games in a chunk's cells, and return a row for each game.
+
+    The row has the columns of `machine.play`, and those that `with_recorded_totals` adds.
+    """
     if reading.mostly_totals:
         return totals_played(cells_by_game(cells, reading.columns("game")), scoring)
     return with_recorded_totals(balls_played(cells, reading, scoring), cells, reading, scoring)
 
 
 def balls_played(cells: pl.DataFrame, reading: GameReading, scoring: Scoring) -> pl.DataFrame:
+    """Score the balls of each game, with the function that fits the table's layout."""
     if reading.layout == "totals":
         return no_balls(cells, scoring)
     if reading.layout == "frame-balls":
-        columns, edges = reading.columns("frame_ball"), accumulate([0, *reading.frame_sizes[:-1]])
-        frames = [columns[first:end] for first, end in pairwise([*edges, len(columns)])]
-        return ball_of_each_frame(cells, scoring, list(filter(None, frames)))
+        return play_grid(cells, scoring, columns_by_frame(reading))
     if reading.layout in ("game", "series"):
-        return games_in_cells(cells, reading, scoring)
+        return play_games_in_cells(cells, reading, scoring)
     columns = reading.columns("ball") or reading.columns("frame")
     extras = spill_columns(reading, columns[-1])
-    follows = extras[:1] == [str(int(columns[-1]) + 1)]
-    layout = numbered_balls if reading.layout == "balls" else frame_in_a_cell
+    if not come_right_after(extras, columns[-1]):
+        extras = []
     cells = without_slashes(cells, reading, scoring.rules)
-    return layout(cells, scoring, columns, extras if follows else [])
+    if reading.layout == "balls":
+        return play_numbered_balls(cells, scoring, columns, extras)
+    return play_frame_columns(cells, scoring, columns, extras)
+
+
+def columns_by_frame(reading: GameReading) -> list[list[str]]:
+    """Return the names of a grid's columns of balls, in a list for each frame.
+
+    The last frame takes all the columns that are left over.
+    """
+    columns = reading.columns("frame_ball")
+    starts = accumulate([0, *reading.frame_sizes[:-1]])
+    frames = [columns[first:end] for first, end in pairwise([*starts, len(columns)])]
+    return [frame for frame in frames if frame]
+
+
+def come_right_after(extras: Sequence[str], column: str) -> bool:
+    """Say whether the first of the columns `extras` is the next one to the right of `column`."""
+    return len(extras) > 0 and int(extras[0]) == int(column) + 1
 
 
 # One game in a row.
 
 
 def joined_frames(frames: Sequence[Sequence[str | pl.Expr]]) -> pl.Expr:
-    """The framed tape for each frame's columns of symbols."""
+    """Join columns of symbols into one tape for each row, with a break between frames.
+
+    `frames` holds, for each frame, the columns with its symbols. Blanks at the end are dropped.
+    """
     parts = [part for frame in frames for part in (*frame, pl.lit(BREAK))]
     return pl.concat_str(parts).str.strip_chars_end(GAP + BREAK)
 
 
-def with_causes(
+def with_unreadable_explained(
     played: pl.DataFrame, cells: pl.DataFrame, symbols: pl.DataFrame, rules: Rules
 ) -> pl.DataFrame:
-    """The games, each unreadable one explained by its first unreadable cell."""
+    """Give each unreadable game a fault that quotes its first unreadable cell, and says why.
+
+    `cells` holds the text that the games came from. `symbols` holds what was read from each of
+    those cells, under the same column names.
+    """
     if not (played["fault"] == "unreadable").any():
         return played
     marked = (pl.when(column == UNREADABLE).then(column.name) for column in symbols)
     return explained(played, cells.select(pl.coalesce(marked)).to_series(), rules)
 
 
-def spilled(chunk: pl.DataFrame, extras: Sequence[str], pattern: str) -> pl.DataFrame:
-    """The cells beyond the header, blanked unless they are more of the game and not a note."""
+def without_notes(chunk: pl.DataFrame, extras: Sequence[str], pattern: str) -> pl.DataFrame:
+    """Blank each cell of the unheaded columns `extras` that is a note, and not more of the game.
+
+    A cell is more of the game if it matches `pattern`.
+    """
     more = (pl.when(pl.col(name).str.contains(pattern)).then(name) for name in extras)
     return chunk.with_columns(more)
 
 
-def one_ball(rules: Rules) -> str:
+def one_ball_pattern(rules: Rules) -> str:
+    """Return the pattern for a cell that holds just one ball, such as `7`, `10` or `X`."""
     return rf"^[\s']*(?:{ball_pattern(rules)}|{TIMES})\s*$"
 
 
-def one_frame(rules: Rules) -> str:
+def one_frame_pattern(rules: Rules) -> str:
+    """Return the pattern for a cell that holds one to three marks, as a frame such as `7/` does."""
     mark = ball_pattern(rules) if has_teens(rules) else f"[{MARKS}]"
     return rf"^[\s']*(?:{mark}|{TIMES}){{1,3}}\s*$"
 
 
-def game_with_its_spill(
+def play_game_with_spill(
     chunk: pl.DataFrame, scoring: Scoring, column: str, extras: Sequence[str], is_last: bool
 ) -> pl.DataFrame:
+    """Score a column of games, where unquoted commas may have cut a game into several cells.
+
+    Read alone, the first cell of such a game would pass for a partial game.
+    `extras` names the unheaded columns at the end of the table, which a cut row spills into.
+    `is_last` says whether `column` stands right before them. If so, a cut game is joined up again.
+    If not, its cells have shifted the later columns, and the game is invalid.
+    """
     if not extras:
         return play_cells(chunk[column], scoring.rules, by_frame=scoring.by_frame)
-    # Unquoted commas cut a game into cells. Read alone, its first would pass for a partial game.
-    game, following = pl.col(column), pl.col(str(int(column) + 1))
-    is_long = pl.any_horizontal(pl.col(extras).is_not_null())
-    frame = one_frame(scoring.rules)
-    cut = is_long & game.str.contains(frame) & following.str.contains(frame)
+    game = pl.col(column)
+    next_cell = pl.col(str(int(column) + 1))
+    has_spilled = pl.any_horizontal(pl.col(extras).is_not_null())
+    frame = one_frame_pattern(scoring.rules)
+    is_cut = has_spilled & game.str.contains(frame) & next_cell.str.contains(frame)
     if is_last:
-        whole = pl.concat_str(game, *extras, separator=" ", ignore_nulls=True)
-        chunk = replace_where(chunk, cut, lambda rows: rows.select(whole))
-        return game_with_its_spill(chunk, scoring, column, [], is_last)
-    played = game_with_its_spill(chunk, scoring, column, [], is_last)
-    return ruled_out(played, pl.lit(chunk.select(cut).to_series()), fault_columns("runs_on"))
+        whole_game = pl.concat_str(game, *extras, separator=" ", ignore_nulls=True)
+        chunk = replace_where(chunk, is_cut, lambda rows: rows.select(whole_game))
+        return play_cells(chunk[column], scoring.rules, by_frame=scoring.by_frame)
+    played = play_cells(chunk[column], scoring.rules, by_frame=scoring.by_frame)
+    return ruled_out(played, pl.lit(chunk.select(is_cut).to_series()), fault_columns("runs_on"))
 
 
 def in_grid(symbol: str) -> str:
+    """Return a ball's symbol as a grid means it: a 0 or a dash may only fill an empty box.
+
+    The scorer reads `FILLER` as a miss where a ball is due, and elsewhere as nothing.
+    """
     return FILLER if symbol in ("0", MISS) else symbol
 
 
 def in_list(symbol: str) -> str:
-    """Zeros after the end of the game are padding."""
+    """Return a ball's symbol as a list of balls means it: a 0 may be padding after the game.
+
+    The scorer reads `FILLER` as a miss where a ball is due, and elsewhere as nothing.
+    """
     return FILLER if symbol == "0" else symbol
 
 
-def ball_of_each_frame(
+def play_grid(
     chunk: pl.DataFrame, scoring: Scoring, frames: Sequence[Sequence[str]]
 ) -> pl.DataFrame:
+    """Score a grid: a table with a column for each box of each frame, as on a scoresheet.
+
+    `frames` holds the names of each frame's columns.
+    """
     cells = chunk.select(name for frame in frames for name in frame)
     symbols = read_distinct(
         cells, lambda cell: in_grid(ball_symbol(cell, scoring.rules)), pl.String
@@ -149,34 +208,51 @@ def ball_of_each_frame(
     moved = pl.col("tape").str.replace_all(f"(^|{BREAK}){GAP}{STRIKE}", f"${{1}}{STRIKE}")
     has_gap = pl.col("fault") == "blank_ball"
     played = replace_where(played, has_gap, lambda rows: scoring.play(rows, moved, framed=True))
-    return with_causes(played, cells, symbols, scoring.rules)
+    return with_unreadable_explained(played, cells, symbols, scoring.rules)
 
 
-def frame_in_a_cell(
+def play_frame_columns(
     chunk: pl.DataFrame, scoring: Scoring, columns: Sequence[str], extras: Sequence[str]
 ) -> pl.DataFrame:
-    cells = spilled(chunk, extras, one_ball(scoring.rules)).select(*columns, *extras)
-    symbols = read_distinct(cells, partial(frame_symbols, rules=scoring.rules), pl.String)
-    # Beside frames in pins a lone 10 is a strike; beside `72` or `9-` it may as well be `1-`.
-    ten = symbols.select(pl.any_horizontal(pl.all() == TEN)).to_series()
-    if ten.any() and not has_teens(scoring.rules):
-        run_together = read_distinct(
-            cells, partial(is_run_together, rules=scoring.rules), pl.Boolean
-        )
-        unsure = ten & run_together.select(pl.any_horizontal(pl.all())).to_series()
-        symbols = symbols.select(
-            pl.when((pl.col(name) == TEN) & unsure)
-            .then(pl.lit(UNREADABLE))
-            .otherwise(name)
-            .alias(name)
-            for name in symbols.columns
-        )
+    """Score a table that has a column for each frame, with cells such as `X`, `7/` or `7,2`.
+
+    `extras` names the unheaded columns right after `columns`, which may hold more balls.
+    """
+    rules = scoring.rules
+    cells = without_notes(chunk, extras, one_ball_pattern(rules)).select(*columns, *extras)
+    symbols = read_distinct(cells, partial(frame_symbols, rules=rules), pl.String)
+    symbols = with_unclear_tens_unreadable(symbols, cells, rules)
     played = scoring.play(symbols, joined_frames([[name] for name in cells.columns]), framed=True)
-    return with_causes(played, cells, symbols, scoring.rules)
+    return with_unreadable_explained(played, cells, symbols, rules)
+
+
+def with_unclear_tens_unreadable(
+    symbols: pl.DataFrame, cells: pl.DataFrame, rules: Rules
+) -> pl.DataFrame:
+    """Mark a frame written as `10` as unreadable, in each game whose other frames are in marks.
+
+    Beside frames in pins, such as `7,2`, a lone 10 is a strike. Beside `72` or `9-` it may as well
+    be `1-`. `symbols` holds what was read from each of the `cells`, which are frames.
+    """
+    has_ten = symbols.select(pl.any_horizontal(pl.all() == TEN)).to_series()
+    if not has_ten.any() or has_teens(rules):
+        return symbols
+    in_marks = read_distinct(cells, partial(is_run_together, rules=rules), pl.Boolean)
+    is_unclear = has_ten & in_marks.select(pl.any_horizontal(pl.all())).to_series()
+    return symbols.select(
+        pl.when((pl.col(name) == TEN) & is_unclear)
+        .then(pl.lit(UNREADABLE))
+        .otherwise(name)
+        .alias(name)
+        for name in symbols.columns
+    )
 
 
 def without_slashes(cells: pl.DataFrame, reading: GameReading, rules: Rules) -> pl.DataFrame:
-    """`7 / 3` as `7   3`, in a table whose slashes only part the balls."""
+    """Replace the slashes of frames such as `7 / 3` with spaces, so that none is read as a spare.
+
+    The cells change only if the reading says that this table's slashes separate balls.
+    """
     if not reading.slashes:
         return cells
     slashed = slashed_pattern(rules)
@@ -187,21 +263,30 @@ def without_slashes(cells: pl.DataFrame, reading: GameReading, rules: Rules) -> 
 
 
 def list_as_grid(rules: Rules) -> pl.Expr:
-    """A tape of numbered balls, read with the same number of cells for every frame."""
+    """Cut the column `tape`, a plain list of balls, into frames as a grid would have them.
+
+    Every frame but the last takes the same number of symbols: two in ten-pin, even for a strike.
+    """
     tape = pl.col("tape").str.replace_all(MISS, FILLER, literal=True)
-    firsts = range(0, rules.frames * rules.balls, rules.balls)
-    frames = [tape.str.slice(first, rules.balls) for first in firsts[:-1]]
-    return joined_frames([[frame] for frame in [*frames, tape.str.slice(firsts[-1])]])
+    last_start = (rules.frames - 1) * rules.balls
+    frames = [tape.str.slice(first, rules.balls) for first in range(0, last_start, rules.balls)]
+    frames.append(tape.str.slice(last_start))
+    return joined_frames([[frame] for frame in frames])
 
 
 def may_hold_filler(rules: Rules) -> pl.Expr:
-    """Whether a row is as long as a grid, with a zero or a blank where a grid has filler."""
+    """Say whether each list of balls in the column `tape` could be a grid with filler instead.
+
+    It could if it is as long as a grid, and has a zero or a blank in the box after an early end to
+    a frame, such as a strike.
+    """
     striking = {ball.pins for ball in choices(start(rules), rules) if ball.strike}
     strikes = [symbol for symbol, pins in PINS.items() if pins in striking]
     early_end = f"[{STRIKE}{''.join(strikes)}]"
     if rules.balls > 2:
         early_end += "|.."  # a spare
-    shape = f"^(?:.{{{rules.balls}}}){{0,{rules.frames - 1}}}(?:{early_end})[{MISS}{FILLER}{GAP}]"
+    earlier_frames = f"(?:.{{{rules.balls}}}){{0,{rules.frames - 1}}}"
+    shape = f"^{earlier_frames}(?:{early_end})[{MISS}{FILLER}{GAP}]"
     regular_cells = (rules.frames - 1) * rules.balls
     tape = pl.col("tape")
     is_as_long = tape.str.len_bytes().is_between(regular_cells + 1, sum(ball_slots(rules)))
@@ -209,20 +294,33 @@ def may_hold_filler(rules: Rules) -> pl.Expr:
 
 
 def either_reading(listed: pl.DataFrame, scoring: Scoring) -> pl.DataFrame:
-    """Each game as a list, or as a grid with filler where only that gives a complete game."""
+    """Score games again as grids with filler, and keep the reading that makes each complete.
+
+    `listed` holds the games as they were scored as plain lists of balls.
+    A game is read as a grid only if that makes it complete and the list does not.
+    A game that is complete both ways, with different scores, is invalid.
+    """
     grid = scoring.play(listed, list_as_grid(scoring.rules), framed=True)
-    as_list, as_grid = listed["ending"] == "complete", grid["ending"] == "complete"
-    chosen = pl.DataFrame(c.zip_with(as_grid & ~as_list, listed[c.name]) for c in grid)
-    unsure = pl.lit(as_list & as_grid & (listed["score"] != grid["score"]))
+    list_is_complete = listed["ending"] == "complete"
+    grid_is_complete = grid["ending"] == "complete"
+    takes_grid = grid_is_complete & ~list_is_complete
+    chosen = pl.DataFrame(column.zip_with(takes_grid, listed[column.name]) for column in grid)
+    unsure = pl.lit(list_is_complete & grid_is_complete & (listed["score"] != grid["score"]))
     scores = chosen.with_columns(as_list=listed["score"], as_grid=grid["score"])
     fault = fault_columns("unclear_filler", written=pl.col("as_list"), expected=pl.col("as_grid"))
     return ruled_out(scores, unsure, fault).select(chosen.columns)
 
 
-def numbered_balls(
+def play_numbered_balls(
     chunk: pl.DataFrame, scoring: Scoring, columns: Sequence[str], extras: Sequence[str]
 ) -> pl.DataFrame:
-    cells = spilled(chunk, extras, one_ball(scoring.rules)).select(*columns, *extras)
+    """Score a table that has a column for each ball of the game: ball 1, ball 2 and so on.
+
+    `extras` names the unheaded columns right after `columns`, which may hold more balls.
+    A 0 after a strike may be a miss or filler. Unless `scoring.filler` says which, a game that
+    could be either is tried both ways.
+    """
+    cells = without_notes(chunk, extras, one_ball_pattern(scoring.rules)).select(*columns, *extras)
     symbols = read_distinct(
         cells, lambda cell: in_list(ball_symbol(cell, scoring.rules)), pl.String
     )
@@ -238,16 +336,17 @@ def numbered_balls(
     if scoring.filler is None:
         unsure = may_hold_filler(scoring.rules)
         played = replace_where(played, unsure, lambda rows: either_reading(rows, scoring))
-    return with_causes(played, cells, symbols, scoring.rules)
+    return with_unreadable_explained(played, cells, symbols, scoring.rules)
 
 
 @cache
 def empty_game(scoring: Scoring) -> pl.DataFrame:
+    """Return the one row that the scorer gives for a game with no balls."""
     return scoring.play(pl.DataFrame({"tape": [""]}), pl.col("tape"), framed=False)
 
 
 def no_balls(chunk: pl.DataFrame, scoring: Scoring) -> pl.DataFrame:
-    """A game not yet begun for each row."""
+    """Return a scored game with no balls for each row of the chunk, as a table of totals needs."""
     game = empty_game(scoring)
     return pl.DataFrame([column.new_from_index(0, len(chunk)) for column in game])
 
@@ -255,72 +354,74 @@ def no_balls(chunk: pl.DataFrame, scoring: Scoring) -> pl.DataFrame:
 # Several games in a row, and totals in place of balls or beside them.
 
 
-def by_game(columns: Sequence[pl.DataFrame]) -> pl.DataFrame:
-    """A frame for each place in the series, as one frame that goes row by row."""
-    if len(columns) == 1:
-        return columns[0]
-    rows, game = len(columns[0]), pl.int_range(sum(map(len, columns)), eager=True)
-    return pl.concat(columns, rechunk=True)[game % len(columns) * rows + game // len(columns)]
-
-
-def cells_by_game(cells: pl.DataFrame, columns: Sequence[str]) -> pl.Series:
-    return by_game([cells[name].to_frame("cell") for name in columns]).to_series()
-
-
-def for_each_game(by_row: pl.DataFrame, size: int) -> pl.DataFrame:
-    """A row's values, repeated for each of its games."""
-    if size == 1:
-        return by_row
-    return by_row[pl.int_range(len(by_row) * size, dtype=pl.UInt32, eager=True) // size]
-
-
 def spill_columns(reading: GameReading, after: str) -> list[str]:
-    """The unheaded columns at the end, into which a long game may have run."""
+    """Return the unheaded columns at the table's right edge, which a long game may have run into.
+
+    Only columns to the right of the column `after` are returned, from left to right.
+    """
     unheaded = reading.places.get(UNHEADED, ())
-    last = takewhile(unheaded.__contains__, range(len(reading.names) - 1, int(after), -1))
-    return [str(place) for place in sorted(last)]
+    from_the_right = range(len(reading.names) - 1, int(after), -1)
+    at_the_edge = takewhile(lambda place: place in unheaded, from_the_right)
+    return [str(place) for place in sorted(at_the_edge)]
 
 
-def games_in_cells(cells: pl.DataFrame, reading: GameReading, scoring: Scoring) -> pl.DataFrame:
+def play_games_in_cells(
+    cells: pl.DataFrame, reading: GameReading, scoring: Scoring
+) -> pl.DataFrame:
+    """Score a table that has a whole game in a cell, with one game or several in each row."""
     columns = reading.columns("game")
     if not spill_columns(reading, columns[-1]):
         return play_cells(cells_by_game(cells, columns), scoring.rules, by_frame=scoring.by_frame)
     games = []
     for column in columns:
         extras = spill_columns(reading, column)
-        is_last = extras[:1] == [str(int(column) + 1)]
-        games.append(game_with_its_spill(cells, scoring, column, extras, is_last))
+        is_last = come_right_after(extras, column)
+        games.append(play_game_with_spill(cells, scoring, column, extras, is_last))
     return by_game(games)
 
 
 def totals_played(written: pl.Series, scoring: Scoring) -> pl.DataFrame:
-    """Games that are totals, all but any cell that is long enough to be a game's balls."""
+    """Return a scored game for each cell of a column that should hold totals, such as `187`.
+
+    A total becomes a game with no balls and a `recorded` score.
+    A cell that is no total, but is long enough to be a game's balls, is scored as balls.
+    """
     games = no_balls(written.to_frame(), scoring).with_columns(total_text=written)
     games = games.hstack(read_totals(written))
 
-    def play(rows: pl.DataFrame) -> pl.DataFrame:
+    def play_as_balls(rows: pl.DataFrame) -> pl.DataFrame:
         played = play_cells(rows["total_text"], scoring.rules, by_frame=scoring.by_frame)
         return played.with_columns(no_totals())
 
     is_long = pl.col("total_text").str.len_bytes() >= scoring.rules.frames
-    return replace_where(games, pl.col("flaw").is_not_null() & is_long, play)
+    return replace_where(games, pl.col("flaw").is_not_null() & is_long, play_as_balls)
 
 
 def no_totals() -> list[pl.Expr]:
-    nothing = {"total_text": pl.String(), **TOTAL_SCHEMA}
-    return [pl.lit(False if n == "absent" else None, t).alias(n) for n, t in nothing.items()]
+    """Return the columns of a recorded total for games that have none: not absent, else null."""
+    schema = {"total_text": pl.String(), **TOTAL_SCHEMA}
+    return [
+        pl.lit(False if name == "absent" else None, dtype).alias(name)
+        for name, dtype in schema.items()
+    ]
 
 
 ABSENCE_OR_ACES = "^(?:A|A ?[2-4][0-9]{2}|[2-4][0-9]{2} ?A)$"
-"""In five-pin these are also the start of a game, but nobody means `a200` so."""
+"""Matches the tape of an absence such as `a200`. In five-pin, where A is aces, that is also the
+start of a game, but nobody means it so.
+"""
 FRAME_OF_ACES = r"^\s*[Aa][0-9]{2}\s*$"
-"""And nobody means `A22` for an absentee's 22."""
+"""Matches a five-pin frame such as `A22`, which nobody writes for an absentee's 22."""
 
 
 def with_totals_among_balls(
     games: pl.DataFrame, cells: pl.DataFrame, reading: GameReading, scoring: Scoring
 ) -> pl.DataFrame:
-    """Where balls should stand there may be a mark of absence instead, or in a series a total."""
+    """Read each invalid game again, in case its cell holds an absence or a total in place of balls.
+
+    A mark of absence, such as `abs` or `a150`, is always accepted.
+    A plain total is accepted only if the reading says that the table mixes totals with balls.
+    """
     is_invalid = games["ending"] == "invalid"
     if has_letters(scoring.rules) and reading.columns("game"):
         is_invalid |= games["tape"].str.contains(ABSENCE_OR_ACES)
@@ -347,7 +448,11 @@ def with_totals_among_balls(
 def with_recorded_totals(
     games: pl.DataFrame, cells: pl.DataFrame, reading: GameReading, scoring: Scoring
 ) -> pl.DataFrame:
-    """The games with `total_text` and the columns that `read_totals` gives."""
+    """Add to each scored game the total that the sheet records for it.
+
+    The games gain `total_text`, which is the cell as written, and what `read_totals` makes of that
+    cell: `recorded`, `absent` and `flaw`.
+    """
     # The last running total stands in for a missing score.
     sources = reading.columns("score") + reading.columns("running")[-1:]
     if sources and reading.games_a_row == 1:
@@ -359,56 +464,3 @@ def with_recorded_totals(
     else:
         games = games.with_columns(no_totals())
     return with_totals_among_balls(games, cells, reading, scoring)
-
-
-COLUMN_LABEL = r"^\W*(?:(?:high|low|best|worst|max|min)(?:est)?(?: game| score)?|games|count)\W*$"
-"""Where a row has no bowler's name, these can only be labels."""
-
-
-def a_row_for_each_game(
-    cells: pl.DataFrame, reading: GameReading
-) -> tuple[pl.DataFrame, GameReading]:
-    """From a column for each bowler, adds a bowler and a game. A row to skip is named Total."""
-    columns, bowler, game = reading.columns("bowler_game"), cells.width - 1, cells.width
-    headings = pl.Series([reading.headings[int(name)].strip() for name in columns])
-    names = headings.gather(pl.int_range(len(cells) * len(columns), eager=True) % len(columns))
-    is_header = pl.all_horizontal(
-        pl.col(name).str.strip_chars().eq_missing(heading)
-        for name, heading in zip(columns, headings, strict=True)
-    )
-    is_label = cells.select(is_header | is_summing_up(cells, columns))
-    rows = for_each_game(cells.drop(columns), len(columns)).with_columns(
-        names.set(for_each_game(is_label, len(columns)).to_series(), "Total").alias(str(bowler)),
-        cells_by_game(cells, columns).alias(str(game)),
-    )
-    places = {**reading.places, "bowler": (bowler,), "game": (game,)}
-    return rows, replace(reading, layout="game", places=places, headings=())
-
-
-def plain_cells(name: str) -> pl.Expr:
-    """A column's text, or null where it is blank."""
-    return pl.col(name).str.normalize("NFKC").str.strip_chars().replace("", None)
-
-
-def is_summing_up(cells: pl.DataFrame, columns: list[str]) -> pl.Expr:
-    """Whether a row has a label, or holds the means of the games above it."""
-    others = [
-        plain_cells(name) for name in cells.drop("line", *columns).columns if cells[name].count()
-    ]
-    has_label = pl.any_horizontal(
-        False, *(other.str.contains(f"{LABEL}|{COLUMN_LABEL}") for other in others)
-    )
-    numbers = [plain_cells(n).str.replace(",", ".").cast(pl.Float64, strict=False) for n in columns]
-    is_mean = [(number - mean_above(number)).abs() < 1 for number in numbers]
-    is_last = pl.int_range(pl.len()) == pl.len() - 1
-    # Any one sign may be chance or a slip, so it takes two.
-    signs = [
-        pl.any_horizontal(is_mean) & pl.all_horizontal(fits.fill_null(True) for fits in is_mean),
-        pl.any_horizontal(number.is_finite() & (number % 1 > 0) for number in numbers),
-        is_last & pl.all_horizontal(bool(others), *(other.is_null() for other in others)),
-    ]
-    return has_label.fill_null(False) | (pl.sum_horizontal(signs) > 1)
-
-
-def mean_above(number: pl.Expr) -> pl.Expr:
-    return (number.fill_null(0).cum_sum() / number.cum_count()).shift()

@@ -1,4 +1,8 @@
-"""Games on a paper scoresheet. Each is gathered into one plain row, and scored as any other is."""
+"""Games on a paper scoresheet. Each is gathered into one plain row, and scored as any other is.
+
+There are two shapes. `games_above_totals` reads a row of running totals under each game, and
+`games_down_the_page` reads frames that go down the page, with the bowlers side by side.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -29,26 +33,34 @@ class PlainRows(NamedTuple):
     """Some of a file's rows, with each of their games in one row."""
 
     given: pl.DataFrame
+    """The file's rows, as they are to be written out again."""
     cells: pl.DataFrame
-    """A row for each game."""
+    """The cells rearranged, with a row for each game."""
     reading: GameReading
-    """Of those cells."""
+    """The layout and roles of `cells`, which differ from those of the file."""
     games_of_rows: pl.Series
     """For each given row in turn, the indexes of its games. A row with no game has nulls."""
     unread_lines: tuple[int, ...] = ()
+    """The lines that were not read, since they hold neither a frame nor the games' scores."""
 
 
 # A row of running totals under each game.
 
 
 def written_under(frame: tuple[int, ...]) -> pl.Expr:
-    """A frame's text, in whichever of its boxes it stands; null if they are all blank."""
+    """Return each row's text under one frame's heading, or null if there is none.
+
+    `frame` holds the places of the frame's columns. The text may stand in any of them.
+    """
     boxes = pl.concat_str(map(str, frame), separator=" ", ignore_nulls=True)
     return boxes.str.strip_chars().replace("", None)
 
 
 def repeats_the_header(cells: pl.DataFrame, reading: GameReading) -> pl.Expr:
-    """Whether a row is the header again, whose frames' numbers rise as totals do."""
+    """Say whether each row is the header again, by comparing the first column of every frame.
+
+    A header's frame numbers rise as running totals do, so it must not be taken for them.
+    """
     if not reading.headings:
         return pl.lit(False)
     firsts = (frame[0] for frame in frame_places(reading))
@@ -56,10 +68,12 @@ def repeats_the_header(cells: pl.DataFrame, reading: GameReading) -> pl.Expr:
 
 
 def is_totals_row(cells: pl.DataFrame, reading: GameReading) -> pl.Series:
-    """Return which rows hold the running totals of the row above. The first row is a game's.
+    """Say for each row whether it holds the running totals of the game in the row above.
 
-    Such a row has at most one number under each frame, and its numbers rise. A game in digits,
-    such as 45, 62, 71, may do so too, so of several such rows only every other one is totals.
+    Such a row has at most one number under each frame, and its numbers rise.
+    A game in digits, such as 45, 62, 71, may look the same. So where several such rows follow one
+    another, the first is totals, the second a game, and so on.
+    The first row of `cells` is always a game's.
     """
     texts = cells.select(
         written_under(frame).alias(str(frame[0])) for frame in frame_places(reading)
@@ -70,40 +84,53 @@ def is_totals_row(cells: pl.DataFrame, reading: GameReading) -> pl.Series:
     falls = pl.sum_horizontal(before > after for before, after in pairwise(numbers))
     has_no_game = (filled == 0) | repeats_the_header(cells, reading)
     rises = (numeric == filled) & (falls <= MOST_FALLS) & ~has_no_game
-    may_be_totals = pl.select(maybe=rises & ~has_no_game.shift(fill_value=True))
+    follows_a_game = ~has_no_game.shift(fill_value=True)
+    may_be_totals = pl.select(maybe=rises & follows_a_game)
     row = pl.int_range(pl.len())
     last_other_row = pl.when(~pl.col("maybe")).then(row).forward_fill()
     return may_be_totals.select((row - last_other_row) % 2 == 1).to_series()
 
 
 def with_totals_beside(chunk: Chunk, is_totals: pl.Series, reading: GameReading) -> PlainRows:
-    """Move each row of totals up, into new columns of its game's row."""
-    frames, width = frame_places(reading), chunk.given.width
+    """Move each row of running totals up, into new columns of its game's row.
+
+    `is_totals` says which of the chunk's rows hold totals.
+    """
     has_totals = pl.lit(is_totals.shift(-1, fill_value=False))
 
     def from_below(cell: pl.Expr) -> pl.Expr:
+        """Return the cell of the next row, if that row holds this game's totals."""
         return pl.when(has_totals).then(cell.shift(-1))
 
-    running = {width + n: from_below(written_under(frame)) for n, frame in enumerate(frames)}
+    frames = frame_places(reading)
+    new_places = tuple(range(chunk.given.width, chunk.given.width + len(frames)))
+    running = [
+        from_below(written_under(frame)).alias(str(place))
+        for place, frame in zip(new_places, frames, strict=True)
+    ]
     # The score may stand in either row.
     scores = [
         pl.coalesce(written_under((place,)), from_below(pl.col(str(place)))).alias(str(place))
         for place in reading.places.get("score", ())
     ]
-    cells = chunk.cells.with_columns(*scores, **{str(n): total for n, total in running.items()})
-    reading = replace(reading, places={**reading.places, "running": tuple(running)})
-    return PlainRows(chunk.given, cells.filter(~is_totals), reading, (~is_totals).cum_sum() - 1)
+    return PlainRows(
+        given=chunk.given,
+        cells=chunk.cells.with_columns(*scores, *running).filter(~is_totals),
+        reading=replace(reading, places={**reading.places, "running": new_places}),
+        games_of_rows=(~is_totals).cum_sum() - 1,
+    )
 
 
 def games_above_totals(table: Table, reading: GameReading) -> Iterator[PlainRows]:
-    """Yield the table's games, a chunk at a time.
+    """Yield the games of a table that has a row of running totals under each, a chunk at a time.
 
     A chunk's last game waits for the next chunk, which may open with its totals.
     """
     waiting = None
     for cells, given in table.walk(lambda chunk: chunk):
         if waiting:
-            cells, given = pl.concat([waiting.cells, cells]), pl.concat([waiting.given, given])
+            cells = pl.concat([waiting.cells, cells])
+            given = pl.concat([waiting.given, given])
         is_totals = is_totals_row(cells, reading)
         last = (~is_totals).arg_true().last() if len(cells) else 0
         assert isinstance(last, int)
@@ -118,13 +145,16 @@ def games_above_totals(table: Table, reading: GameReading) -> Iterator[PlainRows
 
 
 def totals_row(sheet: Sheet, reading: FramesDownReading) -> Row | None:
-    """Return the row that records the scores of a sheet's games, if it has one.
+    """Return the row under a sheet's frames that records its games' scores, if there is one.
 
-    Unless its numbers prove it, `Total` must be the first row after the frames, since a later
-    one may have a handicap in it.
+    A row is taken if its label is in `reading.total_labels`, whose numbers proved to be scores.
+    A label such as Total is also enough, but only in the first row after the frames, since a
+    later row may have a handicap added.
     """
     foot = sheet.foot() if sheet.frames else []
-    for number, row in enumerate(foot[1:] if reading.has_running_rows else foot):
+    if reading.has_running_rows:
+        foot = foot[1:]  # the first row holds the last frame's running totals
+    for number, row in enumerate(foot):
         label = key(row.cells[reading.frame_column.place])
         if label in reading.total_labels or (number == 0 and label in [*TOTAL_NAMES, "totals"]):
             return row
@@ -134,10 +164,16 @@ def totals_row(sheet: Sheet, reading: FramesDownReading) -> Row | None:
 def game_in_a_row(
     sheet: Sheet, strip: Strip, reading: FramesDownReading, rules: Rules
 ) -> dict[str, list[str]]:
-    """Return the cells of one bowler's game, by their roles."""
+    """Collect one bowler's game from a sheet whose frames go down the page.
+
+    `strip` says which of the sheet's columns are that bowler's. The result gives the cells for each
+    role: a cell a frame for `frame` and `running`, one for `score`, and any that say who and when.
+    """
     cells = {}
-    for role in filter(reading.places.__contains__, SHARED_ROLES):
-        # A date, say, may be written only once on a sheet.
+    for role in SHARED_ROLES:
+        if role not in reading.places:
+            continue
+        # A date, say, may be written only once on a sheet, so take the first that is not blank.
         columns = (sheet.beside(place, rules) for place in reading.places[role])
         cells[role] = [next(filter(str.strip, column), "") for column in columns]
     if "bowler_game" in reading.places:
@@ -158,57 +194,87 @@ def game_in_a_row(
 
 
 def without_filler(boxes: list[str], rules: Rules) -> list[str]:
-    """Return a frame's boxes, less the 0 or the dash that fills the box after a strike."""
-    is_strike = boxes and boxes[0].strip().upper() in ("X", str(rules.rack))
-    return boxes[:1] if is_strike and not "".join(boxes[1:]).strip(" 0-") else boxes
+    """Return a frame's boxes, less the 0 or the dash that fills the box after a strike.
+
+    >>> without_filler(["X", "-"], Rules()), without_filler(["9", "-"], Rules())
+    (['X'], ['9', '-'])
+    """
+    if not boxes:
+        return boxes
+    first, *later = boxes
+    is_strike = first.strip().upper() in ("X", str(rules.rack))
+    only_filler_follows = not "".join(later).strip(" 0-")
+    return [first] if is_strike and only_filler_follows else boxes
 
 
 def lines_not_read(sheet: Sheet, reading: FramesDownReading) -> set[int]:
     """Return the lines of a sheet that hold neither frames, nor totals, nor bowlers' names."""
-    read = [*sheet.frames.values(), *(sheet.under.values() if reading.has_running_rows else [])]
-    read += filter(None, [totals_row(sheet, reading)])
+    read = list(sheet.frames.values())
+    if reading.has_running_rows:
+        read += sheet.under.values()
+    if totals := totals_row(sheet, reading):
+        read.append(totals)
     read += (row for row in sheet.rows if is_header_again(row, sheet.header, reading.frame_column))
     return {row.line for row in sheet.rows} - {row.line for row in read}
 
 
 def games_down_the_page(table: Table, reading: FramesDownReading, rules: Rules) -> PlainRows:
-    """Return the whole table's games: for each sheet in turn, one for each bowler."""
+    """Return all the games of a table whose frames go down the page, with a row for each game.
+
+    The games come sheet by sheet, and each sheet gives one game for each bowler.
+    """
     if table.lines > MAX_ROWS:
         raise past_limit("this table, with a row for each frame,", MAX_ROWS, "rows")
     chunks = list(table.walk(lambda chunk: chunk))
     rows = (row for chunk in chunks for row in rows_of(chunk.cells))
     games: list[dict[str, list[str]]] = []
-    lines: list[int] = []
+    first_lines: list[int] = []
     games_of_rows: list[int | None] = []
     unread_lines: list[int] = []
     for sheet in sheets_of(rows, reading.headings, reading.frame_column, rules):
         unread = lines_not_read(sheet, reading)
         unread_lines += sorted(unread)
-        own = range(len(games), len(games) + reading.games_a_row)
+        games_of_sheet = range(len(games), len(games) + reading.games_a_row)
         for row in sheet.rows:
-            games_of_rows += own if sheet.frames and row.line not in unread else [None] * len(own)
-        for strip in reading.strips if sheet.frames else ():
-            games.append(game_in_a_row(sheet, strip, reading, rules))
-            lines.append(min(row.line for row in sheet.frames.values()))
+            if sheet.frames and row.line not in unread:
+                games_of_rows += games_of_sheet
+            else:
+                games_of_rows += [None] * reading.games_a_row
+        if sheet.frames:
+            for strip in reading.strips:
+                games.append(game_in_a_row(sheet, strip, reading, rules))
+                first_lines.append(min(row.line for row in sheet.frames.values()))
 
-    places, columns = {}, list[pl.Series]()
-    for role in games[0]:
-        places[role] = tuple(range(len(columns), len(columns) + len(games[0][role])))
+    columns, plain_reading = as_columns(games, reading.description)
+    return PlainRows(
+        given=pl.concat(chunk.given for chunk in chunks),
+        cells=pl.DataFrame([*columns, pl.Series("line", first_lines, pl.UInt32)]),
+        reading=plain_reading,
+        games_of_rows=pl.Series(games_of_rows, dtype=pl.UInt32),
+        unread_lines=tuple(unread_lines),
+    )
+
+
+def as_columns(
+    games: list[dict[str, list[str]]], description: str
+) -> tuple[list[pl.Series], GameReading]:
+    """Lay out games as the columns of a plain table, and return those columns with their reading.
+
+    Each game is what `game_in_a_row` gives. `description` says how the file itself was read.
+    """
+    places: dict[str, tuple[int, ...]] = {}
+    columns: list[pl.Series] = []
+    for role, first_cells in games[0].items():  # every game has the same roles
+        places[role] = tuple(range(len(columns), len(columns) + len(first_cells)))
         for number, place in enumerate(places[role]):
             texts = [game[role][number] or None for game in games]
             columns.append(pl.Series(str(place), texts, pl.String))
-    plain = GameReading(
+    reading = GameReading(
         header_line=None,
         layout="frames",
-        description=reading.description,
+        description=description,
         names=tuple(column.name for column in columns),
         places=places,
         data=places["frame"],
     )
-    return PlainRows(
-        pl.concat(chunk.given for chunk in chunks),
-        pl.DataFrame([*columns, pl.Series("line", lines, pl.UInt32)]),
-        plain,
-        pl.Series(games_of_rows, dtype=pl.UInt32),
-        tuple(unread_lines),
-    )
+    return columns, reading

@@ -49,27 +49,32 @@ GAMES = pl.Schema(
         **FAULT_SCHEMA,
     }
 )
-"""With running totals, the columns of `running_names` follow."""
+"""The columns of the table of games. With running totals, those of `running_names` follow."""
 
 
 def running_names(rules: Rules) -> list[str]:
+    """Return the names of the columns of running totals: `running_1`, `running_2` and so on."""
     return [f"running_{frame + 1}" for frame in range(rules.frames)]
 
 
 def is_blank() -> pl.Expr:
-    """A cell or a row with no game in it at all."""
+    """Say whether each game is blank: its cell or row holds no ball, no total and no absence."""
     return (pl.col("status") == "partial") & (pl.col("begun") == 0)
 
 
 def problems(games: pl.DataFrame, numbering: Numbering = LINES, *, in_series: bool) -> pl.Series:
-    """Each game's problem as users see it, such as "game 2, line 7, frame 3: …"; or null."""
-    told = repeated(None, len(games), pl.String).alias("problem")
+    """Return each game's problem as users see it, or null for a game with no fault.
+
+    An example is "game 2, line 7, frame 3: …". `numbering` says how the file's rows are named, as
+    lines or otherwise. `in_series` adds the game's place among the games of its row.
+    """
+    texts = repeated(None, len(games), pl.String).alias("problem")
     is_faulty = games["fault"].is_not_null()
     if not is_faulty.any():
-        return told
+        return texts
     faulty = games.select("line", "place", *FAULT_SCHEMA).filter(is_faulty)
     where = numbering.where(pl.col("line"))
     if in_series:
         where = pl.format("game {}, {}", "place", where)
     text = problem_text(where, pl.lit(sentences(faulty)), frame_text(faulty))
-    return told.scatter(is_faulty.arg_true(), faulty.select(text).to_series())
+    return texts.scatter(is_faulty.arg_true(), faulty.select(text).to_series())
