@@ -1,4 +1,8 @@
-"""Headings for a table of games that has none, from what its cells hold."""
+"""Making up headings for a table of games that has none, from what its cells hold.
+
+Start at `guessed_headings`. Throughout, `free` lists the columns that may still be given a heading,
+and `layout` is the layout that the user asked for, or None.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
@@ -6,7 +10,7 @@ from itertools import pairwise
 from statistics import median
 
 from pinset.bowling.notation import ball_symbol, marks_in
-from pinset.bowling.rules import ball_slots
+from pinset.bowling.rules import Rules, ball_slots
 from pinset.bowling.tape import UNREADABLE
 from pinset.errors import InputError
 from pinset.files.cells import is_date
@@ -15,100 +19,197 @@ from pinset.recognition.evidence import ENOUGH_ROWS, Evidence, most
 from pinset.recognition.headings import GAME_FLAG, ask_for
 
 Headings = dict[int, str]
+"""The heading made up for each of some columns, by the column's place."""
 
 FILL_BALLS = 2
-"""Some files number each as a frame of its own."""
+"""The most fill balls in a game. Some files number each as a frame of its own."""
 MOST_AFTER_FRAME = 4
 """The columns after a frame's number: its three balls and a running total."""
 LONGEST_SUM = 12
 """The most games that are tried as the parts of a series."""
 LOW_SHARE = 0.55
-"""Of the games beside it. Lanes and handicaps are lower than this, and even a bad night is not."""
+"""A column below this share of the games beside it is no game.
+
+Lanes and handicaps are lower than this, and even a bad night is not.
+"""
+EXTRA_FOR_BALLS = 4
+"""A row with this many more cells than a game has frames is taken to have a cell for each ball."""
 STEADIER = 3
 """From night to night, a game moves at least this many times as far as an average does."""
 
 
 def counted_off(stem: str, places: Sequence[int]) -> Headings:
+    """Return numbered headings for these columns.
+
+    >>> counted_off("game", [3, 4])
+    {3: 'game1', 4: 'game2'}
+    """
     return {place: f"{stem}{number}" for number, place in enumerate(places, 1)}
 
 
 def total_columns(evidence: Evidence, free: Sequence[int], sure: bool) -> list[int]:
-    """The columns of totals. Unless `sure`, one must be no frame, as `72` is both."""
-    rules, table = evidence.rules, evidence.table
+    """Return those of the `free` columns that hold games' totals.
+
+    `72` is both a total and a frame. So none is returned if the table may hold balls instead,
+    unless the caller is `sure` of the layout because the user has named it.
+    """
+    rules = evidence.rules
+    table = evidence.table
     totals = [place for place in free if evidence.holds_totals(place)]
+    if sure:
+        return totals
     cells = [cell for place in free for cell in table.column(place)]
     has_balls = any(marks_in(cell, rules) > rules.balls + 1 and not is_date(cell) for cell in cells)
     are_frames = all(marks_in(cell, rules) for place in totals for cell in table.column(place))
     is_grid = len(free) >= rules.frames and 3 * len(totals) < len(free)
-    return [] if not sure and (has_balls or are_frames or is_grid) else totals
+    return [] if has_balls or are_frames or is_grid else totals
+
+
+def games_before_their_sum(evidence: Evidence, totals: list[int], free: Sequence[int]) -> list[int]:
+    """Return the shortest run of the columns `totals` whose sum stands in the next free column.
+
+    The list is empty if there is no such run.
+    """
+    for size in range(2, min(len(totals), LONGEST_SUM) + 1):
+        for first in range(len(totals) - size + 1):
+            games = totals[first : first + size]
+            after = games[-1] + 1
+            if after in free and evidence.is_sum(after, games):
+                return games
+    return []
+
+
+def repeats_with_handicap(evidence: Evidence, totals: list[int]) -> bool:
+    """Say whether the second half of the columns `totals` is the first half plus a handicap.
+
+    For example, 150, 170, 180, 200 is two games, and the same two with 30 pins added to each.
+    """
+    half = len(totals) // 2
+    if half < 2:
+        return False
+    rows_that_fit = []
+    for row in evidence.numbers(*totals):
+        gains = {later - game for game, later in zip(row, row[half:], strict=False)}
+        rows_that_fit.append(len(gains) == 1 and min(gains) >= 0)
+    return most(rows_that_fit)
 
 
 def series_headings(evidence: Evidence, totals: list[int], free: Sequence[int]) -> Headings:
-    """The games among columns of totals: a sum is none, nor a mean, nor a game with a handicap."""
-    for size in range(2, min(len(totals), LONGEST_SUM) + 1):
-        for first in range(len(totals) - size + 1):
-            games, after = totals[first : first + size], totals[first + size - 1] + 1
-            if after in free and evidence.is_sum(after, games):
-                return counted_off("game", games)
-    if totals[2:] and evidence.is_mean(totals[-1], totals[:-1]):
+    """Return headings for the games among the columns `totals`: `game1`, `game2` and so on.
+
+    A column that is the games' sum or mean is no game, and gets no heading.
+    Games that are repeated with a handicap are `handicap_game1` and so on. A lone game is `score`.
+    """
+    if games := games_before_their_sum(evidence, totals, free):
+        return counted_off("game", games)
+    if len(totals) > 2 and evidence.is_mean(totals[-1], totals[:-1]):
         totals = totals[:-1]
-    half = len(totals) // 2
-    gains = (
-        {b - a for a, b in zip(row, row[half:], strict=False)} for row in evidence.numbers(*totals)
-    )
-    if half > 1 and most(len(gain) == 1 and min(gain) >= 0 for gain in gains):
+    if repeats_with_handicap(evidence, totals):
+        half = len(totals) // 2
         return counted_off("game", totals[:half]) | counted_off("handicap_game", totals[half:])
     # A column with nothing in the first rows may be a game that few of them bowled.
-    run = [n for n in free if n in totals or (totals[0] < n < totals[-1] and not evidence.cells(n))]
-    return counted_off("game", run) if len(run) > 1 else {run[0]: "score"}
+    games = [
+        place
+        for place in free
+        if place in totals or (totals[0] < place < totals[-1] and not evidence.cells(place))
+    ]
+    return counted_off("game", games) if len(games) > 1 else {games[0]: "score"}
 
 
-def frame_numbers(evidence: Evidence, free: Sequence[int]) -> int | None:
-    """The column that counts the frames, in a table with a row for each."""
+def frame_number_column(evidence: Evidence, free: Sequence[int]) -> int | None:
+    """Return the free column that numbers the frames, if the table has a row for each frame.
+
+    The frame's balls come after its number, so only the last few columns are tried.
+    """
     frames = evidence.rules.frames
     for place in free[-MOST_AFTER_FRAME - 1 : -1]:
-        numbers = [number for (number,) in evidence.numbers(place)]
+        numbers = evidence.column_numbers(place)
         steps = [after - before for before, after in pairwise(numbers)]
         if set(range(1, frames + 1)) <= set(numbers) and most(step in (0, 1) for step in steps):
             return place if max(numbers) <= frames + FILL_BALLS else None
     return None
 
 
+def turn_headings(evidence: Evidence, free: Sequence[int], layout: str | None) -> Headings:
+    """Return headings for a table that has a row for each frame or ball; none for any other."""
+    frames = evidence.rules.frames
+    if layout not in (None, "frame-rows", "ball-rows") or len(free) >= frames:
+        return {}
+    last = free[-1]
+    frame = frame_number_column(evidence, free)
+    if frame is not None:
+        balls = [place for place in free if place > frame and not evidence.holds_totals(place)]
+        if len(balls) > 1:
+            return {frame: "frame"} | counted_off("ball", balls)
+        return {frame: "frame", last: "pins"}
+    is_long = len(evidence.table.sample) > frames or layout == "ball-rows"
+    if is_long and evidence.holds_balls(last) and (layout or len(free) <= 2):
+        return {last: "pins"}
+    return {}
+
+
+def first_grid_column(marks: dict[int, list[int]], rules: Rules) -> int | None:
+    """Return the column where a grid of balls or frames begins, or None if there is no grid.
+
+    `marks` gives, for each column, the number of marks in each of its filled cells.
+    A grid begins with two columns of marks that stand close together. They need not be
+    neighbours, since a grid's second column is blank if every game opens with a strike.
+    """
+    filled = [place for place in marks if marks[place]]
+    for left, right in pairwise(filled):
+        if most(marks[left]) and most(marks[right]) and right - left <= rules.balls:
+            return left
+    return None
+
+
 def ball_headings(evidence: Evidence, free: Sequence[int], layout: str | None) -> Headings:
-    rules, table = evidence.rules, evidence.table
-    marks = {place: [marks_in(cell, rules) for cell in table.column(place)] for place in free}
+    """Return headings for the free columns that hold games ball by ball.
+
+    A game may take several rows, one cell, or a grid of cells along its row.
+    """
+    if in_turns := turn_headings(evidence, free, layout):
+        return in_turns
+    rules = evidence.rules
+    marks = {}
+    for place in free:
+        marks[place] = [marks_in(cell, rules) for cell in evidence.table.column(place)]
     fullest = max(free, key=lambda place: sum(marks[place]))
-    if layout in (None, "frame-rows", "ball-rows") and len(free) < rules.frames:
-        if (frame := frame_numbers(evidence, free)) is not None:
-            after = [place for place in free if place > frame and not evidence.holds_totals(place)]
-            return {frame: "frame"} | (
-                counted_off("ball", after) if after[1:] else {free[-1]: "pins"}
-            )
-        is_long = len(table.sample) > rules.frames or layout == "ball-rows"
-        if is_long and evidence.holds_balls(free[-1]) and (layout or len(free) <= 2):
-            return {free[-1]: "pins"}
-    # A grid's second column is blank if every game opens with a strike.
-    pairs = pairwise(place for place in free if marks[place])
-    playing = ((a, b) for a, b in pairs if most(marks[a]) and most(marks[b]))
-    first = next((a for a, b in playing if b - a <= rules.balls), None)
-    if layout == "game" or (
-        not layout and (first is None or median(marks[fullest]) > rules.balls + 1)
-    ):
+    if layout == "game":
+        return {fullest: "game"}
+    first = first_grid_column(marks, rules)
+    if not layout and (first is None or median(marks[fullest]) > rules.balls + 1):
         games = [place for place in free if marks[place] and median(marks[place]) >= rules.frames]
-        return counted_off("game", games) if games[1:] and not layout else {fullest: "game"}
-    first = fullest if first is None else first
+        return counted_off("game", games) if len(games) > 1 else {fullest: "game"}
+    if first is None:
+        first = fullest
     return grid_headings(evidence, [place for place in free if place >= first], layout)
 
 
-def grid_headings(evidence: Evidence, places: Sequence[int], layout: str | None) -> Headings:
+def cells_are_frames(evidence: Evidence, places: Sequence[int]) -> bool:
+    """Say whether a grid in the columns `places` has a frame in each cell, rather than a ball.
+
+    A short row with a cell that is no single ball, such as `7/`, is a vote for frames.
+    A row that is too long to be frames is a vote for balls.
+    """
     rules = evidence.rules
-    rows = [[row.cells[n] for n in places if row.cells[n].strip()] for row in evidence.table.sample]
-    short = [cells for cells in rows if len(cells) < rules.frames + 4]
-    framed = sum(
-        any(ball_symbol(cell, rules) == UNREADABLE for cell in cells[: rules.frames])
-        for cells in short
-    )
-    if layout == "frames" or (not layout and framed > len(rows) - len(short)):
+    votes_for_frames = 0
+    votes_for_balls = 0
+    for row in evidence.table.sample:
+        cells = [row.cells[place] for place in places if row.cells[place].strip()]
+        if len(cells) >= rules.frames + EXTRA_FOR_BALLS:
+            votes_for_balls += 1
+        elif any(ball_symbol(cell, rules) == UNREADABLE for cell in cells[: rules.frames]):
+            votes_for_frames += 1
+    return votes_for_frames > votes_for_balls
+
+
+def grid_headings(evidence: Evidence, places: Sequence[int], layout: str | None) -> Headings:
+    """Return headings for the columns `places`, across which each row spreads one game.
+
+    They are such as `frame1`, `f1_b1` or `ball1`, as the `layout` says or else the cells show.
+    """
+    rules = evidence.rules
+    if layout == "frames" or (not layout and cells_are_frames(evidence, places)):
         return counted_off("frame", places[: rules.frames])
     if layout == "frame-balls":
         slots = enumerate(ball_slots(rules), 1)
@@ -119,50 +220,82 @@ def grid_headings(evidence: Evidence, places: Sequence[int], layout: str | None)
 
 
 def game_headings(evidence: Evidence, free: Sequence[int], layout: str | None) -> Headings:
+    """Return headings for the free columns that hold the games, as totals or as balls.
+
+    A column of totals straight after the balls is their recorded `score`.
+    """
     totals = total_columns(evidence, free, sure=layout is not None)
     if totals and layout in (None, "series", "totals"):
         return series_headings(evidence, totals, free)
     headings = ball_headings(evidence, free, layout)
-    if (after := max(headings) + 1) in free and evidence.holds_totals(after):
+    after = max(headings) + 1
+    if after in free and evidence.holds_totals(after):
         headings[after] = "score"
     return headings
 
 
-def who_and_when(evidence: Evidence, places: Sequence[int]) -> Headings:
-    """Of the columns before the games. Where one name goes with several others, it is a team's."""
+def name_headings(evidence: Evidence, places: Sequence[int]) -> Headings:
+    """Return the headings `bowler` and perhaps `team`, among the columns before the games.
+
+    The first column of text is the team's if its names each go with several in the next one.
+    Otherwise it is the bowler's. With no text, the table's first column is the bowler's.
+    """
     texts = [place for place in places if evidence.holds_text(place)]
     if len(texts) > 1:
-        pairs = {(row.cells[texts[0]], row.cells[texts[1]]) for row in evidence.table.sample}
-        teams, teams_of = {team for team, _ in pairs}, Counter(bowler for _, bowler in pairs)
+        first, second = texts[:2]
+        pairs = {(row.cells[first], row.cells[second]) for row in evidence.table.sample}
+        teams = {team for team, _ in pairs}
+        teams_a_bowler = Counter(bowler for _, bowler in pairs)
         # A substitute or a vacancy may turn up in several teams.
-        if len(teams_of) > len(teams) and most(count == 1 for count in teams_of.values()):
-            return {texts[0]: "team", texts[1]: "bowler"}
+        most_have_one_team = most(count == 1 for count in teams_a_bowler.values())
+        if len(teams_a_bowler) > len(teams) and most_have_one_team:
+            return {first: "team", second: "bowler"}
     if texts:
         return {texts[0]: "bowler"}
     return {0: "bowler"} if 0 in places else {}
 
 
-def moves(evidence: Evidence, place: int, bowler: int | None) -> list[int]:
-    """How far a column moves from each of a bowler's rows to the next."""
-    numbers = defaultdict(list)
-    for row, totals in zip(evidence.table.sample, evidence.rows, strict=True):
+def changes_between_rows(evidence: Evidence, place: int, bowler: int | None) -> list[int]:
+    """Return how far a column's number moves from each of a bowler's rows to their next.
+
+    `bowler` is the column of the names. If it is None, all the rows are one bowler's.
+    """
+    numbers_by_bowler = defaultdict(list)
+    for row, totals in zip(evidence.table.sample, evidence.totals, strict=True):
+        name = "" if bowler is None else row.cells[bowler]
         if number := totals[place].recorded:
-            numbers["" if bowler is None else row.cells[bowler]].append(number)
-    return [abs(after - before) for own in numbers.values() for before, after in pairwise(own)]
+            numbers_by_bowler[name].append(number)
+    changes = []
+    for numbers in numbers_by_bowler.values():
+        changes += [abs(after - before) for before, after in pairwise(numbers)]
+    return changes
 
 
 def refuse_other_figures(evidence: Evidence, headings: Headings) -> None:
-    """Refuse to take for a game a column that stands apart, or is like a lane or an average."""
-    games = [n for n, name in headings.items() if name.startswith("game") and evidence.numbers(n)]
+    """Refuse the guessed headings if a column that they call a game is unlike the other games.
+
+    It may stand apart from them, be as low as a lane's number, or be as steady as an average.
+    """
+    called_games = [place for place, name in headings.items() if name.startswith("game")]
+    games = [place for place in called_games if evidence.numbers(place)]
+    if len(games) < 2:
+        return
     bowler = next((place for place, name in headings.items() if name == "bowler"), None)
-    level = {n: median(number for (number,) in evidence.numbers(n)) for n in games}
-    move = {n: median(m) for n in games if len(m := moves(evidence, n, bowler)) >= ENOUGH_ROWS - 1}
-    for place in filter(evidence.holds_totals, games if games[1:] else []):
-        if (
-            not {place - 1, place + 1} & {n for n in headings if headings[n].startswith("game")}
-            or level[place] < LOW_SHARE * median(level[n] for n in games if n != place)
-            or (place in move and STEADIER * move[place] < median(move.values()))
-        ):
+    level = {place: median(evidence.column_numbers(place)) for place in games}
+    usual_change = {}
+    for place in games:
+        changes = changes_between_rows(evidence, place, bowler)
+        if len(changes) >= ENOUGH_ROWS - 1:
+            usual_change[place] = median(changes)
+
+    for place in filter(evidence.holds_totals, games):
+        stands_apart = place - 1 not in called_games and place + 1 not in called_games
+        others_level = median(level[other] for other in games if other != place)
+        is_low = level[place] < LOW_SHARE * others_level
+        is_steady = place in usual_change and (
+            STEADIER * usual_change[place] < median(usual_change.values())
+        )
+        if stands_apart or is_low or is_steady:
             advice = ask_for(GAME_FLAG, [""] * evidence.table.width, evidence.table.sample)
             raise InputError(
                 f"there is no header, and column {place + 1} ({listed(evidence.cells(place), 3)}) "
@@ -173,12 +306,22 @@ def refuse_other_figures(evidence: Evidence, headings: Headings) -> None:
 def guessed_headings(
     evidence: Evidence, layout: str | None, taken: Collection[int], *, games_chosen: bool
 ) -> list[str]:
-    """Headings under which the table reads as its cells suggest. The user has `taken` some."""
+    """Return a heading for every column, such that the table reads as its cells suggest.
+
+    `taken` holds the columns that the user has given a role, and nothing is guessed for them.
+    `games_chosen` says that the games are among those columns.
+    A column that is not understood is such as `column_2`, or `extra_1` after the games.
+    """
     width = evidence.table.width
-    free = [n for n in range(width) if n not in taken and not evidence.holds(n, is_date)]
+    free = [
+        place for place in range(width) if place not in taken and not evidence.holds(place, is_date)
+    ]
     headings = game_headings(evidence, free, layout) if free and not games_chosen else {}
-    first, last = min(headings, default=max(taken, default=0)), max(headings, default=width)
-    headings |= who_and_when(evidence, [place for place in free if place < first])
+    first_game = min(headings, default=max(taken, default=0))
+    last_game = max(headings, default=width)
+    headings |= name_headings(evidence, [place for place in free if place < first_game])
     refuse_other_figures(evidence, headings)
-    others = (f"column_{n + 1}" if n < last else f"extra_{n - last}" for n in range(width))
-    return [headings.get(place, other) for place, other in enumerate(others)]
+    for place in range(width):
+        stand_in = f"column_{place + 1}" if place < last_game else f"extra_{place - last_game}"
+        headings.setdefault(place, stand_in)
+    return [headings[place] for place in range(width)]

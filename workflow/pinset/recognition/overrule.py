@@ -76,11 +76,11 @@ def search_beside(proposal: Proposal) -> Search:
         for role, places in proposal.places.items()
         if role not in about_games or role in proposal.chosen
     }
-    for place in places_like(proposal.given, "game") if proposal.evidence.table.header else []:
+    for place in places_like(proposal.headings, "game") if proposal.evidence.table.header else []:
         if proposal.evidence.holds(place, is_game_number):
             known.setdefault("game_number", (place,))
     taken = {place for places in known.values() for place in places}
-    free = [place for place in range(len(proposal.given)) if place not in taken]
+    free = [place for place in range(len(proposal.headings)) if place not in taken]
     return Search(proposal.evidence, free, known)
 
 
@@ -152,7 +152,7 @@ def two_readings(proposal: Proposal, best: Candidate, rivals: Sequence[Candidate
 def unread_balls(proposal: Proposal, search: Search, headed: Candidate | None) -> list[int]:
     """Return the columns that could hold balls, and that the headings leave unread."""
     read = headed.columns if headed else ()
-    explained = {*read, *places_like(proposal.given, OTHER_FIGURES)}
+    explained = {*read, *places_like(proposal.headings, OTHER_FIGURES)}
     return [n for n in search.like_balls if n not in explained and proposal.evidence.cells(n)]
 
 
@@ -191,4 +191,4 @@ def check_no_balls_are_left(
             f"there seem to be balls under {proposal.listed(unread, most=3)}, but no complete games"
         )
         flags = "--role ball=COLUMN,... or --role frame=COLUMN,..., or --role ignore=COLUMN"
-        raise InputError(proposal.asking(seen, flags))
+        raise InputError(proposal.with_advice(seen, flags))

@@ -214,7 +214,7 @@ class Search:
         ]
         return any(
             most(
-                self.evidence.rows[game.rows[-1]][place].recorded == scores[game.rows[0]]
+                self.evidence.totals[game.rows[-1]][place].recorded == scores[game.rows[0]]
                 for game in earned_bonuses
             )
             for place in self.free

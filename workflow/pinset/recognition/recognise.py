@@ -1,17 +1,15 @@
-"""From a table's headings and first rows, and the user's choices, to its Reading.
+"""Working out how a table holds its games, from its headings, its first rows and the options.
 
-Start at `recognise_games`. The headings give a proposal (`proposal.py`), which the cells may
-overrule (`overrule.py`). What is left here refuses what cannot be read, and describes the rest.
+Start at `recognise_games`. The headings give a proposal of roles (`proposal.py`), which the cells
+may overrule (`overrule.py`). This module then refuses a table with no games, and describes any
+other as a Reading.
 """
 
 import re
-from bisect import bisect
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import groupby, pairwise
 
-from pinset.bowling.notation import marks_in
-from pinset.bowling.rules import Rules, ball_slots
+from pinset.bowling.rules import ball_slots
 from pinset.errors import InputError, counted
 from pinset.files.names import (
     key,
@@ -30,12 +28,9 @@ from pinset.recognition.headings import (
     EXPECTED,
     GAME_FLAG,
     GAME_NAMES,
-    IN_A_LINE_UP,
     IN_TURNS,
     MORE_ADDED,
-    NAMES,
     OTHER_FIGURES,
-    PINS_IN_A_LINE_UP,
     ROW_ROLES,
     TOTAL_NAMES,
     Basis,
@@ -44,7 +39,6 @@ from pinset.recognition.headings import (
     game_headings_in,
     is_setting,
     marks_in_row,
-    places_like,
     spelled_out,
 )
 from pinset.recognition.overrule import put_to_the_proof
@@ -57,9 +51,15 @@ from pinset.recognition.proposal import (
     propose,
 )
 from pinset.recognition.ragged import with_totals_lined_up
+from pinset.recognition.refusals import (
+    check_names_above_games,
+    check_one_bowler_in_a_row,
+    check_tables_side_by_side,
+)
 
 
 def games_kind(options: Options) -> TableKind:
+    """Return the tests by which a file's reader tells titles, a header and games apart."""
     rules = options.rules
     column = names_in({"game": [options.column]}) if options.column else []
     return TableKind(
@@ -76,12 +76,17 @@ def games_kind(options: Options) -> TableKind:
 
 
 def recognise_games(table: Table, options: Options) -> tuple[Table, GameReading]:
-    """The table less pinset's own added columns, and its reading."""
-    rules, wanted = options.rules, options.layout
+    """Return the table and its Reading: its layout, and the role of each column.
+
+    The table loses any columns that pinset added to it in an earlier run.
+    A table in which no games can be found is refused, with advice.
+    """
+    rules = options.rules
+    wanted = options.layout
     if wanted is not None and wanted not in GAME_LAYOUTS:
         raise InputError(f"no layout is named {wanted!r}; choose from {', '.join(GAME_LAYOUTS)}")
-    if own := own_places(table.names, ADDED, MORE_ADDED):
-        table = table.without(own)
+    if added_by_pinset := own_places(table.names, ADDED, MORE_ADDED):
+        table = table.without(added_by_pinset)
     check_names_above_games(table, rules)
     table = with_totals_lined_up(table, rules)
     evidence = Evidence(table, rules)
@@ -98,15 +103,17 @@ def recognise_games(table: Table, options: Options) -> tuple[Table, GameReading]
     if layout is None:
         raise no_games(proposal, options)
     drop_unused_roles(proposal, layout)
+    check_column_counts(proposal, layout)
     return table, reading_of(proposal, layout, options)
 
 
 def no_games(proposal: Proposal, options: Options) -> InputError:
     """Return the refusal of a table in which no column is known to hold games."""
-    evidence, wanted = proposal.evidence, options.layout
+    evidence = proposal.evidence
+    wanted = options.layout
     if wanted:
         seen = f"found no games in the layout {wanted} ({GAME_LAYOUTS[wanted]})"
-        return InputError(proposal.asking(seen, GAME_FLAG))
+        return InputError(proposal.with_advice(seen, GAME_FLAG))
     if reads_with_spaces(evidence.table, options):
         return InputError(
             "found no games, but spaces seem to part the cells; add --separator space"
@@ -115,11 +122,11 @@ def no_games(proposal: Proposal, options: Options) -> InputError:
     totals = [place for place in proposal.free() if evidence.holds_totals(place)]
     if not totals:
         seen = "found no games: no column holds whole games, or has a heading such as `game`"
-        return InputError(proposal.asking(seen, flags))
+        return InputError(proposal.with_advice(seen, flags))
     if len(totals) > 1 and "bowler" not in proposal.places:
         flags += f", or if each bowler has a column {BOWLER_GAME_FLAG}"
     seen = f"found no games, as no heading says that {proposal.listed(totals)} holds scores"
-    return InputError(proposal.asking(seen, flags))
+    return InputError(proposal.with_advice(seen, flags))
 
 
 def reads_with_spaces(table: Table, options: Options) -> bool:
@@ -128,7 +135,8 @@ def reads_with_spaces(table: Table, options: Options) -> bool:
     rows = [row._replace(cells=row.text.split()) for row in rows]
     if table.width > 1 or not most(len(row.cells) > 1 for row in rows):
         return False
-    start, width = start_of(rows, games_kind(options)), max(len(row.cells) for row in rows)
+    start = start_of(rows, games_kind(options))
+    width = max(len(row.cells) for row in rows)
     try:
         recognise_games(
             table_from(start, width, len(rows), table.loaders, table.numbering), options
@@ -139,184 +147,181 @@ def reads_with_spaces(table: Table, options: Options) -> bool:
 
 
 def reading_of(proposal: Proposal, layout: str, options: Options) -> GameReading:
-    evidence, places, header = proposal.evidence, proposal.places, proposal.evidence.table.header
+    """Return the Reading that a finished proposal of roles comes to, in this layout."""
+    evidence = proposal.evidence
+    places = proposal.places
+    header = evidence.table.header
     games = places.get("game") or places.get("bowler_game", ())
-    has_several = layout in ("series", "bowlers")
-    mostly_totals = bool(games) and not any(map(evidence.has_games, games))
-    mostly_totals = mostly_totals and (has_several or evidence.holds_totals(games[0]))
+    has_several_games_a_row = layout in ("series", "bowlers")
+    mostly_totals = (
+        bool(games)
+        and not any(map(evidence.has_games, games))
+        and (has_several_games_a_row or evidence.holds_totals(games[0]))
+    )
     series = places.get("series", ()) if games else ()
+    data_roles = (*BALL_ROLES, "bowler_game", "game", "score", "running")
+    data_role = next(role for role in data_roles if role in places)
     return GameReading(
         header_line=header.line if header else None,
         layout=layout,
-        description=described(layout, proposal, mostly_totals),
-        names=tuple(proposal.given),
+        description=layout_in_words(layout, proposal, mostly_totals),
+        names=tuple(proposal.headings),
         places=places,
         assumed=tuple(proposal.assumed),
-        data=next(
-            places[role]
-            for role in (*BALL_ROLES, "bowler_game", "game", "score", "running")
-            if role in places
-        ),
-        unsettled=(*proposal.unsettled, *unread_games(proposal)),
+        data=places[data_role],
+        unsettled=(*proposal.unsettled, *doubts_about_unread_games(proposal)),
         headings=tuple(header.cells) if header else (),
         frame_sizes=frame_sizes(proposal),
         mostly_totals=mostly_totals,
-        mixes_totals=has_several or "game" in (options.roles or {}),
+        mixes_totals=has_several_games_a_row or "game" in (options.roles or {}),
         slashes=evidence.has_slashes(places.get("frame", ())),
         bases=tuple(evidence.bases(place, places) or (Basis.SCRATCH,) for place in series),
     )
 
 
-def described(layout: str, proposal: Proposal, mostly_totals: bool) -> str:
-    def names(role: str) -> str:
-        return proposal.listed(proposal.places[role])
+def layout_in_words(layout: str, proposal: Proposal, mostly_totals: bool) -> str:
+    """Return the phrase that tells the user the layout, and where the games and totals are.
 
+    `mostly_totals` says that the `game` column holds totals rather than balls.
+    """
+    places = proposal.places
     description = f"{layout} ({GAME_LAYOUTS[layout]})"
     if layout == "game":
-        description += f", {'totals' if mostly_totals else 'games'} in {names('game')}"
+        contents = "totals" if mostly_totals else "games"
+        description += f", {contents} in {proposal.listed(places['game'])}"
     if layout == "series" and not proposal.evidence.table.header:
-        columns = ",".join(str(place + 1) for place in proposal.places["game"])
+        columns = ",".join(str(place + 1) for place in places["game"])
         description += f", no header, so read as --role game={columns}"
-    if "score" in proposal.places:
-        description += f", totals in {names('score')}"
+    if "score" in places:
+        description += f", totals in {proposal.listed(places['score'])}"
     return description
 
 
-def drop_unused_roles(proposal: Proposal, layout: str) -> None:
-    """A role that the layout ignored would let the user believe that its column was checked."""
-    places, frames, games = proposal.places, proposal.rules.frames, proposal.places.get("game", ())
-    has_one_game = not games[1:] and not any(map(proposal.evidence.holds_totals, games))
-    unused = set() if has_one_game else {"score", "running"}
-    unused |= set() if games else {"series"}
-    unused |= set() if layout in IN_TURNS else {"frame_number"}
-    unused |= set() if layout == "ball-rows" else {"ball_number"}
+def unused_roles(proposal: Proposal, layout: str) -> set[str]:
+    """Return the proposal's roles that mean nothing in this layout."""
+    places = proposal.places
     if layout == "bowlers":
-        unused = places.keys() - {*ROW_ROLES, "bowler_game", IGNORE, UNHEADED}
-    for role in sorted(unused & places.keys()):
+        return places.keys() - {*ROW_ROLES, "bowler_game", IGNORE, UNHEADED}
+    games = places.get("game", ())
+    unused = set()
+    if len(games) > 1 or any(map(proposal.evidence.holds_totals, games)):
+        unused |= {"score", "running"}  # these are checked against the balls of one game
+    if not games:
+        unused.add("series")
+    if layout not in IN_TURNS:
+        unused.add("frame_number")
+    if layout != "ball-rows":
+        unused.add("ball_number")
+    return unused & places.keys()
+
+
+def drop_unused_roles(proposal: Proposal, layout: str) -> None:
+    """Take from the proposal each role that means nothing in this layout.
+
+    Left in, such a role would let the user believe that its column was checked.
+    If the user gave the role, it is refused instead.
+    """
+    for role in sorted(unused_roles(proposal, layout)):
         if role in proposal.chosen:
             raise InputError(f"the role {role} has no use in the layout {layout}")
-        for place in places.pop(role):
-            proposal.names[place] = proposal.given[place]
-    if len(places.get("handicap_game", ())) not in (0, max(1, len(games))):
+        for place in proposal.places.pop(role):
+            proposal.free_headings[place] = proposal.headings[place]
+
+
+def check_column_counts(proposal: Proposal, layout: str) -> None:
+    """Refuse the wrong number of columns for games with handicap, or for running totals."""
+    places = proposal.places
+    games_a_row = max(1, len(places.get("game", ())))
+    if len(places.get("handicap_game", ())) not in (0, games_a_row):
         raise InputError("the role handicap_game takes one column for each game")
-    running = 1 if layout in IN_TURNS else frames
+    running = 1 if layout in IN_TURNS else proposal.rules.frames
     if len(places.get("running", ())) not in (0, running):
         raise InputError(
             f"the role running takes {counted(running, 'column')} in the layout {layout}"
         )
 
 
-def unread_games(proposal: Proposal) -> Iterator[str]:
-    """Of the columns that are not read, but hold marks or likely totals."""
-    evidence, places = proposal.evidence, proposal.places
-    if not evidence.table.header or GAME_ROLES & proposal.chosen.keys():
-        return
+def may_be_unread_games(proposal: Proposal, place: int) -> bool:
+    """Say whether a column that has no role looks as if it held games.
+
+    Games in marks count unless the table's balls have columns of their own.
+    Totals count only beside other totals, and only if no heading or sum explains them.
+    """
+    evidence = proposal.evidence
+    places = proposal.places
+    has_ball_columns = any(role in places for role in BALL_ROLES)
+    if evidence.holds_marks(place):
+        return not has_ball_columns
+    heading = key(proposal.headings[place])
+    if re.fullmatch(OTHER_FIGURES, heading) and heading not in (*GAME_NAMES, *TOTAL_NAMES):
+        return False
     games = places.get("game") or places.get("score", ())
-    has_balls = BALL_ROLES.keys() & places.keys()
-    beside_totals = not has_balls and not any(map(evidence.has_games, games))
+    with_handicap = [*games, *places.get("handicap", ())]
+    if evidence.is_sum(place, games) or evidence.is_sum(place, with_handicap):
+        return False
+    if has_ball_columns or not evidence.holds_totals(place) or evidence.counts_up(place):
+        return False
+    return not any(map(evidence.has_games, games))
 
-    def could_be_games(place: int) -> bool:
-        if evidence.holds_marks(place):
-            return not has_balls
-        heading = key(proposal.given[place])
-        if re.fullmatch(OTHER_FIGURES, heading) and heading not in (*GAME_NAMES, *TOTAL_NAMES):
-            return False
-        with_handicap = [*games, *places.get("handicap", ())]
-        if evidence.is_sum(place, games) or evidence.is_sum(place, with_handicap):
-            return False
-        return beside_totals and evidence.holds_totals(place) and not evidence.counts(place)
 
-    if found := list(filter(could_be_games, proposal.free())):
-        doubt = f"there could be games under {proposal.listed(found)}, which would not be read"
+def doubts_about_unread_games(proposal: Proposal) -> Iterator[str]:
+    """Yield a message for the user if columns that will not be read may hold games.
+
+    There is no doubt if the user has named the games' columns, or the table has no header.
+    """
+    if not proposal.evidence.table.header or GAME_ROLES & proposal.chosen.keys():
+        return
+    unread = [place for place in proposal.free() if may_be_unread_games(proposal, place)]
+    if unread:
+        doubt = f"there could be games under {proposal.listed(unread)}, which would not be read"
         flags = f"{GAME_FLAG} for all the games, --role average=COLUMN for an entering average"
-        yield proposal.asking(doubt, f"{flags}, or --role ignore=COLUMN")
+        yield proposal.with_advice(doubt, f"{flags}, or --role ignore=COLUMN")
 
 
 def check_sequence(names: Sequence[str], numbers: Sequence[int], what: str) -> None:
-    """No numbered column may be missing: later balls would slide into its place."""
+    """Refuse numbered headings that skip a number, as later balls would slide into the gap.
+
+    `numbers` may start at 0 or 1. `what` is the thing numbered, such as "frame". It goes into
+    the message, with the headings, `names`.
+    """
     for expected, number in enumerate(numbers, min(numbers[0], 1)):
         if number != expected:
             raise InputError(f"there is no column for {what} {expected}; found {listed(names)}")
 
 
-def frame_sizes(proposal: Proposal) -> tuple[int, ...]:
-    """How many `frame_ball` columns each frame has. Numbered headings must have no gap."""
-    rules, chosen = proposal.rules, proposal.chosen
-    spelled = spelled_out(proposal.given, rules)
-    for role in BALL_ROLES.keys() & proposal.places.keys() - chosen.keys():
-        names = [spelled[place] for place in proposal.places[role]]
-        numbers = list(numbered(names, BALL_PATTERNS[role]))
-        if role == "frame_ball":
-            frames = {n: [b for _, b in balls] for n, balls in groupby(numbers, lambda n: n[0])}
-            check_sequence(names, list(frames), "frame")
-            for frame, balls in frames.items():
-                check_sequence(names, balls, f"frame {frame}, ball")
-            return tuple(map(len, frames.values()))
-        if numbers:
-            check_sequence(names, [number for (number,) in numbers], role)
-    slots = ball_slots(rules)
-    is_even = len(chosen.get("frame_ball", ())) == rules.frames * slots[-1]
-    return tuple([slots[-1]] * rules.frames if is_even else slots)
+def checked_balls_a_frame(names: Sequence[str]) -> tuple[int, ...]:
+    """Return how many balls each frame has, among headings such as `Frame 1 Ball 2`.
 
-
-# Shapes that no role can read.
-
-
-def check_names_above_games(table: Table, rules: Rules) -> None:
-    """A lone name above a row that opens with a ball; a few such rows are titles, or slips."""
-    lone = [
-        row
-        for row, below in pairwise(table.sample)
-        if row.filled == 1
-        and not marks_in(row.cells[0], rules)
-        and marks_in(below.cells[0], rules)
-        and marks_in(" ".join(below.cells), rules) >= rules.frames
-    ]
-    if lone and table.passed_over and not table.header and 4 * len(lone) >= len(table.sample):
-        raise InputError(
-            f"{table.where_is(lone[0].line)} looks like a name on the line above its game, which "
-            "pinset does not read. Put each name and its game on one line, with a comma between"
-        )
-
-
-def check_tables_side_by_side(proposal: Proposal) -> None:
-    """The bowler's heading and the one after it come twice, over different names."""
-    keys, column = [key(name) for name in proposal.given], proposal.evidence.table.column
-    for first, second in pairwise(places_like(proposal.given, "|".join(NAMES["bowler"]))):
-        if keys[first : first + 2] == keys[second : second + 2] and column(first) != column(second):
-            raise InputError(
-                f"columns {first + 1} and {second + 1} both hold bowlers, so these are tables side "
-                "by side, which pinset does not read. Put one below the other"
-            )
-
-
-def check_one_bowler_in_a_row(proposal: Proposal) -> None:
-    """Refuse a table whose rows hold several bowlers, each with games of their own.
-
-    Several columns of names are one bowler's only if they share their games, as a first and a last
-    name do. Games on both sides of a name, or Pins 1 and Pins 2 beside two players, are not shared.
+    Headings that skip a frame, or a ball of a frame, are refused.
     """
-    evidence, chosen = proposal.evidence, proposal.chosen
-    line_up = [
-        place
-        for place in places_like(proposal.given, IN_A_LINE_UP)
-        if place not in chosen.get(IGNORE, ()) and evidence.holds_text(place)
-    ]
-    names = set(chosen.get("bowler", ()))
-    if names <= set(line_up):
-        names |= {place for place in line_up if place in proposal.free()}
-    if len(names) < 2:
-        return
-    games = [place for role in GAME_ROLES for place in chosen.get(role, ())]
-    if not games:
-        unknown = set(proposal.free()) - set(proposal.like(OTHER_FIGURES))
-        games = [n for n in unknown if evidence.holds_totals(n) or evidence.has_games(n)]
-    is_parted = len({bisect(sorted(names), place) for place in games}) > 1
-    own_games = set(games) & set(places_like(proposal.given, PINS_IN_A_LINE_UP))
-    players = names & set(line_up) - set(places_like(proposal.given, "name[0-9]*"))
-    if is_parted or 1 < len(players) <= len(own_games):
-        raise InputError(
-            f"a row holds several bowlers, under {proposal.listed(sorted(names))}, which pinset "
-            "does not read. Give each bowler a row of their own, with one column for the name. "
-            "If a column of names is no bowler's, add --role ignore=COLUMN"
-        )
+    balls_by_frame: dict[int, list[int]] = {}
+    for frame, ball in numbered(names, BALL_PATTERNS["frame_ball"]):
+        balls_by_frame.setdefault(frame, []).append(ball)
+    check_sequence(names, list(balls_by_frame), "frame")
+    for frame, balls in balls_by_frame.items():
+        check_sequence(names, balls, f"frame {frame}, ball")
+    return tuple(len(balls) for balls in balls_by_frame.values())
+
+
+def frame_sizes(proposal: Proposal) -> tuple[int, ...]:
+    """Return how many columns of balls each frame has, such as 2, 2, … 2, 3 in ten-pin.
+
+    Headings such as `Frame 1 Ball 2` settle it. Otherwise the frames have a scoresheet's boxes,
+    unless the user has named enough columns to give every frame as many as the last.
+    Numbered headings of balls or frames that skip a number are refused.
+    """
+    rules = proposal.rules
+    headings = spelled_out(proposal.headings, rules)
+    roles_from_headings = proposal.places.keys() - proposal.chosen.keys()
+    for role in BALL_ROLES.keys() & roles_from_headings:
+        names = [headings[place] for place in proposal.places[role]]
+        if role == "frame_ball":
+            return checked_balls_a_frame(names)
+        numbers = [number for (number,) in numbered(names, BALL_PATTERNS[role])]
+        if numbers:
+            check_sequence(names, numbers, role)
+    boxes = ball_slots(rules)
+    last_frames_boxes = boxes[-1]
+    if len(proposal.chosen.get("frame_ball", ())) == rules.frames * last_frames_boxes:
+        return (last_frames_boxes,) * rules.frames
+    return tuple(boxes)
