@@ -7,10 +7,11 @@ import polars as pl
 
 from pinset.bowling.rules import RULE_SETS, TENPIN, Rules, top_score
 from pinset.bowling.tape import UNREADABLE
-from pinset.files.table import Chunk, Table
+from pinset.files.table import Table
+from pinset.recognition.paper.header_rows import chunk_of_rows
 
 FEWEST_MENDED = 2
-"""One game that other rules would allow is as likely to be a slip."""
+"""Other rules must mend this many problems, since one game that they allow may be a mere slip."""
 FOR_EACH_PROBLEM_LEFT = 4
 """Other rules must leave at most one problem in this many, since any file has its slips."""
 
@@ -18,24 +19,27 @@ is_faulty = pl.col("fault").is_not_null()
 
 
 def first_rows(table: Table) -> Table:
-    """Return the table cut down to its sample, which can be read while the file is being read."""
-    columns = {
-        str(place): pl.Series([row.cells[place] or None for row in table.sample], dtype=pl.String)
-        for place in range(table.width)
-    }
-    given = pl.DataFrame(columns)
-    lines = pl.Series("line", [row.line for row in table.sample], pl.UInt32)
-    chunk = Chunk(given.with_columns(lines), given)
-    return replace(table, lines=len(lines), loaders=lambda: iter([lambda: chunk]))
+    """Return a table of only the first rows, which are already in memory.
+
+    It can be scored again and again, even while the file itself is still being read.
+    """
+    chunk = chunk_of_rows(table.sample, table.width)
+    return replace(table, lines=len(table.sample), loaders=lambda: iter([lambda: chunk]))
 
 
 def faulty_rows(games: pl.DataFrame) -> int:
-    """Return how many rows have a problem. A game that takes several rows counts once."""
+    """Return how many rows of the file have a problem, given the table of their games.
+
+    A game that takes several rows counts once.
+    """
     return games.filter(is_faulty)["line"].n_unique()
 
 
 def needs_a_larger_rack(games: pl.DataFrame, rules: Rules) -> bool:
-    """Return whether a game has a ball that these rules cannot write, or a total above them."""
+    """Say whether a faulty game suggests more pins than these rules have.
+
+    Such a game has a ball that these rules cannot read, or a total above their top score.
+    """
     has_such_a_ball = pl.col("tape").str.contains(UNREADABLE, literal=True)
     is_too_high = pl.col("recorded") > top_score(rules)
     return not games.filter(is_faulty, has_such_a_ball | is_too_high).is_empty()
@@ -50,7 +54,8 @@ def rules_hints(rules: Rules, games_under: Callable[[Rules], pl.DataFrame]) -> l
     problems = faulty_rows(games)
     if problems < FEWEST_MENDED:
         return []
-    hints, tried = [], {rules}
+    hints = []
+    tried = {rules}
     for name, other in RULE_SETS.items():
         # A larger rack excuses many a slip, such as `78`, so it needs a game that only it explains.
         is_larger = other.rack > max(rules.rack, TENPIN.rack)

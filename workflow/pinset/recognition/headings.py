@@ -15,35 +15,74 @@ from pinset.recognition.words import is_total, read_total, totals_range
 IN_TURNS = ("frame-rows", "ball-rows")
 """The layouts in which one game takes several rows."""
 
-WHO, WHEN = ("bowler", "team", "opponent"), ("date", "season", "week")
+WHO = ("bowler", "team", "opponent")
+WHEN = ("date", "season", "week")
 BALL_ROLES = {"frame_ball": "frame-balls", "ball": "balls", "frame": "frames"}
-"""Each with its layout."""
+"""The roles of columns that hold a ball or a frame in each cell, each with its layout."""
 ONE_COLUMN = (
-    *("team", "opponent", *WHEN, "score", "average", "handicap", "absent", "present"),
-    *("status", "substitute", "position", "game_number", "frame_number", "ball_number"),
+    "team",
+    "opponent",
+    *WHEN,
+    "score",
+    "average",
+    "handicap",
+    "absent",
+    "present",
+    "status",
+    "substitute",
+    "position",
+    "game_number",
+    "frame_number",
+    "ball_number",
     "after_week",
 )
+"""The roles that only one column can have."""
 ROLES = (
-    *("bowler", "game", "bowler_game", "series", "handicap_game", "league"),
-    *(*ONE_COLUMN, *BALL_ROLES, "running", IGNORE),
+    "bowler",
+    "game",
+    "bowler_game",
+    "series",
+    "handicap_game",
+    "league",
+    *ONE_COLUMN,
+    *BALL_ROLES,
+    "running",
+    IGNORE,
 )
-ROW_ROLES = (*WHO[1:], *WHEN, "league", "after_week", "absent", "present", "status", "game_number")
+"""Every role that the user can give to a column of a table of games."""
+ROW_ROLES = (
+    "team",
+    "opponent",
+    *WHEN,
+    "league",
+    "after_week",
+    "absent",
+    "present",
+    "status",
+    "game_number",
+)
 """The roles that still mean something where a row has games of several bowlers."""
 
 
 class Basis(Enum):
-    """What a recorded series adds up."""
+    """A way in which a sheet may add up a row's games to make its recorded series."""
 
     SCRATCH = auto()
+    """The games alone."""
     HANDICAP_EACH_GAME = auto()
+    """The games, and the row's handicap once for each game."""
     HANDICAP_ONCE = auto()
+    """The games, and the row's handicap once for the whole series."""
     HANDICAP_GAMES = auto()
+    """The columns that repeat each game with its handicap added."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class GameReading(Reading):
+    """How a table of games is to be read: its layout and roles, and what its cells are like."""
+
     headings: tuple[str, ...] = ()
-    """As the file has them, so that a row which repeats them is known."""
+    """The headings as the file has them, so that a row which repeats them is known."""
     frame_sizes: tuple[int, ...] = ()
     """How many of the `frame_ball` columns each frame has."""
     mostly_totals: bool = False
@@ -57,16 +96,18 @@ class GameReading(Reading):
 
     @property
     def holds_totals(self) -> bool:
+        """Say whether the table's games are mainly recorded as totals, and not ball by ball."""
         return self.mostly_totals or self.layout == "totals"
 
     @property
     def has_totals(self) -> bool:
-        return (
-            self.mostly_totals or self.mixes_totals or bool({"score", "running"} & {*self.places})
-        )
+        """Say whether the table may record a total, in place of a game's balls or beside them."""
+        has_totals_beside = "score" in self.places or "running" in self.places
+        return self.mostly_totals or self.mixes_totals or has_totals_beside
 
     @property
     def games_a_row(self) -> int:
+        """Return how many games one row of the table has columns for."""
         if self.layout == "bowlers":
             return len(self.places["bowler_game"])
         return len(self.places["game"]) if self.layout == "series" else 1
@@ -75,20 +116,27 @@ class GameReading(Reading):
 # What a column's heading says that it holds. Patterns are for headings as `names.key` has them.
 
 
-FRAME, BALL = "(?:frame|frm|fr|f|box)", "(?:ball|roll|throw|shot|bowl|b|r|t)"
-N = "[0-9]{1,3}"
-FRAME_BALL = f"{FRAME}{N}(?:{BALL}|_){N}|{BALL}{N}_{N}"
-NUMBERED_BALL = f"{BALL}{N}"
-NUMBERED_FRAME = f"{FRAME}{N}"
-RUNNING = f"(?:input)?(?:{FRAME}{N}(?:score|total|running|runningtotal)|running(?:total)?{N})"
-
-GAME, HANDICAP = "(?:game|gm|g)", "(?:handicap|hdcp|hndcp|hdc|hdp|hcp|hcap|hc|hand)"
-NUMBERED_GAME = (
-    f"(?:scratch|scr)?{GAME}(?:no)?{N}(?:score|scratch|scr)?",
-    f"(?:input)?(?:score|scratch|string|line){N}|{N}(?:st|nd|rd|th)(?:game)?|{N}{GAME}",
+FRAME = "(?:frame|frm|fr|f|box)"
+BALL = "(?:ball|roll|throw|shot|bowl|b|r|t)"
+NUMBER = "[0-9]{1,3}"
+FRAME_BALL = f"{FRAME}{NUMBER}(?:{BALL}|_){NUMBER}|{BALL}{NUMBER}_{NUMBER}"
+"""Matches such as Frame 1 Ball 2, F1_2 or Roll 1-2."""
+NUMBERED_BALL = f"{BALL}{NUMBER}"
+NUMBERED_FRAME = f"{FRAME}{NUMBER}"
+RUNNING = (
+    f"(?:input)?(?:{FRAME}{NUMBER}(?:score|total|running|runningtotal)|running(?:total)?{NUMBER})"
 )
-"""The first that any column fits is the one used."""
-HANDICAP_GAME = f"{HANDICAP}{GAME}?{N}|{GAME}{N}(?:with|w)?{HANDICAP}"
+"""Matches a running total's heading, such as Frame 3 score or Running 3."""
+
+GAME = "(?:game|gm|g)"
+HANDICAP = "(?:handicap|hdcp|hndcp|hdc|hdp|hcp|hcap|hc|hand)"
+NUMBERED_GAME = (
+    f"(?:scratch|scr)?{GAME}(?:no)?{NUMBER}(?:score|scratch|scr)?",
+    f"(?:input)?(?:score|scratch|string|line){NUMBER}|{NUMBER}(?:st|nd|rd|th)(?:game)?|{NUMBER}{GAME}",
+)
+"""A pattern for such as Game 1, and one for such as Score 1 or 1st, tried in this order."""
+HANDICAP_GAME = f"{HANDICAP}{GAME}?{NUMBER}|{GAME}{NUMBER}(?:with|w)?{HANDICAP}"
+"""Matches such as Hdcp 1 or Game 1 with handicap."""
 SERIES_WORD = "(?:series|ser|total|tot|totals|sum|totalpins|pinfall|pins)"
 SCRATCH_SERIES = f"(?:scratch|scr|ss)|(?:scratch|scr|series)?{SERIES_WORD}(?:scratch|scr|score)?"
 HANDICAP_SERIES = f"{HANDICAP}{SERIES_WORD}|{SERIES_WORD}(?:with|w|incl)?{HANDICAP}"
@@ -99,34 +147,60 @@ BEFORE = (
     "|(?:previous|prev|prior|last)(?:seasons?|years?|yr)|previous|prev|prior)"
 )
 ENTERING_AVERAGE = f"{BEFORE}{AVERAGE}|{AVERAGE}{BEFORE}"
-"""Unlike a plain Avg, this cannot be the mean of the row's own games."""
+"""Matches such as Book avg. Unlike a plain Avg, this cannot be the mean of the row's own games."""
 OTHER_FIGURES = (
     f".*(?:average|avg|{HANDICAP}|hndcp|series|lanes?|points|pts|high|low|percent|pct|paid|dues|fees?)"
     f"(?:.*)|.*(?:ave|id|no|num|number)|age|year|rank|place|finish|weight|row|index|book|{SCRATCH_SERIES}"
 )
-"""Headings of figures that may be as large as a game, and are none."""
+"""Matches the headings of figures that may be as large as a game's score, but are not games."""
 
 GAME_NAMES = ["game", "rolls", "balls", "frames", "throws", "marks", "pins", "notation", "line"]
+"""The headings of a column that may hold a whole game's balls in each cell."""
 TOTAL_NAMES = [
-    *("scratchscore", "scratch", "inputscore", "score", "finalscore", "gamescore", "totalscore"),
-    *("recordedscore", "total", "gametotal", "final", "totalpins", "pinfall", "scores"),
+    "scratchscore",
+    "scratch",
+    "inputscore",
+    "score",
+    "finalscore",
+    "gamescore",
+    "totalscore",
+    "recordedscore",
+    "total",
+    "gametotal",
+    "final",
+    "totalpins",
+    "pinfall",
+    "scores",
     "expectedscore",
 ]
+"""The headings of a game's recorded score, the likeliest first."""
 MERGED_NAMES = ["scores", "games"]
+"""The headings that a spreadsheet may merge across all the games of a series."""
 ONE_BALL_NAMES = ["pinsdown", "pinsknocked", "pinsknockeddown", "knocked", "knockeddown"]
 TURN_NAMES = [*ONE_BALL_NAMES, *GAME_NAMES[1:], "pinfall", "inputscore", "result", "roll", "ball"]
-"""Of the column that holds a row's ball or frame, the likeliest first."""
+"""The headings of a column that holds one ball or one frame in each row, the likeliest first."""
 TWO_NAMES = [
     (["firstname", "first"], ["lastname", "surname", "last"]),
     (["name"], ["lastname", "surname"]),
 ]
+"""Where a name takes two columns: the headings of its first part, and those of its second."""
+BOWLER_NAMES = ["bowler", "bowlername", "player", "playername"]
+"""The headings that surely stand over a bowler's whole name. A plain Name may be a first name."""
 TEAM_NUMBERS = ["teamno", "teamnum", "teamnumber", "teamid"]
 NAMES = {
-    "bowler": ["bowler", "bowlername", "player", "playername", "name", "fullname"],
+    "bowler": [*BOWLER_NAMES, "name", "fullname"],
     "team": ["team", "teamname", *TEAM_NUMBERS],
     "opponent": [
-        *("opponent", "opponentname", "opponentteam", "opponents", "opp", "vs", "versus"),
-        *("against", "opponentno", "oppno"),
+        "opponent",
+        "opponentname",
+        "opponentteam",
+        "opponents",
+        "opp",
+        "vs",
+        "versus",
+        "against",
+        "opponentno",
+        "oppno",
     ],
     "date": ["date", "datum", "gamedate", "datebowled", "dateplayed", "datetime", "timestamp"],
     "season": ["season"],
@@ -141,27 +215,32 @@ NAMES = {
     "ball_number": ["ballno", "rollno", "ballnumber", "rollnumber", "throwno", "thrownumber"],
     "frame_number": ["frame", "box", "frameno", "framenum", "framenumber"],
 }
-"""For the roles of one column, the likeliest first."""
+"""For each role that a heading alone can give, its headings, the likeliest first."""
 LEAGUE = "(?:league|conference|division|flight)(?:name|id|no)?"
 PERSON = "(?:bowler|player|name)(?:name)?"
-WHICH = f"(?:{N}|[a-f])"
-IN_A_LINE_UP = f"(?:home|away|visiting|visitor)?{PERSON}{WHICH}?(?:name)?|p{N}(?:name)?"
+WHICH = f"(?:{NUMBER}|[a-f])"
+IN_A_LINE_UP = f"(?:home|away|visiting|visitor)?{PERSON}{WHICH}?(?:name)?|p{NUMBER}(?:name)?"
 """Such as Player 1, Bowler B or Home player: a row may have several of these."""
 PINS_IN_A_LINE_UP = (
-    f"(?:score|pins|total){WHICH}|(?:{PERSON}{WHICH}|p{N}|home|away)(?:score|pins|total)"
+    f"(?:score|pins|total){WHICH}|(?:{PERSON}{WHICH}|p{NUMBER}|home|away)(?:score|pins|total)"
 )
 """Such as Pins 1 or Player 1 score. Beside a line-up, each is one bowler's."""
 ADDED = ["score", "status", "strikes", "spares", "max_possible", "percentile", "problem"]
-MORE_ADDED = f"running{N}(?:_{N})?|(?:{'|'.join(map(key, ADDED))}){N}"
+"""The columns that `pinset score` adds to a table."""
+MORE_ADDED = f"running{NUMBER}(?:_{NUMBER})?|(?:{'|'.join(map(key, ADDED))}){NUMBER}"
+"""Matches the further columns that it may add: running totals, and those of each game in a row."""
 
 NUMBER_WORDS = ["one|first", "two|second", "three|third", "four|fourth", "five|fifth", "six|sixth"]
 SETTING = (
     r"(?i).*(?::|\b(?:base|basis|percent|of|handicap|lanes?|week|season|league|team|no\.?))\s*"
 )
-"""A title's cell that says what the number after it is."""
+"""Matches a title's cell that says what the number after it is, such as `Week` or `Base:`."""
 
 MARKS_IN_A_TOTAL = 5
-"""As evidence that a row is data: a title may well hold one such number, but hardly two."""
+"""How many marks a total is worth, as evidence that a row is data.
+
+A title may well hold one such number, but hardly two.
+"""
 
 GAME_FLAG = "--role game=COLUMN[,COLUMN...]"
 BOWLER_GAME_FLAG = "--role bowler_game=COLUMN[,COLUMN...]"
@@ -169,60 +248,115 @@ EXPECTED = "a table of games, such as a `game` column with X 7/ 9- ..., or a `sc
 
 
 def spelled_out(names: Cells, rules: Rules) -> list[str]:
-    """The names, with Game One as game1, Team # as Team no, and 1, 2, 3 … as games or frames."""
-    names, keys = list(names), [key(name) for name in names]
+    """Return the headings, with the short or wordy ones respelt so that the patterns match them.
+
+    `Game One` becomes `game1`, and `Team #` becomes `Team no`.
+    Bare numbers in a run become numbered games, frames or balls.
+
+    >>> from pinset.bowling.rules import TENPIN
+    >>> spelled_out(["Bowler", "1", "2", "3"], TENPIN)
+    ['Bowler', 'game1', 'game2', 'game3']
+    """
+    headings = list(names)
     for number, words in enumerate(NUMBER_WORDS, 1):
-        for place in places_like(names, f"game(?:{words})|(?:{words})game"):
-            names[place] = f"game{number}"
-    for place in places_like(names, f"team|opponent|opp|{GAME}"):
-        names[place] = re.sub(r"#\s*$", " no", names[place])
-    run, first = 0, keys.index("1") if "1" in keys else len(keys)
-    least = 0 if keys[first - 1 : first] == ["0"] else 1  # pandas counts from 0
-    first -= 1 - least
-    while keys[first + run : first + run + 1] == [str(run + least)]:
-        run += 1
-    is_titled = first_named(names, NAMES["bowler"]) is not None
-    numbered = [FRAME_BALL, NUMBERED_BALL, NUMBERED_FRAME, NUMBERED_GAME[0]]
-    is_alone = not count_named(names, "|".join(numbered))
-    if run < (2 if is_titled and is_alone else rules.frames):
-        return names
-    stem = "game" if run < rules.frames else "frame" if run == rules.frames else "ball"
-    return [*names[:first], *(f"{stem}{n + 1}" for n in range(run)), *names[first + run :]]
+        for place in places_like(headings, f"game(?:{words})|(?:{words})game"):
+            headings[place] = f"game{number}"
+    for place in places_like(headings, f"team|opponent|opp|{GAME}"):
+        headings[place] = re.sub(r"#\s*$", " no", headings[place])
+
+    run = run_of_bare_numbers(names)
+    if stem := what_numbers_count(len(run), headings, rules):
+        for number, place in enumerate(run, 1):
+            headings[place] = f"{stem}{number}"
+    return headings
+
+
+def run_of_bare_numbers(names: Cells) -> range:
+    """Return the places of the headings that count 1, 2, 3 … or, as pandas does, 0, 1, 2 …
+
+    >>> run_of_bare_numbers(["Bowler", "1", "2", "3", "Total"])
+    range(1, 4)
+    """
+    keys = [key(name) for name in names]
+    start = keys.index("1") if "1" in keys else len(keys)
+    end = start
+    while end < len(keys) and keys[end] == str(end - start + 1):
+        end += 1
+    counts_from_zero = start > 0 and keys[start - 1] == "0"
+    return range(start - 1 if counts_from_zero else start, end)
+
+
+def what_numbers_count(length: int, headings: Cells, rules: Rules) -> str | None:
+    """Return "game", "frame" or "ball": what a run of `length` headings 1, 2, 3 … stands over.
+
+    A run shorter than a game's frames is games only beside a bowler's heading, and only if no
+    other heading numbers a game, a frame or a ball. Otherwise it means nothing, and gives None.
+    """
+    has_bowler = first_named(headings, NAMES["bowler"]) is not None
+    patterns = [FRAME_BALL, NUMBERED_BALL, NUMBERED_FRAME, NUMBERED_GAME[0]]
+    has_other_numbers = count_named(headings, "|".join(patterns)) > 0
+    shortest = 2 if has_bowler and not has_other_numbers else rules.frames
+    if length < shortest:
+        return None
+    if length < rules.frames:
+        return "game"
+    return "frame" if length == rules.frames else "ball"
 
 
 def places_like(names: Cells, pattern: str) -> list[int]:
+    """Return the places of the headings that match a pattern, once spelt as `names.key` does.
+
+    >>> places_like(["Bowler", "Game 1", "GAME-2"], "game[0-9]")
+    [1, 2]
+    """
     return [place for place, name in enumerate(names) if re.fullmatch(pattern, key(name))]
 
 
 def name_places(names: Cells) -> list[int]:
-    """The column of the bowler's name, or those of the first and the last name."""
-    for halves in TWO_NAMES if first_named(names, NAMES["bowler"][:4]) is None else []:
-        places = [n for keys in halves if (n := first_named(names, keys)) is not None]
-        if places[1:]:
-            return places
-    return [n for n in [first_named(names, NAMES["bowler"])] if n is not None]
+    """Return the column of the bowler's name, or the two columns of a first and a last name.
+
+    >>> name_places(["Week", "Bowler"]), name_places(["Last name", "First name"])
+    ([1], [1, 0])
+    """
+    if first_named(names, BOWLER_NAMES) is None:
+        for first_name_keys, last_name_keys in TWO_NAMES:
+            first_name = first_named(names, first_name_keys)
+            last_name = first_named(names, last_name_keys)
+            if first_name is not None and last_name is not None:
+                return [first_name, last_name]
+    whole_name = first_named(names, NAMES["bowler"])
+    return [] if whole_name is None else [whole_name]
 
 
 def game_headings_in(cells: Cells, rules: Rules) -> int:
-    """How many cells are headings that matter, if the row could be a header at all."""
+    """Return how many of a row's cells are headings of games or bowlers, to help find the header.
+
+    The count is 0 for a row that looks more like data than like a header.
+    """
     names = spelled_out(cells, rules)
     numbered = count_named(
         names, "|".join([FRAME_BALL, NUMBERED_BALL, NUMBERED_FRAME, *NUMBERED_GAME])
     )
     single = count_named(names, "|".join([*GAME_NAMES, *TOTAL_NAMES, *ONE_BALL_NAMES]))
-    bowlers = count_named(names, "|".join(NAMES["bowler"])) if sum(map(bool, cells)) > 1 else 0
-    # A foul (F7), a round (R1) or a Total is spelt like a heading, but has games beside it.
-    data = sum(bool(marks_in(name, rules)) or holds_a_game(name, rules) for name in names)
+    has_several_cells = sum(map(bool, cells)) > 1
+    bowlers = count_named(names, "|".join(NAMES["bowler"])) if has_several_cells else 0
     known = numbered + single + bowlers
     if counts_off_frames(cells, rules):
         return max(known, rules.frames)
-    return (
-        0 if data > known or (not bowlers and any(holds_a_game(n, rules) for n in names)) else known
-    )
+    # A foul (F7), a round (R1) or a Total is spelt like a heading, but has games beside it.
+    data = sum(bool(marks_in(name, rules)) or holds_a_game(name, rules) for name in names)
+    if data > known:
+        return 0
+    if not bowlers and any(holds_a_game(name, rules) for name in names):
+        return 0
+    return known
 
 
 def is_no_frame(cell: str, rules: Rules) -> bool:
-    """Whether a cell is a total that no frame is spelt like, as `72` is."""
+    """Say whether a cell can only be a game's total, and not a frame's balls.
+
+    In ten-pin, `150` can only be a total, but `72` may be a 7 and a 2.
+    """
     return is_total(cell, rules) and cell.strip().isdigit() and len(cell.strip()) > rules.balls
 
 
@@ -235,17 +369,20 @@ def counts_off_frames(cells: Cells, rules: Rules) -> bool:
         return False
     frames = [str(frame + 1) for frame in range(rules.frames)]
     boxes = [frame for frame in frames for _ in range(rules.balls)]
-    numbers = [re.findall("[0-9]+", cell) or [""] for cell in cells]
-    firsts, lasts = [own[0] for own in numbers], [own[-1] for own in numbers]
+    numbers_by_cell = [re.findall("[0-9]+", cell) or [""] for cell in cells]
+    first_numbers = [numbers[0] for numbers in numbers_by_cell]
+    last_numbers = [numbers[-1] for numbers in numbers_by_cell]
+    # Somewhere along the row, one of these must count 1, 2, 3 … or 1, 1, 2, 2 …
     return any(
-        row[start : start + len(expected)] == expected
-        for row in (firsts, lasts)
+        numbers[start : start + len(expected)] == expected
+        for numbers in (first_numbers, last_numbers)
         for expected in (frames, boxes)
         for start in range(len(cells))
     )
 
 
 def holds_a_game(cell: str, rules: Rules) -> bool:
+    """Say whether a cell holds a whole game, as its total or as enough marks for one."""
     return is_score(cell, rules) or marks_in(cell, rules) >= rules.frames
 
 
@@ -255,7 +392,11 @@ def is_score(cell: str, rules: Rules) -> bool:
 
 
 def marks_in_row(cells: Cells, rules: Rules) -> int:
-    """How much of a row reads as games."""
+    """Return how much of a row reads as games, counted in marks, to help tell data from titles.
+
+    A game's total counts as several marks.
+    A cell that follows a label such as `Week` is not counted.
+    """
     amount = 0
     for before, cell in zip(["", *cells], cells, strict=False):
         if not re.fullmatch(SETTING, before):
@@ -266,12 +407,20 @@ def marks_in_row(cells: Cells, rules: Rules) -> int:
 
 
 def is_setting(cells: Cells) -> bool:
-    """Whether a row opens with a word and its number, as in: Handicap, 90%, of, 220."""
-    return bool(re.fullmatch(SETTING, cells[0])) and "".join(cells[1:2])[:1].isdigit()
+    """Say whether a row is a title that opens with a label and its number.
+
+    >>> is_setting(["Handicap", "90%", "of", "220"]), is_setting(["Bowler A", "190"])
+    (True, False)
+    """
+    second_cell = cells[1] if len(cells) > 1 else ""
+    return bool(re.fullmatch(SETTING, cells[0])) and second_cell[:1].isdigit()
 
 
 def could_be_games(cells: Cells, below: Cells, rules: Rules) -> bool:
-    """Whether a row has an absence, a dash or a number above each game of a row of data."""
+    """Say whether the row `cells` could be data, judging by `below`, a row that surely is.
+
+    It must have a number, an absence or a dash above each game of `below`.
+    """
     above = [cell for cell, game in zip(cells, below, strict=False) if holds_a_game(game, rules)]
     is_full = len(above) == sum(holds_a_game(game, rules) for game in below)
     are_totals = all(cell.strip() and not read_total(cell).flaw for cell in above)
@@ -279,6 +428,10 @@ def could_be_games(cells: Cells, below: Cells, rules: Rules) -> bool:
 
 
 def ask_for(flags: str, names: Cells, rows: Sequence[Row]) -> str:
-    """Advice that names no column, since a wrong guess would give wrong figures in silence."""
+    """Return advice that asks the user to give roles with `flags`, and lists the table's columns.
+
+    The columns are shown by their headings, `names`, with examples from `rows`.
+    The advice suggests no column, since a wrong guess would give wrong figures in silence.
+    """
     columns = columns_with_examples(names, rows)
     return f"Say what the columns hold, with {flags}. A COLUMN is a heading or a number: {columns}"

@@ -1,6 +1,8 @@
-"""Where a table's headings fall short, its cells overrule them.
+"""Overruling a table's headings by its cells, where the headings fall short.
 
-1. A header never makes a file harder to read: a reading that the rules prove is taken.
+Start at `put_to_the_proof`. It keeps three rules:
+
+1. A header never makes a file harder to read: a reading that the rules of bowling prove is taken.
 2. A reading that finishes no game, and leaves columns of balls unread, is refused.
 3. Advice is tried on the first rows before it is given.
 """
@@ -31,88 +33,125 @@ from pinset.recognition.trial import Candidate, Trial
 
 
 def put_to_the_proof(proposal: Proposal, options: Options) -> tuple[Proposal, str | None]:
-    """Propose roles by the headings, unless the cells prove a better reading.
+    """Propose roles by the headings, unless other columns make more complete games.
 
-    Returns the proposal, and the layout if one was proved.
+    Return the proposal to use, and its layout if the cells overruled the headings, or else None.
+    A table that makes complete games in two different ways is refused.
     """
+    # A refusal of the headings waits, since the cells may yet prove a reading.
     refusal = None
     try:
         propose(proposal, None)
     except InputError as error:
         refusal = error
-    headed = None if refusal else candidate_of(proposal)
+    by_headings = None if refusal else candidate_of(proposal)
     search = search_beside(proposal)
-    trial = search.tried(headed) if headed else None
+    trial = search.try_candidate(by_headings) if by_headings else None
     trials = rival_trials(search, trial, proposal)
     if proved := search.proved(trials):
         best, *rivals = (each.candidate for each in proved)
         if rivals:
             raise two_readings(proposal, best, rivals)
-        best = Candidate(best.layout, search.only_name(best) | best.places)
+        best = Candidate(best.layout, search.bowler_beside(best) | best.places)
         return proved_proposal(proposal, best, options), best.layout
     if refusal:
         raise refusal
     if not (trial and trial.complete):
-        check_no_balls_are_left(proposal, search, headed, trials)
+        check_no_balls_are_left(proposal, search, by_headings, trials)
     return proposal, None
 
 
 def candidate_of(proposal: Proposal) -> Candidate | None:
-    """Return how a proposal reads balls; None if it has no games, or only totals."""
-    layout, places = layout_found(proposal, None), proposal.places
+    """Return the proposal's layout and roles as a Candidate, so that its balls can be played.
+
+    Return None if the proposal has found no games, or only their totals.
+    """
+    evidence = proposal.evidence
+    layout = layout_found(proposal, None)
     if layout is None or not proposal.has_balls():
         return None
-    candidate = Candidate(layout, places)
-    if candidate.role == "game" and proposal.evidence.holds_totals(candidate.columns[0]):
-        return candidate if proposal.evidence.has_games(candidate.columns[0]) else None
+    candidate = Candidate(layout, proposal.places)
+    first = candidate.columns[0]
+    if candidate.role == "game" and evidence.holds_totals(first) and not evidence.has_games(first):
+        return None
     return candidate
 
 
 def search_beside(proposal: Proposal) -> Search:
-    """Begin a search of every column but those that say who, when and the like."""
+    """Return a Search for balls in every column that the proposal has not otherwise explained.
+
+    Columns such as the bowler's and the date's keep their roles, as do those that the user named.
+    Columns that the headings took for games or totals are searched again.
+    """
     about_games = {*GAME_ROLES, "series", "running", "handicap_game", UNHEADED}
     known = {
         role: places
         for role, places in proposal.places.items()
         if role not in about_games or role in proposal.chosen
     }
-    for place in places_like(proposal.headings, "game") if proposal.evidence.table.header else []:
-        if proposal.evidence.holds(place, is_game_number):
-            known.setdefault("game_number", (place,))
+    if proposal.evidence.table.header:
+        for place in places_like(proposal.headings, "game"):
+            if proposal.evidence.holds(place, is_game_number):
+                known.setdefault("game_number", (place,))
     taken = {place for places in known.values() for place in places}
     free = [place for place in range(len(proposal.headings)) if place not in taken]
     return Search(proposal.evidence, free, known)
 
 
 def rival_trials(search: Search, headed: Trial | None, proposal: Proposal) -> list[Trial]:
-    """Return the trials that may take the place of `headed`, the reading by the headings."""
+    """Return the trials of other columns that may take the place of the headings' reading.
+
+    `headed` is the trial of the columns that the headings name, or None if they name no balls.
+    A rival must make complete games of more rows than `headed` does, unless `headed` is in doubt.
+    """
     if headed is None:
-        return search.trials(in_turns=len(proposal.places.get("game", ())) < 2)
-    role, columns = headed.candidate.role, headed.candidate.columns
-    runs_past_header = columns[-1] + 1 == search.table.headed_width < search.table.width
+        is_series = len(proposal.places.get("game", ())) > 1
+        return search.trials(in_turns=not is_series)
+    table = search.table
+    role = headed.candidate.role
+    columns = headed.candidate.columns
+    runs_past_header = columns[-1] + 1 == table.headed_width and table.headed_width < table.width
     if role == "game" and (headed.complete or runs_past_header):
         return []
-    if headed.is_mostly_complete and not search.table.header:
+    if headed.is_mostly_complete and not table.header:
         return []  # that reading was by the cells already
     # Ball may head each ball's number, and 1, 2, 1, 2 … makes legal games.
     is_doubtful = headed.candidate.layout == "ball-rows" and headed.chance() == 1
-    if len(headed.complete) == len(headed.games) > 0 and not is_doubtful:
+    all_are_complete = bool(headed.games) and len(headed.complete) == len(headed.games)
+    if all_are_complete and not is_doubtful:
         return []
     if role == "game" or len(columns) == 1:
         trials = search.trials(in_turns=True)
     else:
-        # No ball may be dropped, or an overlong game would pass. With no header, an id may be.
-        if not search.table.header:
-            columns = tuple(dropwhile(search.evidence.numbers_rows, columns))
-        trials = search.trials(in_turns=headed.candidate.layout in IN_TURNS or not headed.complete)
-        trials = [trial for trial in trials if set(columns) <= set(trial.candidate.columns)]
-        # The layout of numbered balls settles each row's filler for itself.
-        as_grid = Candidate("frame-balls", {"frame_ball": headed.candidate.columns})
-        trials = [trial for trial in trials if trial.candidate != as_grid]
+        trials = trials_that_keep_every_ball(search, headed)
     return [trial for trial in trials if is_doubtful or trial.complete_rows > headed.complete_rows]
 
 
+def trials_that_keep_every_ball(search: Search, headed: Trial) -> list[Trial]:
+    """Return the other trials that read at least the columns of balls that `headed` reads.
+
+    No ball may be dropped, or an overlong game would pass.
+    With no header, though, columns at the start that only number the rows may be dropped.
+    """
+    columns = headed.candidate.columns
+    if not search.table.header:
+        columns = tuple(dropwhile(search.evidence.numbers_rows, columns))
+    # The same columns as a grid are no rival: numbered balls settle each row's filler themselves.
+    as_grid = Candidate("frame-balls", {"frame_ball": headed.candidate.columns})
+    in_turns = headed.candidate.layout in IN_TURNS or not headed.complete
+    return [
+        trial
+        for trial in search.trials(in_turns=in_turns)
+        if set(columns) <= set(trial.candidate.columns) and trial.candidate != as_grid
+    ]
+
+
 def roles_by_number(places: Places) -> dict[str, list[str]]:
+    """Return each role's columns as a user would type them, numbered from 1.
+
+    >>> roles_by_number({"ball": (2, 3)})
+    {'ball': ['3', '4']}
+    """
     return {role: [str(place + 1) for place in columns] for role, columns in places.items()}
 
 
@@ -123,7 +162,10 @@ def flags_for(candidate: Candidate) -> str:
 
 
 def proved_proposal(headed: Proposal, proved: Candidate, options: Options) -> Proposal:
-    """Propose roles as if the user had named the proved columns, and say so in the ledger."""
+    """Return a new proposal, made as if the user had named the columns of `proved`.
+
+    It takes the place of `headed`, the proposal by the headings, and notes which columns it took.
+    """
     roles = {**(options.roles or {}), **roles_by_number(proved.places)}
     proposal = proposal_for(headed.evidence, replace(options, roles=roles))
     propose(proposal, proved.layout)
@@ -135,7 +177,10 @@ def proved_proposal(headed: Proposal, proved: Candidate, options: Options) -> Pr
 
 
 def two_readings(proposal: Proposal, best: Candidate, rivals: Sequence[Candidate]) -> InputError:
-    """Return the refusal of a table that the rules prove in more than one way."""
+    """Return the error for a table whose columns make complete games in more than one way.
+
+    Its message gives the flags with which the user can choose between `best` and its `rivals`.
+    """
     if all(candidate.layout == "game" for candidate in (best, *rivals)):
         places = sorted(candidate.columns[0] for candidate in (best, *rivals))
         columns = ",".join(str(place + 1) for place in places)
@@ -153,12 +198,17 @@ def unread_balls(proposal: Proposal, search: Search, headed: Candidate | None) -
     """Return the columns that could hold balls, and that the headings leave unread."""
     read = headed.columns if headed else ()
     explained = {*read, *places_like(proposal.headings, OTHER_FIGURES)}
-    return [n for n in search.like_balls if n not in explained and proposal.evidence.cells(n)]
+    return [
+        place
+        for place in search.like_balls
+        if place not in explained and proposal.evidence.cells(place)
+    ]
 
 
 def takes_numbers_for_games(proposal: Proposal) -> bool:
     """Say whether the games were found under a heading such as Game, which only numbers them."""
-    evidence, games = proposal.evidence, proposal.places.get("game", ())
+    evidence = proposal.evidence
+    games = proposal.places.get("game", ())
     if len(games) != 1 or evidence.table.width > evidence.table.headed_width:
         return False  # it may be the first ball of a game that runs past the header
     return evidence.holds(games[0], is_game_number) and not evidence.holds_totals(games[0])
@@ -167,15 +217,18 @@ def takes_numbers_for_games(proposal: Proposal) -> bool:
 def check_no_balls_are_left(
     proposal: Proposal, search: Search, headed: Candidate | None, trials: Sequence[Trial]
 ) -> None:
-    """Refuse a reading that finishes no game with balls, and leaves columns of balls unread.
+    """Refuse a proposal that finishes no game, if it leaves columns of balls unread.
 
-    One column of small numbers may be anything, so it takes more to show that they are balls.
+    `headed` is how the headings read the balls, if they do, and `trials` are the other ways tried.
+    One column of small numbers may be anything, so it takes more to show that they are balls:
+    a spare's mark, numbered frames with no balls, or a Game column that only numbers the games.
+    Where a trial reads marks with no fault, the error gives its flags.
     """
     unread = unread_balls(proposal, search, headed)
     has_spares = any(search.has_marks(place, SPARE) for place in unread)
     has_bare_frames = "frame_number" in proposal.places and headed is None
-    is_wrong = len(unread) > 1 and (has_spares or has_bare_frames)
-    is_wrong = is_wrong or (bool(unread) and takes_numbers_for_games(proposal))
+    has_grid_of_balls = len(unread) > 1 and (has_spares or has_bare_frames)
+    is_wrong = has_grid_of_balls or (bool(unread) and takes_numbers_for_games(proposal))
     if not is_wrong and layout_found(proposal, None):
         return
     # Advice is tried first: under it, the first rows have marks, and not one problem.

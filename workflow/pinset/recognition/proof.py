@@ -1,7 +1,8 @@
-"""The rules prove a reading: which columns hold the games, whatever their headings say.
+"""Finding which columns hold the games, whatever their headings say, by the rules of bowling.
 
-Few tables make whole, legal games by accident. `Search` lists the ways in which the columns could
-hold balls, tries each on the first rows, and keeps those that are no accident.
+Few tables make whole, legal games by accident. `Search.trials` lists the ways in which the columns
+could hold balls, and tries each on the first rows. `Search.proved` keeps those that are no
+accident.
 """
 
 import re
@@ -18,14 +19,17 @@ from pinset.files.roles import Places
 from pinset.recognition.evidence import Evidence, most
 from pinset.recognition.headerless import FILL_BALLS
 from pinset.recognition.headings import IN_TURNS, is_no_frame
-from pinset.recognition.trial import Candidate, Trial, symbols_of_frame, try_reading
+from pinset.recognition.trial import Candidate, Trial, score_of, symbols_of_frame, try_reading
 
 BY_CHANCE = 0.002
 """The greatest chance of an accident at which bare numbers are taken for balls."""
 BY_CHANCE_IF_NUMBERED = 0.1
-"""The same under headings that are numbered alike. One game of numbers can seldom do better."""
+"""That limit under headings that are numbered alike. One game of numbers can seldom do better."""
 FEWEST_VALUES = 3
-"""A column of dues that are all 10, or of crosses for attendance, would be perfect games."""
+"""The fewest different values that balls must show.
+
+A column of dues that are all 10, or of crosses for attendance, would otherwise be perfect games.
+"""
 MOST_BESIDE = 3
 """How many small numbers, such as an id or a lane, may stand on each side of a row's balls."""
 MOST_TRIED = 8
@@ -41,58 +45,91 @@ def shape_of(heading: str) -> str:
     return re.sub("[0-9]+", "#", re.sub("(?<=[0-9])[a-c]$", "_0", key(heading)))
 
 
+def merit(trial: Trial) -> tuple[int, int, int]:
+    """Return a key that ranks trials: by complete rows, then by fewer faults, then by columns."""
+    return trial.complete_rows, -trial.faults, len(trial.candidate.columns)
+
+
+def is_lesser_part(trial: Trial, best: Trial) -> bool:
+    """Say whether a trial reads only some of the columns of `best`, and completes fewer rows.
+
+    Without its first strike a game may still be whole, so such a trial is no rival to `best`.
+    """
+    is_part = set(trial.candidate.columns) < set(best.candidate.columns)
+    return is_part and trial.complete_rows < best.complete_rows
+
+
 class Search:
-    """A search for games in the `free` columns. Others have the `known` roles, such as bowler."""
+    """A search for the columns of a table that hold its balls, by playing its first rows."""
 
     def __init__(self, evidence: Evidence, free: Sequence[int], known: Places) -> None:
-        self.evidence, self.rules, self.table = evidence, evidence.rules, evidence.table
-        self.free, self.known = free, known
+        """Begin a search of the columns `free`. Others have the roles `known`, such as bowler."""
+        self.evidence = evidence
+        self.rules = evidence.rules
+        self.table = evidence.table
+        self.free = free
+        self.known = known
 
     # What the columns look like.
 
     @cached_property
     def like_balls(self) -> list[int]:
-        """The columns whose cells are mostly one ball or one frame, and those that are blank."""
+        """Return the free columns that are blank, or mostly have one ball or frame in a cell."""
         most_balls = ball_slots(self.rules)[-1]
 
         def is_frame(cell: str) -> bool:
+            """Say whether a cell reads as the balls of at most one frame, and not as a total."""
             symbols = symbols_of_frame(cell, self.rules)
             is_legible = UNREADABLE not in symbols and len(symbols) <= most_balls
             return is_legible and not is_no_frame(cell, self.rules)
 
         columns = {place: self.table.column(place) for place in self.free}
-        return [n for n, cells in columns.items() if not cells or most(map(is_frame, cells))]
-
-    @cached_property
-    def like_games(self) -> list[int]:
-        """The columns in which some cell has marks enough for a game."""
         return [
-            place
-            for place in self.free
-            if any(marks_in(c, self.rules) >= self.rules.frames for c in self.table.column(place))
+            place for place, cells in columns.items() if not cells or most(map(is_frame, cells))
         ]
 
     @cached_property
+    def like_games(self) -> list[int]:
+        """Return the free columns in which some cell has enough marks for a whole game."""
+        places = []
+        for place in self.free:
+            cells = self.table.column(place)
+            if any(marks_in(cell, self.rules) >= self.rules.frames for cell in cells):
+                places.append(place)
+        return places
+
+    @cached_property
     def families(self) -> list[tuple[int, ...]]:
-        """The groups of columns whose headings differ only in their numbers."""
+        """Return the groups of free columns whose headings differ only in their numbers.
+
+        For example, the columns `Tiro 1`, `Tiro 2` and `Tiro 3` are one family.
+        """
+        if not self.table.header:
+            return []
         by_shape = defaultdict(list)
-        for place in self.free if self.table.header else []:
+        for place in self.free:
             heading = self.table.names[place]
             if "#" in shape_of(heading) and not re.fullmatch(NO_HEADING, key(heading)):
                 by_shape[shape_of(heading)].append(place)
         return [tuple(places) for places in by_shape.values() if len(places) > 1]
 
     def has_marks(self, place: int, marks: str = STRIKE + SPARE) -> bool:
+        """Say whether a column has any of the symbols `marks`: by default a strike or a spare."""
         symbols = "".join(symbols_of_frame(cell, self.rules) for cell in self.table.column(place))
         return any(mark in symbols for mark in marks)
 
     def runs(self) -> list[tuple[int, ...]]:
-        """Return each unbroken run of columns that are like balls."""
-        grouped = groupby(range(self.table.width), set(self.like_balls).__contains__)
+        """Return each run of neighbouring columns that all look as if they held balls."""
+        like_balls = set(self.like_balls)
+        grouped = groupby(range(self.table.width), lambda place: place in like_balls)
         return [tuple(run) for is_like_balls, run in grouped if is_like_balls]
 
     def with_next_columns(self, columns: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
-        """Yield these columns, and then with those after them: a fill ball's heading may differ."""
+        """Yield these columns, then the same with the next column added, and so on.
+
+        Only a few are added, and only while they look like balls.
+        They are worth trying because a fill ball's heading may be unlike the other balls'.
+        """
         yield columns
         for _ in range(MOST_BESIDE):
             if columns[-1] + 1 not in self.like_balls:
@@ -103,59 +140,95 @@ class Search:
     # The candidates.
 
     def spans(self) -> Iterator[tuple[int, ...]]:
-        """Yield the groups of columns that may hold one game in each row."""
+        """Yield the groups of columns across which each row may spread one game.
+
+        Columns with headings that are numbered alike are used if there are enough of them.
+        Otherwise the groups come from runs of neighbouring columns that look like balls.
+        """
         families = [
             family
             for family in self.families
-            if len(family) >= self.rules.frames - 1 and most(n in self.like_balls for n in family)
+            if len(family) >= self.rules.frames - 1
+            and most(place in self.like_balls for place in family)
         ]
         for family in families:
             yield from self.with_next_columns(family)
         if len(families) > 1:  # such as Frame 1 first, Frame 1 second, Frame 2 first …
             yield from self.with_next_columns(tuple(sorted(chain(*families))))
-        for run in [] if families else self.runs():
-            for before, after in product(range(MOST_BESIDE + 1), repeat=2):
-                span = run[before : max(0, len(run) - after)]
-                if not any(self.has_marks(place) for place in run if place not in span):
-                    yield span
+        if not families:
+            for run in self.runs():
+                yield from self.trimmed(run)
+
+    def trimmed(self, run: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
+        """Yield a run of columns whole, and with up to a few columns cut from either end.
+
+        Those cut may be ids or lanes. A column with a strike or a spare is never cut.
+        """
+        for before, after in product(range(MOST_BESIDE + 1), repeat=2):
+            span = run[before : max(0, len(run) - after)]
+            if not any(self.has_marks(place) for place in run if place not in span):
+                yield span
 
     def in_one_row(self) -> Iterator[Candidate]:
-        frames, slots = self.rules.frames, ball_slots(self.rules)
+        """Yield each candidate in which a row holds a whole game, in one cell or across many."""
+        frames = self.rules.frames
+        boxes = ball_slots(self.rules)
+        # A scoresheet has all its boxes, or lacks the last, or gives each frame the last one's.
+        grid_widths = (sum(boxes), sum(boxes) - 1, frames * boxes[-1])
         for place in self.like_games:
             yield Candidate("game", {"game": (place,)})
         for span in self.spans():
             if frames <= len(span) <= frames + FILL_BALLS:
                 yield Candidate("frames", {"frame": span})
-            if len(span) in (sum(slots) - 1, sum(slots), frames * slots[-1]):
+            if len(span) in grid_widths:
                 yield Candidate("frame-balls", {"frame_ball": span})
             if len(span) > frames:
                 yield Candidate("balls", {"ball": span})
 
     def numbers_frames(self, place: int) -> bool:
-        numbers = {number for (number,) in self.evidence.numbers(place)}
+        """Say whether a column has every frame's number, and no others but a fill ball's."""
+        numbers = set(self.evidence.column_numbers(place))
         frames = self.rules.frames
         return set(range(1, frames + 1)) <= numbers <= set(range(1, frames + FILL_BALLS + 1))
 
+    def key_columns(self, places: Sequence[int]) -> list[int]:
+        """Return those of the columns that could tell one game's rows from another's.
+
+        Such a column is filled on every row, and has several values, but no more than there
+        could be games.
+        """
+        rows = len(self.table.sample)
+        most_games = rows // self.rules.frames + 1
+        varied = [place for place in places if 1 < len(set(self.table.column(place))) <= most_games]
+        return [place for place in varied[:MOST_TRIED] if len(self.table.column(place)) == rows]
+
     def groupings(self, others: Sequence[int]) -> Iterator[Places]:
-        """Yield the ways in which other columns may say whose game a row is, likeliest first."""
-        most_games = len(self.table.sample) // self.rules.frames + 1
-        keys = [n for n in others if 1 < len(set(self.table.column(n))) <= most_games][:MOST_TRIED]
-        keys = [n for n in keys if len(self.table.column(n)) == len(self.table.sample)]
+        """Yield the ways to give the roles that gather rows into games, the likeliest first.
+
+        The roles are `frame_number`, `bowler` and `game_number`, unless already known.
+        Each goes to a different one of the columns `others`, or to none.
+        """
+        keys = self.key_columns(others)
         texts = [place for place in keys if self.evidence.holds_text(place)]
         numbers = [place for place in keys if place not in texts]
-        frames = [place for place in others if self.numbers_frames(place)][:1]
-        options: dict[str, list[int | None]] = {
-            "frame_number": [*frames] or [None],
+        frame = next(filter(self.numbers_frames, others), None)
+        choices: dict[str, list[int | None]] = {
+            "frame_number": [frame],
             "bowler": [*texts, None, *numbers],
             "game_number": [*numbers, None, *texts],
         }
-        options = {role: places for role, places in options.items() if role not in self.known}
-        for choice in product(*options.values()):
-            found: Places = {r: (n,) for r, n in zip(options, choice, strict=True) if n is not None}
-            if len(set(found.values())) == len(found):
-                yield found
+        choices = {role: places for role, places in choices.items() if role not in self.known}
+        for choice in product(*choices.values()):
+            roles: Places = {
+                role: (place,)
+                for role, place in zip(choices, choice, strict=True)
+                if place is not None
+            }
+            if len(set(roles.values())) == len(roles):
+                yield roles
 
     def in_turns(self) -> Iterator[Candidate]:
+        """Yield each candidate in which a game takes several rows, of a ball or a frame each."""
         if len(self.table.sample) < self.rules.frames:
             return
         firsts = [place for place in self.like_balls if self.could_open_frames(place)]
@@ -163,7 +236,8 @@ class Search:
             for columns in self.with_next_columns((first,)):
                 if len(columns) > ball_slots(self.rules)[-1]:
                     break
-                for keys in self.groupings([n for n in self.free if n not in columns]):
+                others = [place for place in self.free if place not in columns]
+                for keys in self.groupings(others):
                     if len(columns) > 1:
                         yield Candidate("frame-rows", keys | {"ball": columns})
                     elif self.evidence.holds_balls(first):
@@ -180,48 +254,64 @@ class Search:
 
     # The trials.
 
-    def tried(self, candidate: Candidate) -> Trial:
-        trial = try_reading(
-            self.evidence, Candidate(candidate.layout, self.known | candidate.places)
-        )
+    def try_candidate(self, candidate: Candidate) -> Trial:
+        """Play the first rows as a candidate reads them, with the help of the known roles."""
+        with_known_roles = Candidate(candidate.layout, self.known | candidate.places)
+        trial = try_reading(self.evidence, with_known_roles)
         return Trial(candidate, trial.games, self.rules)
 
     def trials(self, *, in_turns: bool) -> list[Trial]:
-        """Try each candidate; those with several rows to a game only if no row holds a game."""
-        trials = list(map(self.tried, self.in_one_row()))
+        """Return a trial of each way in which the free columns could hold the balls.
+
+        Ways in which a game takes several rows are tried only if `in_turns` allows it, and only
+        if no way with a game in each row makes a complete game.
+        """
+        trials = list(map(self.try_candidate, self.in_one_row()))
         if in_turns and not any(trial.complete for trial in trials):
-            trials += map(self.tried, self.in_turns())
+            trials += map(self.try_candidate, self.in_turns())
         return trials
 
     def is_numbered(self, trial: Trial) -> bool:
-        """Say whether numbered headings, frames or games bear a trial out."""
-        columns, roles = trial.candidate.columns, self.known | trial.candidate.places
-        if trial.candidate.layout == "ball-rows":
-            ends_with_games = "game_number" in roles and len(trial.complete) == len(trial.games) > 1
-            return "frame_number" in roles or ends_with_games
+        """Say whether the table's own numbering supports a trial, so that less proof is needed.
+
+        With a ball in each row, the frames must be numbered, or each numbered game be complete.
+        Otherwise the balls must stand under headings that are numbered alike.
+        With a frame in each row, the frames must be numbered too.
+        """
+        layout = trial.candidate.layout
+        columns = trial.candidate.columns
+        roles = self.known | trial.candidate.places
+        if layout == "ball-rows":
+            all_are_complete = len(trial.games) > 1 and len(trial.complete) == len(trial.games)
+            return "frame_number" in roles or ("game_number" in roles and all_are_complete)
         is_family = any(
-            columns[0] in family and {*family} <= {*columns} for family in self.families
+            columns[0] in family and set(family) <= set(columns) for family in self.families
         )
-        return is_family and ("frame_number" in roles or trial.candidate.layout not in IN_TURNS)
+        return is_family and ("frame_number" in roles or layout not in IN_TURNS)
 
     def has_recorded_scores(self, trial: Trial) -> bool:
-        """Say whether some column has most of a trial's scores, and not just the sums of pins."""
-        scores = trial.scores()
-        earned_bonuses = [
-            game
-            for game in trial.complete
-            if scores[game.rows[0]] > sum(ball.pins for _, _, ball in game.played.balls)
-        ]
+        """Say whether some free column records the scores that most of a trial's games make.
+
+        Only games that earned a bonus count, since any row of numbers may have its sum beside it.
+        """
+        scores_by_last_row = {}
+        for game in trial.complete:
+            score = score_of(game.played)
+            if score > sum(ball.pins for _, _, ball in game.played.balls):
+                scores_by_last_row[game.rows[-1]] = score
+        totals = self.evidence.totals
         return any(
-            most(
-                self.evidence.totals[game.rows[-1]][place].recorded == scores[game.rows[0]]
-                for game in earned_bonuses
-            )
+            most(totals[row][place].recorded == score for row, score in scores_by_last_row.items())
             for place in self.free
             if self.evidence.holds_totals(place)
         )
 
     def is_no_accident(self, trial: Trial) -> bool:
+        """Say whether a trial's games are real, and not numbers that happen to be legal.
+
+        Whole games in a cell are always trusted, and so are rows under a heading such as Frame.
+        Other games must be unlikely to arise by chance, or have their scores recorded beside them.
+        """
         layout = trial.candidate.layout
         if layout == "game" or (layout == "frame-rows" and "frame_number" in self.known):
             return True
@@ -233,36 +323,37 @@ class Search:
     def proved(self, trials: Sequence[Trial]) -> list[Trial]:
         """Return the best of the trials that the rules prove, and then any rivals to it.
 
-        A rival also makes most rows complete games, and gives different scores. Columns of whole
-        games that are numbered alike are no rivals, but one series.
+        A trial is proved if most of its rows make complete games, and not by accident.
+        The list is empty if none is proved.
+        Columns of whole games that are numbered alike are no rivals, but one series.
         """
         complete = [trial for trial in trials if trial.is_mostly_complete]
         sure = list(filter(self.is_no_accident, complete))
         if not sure:
             return []
-        best = max(sure, key=lambda t: (t.complete_rows, -t.faults, len(t.candidate.columns)))
+        best = max(sure, key=merit)
         if best.candidate.layout == "game":
             for family in self.families:
                 if best.candidate.columns[0] in family:
                     return [Trial(Candidate("series", {"game": family}), best.games, self.rules)]
-        # Less its first strike, a game may still be whole. That is no rival if it works less often.
-        others = [
-            trial
-            for trial in complete
-            if trial.complete_rows >= best.complete_rows
-            or not set(trial.candidate.columns) < set(best.candidate.columns)
-        ]
         if best.candidate.layout in IN_TURNS:
             # Frames are legal in any order, so a worse way to gather the rows is no rival.
             others = [trial for trial in sure if trial.complete_rows == best.complete_rows]
-        return [best, *(trial for trial in others if trial.differs_from(best))]
+        else:
+            others = [trial for trial in complete if not is_lesser_part(trial, best)]
+        rivals = [trial for trial in others if trial.differs_from(best)]
+        return [best, *rivals]
 
-    def only_name(self, candidate: Candidate) -> Places:
-        """Return the bowler's role for the one column of text before a row's game, if any."""
+    def bowler_beside(self, candidate: Candidate) -> Places:
+        """Return the role `bowler` for the one column of text that stands before a row's game.
+
+        No role is returned if the bowler's column is known, or if a game takes several rows.
+        Nor is one returned if several columns hold text, or if the one column has a blank.
+        """
+        if "bowler" in self.known or candidate.layout in IN_TURNS:
+            return {}
         before = (place for place in self.free if place < candidate.columns[0])
         texts = [place for place in before if self.evidence.holds_text(place)]
-        is_needed = "bowler" not in self.known and candidate.layout not in IN_TURNS
-        if is_needed and len(texts) == 1:
-            is_full = len(self.table.column(texts[0])) == len(self.table.sample)
-            return {"bowler": (texts[0],)} if is_full else {}
+        if len(texts) == 1 and len(self.table.column(texts[0])) == len(self.table.sample):
+            return {"bowler": (texts[0],)}
         return {}

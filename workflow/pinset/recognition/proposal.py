@@ -188,7 +188,7 @@ def users_choice(options: Options, names: Sequence[str]) -> Places:
 
 def roles_chosen_by_number(options: Options, width: int) -> Places:
     """Return the roles that the user gave by column number, in a table `width` columns wide."""
-    roles: dict[str, Sequence[str]] = {}
+    roles: dict[str, list[str]] = {}
     if options.by:
         roles["bowler"] = [options.by]
     if options.column:
@@ -458,7 +458,7 @@ def propose_games_in_cells(proposal: Proposal, layout: str | None) -> None:
 
 
 def columns_in_marks(proposal: Proposal, places: Sequence[int]) -> list[int]:
-    """Return the first of these columns that holds marks, and any others with its heading that do.
+    """Return those of the columns that hold marks, under the same heading as the first that does.
 
     A column that numbers the games is passed over, though its digits look like marks.
     """

@@ -1,4 +1,7 @@
-"""Rows of balls that differ in length, each with its total straight after its last ball."""
+"""Lining up the totals of rows that differ in length, where each total follows its last ball.
+
+Start at `with_totals_lined_up`.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -10,55 +13,82 @@ from pinset.bowling.rules import Rules
 from pinset.files.table import Chunk, Row, Table
 from pinset.recognition.evidence import most
 from pinset.recognition.proof import MOST_BESIDE
-from pinset.recognition.trial import play_row
+from pinset.recognition.trial import play_row, score_of
+
+MOST_DIGITS = 4
+"""No game's total is longer than this."""
 
 
 def place_of_total(row: Row, rules: Rules) -> int | None:
-    """Return the place of a row's last cell, if that is a number too large for a ball."""
+    """Return the place of a row's last filled cell, if that is a number too large for a ball.
+
+    A row that is too short for a game's balls and its total gives None.
+    """
     filled = [place for place, cell in enumerate(row.cells) if cell.strip()]
-    last = row.cells[filled[-1]].strip() if len(filled) > rules.frames + 1 else ""
-    is_number = last.isdecimal() and len(last) < 5
+    if len(filled) <= rules.frames + 1:
+        return None
+    last = row.cells[filled[-1]].strip()
+    is_number = last.isdecimal() and len(last) <= MOST_DIGITS
     return filled[-1] if is_number and int(last) > rules.rack else None
 
 
 def scores_its_total(row: Row, place: int, rules: Rules) -> bool:
-    """Say whether the balls before a cell are a complete game with that score."""
-    games = (play_row(row.cells[first:place], "ball", rules) for first in range(MOST_BESIDE + 2))
-    return any(
-        game.is_complete and sum(ball.score for _, _, ball in game.balls) == int(row.cells[place])
-        for game in games
-    )
+    """Say whether the cells before `place` are a complete game, whose score is the cell there.
+
+    The balls may begin after a name and a few other cells, so each such start is tried.
+    """
+    for first in range(MOST_BESIDE + 2):
+        game = play_row(row.cells[first:place], "ball", rules)
+        if game.is_complete and score_of(game) == int(row.cells[place]):
+            return True
+    return False
+
+
+def lined_up_row(row: Row, total_place: int | None) -> Row:
+    """Return a row with its total, if it has one, moved from `total_place` to the last column."""
+    cells = list(row.cells)
+    if total_place is not None:
+        cells[total_place], cells[-1] = cells[-1], cells[total_place]
+    return row._replace(cells=cells)
+
+
+def lined_up_chunk(load: Callable[[], Chunk], width: int, rules: Rules) -> Chunk:
+    """Load a chunk of a table `width` columns wide, and move each row's total to the last column.
+
+    A total is a row's last filled cell, if that is a number too large for a ball.
+    """
+    cells, given = load()
+    # A total cannot come sooner than these columns, as a game's balls come first.
+    names = [str(place) for place in range(rules.frames + 1, width)]
+    *earlier, last = names
+    right_to_left = names[::-1]
+    name_if_filled = [
+        pl.when(pl.col(name).str.strip_chars() != "").then(pl.lit(name)) for name in right_to_left
+    ]
+    ends = cells.select(column=pl.coalesce(name_if_filled), cell=pl.coalesce(right_to_left))
+    is_total = ends["cell"].str.strip_chars().cast(pl.Int32, strict=False) > rules.rack
+    moved_from = pl.lit(ends["column"].set(~is_total.fill_null(False), None))
+    without_total = [pl.when(moved_from.ne_missing(name)).then(name) for name in earlier]
+    total = pl.when(moved_from.is_not_null()).then(ends["cell"]).otherwise(last)
+    cells = cells.with_columns(*without_total, total.alias(last))
+    return Chunk(cells, given.with_columns(cells.select(names)))
 
 
 def with_totals_lined_up(table: Table, rules: Rules) -> Table:
-    """Move each row's total to the last column, if the first rows prove that they end in totals."""
+    """Return the table with each row's total moved to the last column.
+
+    The table is unchanged unless most of its first rows end in the score of their own balls.
+    """
     last = table.width - 1
     totals = [(row, place_of_total(row, rules)) for row in table.sample]
     if all(place in (None, last) for _, place in totals):
         return table
     if not most(place and scores_its_total(row, place, rules) for row, place in totals):
         return table
-
-    def lined_up_row(row: Row, place: int | None) -> Row:
-        cells = list(row.cells)
-        if place is not None:
-            cells[place], cells[last] = cells[last], cells[place]
-        return row._replace(cells=cells)
-
-    def lined_up_chunk(load: Callable[[], Chunk]) -> Chunk:
-        cells, given = load()
-        names = [str(place) for place in range(rules.frames + 1, table.width)]
-        filled = [pl.when(pl.col(n).str.strip_chars() != "").then(pl.lit(n)) for n in names]
-        ends = cells.select(end=pl.coalesce(filled[::-1]), total=pl.coalesce(names[::-1]))
-        is_total = ends["total"].str.strip_chars().cast(pl.Int32, strict=False) > rules.rack
-        moved_from = pl.lit(ends["end"].set(~is_total.fill_null(False), None))
-        moves = [pl.when(moved_from.ne_missing(name)).then(name) for name in names[:-1]]
-        total = pl.when(moved_from.is_not_null()).then(ends["total"]).otherwise(names[-1])
-        cells = cells.with_columns(*moves, total.alias(names[-1]))
-        return Chunk(cells, given.with_columns(cells.select(names)))
-
     return replace(
         table,
         sample=[lined_up_row(row, place) for row, place in totals],
-        loaders=lambda: (partial(lined_up_chunk, load) for load in table.loaders()),
+        loaders=lambda: (
+            partial(lined_up_chunk, load, table.width, rules) for load in table.loaders()
+        ),
     )

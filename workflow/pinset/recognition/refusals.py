@@ -84,7 +84,9 @@ def check_one_bowler_in_a_row(proposal: Proposal) -> None:
     games = [place for role in GAME_ROLES for place in chosen.get(role, ())]
     if not games:
         unknown = set(proposal.free()) - set(proposal.like(OTHER_FIGURES))
-        games = [n for n in unknown if evidence.holds_totals(n) or evidence.has_games(n)]
+        games = [
+            place for place in unknown if evidence.holds_totals(place) or evidence.has_games(place)
+        ]
     names_to_the_left = {bisect(sorted(names), place) for place in games}
     has_name_between_games = len(names_to_the_left) > 1
     own_games = set(games) & set(places_like(proposal.headings, PINS_IN_A_LINE_UP))

@@ -1,11 +1,11 @@
-"""A trial: what a table's first rows come to, if some of its columns are taken for balls.
+"""Trials: what a table's first rows come to, if some of its columns are taken for balls.
 
-It plays them with the plain scorer, as `games/layouts.py` and `games/turns.py` would play the
-whole file, so that readings can be compared before one is chosen.
+Start at `try_reading`. It plays the rows with the plain scorer, as `games/layouts.py` and
+`games/turns.py` would play the whole file, so that readings can be compared before one is chosen.
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby
@@ -16,7 +16,7 @@ from pinset.bowling.notation import ball_symbol, frame_symbols, play_cell
 from pinset.bowling.rules import Rules, ball_slots
 from pinset.bowling.tape import BREAK, FILLER, GAP, MISS, SPARE, STRIKE, Replay, play_tape
 from pinset.files.roles import Places
-from pinset.files.table import SAMPLE_ROWS
+from pinset.files.table import SAMPLE_ROWS, Row
 from pinset.recognition.evidence import Evidence
 from pinset.recognition.headings import BALL_ROLES, IN_TURNS, WHEN
 from pinset.recognition.words import read_figure
@@ -26,85 +26,106 @@ symbols_of_frame = lru_cache(maxsize=4096)(frame_symbols)
 
 
 class Candidate(NamedTuple):
-    """One way to read a table's balls."""
+    """One way in which a table might hold its balls: a layout, and the columns of each role."""
 
     layout: str
     places: Places
 
     @property
     def role(self) -> str:
+        """Return the role of the columns that hold the balls, such as "frame" or "game"."""
         return next(role for role in (*BALL_ROLES, "game") if role in self.places)
 
     @property
     def columns(self) -> tuple[int, ...]:
-        """The columns that hold the balls."""
+        """Return the places of the columns that hold the balls."""
         return self.places[self.role]
 
 
 class Game(NamedTuple):
+    """One game of a trial: the rows that it was read from, and how it played out."""
+
     rows: tuple[int, ...]
-    """Its rows' places in the sample."""
+    """Its rows' places among the table's first rows."""
     played: Replay
+
+
+def score_of(played: Replay) -> int:
+    """Return the score of the balls of a game that has been played, with their bonuses."""
+    return sum(ball.score for _, _, ball in played.balls)
 
 
 @dataclass(frozen=True)
 class Trial:
+    """The games that a table's first rows make, when they are read as one candidate says."""
+
     candidate: Candidate
     games: list[Game]
     rules: Rules
 
     @property
     def complete(self) -> list[Game]:
+        """Return the games that were legal, and were bowled to their end."""
         return [game for game in self.games if game.played.is_complete]
 
     @property
     def complete_rows(self) -> int:
+        """Return how many of the table's first rows belong to complete games."""
         return sum(len(game.rows) for game in self.complete)
 
     @property
     def faults(self) -> int:
+        """Return how many of the games have a fault, such as an impossible ball."""
         return sum(game.played.fault is not None for game in self.games)
 
     @property
     def is_mostly_complete(self) -> bool:
+        """Say whether more than half of the rows that were played belong to complete games."""
         return 2 * self.complete_rows > sum(len(game.rows) for game in self.games)
 
     @property
     def has_spare_marks(self) -> bool:
+        """Say whether any game has a spare written as a mark, `/`, and not as a number."""
         return any(symbol == SPARE for game in self.games for symbol, _, _ in game.played.balls)
 
     def differs_from(self, other: "Trial") -> bool:
         """Say whether some row begins a complete game in both trials, with different scores."""
-        own, others = self.scores(), other.scores()
+        own = self.scores()
+        others = other.scores()
         return any(own[row] != others[row] for row in own.keys() & others.keys())
 
     def scores(self) -> dict[int, int]:
-        """Return the score of each complete game, by its first row."""
-        return {
-            game.rows[0]: sum(ball.score for _, _, ball in game.played.balls)
-            for game in self.complete
-        }
+        """Return the score of each complete game, keyed by the place of the game's first row."""
+        return {game.rows[0]: score_of(game.played) for game in self.complete}
 
-    def chance(self) -> float:
-        """Estimate the chance that numbers like these make so many complete games by accident.
+    def chance_of_legal_frame(self) -> float:
+        """Return the chance that a first and a second ball, drawn at random, fit in one rack.
 
-        Ratings from 1 to 5 are always legal, so their chance is 1. Bowlers' first and second balls
-        would often add up to more than a rack if they were paired at random, so theirs is small.
-        A spare's mark is no accident.
+        The balls are drawn from all the games of this trial.
         """
-        if self.has_spare_marks:
-            return 0
         balls = [ball for game in self.games for ball in game.played.balls]
-        firsts = Counter(ball.pins for _, at, ball in balls if at.thrown == 0)
-        seconds = Counter(ball.pins for _, at, ball in balls if at.thrown == 1)
+        firsts = Counter(ball.pins for _, position, ball in balls if position.thrown == 0)
+        seconds = Counter(ball.pins for _, position, ball in balls if position.thrown == 1)
         legal_pairs = sum(
             firsts[first] * seconds[second]
             for first in firsts
             for second in seconds
             if first + second <= self.rules.rack
         )
-        legal_frame = legal_pairs / max(1, firsts.total() * seconds.total())
-        legal_game, games = legal_frame**self.rules.frames, len(self.games)
+        return legal_pairs / max(1, firsts.total() * seconds.total())
+
+    def chance(self) -> float:
+        """Estimate the chance that numbers like these make so many complete games by accident.
+
+        Ratings from 1 to 5 are always legal, so their chance is 1. Bowlers' first and second balls
+        would often add up to more than a rack if they were paired at random, so theirs is small.
+        A spare's mark is no accident, so with one the chance is 0.
+        """
+        if self.has_spare_marks:
+            return 0
+        legal_game = self.chance_of_legal_frame() ** self.rules.frames
+        games = len(self.games)
+        # The binomial chance of at least as many legal games as are complete.
         return sum(
             comb(games, lucky) * legal_game**lucky * (1 - legal_game) ** (games - lucky)
             for lucky in range(len(self.complete), games + 1)
@@ -112,14 +133,19 @@ class Trial:
 
 
 def try_reading(evidence: Evidence, candidate: Candidate) -> Trial:
-    """Play the first rows as a candidate reads them. Rows with no balls are left out."""
-    rows = {
-        number: cells
-        for number, row in enumerate(evidence.table.sample)
-        if any(map(str.strip, cells := [row.cells[place] for place in candidate.columns]))
-    }
-    if candidate.role == "frame" and evidence.has_slashes(candidate.columns):
-        rows = {n: [cell.replace("/", " ") for cell in cells] for n, cells in rows.items()}
+    """Play the table's first rows as a candidate reads them, and return the games that they make.
+
+    Rows with nothing in the candidate's columns of balls are left out.
+    """
+    columns = candidate.columns
+    slashes_part_balls = candidate.role == "frame" and evidence.has_slashes(columns)
+    rows = {}
+    for number, row in enumerate(evidence.table.sample):
+        cells = [row.cells[place] for place in columns]
+        if any(map(str.strip, cells)):
+            rows[number] = (
+                [cell.replace("/", " ") for cell in cells] if slashes_part_balls else cells
+            )
     if candidate.layout in IN_TURNS:
         games = games_in_turns(evidence, candidate, rows)
     else:
@@ -130,18 +156,35 @@ def try_reading(evidence: Evidence, candidate: Candidate) -> Trial:
     return Trial(candidate, games, evidence.rules)
 
 
-def boxes(cells: Sequence[str], rules: Rules) -> str:
-    """Return the symbols in a scoresheet's boxes, where a zero may only fill an unused box."""
-    symbols = (symbol_of_ball(cell, rules) for cell in cells)
+def join_boxes(symbols: Iterable[str]) -> str:
+    """Join the symbols of a scoresheet's boxes, marking each zero or miss as a possible filler.
+
+    In a box of its own, a 0 or a dash may only fill the unused box after a strike.
+    """
     return "".join(FILLER if symbol in ("0", MISS) else symbol for symbol in symbols)
 
 
+def join_frames(frames: Iterable[str]) -> str:
+    """Join the symbols of a game's frames into its tape, without any blank frames at the end."""
+    return BREAK.join(frames).rstrip(GAP + BREAK)
+
+
+def symbols_in_boxes(cells: Sequence[str], rules: Rules) -> str:
+    """Return a symbol for each of these cells, which are a scoresheet's boxes of one ball each."""
+    return join_boxes(symbol_of_ball(cell, rules) for cell in cells)
+
+
 def play_frames(frames: Sequence[str], rules: Rules) -> Replay:
-    return play_tape(BREAK.join(frames).rstrip(GAP + BREAK), True, rules)
+    """Play a game that is given as the symbols of each of its frames."""
+    return play_tape(join_frames(frames), True, rules)
 
 
 def play_row(cells: Sequence[str], role: str, rules: Rules) -> Replay:
-    """Play the one game in a row, from the cells that have this role."""
+    """Play the one game in a row, given the row's cells of balls and the role of their columns.
+
+    The role is "game" for a whole game in one cell, "frame" for a frame in each cell,
+    "ball" for a list of balls, or "frame_ball" for a scoresheet's boxes.
+    """
     if role == "game":
         return play_cell(cells[0], rules)
     if role == "frame":
@@ -149,69 +192,119 @@ def play_row(cells: Sequence[str], role: str, rules: Rules) -> Replay:
     if role == "ball":
         tape = "".join(symbol_of_ball(cell, rules) for cell in cells)
         return play_tape(tape.replace("0", FILLER).rstrip(GAP), False, rules)
+    return play_frames(frames_in_boxes(cells, rules), rules)
+
+
+def frames_in_boxes(cells: Sequence[str], rules: Rules) -> list[str]:
+    """Return the symbols of each frame of a game, from a cell for each box of its scoresheet.
+
+    Each frame has a box for each of its balls, or else every frame has as many as the last.
+    """
     most_boxes = ball_slots(rules)[-1]
     size = most_boxes if len(cells) == rules.frames * most_boxes else rules.balls
-    tape, last = boxes(cells, rules), (rules.frames - 1) * size
-    frames = [*(tape[first : first + size] for first in range(0, last, size)), tape[last:]]
-    return play_frames([STRIKE if frame == GAP + STRIKE else frame for frame in frames], rules)
+    symbols = symbols_in_boxes(cells, rules)
+    last_frame = (rules.frames - 1) * size
+    frames = [symbols[first : first + size] for first in range(0, last_frame, size)]
+    frames.append(symbols[last_frame:])
+    # A strike is often written in its frame's second box.
+    return [STRIKE if frame == GAP + STRIKE else frame for frame in frames]
 
 
 class Turn(NamedTuple):
+    """One row of a table in which a game takes several rows. It holds a ball or a frame."""
+
     row: int
+    """Its place among the table's first rows."""
     game: str
+    """The text of its game number, which is empty if it has none."""
     frame: int | None
+    """Its frame number, if it has one."""
     symbols: str
+    """Its balls, as on a tape."""
 
 
 def play_turns(turns: Sequence[Turn], layout: str, rules: Rules) -> Replay:
-    """Play the rows of one game. It is complete only if its frames are numbered in order."""
+    """Play the rows of one game, in the layout "frame-rows" or "ball-rows".
+
+    Where its frames are numbered, the game is complete only if they run 1, 2, 3 … in order.
+    """
     if layout == "frame-rows":
         frames = [(turn.frame, turn.symbols) for turn in turns]
+    elif turns[0].frame is None:
+        return play_tape("".join(turn.symbols for turn in turns), False, rules)
     else:
         by_frame = groupby(turns, lambda turn: turn.frame)
-        frames = [(frame, "".join(turn.symbols for turn in own)) for frame, own in by_frame]
-        if turns[0].frame is None:
-            return play_tape("".join(symbols for _, symbols in frames), False, rules)
+        frames = [(frame, "".join(turn.symbols for turn in balls)) for frame, balls in by_frame]
     played = play_frames([symbols for _, symbols in frames], rules)
     in_order = all(frame in (None, due) for due, (frame, _) in enumerate(frames, 1))
     return played if in_order else played._replace(is_complete=False)
 
 
+def text_of_roles(row: Row, places: Places, *roles: str) -> str:
+    """Return a row's cells that have these roles as one text, by which rows can be compared.
+
+    Letter case, and spaces around a cell, make no difference to the text.
+    """
+    cells = [row.cells[place] for role in roles for place in places.get(role, ())]
+    return "\n".join(cell.strip().casefold() for cell in cells)
+
+
+def continues_game(turn: Turn, earlier: list[Turn], candidate: Candidate, rules: Rules) -> bool:
+    """Say whether a row belongs to the game that the same bowler's `earlier` rows began.
+
+    The frame's number tells, or else the game's number. With neither, a game runs until complete.
+    """
+    if turn.frame is not None:
+        is_more_of_first_frame = earlier[-1].frame == 1 and candidate.layout == "ball-rows"
+        return turn.frame > 1 or is_more_of_first_frame
+    if "game_number" in candidate.places:
+        return turn.game == earlier[-1].game
+    if len(earlier) < rules.frames:
+        return True
+    return not play_turns(earlier, candidate.layout, rules).is_complete
+
+
 def games_in_turns(
     evidence: Evidence, candidate: Candidate, rows: dict[int, list[str]]
 ) -> list[Game]:
-    """Gather rows into games, and play them. A game that the sample cuts short is left out."""
-    layout, places, rules = candidate.layout, candidate.places, evidence.rules
+    """Gather the first rows into games, where a game takes several rows, and play each game.
 
-    def text(row: int, *roles: str) -> str:
-        cells = evidence.table.sample[row].cells
-        return "\n".join(cells[n].strip().casefold() for r in roles for n in places.get(r, ()))
-
-    def goes_on(turns: list[Turn], turn: Turn) -> bool:
-        if turn.frame is not None:
-            return turn.frame > 1 or (turns[-1].frame == 1 and layout == "ball-rows")
-        if "game_number" in places:
-            return turn.game == turns[-1].game
-        return len(turns) < rules.frames or not play_turns(turns, layout, rules).is_complete
-
+    `rows` gives each row's cells of balls, by the row's place among the first rows.
+    A game that may only be unfinished because the first rows end is left out.
+    """
+    places = candidate.places
+    rules = evidence.rules
     gathered: list[list[Turn]] = []
-    open_games: dict[tuple[str, str], list[Turn]] = {}
-    for row, cells in rows.items():
+    latest_games: dict[tuple[str, str], list[Turn]] = {}
+    for number, cells in rows.items():
+        row = evidence.table.sample[number]
         if candidate.role == "frame":
             symbols = symbols_of_frame(cells[0], rules)
         else:
-            symbols = boxes(cells, rules).rstrip(GAP)
-        turn = Turn(row, text(row, "game_number"), read_figure(text(row, "frame_number")), symbols)
-        whose = text(row, "bowler", *WHEN), turn.game if "frame_number" in places else ""
-        if whose not in open_games or not goes_on(open_games[whose], turn):
-            open_games[whose] = []
-            gathered.append(open_games[whose])
-        open_games[whose].append(turn)
+            symbols = symbols_in_boxes(cells, rules).rstrip(GAP)
+        turn = Turn(
+            row=number,
+            game=text_of_roles(row, places, "game_number"),
+            frame=read_figure(text_of_roles(row, places, "frame_number")),
+            symbols=symbols,
+        )
+        # Bowlers' rows may be mixed together. With numbered frames, so may one bowler's games.
+        bowler_and_time = text_of_roles(row, places, "bowler", *WHEN)
+        whose = (bowler_and_time, turn.game if "frame_number" in places else "")
+        earlier = latest_games.get(whose)
+        if earlier is None or not continues_game(turn, earlier, candidate, rules):
+            latest_games[whose] = []
+            gathered.append(latest_games[whose])
+        latest_games[whose].append(turn)
 
-    games = [Game(tuple(t.row for t in own), play_turns(own, layout, rules)) for own in gathered]
-    if len(evidence.table.sample) < SAMPLE_ROWS:
+    games = [
+        Game(tuple(turn.row for turn in turns), play_turns(turns, candidate.layout, rules))
+        for turns in gathered
+    ]
+    has_seen_every_row = len(evidence.table.sample) < SAMPLE_ROWS
+    if has_seen_every_row:
         return games
-    last_begun = {turns[0].row for turns in open_games.values()}
+    last_begun = {turns[0].row for turns in latest_games.values()}
     return [
         game
         for game in games

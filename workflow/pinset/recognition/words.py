@@ -1,4 +1,4 @@
-"""What people write in a sheet beside balls: totals, absences, labels, and yes or no."""
+"""Reading what people write in a sheet beside balls: totals, absences, labels, and yes or no."""
 
 import re
 import unicodedata
@@ -18,6 +18,7 @@ from pinset.files.cells import (
 )
 
 NOTHING = r"[-\u2010-\u2015\u2212]*|n/?a|nan|null|none"
+"""Matches a cell that says nothing: a blank, dashes, or a word such as n/a."""
 FAILED = r"^(?:#[A-Z/0_]+[!?]|#N/A|#ERROR|Err:[0-9]+)$"
 """What a formula that failed leaves in its cell."""
 ABSENCE = r"(?:abs|absent|absentee|bl|blind|vac|vacant|dnb|dnp|dns)\.?"
@@ -25,28 +26,36 @@ ABSENT_LETTERS = ("a", "b", "v")
 ABSENT_SCORE = (
     rf"(?:[abv]|{ABSENCE})[ :]*\(?([0-9]{{1,3}})\)?|([0-9]{{1,3}}) *\(?(?:[abv]|{ABSENCE})\)?"
 )
+"""Matches an absentee's score, such as `a150` or `150 (blind)`. One group holds the number."""
 THOUSANDS = r"[1-9][0-9]?[,.' ][0-9]{3}"
+"""Matches a number with its thousands set apart, such as `1,234`."""
 LONGEST_TOTAL = 14
-"""Bytes; a cell with a whole game in it is longer, or is all strikes."""
+"""The most bytes in a total's cell. A cell with a whole game in it is longer, or is all strikes."""
 
 TEAM_LABEL = rf"{LABEL}|\w\s+{HANDICAP_WORD}\W*$"
-"""In place of a name, also such as Cats Handicap. In another column that may be a league's name."""
+"""Matches the label of a team's total row, such as Total or Cats Handicap, in place of a name.
+
+It is only for the bowler's column: in another, Cats Handicap may be a league's name.
+"""
 SUB = r"sub(?:stitute)?\b\.?"
 SUB_MARK = (
     rf"(?i)(\S)\s*[(\[]\s*{SUB}(?: for [^)\]]*)?\s*[)\]]|(\S)\s+[-\u2013\u2014]\s*{SUB}\s*$"
     rf"|^\s*(?:[(\[]{SUB}[)\]]|{SUB}\s*(?::|[-\u2013\u2014]\s))\s*(\S)"
 )
-"""Such as Bowler A (sub), Bowler A - sub or Sub: Bowler A. A group holds the name's next letter."""
+"""Matches the word that marks a substitute, as in Bowler A (sub), Bowler A - sub or Sub: Bowler A.
+
+The match takes in the nearest letter of the name, and a group holds that letter.
+"""
 NO_ONE = "(?:vacant|vacancy|blind|absent|absentee|penalty|forfeit|forfeited)"
 PLACEHOLDER = rf"(?i)^\W*{NO_ONE}(?:\W*[0-9]*|\W+score|\s+-\s.*|\s*\(.*\))\W*$|\({NO_ONE}\)\s*$"
-"""Such as Vacant 2, Blind score, Vacant - A, or Bowler A (blind)."""
+"""Matches a name of no one, such as Vacant 2, Blind score, Vacant - A or Bowler A (blind)."""
 
 YES = {"true", "t", "yes", "y", "1", "x", "✓", "✔"}
 NO = {"false", "f", "no", "n", "0"}
 
 
 class Total(NamedTuple):
-    """A cell that should hold a recorded score."""
+    """What a cell says where a recorded score belongs: a number, an absence, both or neither."""
 
     recorded: int | None = None
     absent: bool = False
@@ -58,16 +67,29 @@ TOTAL_SCHEMA = pl.Schema({"recorded": pl.Int32(), "absent": pl.Boolean(), "flaw"
 
 
 def plain(cell: str) -> str:
+    """Return a cell in lower case and plain characters, less outer spaces and a leading quote.
+
+    >>> plain(" 'ABS ")
+    'abs'
+    """
     return unicodedata.normalize("NFKC", cell).strip().lstrip("'").strip().lower()
 
 
 @lru_cache(maxsize=4096)
 def read_total(cell: str) -> Total:
+    """Read a cell as a recorded score: its number, and whether it marks an absence.
+
+    A cell that says nothing, such as `n/a`, has neither. Any other text has a `flaw`.
+
+    >>> read_total("150.0").recorded, read_total("1,234").recorded, read_total("n/a").recorded
+    (150, 1234, None)
+    >>> read_total("abs")
+    Total(recorded=None, absent=True, flaw=None)
+    >>> read_total("a150")
+    Total(recorded=150, absent=True, flaw=None)
     """
-    >>> [read_total(cell)[:2] for cell in ("150.0", "1,234", "n/a", "abs", "a150")]
-    [(150, False), (1234, False), (None, False), (None, True), (150, True)]
-    """
-    text = whole_number(re.sub(r"^([0-9]+),00?$", r"\1", plain(cell)))
+    without_decimal_comma = re.sub(r"^([0-9]+),00?$", r"\1", plain(cell))  # as in 150,00
+    text = whole_number(without_decimal_comma)
     if re.fullmatch(NOTHING, text):
         return Total()
     if re.fullmatch(f"[+]?[0-9]{{1,5}}|{THOUSANDS}", text):
@@ -82,14 +104,21 @@ def read_total(cell: str) -> Total:
 
 
 def read_score(cell: str) -> Total:
-    """Where a score is known to belong, a bare `a` is an absence. Elsewhere it may be a name."""
+    """Read a cell of a column that is known to hold scores, as `read_total` does.
+
+    In such a column a bare `a`, `b` or `v` is an absence too. Elsewhere it may be a name.
+    """
     return Total(absent=True) if plain(cell) in ABSENT_LETTERS else read_total(cell)
 
 
 def read_totals(cells: pl.Series) -> pl.DataFrame:
-    """`read_score` of each cell."""
+    """Read a column of recorded scores, each as `read_score` does.
+
+    The result has a row for each cell, with the columns `recorded`, `absent` and `flaw`.
+    """
 
     def read_each(rows: pl.DataFrame) -> pl.DataFrame:
+        """Read these rows' cells in Python, going through each different text only once."""
         texts, places = distinct_places(rows.select("cell"))
         totals = pl.DataFrame(list(map(read_score, texts)), TOTAL_SCHEMA, orient="row")
         return totals[places.to_series()]
@@ -110,7 +139,13 @@ def read_totals(cells: pl.Series) -> pl.DataFrame:
 
 
 def read_figure(cell: str) -> int | None:
-    """An average or a handicap, with its fraction dropped. A book average may be marked: bk180."""
+    """Return the average or handicap in a cell, without its fraction, or None if it has none.
+
+    A book average may be marked as such, as in `bk180`.
+
+    >>> read_figure("172.9"), read_figure("bk180"), read_figure("new")
+    (172, 180, None)
+    """
     figure = re.fullmatch(
         r"(?:bk|[be*])? ?([-+]?[0-9]{1,4})(?:[.,][0-9]*)? ?(?:bk|[be*])?", plain(cell)
     )
@@ -118,21 +153,29 @@ def read_figure(cell: str) -> int | None:
 
 
 def is_no_figure(cell: str) -> bool:
+    """Say whether a cell holds something that is not an average or a handicap.
+
+    A cell that says nothing, such as a blank or `n/a`, does not count.
+    """
     return read_figure(cell) is None and not re.fullmatch(NOTHING, plain(cell))
 
 
 def read_ordinal(cell: str) -> int | None:
-    """The one number in such as `2`, `2nd` or `Game 2`."""
+    """Return the one number in a cell such as `2`, `2nd` or `Game 2`, or else None."""
     number = re.fullmatch(r"\D*([0-9]{1,9})(?:\.0)?\D*", cell)
     return int(number[1]) if number else None
 
 
 def says_substitute(cell: str) -> bool:
+    """Say whether a whole cell is a word for a substitute, such as `Sub` or `(sub for Ann)`."""
     return bool(re.fullmatch(rf"\W*{SUB}(?: for .*)?\W*", plain(cell)))
 
 
 def read_substitute(cell: str) -> bool | None:
-    """Whether a cell under Substitute says that the bowler is one; None if it does not say."""
+    """Say whether a cell under Substitute marks the bowler as one; None if it cannot be read.
+
+    A blank, a no or `regular` means that the bowler is no substitute.
+    """
     text = whole_number(plain(cell))
     if text in YES or text == "s" or says_substitute(text):
         return True
@@ -140,29 +183,43 @@ def read_substitute(cell: str) -> bool | None:
 
 
 def read_status(cell: str) -> bool | None:
-    """Whether a cell under Status is an absence. A lone A may as well be Active: that is None."""
+    """Say whether a cell under Status marks an absence.
+
+    A lone A, B or V gives None, since A may as well mean Active as Absent.
+    """
     text = plain(cell)
     return None if text in ABSENT_LETTERS else bool(re.fullmatch(ABSENCE, text))
 
 
 def read_attendance(cell: str, *, yes_is_absent: bool) -> bool | None:
-    """Whether the cell says that the bowler was absent; None if it does not say."""
+    """Say whether a cell under Absent or Present marks an absence; None if it does not say.
+
+    `yes_is_absent` is true under Absent, where a yes is an absence and a blank is not.
+    Under Present, a no is an absence, and a blank does not say.
+    """
     text = whole_number(plain(cell))
-    if re.fullmatch(ABSENCE, text) or text in (*ABSENT_LETTERS, "present", "p"):
-        return not text.startswith("p")
-    if text in YES or text in NO:
-        return (text in YES) == yes_is_absent
+    if re.fullmatch(ABSENCE, text) or text in ABSENT_LETTERS:
+        return True
+    if text in ("present", "p"):
+        return False
+    if text in YES:
+        return yes_is_absent
+    if text in NO:
+        return not yes_is_absent
     return False if yes_is_absent and re.fullmatch(NOTHING, text) else None
 
 
 @cache
 def totals_range(rules: Rules) -> range:
-    """The numbers that are too large for a frame's worth, but not for a game's."""
+    """Return the numbers that are too large for one frame's score, but not for a game's.
+
+    In ten-pin they are 31 to 300.
+    """
     top = top_score(rules)
     return range(top // rules.frames + 1, top + 1)
 
 
 def is_total(cell: str, rules: Rules) -> bool:
-    """Whether a cell can hardly be anything but a game's total, or an absence in its place."""
+    """Say whether a cell can hardly be anything but a game's total, or an absence in its place."""
     total = read_total(cell)
     return total.absent or (total.recorded or 0) in totals_range(rules)

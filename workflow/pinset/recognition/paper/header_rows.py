@@ -1,4 +1,4 @@
-"""A header that takes two rows, or that the reader of the file took for data."""
+"""Giving a table another header: one that takes two rows, or that was first taken for data."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -12,8 +12,11 @@ from pinset.files.names import NO_HEADING, key
 from pinset.files.table import Cells, Chunk, Row, Table, padded
 
 
-def first_rows(table: Table) -> list[Row]:
-    """Return the table's titles, its header and its sample, all as wide as the table."""
+def top_rows(table: Table) -> list[Row]:
+    """Return the rows at the top of the file: the titles, the header and the first rows of data.
+
+    Each is made as wide as the table.
+    """
     header = [table.header] if table.header else []
     return [*(padded(row, table.width) for row in table.above), *header, *table.sample]
 
@@ -24,44 +27,58 @@ def is_unheaded(heading: str) -> bool:
     return bool(re.fullmatch(NO_HEADING, key(heading)))
 
 
-def chunk_of_rows(rows: list[Row]) -> Chunk:
-    schema = {str(place): pl.String for place in range(len(rows[0].cells))}
-    texts = [[cell or None for cell in row.cells] for row in rows]
-    given = pl.DataFrame(texts, schema, orient="row")
-    return Chunk(given.hstack([pl.Series("line", [row.line for row in rows], pl.UInt32)]), given)
+def chunk_of_rows(rows: list[Row], width: int) -> Chunk:
+    """Return a chunk made from rows that are already in memory, each `width` cells wide."""
+    columns = {
+        str(place): pl.Series([row.cells[place] or None for row in rows], dtype=pl.String)
+        for place in range(width)
+    }
+    given = pl.DataFrame(columns)
+    lines = pl.Series("line", [row.line for row in rows], pl.UInt32)
+    return Chunk(given.with_columns(lines), given)
+
+
+def rows_below(load: Callable[[], Chunk], line: int) -> Chunk:
+    """Load a chunk, and return only its rows that come after this line of the file."""
+    cells, given = load()
+    is_below = cells.select(pl.col("line") > line).to_series()
+    return Chunk(cells.filter(is_below), given.filter(is_below))
 
 
 def under_header(table: Table, header: Row) -> Table:
-    """Return the table with another of its first rows as its header, and the rows below that."""
+    """Return the table with another of its first rows as its header.
 
-    def below(load: Callable[[], Chunk]) -> Chunk:
-        cells, given = load()
-        is_below = cells.select(pl.col("line") > header.last_line).to_series()
-        return Chunk(cells.filter(is_below), given.filter(is_below))
-
+    The rows above the new header become titles. All the rows below it become data, including any
+    that had been taken for titles or for the header.
+    """
     if header == table.header:
         return table
-    before = first_rows(table)[: len(table.above) + bool(table.header)]
-    regained = [row for row in before if row.line > header.last_line]
-    if regained and len(table.numbering.worksheets) > 1:  # only the first one's are at hand
+    rows = top_rows(table)
+    above_the_data = rows[: len(rows) - len(table.sample)]
+    regained = [row for row in above_the_data if row.line > header.last_line]
+    # Only the first worksheet's rows above its data are at hand, so the others' would be lost.
+    if regained and len(table.numbering.worksheets) > 1:
         raise InputError(
             f"{table.where_is(regained[-1].line)} looks like a header, but the games begin above "
             "it. Delete that row from each worksheet, or read them one at a time"
         )
 
     def loaders() -> Iterator[Callable[[], Chunk]]:
+        """Yield a function that loads each chunk of the rows below the new header."""
         if regained:
-            yield partial(chunk_of_rows, regained)
-        yield from (partial(below, load) for load in table.loaders())
+            yield partial(chunk_of_rows, regained, table.width)
+        for load in table.loaders():
+            yield partial(rows_below, load, header.last_line)
 
-    titles = [row for row in first_rows(table) if row.line < header.line]
-    later_titles = [line for line in table.passed_over if all(line != row.line for row in before)]
+    titles = [row for row in rows if row.line < header.line]
+    lines_above_the_data = {row.line for row in above_the_data}
+    later_titles = [line for line in table.passed_over if line not in lines_above_the_data]
     return replace(
         table,
         header=header,
         headed_width=table.width,
-        sample=[row for row in first_rows(table) if row.line > header.last_line],
-        passed_over=[*(row.line for row in titles), *later_titles],
+        sample=[row for row in rows if row.line > header.last_line],
+        passed_over=[row.line for row in titles] + later_titles,
         above=tuple(titles),
         loaders=loaders,
     )

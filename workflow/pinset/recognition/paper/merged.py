@@ -1,7 +1,9 @@
-"""A header in which each frame's heading is merged across its boxes.
+"""Recognising a header in which each frame's heading is merged across its boxes, as here:
 
 Bowler,Frame 1,,Frame 2,, ... ,Frame 10,,,Total
 ,Ball 1,Ball 2,Ball 1,Ball 2, ...
+
+Start at `find_merged`. A `span` is the list of the columns under one frame's heading.
 """
 
 import re
@@ -14,19 +16,23 @@ from pinset.bowling.rules import Rules, ball_slots
 from pinset.files.cells import whole_number
 from pinset.files.names import key
 from pinset.files.table import Cells, Row, Table
-from pinset.recognition.paper.header_rows import as_one_row, first_rows, is_unheaded, under_header
+from pinset.recognition.paper.header_rows import as_one_row, is_unheaded, top_rows, under_header
 from pinset.recognition.paper.running_rows import rising_rows
-from pinset.recognition.paper.trial import are_games, are_running_totals, tried
+from pinset.recognition.paper.trial import are_games, are_running_totals, play_games
 
 ONE_NUMBER = r"(\D*)(\d{1,2})(?:st|nd|rd|th)?(\D*)"
+"""Matches a heading with one small number. The groups are the words before, it, and those after."""
 HEADER_ROWS = 2
+"""A merged header has a row for the frames, and perhaps one for their boxes."""
 JOINER = ": "
 """Parts a frame's heading from its box's, where the two rows of a header become one."""
 
 
 class Merged(NamedTuple):
+    """A table whose frames' headings are merged, and what each of those columns holds."""
+
     table: Table
-    """With its header in one row."""
+    """The table, with its header joined into one row."""
     plain_headings: dict[int, str]
     """For each of the frames' columns, the heading that it would have in a plain table."""
 
@@ -42,35 +48,59 @@ def numbered_as(text: str) -> tuple[str, int] | None:
     return (found[1] + found[3], int(found[2])) if found else None
 
 
-def frame_spans(headings: Cells, rules: Rules) -> list[list[int]]:
-    """Return the columns under each frame's heading, or none unless those headings are merged.
+def spans_of_headings(headings: Cells) -> list[list[int]]:
+    """Return the columns that each heading covers: its own, and blanks or repeats that follow.
 
-    A merged heading is followed by blank ones, or is repeated over each of its columns.
+    >>> spans_of_headings(["Bowler", "1", "", "2", "2"])
+    [[0], [1, 2], [3, 4]]
     """
-    if len(headings) <= (rules.frames - 1) * rules.balls:
-        return []
-    halves = [heading.partition(JOINER)[0] for heading in headings]
-    headings = [h if numbered_as(h) else whole for h, whole in zip(halves, headings, strict=True)]
     spans: list[list[int]] = []
     for place, heading in enumerate(headings):
         if spans and (is_unheaded(heading) or heading == headings[spans[-1][0]]):
             spans[-1].append(place)
         else:
             spans.append([place])
-    numbers = [numbered_as(headings[span[0]]) for span in spans]
-    for first, number in enumerate(numbers):
-        due = [(number[0], frame + 1) for frame in range(rules.frames)] if number else None
+    return spans
+
+
+def without_box(heading: str) -> str:
+    """Return the frame's part of a joined heading, or any other heading whole.
+
+    >>> without_box("Frame 1: Ball 2"), without_box("Note: lanes")
+    ('Frame 1', 'Note: lanes')
+    """
+    frame, _, _ = heading.partition(JOINER)
+    return frame if numbered_as(frame) else heading
+
+
+def frame_spans(headings: Cells, rules: Rules) -> list[list[int]]:
+    """Return the columns under each frame's heading, or none unless those headings are merged.
+
+    A merged heading is followed by blank ones, or is repeated over each of its columns.
+    The headings must number every frame in order, and in the same words.
+    """
+    if len(headings) <= (rules.frames - 1) * rules.balls:
+        return []
+    headings = [without_box(heading) for heading in headings]
+    spans = spans_of_headings(headings)
+    labels = [numbered_as(headings[span[0]]) for span in spans]
+    for first, label in enumerate(labels):
+        if label is None:
+            continue
+        words, _ = label
+        expected = [(words, frame) for frame in range(1, rules.frames + 1)]
         frames = spans[first : first + rules.frames]
         is_merged = all(len(span) >= rules.balls for span in frames[:-1])
-        if numbers[first : first + rules.frames] == due and is_merged:
+        if labels[first : first + rules.frames] == expected and is_merged:
             return frames
     return []
 
 
 def names_the_boxes(row: Row, spans: list[list[int]], rules: Rules) -> bool:
-    """Say whether a row has the same headings under every frame, as `Ball 1` and `Ball 2` are.
+    """Say whether a row heads the boxes, with such as `Ball 1, Ball 2` under every frame.
 
-    `1` and `2` under every frame would also be the balls of a game, which nobody bowls.
+    `spans` gives the columns of each frame. The headings may be words that make no complete game.
+    They may also be a bare `1, 2`: that would be a legal game, but it is one that nobody bowls.
     """
     frames = [[row.cells[place].strip() for place in span] for span in spans]
     boxes = frames[0][: rules.balls]
@@ -78,15 +108,19 @@ def names_the_boxes(row: Row, spans: list[list[int]], rules: Rules) -> bool:
         return False
     is_counting = boxes == [str(ball + 1) for ball in range(rules.balls)]
     has_words = all(any(map(str.isalpha, box)) for box in boxes)
-    return is_counting or (has_words and not tried([frames], rules)[0].is_complete)
+    return is_counting or (has_words and not play_games([frames], rules)[0].is_complete)
 
 
 def joined_header(upper: Row, lower: Row, spans: list[list[int]]) -> Row:
-    """Return two rows of headings as one, such as `Frame 1: Ball 2`."""
+    """Return a header's two rows as one, with headings such as `Frame 1: Ball 2`.
+
+    `spans` gives the columns under each frame's heading in the `upper` row.
+    """
     above = list(upper.cells)
     for span in spans:
-        for place in filter(lambda place: lower.cells[place].strip(), span):
-            above[place] = upper.cells[span[0]]
+        for place in span:
+            if lower.cells[place].strip():
+                above[place] = upper.cells[span[0]]
     headings = []
     for place, (top, bottom) in enumerate(zip(above, lower.cells, strict=True)):
         parts = [part.strip() for part in (top, bottom) if not is_unheaded(part)]
@@ -98,17 +132,27 @@ def joined_header(upper: Row, lower: Row, spans: list[list[int]]) -> Row:
 def ways_to_part(
     spans: list[list[int]], rules: Rules
 ) -> Iterator[tuple[list[list[int]], list[int]]]:
-    """Yield each frame's boxes, with the columns of running totals if each frame may have one."""
-    slots = ball_slots(rules)
-    spans = [*spans[:-1], spans[-1][: slots[-1] + 1]]
-    if all(len(span) > rules.balls for span in spans):
-        yield [span[:-1] for span in spans], [span[-1] for span in spans]
-        yield [span[1:] for span in spans], [span[0] for span in spans]
-    yield [*spans[:-1], spans[-1][: slots[-1]]], []
+    """Yield each way to divide the frames' columns, `spans`, into balls and running totals.
+
+    A way is the columns of each frame's balls, and the column of each frame's running total.
+    The total may be a frame's last column or its first, or there may be no totals.
+    """
+    # The last frame's heading also covers any columns with blank headings that follow the game.
+    *earlier, last = spans
+    last_boxes = ball_slots(rules)[-1]
+    frames = [*earlier, last[: last_boxes + 1]]
+    if all(len(span) > rules.balls for span in frames):
+        yield [span[:-1] for span in frames], [span[-1] for span in frames]
+        yield [span[1:] for span in frames], [span[0] for span in frames]
+    yield [*earlier, last[:last_boxes]], []
 
 
 def proved_headings(rows: list[Row], spans: list[list[int]], rules: Rules) -> dict[int, str]:
-    """Return the plain headings under which most rows are complete games; or none."""
+    """Return a heading for each of the frames' columns, such as `frame 1 ball 2` or `running 1`.
+
+    `spans` gives the columns of each frame. The headings are those under which most of the rows
+    are complete games, with matching running totals if any. If none are, the result is empty.
+    """
     for boxes, running in ways_to_part(spans, rules):
         games = [[[row.cells[place] for place in frame] for frame in boxes] for row in rows]
         totals = [[row.cells[place] for place in running] for row in rows]
@@ -123,10 +167,12 @@ def proved_headings(rows: list[Row], spans: list[list[int]], rules: Rules) -> di
 
 def find_merged(table: Table, rules: Rules) -> Merged | None:
     """Return the table under its merged header, if it has one and the first rows prove it."""
-    rows = first_rows(table)
-    first = max(0, len(table.above) - 1)
-    for upper, lower in pairwise(rows[first : len(table.above) + HEADER_ROWS + 1]):
-        if not (spans := frame_spans(upper.cells, rules)):
+    rows = top_rows(table)
+    # The frames' row may have been taken for the last title, for the header, or for early data.
+    last_title = max(0, len(table.above) - 1)
+    for upper, lower in pairwise(rows[last_title : len(table.above) + HEADER_ROWS + 1]):
+        spans = frame_spans(upper.cells, rules)
+        if not spans:
             continue
         header = upper
         if names_the_boxes(lower, spans, rules):

@@ -1,4 +1,4 @@
-"""A row of running totals under each game's marks.
+"""Recognising a row of running totals under each game's marks, as here:
 
 Bowler A,X,7/,9-, ...
 ,20,39,48, ...
@@ -17,9 +17,13 @@ MOST_FALLS = 2
 
 
 def could_be_totals(row: Row, rules: Rules) -> bool:
-    """Say whether a row has a number for each of half the frames, which rise past any ball's."""
+    """Say whether a row's numbers climb from left to right, as running totals do.
+
+    They must rise, to more than a ball can fell, at least half as many times as there are frames.
+    They may seldom fall.
+    """
     numbers = [number for number in map(number_in, row.cells) if number is not None]
-    rises = sum(before < after > rules.rack for before, after in pairwise(numbers))
+    rises = sum(after > max(before, rules.rack) for before, after in pairwise(numbers))
     falls = sum(before > after for before, after in pairwise(numbers))
     return 2 * rises >= rules.frames and falls <= MOST_FALLS
 
@@ -34,16 +38,17 @@ def rising_rows(rows: Sequence[Row], rules: Rules) -> set[int]:
 
 
 def frame_places(reading: GameReading) -> list[tuple[int, ...]]:
-    """Return the columns of each frame, or none if the layout has no columns for its frames."""
+    """Return the columns of each frame, or an empty list if the layout has no such columns."""
     if reading.layout == "frames":
         return [(place,) for place in reading.places["frame"]]
-    frames, rest = [], reading.places.get("frame_ball", ())
+    boxes = reading.places.get("frame_ball", ())
     if reading.layout == "balls" and len(reading.places["ball"]) == sum(reading.frame_sizes):
-        rest = reading.places["ball"]  # as many as a scoresheet has boxes
-    for size in reading.frame_sizes if rest else ():
-        frames.append(rest[:size])
-        rest = rest[size:]
-    return list(filter(None, frames))
+        boxes = reading.places["ball"]  # as many as a scoresheet has boxes
+    frames = []
+    for size in reading.frame_sizes:
+        frames.append(boxes[:size])
+        boxes = boxes[size:]
+    return [frame for frame in frames if frame]
 
 
 def are_totals_of_games(
@@ -53,7 +58,8 @@ def are_totals_of_games(
     frames = frame_places(reading)
     if len(frames) != rules.frames or "running" in reading.places:
         return False
-    games, totals = [], []
+    games = []
+    totals = []
     for above, row in pairwise(rows):
         if row.line in lines:
             games.append([[above.cells[place] for place in frame] for frame in frames])

@@ -23,22 +23,33 @@ class RunningRowsReading(GameReading):
 
 
 def sheet_kind(options: Options) -> TableKind:
-    """Return what a table of games looks like. Merged frames, even `1,,2,,3`, are never data."""
-    kind, rules = games_kind(options), options.rules
+    """Return the tests by which a file's reader finds the header of any table of games.
+
+    They are those of `games_kind`, except that frames' headings merged across their boxes, even
+    as bare as `1,,2,,3`, are a header and never data.
+    """
+    kind = games_kind(options)
+    rules = options.rules
 
     def header(cells: Cells) -> int:
+        """Return how many of a row's cells are known headings, or merged headings of frames."""
         return max(kind.header(cells), len(frame_spans(cells, rules)))
 
     def data(cells: Cells) -> int:
+        """Return how much of a row reads as games, which is 0 for merged headings of frames."""
         return 0 if frame_spans(cells, rules) else kind.data(cells)
 
     return replace(kind, header=header, data=data)
 
 
 def recognise_sheet(table: Table, options: Options) -> tuple[Table, GameReading]:
-    """Return the table less pinset's own added columns, and its reading."""
-    if own := own_places(table.names, ADDED, MORE_ADDED):
-        table = table.without(own)
+    """Return a table of games and its Reading, be it a paper scoresheet or a plain table.
+
+    The shapes are tried in order: frames down the page, merged headings, then rows of games.
+    The table loses any columns that pinset added in an earlier run, and may gain another header.
+    """
+    if added_by_pinset := own_places(table.names, ADDED, MORE_ADDED):
+        table = table.without(added_by_pinset)
     if options.layout in (None, FRAMES_DOWN) and (found := find_frames_down(table, options)):
         return found
     if options.layout == FRAMES_DOWN:
@@ -46,9 +57,8 @@ def recognise_sheet(table: Table, options: Options) -> tuple[Table, GameReading]
             f"found no games as {GAME_LAYOUTS[FRAMES_DOWN]} (--layout {FRAMES_DOWN}). One column "
             f"must number the frames from 1 to {options.rules.frames}, and the others hold marks"
         )
-    are_games_named = options.column or {"game", "bowler_game", *BALL_ROLES} & {
-        *(options.roles or {})
-    }
+    game_roles = {"game", "bowler_game", *BALL_ROLES}
+    are_games_named = options.column or any(role in game_roles for role in options.roles or {})
     may_be_merged = options.layout in (None, "frame-balls") and not are_games_named
     if may_be_merged and (merged := find_merged(table, options.rules)):
         return merged.table, merged_reading(merged, options)
@@ -56,27 +66,34 @@ def recognise_sheet(table: Table, options: Options) -> tuple[Table, GameReading]
 
 
 def merged_reading(merged: Merged, options: Options) -> GameReading:
-    """Return the reading that the table would have if each box had a heading of its own."""
-    table, plain = merged
-    assert table.header
-    cells = [plain.get(place, heading) for place, heading in enumerate(table.header.cells)]
-    width = max(table.headed_width, max(plain) + 1)
-    _, reading = with_running_rows(
-        replace(table, header=table.header._replace(cells=cells), headed_width=width), options
-    )
-    names = made_room(replace(table, headed_width=width).names, ADDED)
-    first, last = min(plain), max(plain)
+    """Return the Reading of a table whose frames' headings are merged across their boxes.
+
+    The table is recognised as if each box had a heading of its own, such as `frame 1 ball 2`.
+    The Reading keeps the file's own headings for the output.
+    """
+    header = merged.table.header
+    assert header
+    plain = merged.plain_headings
+    first = min(plain)
+    last = max(plain)
+    table = replace(merged.table, headed_width=max(merged.table.headed_width, last + 1))
+    cells = [plain.get(place, heading) for place, heading in enumerate(header.cells)]
+    _, reading = with_running_rows(replace(table, header=header._replace(cells=cells)), options)
     return replace(
         reading,
         description=f"{reading.description}, frames in columns {first + 1} to {last + 1} under "
-        f"merged headings such as {listed([table.header.cells[first]])}",
-        names=tuple(names),
-        headings=tuple(table.header.cells),
+        f"merged headings such as {listed([header.cells[first]])}",
+        names=tuple(made_room(table.names, ADDED)),
+        headings=tuple(header.cells),
     )
 
 
 def with_running_rows(table: Table, options: Options) -> tuple[Table, GameReading]:
-    """Recognise the games without the rows of running totals, if those prove to be such."""
+    """Return a table and its Reading, allowing for a row of running totals under each game.
+
+    Rows that look like running totals are set aside, and the other rows are recognised.
+    Unless the games' scores then match those totals, the table is recognised with all its rows.
+    """
     if lines := rising_rows(table.sample, options.rules):
         games = replace(table, sample=[row for row in table.sample if row.line not in lines])
         with suppress(InputError):  # the whole table may still be read, or says what it lacks

@@ -1,4 +1,4 @@
-"""Trying a shape: the first rows' games are played, to see whether the rules bear it out."""
+"""Playing a paper scoresheet's first games, to see whether the rules bear out its shape."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,20 +8,24 @@ import polars as pl
 from pinset.bowling.machine import play
 from pinset.bowling.notation import frame_symbols
 from pinset.bowling.rules import Rules
-from pinset.bowling.tape import BREAK, FILLER, GAP, MISS
+from pinset.bowling.tape import GAP
 from pinset.files.cells import whole_number
 from pinset.files.table import Cells
 from pinset.recognition.evidence import most
+from pinset.recognition.trial import join_boxes, join_frames
 
 Frames = Sequence[Cells]
 """A game as it is written: the cells of each frame."""
 LONGEST_NUMBER = 4
-"""In digits. No running total is longer."""
+"""The most digits that a running total can have."""
 
 
-class Tried(NamedTuple):
+class PlayedGame(NamedTuple):
+    """How one game of a scoresheet played out."""
+
     is_complete: bool
     frame_scores: list[int | None]
+    """Each frame's own score, with its bonus; None where it is not known."""
 
 
 def number_in(cell: str) -> int | None:
@@ -31,48 +35,51 @@ def number_in(cell: str) -> int | None:
 
 
 def frame_tape(cells: Cells, rules: Rules) -> str:
-    """Return the symbols of one frame. A 0 in a box of its own may be filler after a strike."""
+    """Return the symbols of one frame, which is written in one cell or in a box for each ball."""
     symbols = [frame_symbols(cell, rules) for cell in cells]
-    if len(cells) > 1:
-        symbols = [FILLER if symbol in ("0", MISS) else symbol for symbol in symbols]
-    return "".join(symbols).strip(GAP) or GAP
+    tape = join_boxes(symbols) if len(cells) > 1 else "".join(symbols)
+    return tape.strip(GAP) or GAP
 
 
-def tried(games: Sequence[Frames], rules: Rules) -> list[Tried]:
-    """Play each game, and return how it went."""
-    tapes = [
-        BREAK.join(frame_tape(cells, rules) for cells in game).rstrip(GAP + BREAK) for game in games
-    ]
+def play_games(games: Sequence[Frames], rules: Rules) -> list[PlayedGame]:
+    """Play games that are given as the cells of each frame, and return how each played out."""
+    tapes = [join_frames(frame_tape(cells, rules) for cells in game) for game in games]
     table = pl.DataFrame({"tape": tapes}, {"tape": pl.String}).with_columns(framed=True)
-    return [
-        Tried(game["ending"] == "complete", [game[f"frame_{n + 1}"] for n in range(rules.frames)])
-        for game in play(table, rules, by_frame=True).iter_rows(named=True)
-    ]
+    played = []
+    for game in play(table, rules, by_frame=True).iter_rows(named=True):
+        frame_scores = [game[f"frame_{frame}"] for frame in range(1, rules.frames + 1)]
+        played.append(PlayedGame(game["ending"] == "complete", frame_scores))
+    return played
 
 
 def are_games(games: Sequence[Frames], rules: Rules) -> bool:
-    """Say whether most of these are complete games. Those not yet begun say nothing."""
+    """Say whether most of these games are complete. Games with no cell filled are not counted."""
     begun = [game for game in games if any(cell.strip() for cells in game for cell in cells)]
-    return most(game.is_complete for game in tried(begun, rules))
+    return most(game.is_complete for game in play_games(begun, rules))
 
 
 def are_frame_scores(games: Sequence[Frames], scores: Sequence[Cells], rules: Rules) -> bool:
-    """Say whether the numbers, a cell for each frame, are mostly their frames' own scores."""
+    """Say whether the numbers written beside games are mostly their frames' own scores.
+
+    `scores` has a list for each game, with a cell for each frame. Blank cells are not counted.
+    """
     return most(
         number_in(cell) == score
-        for game, cells in zip(tried(games, rules), scores, strict=True)
+        for game, cells in zip(play_games(games, rules), scores, strict=True)
         for score, cell in zip(game.frame_scores, cells, strict=False)
         if cell.strip()
     )
 
 
 def are_running_totals(games: Sequence[Frames], totals: Sequence[Cells], rules: Rules) -> bool:
-    """Say whether the totals, a cell for each frame, mostly grow by their frames' scores.
+    """Say whether the numbers written beside games are mostly their running totals.
 
-    One slip in adding up spoils every later total, but only one step from a total to the next.
+    `totals` has a list for each game, with a cell for each frame.
+    Each step from one total to the next is compared with its frame's score, because one slip in
+    adding up spoils every later total, but only one step.
     """
     steps = []
-    for game, cells in zip(tried(games, rules), totals, strict=True):
+    for game, cells in zip(play_games(games, rules), totals, strict=True):
         before = 0
         for score, total in zip(game.frame_scores, map(number_in, cells), strict=False):
             if total and score is not None:
