@@ -11,13 +11,15 @@ import polars as pl
 from pinset.bowlers.calendar import weeks_around
 from pinset.errors import past_limit
 from pinset.files.names import listed, name_key
-from pinset.games.settings import ADJUSTMENTS
-from pinset.leagues.book import Book, listed_rows
+from pinset.games.forms import ADJUSTMENTS
+from pinset.leagues.book import Book
+from pinset.leagues.book_tables import listed_rows
+from pinset.leagues.order import NAMES_SHOWN
 from pinset.leagues.points import PARTS_OF_A_POINT, Ints
 
 ADJUSTMENT = pl.Schema(
     {
-        "source": pl.UInt32(),  # its table, among the audit's
+        "source": pl.UInt32(),  # the number of its table, in `Audit.sources`
         "line": pl.UInt32(),
         "week": pl.UInt32(),  # its place in the calendar
         "team": pl.String(),
@@ -26,7 +28,7 @@ ADJUSTMENT = pl.Schema(
     }
 )
 MOST_POINTS = 1_000_000
-"""In all adjustments together. Points are counted in 32 bits, which hold ten times this."""
+"""The limit on all adjustments together. Points are kept in 32 bits, which hold ten times this."""
 MINUS_SIGNS = "[\N{MINUS SIGN}\N{EN DASH}]"
 
 
@@ -35,9 +37,9 @@ class BadRowError(Exception):
 
 
 def read_adjustments(book: Book) -> pl.DataFrame:
-    """Return the sound adjustments of all weeks, in order of weeks.
+    """Return the book's usable adjustments, in order of weeks, with the columns of `ADJUSTMENT`.
 
-    Every other row is told to the book's audit, and counts for nothing.
+    Every other row is reported among the book's findings, and counts for nothing.
     """
     if book.setup.adjustments is None:
         return ADJUSTMENT.to_frame()
@@ -51,7 +53,8 @@ def read_adjustments(book: Book) -> pl.DataFrame:
     for row in rows.iter_rows(named=True):
         spot = {"source": row["source"], "line": row["line"]}
         try:
-            team, points = team_named(row["team"], teams), read_points(row["points"])
+            team = team_named(row["team"], teams)
+            points = read_points(row["points"])
             number, remark = week_of(row["week"], book)
         except BadRowError as error:
             book.audit.problem(pl.DataFrame(spot | {"text": str(error)}), "{text}")
@@ -75,7 +78,11 @@ def read_adjustments(book: Book) -> pl.DataFrame:
 
 
 def of_the_season(rows: pl.DataFrame, book: Book) -> pl.DataFrame:
-    """Return the rows of the season that was chosen. A row that names no season is of any."""
+    """Return the rows of adjustments that belong to the season that --season chose.
+
+    A row that names no season belongs to any. If no season was chosen and the rows name several,
+    each row that names one is a problem.
+    """
     seasons = {name: name_key(name) for name in rows["season"].drop_nulls().unique()}
     season = pl.col("season")
     if book.options.season is not None:
@@ -91,7 +98,10 @@ def of_the_season(rows: pl.DataFrame, book: Book) -> pl.DataFrame:
 
 
 def team_named(text: str | None, teams: dict[str, str]) -> str:
-    """Return the league's spelling of a team. `teams` has each name under its key."""
+    """Return the league's own spelling of the team in an adjustment's cell, or raise `BadRowError`.
+
+    `teams` has the name of each of the league's teams under its `name_key`.
+    """
     if text is None:
         raise BadRowError("the adjustment's team is blank")
     if name_key(text) not in teams:
@@ -139,11 +149,14 @@ def week_of(text: str | None, book: Book) -> tuple[int | None, str | None]:
         return 0, f"week {text} is before the first, so this adjustment counts in week {names[0]}"
     if from_on == len(names) and not book.has_schedule:
         return None, f"this adjustment waits for week {text}"
-    raise BadRowError(f"the league has no week {text}; its weeks are {listed(names, 60)}")
+    raise BadRowError(f"the league has no week {text}; its weeks are {listed(names, NAMES_SHOWN)}")
 
 
 def by_week_and_team(adjustments: pl.DataFrame, book: Book) -> Ints:
-    """Return the sums of the adjustments over [week, team], in parts of a point."""
+    """Return the sum of each team's adjustments in each week, as an array over [week, team].
+
+    The sums are whole numbers, of which `PARTS_OF_A_POINT` make one point.
+    """
     sums = np.zeros((len(book.calendar.names), len(book.teams)), np.int32)
     places = {name: place for place, name in enumerate(book.teams)}
     for number, team, points in adjustments.select("week", "team", "points").rows():

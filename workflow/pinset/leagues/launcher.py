@@ -83,11 +83,12 @@ MOVED = (
 
 
 def launcher_ending(system: str) -> str:
+    """Return the file ending of a launcher, such as ".cmd", for a system as in `sys.platform`."""
     return ENDINGS.get(system, ".sh")
 
 
 def launcher_beside(book: Pathlike) -> Path:
-    """Return the path of a book's launcher on this system."""
+    """Return the path of a book's launcher on this system, as monday-post.sh for monday.xlsx."""
     return Path(book).with_name(f"{Path(book).stem}-post{launcher_ending(sys.platform)}")
 
 
@@ -102,8 +103,9 @@ def launcher_script(system: str, python: str) -> bytes:
 
 
 def for_cmd(template: str, **words: str) -> bytes:
-    """Return a script in the code page with which a console opens, since cmd reads it in that.
+    """Return a Windows script as bytes, with the `words` filled into the `template`.
 
+    The bytes are in the code page with which a console opens, since cmd reads a script in that.
     If that code page lacks a letter of Python's path, the script first changes it to UTF-8.
     """
     try:

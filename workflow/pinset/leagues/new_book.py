@@ -1,7 +1,9 @@
-"""Writing a new book's worksheets.
+"""Writing the worksheets of a new book, which is the workbook that `pinset start` makes.
 
 A name or a date is typed once, and formulas repeat it. None points at another row: each looks up
 a team's number, or the cells of its own row, so rows may be sorted, inserted and deleted.
+
+Start with `write_book`. An argument `book` here is an open workbook of XlsxWriter's.
 """
 
 import re
@@ -27,9 +29,10 @@ from pinset.files.worksheets import (
     open_workbook,
     width_for,
 )
-from pinset.games.settings import ADJUSTMENTS, DATES, HOW_TO, TEAMS
-from pinset.leagues.book import BYE
+from pinset.games.forms import ADJUSTMENTS
+from pinset.games.settings import DATES, HOW_TO, TEAMS
 from pinset.leagues.new_roster import VACANT, Member, Roster
+from pinset.leagues.schedule import BYE
 from pinset.options import SETTING, Options, declared
 from pinset.recognition.words import ABSENCE, ABSENT_LETTERS
 
@@ -39,7 +42,7 @@ Pair = tuple[int, int]
 
 @dataclass(frozen=True)
 class Plan:
-    """All that a book holds."""
+    """All that a new book will hold: its settings, roster, games a night, and schedule."""
 
     options: Options
     roster: Roster
@@ -53,35 +56,49 @@ class Plan:
 Cell = Value | Link
 
 TEXT: Style = {"num_format": "@"}
-"""Or else a spreadsheet takes a typed 90:220 for a time, and 1-2 for a date."""
+"""The style of a cell that stays text.
+
+Without it, a spreadsheet takes a typed 90:220 for a time, and 1-2 for a date.
+"""
 CENTRED: Style = {"align": "center"}
 DAY: Style = {"num_format": "yyyy-mm-dd", "align": "center"}
 PROSE: Style = {"text_wrap": True, "valign": "top"}
 HEADING: Style = {"bold": True, "bg_color": "#DDE5F0", "bottom": 1}
-WEEK, DATE = SheetColumn("Week", 7, CENTRED), SheetColumn("Date", 12, DAY)
-NAME_WIDTH, PROSE_WIDTH = 24, 80
-"""In characters."""
+WEEK = SheetColumn("Week", 7, CENTRED)
+DATE = SheetColumn("Date", 12, DAY)
+NAME_WIDTH = 24
+"""The least width of a column of names, in characters."""
+PROSE_WIDTH = 80
+"""The width of a column of sentences, in characters."""
 LINE_HEIGHT = 16
-"""In points."""
+"""The height of a line of text, in points."""
+THIN_LINE = 1
+THICK_LINE = 5
+"""XlsxWriter's numbers for these two styles of border."""
 ROOM_ON_ROSTER = 500
-"""The rows to spare that formulas search. Whole columns would make a spreadsheet slow."""
+"""How many rows below the roster formulas search. Whole columns would make a spreadsheet slow."""
 DAY_ZERO = date(1899, 12, 30)
 """A spreadsheet's dates count the days from this."""
 
 
 def new_worksheet(book: Any, title: str, columns: Sequence[SheetColumn]) -> Worksheet:
+    """Add a worksheet with a row of headings to the workbook, set to fit paper, and return it."""
     page = Worksheet(book, title, columns, HEADING)
     page.fit_to_paper()
     return page
 
 
 def add_prose(page: Worksheet, cells: Sequence[Cell], prose: str) -> None:
-    """LibreOffice does not heighten a row for text that wraps."""
+    """Add a row of `cells` and then a cell of `prose`, and make the row tall enough for the prose.
+
+    The height is set here because LibreOffice does not heighten a row for text that wraps.
+    """
     page.sheet.set_row(page.rows, LINE_HEIGHT * (len(wrap(prose, PROSE_WIDTH)) + 0.3))
     page.add([*cells, prose])
 
 
 def write_book(file: BinaryIO, plan: Plan) -> None:
+    """Write a league's new workbook to an open file, with every worksheet that the plan needs."""
     with open_workbook(file) as book:
         write_scores(book, plan)
         write_teams(book, plan.roster)
@@ -94,7 +111,10 @@ def write_book(file: BinaryIO, plan: Plan) -> None:
 
 
 def team_links(roster: Roster) -> list[Link]:
-    """A team whose row is deleted goes by its number."""
+    """Return a formula for each team, which looks up its name by its number on the worksheet Teams.
+
+    If its row there is deleted, the team goes by its number, as in Team 3.
+    """
     return [
         Link(f'=IFERROR(VLOOKUP({number},{TEAMS}!$A:$B,2,FALSE),"Team {number}")', team.name)
         for number, team in enumerate(roster.teams, 1)
@@ -102,6 +122,7 @@ def team_links(roster: Roster) -> list[Link]:
 
 
 def name_columns(roster: Roster) -> tuple[SheetColumn, SheetColumn]:
+    """Return the columns Team and Bowler, each wide enough for the roster's longest name."""
     teams = max(NAME_WIDTH, width_for(team.name for team in roster.teams))
     names = (member.name for team in roster.teams for member in team.members)
     bowlers = max(NAME_WIDTH, width_for(names))
@@ -109,10 +130,13 @@ def name_columns(roster: Roster) -> tuple[SheetColumn, SheetColumn]:
 
 
 def bowler_formula(row: int, games: int) -> str:
-    """The one bowler who has this row's team and position in its week.
+    """Return the formula for the bowler's name in a row of the worksheet Scores.
 
-    If there are two it fails, and so it does if there is none and the row has games.
+    `row` is counted from 1, and has cells for so many `games`. The formula finds the one bowler on
+    Roster who has the row's team and position in its week. If there is none, it gives Vacant, or an
+    error if the row has games. If there are two, it gives an error.
     """
+    # On Scores, column A is the week, B the team and C the position. The games start in E.
     holds = (
         f'(RosterTeam=$B{row})*(RosterPosition=$C{row})*(RosterBowler<>"")'
         f'*(RosterFirst<=$A{row})*((RosterLast>=$A{row})+(RosterLast="")>0)'
@@ -124,15 +148,25 @@ def bowler_formula(row: int, games: int) -> str:
 
 
 def date_formula(row: int) -> str:
-    """Week by week from the latest date that is given up to this row's week."""
-    weeks, days, week = f"{DATES}!$A:$A", f"{DATES}!$B:$B", f"$A{row}"
+    """Return the formula for the date in a row of the worksheet Schedule, counted from 1.
+
+    It finds the latest week on the worksheet Dates that is not after this row's week, and adds
+    seven days for each week since. It is blank unless each week on Dates has a date.
+    """
+    weeks = f"{DATES}!$A:$A"
+    days = f"{DATES}!$B:$B"
+    week = f"$A{row}"
     given = f'LARGE({weeks},COUNTIF({weeks},">"&{week})+1)'
     day = f"VLOOKUP({given},{DATES}!$A:$B,2,FALSE)+7*({week}-{given})"
     return f'=IFERROR(IF(COUNT({weeks})=COUNT({days}),{day},""),"")'
 
 
 def game_rule(cell: str, top: int) -> str:
-    """A score, a mark of absence, or a letter of absence before a score, as in a150."""
+    """Return the formula with which a spreadsheet checks what is typed as a game in a cell, as E2.
+
+    It allows a whole score from 0 to `top`, a word for an absence such as abs, or a letter of
+    absence before a score, as in a150.
+    """
     marks = "|".join([*re.findall("[a-z]+", ABSENCE), *ABSENT_LETTERS])
     is_score = f"AND({cell}=INT({cell}),{cell}>=0,{cell}<={top})"
     is_mark = f'ISNUMBER(FIND("|"&LOWER(TRIM({cell}))&"|","|{marks}|"))'
@@ -141,38 +175,56 @@ def game_rule(cell: str, top: int) -> str:
 
 
 def allow_whole_numbers(page: Worksheet, first: int, last: int, least: int) -> None:
-    """In these columns."""
+    """Make the spreadsheet accept only whole numbers from `least` up in some of a page's columns.
+
+    They are the columns `first` to `last`, counted from 0, below their headings.
+    """
     advice = f"Type a whole number from {least} up, or leave it blank."
     rule = {"validate": "integer", "criteria": ">=", "value": least, "error_message": advice}
     page.sheet.data_validation(1, first, MOST_ROWS, last, rule)
 
 
 def write_scores(book: Any, plan: Plan) -> None:
-    roster = plan.roster
-    team_column, bowler_column = name_columns(roster)
+    """Add the worksheet Scores, with a row for each position of each team in each week.
+
+    Formulas give the names, and the games are left to type. The book opens at the first game.
+    """
+    team_column, bowler_column = name_columns(plan.roster)
     games = [SheetColumn(f"Game {n + 1}", 9, CENTRED) for n in range(plan.games)]
     columns = [WEEK, team_column, SheetColumn("Position", 9, CENTRED), bowler_column, *games]
     page = new_worksheet(book, "Scores", [*columns, SheetColumn("After week", 0, CENTRED)])
-    teams = list(zip(roster.teams, team_links(roster), strict=True))
     for week in range(1, len(plan.weeks) + 1):
-        for number, (team, link) in enumerate(teams):
-            shade = {"bg_color": "#F2F2F2"} if number % 2 else {}
-            for position in range(1, roster.positions + 1):
-                line = {} if position > 1 else {"top": 1 if number else 5}  # 5 is thick
-                name = team.bowler_at(position, week)
-                bowler = Link(bowler_formula(page.rows + 1, plan.games), name)
-                bowled = plan.scores.get((week, name), ())
-                page.add([week, link, position, bowler, *bowled], {**shade, **line})
+        add_week_of_scores(page, plan, week)
     top = top_score(plan.options.rules)
     advice = f"Type a whole number from 0 to {top}, or abs for an absence."
     rule = {"validate": "custom", "value": game_rule("E2", top), "error_message": advice}
-    page.sheet.data_validation(1, 4, MOST_ROWS, len(columns) - 1, rule)
-    allow_whole_numbers(page, len(columns), len(columns), 0)
+    first_game = len(columns) - len(games)
+    after_week = len(columns)
+    page.sheet.data_validation(1, first_game, MOST_ROWS, after_week - 1, rule)
+    allow_whole_numbers(page, first=after_week, last=after_week, least=0)
     page.sheet.set_selection("E2")
     page.sheet.activate()
 
 
+def add_week_of_scores(page: Worksheet, plan: Plan, week: int) -> None:
+    """Add one week's rows to the worksheet Scores: one for each position of each team.
+
+    A thick line starts the week, a thin line starts each later team, and every other is shaded.
+    """
+    roster = plan.roster
+    for number, (team, link) in enumerate(zip(roster.teams, team_links(roster), strict=True)):
+        shade = {"bg_color": "#F2F2F2"} if number % 2 else {}
+        line_above_team = {"top": THIN_LINE if number else THICK_LINE}
+        for position in range(1, roster.positions + 1):
+            line = line_above_team if position == 1 else {}
+            name = team.bowler_at(position, week)
+            bowler = Link(bowler_formula(page.rows + 1, plan.games), name)
+            bowled = plan.scores.get((week, name), ())
+            page.add([week, link, position, bowler, *bowled], {**shade, **line})
+
+
 def write_teams(book: Any, roster: Roster) -> None:
+    """Add the worksheet Teams, where each team's name is typed once beside its number."""
     team_column, _ = name_columns(roster)
     page = new_worksheet(book, TEAMS, [SheetColumn("Number", 9, CENTRED), team_column])
     for number, team in enumerate(roster.teams, 1):
@@ -180,6 +232,7 @@ def write_teams(book: Any, roster: Roster) -> None:
 
 
 def write_roster(book: Any, roster: Roster) -> None:
+    """Add the worksheet Roster, and name its columns for the formulas on Scores to search."""
     columns = [*name_columns(roster), SheetColumn("Entering average", 0, CENTRED)]
     columns += [SheetColumn("Group", 12, TEXT)]
     columns += [
@@ -189,7 +242,9 @@ def write_roster(book: Any, roster: Roster) -> None:
     page = new_worksheet(book, "Roster", columns)
 
     def add(team: Cell, each: Member) -> None:
-        average, weeks = from_text(each.average or ""), [each.first_week, each.last_week]
+        """Add one bowler's row to the worksheet, with `team` as its first cell."""
+        average = from_text(each.average or "")
+        weeks = [each.first_week, each.last_week]
         page.add([team, each.name, average, each.group, each.position, *weeks, *each.others])
 
     for team, link in zip(roster.teams, team_links(roster), strict=True):
@@ -197,7 +252,7 @@ def write_roster(book: Any, roster: Roster) -> None:
             add(link, member)
     for member in roster.spares:
         add("Subs", member)  # once sorted, a blank could be taken to be as the row above
-    allow_whole_numbers(page, 4, 6, 1)
+    allow_whole_numbers(page, first=4, last=6, least=1)  # the position and the two weeks
     # From the heading down, so that a row inserted at the top is inside.
     searched = {"Team": "A", "Bowler": "B", "Position": "E", "First": "F", "Last": "G"}
     for name, column in searched.items():
@@ -206,10 +261,12 @@ def write_roster(book: Any, roster: Roster) -> None:
 
 
 def write_schedule(book: Any, plan: Plan) -> None:
+    """Add the worksheet Schedule, with a row for each match or bye, and its date and lanes."""
     team_column, _ = name_columns(plan.roster)
     columns = [WEEK, DATE, SheetColumn("Lanes", 9, {**TEXT, **CENTRED}), team_column]
     page = new_worksheet(book, "Schedule", [*columns, team_column._replace(heading="Opponent")])
-    teams, first_night = team_links(plan.roster), plan.options.first_night
+    teams = team_links(plan.roster)
+    first_night = plan.options.first_night
     for week, pairs in enumerate(plan.weeks):
         for place, (team, opponent) in enumerate(pairs):
             days = (first_night - DAY_ZERO).days + 7 * week if first_night else ""
@@ -218,21 +275,25 @@ def write_schedule(book: Any, plan: Plan) -> None:
             match: list[Cell] = [None, teams[team], BYE]
             if opponent < len(teams):
                 match = [f"{lane}-{lane + 1}", teams[team], teams[opponent]]
-            page.add([week + 1, day, *match], PLAIN if place else {"top": 1})
+            page.add([week + 1, day, *match], PLAIN if place else {"top": THIN_LINE})
 
 
 def write_dates(book: Any, options: Options) -> None:
+    """Add the worksheet Dates, with the date of week 1, from which the schedule's dates follow."""
     page = new_worksheet(book, DATES, [WEEK, DATE])
     page.add([1, (options.first_night - DAY_ZERO).days if options.first_night else None])
 
 
 def write_adjustments(book: Any, roster: Roster) -> None:
+    """Add the worksheet Adjustments, empty but for its headings, for points to give or take."""
     team_column, _ = name_columns(roster)
-    points, reason = SheetColumn("Points", 9, CENTRED), SheetColumn("Reason", PROSE_WIDTH, TEXT)
+    points = SheetColumn("Points", 9, CENTRED)
+    reason = SheetColumn("Reason", PROSE_WIDTH, TEXT)
     new_worksheet(book, ADJUSTMENTS.worksheet, [WEEK, team_column, points, reason])
 
 
 def write_settings(book: Any, options: Options) -> None:
+    """Add the worksheet Settings, with each of the league's settings, its value and its help."""
     widths = {"Setting": 16, "Value": 24, "Help": PROSE_WIDTH}
     columns = [SheetColumn(name, width, {**TEXT, **PROSE}) for name, width in widths.items()]
     page = new_worksheet(book, "Settings", columns)
@@ -245,6 +306,7 @@ def write_settings(book: Any, options: Options) -> None:
 
 
 def write_how_to(book: Any) -> None:
+    """Add the worksheet How to, which tells the secretary what to do for each of the `TASKS`."""
     columns = [SheetColumn("Task", 26, PROSE), SheetColumn("What to do", PROSE_WIDTH, PROSE)]
     page = new_worksheet(book, HOW_TO, columns)
     for task, words in TASKS.items():
@@ -306,3 +368,4 @@ TASKS = {
     "and the teams and averages as they ended.\n"
     "pinset start NEW.xlsx --from BOOK.xlsx --weeks 30",
 }
+"""What to do for each task. A line after the first is a command to copy."""

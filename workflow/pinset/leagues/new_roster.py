@@ -13,9 +13,11 @@ from pinset.errors import InputError
 from pinset.files.cells import whole_number
 from pinset.files.names import keys_of, name_key
 from pinset.files.opening import Source, as_workbook
-from pinset.games.settings import ROSTER, TEAMS, read_roster
-from pinset.leagues.book import NO_OPPONENT, PLACE, usual
+from pinset.games.forms import ROSTER
+from pinset.games.settings import TEAMS, read_roster
+from pinset.leagues.entries import usual
 from pinset.leagues.own_columns import FROM_WEEK, REPLACED_BY, with_own_columns_filled
+from pinset.leagues.schedule import NO_OPPONENT, PLACE
 from pinset.leagues.season import Season
 from pinset.leagues.tables import league_bowlers_table, read_league
 from pinset.options import FLAG, WHOLE, Options, declared
@@ -24,7 +26,7 @@ VACANT = "Vacant"
 
 
 class Member(NamedTuple):
-    """A row of the roster."""
+    """One row of a new book's roster: a bowler or a vacancy, with weeks numbered from 1."""
 
     name: str
     position: int | None = None
@@ -33,37 +35,57 @@ class Member(NamedTuple):
     first_week: int | None = None
     last_week: int | None = None
     others: Sequence[str | None] = ()
+    """The cells of the columns that the user added, as in `Roster.other_headings`."""
 
     def is_in(self, week: int) -> bool:
+        """Say whether this member is on the team in a week, going by their first and last weeks."""
         return (self.first_week or 0) <= week and (self.last_week is None or week <= self.last_week)
 
 
 class Team(NamedTuple):
+    """One team of a new book, with its bowlers."""
+
     name: str
     members: list[Member]
     """The line-up in its order, and then any more."""
 
     def bowler_at(self, position: int, week: int) -> str:
-        holders = (each for each in self.members if each.position == position and each.is_in(week))
-        return next(holders, Member(VACANT)).name
+        """Return the name of the bowler who has this line-up position in a week, or "Vacant"."""
+        for member in self.members:
+            if member.position == position and member.is_in(week):
+                return member.name
+        return VACANT
 
 
 class Roster(NamedTuple):
+    """The teams and bowlers that a new book starts with."""
+
     teams: list[Team]
     positions: int
+    """The number of bowlers in a line-up."""
     spares: Sequence[Member] = ()
+    """The substitutes, who have no team."""
     other_headings: Sequence[str] = ()
+    """The headings of the columns that the user added, which are copied to the new book."""
 
 
 def unnamed_roster(teams: int, positions: int) -> Roster:
-    def team(number: int) -> Team:
-        letters = enumerate(ascii_uppercase[:positions], 1)
-        return Team(f"Team {number}", [Member(f"Bowler {number}{own}", n) for n, own in letters])
-
-    return Roster([team(number) for number in range(1, teams + 1)], positions)
+    """Return a roster of stand-in names to type over: Team 1 has Bowler 1A, Bowler 1B and so on."""
+    unnamed = []
+    for number in range(1, teams + 1):
+        members = [
+            Member(f"Bowler {number}{letter}", position)
+            for position, letter in enumerate(ascii_uppercase[:positions], 1)
+        ]
+        unnamed.append(Team(f"Team {number}", members))
+    return Roster(unnamed, positions)
 
 
 def given_roster(options: Options) -> Roster:
+    """Return the roster in the file that --roster names.
+
+    Refuse a book that already has scores, since its entering averages are an old season's.
+    """
     book = as_workbook(options.roster)
     if book and "scores" in map(name_key, book.names):
         season, _ = read_league(book, Options())
@@ -72,36 +94,51 @@ def given_roster(options: Options) -> Roster:
                 f"{options.roster} is a book with scores, and its roster has that season's "
                 "entering averages; for the next season, give it with --from in place of --roster"
             )
-    rows, table, _ = read_roster(book or options.roster, options)
-    roster = roster_of(with_newcomers(rows.drop("line")), table.source, options, options.bowlers)
+    given = read_roster(book or options.roster, options)
+    rows = with_newcomers(given.rows.drop("line"))
+    roster = roster_of(rows, given.table.source, options, options.bowlers)
     return in_order(roster, numbered_teams(book) if book else [])
 
 
 def final_roster(season: Season, options: Options) -> Roster:
-    """The teams of the last week, and the substitutes. Those who left are not on it."""
-    book, source = season.book, str(options.last_season)
+    """Return next season's roster: the teams and substitutes as this season ended.
+
+    Each bowler's final average becomes their entering average. Bowlers and teams that left are
+    not on it. Anyone who bowled without being on the roster joins it as a substitute.
+    """
+    book = season.book
+    source = str(options.last_season)
     if book.roster is None or not book.has_teams:
         raise InputError(f"{source} is no book: it needs the worksheets Scores and Roster")
-    end = max([season.latest or 0, *season.matches["week"]])
-    gone = [name for name, plays in zip(book.teams, book.is_playing[end], strict=True) if not plays]
-    rows = with_own_columns_filled(book.roster).filter(
-        pl.col("last_week") >= end, ~pl.col("team").is_in(gone).fill_null(False)
-    )
-    rows = rows.drop("source", "line", "is_sound").with_columns(
-        pl.col("bowler").fill_null(VACANT), first_week=None, last_week=None
-    )
-    rows = with_newcomers(rows)
-    bowlers = league_bowlers_table(season).select("bowler", "average")
-    unlisted = bowlers.drop_nulls().filter(
-        ~pl.col("bowler").is_in([*book.roster["bowler"].drop_nulls(), *rows["bowler"]])
-    )
+    rows = with_newcomers(rows_at_end(book.roster, season))
+
+    final_averages = league_bowlers_table(season).select("bowler", "average").drop_nulls()
+    listed_names = [*book.roster["bowler"].drop_nulls(), *rows["bowler"]]
+    unlisted = final_averages.filter(~pl.col("bowler").is_in(listed_names))
     rows = pl.concat([rows, unlisted.select("bowler")], how="diagonal")
-    averages = book.entering | dict(bowlers.drop_nulls().iter_rows())
+    averages = book.entering | dict(final_averages.iter_rows())
     rows = rows.with_columns(average=pl.Series(map(averages.get, rows["bowler"]), dtype=pl.Int32))
+
     positions = usual(book.entries.group_by("week", "team").agg(pl.max("position"))["position"])
     roster = roster_of(rows.cast(pl.String), source, options, options.bowlers or positions)
     as_on_the_roster = book.roster.sort("line")["team"].drop_nulls()
     return in_order(roster, [*numbered_teams(book.setup.sources[0]), *as_on_the_roster])
+
+
+def rows_at_end(roster: pl.DataFrame, season: Season) -> pl.DataFrame:
+    """Return the rows of a season's roster that still held in its last week, with no weeks.
+
+    The row of an empty place gets the name Vacant.
+    """
+    book = season.book
+    end = max([season.latest or 0, *season.matches["week"]])
+    gone = [name for name, plays in zip(book.teams, book.is_playing[end], strict=True) if not plays]
+    rows = with_own_columns_filled(roster).filter(
+        pl.col("last_week") >= end, ~pl.col("team").is_in(gone).fill_null(False)
+    )
+    return rows.drop("source", "line", "is_sound").with_columns(
+        pl.col("bowler").fill_null(VACANT), first_week=None, last_week=None
+    )
 
 
 def numbered_teams(source: Source) -> list[str]:
@@ -128,49 +165,54 @@ def in_order(roster: Roster, names: Sequence[str]) -> Roster:
 
 
 def with_newcomers(rows: pl.DataFrame) -> pl.DataFrame:
-    """Each newcomer's row in the place of the one that they replaced."""
-    if not {REPLACED_BY, FROM_WEEK} <= {*rows.columns}:
+    """Return a roster's rows with each bowler who was replaced giving way to their newcomer.
+
+    This is for the books of earlier releases, which name the newcomer under Replaced by and From
+    week, in the row of the bowler who left. Those two columns are dropped. A newcomer may have
+    been replaced in turn.
+    """
+    if REPLACED_BY not in rows.columns or FROM_WEEK not in rows.columns:
         return rows
     kept: list[dict[str, Any]] = rows.to_dicts()
-    while left := next((row for row in kept if row[REPLACED_BY] and row[FROM_WEEK]), None):
-        team, name = left["team"], left[REPLACED_BY]
-        own = [
-            row
-            for row in kept
-            if name_key(row["bowler"] or "") == name_key(name)
-            and row["team"] in (team, None)
-            and row is not left
-        ]
-        newcomer = (own[-1] if own else dict.fromkeys(left) | {"bowler": name}) | {"team": team}
-        kept = [newcomer if row is left else row for row in kept if row not in own[-1:]]
-    return pl.DataFrame(kept, rows.schema).drop(REPLACED_BY, FROM_WEEK)
+    while True:
+        replaced = [row for row in kept if row[REPLACED_BY] and row[FROM_WEEK]]
+        if not replaced:
+            return pl.DataFrame(kept, rows.schema).drop(REPLACED_BY, FROM_WEEK)
+        kept = with_one_replaced(kept, replaced[0])
+
+
+def with_one_replaced(rows: list[dict[str, Any]], leaver: dict[str, Any]) -> list[dict[str, Any]]:
+    """Return a roster's rows with the row `leaver` changed for that of the bowler who replaced it.
+
+    A newcomer who has a row already, on the same team or as a substitute, brings that row along.
+    """
+    team = leaver["team"]
+    name = leaver[REPLACED_BY]
+    own_row = None
+    for row in rows:
+        is_newcomer = name_key(row["bowler"] or "") == name_key(name)
+        if is_newcomer and row["team"] in (team, None) and row is not leaver:
+            own_row = row
+    blank_row = dict.fromkeys(leaver) | {"bowler": name}
+    newcomer = (own_row or blank_row) | {"team": team}
+    return [newcomer if row is leaver else row for row in rows if row != own_row]
 
 
 def roster_of(rows: pl.DataFrame, source: str, options: Options, positions: int | None) -> Roster:
-    """`rows` has text for each of a roster's roles, and then any other columns."""
-    more = [name for name in rows.columns if name not in ROSTER.headings]
-    teams: dict[str, Team] = {}
-    spares: list[Member] = []
-    for team_key, row in zip(keys_of(rows["team"]), rows.to_dicts(), strict=True):
-        team = row["team"]
-        if team and (re.match(NO_OPPONENT, team) or re.match(PLACE, team)):
-            raise InputError(f"{source}: a schedule cannot have a team named {team!r}")
-        members = teams.setdefault(team_key, Team(team, [])).members if team else spares
-        if name := row["bowler"]:
-            position, first, last = (
-                row[role] and WHOLE.checked(f"in {source}, the {role} of {name!r}", row[role])
-                for role in ("lineup_position", "first_week", "last_week")
-            )
-            others = [row[heading] for heading in more]
-            members.append(
-                Member(name, position, row["average"], row["group"], first, last, others)
-            )
+    """Return the `Roster` in a table's rows, with a vacancy in each position that no one holds.
+
+    `rows` has text for each of a roster's roles, and then any other columns. `source` names the
+    table in errors. `positions` is the size of a line-up, or None for the teams' commonest size.
+    """
+    other_headings = [name for name in rows.columns if name not in ROSTER.headings]
+    teams, spares = teams_and_spares(rows, other_headings, source)
 
     kinds = {option.name: option.kind for option in declared("start", FLAG)}
     kinds["teams"].checked(f"the number of teams in {source}", len(teams))
     if options.teams not in (None, len(teams)):
         raise InputError(f"--teams is {options.teams}, but {source} has {len(teams)} teams")
-    numbered = list(map(numbered_in_order, teams.values()))
+
+    numbered = [numbered_in_order(team) for team in teams]
     sizes = [max((each.position or 0 for each in team.members), default=0) for team in numbered]
     positions = positions or max(multimode(sizes))
     kinds["bowlers"].checked(f"without --bowlers, a team's size in {source}", positions)
@@ -178,20 +220,70 @@ def roster_of(rows: pl.DataFrame, source: str, options: Options, positions: int 
         raise InputError(
             f"--bowlers is {positions}, but no team in {source} has more than {max(sizes)}"
         )
-    spares = [spare for spare in spares if spare.name != VACANT]
-    return Roster([lined_up(team, positions, source) for team in numbered], positions, spares, more)
+    return Roster(
+        teams=[lined_up(team, positions, source) for team in numbered],
+        positions=positions,
+        spares=[spare for spare in spares if spare.name != VACANT],
+        other_headings=other_headings,
+    )
+
+
+def teams_and_spares(
+    rows: pl.DataFrame, other_headings: Sequence[str], source: str
+) -> tuple[list[Team], list[Member]]:
+    """Return a roster's rows gathered into teams, and apart from them the bowlers with no team.
+
+    Refuse a team with a name such as Bye or 1st, which a schedule would read as something else.
+    `other_headings` are the columns that the user added, and `source` names the table in errors.
+    """
+    teams: dict[str, Team] = {}
+    spares: list[Member] = []
+    for team_key, row in zip(keys_of(rows["team"]), rows.to_dicts(), strict=True):
+        team = row["team"]
+        if team and (re.match(NO_OPPONENT, team) or re.match(PLACE, team)):
+            raise InputError(f"{source}: a schedule cannot have a team named {team!r}")
+        members = teams.setdefault(team_key, Team(team, [])).members if team else spares
+        if row["bowler"]:
+            members.append(member_in(row, other_headings, source))
+    return list(teams.values()), spares
+
+
+def member_in(row: dict[str, Any], other_headings: Sequence[str], source: str) -> Member:
+    """Return the bowler in one row of a roster, and refuse a position or week that is no number.
+
+    `other_headings` are the columns that the user added, and `source` names the table in errors.
+    """
+    name = row["bowler"]
+    numbers = {}
+    for role in ("lineup_position", "first_week", "last_week"):
+        if row[role]:
+            numbers[role] = WHOLE.checked(f"in {source}, the {role} of {name!r}", row[role])
+    return Member(
+        name=name,
+        position=numbers.get("lineup_position"),
+        average=row["average"],
+        group=row["group"],
+        first_week=numbers.get("first_week"),
+        last_week=numbers.get("last_week"),
+        others=[row[heading] for heading in other_headings],
+    )
 
 
 def numbered_in_order(team: Team) -> Team:
-    """If the roster gives the team none, its rows are in their order."""
+    """Return the team with positions 1, 2, 3 in the order of its rows, unless it has some."""
     if any(member.position for member in team.members):
         return team
     return Team(team.name, [each._replace(position=n) for n, each in enumerate(team.members, 1)])
 
 
 def lined_up(team: Team, positions: int, source: str) -> Team:
-    """With a vacancy in each position that no one holds."""
-    lineup, places = [], range(1, positions + 1)
+    """Return the team with its members in line-up order, and a vacancy in each empty position.
+
+    Members beyond the line-up's `positions` come last, with no position. Refuse two bowlers who
+    hold one position in the same week. `source` names the roster in that error.
+    """
+    lineup = []
+    places = range(1, positions + 1)
     for position in places:
         holders = [member for member in team.members if member.position == position]
         for one, other in combinations(holders, 2):

@@ -1,6 +1,7 @@
 """The order of a league's games: the week that a word stands for, and when each was really bowled.
 
-A game has a `week` and an `after`, as `bowlers.out_of_turn` defines them.
+A game has a `week`, which it counts for, and an `after`, as `bowlers.out_of_turn` defines them.
+Its `after` is the last league night before it was bowled, or null if it was bowled in its turn.
 """
 
 import re
@@ -17,96 +18,149 @@ from pinset.files.names import listed
 from pinset.leagues.findings import Audit
 
 EARLIEST_PREBOWL = timedelta(weeks=8)
-"""Before the first night. An earlier date is a slip, most often in the year."""
+"""How long before the first night a game may be dated.
+
+An earlier date is a slip, most often in the year.
+"""
+NAMES_SHOWN = 60
+"""The most weeks or seasons that a message lists, which is enough for any real season."""
 NIGHT_OF = ["week", "who"]
 """The columns that name one team's night, or one bowler's in a sheet without teams."""
 
-week, after, day = map(pl.col, ("week", "after", "day"))
+week = pl.col("week")
+after = pl.col("after")
+day = pl.col("day")
 is_filled = pl.col("kind") != "blank"
 night = pl.coalesce(after, week.cast(pl.Int32))
 """The league night on which a game was bowled, or after which."""
 
 
 def week_named(
-    what: str, wanted: str | date, calendar: Calendar, dates: Iterable[str]
+    option: str, wanted: str | date, calendar: Calendar, dates: Iterable[str]
 ) -> tuple[int, int]:
-    """`weeks_around` an option's value. The sheet's own `dates` tell its day from its month."""
+    """Return the last week up to the time that an option names, and the first week from it on.
+
+    `wanted` is the option's value: a week's name or number, or a date. The two weeks are the same
+    if it is just a week's own. `option` names the option in the error, if `wanted` names no time.
+    The sheet's own `dates` show whether the day or the month comes first.
+    """
     text = re.sub(TIME_OF_DAY, "", str(wanted))
-    if names_a_day(text) and isinstance(days := read_dates([*dates, text]), dict):
-        text = days[text].isoformat()
-    if (found := weeks_around(text, calendar)) is None:
+    if names_a_day(text):
+        days = read_dates([*dates, text])
+        if isinstance(days, dict):
+            text = days[text].isoformat()
+    found = weeks_around(text, calendar)
+    if found is None:
         raise InputError(
-            f"{what} takes a date or one of {listed(calendar.names, 60)}, not {text!r}"
+            f"{option} takes a date or one of {listed(calendar.names, NAMES_SHOWN)}, not {text!r}"
         )
     return found
 
 
 def weeks_in(cells: pl.Series, calendar: Calendar, *, is_first: bool = False) -> pl.Series:
-    """The last week up to each cell's, or the first from it on. Null for what names none."""
-    found = {text: weeks_around(text, calendar) for text in cells.drop_nulls().unique()}
-    weeks = {text: around[is_first] for text, around in found.items() if around}
+    """Return the place in the calendar of the week that each cell names, or null if it names none.
+
+    A cell that falls between two weeks gives the earlier one, or with `is_first` the later one.
+    """
+    weeks = {}
+    for text in cells.drop_nulls().unique():
+        around = weeks_around(text, calendar)
+        if around:
+            up_to, from_on = around
+            weeks[text] = from_on if is_first else up_to
     return cells.replace_strict(weeks, default=None, return_dtype=pl.Int32)
 
 
-def league_nights(tables: Sequence[pl.DataFrame], weeks: int) -> list[date | None]:
-    """Each week's date: the schedule's, which is the last table, or else that of most rows."""
-    counted = [
-        table.filter(pl.col("after_week").is_null())
-        .drop_nulls(["week", "day"])
-        .group_by(week, day)
-        .len()
-        for table in (tables[-1], pl.concat(t.select(week, day, "after_week") for t in tables[:-1]))
-    ]
-    scheduled, bowled = (days.sort("day").rows_by_key("week") for days in counted)
+def league_nights(
+    games: Sequence[pl.DataFrame], schedule: pl.DataFrame, weeks: int
+) -> list[date | None]:
+    """Return the date of each of the league's weeks, or None for a week that has no date.
+
+    The schedule's dates are used if it has any for the week, and otherwise those of the games.
+    Among several, a date later than the week before is preferred, and then the one on most rows.
+    """
+    scheduled = rows_on_each_day(schedule)
+    bowled = rows_on_each_day(pl.concat(rows.select(week, day, "after_week") for rows in games))
     nights: list[date | None] = []
+    previous = date.min
     for number in range(weeks):
-        last, days = (
-            max(filter(None, nights[-1:]), default=date.min),
-            scheduled.get(number) or bowled.get(number),
-        )
-        nights.append(max(days, key=lambda own: (own[0] > last, own[1]))[0] if days else None)
+        rows_on = scheduled.get(number) or bowled.get(number) or {}
+        merit = {own: (own > previous, rows) for own, rows in rows_on.items()}
+        best = max(merit, key=merit.__getitem__, default=None)
+        nights.append(best)
+        previous = best or date.min
     return nights
 
 
+def rows_on_each_day(table: pl.DataFrame) -> dict[int, dict[date, int]]:
+    """Return, for each week, how many rows have each date, with the dates in order.
+
+    Rows that have an After week were bowled out of turn, and are not counted.
+    """
+    in_turn = table.filter(pl.col("after_week").is_null()).drop_nulls(["week", "day"])
+    counts: dict[int, dict[date, int]] = {}
+    for row in in_turn.group_by(week, day).len().sort("day").iter_rows(named=True):
+        counts.setdefault(row["week"], {})[row["day"]] = row["len"]
+    return counts
+
+
 def after_by_date(number: int, bowled: date, nights: Sequence[date | None]) -> int | None:
-    """None if it was bowled in its turn."""
+    """Return the league night after which a game was bowled, or None if it was in its turn.
+
+    The game counts for week `number`, and has the date `bowled`. `nights` has each week's date.
+    It is out of turn if it is dated after a later week, before an earlier week, or on another
+    week's night that is not its own week's too. Before the first night is -1.
+    """
     others = {n: own for n, own in enumerate(nights) if own and n != number}
-    is_moved = any(
-        (own < bowled if n > number else own > bowled) or own == bowled != nights[number]
-        for n, own in others.items()
-    )
-    return max((n for n, own in others.items() if own <= bowled), default=-1) if is_moved else None
+    is_late = any(own < bowled for n, own in others.items() if n > number)
+    is_early = any(own > bowled for n, own in others.items() if n < number)
+    is_on_another_night = bowled in others.values() and bowled != nights[number]
+    if not (is_late or is_early or is_on_another_night):
+        return None
+    return max((n for n, own in others.items() if own <= bowled), default=-1)
 
 
 def with_after(
-    rows: pl.DataFrame, calendar: Calendar, audit: Audit, *, by_date: bool
+    rows: pl.DataFrame, calendar: Calendar, findings: Audit, *, by_date: bool
 ) -> pl.DataFrame:
-    """Return a sheet's games with their `after` and `perhaps_after`, by date or by After week."""
+    """Return a sheet's games with `after`, the league night after which each was really bowled.
+
+    `after` is null for a game that was bowled in its turn. With `by_date` it comes from the games'
+    dates, and otherwise from the column After week. The games also gain `perhaps_after`, for a row
+    beside a team-mate's pre-bowl, and `who`, which is the team, or the bowler if there is no team.
+    """
     unknown = pl.lit(None, pl.Int32)
     rows = rows.with_columns(
         who=pl.coalesce("team", "bowler"), after=unknown, perhaps_after=unknown
     )
     if by_date:
-        return placed_by_dates(rows, calendar, audit)
+        return placed_by_dates(rows, calendar, findings)
     if rows["after_week"].count():
-        return placed_by_after_weeks(rows, calendar, audit)
+        return placed_by_after_weeks(rows, calendar, findings)
     return rows
 
 
 def made_invalid(where: pl.Expr) -> pl.Expr:
-    """Return the `kind` of each game, which is invalid for the filled ones among these."""
+    """Return the games' column `kind`, changed to "invalid" in the rows for which `where` is true.
+
+    A blank game stays blank.
+    """
     return pl.when(where & is_filled).then(pl.lit("invalid")).otherwise("kind").alias("kind")
 
 
-def placed_by_after_weeks(rows: pl.DataFrame, calendar: Calendar, audit: Audit) -> pl.DataFrame:
-    """Place each game by its After week, or its team-mates'. A make-up's rows must agree."""
+def placed_by_after_weeks(rows: pl.DataFrame, calendar: Calendar, findings: Audit) -> pl.DataFrame:
+    """Return the games with an `after` from their own After week, or else from their team-mates'.
+
+    An After week that names no week is a problem. So is a make-up whose rows give different After
+    weeks, since a make-up is the whole team's. The games of such rows become invalid.
+    """
     rows = rows.with_columns(after=weeks_in(rows["after_week"], calendar))
     is_unread = pl.col("after_week").is_not_null() & after.is_null()
-    audit.problem(
+    findings.problem(
         rows.filter(is_unread), "{after_week!r} is no week; under After week, write its number"
     )
     differs = ((after > week).any() & (after.drop_nulls().n_unique() > 1)).over(NIGHT_OF)
-    audit.problem(
+    findings.problem(
         rows.filter(differs, after.is_not_null()),
         "this team's rows of week {week} were bowled after different weeks; a make-up is the "
         "whole team's, so make them agree",
@@ -114,8 +168,13 @@ def placed_by_after_weeks(rows: pl.DataFrame, calendar: Calendar, audit: Audit) 
     return shared_with_team_mates(rows.with_columns(made_invalid(is_unread | differs)), NIGHT_OF)
 
 
-def placed_by_dates(rows: pl.DataFrame, calendar: Calendar, audit: Audit) -> pl.DataFrame:
-    """Place each team's night by its dates, which move the whole night or none of it."""
+def placed_by_dates(rows: pl.DataFrame, calendar: Calendar, findings: Audit) -> pl.DataFrame:
+    """Return the games with an `after` for each team's night whose dates put it out of turn.
+
+    Dates move a team's whole night or none of it. A row whose date would move it apart from its
+    team-mates is a problem, and so is a date long before the first night. The games of such rows
+    become invalid.
+    """
     first_night = next(filter(None, calendar.days), None)
     if first_night is None:
         return rows
@@ -128,7 +187,7 @@ def placed_by_dates(rows: pl.DataFrame, calendar: Calendar, audit: Audit) -> pl.
     if dated.filter(after.is_not_null() | is_too_early).is_empty():
         return rows
     rows = rows.drop("after").join(dated, ["week", "day"], "left", maintain_order="left")
-    audit.problem(
+    findings.problem(
         rows.filter(is_too_early, is_filled),
         f"the date {{day}} is more than {EARLIEST_PREBOWL.days // 7} weeks before the first "
         f"night, {first_night}; mend whichever is wrong",
@@ -142,7 +201,7 @@ def placed_by_dates(rows: pl.DataFrame, calendar: Calendar, audit: Audit) -> pl.
         differs=placings.n_unique().over(NIGHT_OF) > 1, of_the_team=placings.first().over(NIGHT_OF)
     )
     is_astray = pl.col("differs") & pl.col("has_a_say") & after.is_not_null()
-    audit.problem(
+    findings.problem(
         rows.filter(is_astray),
         "the date {day} would move this row out of week {week}'s turn, apart from the rest of "
         "{who!r}. Mend the date, or if one bowler bowled ahead, add a column After week",
@@ -151,18 +210,21 @@ def placed_by_dates(rows: pl.DataFrame, calendar: Calendar, audit: Audit) -> pl.
         made_invalid(is_too_early | is_astray),
         after=pl.when(~pl.col("differs")).then("of_the_team"),
     )
-    note_moved_nights(rows.filter("has_a_say", after.is_not_null()), audit)
+    note_moved_nights(rows.filter("has_a_say", after.is_not_null()), findings)
     return rows.drop("has_a_say", "differs", "of_the_team")
 
 
-def note_moved_nights(rows: pl.DataFrame, audit: Audit) -> None:
-    """Name each night that its date has moved."""
+def note_moved_nights(rows: pl.DataFrame, findings: Audit) -> None:
+    """Add a note for each team's night that is taken as a pre-bowl or a make-up from its date.
+
+    `rows` are the games of those nights, each with its `after`.
+    """
     firsts = rows.unique(NIGHT_OF, keep="first")
     when = [
-        f"after week {audit.weeks[number]}" if number >= 0 else "before the first night"
+        f"after week {findings.weeks[number]}" if number >= 0 else "before the first night"
         for number in firsts["after"]
     ]
-    audit.note(
+    findings.note(
         firsts.with_columns(when=pl.Series(when, dtype=pl.String)),
         "the games of {who!r} in week {week} are dated {day}, and so are taken as bowled {when}",
     )

@@ -1,8 +1,8 @@
-"""What a roster says of a bowler, whichever team they are on: their group, and its own columns."""
+"""What a roster says of a bowler on any team: their group, and the columns that a user added."""
 
 import polars as pl
 
-from pinset.games.settings import ROSTER
+from pinset.games.forms import ROSTER
 from pinset.leagues.findings import SPOT
 
 REPLACED_BY, FROM_WEEK = "Replaced by", "From week"
@@ -10,7 +10,7 @@ REPLACED_BY, FROM_WEEK = "Replaced by", "From week"
 
 
 def with_own_columns_filled(roster: pl.DataFrame) -> pl.DataFrame:
-    """Return a book's roster with each bowler's group and own columns on all of their rows.
+    """Return a roster with each bowler's group, and any columns the user added, on all their rows.
 
     A bowler who moves team has a second row, on which a secretary seldom types these again. A
     blank takes the value of the bowler's latest row that has one, and a typed value stays.
@@ -21,6 +21,7 @@ def with_own_columns_filled(roster: pl.DataFrame) -> pl.DataFrame:
     has_name = pl.col("bowler").is_not_null()
 
     def latest(cell: pl.Expr) -> pl.Expr:
+        """Return a column's value in each bowler's latest row that has one."""
         return cell.sort_by("first_week", "line").drop_nulls().last().over("bowler")
 
     return roster.with_columns(

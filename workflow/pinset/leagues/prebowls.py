@@ -1,19 +1,24 @@
-"""Auditing a night of which only some of a team's bowlers may have been bowled ahead."""
+"""The audit's checks of pre-bowls, in which only some of a team's bowlers may have bowled ahead.
+
+A pre-bowl is a series that is bowled before the week that it counts for.
+"""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 
 from pinset.bowlers.handicaps import NONE, averages_in_use, handicaps_for
-from pinset.leagues.book import SIDE, made_bad, usual
+from pinset.leagues.entries import SIDE, is_in_lineup, made_bad, usual
 from pinset.leagues.findings import Audit
 from pinset.leagues.order import after, night
 from pinset.options import Options
 
-week, team, bowler, kind = map(pl.col, ("week", "team", "bowler", "kind"))
-is_in_lineup = kind.is_in(["bowled", "absent", "bad"]) & team.is_not_null()
+week = pl.col("week")
+team = pl.col("team")
+bowler = pl.col("bowler")
+kind = pl.col("kind")
 
 
 class Series(NamedTuple):
@@ -22,6 +27,7 @@ class Series(NamedTuple):
     week: int
     team: str | None
     after: int | None
+    """The last league night before it was bowled, or None if it was bowled in its turn."""
     games: int
     pins: int
     has_blind_score: bool
@@ -29,21 +35,26 @@ class Series(NamedTuple):
 
     @property
     def turn(self) -> tuple[int, bool, int]:
-        """Its place in the order of bowling."""
+        """Return a key that sorts a bowler's series into the order in which they were bowled.
+
+        A league night's own series comes first, and then any bowled after it, in order of weeks.
+        """
         is_moved = self.after is not None
-        return self.week if self.after is None else self.after, is_moved, self.week
+        league_night = self.week if self.after is None else self.after
+        return league_night, is_moved, self.week
 
 
 def last_night(entries: pl.DataFrame) -> int:
-    """Return the last league night that the games show to have come, or -1 for none."""
+    """Return the place in the calendar of the latest league night with games, or -1 for none."""
     last = entries.filter(kind.is_in(["bowled", "bad"])).select(night.max()).item()
     return -1 if last is None else int(last)
 
 
 def with_lone_prebowls(entries: pl.DataFrame) -> pl.DataFrame:
-    """Mark as `awaits_team` the entries of each short line-up whose week has yet to come.
+    """Return the entries with `awaits_team` set where only part of a team has bowled a week ahead.
 
-    Such games count for their bowlers. The team has not bowled, and lacks no one so far.
+    That is a line-up that is short, has a pre-bowl, and is for a week that has yet to come. Such
+    games count for their bowlers. The team has not bowled, and so lacks no one so far.
     """
     if not entries.select((after < week).any()).item():
         return entries
@@ -58,11 +69,16 @@ def with_lone_prebowls(entries: pl.DataFrame) -> pl.DataFrame:
     return rows.with_columns(awaits_team=awaits_team.fill_null(False)).drop("size")
 
 
-def credits_of(
+def handicaps_by_series(
     all_series: list[Series], entering: int | None, options: Options
 ) -> dict[tuple[int, str | None], tuple[int, int | None]]:
-    """Return the handicap of each of a bowler's series, and any average that sets a blind score."""
+    """Return the handicap and the blind score's average for each of one bowler's series.
+
+    The result is keyed by the series' week and team. The average is None unless the bowler missed
+    a game of that series. `entering` is the bowler's entering average.
+    """
     in_order = sorted(all_series, key=lambda series: series.turn)
+    # The totals before each series, and lastly those after all of them.
     games = np.cumsum([0, *(series.games for series in in_order)], dtype=np.int32)
     pins = np.cumsum([0, *(series.pins for series in in_order)], dtype=np.int32)
     averages = averages_in_use(np.full_like(games, entering or NONE), games, pins, options)
@@ -76,7 +92,10 @@ def credits_of(
 
 
 def series_of(entries: pl.DataFrame, next_week: int) -> dict[str, list[Series]]:
-    """Return each bowler's series, with an empty one for next week, which has a handicap too."""
+    """Return each bowler's series, which are their nights' games added up.
+
+    A bowler who has no series in `next_week` gets an empty one, as that week has a handicap too.
+    """
     is_bowled = kind == "bowled"
     rows = entries.group_by("bowler", *SIDE, "after", maintain_order=True).agg(
         games=is_bowled.sum(),
@@ -92,13 +111,34 @@ def series_of(entries: pl.DataFrame, next_week: int) -> dict[str, list[Series]]:
     return by_bowler
 
 
-def checked_prebowls(
-    entries: pl.DataFrame, entering: Mapping[str, int | None], options: Options, audit: Audit
-) -> pl.DataFrame:
-    """Audit each filled row that has no After week, where a team-mate's row is a pre-bowl.
+def timing_matters(
+    all_series: list[Series], doubtful: Mapping[str, Any], entering: int | None, options: Options
+) -> bool:
+    """Say whether any handicap or blind score of a bowler depends on when one series was bowled.
 
-    The row is tried both as bowled ahead and as bowled on time. If that changes any handicap or
-    blind score of its bowler, the row is bad.
+    `doubtful` is an entry of that series. It was bowled either on time, or ahead, just after the
+    night in its `perhaps_after`. `all_series` and the `entering` average are the bowler's.
+    """
+
+    def handicaps_if(bowled_after: int | None) -> Mapping[Any, Any]:
+        """Return the bowler's handicaps and blind averages, had the series this `after`."""
+        tried = []
+        for series in all_series:
+            is_doubtful = series.week == doubtful["week"] and series.team == doubtful["team"]
+            tried.append(series._replace(after=bowled_after) if is_doubtful else series)
+        return handicaps_by_series(tried, entering, options)
+
+    return handicaps_if(doubtful["perhaps_after"]) != handicaps_if(None)
+
+
+def checked_prebowls(
+    entries: pl.DataFrame, entering: Mapping[str, int | None], options: Options, findings: Audit
+) -> pl.DataFrame:
+    """Return the entries, with those marked bad that must say whether they were bowled ahead.
+
+    A filled row that has no After week, beside a team-mate's pre-bowl, is tried both as bowled
+    ahead and as bowled on time. If that changes any handicap or blind score of its bowler, all of
+    the side's rows without an After week are problems. Otherwise they get at most a note.
     """
     if not entries["perhaps_after"].count():
         return entries
@@ -107,37 +147,27 @@ def checked_prebowls(
     unmarked = counted.drop_nulls("perhaps_after").unique(who, keep="first", maintain_order=True)
     by_bowler = series_of(counted.join(unmarked, "bowler", "semi"), last_night(entries) + 1)
 
-    def matters(row: Mapping[str, object], perhaps_after: int) -> bool:
-        name, readings = str(row["bowler"]), []
-        for bowled_after in (perhaps_after, None):
-            tried = [
-                series._replace(after=bowled_after)
-                if (series.week, series.team) == (row["week"], row["team"])
-                else series
-                for series in by_bowler[name]
-            ]
-            readings.append(credits_of(tried, entering.get(name), options))
-        return readings[0] != readings[1]
-
-    verdicts = [matters(row, row["perhaps_after"]) for row in unmarked.iter_rows(named=True)]
-    ahead = [audit.weeks[n] if n >= 0 else "0" for n in unmarked["perhaps_after"]]
+    verdicts = [
+        timing_matters(by_bowler[row["bowler"]], row, entering.get(row["bowler"]), options)
+        for row in unmarked.iter_rows(named=True)
+    ]
+    ahead = [findings.weeks[n] if n >= 0 else "0" for n in unmarked["perhaps_after"]]
     unmarked = unmarked.with_columns(
         matters=pl.Series(verdicts, dtype=pl.Boolean), ahead=pl.Series(ahead, dtype=pl.String)
     )
     is_in_doubt = pl.col("matters").any().over(SIDE)
-    audit.problem(
+    findings.problem(
         unmarked.filter(is_in_doubt),
         "{bowler!r} has no After week in week {week}, but a team-mate bowled ahead, and handicaps "
         "depend on who did. If all of {team!r} bowled ahead, type {ahead} under After week on "
         "every row. If not, type {week} on the rows that were bowled on time",
     )
-    audit.note(
+    findings.note(
         unmarked.filter(~is_in_doubt, after.is_not_null()).unique(SIDE, keep="first"),
         "all of {team!r} is taken to have bowled week {week} ahead, which changes no handicap; "
         "for a row that was bowled on time, type {week} under After week",
     )
     doubted = unmarked.filter(is_in_doubt).select(*who, is_doubted=True)
     entries = entries.join(doubted, who, "left", maintain_order="left")
-    return entries.with_columns(made_bad(pl.col("is_doubted") & (kind != "blank"))).drop(
-        "is_doubted"
-    )
+    is_bad = pl.col("is_doubted") & (kind != "blank")
+    return entries.with_columns(made_bad(is_bad)).drop("is_doubted")

@@ -12,7 +12,7 @@ from pinset.bowlers.forecast import LONGEST_SERIES
 from pinset.errors import InputError, as_argument, past_limit
 from pinset.files.atomic import atomic, check_new
 from pinset.files.ledger import Ledger
-from pinset.leagues.book import usual
+from pinset.leagues.entries import usual
 from pinset.leagues.launcher import launcher_beside, write_launcher
 from pinset.leagues.new_book import Pair, Plan, write_book
 from pinset.leagues.new_roster import VACANT, Roster, final_roster, given_roster, unnamed_roster
@@ -22,15 +22,16 @@ from pinset.options import SETTING, Options, declared, whole_from
 
 USUAL_GAMES = 3
 MOST_ROWS = 100_000
-"""Of scores. A spreadsheet grows slow with more formulas than these hold."""
+"""The most rows of scores in a new book. With more formulas, a spreadsheet grows slow."""
 YEARS = range(1901, 9990)
 """A season that starts in one of these has only dates that spreadsheets agree on."""
 
 
 def start_book(path: str, options: Options) -> tuple[list[str], list[Ledger]]:
-    """Write a new book and its launcher.
+    """Write a new league's workbook at `path`, and beside it the launcher that posts its weeks.
 
-    Return what to do with them, and last season's ledger if that has problems.
+    Return the lines that tell the user what to do next, and a list of ledgers to show. The list
+    has last season's ledger if the book given with --from has problems, and is otherwise empty.
     """
     if Path(path).suffix.lower() != ".xlsx":
         raise InputError(f"cannot write {path}: a book's name must end in .xlsx")
@@ -39,18 +40,23 @@ def start_book(path: str, options: Options) -> tuple[list[str], list[Ledger]]:
     ledgers = []
     if options.last_season is not None:
         season, ledger = read_league(options.last_season, Options())
-        options, ledgers = carried_over(season, options), [ledger] if ledger.problems else []
+        if ledger.problems:
+            ledgers.append(ledger)
+        options = carried_over(season, options)
         roster = final_roster(season, options)
     elif options.roster is not None:
         roster = given_roster(options)
     else:
         roster = unnamed_roster(options.teams or 0, options.bowlers or 0)
-    plan, launcher = plan_of(roster, options), launcher_beside(path)
+    plan = plan_of(roster, options)
+    launcher = launcher_beside(path)
     with atomic(path, overwrite=False) as file:
         write_book(file, plan)
-    steps = [*first_steps(path, plan), *weekly_steps(path, launcher, write_launcher(launcher))]
-    doubts = ["Last season's book has problems, so check the averages that came from it:"]
-    return steps + (doubts if ledgers else []), ledgers
+    has_launcher = write_launcher(launcher)
+    steps = [*first_steps(path, plan), *weekly_steps(path, launcher, has_launcher)]
+    if ledgers:
+        steps.append("Last season's book has problems, so check the averages that came from it:")
+    return steps, ledgers
 
 
 def first_steps(path: str, plan: Plan) -> list[str]:
@@ -74,7 +80,10 @@ def first_steps(path: str, plan: Plan) -> list[str]:
 
 
 def weekly_steps(path: str, launcher: Path, has_launcher: bool) -> list[str]:
-    """Return the lines that say how to post a week."""
+    """Return the lines that tell the user how to post a week of the book at `path`.
+
+    `has_launcher` is false if another file had the launcher's name, so that none was written.
+    """
     if has_launcher:
         lines = [f"Each week, type the games on Scores, save, and double-click {launcher}, or run:"]
     else:
@@ -86,16 +95,22 @@ def weekly_steps(path: str, launcher: Path, has_launcher: bool) -> list[str]:
 
 
 def check_flags(options: Options) -> None:
+    """Refuse flags of `pinset start` that give the teams twice, or that omit a size it needs."""
     rosters = options.stated & {"roster", "last_season"}
     if len(rosters) > 1:
         raise InputError("--from and --roster each give the teams; leave one of them out")
     needed = ["weeks"] if rosters else ["teams", "bowlers", "weeks"]
-    if missing := [f"--{name} N" for name in needed if name not in options.stated]:
+    missing = [f"--{name} N" for name in needed if name not in options.stated]
+    if missing:
         raise InputError(f"a new book needs {' and '.join(missing)}")
 
 
 def carried_over(season: Season, options: Options) -> Options:
-    """The flags over last season's settings, of which a blank one stays at its default."""
+    """Return the options for a new season: last season's settings, except where a flag is given.
+
+    The number of games a night is last season's usual one. A setting that was blank stays at
+    pinset's default, and the weeks of roll-offs are not carried over.
+    """
     names = {setting.field for setting in declared("start", SETTING)} - {"rolloff"}
     settings = {name: getattr(season.book.options, name) for name in names}
     games = usual(season.book.entries.group_by("week", "team").agg(pl.max("number"))["number"])
@@ -103,6 +118,10 @@ def carried_over(season: Season, options: Options) -> Options:
 
 
 def plan_of(roster: Roster, options: Options) -> Plan:
+    """Return all that a new book will hold, with a round robin that repeats to fill its weeks.
+
+    Refuse a book that would be too large, or whose settings do not fit its roster.
+    """
     weeks = options.weeks or 0
     games = USUAL_GAMES if options.games is None else options.games
     whole_from(1, LONGEST_SERIES).checked("games", games)
@@ -115,13 +134,18 @@ def plan_of(roster: Roster, options: Options) -> Plan:
 
 
 def with_usual_settings(options: Options, positions: int) -> Options:
-    """The USBC's own defaults: a bye is earned, and half of a team is a legal line-up."""
+    """Return the options with a new book's defaults for the settings that the user did not state.
+
+    They are the USBC's own: a bye's points must be earned, and half of a team of `positions`
+    bowlers is a legal line-up. The vacancy's score is written out too.
+    """
     defaults = {"bye": "earn", "lineup": (positions + 1) // 2, "vacancy": options.vacancy_score}
     unstated: dict[str, Any] = {name: defaults[name] for name in defaults.keys() - options.stated}
     return replace(options, **unstated)
 
 
 def check_settings(options: Options, roster: Roster, weeks: int) -> None:
+    """Refuse settings that cannot work for this roster in a season of so many weeks."""
     if options.lineup > roster.positions:
         raise InputError(
             f"with --lineup {options.lineup}, teams of {roster.positions} would forfeit every game"
@@ -136,37 +160,53 @@ def check_settings(options: Options, roster: Roster, weeks: int) -> None:
 
 
 def round_robin(teams: int) -> list[list[Pair]]:
-    """A round in which each team meets each other once, by the circle method.
+    """Return the weeks of a round in which each team meets each other once, by the circle method.
 
-    All stand in a circle, but for the last of an even number. Each week one of the circle meets
-    that last team or has the bye, and the others meet across it. That puts each team twice on each
-    pair of lanes, but would leave the last team on a pair of its own. So each week its match
-    changes lanes with whichever match leaves the lanes most evenly used.
+    The teams are numbered from 0, and each week lists its matches from the lowest lanes up. With
+    an odd number of teams, a week's last pair is a bye, against the number `teams`.
+
+    All the teams stand in a circle, but for the last of an even number. Each week one team of the
+    circle meets that last team or has the bye, and the others meet across the circle.
 
     >>> round_robin(3)
     [[(1, 2), (0, 3)], [(2, 0), (1, 3)], [(0, 1), (2, 3)]]
     """
-    circle = teams if teams % 2 else teams - 1
-    steps = range(1, circle // 2 + 1)
-    weeks = [
-        [*(((week + step) % circle, (week - step) % circle) for step in steps), (week, circle)]
-        for week in range(circle)
-    ]
-    if teams % 2:
-        return weeks
-    visits = Counter(
-        (team, lanes) for week in weeks for lanes, pair in enumerate(week[:-1]) for team in pair
-    )
-    end = len(steps)
+    has_bye = teams % 2 == 1
+    circle = teams if has_bye else teams - 1
+    weeks = []
+    for week in range(circle):
+        steps = range(1, circle // 2 + 1)
+        across = [((week + step) % circle, (week - step) % circle) for step in steps]
+        weeks.append([*across, (week, circle)])
+    return weeks if has_bye else with_lanes_shared(weeks, last_team=circle)
+
+
+def with_lanes_shared(weeks: list[list[Pair]], last_team: int) -> list[list[Pair]]:
+    """Return a round's weeks with the last team's matches spread over all the pairs of lanes.
+
+    A match's place in its week is its pair of lanes. The circle method puts each team of the
+    circle twice on each pair, but leaves `last_team` on the end pair every week. So each week its
+    match changes lanes with whichever match leaves the lanes most evenly used.
+    """
+    visits: Counter[tuple[int, int]] = Counter()  # by team and pair of lanes
     for week in weeks:
-        crowding = [
-            max(*(visits[team, lanes] for team in week[end]), *(visits[team, end] for team in pair))
-            for lanes, pair in enumerate(week)
-        ]
-        _, _, lanes = min((most, visits[circle, at], at) for at, most in enumerate(crowding))
-        if lanes != end:
-            visits.subtract((team, lanes) for team in week[lanes])
-            visits.update((team, end) for team in week[lanes])
-        visits.update((team, lanes) for team in week[end])
-        week[lanes], week[end] = week[end], week[lanes]
-    return weeks
+        for lanes, pair in enumerate(week[:-1]):
+            visits.update((team, lanes) for team in pair)
+
+    shared = []
+    for week in weeks:
+        end = len(week) - 1
+        crowding = {}
+        for lanes, pair in enumerate(week):
+            moving_in = [visits[team, lanes] for team in week[end]]
+            moving_out = [visits[team, end] for team in pair]
+            crowding[lanes] = (max(moving_in + moving_out), visits[last_team, lanes])
+        best = min(crowding, key=crowding.__getitem__)
+        if best != end:
+            visits.subtract((team, best) for team in week[best])
+            visits.update((team, end) for team in week[best])
+        visits.update((team, best) for team in week[end])
+        swapped = list(week)
+        swapped[best], swapped[end] = week[end], week[best]
+        shared.append(swapped)
+    return shared
