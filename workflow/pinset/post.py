@@ -20,20 +20,31 @@ from pinset.pages.sections import league_section
 from pinset.replacing import check_outputs
 
 ROWS_NAMED = ["skipped"]
-"""A book is blank in every week to come, and the audit tells of any other unfinished row."""
+"""The kinds of unused rows that the secretary is told about, beside the problems.
+
+Blank rows are not among them, as a book is blank in every week to come. The audit tells of any
+other unfinished row.
+"""
 
 
 class Outcome(NamedTuple):
+    """What came of `pinset post`: whether the files were written, and what to print."""
+
     is_posted: bool
     lines: list[str]
     """What the secretary is told."""
 
 
 def post(book: str, options: Options) -> Outcome:
-    """Write a book's posting and its page beside it, or neither if the audit has a problem."""
+    """Read a league's book, and write beside it the workbook to print and the page to share.
+
+    For `monday.xlsx` they are `monday-posted.xlsx` and `monday-posted.html`. If the audit finds a
+    problem, neither is written, and the outcome says what to mend.
+    """
     if book == STDIN:
         raise InputError("a posting goes beside its book, so name the book's file")
-    workbook_path, page_path = posted_beside(book, ".xlsx"), posted_beside(book, ".html")
+    workbook_path = posted_beside(book, ".xlsx")
+    page_path = posted_beside(book, ".html")
     check_outputs(
         [workbook_path, page_path],
         [book, *options.more_tables],
@@ -55,9 +66,10 @@ def post(book: str, options: Options) -> Outcome:
 
 
 def what_to_mend(book: str, season: Season, ledger: Ledger) -> list[str]:
-    """Return the audit's findings, and what to do next.
+    """Return the lines that tell the secretary why nothing is posted, and what to do next.
 
-    Teams that are paired anew may be the cause of problems, so the posted pairs are given too.
+    A position round whose pairs have changed may be the cause of the problems. In that case the
+    lines give the posted pairs too.
     """
     try:
         about_pairs = check_posted_pairs(book, season)

@@ -1,7 +1,9 @@
 """Who won: each part of a season, its playoff and its championship.
 
-Pins never settle a first place. A roll-off does: among teams that tied for a part it settles that
-part, and any other that is bowled after the last night is the playoff.
+Start reading at `honours_of`.
+
+Pins never settle a tie for first place. A roll-off does. A roll-off among teams that tied for a
+part settles that part. Any other roll-off after the last night belongs to the playoff.
 """
 
 from collections.abc import Sequence
@@ -10,24 +12,29 @@ from typing import NamedTuple
 import polars as pl
 
 Places = list[list[str]]
-"""Teams from first place down. Those that are level share a list."""
+"""Teams from first place down. Those that are tied share a list."""
 
 
 class RollOff(NamedTuple):
+    """The result of extra games that some teams bowled to settle a tie or a championship."""
+
     places: Places
-    """By pins with handicap."""
+    """The teams in order of their pins with handicap."""
     ends_the_season: bool
     """It was bowled after the last night."""
     week: int
 
     @property
     def teams(self) -> set[str]:
-        return {team for level in self.places for team in level}
+        """Return the teams that bowled in the roll-off."""
+        return {team for tied_teams in self.places for team in tied_teams}
 
 
 class Honours(NamedTuple):
+    """Who has won each part of a season so far, and who has won the whole season."""
+
     winners: dict[range, list[str]]
-    """The teams in first place, under the weeks of each part that is over. Several are tied."""
+    """The teams in first place, under the weeks of each part that is over. Several mean a tie."""
     most_points: list[str]
     """The teams with the most points in the whole season; none until it is over."""
     playoff: Places
@@ -43,18 +50,25 @@ class Honours(NamedTuple):
 
     @property
     def first_places(self) -> Places:
-        """Return the season's places that points and pins do not decide."""
+        """Return the teams that head the whole season's standings, whatever their pins.
+
+        They are the playoff's teams in order, or else the champion, or else the teams that are
+        tied at the top. The standings rank all other teams below them, by points and pins.
+        Until the season is over, the list is empty.
+        """
         if self.playoff:
             return self.playoff
         if self.champion is not None:
             return [[self.champion]]
-        if len(self.winners) == 1 and self.is_over:
+        if not self.is_over:
+            return []
+        if len(self.winners) == 1:
             return list(self.winners.values())
-        return [self.most_points] if self.is_over else []
+        return [self.most_points]
 
 
 def places_by(rows: pl.DataFrame, figure: str) -> Places:
-    """Return the teams in order of their sums of one figure.
+    """Rank the teams by their sums of the column named `figure`. Tied teams share a list.
 
     >>> places_by(pl.DataFrame({"team": ["A", "B", "C", "A"], "points": [1, 3, 2, 1]}), "points")
     [['B'], ['A', 'C']]
@@ -67,25 +81,29 @@ def places_by(rows: pl.DataFrame, figure: str) -> Places:
 def after_playoff(places: Places, rolloff: RollOff) -> Places:
     """Return the playoff's places after one more of its roll-offs.
 
-    A roll-off among teams that were level only parts them. The teams of any other go to the top,
-    as in a final that follows a semi-final.
+    A roll-off among teams that share a place only breaks their tie.
+    The teams of any other roll-off go to the top, as in a final that follows a semi-final.
 
     >>> after_playoff([["A", "B"], ["C"]], RollOff([["B"], ["A"]], True, 9))
     [['B'], ['A'], ['C']]
     >>> after_playoff([["B"], ["C"]], RollOff([["A"], ["B"]], True, 9))
     [['A'], ['B'], ['C']]
     """
-    for place, level in enumerate(places):
-        if rolloff.teams <= set(level):
+    for place, tied_teams in enumerate(places):
+        if rolloff.teams <= set(tied_teams):
             winners, *beaten = rolloff.places
-            unbeaten = sorted(set(level) - rolloff.teams | set(winners))
+            unbeaten = sorted((set(tied_teams) - rolloff.teams) | set(winners))
             return [*places[:place], unbeaten, *beaten, *places[place + 1 :]]
-    others = [[team for team in level if team not in rolloff.teams] for level in places]
-    return [*rolloff.places, *(level for level in others if level)]
+    others = [[team for team in tied_teams if team not in rolloff.teams] for tied_teams in places]
+    return [*rolloff.places, *(tied_teams for tied_teams in others if tied_teams)]
 
 
 def winner_of_every_part(winners: dict[range, list[str]]) -> str | None:
-    teams = {team for level in winners.values() for team in level}
+    """Return the one team that won every part outright, or None if there is no such team.
+
+    `winners` holds the teams in first place, under the weeks of each part.
+    """
+    teams = {team for tied_teams in winners.values() for team in tied_teams}
     return teams.pop() if len(teams) == 1 else None
 
 
@@ -94,23 +112,24 @@ def honours_of(
 ) -> Honours:
     """Return who won what, once the roll-offs are applied in their turn.
 
-    `leaders` are the teams with the most points in each part that is over. `most_points` are those
-    of the whole season, and are none until it is over.
+    `leaders` holds the teams with the most points in each part that is over, under its weeks.
+    `most_points` holds the teams with the most in the whole season, and is empty until it is over.
 
     A split season's champion is the team that won every part, or else the playoff's winner. In a
     season of one part, a playoff decides first place whoever has the most points.
     """
-    winners, is_split = dict(leaders), len(leaders) > 1
+    winners = dict(leaders)
+    is_split = len(leaders) > 1
     playoff: Places = []
     idle = []
     for rolloff in rolloffs:
-        goes_on = any(rolloff.teams <= set(level) for level in playoff)
+        breaks_playoff_tie = any(rolloff.teams <= set(tied_teams) for tied_teams in playoff)
         tied_parts = [weeks for weeks, teams in winners.items() if rolloff.teams <= set(teams)]
-        is_swept = is_split and winner_of_every_part(winners) is not None
-        if tied_parts and not goes_on:
+        one_team_won_all = is_split and winner_of_every_part(winners) is not None
+        if tied_parts and not breaks_playoff_tie:
             not_bowling = set(winners[tied_parts[0]]) - rolloff.teams
             winners[tied_parts[0]] = sorted([*not_bowling, *rolloff.places[0]])
-        elif rolloff.ends_the_season and not is_swept:
+        elif rolloff.ends_the_season and not one_team_won_all:
             playoff = after_playoff(playoff, rolloff)
         else:
             idle.append(rolloff.week)

@@ -1,5 +1,7 @@
 """Each bowler's level for the title odds: their games, weighed with their entering average.
 
+A level is the forecast model's measure of a bowler's skill, and is one of `model.LEVELS`.
+
 A few weeks' games say less about a bowler than an average from earlier seasons does. A handicap
 rests on that average. So if only the games set the level, a lucky start would pass for a lasting
 edge over the handicap, and the title odds would be too sure.
@@ -20,29 +22,44 @@ USUAL_ERROR = 0.04
 
 
 def likelihoods_of(entering: Floats, error: float) -> Floats:
-    """Return how likely each level makes each bowler's entering level, over [bowler, level].
+    """Return how well each level explains a bowler's entering average, over [bowler, level].
 
-    The tails are Student's, so that a bowler's games soon outweigh a false average.
+    `entering` holds the level that matches each bowler's entering average. `error` is the standard
+    deviation of that level around the bowler's true one. The error has the heavy tails of
+    Student's t distribution, so that a bowler's games soon outweigh a false average.
     """
     distance = (LEVELS - entering[:, None]) / error
     return np.asarray((1 + distance**2 / (FREEDOM - 2)) ** (-(FREEDOM + 1) / 2) / error)
 
 
 def likeliest_error(by_games: Floats, entering: Floats) -> float:
-    """Return the one of `ERRORS` that best fits these bowlers' games to their entering levels."""
+    """Estimate how far this league's entering averages lie from its bowlers' true levels.
+
+    The answer is the one of `ERRORS` that fits best. `by_games` holds the chance of each level by
+    a bowler's games alone, over [bowler, level]. `entering` holds the level that matches each
+    bowler's entering average. With little evidence, the answer stays near `USUAL_ERROR`.
+    """
 
     def support(error: float) -> float:
+        """Return the log-likelihood of this error, less a penalty for being unusual."""
         chances = (by_games * likelihoods_of(entering, error)).sum(axis=1)
-        return float(np.log(chances).sum() - np.log(error / USUAL_ERROR) ** 2 / 2)
+        penalty = np.log(error / USUAL_ERROR) ** 2 / 2
+        return float(np.log(chances).sum() - penalty)
 
     return max(ERRORS, key=support)
 
 
 def beliefs_with_entering_averages(season: Season) -> Floats:
-    """Return the chance of each level, over [bowler, level], from games and entering averages."""
-    forecaster, averages = season.forecaster, season.book.entering.values()
+    """Return the chance that each bowler has each level of skill, over [bowler, level].
+
+    The chances rest on the bowler's games this season, and on their entering average if they have
+    one.
+    """
+    forecaster = season.forecaster
+    averages = season.book.entering.values()
     has_average = np.array([bool(average) for average in averages], bool)
-    entering = level_of(np.array(list(filter(None, averages)), float), forecaster.rules)
+    known_averages = np.array([average for average in averages if average], float)
+    entering = level_of(known_averages, forecaster.rules)
     by_games = forecaster.beliefs[has_average]
     has_games = forecaster.games_bowled[has_average] > 0
     error = likeliest_error(by_games[has_games], entering[has_games])

@@ -1,4 +1,8 @@
-"""Who may bowl for each team in the weeks to come, from its own record and from the roster."""
+"""Who may bowl for each team in the weeks to come, from its own record and from the roster.
+
+Next week's odds use `usual_turnout`, and the title odds use `recorded_turnout`. Then
+`updated_turnout` allows for the bowlers who have joined or left since those nights.
+"""
 
 from collections import defaultdict
 from functools import cache
@@ -13,7 +17,9 @@ from pinset.leagues.book import SIDE
 from pinset.leagues.season import Season
 
 NO_ODDS = "--table gives the other tables, one at a time"
+"""The advice that is given when a league is too large for odds."""
 MOST_IN_A_LINEUP = 30
+"""The limit for odds, far above the size of any real team."""
 RECENT_NIGHTS = 8
 """Enough to show a team's rotation, and few enough that a bowler who quit is soon forgotten."""
 
@@ -37,28 +43,31 @@ class Lineup(NamedTuple):
 
     week: int
     occupants: dict[int, Occupant]
-    """Under their positions."""
+    """Who filled each position, under its number from 1."""
 
 
 class Turnout(NamedTuple):
-    """Who may turn out on a night to come."""
+    """Who may bowl on a night to come: each team's possible line-ups, and any stand-ins."""
 
     lineups: dict[str, list[Lineup]]
-    """Those that each team may repeat, the latest first."""
+    """The past line-ups that each team may repeat, the latest first, under the team's name."""
     new_faces: tuple[Occupant, ...] = ()
     """The bowlers who may stand in for any team."""
     new_face_rate: float = 0
-    """The chance that one of them takes a place."""
+    """The chance that a given place is taken by one of those stand-ins."""
 
 
 def entries_on_record(season: Season) -> pl.DataFrame:
-    """Return the entries of each night that shows a line-up: one that is sound, with no forfeit.
+    """Return the entries from which the teams' line-ups can be learnt.
 
-    Each has its bowler's `next_handicap`, and says whether the bowler `has_games`.
+    They are the entries of each team's night that has no problem and no forfeit. Each gains its
+    bowler's `next_handicap`, and `has_games`, which says whether that bowler has ever bowled.
     """
     sound = season.entries.join(season.results.filter("is_sound"), SIDE, "semi")
-    rows = sound.filter(~(kind == "forfeit").any().over(SIDE))
-    if max(rows.group_by(*SIDE, "number").len()["len"], default=0) > MOST_IN_A_LINEUP:
+    is_forfeited = (kind == "forfeit").any().over(SIDE)
+    rows = sound.filter(~is_forfeited)
+    lineup_sizes = rows.group_by(*SIDE, "number").len()["len"]
+    if max(lineup_sizes, default=0) > MOST_IN_A_LINEUP:
         raise past_limit("for odds, a line-up", MOST_IN_A_LINEUP, "bowlers", NO_ODDS)
     handicaps = season.bowlers.select("bowler", next_handicap=pl.col("handicap").fill_null(0))
     with_games = season.forecaster.history.names.filter(season.forecaster.games_bowled > 0)
@@ -66,39 +75,49 @@ def entries_on_record(season: Season) -> pl.DataFrame:
     return rows.with_columns(has_games=bowler.is_in(with_games.implode()).fill_null(False))
 
 
-def lineups_in(games: pl.DataFrame, bowls: pl.Expr, handicap: str) -> dict[str, list[Lineup]]:
-    """Return each team's line-ups, the latest first, from the entries of one game a night.
+def lineups_in(
+    games: pl.DataFrame, will_bowl: pl.Expr, handicap_column: str
+) -> dict[str, list[Lineup]]:
+    """Return each team's line-ups, the latest first, under the team's name.
 
-    An entry for which `bowls` is true has its handicap in the column named `handicap`. Any other
-    counts again for what it did on that night.
+    `games` holds the entries of one game from each team's night.
+    If `will_bowl` is true of an entry, its bowler will really bowl when the line-up is repeated,
+    with the handicap in `handicap_column`. Any other entry will repeat its score and handicap.
     """
     rows = games.sort("team", -week.cast(pl.Int32), "position").select(
         "team",
         "week",
         pl.col("position").fill_null(1),
         "bowler",
-        handicap=pl.when(bowls).then(handicap).otherwise("handicap_used"),
-        score=pl.when(~bowls).then("scratch"),
-        average=pl.when(~bowls).then(pl.coalesce("average_used", "scratch")),
+        handicap=pl.when(will_bowl).then(handicap_column).otherwise("handicap_used"),
+        score=pl.when(~will_bowl).then("scratch"),
+        average=pl.when(~will_bowl).then(pl.coalesce("average_used", "scratch")),
     )
     lineups = defaultdict[str, list[Lineup]](list)
-    for name, number, position, *occupant in rows.iter_rows():
-        if not lineups[name] or lineups[name][-1].week != number:
-            lineups[name].append(Lineup(number, {}))
-        lineups[name][-1].occupants[position] = Occupant(*occupant)
+    for row in rows.iter_rows(named=True):
+        of_team = lineups[row["team"]]
+        if not of_team or of_team[-1].week != row["week"]:
+            of_team.append(Lineup(row["week"], {}))
+        of_team[-1].occupants[row["position"]] = Occupant(
+            row["bowler"], row["handicap"], row["score"], row["average"]
+        )
     return dict(lineups)
 
 
 def usual_turnout(season: Season) -> Turnout:
-    """Return one line-up for each team: that of its last game with no substitute.
+    """Return each team's usual line-up: that of its last game with no substitute.
 
-    A bowler who was absent is expected back. A vacancy, or one with no game, counts as last time.
+    If all of a team's games had a substitute, its last game is taken.
+    A bowler who was absent is expected back.
+    A vacancy, or an absentee who has never bowled, counts for the same score as last time.
     """
     is_usual = ~pl.col("substitute").any().over(*SIDE, "number")
     rows = entries_on_record(season).with_columns(is_usual=is_usual)
-    game = pl.struct("is_usual", "week", "number")
-    last_games = rows.filter(game.rank("dense", descending=True).over("team") == 1)
-    return Turnout(lineups_in(last_games, bowls=pl.col("has_games"), handicap="next_handicap"))
+    preference = pl.struct("is_usual", "week", "number")
+    last_games = rows.filter(preference.rank("dense", descending=True).over("team") == 1)
+    return Turnout(
+        lineups_in(last_games, will_bowl=pl.col("has_games"), handicap_column="next_handicap")
+    )
 
 
 def recorded_turnout(season: Season) -> Turnout:
@@ -111,22 +130,26 @@ def recorded_turnout(season: Season) -> Turnout:
     A team's own record cannot show a stand-in who has yet to bowl for it. So the league's recent
     nights give the rate at which such new faces come, and who they are.
     """
-    rows = entries_on_record(season).filter(pl.col("number") == pl.max("number").over(SIDE))
-    is_later = week > week.min().over("team")
+    is_last_game = pl.col("number") == pl.max("number").over(SIDE)
+    rows = entries_on_record(season).filter(is_last_game)
+    is_later = week > week.min().over("team")  # on a team's first night, every face is new
     is_first_time = (kind == "bowled") & (week == week.min().over("team", "bowler"))
     is_outsider = pl.col("substitute") | (season.book.roster is None)
     rows = rows.with_columns(is_later=is_later, is_new=is_later & is_first_time & is_outsider)
     recent = rows.filter(week.rank("dense", descending=True).over("team") <= RECENT_NIGHTS)
     new_faces = recent.filter("is_new").select("bowler", "next_handicap").sort("bowler")
     return Turnout(
-        lineups_in(recent, bowls=kind == "bowled", handicap="handicap_used"),
-        tuple(Occupant(*row) for row in new_faces.iter_rows()),
-        len(new_faces) / max(len(recent.filter("is_later")), 1),
+        lineups=lineups_in(recent, will_bowl=kind == "bowled", handicap_column="handicap_used"),
+        new_faces=tuple(Occupant(name, handicap) for name, handicap in new_faces.iter_rows()),
+        new_face_rate=len(new_faces) / max(len(recent.filter("is_later")), 1),
     )
 
 
 def handicap_at(average: int, season: Season) -> int:
-    """Return the handicap for this average: by the formula, or else the nearest bowler's."""
+    """Return the handicap that a bowler with this average would get in the league.
+
+    If the league has no formula, it is the handicap of the bowler whose average is nearest.
+    """
     known = season.bowlers.drop_nulls(["average_used", "handicap"])
     nearest = known.sort((pl.col("average_used") - average).abs(), "bowler")["handicap"]
     recorded = np.array(nearest[0] if len(nearest) else 0)
@@ -134,75 +157,97 @@ def handicap_at(average: int, season: Season) -> int:
 
 
 def vacancy_in(season: Season) -> Occupant:
-    """Return an empty place. Under rules with no usual score for it, it has the lowest average."""
+    """Return the vacancy that fills an empty place in this league, with its score and handicap.
+
+    Under rules with no usual score for a vacancy, its score is the league's lowest average.
+    """
     score = season.book.options.vacancy_score
     if score is None:
         score = min(season.bowlers["average_used"].drop_nulls(), default=0)
-    return Occupant(None, handicap_at(score, season), score, score)
+    return Occupant(None, handicap_at(score, season), score=score, average=score)
 
 
-class Roll(NamedTuple):
-    """The roster as it stands in one week."""
+class Member(NamedTuple):
+    """A bowler who is on a team's roster."""
 
-    members: tuple[tuple[str, str, int], ...] = ()
-    """The team, the name and the first week of each team's bowlers, the newest first."""
+    team: str
+    bowler: str
+    first_week: int
+
+
+class Membership(NamedTuple):
+    """Who is on each team in one week, and who has left, as the roster has it."""
+
+    members: tuple[Member, ...] = ()
+    """The newest come first."""
     gone: frozenset[tuple[str | None, str]] = frozenset()
     """Each team and bowler who has left it. The team is None for one who has left the league."""
 
+    def has_left(self, team_name: str | None, name: str | None) -> bool:
+        """Say whether the bowler called `name` has left this team, or the whole league."""
+        return (team_name, name) in self.gone or (None, name) in self.gone
 
-def roll_in(season: Season, number: int) -> Roll:
-    """Return who is on each team in this week, and who has left."""
+
+def membership_in(season: Season, number: int) -> Membership:
+    """Return who is on each team in the week with this number, and who has left by then."""
     if season.book.roster is None:
-        return Roll()
-    first, last = pl.col("first_week"), pl.col("last_week")
-    begun = season.book.roster.filter(first <= number, bowler.is_in(list(season.book.entering)))
-    present = begun.filter(last >= number)
-    members = present.drop_nulls("team").select("team", "bowler", first)
-    places = set(present.select("team", "bowler").rows())
-    ended = set(begun.drop_nulls("team").select("team", "bowler").rows()) - places
-    left = set(begun["bowler"]) - set(present["bowler"])
-    return Roll(
-        tuple(members.sort("first_week", "bowler", descending=[True, False]).rows()),
-        frozenset(ended | {(None, name) for name in left}),
+        return Membership()
+    is_known = bowler.is_in(list(season.book.entering))
+    joined = season.book.roster.filter(pl.col("first_week") <= number, is_known)
+    present = joined.filter(pl.col("last_week") >= number)
+
+    members = present.drop_nulls("team").select(Member._fields)
+    newest_first = members.sort("first_week", "bowler", descending=[True, False])
+    ever_on_team = set(joined.drop_nulls("team").select("team", "bowler").rows())
+    left_team = ever_on_team - set(present.select("team", "bowler").rows())
+    left_league = set(joined["bowler"]) - set(present["bowler"])
+    return Membership(
+        members=tuple(Member(**row) for row in newest_first.iter_rows(named=True)),
+        gone=frozenset(left_team | {(None, name) for name in left_league}),
     )
 
 
-def under_roll(turnout: Turnout, roll: Roll, season: Season) -> Turnout:
+def updated_turnout(turnout: Turnout, membership: Membership, season: Season) -> Turnout:
     """Return the turnout without the bowlers who have left, and with those who have joined.
 
     The place of one who has left goes to the newest team-mate who is not in that line-up, and is
-    otherwise vacant. A bowler who has joined since that night also takes a vacant place.
+    otherwise vacant. A bowler who has joined since a line-up's night also takes a vacant place.
     """
-    members = defaultdict[str, dict[str, int]](dict)
-    for name, member, first_week in roll.members:
-        members[name][member] = first_week
+    first_weeks = defaultdict[str, dict[str, int]](dict)  # by team, and then by bowler
+    for member in membership.members:
+        first_weeks[member.team][member.bowler] = member.first_week
 
     @cache
-    def successor(member: str | None) -> Occupant:
-        if member is None:
+    def successor(name: str | None) -> Occupant:
+        """Return this bowler, with their handicap, to take over a place. None gives a vacancy."""
+        if name is None:
             return vacancy_in(season)
-        average, handicap = season.bowlers.filter(bowler=member)["average_used", "handicap"].row(0)
+        row = season.bowlers.filter(bowler=name).row(0, named=True)
+        handicap = row["handicap"]
         if handicap is None:
-            handicap = handicap_at(average or vacancy_in(season).average or 0, season)
-        return Occupant(member, handicap)
+            handicap = handicap_at(row["average_used"] or vacancy_in(season).average or 0, season)
+        return Occupant(name, handicap)
 
-    def renewed(name: str, lineup: Lineup) -> Lineup:
-        if not members[name]:  # it has withdrawn, and bowls at most a make-up
+    def updated(team_name: str, lineup: Lineup) -> Lineup:
+        """Return a team's past line-up, with its present members in the places that are free."""
+        joined_in = first_weeks[team_name]
+        if not joined_in:  # there is no roster, or the team has withdrawn
             return lineup
         occupants = dict(lineup.occupants)
         placed = {occupant.bowler for occupant in occupants.values()}
-        waiting = [member for member in members[name] if member not in placed]
+        spare = [name for name in joined_in if name not in placed]  # the newest first
         for position, occupant in lineup.occupants.items():
-            if not roll.gone.isdisjoint([(name, occupant.bowler), (None, occupant.bowler)]):
-                occupants[position] = successor(waiting.pop(0) if waiting else None)
+            if membership.has_left(team_name, occupant.bowler):
+                occupants[position] = successor(spare.pop(0) if spare else None)
         for position, occupant in lineup.occupants.items():
-            if occupant.bowler is None and waiting and members[name][waiting[0]] > lineup.week:
-                occupants[position] = successor(waiting.pop(0))
+            if occupant.bowler is None and spare and joined_in[spare[0]] > lineup.week:
+                occupants[position] = successor(spare.pop(0))
         return Lineup(lineup.week, occupants)
 
-    new_faces = tuple(face for face in turnout.new_faces if (None, face.bowler) not in roll.gone)
-    return Turnout(
-        {name: [renewed(name, each) for each in own] for name, own in turnout.lineups.items()},
-        new_faces,
-        turnout.new_face_rate if new_faces else 0,
+    lineups = {}
+    for team_name, past_lineups in turnout.lineups.items():
+        lineups[team_name] = [updated(team_name, lineup) for lineup in past_lineups]
+    new_faces = tuple(
+        face for face in turnout.new_faces if not membership.has_left(None, face.bowler)
     )
+    return Turnout(lineups, new_faces, turnout.new_face_rate if new_faces else 0)

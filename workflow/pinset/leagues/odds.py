@@ -1,7 +1,11 @@
-"""Next week's odds, from the forecasts of each team's usual line-up."""
+"""Next week's odds, from the forecasts of each team's usual line-up.
+
+Start reading at `next_odds`.
+"""
 
 from dataclasses import replace
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -9,8 +13,8 @@ import polars as pl
 from pinset.bowlers.odds import lead_chances
 from pinset.counting.chances import Floats, steadied
 from pinset.leagues.book import BYE, SIDE, both_ways
-from pinset.leagues.lineups import roll_in, under_roll, usual_turnout, vacancy_in
-from pinset.leagues.points import PARTS_OF_A_POINT, WIN, halves
+from pinset.leagues.lineups import membership_in, updated_turnout, usual_turnout, vacancy_in
+from pinset.leagues.points import PARTS_OF_A_POINT, WIN, halves_won
 from pinset.leagues.season import Season
 from pinset.leagues.simulation import simulated, weeks_to_come
 from pinset.options import NO_POINTS, Points
@@ -18,76 +22,126 @@ from pinset.options import NO_POINTS, Points
 ODDS = pl.Schema(
     {
         "week": pl.UInt32(),
-        **dict.fromkeys(["team", "opponent"], pl.String()),
-        **dict.fromkeys(["game_chance", "expected_points"], pl.Float64()),
+        "team": pl.String(),
+        "opponent": pl.String(),
+        "game_chance": pl.Float64(),
+        "expected_points": pl.Float64(),
     }
 )
 NEGLIGIBLE = 1e-18
 """A team's totals that are less likely are dropped, as they would take nearly all of the time."""
 
-week = pl.col("week")
+
+class TeamPins(NamedTuple):
+    """A forecast of a team's pins with handicap: `chances[n]` is the chance of `least + n`."""
+
+    least: int
+    chances: Floats
+
+
+class WeekForecast:
+    """Forecasts of one week's matches, in which each team bowls with its usual line-up."""
+
+    def __init__(self, season: Season, week: int) -> None:
+        """Find the line-up of each team that has bowled before, and has not bowled `week` ahead."""
+        self.season = season
+        self.week = week
+        self.turnout = usual_turnout(season)
+        lineups = updated_turnout(self.turnout, membership_in(season, week), season).lineups
+        bowled_ahead = set(season.book.sides.filter(week=week)["team"])
+        self.lineups = {team: own[0] for team, own in lineups.items() if team not in bowled_ahead}
+        # Each of these is slow and is asked for repeatedly, so the answers are kept.
+        self.bowler_pins = cache(self.forecast_bowlers)
+        self.team_pins = cache(self.forecast_team)
+        self.simulated_points = cache(self.simulate_points)
+
+    def forecast_bowlers(self, games: int) -> dict[str, Floats]:
+        """Return the chance of each scratch total in so many games, under each bowler's name."""
+        return dict(self.season.forecaster.by_name(games))
+
+    def forecast_team(self, team: str, games: int) -> TeamPins:
+        """Return the chance of each total with handicap that a team may bowl in so many games.
+
+        A bowler who has joined and has no game yet counts for their entering average, or else for
+        a vacancy's score.
+        """
+        least = 0
+        chances = np.ones(1)
+        for occupant in self.lineups[team].occupants.values():
+            least += games * occupant.handicap
+            if occupant.score is not None:
+                least += games * occupant.score
+            elif occupant.bowler not in self.bowler_pins(games):
+                entering = self.season.book.entering[str(occupant.bowler)]
+                least += games * (entering or vacancy_in(self.season).score or 0)
+            else:
+                chances = np.convolve(chances, self.bowler_pins(games)[occupant.bowler])
+                likely = np.flatnonzero(chances > NEGLIGIBLE)
+                least += int(likely[0])
+                chances = chances[likely[0] : likely[-1] + 1]
+        return TeamPins(least, chances)
+
+    def chance_to_win(self, team: str, opponent: str, games: int) -> float:
+        """Return the chance that a team outscores its opponent over so many games.
+
+        The scores are with handicap, and a tie counts as half a win.
+        """
+        ours = self.team_pins(team, games)
+        theirs = self.team_pins(opponent, games)
+        leads, chances = lead_chances(ours.chances, theirs.chances, ours.least - theirs.least)
+        return float(steadied(chances @ halves_won(leads.astype(np.int32), 0) / WIN))
+
+    def simulate_points(self, team_points: Points) -> dict[str, float]:
+        """Simulate the week, and return the mean points that each team wins, under its name.
+
+        `team_points` replaces the league's points for a team's game and series. So `NO_POINTS`
+        leaves only the bowlers' own points, and those for the rank of a series.
+        """
+        season = self.season
+        weeks, occupants = weeks_to_come(season, self.turnout, [self.week])
+        from_zero = [each._replace(week=each.week._replace(is_restart=True)) for each in weeks]
+        options = replace(season.book.options, points=team_points)
+        points = simulated(season, from_zero, occupants, season.forecaster.beliefs, options)
+        means = points.mean(axis=0) / PARTS_OF_A_POINT
+        return dict(zip(season.book.teams, means, strict=True))
+
+    def odds_of(self, team: str, opponent: str | None) -> tuple[float | None, float | None]:
+        """Return a team's chance to win one game, and the points that it can expect in the week.
+
+        The opponent is None for a bye. A figure that cannot be given is None.
+        """
+        options = self.season.book.options
+        if team not in self.lineups:
+            return None, None
+        if opponent is None and (options.bye != "none" or options.rank_points):
+            return None, round(self.simulated_points(options.points)[team], 1)
+        if opponent not in self.lineups:
+            return None, None
+        games = self.season.games_a_night
+        game_chance = self.chance_to_win(team, opponent, 1)
+        series_chance = self.chance_to_win(team, opponent, games)
+        expected = float(
+            games * game_chance * options.points.game + series_chance * options.points.series
+        )
+        if any(options.bowler_points) or options.rank_points:
+            expected = round(expected + self.simulated_points(NO_POINTS)[team], 1)
+        return game_chance, expected
 
 
 def next_odds(season: Season) -> pl.DataFrame:
-    """A row for each team. The chances are blank where a team has yet to bowl, or has bowled ahead.
+    """Return each team's chance to win a game next week, and the points that it can expect.
+
+    The columns are those of `ODDS`. The figures are blank if either team of a match has yet to
+    bowl its first night, or has bowled next week's games ahead.
 
     The teams' own games and series are exact, by convolution. Any other points are simulated.
     """
     if season.next_week is None:
         return ODDS.to_frame()
-    options, games = season.book.options, season.games_a_night
-    turnout = usual_turnout(season)
-    lineups = under_roll(turnout, roll_in(season, season.next_week), season).lineups
-    ahead = set(season.book.sides.filter(week=season.next_week)["team"])
-    of_team = {name: own[0].occupants for name, own in lineups.items() if name not in ahead}
-    known = cache(lambda length: dict(season.forecaster.by_name(length)))
-
-    @cache
-    def pins_of(team: str, length: int) -> tuple[int, Floats]:
-        """Those that are certain, and the chance of each number more."""
-        certain, chances = 0, np.ones(1)
-        for bowler, handicap, score, _ in of_team[team].values():
-            certain += length * handicap
-            if score is not None:
-                certain += length * score
-            elif bowler not in known(length):  # has joined, and has no game yet
-                average = season.book.entering[str(bowler)] or vacancy_in(season).score
-                certain += length * (average or 0)
-            else:
-                chances = np.convolve(chances, known(length)[bowler])
-                least, most = np.flatnonzero(chances > NEGLIGIBLE)[[0, -1]]
-                certain, chances = certain + int(least), chances[least : most + 1]
-        return certain, chances
-
-    def chance_to_win(team: str, opponent: str, length: int) -> float:
-        (ours, our_chances), (theirs, their_chances) = (
-            pins_of(team, length),
-            pins_of(opponent, length),
-        )
-        lead, chances = lead_chances(our_chances, their_chances, ours - theirs)
-        return float(steadied(chances @ halves(lead.astype(np.int32), 0) / WIN))
-
-    @cache
-    def simulated_points(of_teams: Points) -> dict[str, float]:
-        (coming,), occupants = weeks_to_come(season, turnout, [season.next_week or 0])
-        alone = coming._replace(week=coming.week._replace(is_restart=True))
-        beliefs, rules = season.forecaster.beliefs, replace(options, points=of_teams)
-        ends = simulated(season, [alone], occupants, beliefs, rules)
-        means = ends.mean(axis=0) / PARTS_OF_A_POINT
-        return dict(zip(season.book.teams, means, strict=True))
-
-    rows, has_more = [], any(options.bowler_points) or options.rank_points
-    matches = both_ways(season.matches.filter(week == season.next_week))
-    for number, name, opponent in matches.select(*SIDE, "opponent").iter_rows():
-        game = expected = None
-        if name in of_team and opponent in of_team:
-            game, series = (chance_to_win(name, opponent, length) for length in (1, games))
-            expected = float(games * game * options.points.game + series * options.points.series)
-            if has_more:
-                expected = round(expected + simulated_points(NO_POINTS)[name], 1)
-        elif (
-            name in of_team and opponent is None and (options.bye != "none" or options.rank_points)
-        ):
-            expected = round(simulated_points(options.points)[name], 1)
-        rows.append((number, name, opponent or BYE, game, expected))
+    forecast = WeekForecast(season, season.next_week)
+    matches = both_ways(season.matches.filter(week=season.next_week))
+    rows = []
+    for week, team, opponent in matches.select(*SIDE, "opponent").iter_rows():
+        game_chance, expected_points = forecast.odds_of(team, opponent)
+        rows.append((week, team, opponent or BYE, game_chance, expected_points))
     return pl.DataFrame(rows, ODDS, orient="row")

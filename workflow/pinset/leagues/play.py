@@ -1,5 +1,10 @@
 """Playing one week, in the real season or in many simulated ones at once.
 
+Start reading at `play_week`. Teams and bowlers are known here by their numbers in the book's
+lists, from 0, and `NONE` stands for no team, no bowler or no figure.
+
+The arrays keep Fortran's memory order ("F") and 32-bit integers for speed, as `points` explains.
+
 The rules for averages follow the United States Bowling Congress's playing rules 100, 108 and 112.
 """
 
@@ -15,6 +20,7 @@ from pinset.leagues.points import (
     Ints,
     Sides,
     Won,
+    games_held,
     match_points,
     of_opponents,
     position_scores,
@@ -25,58 +31,83 @@ from pinset.leagues.points import (
 from pinset.options import Options
 
 MOST_PLACES = 1_000_000
-"""Teams times the longest line-up."""
+"""The limit on teams times the longest line-up, which sets the size of a night's arrays."""
 
 
 class Lineups(NamedTuple):
-    """A week's entries that count, each an item of these arrays."""
+    """The entries of one week, as arrays with an item for each entry."""
 
     bowler: Ints
+    """`NONE` for a placeholder, such as Vacant."""
     team: Ints
+    """`NONE` if the game counts for no team."""
     position: Ints
+    """The place in the line-up, from 0."""
     game: Ints
+    """The game's number in its night, from 0."""
     is_bowled: Bools
+    """False for an absence, a vacancy or a forfeit."""
     average: Ints
-    """As written, for a placeholder."""
+    """The average that the sheet records, or `NONE`. Only a placeholder's is used."""
     handicap: Ints
+    """The handicap that the sheet records, or 0."""
     handicap_game: Ints
+    """The score with handicap that the sheet records, or `NONE`."""
     score: Ints
-    """[season, entry]"""
+    """The scratch score, over [season, entry]. It is `NONE` where the sheet gives none."""
 
 
 class Week(NamedTuple):
+    """All that is needed to score one week: its entries, its matches and each team's state."""
+
     lineups: Lineups
     matches: Ints
-    """A row for each: two sides, as `book.Book.schedule` numbers them."""
+    """A row for each match, with its home and away side numbered as `pairs_of` describes."""
     is_sound: Bools
-    """For each team. One that is not waits."""
+    """[team]: its night is filled in and has no problem. Otherwise its match gets no points."""
     is_playing: Bools
-    """For each team. One that is not has no place in a position round."""
+    """[team]: it has joined and not withdrawn. Otherwise it has no place in a position round."""
     is_restart: bool
+    """The teams' points and pins start again from 0 in this week."""
     is_make_up: bool = False
-    """Only the teams in its matches count. The others bowl to give the week's ranks."""
+    """Only the teams in `matches` gain anything. The others bowl just to give the week's ranks."""
     adjusted: Ints | int = 0
-    """For each team, the week's adjustments in parts of a point. A make-up has none."""
+    """[team]: the week's adjustments, in parts of a point. A make-up has none."""
 
 
 class SoFar(NamedTuple):
-    """Over [season, bowler], with one more for `NONE`; then over [season, team], for this part."""
+    """A league's running totals at one moment: the bowlers' games, and the teams' points.
+
+    The first three arrays are over [season, bowler]. In the real season they have one more column
+    at the end, which the bowler `NONE` reads. The last two arrays are over [season, team], and
+    cover only the present part of the season.
+    """
 
     entering: Ints
+    """Each bowler's entering average, or `NONE`."""
     games: Ints
     pins: Ints
     points: Ints
+    """In parts of a point."""
     team_pins: Ints
+    """With handicap."""
 
     def averages_in_use(self, options: Options) -> Ints:
+        """Return the average that sets each bowler's next handicap, over [season, bowler].
+
+        It is the entering average until the bowler has enough games, and `NONE` with neither.
+        """
         return averages_in_use(self.entering, self.games, self.pins, options)
 
     def standings(self, is_playing: Bools | bool = True) -> Ints:
-        """The teams in order: by points, then by pins with handicap, then by name. Those that are
-        not playing come last, each as `NONE`."""
+        """Return the teams' numbers from first place down, over [season, place].
+
+        Teams rank by points, then by pins with handicap, and then by name.
+        Teams for which `is_playing` is false come last, each as `NONE`.
+        """
         is_out = np.broadcast_to(np.logical_not(is_playing), self.points.shape)
         order = np.lexsort((-self.team_pins, -self.points, is_out)).astype(np.int32)
-        return np.where(np.take_along_axis(is_out, order, 1), NONE, order)
+        return np.where(np.take_along_axis(is_out, order, axis=1), NONE, order)
 
 
 class Credits(NamedTuple):
@@ -89,111 +120,183 @@ class Credits(NamedTuple):
 
 
 class Played(NamedTuple):
+    """The outcome of one week: what each team won, and the league's totals afterwards."""
+
     plays: Bools
-    """[season, team, game]: it is there, and not forfeited."""
+    """[season, team, game]: the team has entries in this game, and does not forfeit it."""
     is_decided: Bools
-    """[season, team]: it has the points of its match or bye."""
+    """[season, team]: the team's match or bye gives points. Only then does `won` count."""
     won: Won
     rank_points: Ints
+    """[season, team]: the parts of a point for the rank of the team's series in the week."""
     so_far: SoFar
 
 
 def play_week(so_far: SoFar, week: Week, options: Options) -> Played:
-    """A week that is all bowled on its own night."""
-    then = with_games(so_far, week.lineups)
-    credits = credits_for(week.lineups, so_far, then, options)
-    return settled(so_far if week.is_make_up else then, week, credits, options)
+    """Return the outcome of a week whose games are all bowled on one night.
+
+    `so_far` holds the league's totals before that night. A make-up's games are not added to the
+    bowlers' totals.
+    """
+    after_night = with_games(so_far, week.lineups)
+    credits = credits_for(week.lineups, so_far, after_night, options)
+    return settle_week(so_far if week.is_make_up else after_night, week, credits, options)
 
 
-def settled(so_far: SoFar, week: Week, credits: Credits, options: Options) -> Played:
+def settle_week(so_far: SoFar, week: Week, credits: Credits, options: Options) -> Played:
+    """Decide a week's matches, and add their points and pins to the teams' totals in `so_far`.
+
+    `credits` says what each of the week's entries counts for.
+    A match is decided only if both teams' nights are sound and have the same games.
+    A bye is decided only if the league gives points for byes.
+    """
     teams = len(week.is_sound)
-    opponents, has_match = opponents_in(pairs_of(week.matches, so_far, week.is_playing), teams)
+    pairs = pairs_of(week.matches, so_far, week.is_playing)
+    opponents, has_match = opponents_in(pairs, teams)
     sides = sides_of(week.lineups, credits, teams)
     positions = position_scores(sides, options)
     won = match_points(sides, positions, opponents, options)
 
-    is_held = np.asarray(sides.is_filled.any(axis=2))
-    can_meet = week.is_sound[opponents] & (is_held == of_opponents(is_held, opponents)).all(axis=-1)
-    is_ready = has_match & week.is_sound & ((opponents == NONE) | can_meet)
-    is_decided = is_ready & ((opponents != NONE) | (options.bye != "none"))
-    ours = team_scores(positions)
-    series = total(ours.pins) * week.is_sound
-    ranked = rank_points(series, week.is_sound & ours.plays.any(axis=-1), options)
-    ranked *= is_ready | (len(week.matches) == 0)
+    is_held = games_held(sides)
+    has_same_games = (is_held == of_opponents(is_held, opponents)).all(axis=-1)
+    is_opponent_ready = week.is_sound[opponents] & has_same_games
+    has_bye = opponents == NONE
+    is_ready = has_match & week.is_sound & (has_bye | is_opponent_ready)
+    is_decided = is_ready & (~has_bye | (options.bye != "none"))
 
-    goes_on = not week.is_restart
+    scores = team_scores(positions)
+    series = total(scores.pins) * week.is_sound
+    is_ranked = week.is_sound & scores.plays.any(axis=-1)
+    points_for_rank = rank_points(series, is_ranked, options)
+    # A team whose match waits must wait for these points too, unless the week has no matches.
+    points_for_rank *= is_ready | (len(week.matches) == 0)
+
+    keeps_totals = not week.is_restart
     adjusted = 0 if week.is_make_up else week.adjusted
-    then = so_far._replace(
-        points=so_far.points * goes_on + won.points * is_decided + ranked + adjusted,
-        team_pins=so_far.team_pins * goes_on + series * (has_match | (not week.is_make_up)),
+    series_counts = has_match | (not week.is_make_up)
+    after_week = so_far._replace(
+        points=so_far.points * keeps_totals + won.points * is_decided + points_for_rank + adjusted,
+        team_pins=so_far.team_pins * keeps_totals + series * series_counts,
     )
-    return Played(ours.plays, is_decided, won, ranked, then)
+    return Played(scores.plays, is_decided, won, points_for_rank, after_week)
 
 
 def pairs_of(matches: Ints, so_far: SoFar, is_playing: Bools) -> Ints:
-    """A side is a team's number, or else a place in the standings after those, or else a bye.
+    """Return the two teams of each match, over [season, match, home or away].
 
-    With no place among them, one row serves for every season.
+    `matches` has a row of two numbers for each match. With eight teams, 0 to 7 are the teams,
+    8 to 15 are first to eighth place in the standings of `so_far`, and `NONE` is a bye. Each place
+    is replaced by the team that holds it, among the teams for which `is_playing` is true.
+
+    If no match names a place, the result has one row, which serves for every season.
     """
     seasons, teams = so_far.points.shape
     if (matches < teams).all():
         return matches[None].astype(np.int32)
-    named = np.tile(np.arange(teams, dtype=np.int32), (seasons, 1))
-    sides = np.hstack([named, so_far.standings(is_playing), np.full((seasons, 1), NONE, np.int32)])
-    return sides[:, matches]
+    named_teams = np.tile(np.arange(teams, dtype=np.int32), (seasons, 1))
+    bye = np.full((seasons, 1), NONE, np.int32)
+    team_by_number = np.hstack([named_teams, so_far.standings(is_playing), bye])
+    return team_by_number[:, matches]
 
 
 def opponents_in(pairs: Ints, teams: int) -> tuple[Ints, Bools]:
-    """Over [season, team]: its opponent, and whether it has one match, which no one else is in."""
-    seasons, (home, away) = np.arange(len(pairs))[:, None], np.moveaxis(pairs, -1, 0)
-    opponents, matches = np.full((2, len(pairs), teams + 1), [[[NONE]], [[0]]], np.int32)
-    opponents[seasons, home], opponents[seasons, away] = away, home
-    np.add.at(matches, (seasons[..., None], pairs), 1)
-    matches[:, NONE] = 1
-    has_match = (matches == 1) & (matches[seasons, opponents] == 1)
+    """Return each team's opponent, and whether the team has a proper match, over [season, team].
+
+    `pairs` is what `pairs_of` gives. The opponent is `NONE` for a team with a bye or no match.
+    A match or a bye is proper if no team in it is in another match too.
+    """
+    seasons = np.arange(len(pairs))[:, None]
+    home, away = np.moveaxis(pairs, -1, 0)
+    shape = (len(pairs), teams + 1)  # `NONE` reads and writes the extra column
+    opponents = np.full(shape, NONE, np.int32)
+    opponents[seasons, home] = away
+    opponents[seasons, away] = home
+    appearances = np.zeros(shape, np.int32)
+    np.add.at(appearances, (seasons[..., None], pairs), 1)
+    appearances[:, NONE] = 1  # any number of teams may have a bye
+    has_match = (appearances == 1) & (appearances[seasons, opponents] == 1)
     return np.asfortranarray(opponents[:, :teams]), np.asfortranarray(has_match[:, :teams])
 
 
 def with_games(so_far: SoFar, lineups: Lineups) -> SoFar:
-    games, pins = so_far.games.copy("F"), so_far.pins.copy("F")
-    for game in np.unique(lineups.game):  # a bowler has one entry in each
+    """Return the totals with these entries' bowled games added to the bowlers' games and pins."""
+    games = so_far.games.copy("F")
+    pins = so_far.pins.copy("F")
+    # `+=` adds only once to a repeated index. Within one game, no bowler is repeated.
+    for game in np.unique(lineups.game):
         bowled = lineups.is_bowled & (lineups.game == game)
         games[:, lineups.bowler[bowled]] += 1
         pins[:, lineups.bowler[bowled]] += lineups.score[:, bowled]
     return so_far._replace(games=games, pins=pins)
 
 
-def credits_for(lineups: Lineups, before: SoFar, then: SoFar, options: Options) -> Credits:
-    """A newcomer with no average goes by the night's own. An absentee with none is a vacancy."""
-    averages = before.averages_in_use(options)
-    if (averages[:, lineups.bowler[lineups.is_bowled]] == NONE).any():
-        averages = np.where(averages == NONE, then.averages_in_use(options), averages)
-    average, scratch = averages[:, lineups.bowler], lineups.score.copy("F")
-    is_placeholder, is_added = lineups.bowler == NONE, lineups.handicap_game != NONE
-    average[:, is_placeholder] = lineups.average[is_placeholder]
-    is_vacancy, is_unwritten = average == NONE, lineups.score[0] == NONE
-    absentee = np.maximum(average[:, is_unwritten] - options.absent_less, 0)
+def credits_for(lineups: Lineups, before: SoFar, after: SoFar, options: Options) -> Credits:
+    """Return the scratch score, average and handicap that each entry of a night counts with.
+
+    `before` and `after` are the bowlers' totals without and with the night's games.
+
+    An absentee with no written score gets their average less `options.absent_less`.
+    An absentee with no average is a vacancy, and gets the vacancy score unless one is written.
+    The handicap comes from the league's formula, or else from what the sheet records.
+    """
+    average = averages_for(lineups, before, after, options)
+    is_vacancy = average == NONE
+
+    scratch = lineups.score.copy("F")
+    is_unwritten = lineups.score[0] == NONE
+    absentee_score = np.maximum(average[:, is_unwritten] - options.absent_less, 0)
     scratch[:, is_unwritten] = np.where(
-        is_vacancy[:, is_unwritten], options.vacancy_score or 0, absentee
+        is_vacancy[:, is_unwritten], options.vacancy_score or 0, absentee_score
     )
-    recorded = np.where(is_added, lineups.handicap_game - scratch[0], lineups.handicap)
+
+    has_handicap_game = lineups.handicap_game != NONE
+    recorded = np.where(has_handicap_game, lineups.handicap_game - scratch[0], lineups.handicap)
     handicap = handicaps_for(np.where(is_vacancy, scratch, average), recorded, options)
     return Credits(scratch, average, np.broadcast_to(handicap, scratch.shape))
 
 
+def averages_for(lineups: Lineups, before: SoFar, after: SoFar, options: Options) -> Ints:
+    """Return the average that applies to each entry of a night, over [season, entry].
+
+    A bowler goes by their average `before` the night, and a newcomer by the one `after` it.
+    A placeholder, such as Vacant, goes by the average on the sheet. With none, it is `NONE`.
+    """
+    by_bowler = before.averages_in_use(options)
+    has_newcomer = (by_bowler[:, lineups.bowler[lineups.is_bowled]] == NONE).any()
+    if has_newcomer:
+        by_bowler = np.where(by_bowler == NONE, after.averages_in_use(options), by_bowler)
+    by_entry = by_bowler[:, lineups.bowler]
+    is_placeholder = lineups.bowler == NONE
+    by_entry[:, is_placeholder] = lineups.average[is_placeholder]
+    return by_entry
+
+
 def sides_of(lineups: Lineups, credits: Credits, teams: int) -> Sides:
-    own = np.flatnonzero(lineups.team != NONE)
-    places = lineups.team[own], lineups.position[own], lineups.game[own]
-    positions, games = (place.max(initial=0) + 1 for place in places[1:])
+    """Arrange a week's entries and their credits in arrays over [season, team, position, game].
+
+    `teams` is the number of teams. An entry that counts for no team is left out.
+    """
+    counted = np.flatnonzero(lineups.team != NONE)
+    team = lineups.team[counted]
+    position = lineups.position[counted]
+    game = lineups.game[counted]
+    positions = position.max(initial=0) + 1
+    games = game.max(initial=0) + 1
     if teams * positions > MOST_PLACES:
         raise past_limit("a night", MOST_PLACES, "places, as teams times the longest line-up")
-    average = np.where(credits.average == NONE, credits.scratch, credits.average)
+    seasons = len(lineups.score)
 
-    def placed(figures: Figures) -> Figures:
-        sides = np.zeros((len(lineups.score), teams, positions, games), figures.dtype, "F")
-        sides[:, *places] = figures[:, own]
-        return sides
+    def arranged(by_entry: Figures) -> Figures:
+        """Spread figures over [season, entry] out to [season, team, position, game]."""
+        grid = np.zeros((seasons, teams, positions, games), by_entry.dtype, "F")
+        grid[:, team, position, game] = by_entry[:, counted]
+        return grid
 
     is_bowled = lineups.is_bowled[None]
-    figures = credits.scratch, average, credits.handicap
-    return Sides(placed(np.ones_like(is_bowled)), placed(is_bowled), *map(placed, figures))
+    return Sides(
+        is_filled=arranged(np.ones_like(is_bowled)),
+        is_bowled=arranged(is_bowled),
+        scratch=arranged(credits.scratch),
+        average=arranged(np.where(credits.average == NONE, credits.scratch, credits.average)),
+        handicap=arranged(credits.handicap),
+    )

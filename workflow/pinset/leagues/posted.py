@@ -26,6 +26,8 @@ KNOWN_BY = ("schedule", "bowlers")
 
 
 class Posting(NamedTuple):
+    """What was read from the workbook that was last posted for this league's season."""
+
     tables: Tables
     """Each team in them has the name that it has now."""
     new_names: dict[str, str]
@@ -71,7 +73,11 @@ def read_posting(path: Pathlike, season: Season, worksheets: Collection[str] = (
 
 
 def read_tables(path: Pathlike, names: Iterable[str]) -> Tables:
-    """Return the rows of these worksheets. A column that one lacks reads as blank."""
+    """Return the rows of a workbook's named worksheets, each row as text under its headings.
+
+    A column that a worksheet lacks reads as blank. Raise `NotComparableError` if the workbook
+    cannot be opened, or if one of the worksheets is missing, unreadable or empty.
+    """
     workbook = as_workbook(path)
     if workbook is None:
         raise NotComparableError("it cannot be opened")
@@ -101,9 +107,10 @@ def are_mostly_among(posted: Iterable[str], present: Iterable[str]) -> bool:
 
 
 def has_same_weeks(tables: Tables, season: Season) -> bool:
-    """Say whether most of a posting's weeks are the season's, at the same time of the same year.
+    """Say whether a posting's `tables` cover the same weeks as this season, and not another year's.
 
-    A night off moves some dates, so the two spans of dates need only overlap.
+    Most of the posted weeks' names must be the season's. If both have dates, the two spans of
+    dates must overlap. They need not be equal, because a night off moves some dates.
     """
     rows = [*tables["schedule"], *tables.get("matches", [])]
     if not are_mostly_among((row["week"] for row in rows), season.book.calendar.names):
@@ -117,9 +124,10 @@ def has_same_weeks(tables: Tables, season: Season) -> bool:
 
 
 def renamed_teams(tables: Tables, season: Season) -> dict[str, str]:
-    """Return the present name of each posted team whose name has gone.
+    """Return the new name of each team that has been renamed since a posting, under its old name.
 
-    A team is known by its bowlers: it is the newly named team that has most of them.
+    A team is known by its bowlers. A name that has gone from the league is matched with the new
+    name that now has most of that team's posted bowlers.
     """
     posted_names = {row["team"] for rows in tables.values() for row in rows}
     posted_names |= {row["opponent"] for row in tables["schedule"]}
@@ -132,7 +140,7 @@ def renamed_teams(tables: Tables, season: Season) -> dict[str, str]:
         (row["team"], team_of.get(name_key(row["bowler"]), "")) for row in tables["bowlers"]
     )
     new_names: dict[str, str] = {}
-    for (old, new), _ in moves.most_common():
+    for (old, new), _bowlers in moves.most_common():
         if old in gone_teams and new in new_teams:
             new_names[old] = new
             gone_teams.remove(old)

@@ -25,9 +25,10 @@ Pair = tuple[str, str]
 
 
 def check_posted_pairs(book: Pathlike, season: Season) -> list[str]:
-    """Refuse a season that pairs a bowled position round otherwise than the posting by its book.
+    """Refuse the season if a position round that has been bowled now has other pairs than posted.
 
-    Return a note if that posting is there, and cannot be compared.
+    The posting is the workbook that `pinset post` wrote beside the `book`, if there is one.
+    Return a list of notes, which is empty unless that posting cannot be compared with the season.
     """
     path = posted_beside(book)
     if not rounds_with_games(season) or not Path(path).is_file():
@@ -36,7 +37,8 @@ def check_posted_pairs(book: Pathlike, season: Season) -> list[str]:
         posting = read_posting(path, season)
     except NotComparableError as reason:
         return [f"the position rounds are not checked against {path}, because {reason}"]
-    if refusals := list(rounds_paired_anew(posting, season)):
+    refusals = list(rounds_paired_anew(posting, season))
+    if refusals:
         raise InputError(f"the pairs that {path} has posted stand. {'. '.join(refusals)}")
     return []
 
@@ -50,7 +52,10 @@ def rounds_with_games(season: Season) -> list[int]:
 
 
 def rounds_paired_anew(posting: Posting, season: Season) -> Iterator[str]:
-    """Give what to type for each position round that has games, and other pairs than posted."""
+    """Yield a refusal for each bowled position round whose pairs now differ from those posted.
+
+    Each refusal gives the posted pairs, for the secretary to type into the schedule.
+    """
     for week in rounds_with_games(season):
         posted, present = posted_pairs(posting, season, week), present_pairs(season, week)
         if differ(posted, present, season):
@@ -61,7 +66,7 @@ def rounds_paired_anew(posting: Posting, season: Season) -> Iterator[str]:
 
 
 def lanes_paired_anew(posting: Posting, season: Season) -> Iterator[str]:
-    """Tell of each position round still to bowl whose pairs are no longer those posted."""
+    """Yield a line for each position round still to bowl whose pairs differ from those posted."""
     for week in sorted(set(season.book.rounds) - set(rounds_with_games(season))):
         posted, present = posted_pairs(posting, season, week), present_pairs(season, week)
         if differ(posted, present, season):
@@ -83,26 +88,35 @@ def present_pairs(season: Season, week: int) -> list[Pair]:
 
 
 def differ(posted: Sequence[Pair], present: Sequence[Pair], season: Season) -> bool:
-    """Say whether a round was paired when it was posted, and is now paired otherwise."""
-    if not (are_teams(posted, season) and are_teams(present, season)):
+    """Say whether a position round's pairs have changed since they were posted.
+
+    The order of the matches, and of a match's teams, does not matter. A round whose places had no
+    teams yet, either then or now, has not changed.
+    """
+    if not (is_paired(posted, season) and is_paired(present, season)):
         return False
     known = {team for pair in posted for team in pair} & {BYE, *season.book.teams}
     return meetings(posted, known) != meetings(present, known)
 
 
-def are_teams(pairs: Sequence[Pair], season: Season) -> bool:
+def is_paired(pairs: Sequence[Pair], season: Season) -> bool:
     """Say whether a week has matches, with no place such as `1st` still standing for a team."""
     others = {side for pair in pairs for side in pair} - set(season.book.teams)
     return bool(pairs) and not any(re.match(PLACE, side) for side in others)
 
 
 def meetings(pairs: Sequence[Pair], known: Collection[str]) -> list[list[str]]:
-    """Return who meets whom, in an order that allows comparing.
+    """Return the pairs sorted, so that two lists of the same matches compare as equal.
 
-    A team that is not `known` has been renamed with all its bowlers, and may be any such team.
+    A team that is not among the `known` names has been renamed, and cannot be told by its bowlers.
+    It could be any such team, so its name is made blank.
+
+    >>> meetings([("Owls", "Foxes"), ("Bats", "Elks")], known={"Owls", "Foxes", "Elks"})
+    [['', 'Elks'], ['Foxes', 'Owls']]
     """
     return sorted(sorted(team if team in known else "" for team in pair) for pair in pairs)
 
 
 def in_words(pairs: Sequence[Pair]) -> str:
+    """Return some matches as text, such as "Owls against Foxes; Bats against Elks"."""
     return "; ".join(f"{team} against {opponent}" for team, opponent in pairs)

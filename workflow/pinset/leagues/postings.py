@@ -1,4 +1,8 @@
-"""A posted workbook, and what has changed since the one that it replaces."""
+"""Writing a league's workbook, and telling what has changed since the posting that it replaces.
+
+A posting is the workbook that goes out to the league each week. `fill_workbook` writes it, and
+`changes_since` compares it with the last.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -22,15 +26,25 @@ from pinset.leagues.wall import wall_of
 COMPARED = ("matches", "recap")
 """The tables in which a change is listed."""
 PUBLIC = [
-    *("bowler", "team", "games", "pins", "average", "handicap", "high_game", "high_series"),
-    *("average_used", "substitute", "group"),
+    "bowler",
+    "team",
+    "games",
+    "pins",
+    "average",
+    "handicap",
+    "high_game",
+    "high_series",
+    "average_used",
+    "substitute",
+    "group",
 ]
-"""Of the table of bowlers. Any other column is the roster's own, such as a phone number."""
+"""The bowlers' columns that are posted. Any other is the roster's own, such as a phone number."""
 
 
 def write_workbook(
     tables: Mapping[str, pl.DataFrame], season: Season, path: Pathlike, *, is_posted: bool
 ) -> None:
+    """Save at `path` the workbook that `fill_workbook` writes, either whole or not at all."""
     with atomic(path) as file:
         fill_workbook(file, tables, season, is_posted=is_posted)
 
@@ -38,16 +52,19 @@ def write_workbook(
 def fill_workbook(
     file: BinaryIO, tables: Mapping[str, pl.DataFrame], season: Season, *, is_posted: bool
 ) -> None:
-    """Write a workbook with a worksheet for each table.
+    """Write a workbook to an open file, with a worksheet for each of the season's `tables`.
 
-    One that `is_posted` goes to the league. So it has the sheet for the wall, and not the
-    assumptions, which quote the book's cells, headings and worksheets.
+    A workbook that `is_posted` goes out to the league, so it gains the sheet to print for the wall.
+    It leaves out the roster's private columns. It also leaves out the worksheet of assumptions,
+    because they quote the book's cells, headings and worksheets.
     """
     tables = dict(tables)
+    assumptions = season.book.audit.ledger.remarks
     if is_posted:
         public = [*PUBLIC, "left"] if season.bowlers["left"].any() else PUBLIC
-        tables["bowlers"] = tables["bowlers"].select(n for n in public if n in tables["bowlers"])
-    elif assumptions := season.book.audit.ledger.remarks:
+        bowlers = tables["bowlers"]
+        tables["bowlers"] = bowlers.select(column for column in public if column in bowlers)
+    elif assumptions:
         tables["assumptions"] = pl.DataFrame({"the figures assume": assumptions})
     with open_workbook(file) as book:
         for name, table in tables.items():
@@ -56,13 +73,14 @@ def fill_workbook(
             worksheet.fit_to_paper()
             worksheet.sheet.set_landscape()
             worksheet.sheet.set_footer("&C&P / &N")
-            worksheet.prepare(table)()
+            write_rows = worksheet.prepare(table)
+            write_rows()
         if is_posted:
             print_on(Worksheet(book, WALL), wall_of(season, tables))
 
 
 def may_be_posting(path: Pathlike) -> bool:
-    """Say whether a file is a posting, or may be a damaged one."""
+    """Say whether the file at `path` is a league's posted workbook, or may be a damaged one."""
     if not Path(path).is_file() or Path(path).stat().st_size == 0:
         return False
     try:
@@ -73,10 +91,13 @@ def may_be_posting(path: Pathlike) -> bool:
 
 
 def changes_since(path: Pathlike, season: Season, tables: Mapping[str, pl.DataFrame]) -> list[str]:
-    """Return the lines that tell what these tables change in the posting that they will replace.
+    """Return the lines that tell what the new `tables` change in the posting at `path`.
 
-    Two changes are refused: a make-up with no After week, and a bowled position round that would
-    be paired anew. If the two cannot be compared, the one line says so.
+    There are no lines if no posting is there, or if nothing that it showed has changed.
+    If the old and the new cannot be compared, one line says so.
+
+    Two changes are refused with an `InputError`: a make-up with no After week, and a position
+    round that has been bowled and would now have other pairs.
     """
     if not may_be_posting(path):
         return []
@@ -86,7 +107,8 @@ def changes_since(path: Pathlike, season: Season, tables: Mapping[str, pl.DataFr
         old = read_posting(path, season, COMPARED)
     except NotComparableError as reason:
         return [f"{path} is replaced, and is not compared with what replaces it, because {reason}"]
-    if refusals := [*unplaced_make_ups(old.tables, season), *rounds_paired_anew(old, season)]:
+    refusals = [*unplaced_make_ups(old.tables, season), *rounds_paired_anew(old, season)]
+    if refusals:
         raise InputError(f"{path} is left as it was posted. {'. '.join(refusals)}")
     changes = [
         *(f"the team {name} is now {new_name}" for name, new_name in old.new_names.items()),
@@ -97,7 +119,11 @@ def changes_since(path: Pathlike, season: Season, tables: Mapping[str, pl.DataFr
 
 
 def changed_facts(old: Tables, new: Tables) -> Iterator[str]:
-    """Tell of each game, handicap and result that has changed in a week that was posted."""
+    """Yield a line for each game, handicap and result that differs between two postings' tables.
+
+    Only the weeks of the `old` posting are compared. An example is
+    "week 3, Owls, points: 4 is now 6".
+    """
     posted_weeks = {row["week"] for row in old["matches"]}
     before, now = facts_in(old), facts_in(new)
     for key in before | now:
@@ -108,37 +134,48 @@ def changed_facts(old: Tables, new: Tables) -> Iterator[str]:
 
 
 def facts_in(posting: Tables) -> dict[tuple[str, str, str], str]:
-    """Under each one's week, team and subject: what was typed, and then what follows from it."""
-    typed, handicaps, results = defaultdict(list), defaultdict(list), {}
+    """Return what a posting says of each team's night, as text under its week, team and subject.
+
+    The subjects that were typed come first: each position, with its bowler and games.
+    Then come those that follow from them: the "handicaps", "opponent", "series" and "points".
+    """
+    positions = defaultdict(list)
+    handicaps = defaultdict(list)
     for row in posting["recap"]:
         games = [cell for name, cell in row.items() if name.startswith("game_") and cell]
-        week, team, position = row["week"], row["team"], f"position {row['position']}"
-        typed[week, team, position].append(" ".join([row["bowler"], *games]))
+        week, team = row["week"], row["team"]
+        bowler_and_games = " ".join([row["bowler"], *games])
+        positions[week, team, f"position {row['position']}"].append(bowler_and_games)
         handicaps[week, team, "handicaps"].append(row["handicap"])
+    facts = {key: ", ".join(texts) for key, texts in (positions | handicaps).items()}
     for row in posting["matches"]:
-        for name in ("opponent", "series", "points"):
-            if row[name]:
-                results[row["week"], row["team"], name] = row[name]
-    return {key: ", ".join(each) for key, each in (typed | handicaps).items()} | results
+        for subject in ("opponent", "series", "points"):
+            if row[subject]:
+                facts[row["week"], row["team"], subject] = row[subject]
+    return facts
 
 
 def unplaced_make_ups(old: Tables, season: Season) -> Iterator[str]:
-    """Taken as bowled on time, such a match would change the handicaps posted since."""
-    names, filled = season.book.calendar.names, {(row["week"], row["team"]) for row in old["recap"]}
+    """Yield a refusal for each team that has made up a postponed match without saying when.
+
+    The `old` posting shows the match as postponed, and its games now have no After week. If they
+    were taken as bowled on time, they would change the handicaps that have been posted since.
+    """
+    if season.book.is_placed_by_date:  # the dates say when each game was bowled
+        return
+    week_names = season.book.calendar.names
     on_time = season.entries.filter(pl.col("after").is_null(), kind="bowled").select("week", "team")
-    bowled = (
-        set()
-        if season.book.is_placed_by_date
-        else {(names[n], team) for n, team in on_time.unique().rows()}
-    )
+    now_on_time = {(week_names[number], team) for number, team in on_time.unique().rows()}
+    had_games = {(row["week"], row["team"]) for row in old["recap"]}
     for row in old["matches"]:
         week, team, opponent = row["week"], row["team"], row["opponent"]
         was_postponed = (
             opponent not in ("", BYE)
             and not row["points"]
-            and not {(week, team), (week, opponent)} & filled
+            and (week, team) not in had_games
+            and (week, opponent) not in had_games
         )
-        if was_postponed and (week, team) in bowled:
+        if was_postponed and (week, team) in now_on_time:
             yield (
                 f"{team!r} has games in week {week}, which was posted as postponed: on one of its "
                 "rows, type under After week the last league night before they were bowled, such "

@@ -1,11 +1,17 @@
 """The weeks to come, bowled many times over through the code that gives the real points.
 
-Who fills a place differs from one simulated season to the next. So a week is played by places:
-each takes its occupant's average for the night, and hands back the games that it bowled.
+Start reading at `simulated`.
+
+A place is one position in one team's line-up. Who fills it differs from one simulated season to
+the next. So `play_week` is given places instead of bowlers. Before a night, each place takes its
+occupant's games and pins, and afterwards it hands them back with the night's games added.
+
+The arrays' memory order and types are chosen for speed, as `points` explains.
 """
 
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from statistics import mode
 from typing import NamedTuple
 
@@ -17,21 +23,34 @@ from pinset.bowlers.handicaps import NONE
 from pinset.bowlers.model import Places
 from pinset.counting.chances import Floats
 from pinset.errors import past_limit
-from pinset.leagues.lineups import NO_ODDS, Occupant, Roll, Turnout, roll_in, under_roll
+from pinset.leagues.lineups import (
+    NO_ODDS,
+    Membership,
+    Occupant,
+    Turnout,
+    membership_in,
+    updated_turnout,
+)
 from pinset.leagues.play import Lineups, SoFar, Week, play_week
 from pinset.leagues.points import Bools, Ints
 from pinset.leagues.season import Season
 from pinset.options import Options
 
-SEASONS, SEED = 2_000, 0
+SEASONS = 2_000
+"""How many seasons are simulated. A chance then has a standard error of about 0.01 at most."""
+SEED = 0
+"""It is fixed, so that the same book always gives the same odds."""
 MOST_GAMES_TO_COME = 200_000
-"""For odds. A league of 240 teams of five has 130,000 games in a season."""
+"""The limit for odds. A league of 240 teams of five has 130,000 games in a season."""
 ENTRIES_A_BATCH = 200_000
 """Seasons times a week's entries: few enough to stay in the processor's cache."""
 
 
 class Choices(NamedTuple):
-    """Who may fill each place of a week, by their numbers among the occupants."""
+    """Who may fill each place in a week's line-ups, by their numbers in `Occupants`.
+
+    A place is one position in one team's line-up.
+    """
 
     team: Ints
     """[place]"""
@@ -40,19 +59,23 @@ class Choices(NamedTuple):
     is_bowled: Bools
     """[place]: someone bowls there in at least one of the team's line-ups."""
     by_lineup: Ints
-    """[place, line-up]. A team with fewer line-ups than others has `NONE` for the rest."""
+    """[place, line-up]: the occupant. A team with fewer line-ups has `NONE` for the rest."""
     new_faces: Ints
+    """The occupants who may stand in for any team."""
     new_face_rate: float
+    """The chance that a given place is taken by one of those stand-ins."""
 
 
 class WeekToCome(NamedTuple):
+    """A week that is ready to be simulated: its matches, and who may bowl in them."""
+
     week: Week
     """Its entries have no scores yet, and the `bowler` of each is the number of its place."""
     choices: Choices
 
 
 class Occupants(NamedTuple):
-    """All who may fill a place, each an item of these arrays."""
+    """Everyone who may fill a place in a line-up, as arrays with an item for each `Occupant`."""
 
     bowler: Ints
     """`NONE` for an absentee or a vacancy, whose games count for no average."""
@@ -62,16 +85,22 @@ class Occupants(NamedTuple):
 
 
 def choices_of(turnout: Turnout, teams: Sequence[str], numbers: dict[Occupant, int]) -> Choices:
-    """Return a turnout as arrays. An occupant who is not yet in `numbers` is added there.
+    """Return who may fill each position of each team, as arrays that a simulation can draw from.
 
-    A team's places are those of its latest line-up of the usual size.
+    `numbers` gives each occupant's number. An occupant who is not yet in it is added there.
+    A team's positions are those of its latest line-up of the usual size. Where another line-up
+    lacks one of those positions, the occupant from that latest line-up fills it.
     """
 
     def numbered(occupants: Iterable[Occupant]) -> list[int]:
+        """Return each occupant's number. One who has no number yet is given the next."""
         return [numbers.setdefault(occupant, len(numbers)) for occupant in occupants]
 
-    most = max(map(len, turnout.lineups.values()), default=1)
-    of_team, positions, is_bowled, by_lineup = [], [], [], []
+    most_lineups = max(map(len, turnout.lineups.values()), default=1)
+    of_team = []
+    positions = []
+    is_bowled = []
+    by_lineup = []
     for team, name in enumerate(teams):
         lineups = [lineup.occupants for lineup in turnout.lineups.get(name, [])]
         if not lineups:
@@ -83,19 +112,22 @@ def choices_of(turnout: Turnout, teams: Sequence[str], numbers: dict[Occupant, i
             of_team.append(team)
             positions.append(position - 1)
             is_bowled.append(any(occupant.score is None for occupant in occupants))
-            by_lineup.append(numbered(occupants) + [NONE] * (most - len(lineups)))
+            by_lineup.append(numbered(occupants) + [NONE] * (most_lineups - len(lineups)))
     return Choices(
         np.array(of_team, np.int32),
         np.array(positions, np.int32),
         np.array(is_bowled, bool),
-        np.array(by_lineup, np.int32).reshape(-1, most),
+        np.array(by_lineup, np.int32).reshape(-1, most_lineups),
         np.array(numbered(turnout.new_faces), np.int32),
         turnout.new_face_rate,
     )
 
 
 def entries_of(choices: Choices, games: int) -> Lineups:
-    """Return an entry for each game in each place."""
+    """Return a night's entries, with no scores yet: one for each of the `games` in each place.
+
+    The `bowler` of an entry is the number of its place, since its occupant has yet to be drawn.
+    """
     place = np.arange(len(choices.team), dtype=np.int32).repeat(games)
     unwritten = np.full_like(place, NONE)
     return Lineups(
@@ -114,26 +146,42 @@ def entries_of(choices: Choices, games: int) -> Lineups:
 def weeks_to_come(
     season: Season, turnout: Turnout, numbers: Sequence[int]
 ) -> tuple[list[WeekToCome], Occupants]:
-    """Return these weeks, each under the roster of its time, and all who may bowl in them."""
-    book, weeks = season.book, []
+    """Prepare the weeks with these `numbers` for simulation, and list all who may bowl in them.
+
+    Each week has the line-ups of `turnout`, updated for the roster of that week. A week that is
+    past gets the present roster. A schedule with too many games to simulate is refused.
+    """
+    book = season.book
+    weeks = []
     occupants: dict[Occupant, int] = {}
-    by_roll: dict[Roll, Choices] = {}
+    by_membership: dict[Membership, Choices] = {}
     for number in numbers:
-        roll = roll_in(season, max(number, season.present_week))
-        if roll not in by_roll:
-            by_roll[roll] = choices_of(under_roll(turnout, roll, season), book.teams, occupants)
-        choices, is_playing = by_roll[roll], book.is_playing[number]
+        membership = membership_in(season, max(number, season.present_week))
+        if membership not in by_membership:
+            updated = updated_turnout(turnout, membership, season)
+            by_membership[membership] = choices_of(updated, book.teams, occupants)
+        choices = by_membership[membership]
+        is_playing = book.is_playing[number]
         entries = entries_of(choices, season.games_a_night)
         if len(numbers) * len(entries.game) > MOST_GAMES_TO_COME:
             raise past_limit("for odds, the schedule", MOST_GAMES_TO_COME, "games to come", NO_ODDS)
-        is_sound = np.isin(np.arange(len(book.teams)), choices.team) & is_playing
-        week = Week(entries, book.matches[number], is_sound, is_playing, number in book.restarts)
+        has_lineup = np.isin(np.arange(len(book.teams)), choices.team)
+        week = Week(
+            lineups=entries,
+            matches=book.matches[number],
+            is_sound=has_lineup & is_playing,
+            is_playing=is_playing,
+            is_restart=number in book.restarts,
+        )
         weeks.append(WeekToCome(week, choices))
     return weeks, as_arrays(list(occupants), list(book.entering))
 
 
 def as_arrays(occupants: Sequence[Occupant], bowlers: Sequence[str]) -> Occupants:
+    """Return a list of occupants as arrays. A bowler's number is their place in `bowlers`."""
+
     def column(figures: Iterable[int | None]) -> Ints:
+        """Return the figures as an array, with `NONE` for each that is missing."""
         return np.array([NONE if figure is None else figure for figure in figures], np.int32)
 
     numbers: dict[str | None, int] = {name: number for number, name in enumerate(bowlers)}
@@ -146,7 +194,10 @@ def as_arrays(occupants: Sequence[Occupant], bowlers: Sequence[str]) -> Occupant
 
 
 def draw_habits(choices: Choices, teams: int, seasons: int, rng: np.random.Generator) -> Floats:
-    """Return how often each team uses each line-up, as running shares over [line-up, team, season].
+    """Draw how often each team uses each of its past line-ups, in each simulated season.
+
+    The result holds cumulative shares, over [line-up, team, season]. So 0.5, 0.8 and 1 mean that a
+    team uses its three line-ups on 50%, 30% and 20% of its nights.
 
     A few nights do not prove a team's habits, so each season draws its own. Any shares are as
     likely as any others, which is the Bayesian bootstrap.
@@ -159,7 +210,11 @@ def draw_habits(choices: Choices, teams: int, seasons: int, rng: np.random.Gener
 
 
 def draw_occupants(choices: Choices, habits: Floats, rng: np.random.Generator) -> Ints:
-    """Return who fills each place on one night, over [place, season]."""
+    """Draw who fills each place on one night, and return their numbers over [place, season].
+
+    Each team picks one of its line-ups, with the cumulative shares that `draw_habits` gives.
+    Then each place in which someone bowls may go to a stand-in instead.
+    """
     lineup = (rng.random(habits.shape[1:]) >= habits).sum(axis=0, dtype=np.int32)
     chosen = np.take_along_axis(choices.by_lineup, lineup[choices.team], axis=1)
     if choices.new_face_rate:
@@ -176,41 +231,65 @@ def simulated(
     beliefs: Floats,
     options: Options,
 ) -> Ints:
-    """Return the points at the end of these weeks, over [season, team].
+    """Bowl these weeks `SEASONS` times, and return the teams' final points, over [season, team].
 
-    `beliefs` has the chance of each level, over [bowler, level].
+    Each simulated season goes on from the real one's totals. The points are in parts of a point.
+    `weeks` and `occupants` are what `weeks_to_come` gives. `beliefs` has the chance that each
+    bowler has each level of skill, over [bowler, level], and each season draws its levels from it.
     """
-    now, bowls = season.so_far, occupants.bowler != NONE
-    entering = np.where(bowls, now.entering[0, occupants.bowler], occupants.average)
-
-    def batch(levels: Places, rng: np.random.Generator) -> Ints:
-        seasons = len(levels)
-        # These three are over [occupant, season], so that `take` and `put` read them flat.
-        own_levels = np.ascontiguousarray(levels.T[occupants.bowler])
-        games = now.games.T[occupants.bowler].repeat(seasons, axis=1)
-        pins = now.pins.T[occupants.bowler].repeat(seasons, axis=1)
-        so_far = SoFar._make(figure.T.repeat(seasons, axis=1).T for figure in now)
-        habits = draw_habits(weeks[0].choices, len(season.book.teams), seasons, rng)
-        for week, choices in weeks:
-            # Each `take` would otherwise convert these numbers again.
-            chosen = draw_occupants(choices, habits, rng).astype(np.intp)
-            place = week.lineups.bowler
-            cells, is_bowler = chosen * seasons + np.arange(seasons), bowls.take(chosen)
-            scores = season.forecaster.draw_night(own_levels.take(cells).T, place, rng)
-            np.copyto(scores.T, occupants.score.take(chosen)[place], where=~is_bowler[place])
-            entries = week.lineups._replace(score=scores)
-            if season.book.uses_recorded_handicaps:
-                entries = entries._replace(handicap=occupants.handicap.take(chosen)[place].T)
-            so_far = so_far._replace(
-                entering=entering.take(chosen).T, games=games.take(cells).T, pins=pins.take(cells).T
-            )
-            so_far = play_week(so_far, week._replace(lineups=entries), options).so_far
-            games.put(cells, so_far.games.T * is_bowler)
-            pins.put(cells, so_far.pins.T * is_bowler)
-        return so_far.points
-
     rng = np.random.default_rng(SEED)
-    size = max(1, ENTRIES_A_BATCH // max(1, len(weeks[0].week.lineups.bowler)))
-    levels = np.split(draw_levels(beliefs, SEASONS, rng), range(size, SEASONS, size))
+    entries_a_week = len(weeks[0].week.lineups.bowler)
+    seasons_a_batch = max(1, ENTRIES_A_BATCH // max(1, entries_a_week))
+    levels = draw_levels(beliefs, SEASONS, rng)
+    batches = np.split(levels, range(seasons_a_batch, SEASONS, seasons_a_batch))
+    simulate = partial(simulate_batch, season, weeks, occupants, options)
     with ThreadPoolExecutor(pl.thread_pool_size()) as threads:
-        return np.concatenate(list(threads.map(batch, levels, rng.spawn(len(levels)))))
+        return np.concatenate(list(threads.map(simulate, batches, rng.spawn(len(batches)))))
+
+
+def simulate_batch(
+    season: Season,
+    weeks: Sequence[WeekToCome],
+    occupants: Occupants,
+    options: Options,
+    levels: Places,
+    rng: np.random.Generator,
+) -> Ints:
+    """Bowl the weeks once for each row of `levels`, and return the points over [season, team].
+
+    `levels` holds each bowler's level of skill in each simulated season, over [season, bowler].
+    """
+    seasons = len(levels)
+    real = season.so_far
+    really_bowls = occupants.bowler != NONE
+    entering = np.where(really_bowls, real.entering[0, occupants.bowler], occupants.average)
+    # These three are over [occupant, season], so that `take` and `put` read them flat.
+    occupant_levels = np.ascontiguousarray(levels.T[occupants.bowler])
+    games = real.games.T[occupants.bowler].repeat(seasons, axis=1)
+    pins = real.pins.T[occupants.bowler].repeat(seasons, axis=1)
+    # Every season starts from the real totals. Repeating the transpose gives Fortran's order.
+    so_far = SoFar._make(totals.T.repeat(seasons, axis=1).T for totals in real)
+    habits = draw_habits(weeks[0].choices, len(season.book.teams), seasons, rng)
+
+    for week, choices in weeks:
+        # These three are over [place, season]. `np.intp` saves each `take` a conversion.
+        chosen = draw_occupants(choices, habits, rng).astype(np.intp)
+        cells = chosen * seasons + np.arange(seasons)  # in the flat arrays of occupants
+        is_bowler = really_bowls.take(chosen)
+
+        # Draw a score for every entry, and then give absentees and vacancies their fixed ones.
+        place = week.lineups.bowler
+        scores = season.forecaster.draw_night(occupant_levels.take(cells).T, place, rng)
+        np.copyto(scores.T, occupants.score.take(chosen)[place], where=~is_bowler[place])
+        entries = week.lineups._replace(score=scores)
+        if season.book.uses_recorded_handicaps:
+            entries = entries._replace(handicap=occupants.handicap.take(chosen)[place].T)
+
+        # Each place takes its occupant's totals for the night, and hands them back afterwards.
+        so_far = so_far._replace(
+            entering=entering.take(chosen).T, games=games.take(cells).T, pins=pins.take(cells).T
+        )
+        so_far = play_week(so_far, week._replace(lineups=entries), options).so_far
+        games.put(cells, so_far.games.T * is_bowler)
+        pins.put(cells, so_far.pins.T * is_bowler)
+    return so_far.points

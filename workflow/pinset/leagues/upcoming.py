@@ -14,7 +14,7 @@ week, kind = map(pl.col, ("week", "kind"))
 
 
 class OffNight(StrEnum):
-    """Why a team will not bowl a match as usual on its night. Each follows the team's name."""
+    """Why a team will not bowl a match as usual on its night. The words follow its name."""
 
     AHEAD = "bowled ahead"
     PARTLY_AHEAD = "partly bowled ahead"
@@ -36,14 +36,16 @@ def withdrawn_teams(season: Season) -> dict[str, int]:
 
 
 def off_nights(season: Season) -> dict[tuple[int, str], OffNight]:
-    """Return what is unusual in the teams' nights after the latest week, under week and team.
+    """Return why a team will not bowl as usual in a week to come, under that week and team.
 
     A team has bowled only partly ahead if it has fewer games than on its usual night, as when one
     bowler pre-bowls. Absences that are typed ahead, with no game bowled, are nothing unusual.
     """
-    book, first = season.book, season.parts[-1].stop
-    later = book.moved.filter(week >= first, pl.col("after") > week)
-    found = dict.fromkeys(later.select(SIDE).rows(), OffNight.LATER)
+    book = season.book
+    is_to_come = week >= season.weeks_counted
+    put_off = book.moved.filter(is_to_come, pl.col("after") > week)
+    reasons = dict.fromkeys(put_off.select(SIDE).rows(), OffNight.LATER)
+
     sides = book.entries.drop_nulls(SIDE).group_by(SIDE)
     nights = sides.agg(
         games=pl.len(),
@@ -52,15 +54,16 @@ def off_nights(season: Season) -> dict[tuple[int, str], OffNight]:
         awaits_team=pl.col("awaits_team").any(),
         forfeits=(kind == "forfeit").any(),
     )
-    games_so_far = defaultdict[str, list[int]](list)
-    for name, filled in nights.filter("has_bowled", week < first).select("team", "filled").rows():
-        games_so_far[name].append(filled)
-    for night in nights.filter(week >= first).iter_rows(named=True):
+    games_on_past_nights = defaultdict[str, list[int]](list)
+    for name, filled in nights.filter("has_bowled", ~is_to_come).select("team", "filled").rows():
+        games_on_past_nights[name].append(filled)
+
+    for night in nights.filter(is_to_come).iter_rows(named=True):
         side = night["week"], night["team"]
         if night["forfeits"]:
-            found[side] = OffNight.FORFEIT
+            reasons[side] = OffNight.FORFEIT
         elif night["has_bowled"]:
-            usual_games = median(games_so_far[night["team"]] or [night["games"]])
+            usual_games = median(games_on_past_nights[night["team"]] or [night["games"]])
             is_whole = night["filled"] >= usual_games and not night["awaits_team"]
-            found[side] = OffNight.AHEAD if is_whole else OffNight.PARTLY_AHEAD
-    return found
+            reasons[side] = OffNight.AHEAD if is_whole else OffNight.PARTLY_AHEAD
+    return reasons

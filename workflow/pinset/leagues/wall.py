@@ -1,6 +1,8 @@
-"""The wall: what a league's bowlers want to read, in words.
+"""What a league's bowlers want to read: its announcements, and its tables with titles and notes.
 
-A `WaysToScore` is a table that a page shows on screen too. `wall_of` sets them all out for paper.
+The wall is the sheet that is printed each week and pinned up at the lanes. The first half of this
+module gives its words, which a league's page shows too. The second half sets them out for paper:
+start reading there at `wall_of`.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -17,16 +19,32 @@ from pinset.leagues.upcoming import OffNight, off_nights, withdrawn_teams
 Row = dict[str, Any]
 
 IN_FULL = {"points": "points_won", "handicap_pins": "pins_with_handicap", "pins": "scratch_pins"}
+"""The fuller names that bowlers are shown for some columns of the standings."""
 STANDINGS = [
-    *("place", "team", "points_won", "points_lost", "games_won", "games_lost"),
-    *("pins_with_handicap", "scratch_pins", "average", "high_game", "high_series"),
+    "place",
+    "team",
+    "points_won",
+    "points_lost",
+    "games_won",
+    "games_lost",
+    "pins_with_handicap",
+    "scratch_pins",
+    "average",
+    "high_game",
+    "high_series",
 ]
-NAMES = ("team", "opponent", "bowler", "last_games", "note", "reason")
+"""The columns of the standings that are shown, in their order."""
+WORD_COLUMNS = ("team", "opponent", "bowler", "last_games", "note", "reason")
 """The columns that hold words."""
 PLACES = {1: "First", 2: "Second", 3: "Third"}
 MOST_GAMES_SHOWN = 4
 """With more in a night, a match does not fit on a line, and shows just its series."""
+GAME_COLUMNS = "^game_.*$"
+"""Selects the columns `game_1`, `game_2` and so on."""
 MOST_NAMES_TIED = 4
+"""With more names in one place of an award, the list is cut short."""
+ROSTER_FIGURES = ("games", "pins", "average", "handicap", "high_game", "high_series", "last_games")
+"""The columns that may follow a bowler's name, in their order."""
 FROM_TABLES = ("standings", "matches", "schedule", "bowlers", "leaders", "parts")
 """The tables that the sheet is made from."""
 ROSTER_TITLES = {
@@ -35,10 +53,13 @@ ROSTER_TITLES = {
     "last": "Averages, and the handicaps last used",
     "final": "Final averages and handicaps",
 }
+"""The title over the teams' bowlers, for each answer of `handicap_shown`."""
 NEXT_HANDICAPS = "Each handicap is the last one used, and next week's may differ."
 
 
 class WaysToScore(NamedTuple):
+    """A table as bowlers are shown it, on paper or on a page: with a title, and any note."""
+
     key: str
     """Its name in a page's address."""
     title: str
@@ -48,33 +69,49 @@ class WaysToScore(NamedTuple):
 
 
 def as_heading(name: str) -> str:
+    """Return a column's name as a heading for readers.
+
+    >>> as_heading("high_game")
+    'High game'
+    """
     return capitalised(name.replace("_", " "))
 
 
 def name_of_week(season: Season, week: int) -> str:
+    """Return what the league calls the week at this place in its calendar, such as "week 6"."""
     return named_week(season.book.calendar.names[week])
 
 
 def week_in_words(season: Season, week: int) -> str:
-    """Such as "week 6, 13 October 2026"."""
-    name, day = season.book.calendar.names[week], season.book.calendar.days[week]
-    date = [f"{day.day} {day:%B %Y}"] if day else []
-    if day and name == day.isoformat():
-        return date[0]
-    return ", ".join([f"week {name}" if name.isdecimal() else name, *date])
+    """Return a week's name with its date, such as "week 6, 13 October 2026".
+
+    A week with no date has just its name, and a week that is named by its date has just that.
+    """
+    name = season.book.calendar.names[week]
+    day = season.book.calendar.days[week]
+    label = f"week {name}" if name.isdecimal() else name
+    if not day:
+        return label
+    date = f"{day.day} {day:%B %Y}"
+    return date if name == day.isoformat() else f"{label}, {date}"
 
 
 def capitalised(text: str) -> str:
+    """Return the text with its first letter as a capital, and the other letters as they are."""
     return text[:1].upper() + text[1:]
 
 
 def of_week(table: pl.DataFrame, season: Season, week: int) -> pl.DataFrame:
+    """Return one week's rows of a table, without the column `week`.
+
+    The table has the weeks' names, and the argument `week` is a place in the calendar, from 0.
+    """
     name = season.book.calendar.names[week]
     return table.filter(week=pl.lit(name).cast(table["week"].dtype)).drop("week")
 
 
 def winners(season: Season) -> Iterator[str]:
-    """Yield who won, or is tied for, each part that is over. A season of one part is named so."""
+    """Yield a sentence for each part of the season that is over: who won it, or is tied for it."""
     for weeks, teams in season.firsts.items():
         what = f"part {season.parts.index(weeks) + 1}" if season.book.restarts else "the season"
         if len(teams) > 1:
@@ -84,7 +121,10 @@ def winners(season: Season) -> Iterator[str]:
 
 
 def championship(season: Season) -> Iterator[str]:
-    """Yield a split season's champion, once it is over, or else who has the most points."""
+    """Yield a sentence that names a split season's champion, or else who has the most points.
+
+    There is no sentence until the season is over, or for a season of one part.
+    """
     if not season.book.restarts or not season.honours.is_over:
         return
     if season.champion is not None:
@@ -96,25 +136,30 @@ def championship(season: Season) -> Iterator[str]:
 
 
 def rolloffs(season: Season) -> Iterator[str]:
-    """Yield the result of each roll-off that is bowled."""
+    """Yield the result of each roll-off that is bowled, with its teams' pins, in words."""
     unit = "pins" if season.book.is_scratch else "pins with handicap"
     for rolloff in season.rolloffs.partition_by("week"):
-        week, teams, pins = rolloff["week"][0], rolloff["team"].to_list(), rolloff["pins"]
+        week = name_of_week(season, rolloff["week"][0])
+        teams, pins = rolloff["team"], rolloff["pins"]  # the best come first
         outcome = "was level" if pins[0] == pins[1] else f"went to {teams[0]}"
-        scores = ", ".join(f"{team} {n:,}" for team, n in zip(teams, pins, strict=True))
-        yield f"The roll-off of {name_of_week(season, week)} {outcome}. In {unit}: {scores}."
+        scores = ", ".join(f"{team} {total:,}" for team, total in zip(teams, pins, strict=True))
+        yield f"The roll-off of {week} {outcome}. In {unit}: {scores}."
 
 
 def open_matches(season: Season) -> Iterator[str]:
-    """Those with no points yet: the postponed, and those whose scores have a problem."""
-    is_once = (pl.col("team") < pl.col("opponent")).fill_null(True)
-    waiting = season.results.filter("waits", is_once)
+    """Yield the sentences that list the matches with no points yet.
+
+    One sentence lists the postponed matches, and another those whose scores have a problem.
+    """
+    # A match has a row for each of its teams, and is listed once.
+    is_first_of_match = (pl.col("team") < pl.col("opponent")).fill_null(True)
+    waiting = season.results.filter("waits", is_first_of_match)
     for is_postponed, words in ((True, "Postponed"), (False, "Waiting for scores to be checked")):
         rows = waiting.filter(is_postponed=is_postponed).select("week", "team", "opponent")
-        matches = [
-            f"{name_of_week(season, week)}, {' against '.join(filter(None, teams))}"
-            for week, *teams in rows.rows()
-        ]
+        matches = []
+        for week, team, opponent in rows.rows():
+            teams = f"{team} against {opponent}" if opponent else team
+            matches.append(f"{name_of_week(season, week)}, {teams}")
         if matches:
             yield f"{words}, with no points yet: {'; '.join(matches)}."
 
@@ -128,7 +173,10 @@ def withdrawals(season: Season) -> dict[str, str]:
 
 
 def announcements(season: Season) -> list[str]:
-    """What the standings' figures do not tell, in sentences that anyone in the league may read."""
+    """Return the league's news that the standings do not show, as sentences for all its bowlers.
+
+    They tell of winners, roll-offs, matches with no points yet, and teams that have withdrawn.
+    """
     return [
         *winners(season),
         *championship(season),
@@ -139,7 +187,11 @@ def announcements(season: Season) -> list[str]:
 
 
 def standings(season: Season, table: pl.DataFrame) -> WaysToScore:
-    """Of the current part. Another part's need a key and a title of their own."""
+    """Return a table of standings as bowlers are shown it, with a note on how the teams rank.
+
+    The key and the title are for the present part of the season. A caller that shows another
+    part's standings must replace both.
+    """
     title = "Standings"
     if season.latest is not None:
         title += f" after {name_of_week(season, season.latest)}"
@@ -149,14 +201,18 @@ def standings(season: Season, table: pl.DataFrame) -> WaysToScore:
     order = "points, and then by pins" if table["points"].count() else "pins"
     note = f"Teams rank by {order} with handicap. The highs and the average are scratch."
     if season.book.is_scratch:
-        rows, note = rows.drop("pins_with_handicap"), f"Teams rank by {order}."
+        rows = rows.drop("pins_with_handicap")
+        note = f"Teams rank by {order}."
     if season.firsts:
         note += " Pins do not decide a final first place."
     return WaysToScore("standings", title, rows, note)
 
 
 def season_standings(season: Season, table: pl.DataFrame) -> WaysToScore:
-    """Return the standings of all the parts of a split season together."""
+    """Return a split season's standings for all its parts together, as bowlers are shown them.
+
+    `table` holds those standings. Once the season is over, a note says what decides the places.
+    """
     note = ""
     if season.honours.playoff:
         note = "The playoff's teams take the first places, and the others rank by points."
@@ -178,13 +234,18 @@ def adjustments(season: Season) -> WaysToScore:
 
 
 def results(season: Season, matches: pl.DataFrame, week: int) -> WaysToScore:
+    """Return one week's rows of the table `matches`, under a title that names the week."""
     title = f"Results of {week_in_words(season, week)}"
-    title += "" if season.book.is_scratch else ", with handicap"
+    if not season.book.is_scratch:
+        title += ", with handicap"
     return WaysToScore("matches", title, of_week(matches, season, week))
 
 
 def leaders(table: pl.DataFrame) -> Iterator[WaysToScore]:
-    """The bowlers', each group's and the teams'. A row is one place in one award."""
+    """Split the table of leaders into titled tables: the bowlers', each group's and the teams'.
+
+    A row is one place in one award, with its `award`, `place`, `name` and `value`.
+    """
     if "group" not in table:
         table = table.with_columns(group=pl.lit(None, pl.String))
     is_of_teams = pl.col("award").str.starts_with("team ")
@@ -197,12 +258,18 @@ def leaders(table: pl.DataFrame) -> Iterator[WaysToScore]:
             yield WaysToScore("leaders", "Leaders", rows.select(columns), note)
         else:
             yield WaysToScore(f"group-{number}-leaders", f"Leaders: {group}", rows.select(columns))
-    if len(rows := table.filter(is_of_teams)):
-        yield WaysToScore("team-leaders", "Team leaders", rows.select(columns))
+    of_teams = table.filter(is_of_teams)
+    if len(of_teams):
+        yield WaysToScore("team-leaders", "Team leaders", of_teams.select(columns))
 
 
 def handicap_shown(season: Season) -> str | None:
-    """Which one a roster has: that of the `next` week, the `last` one used, or the `final`."""
+    """Say which handicap the lists of bowlers show: "next", "last" or "final".
+
+    It is the "last" one used if the sheet records handicaps and the league gives no formula.
+    Otherwise it is the "next" week's, or the "final" one once the schedule has run out.
+    A scratch league shows no handicap, and gets None.
+    """
     if season.book.is_scratch:
         return None
     if season.book.uses_recorded_handicaps:
@@ -214,145 +281,206 @@ def handicap_shown(season: Season) -> str | None:
 
 
 def as_printed(value: Cell | None) -> Cell:
-    """18 points, not 18.0."""
+    """Return a value for print: 18.0 as 18, a fraction to three places, and None as blank."""
     if isinstance(value, float):
         return int(value) if value.is_integer() else round(value, 3)
     return "" if value is None else value
 
 
-def in_use(table: pl.DataFrame) -> list[str]:
+def filled_columns(table: pl.DataFrame) -> list[str]:
+    """Return the names of the table's columns that have at least one value."""
     return [column.name for column in table if column.count()]
 
 
 def grid_of(columns: Sequence[str], rows: Sequence[Row], **headings: str) -> Grid:
-    """Any `headings` go before the columns' own."""
+    """Return these columns of the rows as a table to print.
+
+    A column's heading is made from its name, unless a keyword gives another: `bowler="Owls"`.
+    """
     return Grid(
-        [headings.get(column, as_heading(column)) for column in columns],
-        [[as_printed(row.get(column)) for column in columns] for row in rows],
-        [n for n, column in enumerate(columns) if column in NAMES],
+        headings=[headings.get(column, as_heading(column)) for column in columns],
+        rows=[[as_printed(row.get(column)) for column in columns] for row in rows],
+        names=[number for number, column in enumerate(columns) if column in WORD_COLUMNS],
     )
 
 
 def printed(listing: WaysToScore) -> Passage:
-    grid = grid_of(in_use(listing.rows), listing.rows.to_dicts())
+    """Return a titled table as a section to print, without its empty columns."""
+    grid = grid_of(filled_columns(listing.rows), listing.rows.to_dicts())
     return Passage(listing.title, [grid] if grid.rows else [], listing.note)
 
 
 def printed_standings(season: Season, tables: Mapping[str, pl.DataFrame]) -> Iterator[Passage]:
-    """Yield the current part's standings, the announcements, the adjustments, and the totals of a
-    season that has restarted."""
+    """Yield the sections that open the printed sheet: the standings, news and adjustments.
+
+    A season that has restarted also gets the standings of all its parts together.
+    """
     yield printed(standings(season, tables["standings"]))
-    if lines := [[sentence] for sentence in announcements(season)]:
+    lines = [[sentence] for sentence in announcements(season)]
+    if lines:
         heading = f"After {name_of_week(season, season.latest or 0)}"
-        yield Passage("Announcements", [Grid([heading], lines, [0])])
+        yield Passage("Announcements", [Grid([heading], lines, names=[0])])
     yield printed(adjustments(season))
     if len(season.parts) > 1:
         yield printed(season_standings(season, tables["parts"].filter(part="season")))
 
 
 def printed_results(season: Season, matches: pl.DataFrame, week: int) -> Passage:
-    """A line for each match, or for each team where there are no opponents."""
+    """Return the section with one week's results, from the table `matches`.
+
+    Each match has one line, with its two teams side by side.
+    In a league with no opponents, each team has a line.
+    """
     listing = results(season, matches, week)
     table = listing.rows
-    if len(in_use(table.select("^game_.*$"))) > MOST_GAMES_SHOWN:
-        table = table.drop("^game_.*$")
+    if len(filled_columns(table.select(GAME_COLUMNS))) > MOST_GAMES_SHOWN:
+        table = table.drop(GAME_COLUMNS)
     if not table["opponent"].count():
         return printed(listing._replace(rows=table))
-    ours = in_use(table.drop("opponent"))
-    theirs = {f"their {column}": as_heading(column) for column in ours[1:]}
-    sides, rows = {row["team"]: row for row in table.to_dicts()}, []
+
+    figures = filled_columns(table.drop("team", "opponent"))
+    their_headings = {f"their {column}": as_heading(column) for column in figures}
     postponed = set(season.results.filter("is_postponed", week=week)["team"])
-    while sides:
-        side = sides.pop(next(iter(sides)))
-        other = sides.pop(side["opponent"], {})
-        if side["team"] in postponed:
-            side["opponent"] += " (postponed)"
-        rows.append(side | {f"their {column}": cell for column, cell in other.items()})
-    return Passage(listing.title, [grid_of([*ours, "opponent", *theirs], rows, **theirs)])
+    unprinted = {row["team"]: row for row in table.to_dicts()}
+    lines = []
+    for team in list(unprinted):
+        if team not in unprinted:  # it stands on its opponent's line
+            continue
+        ours = unprinted.pop(team)
+        theirs = unprinted.pop(ours["opponent"], {})
+        if team in postponed:
+            ours["opponent"] += " (postponed)"
+        lines.append(ours | {f"their {column}": cell for column, cell in theirs.items()})
+    columns = ["team", *figures, "opponent", *their_headings]
+    return Passage(listing.title, [grid_of(columns, lines, **their_headings)])
 
 
 def note_on_match(teams: Mapping[str, OffNight | None]) -> str | None:
-    """Return what the lanes say of a match that will not be bowled as usual, or else None."""
+    """Return the note that is printed beside a match that will not be bowled as usual, or None.
+
+    `teams` holds each team of the match, with the reason why it will not bowl as usual, if any.
+
+    >>> note_on_match({"Owls": OffNight.FORFEIT, "Foxes": None})
+    'Owls will forfeit'
+    """
     if all(why is OffNight.AHEAD for why in teams.values()):
         return capitalised(OffNight.AHEAD)
     return "; ".join(f"{team} {why}" for team, why in teams.items() if why) or None
 
 
 def printed_lanes(season: Season, schedule: pl.DataFrame, week: int) -> Passage:
-    """Return a line for each match of a week to come, with a note on any that is unusual."""
+    """Return the section that lists a coming week's matches and lanes, from the table `schedule`.
+
+    A match that will not be bowled as usual gets a note.
+    """
     rows = of_week(schedule, season, week).select("lanes", "team", "opponent")
     unusual = off_nights(season)
-    notes = [
-        note_on_match({team: unusual.get((week, team)) for team in pair if team is not None})
-        for pair in season.matches.filter(week=week).select("team", "opponent").rows()
-    ]
+    notes = []
+    for pair in season.matches.filter(week=week).select("team", "opponent").rows():
+        reasons = {team: unusual.get((week, team)) for team in pair if team is not None}
+        notes.append(note_on_match(reasons))
     rows = rows.with_columns(note=pl.Series(notes, dtype=pl.String))
     what = "Lanes" if rows["lanes"].count() else "Matches"
     return printed(WaysToScore("lanes", f"{what} for {week_in_words(season, week)}", rows))
 
 
 def present_bowlers(season: Season, bowlers: pl.DataFrame) -> pl.DataFrame:
-    """None who has left. One who is yet to join a team is a substitute, once they have a game."""
+    """Return the rows of the table `bowlers` for those who are in the league now.
+
+    A bowler who has left is dropped. So is one who has yet to join a team, unless they already
+    have a game: then they are marked as a `substitute`.
+    """
     status = season.bowlers.select("bowler", "left", "to_come", "substitute")
-    rows = bowlers.drop(status.columns[1:], strict=False)
+    rows = bowlers.drop("left", "to_come", "substitute", strict=False)
     rows = rows.join(status, "bowler", maintain_order="left")
     rows = rows.filter(~pl.col("left"), ~pl.col("to_come") | (pl.col("games") > 0))
     return rows.with_columns(pl.col("substitute") | pl.col("to_come"))
 
 
 def printed_rosters(season: Season, bowlers: pl.DataFrame) -> Iterator[Passage]:
-    """A table for each team, under its name, and then the substitutes."""
-    rows, handicap = present_bowlers(season, bowlers).to_dicts(), handicap_shown(season)
+    """Yield the section with a table of each team's bowlers, and then one for any substitutes.
+
+    A row has the figures from the table `bowlers`, and the bowler's games of the latest week.
+    Where an entering average sets the handicap, it is shown with a star instead of the average.
+    """
+    rows = present_bowlers(season, bowlers).to_dicts()
+    handicap = handicap_shown(season)
     bowled = season.entries.filter(kind="bowled", week=season.latest or 0)
-    games = dict(bowled.group_by("bowler").agg("scratch").rows())
+    last_games = dict(bowled.group_by("bowler").agg("scratch").rows())
     note = NEXT_HANDICAPS if handicap == "last" else ""
     for row in rows:
-        row["last_games"] = "  ".join(map(str, games.get(row["bowler"], []))) or None
+        row["last_games"] = "  ".join(map(str, last_games.get(row["bowler"], []))) or None
         if handicap != "last" and row["average_used"] not in (None, row["average"]):
             row["average"] = f"{row['average_used']}*"
             note = "* The entering average, which stands until the bowler is established."
-    figures = ["games", "pins", "average", *(["handicap"] if handicap else [])]
-    figures += ["high_game", "high_series", "last_games"]
-    figures = [name for name in figures if any(row[name] is not None for row in rows)]
-    title = ROSTER_TITLES[handicap] if "average" in figures else "Bowlers"
+
+    figures = [name for name in ROSTER_FIGURES if any(row[name] is not None for row in rows)]
+    if handicap is None and "handicap" in figures:
+        figures.remove("handicap")
+    columns = ["bowler", *figures]
     headings = {"handicap": "Last handicap"} if handicap == "last" else {}
-    if games:
+    if last_games:
         headings["last_games"] = f"Games of {name_of_week(season, season.latest or 0)}"
 
-    def table(name: str, members: Sequence[Row]) -> Grid:
-        return grid_of(["bowler", *figures], members, bowler=name, **headings)
+    grids = [
+        grid_of(columns, members, bowler=team, **headings)
+        for team, members in regulars_by_team(season, rows).items()
+    ]
+    title = ROSTER_TITLES[handicap] if "average" in figures else "Bowlers"
+    yield Passage(title, grids, note)
+    substitutes = [row for row in rows if row["substitute"]]
+    if substitutes:
+        yield Passage("Substitutes", [grid_of(columns, substitutes, bowler="Bowler", **headings)])
 
+
+def regulars_by_team(season: Season, bowlers: Sequence[Row]) -> dict[str, list[Row]]:
+    """Group the bowlers who are not substitutes under the heading of their team's table.
+
+    The heading is the team's name. In a league with no teams, all come under "Bowler".
+    """
     teams: dict[str, list[Row]] = {}
-    for row in rows:
+    for row in bowlers:
         if not row["substitute"]:
-            name = (row["team"] or "No team") if season.book.has_teams else "Bowler"
-            teams.setdefault(name, []).append(row)
-    yield Passage(title, [table(*team) for team in teams.items()], note)
-    if substitutes := [row for row in rows if row["substitute"]]:
-        yield Passage("Substitutes", [table("Bowler", substitutes)])
+            heading = (row["team"] or "No team") if season.book.has_teams else "Bowler"
+            teams.setdefault(heading, []).append(row)
+    return teams
 
 
-def tied(rows: pl.DataFrame) -> str:
-    """Such as "245  Bowler A, Bowler B"."""
+def place_in_words(rows: pl.DataFrame) -> str:
+    """Return the text for one place in an award: its figure, and then all who share the place.
+
+    `rows` has their `name` and `value`. A long tie ends in a count, such as "and 3 more".
+
+    >>> place_in_words(pl.DataFrame({"name": ["Bowler A", "Bowler B"], "value": [245, 245]}))
+    '245  Bowler A, Bowler B'
+    """
     names = rows["name"].to_list()
+    if not names:
+        return ""
     if len(names) > MOST_NAMES_TIED:
-        names[MOST_NAMES_TIED - 1 :] = [f"and {len(names) - MOST_NAMES_TIED + 1} more"]
-    return f"{rows['value'][0]}  {', '.join(names)}" if names else ""
+        shown = names[: MOST_NAMES_TIED - 1]
+        names = [*shown, f"and {len(names) - len(shown)} more"]
+    return f"{rows['value'][0]}  {', '.join(names)}"
 
 
 def printed_leaders(listing: WaysToScore) -> Passage:
-    """A line for each award."""
-    lines = [
-        [award, *(tied(rows.filter(place=n)) for n in PLACES)]
-        for (award,), rows in listing.rows.group_by("award", maintain_order=True)
-    ]
+    """Return a table of leaders as a section to print, with an award's three places on a line."""
+    lines = []
+    for rows in listing.rows.partition_by("award"):
+        places = [place_in_words(rows.filter(place=place)) for place in PLACES]
+        lines.append([rows["award"][0], *places])
     headings = ["Award", *PLACES.values()]
-    return Passage(listing.title, [Grid(headings, lines, [*range(len(headings))])], listing.note)
+    grid = Grid(headings, lines, names=range(len(headings)))
+    return Passage(listing.title, [grid], listing.note)
 
 
 def wall_of(season: Season, tables: Mapping[str, pl.DataFrame]) -> Printout:
-    """From the tables that the season offers. A section with nothing to say is left out."""
-    sections, latest = list[Passage](), season.latest
+    """Return the sheet to print for the league's wall: standings, results, lanes and averages.
+
+    `tables` holds the season's tables under their names. An empty section is left out.
+    """
+    sections: list[Passage] = []
+    latest = season.latest
     if season.book.has_teams:
         sections += printed_standings(season, tables)
         if latest is not None:

@@ -7,6 +7,7 @@ from pinset.files.atomic import Pathlike
 from pinset.files.ledger import Ledger
 from pinset.files.output import Destination, table_writer
 from pinset.leagues.posted_pairs import check_posted_pairs
+from pinset.leagues.season import Season
 from pinset.leagues.tables import BUILDERS, offered, read_league, tables_of
 from pinset.leagues.title import title_note
 from pinset.leagues.wall import announcements
@@ -16,20 +17,17 @@ from pinset.options import Options
 def write_league(
     source: Pathlike, options: Options, name: str | None, output: Destination
 ) -> tuple[Ledger, list[str]]:
-    """Write one table, and give any notes on it. With no name, a workbook gets all of them."""
+    """Read a league, write its table called `name`, and return the ledger and any notes to print.
+
+    If `name` is None, a workbook gets all of the league's tables and the sheet for the wall.
+    Any other output then gets the first table: the standings, or without teams the bowlers.
+    """
     output.check([source, *options.more_tables])
     season, ledger = read_league(source, options)
+    if name is not None:
+        check_table_is_possible(season, name)
     names = offered(season) if name is None else [name]
-    if names[0] not in offered(season):
-        raise InputError(f"the {name} need teams; name their column with --role team=COLUMN")
-    if name in ("odds", "schedule", "title") and season.book.schedule is None:
-        raise InputError(f"the table {name} needs a schedule; add --schedule FILE")
-    notes = [title_note(season)] if name == "title" else []
-    if names[0] in ("standings", "parts"):
-        notes = announcements(season)
-    if name == "odds" and season.next_week is None:
-        notes = ["no odds, as the schedule has no week left; try --through WEEK"]
-    notes += check_posted_pairs(source, season)
+    notes = notes_on_table(season, names[0]) + check_posted_pairs(source, season)
     if output.path and Path(output.path).suffix.lower() == ".xlsx":
         from pinset.leagues.postings import changes_since, write_workbook  # slow to load
 
@@ -41,3 +39,22 @@ def write_league(
         with table_writer(output, table.columns) as write:
             write(table)
     return ledger, notes
+
+
+def check_table_is_possible(season: Season, name: str) -> None:
+    """Refuse the table called `name` if it needs teams or a schedule that the league lacks."""
+    if name not in offered(season):
+        raise InputError(f"the {name} need teams; name their column with --role team=COLUMN")
+    if name in ("odds", "schedule", "title") and season.book.schedule is None:
+        raise InputError(f"the table {name} needs a schedule; add --schedule FILE")
+
+
+def notes_on_table(season: Season, name: str) -> list[str]:
+    """Return the sentences to print with the table called `name`, for what its figures omit."""
+    if name == "title":
+        return [title_note(season)]
+    if name in ("standings", "parts"):
+        return announcements(season)
+    if name == "odds" and season.next_week is None:
+        return ["no odds, as the schedule has no week left; try --through WEEK"]
+    return []
