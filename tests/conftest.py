@@ -13,6 +13,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
+import jinja2
 import pytest
 
 from launching import launch
@@ -20,12 +21,51 @@ from pinset.cli import main
 from pinset.pages.page import vega_script
 
 ROOT = Path(__file__).parents[1]
+FEW_SEEDS = 5
+"""Enough for a sweep to meet each of the variants that it picks by a seed's remainder."""
+LONGEST = (
+    "tests/workflow/",
+    "tests/leagues/test_launcher.py",
+    "tests/leagues/test_secretary.py",
+    "tests/test_types.py",
+)
+"""These run first, so that no worker is left with a long test after the others have finished."""
 
 
 def pytest_xdist_auto_num_workers(config):
-    """The whole suite takes up to four cores. Chosen tests run sooner without workers."""
+    """The whole suite takes every core. Chosen tests run sooner without workers."""
     is_whole = config.args_source == config.ArgsSource.TESTPATHS and not config.option.keyword
-    return min(os.cpu_count() or 1, 4) if is_whole else 0
+    return None if is_whole else 0  # None leaves the count to xdist
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--seeds",
+        default=str(FEW_SEEDS),
+        metavar="N",
+        help=f"how many seeded cases each sweep runs (default: {FEW_SEEDS}), "
+        "or 'all' for the number that the sweep's own mark gives",
+    )
+
+
+def seeds_of(test):
+    """Return the seeds to run for a test that is marked `sweep(seeds=N)`."""
+    asked = test.config.getoption("seeds")
+    if asked == "all":
+        return range(test.get_closest_marker("sweep").kwargs["seeds"])
+    return range(int(asked))
+
+
+def pytest_generate_tests(metafunc):
+    """Run a sweep that takes `seed` once for each seed."""
+    if "seed" in metafunc.fixturenames and metafunc.definition.get_closest_marker("sweep"):
+        metafunc.parametrize("seed", seeds_of(metafunc.definition))
+
+
+@pytest.fixture
+def seeds(request):
+    """The seeds of a sweep that has its own loop, because it adds something up over its cases."""
+    return seeds_of(request.node)
 
 
 def pytest_sessionstart():
@@ -47,6 +87,7 @@ def pytest_collection_modifyitems(items):
             item.add_marker("slow")
         if item.get_closest_marker("unix") and os.name != "posix":
             item.add_marker(pytest.mark.skip(reason="this test needs Unix"))
+    items.sort(key=lambda item: not item.nodeid.startswith(LONGEST))
 
 
 class Run(NamedTuple):
@@ -104,6 +145,15 @@ def packed_once():
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def templates_compiled_once(tmp_path_factory):
+    """Every page would otherwise compile the same templates anew."""
+    compiled = jinja2.FileSystemBytecodeCache(tmp_path_factory.mktemp("templates"))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(jinja2, "Environment", partial(jinja2.Environment, bytecode_cache=compiled))
+        yield
+
+
 @pytest.fixture
 def chunks_of(monkeypatch):
     """Sets the characters read at a time, so that a small file crosses the edges of chunks."""
@@ -131,11 +181,15 @@ def terminal():
 
 @pytest.fixture(scope="session")
 def snakemake():
-    """Runs a workflow. A copy of the project runs on that copy's own library."""
+    """Runs a workflow. A copy of the project runs on that copy's own library.
 
-    def run(folder, *arguments):
+    Its jobs are forks, as launching.py explains. With `forks_jobs=False`, each job is a new
+    Python as it is for a user, and data/probe records it.
+    """
+
+    def run(folder, *arguments, forks_jobs=True):
         python_path = [folder / "workflow", ROOT / "workflow", ROOT / "tests/data/probe"]
-        return Run(*launch(folder, ["--cores", "all", *arguments], python_path))
+        return Run(*launch(folder, ["--cores", "all", *arguments], python_path, forks_jobs))
 
     return run
 
@@ -146,13 +200,13 @@ def build_once(tmp_path_factory, snakemake):
     base = tmp_path_factory.getbasetemp()
     base = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
 
-    def build(name, prepare):
+    def build(name, prepare, *targets, **options):
         folder, outcome = base / name, base / f"{name}.json"
         with closing(sqlite3.connect(base / f"{name}.lock", timeout=3600)) as lock:
             lock.execute("BEGIN EXCLUSIVE")  # the one lock on a file that Python has everywhere
             if not outcome.exists():
                 prepare(folder)
-                outcome.write_text(json.dumps(snakemake(folder)))
+                outcome.write_text(json.dumps(snakemake(folder, *targets, **options)))
         run = Run(*json.loads(outcome.read_text()))
         assert run.status == 0, run.err
         return folder
@@ -160,26 +214,26 @@ def build_once(tmp_path_factory, snakemake):
     return build
 
 
+def copy_project(folder):
+    for part in ("config", "examples", "profiles", "workflow"):
+        shutil.copytree(ROOT / part, folder / part)
+    shutil.copy(ROOT / "Snakefile", folder)
+
+
 @pytest.fixture(scope="session")
 def built(build_once):
-    """A copy of the project, fully built. Tests that change it take `project`."""
-
-    def copy(folder):
-        for part in ("config", "examples", "profiles", "workflow"):
-            shutil.copytree(ROOT / part, folder / part)
-        shutil.copy(ROOT / "Snakefile", folder)
-
-    return build_once("built", copy)
+    """A copy of the project, fully built as a user would. Tests that change it take `project`."""
+    return build_once("built", copy_project, forks_jobs=False)
 
 
 @pytest.fixture(scope="session")
-def built_to_order(build_once, built):
-    """The project built again under data/own_config.yaml, with the files that it names."""
+def built_to_order(build_once):
+    """The report under data/own_config.yaml, and the charts of its smallest rule set alone."""
 
     def configure(folder):
         import openpyxl
 
-        shutil.copytree(built, folder)
+        copy_project(folder)
         shutil.copy(ROOT / "tests/data/own_config.yaml", folder / "config/config.yaml")
         (folder / "empty.csv").write_text("game\n")
         (folder / "small.csv").write_text("game\n1 1 1 1\n")
@@ -190,7 +244,7 @@ def built_to_order(build_once, built):
             sheet.append(["Zoë", first, 161])
         book.save(folder / "liga.xlsx")
 
-    return build_once("built_to_order", configure)
+    return build_once("built_to_order", configure, "results/report.html", "score")
 
 
 @pytest.fixture

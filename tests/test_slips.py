@@ -1,7 +1,6 @@
 """One slip in a good file either changes no figure, or is named."""
 
 import random
-import re
 from copy import deepcopy
 from typing import NamedTuple
 
@@ -13,7 +12,8 @@ from messages import told
 NAMES = [f"Bowler {name}" for name in ("Anchor", "Lefty", "Cranker", "Stroker")]
 TEAMS = ["Owls", "Owls", "Foxes", "Foxes"]
 CARDS = ["1 red full oval", "2 red full ovals", "3 red full ovals", "3 green empty diamonds"]
-SLIPS_EACH = 30
+ROWS_A_GAME = {"frame-rows": 10, "ball-rows": 20}
+"""In the other layouts, no game takes more than one row."""
 
 
 def open_frames(rng):
@@ -110,12 +110,20 @@ class Slip(NamedTuple):
     """Any one of these names it."""
 
 
-def slipped(rng, sheets):
-    """Changes the worksheets in one place."""
+def first_row_of_game(row, rows_a_game):
+    """Return the place of the row that begins a row's game. The header is at place 0."""
+    games_before = (row - 1) // rows_a_game
+    return 1 + games_before * rows_a_game
+
+
+def slipped(rng, sheets, rows_a_game):
+    """Change the worksheets in one place, and return the slip with all that may name it."""
     title = rng.choice(list(sheets))
     rows = sheets[title]
     row, column = rng.randrange(1, len(rows)), rng.randrange(len(rows[0]))
-    heading, here = rows[0][column], [f"row {row + 1}"]
+    heading = rows[0][column]
+    # A message may name a game of several rows by its first.
+    here = [f"row {row + 1}", f"row {first_row_of_game(row, rows_a_game) + 1}"]
     whose = (
         [repr(cell) for cell in rows[row] if cell in (*NAMES, *TEAMS)]
         if sheets.get("Roster")
@@ -154,19 +162,17 @@ def figures_and_messages(pinset, command, sheets):
 
 
 @pytest.mark.parametrize("kind", GOOD_FILES)
-@pytest.mark.sweep
-def test_a_slip_changes_no_figure_or_is_named(pinset, kind):
+@pytest.mark.sweep(seeds=30)
+def test_a_slip_changes_no_figure_or_is_named(pinset, kind, seeds):
     rng, (command, make), changed = random.Random(kind), GOOD_FILES[kind], 0
     good = make(rng)
     truth, clean = figures_and_messages(pinset, command, good)
     assert (clean.status, bool(truth)) == (0, True), clean.err
-    for _ in range(SLIPS_EACH):
-        slip = slipped(rng, sheets := deepcopy(good))
+    for _ in seeds:
+        slip = slipped(rng, sheets := deepcopy(good), ROWS_A_GAME.get(kind, 1))
         figures, run = figures_and_messages(pinset, command, sheets)
         if figures != truth:
             changed += 1
             news = "\n".join(set(run.err.splitlines()) - set(clean.err.splitlines()))
-            if kind.endswith("-rows"):  # a game goes by its first row
-                slip.names.extend(re.findall(r"row (?:2|12|22)\b", news))
             assert any(told(news + run.out, name) for name in slip.names if name), (slip, run.err)
-    assert changed >= SLIPS_EACH // 5
+    assert changed >= len(seeds) // 5

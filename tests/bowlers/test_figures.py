@@ -134,10 +134,10 @@ def test_a_damaged_file_never_crashes(pinset):
 
 
 @pytest.mark.parametrize("header", [["bowler", "game1", "game2", "game3"], []])
-@pytest.mark.sweep
-def test_damage_to_one_row_changes_no_other_bowlers_figures_in_silence(pinset, header):
+@pytest.mark.sweep(seeds=40)
+def test_damage_to_one_row_changes_no_other_bowlers_figures_in_silence(pinset, header, seeds):
     rng, true_figures = random.Random(len(header)), 0
-    for _ in range(40):
+    for _ in seeds:
         rows = [[f"Bowler {name}", *rng.sample(range(90, 250), 3)] for name in "ABCDE"]
         text, hit = one_row_damaged(rng, header, rows)
         run = pinset("bowlers", text=text)
@@ -149,7 +149,7 @@ def test_damage_to_one_row_changes_no_other_bowlers_figures_in_silence(pinset, h
             is_owned = run.status == 1 and name not in found
             assert found.get(name) == (3, sum(games)) or is_owned, (text, run.err)
             true_figures += not is_owned
-    assert true_figures >= 60  # of 160
+    assert true_figures >= 1.5 * len(seeds)  # of 4 undamaged rows in each file
 
 
 def test_a_handicap_is_exact():

@@ -80,14 +80,16 @@ def test_its_own_output_gives_the_same_result_again(pinset, root):
 
 
 @pytest.mark.parametrize("in_rows", [True, False])
-@pytest.mark.sweep
-def test_a_damaged_file_is_refused_or_keeps_its_cards_and_solves_them_rightly(pinset, in_rows):
+@pytest.mark.sweep(seeds=30)
+def test_a_damaged_file_is_refused_or_keeps_its_cards_and_solves_them_rightly(
+    pinset, in_rows, seeds
+):
     rng, checked = random.Random(2), 0
-    texts = (damaged(rng, random_file(rng, in_rows, rng.random() < 0.7)[0]) for _ in range(30))
+    texts = (damaged(rng, random_file(rng, in_rows, rng.random() < 0.7)[0]) for _ in seeds)
     for text, run in readable_runs(pinset, "boards", texts, "sets"):
         for hand, rows in hands_in(run):
             if hand and rows[0]["sets"]:
                 answer = by_every_triple([" ".join(card) for card in hand])
                 assert {(row["sets"], row["found"]) for row in rows} == {answer}, text
                 checked += 1
-    assert checked > 50
+    assert checked > len(seeds) * 5 / 3

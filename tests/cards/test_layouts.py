@@ -47,26 +47,28 @@ def random_file(rng, layout, has_header):
 
 @pytest.mark.parametrize("has_header", [True, False])
 @pytest.mark.parametrize("layout", LAYOUTS)
-@pytest.mark.sweep
-def test_every_layout_and_dialect_gives_the_same_verdicts(pinset, layout, has_header):
+@pytest.mark.sweep(seeds=15)
+def test_every_layout_and_dialect_gives_the_same_verdicts(pinset, layout, has_header, seeds):
     rng = random.Random(layout)
-    for _ in range(15):
+    for _ in seeds:
         text, verdicts = random_file(rng, layout, has_header)
         run = pinset("sets", text=text)
         assert (run.status, run.column("is_set")) == (0, verdicts), (text, run.err)
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
-@pytest.mark.sweep
-def test_a_damaged_file_is_refused_or_keeps_its_cards_and_judges_them_rightly(pinset, layout):
+@pytest.mark.sweep(seeds=30)
+def test_a_damaged_file_is_refused_or_keeps_its_cards_and_judges_them_rightly(
+    pinset, layout, seeds
+):
     rng, checked = random.Random(layout), 0
-    texts = (damaged(rng, random_file(rng, layout, rng.random() < 0.7)[0]) for _ in range(30))
+    texts = (damaged(rng, random_file(rng, layout, rng.random() < 0.7)[0]) for _ in seeds)
     for text, run in readable_runs(pinset, "sets", texts, "is_set"):
         for hand, rows in hands_in(run, size=3):
             if hand and len(hand) == 3 and rows[0]["is_set"]:
                 assert {row["is_set"] for row in rows} == {str(is_set(hand)).lower()}, text
                 checked += 1
-    assert checked > 15
+    assert checked > len(seeds) / 2
 
 
 @pytest.mark.parametrize("has_header", [True, False])

@@ -118,8 +118,8 @@ def test_random_headings_give_the_same_verdicts_or_a_refusal(pinset):
     assert read > 3 * len(SHAPES)
 
 
-@pytest.mark.sweep
-def test_tables_of_numbers_dates_and_years_are_not_cards(pinset):
+@pytest.mark.sweep(seeds=60)
+def test_tables_of_numbers_dates_and_years_are_not_cards(pinset, seeds):
     rng = random.Random(2)
     kinds = [
         lambda row: row,
@@ -132,7 +132,7 @@ def test_tables_of_numbers_dates_and_years_are_not_cards(pinset):
         lambda _: f"{rng.randint(1, 3)}/{rng.randint(1, 3)}/{rng.randint(20, 23)}",
         lambda _: f"{rng.randint(10, 12)}:{rng.randint(10, 22)}",
     ]
-    for _ in range(60):
+    for _ in seeds:
         chosen = rng.choices(rng.sample(kinds, rng.randint(1, 3)), k=rng.choice([1, 3, 4, 5, 12]))
         rows = [[kind(row) for kind in chosen] for row in range(1, rng.choice([7, 13, 31]))]
         text = as_csv([[f"Spalte {letter}" for letter in "ABCDEFGHIJKL"[: len(chosen)]], *rows])

@@ -1,4 +1,5 @@
 import random
+from math import ceil
 from pathlib import Path
 from string import ascii_uppercase
 
@@ -66,10 +67,11 @@ def random_file(rng, layout, rules, has_header):
 @pytest.mark.parametrize(
     ("layout", "has_header"), [(name, True) for name in LAYOUTS] + [(n, False) for n in HEADERLESS]
 )
-@pytest.mark.sweep
-def test_every_layout_and_dialect_gives_the_same_scores(pinset, layout, has_header):
+@pytest.mark.sweep(seeds=12)
+def test_every_layout_and_dialect_gives_the_same_scores(pinset, layout, has_header, seeds):
     rng = random.Random(layout)
-    for name in ["tenpin"] * 12 + [*RULE_SETS] * 2:
+    rounds_of_every_rule_set = ceil(len(seeds) / 6)
+    for name in ["tenpin"] * len(seeds) + [*RULE_SETS] * rounds_of_every_rule_set:
         text, scores = random_file(rng, layout, RULE_SETS[name], has_header)
         run = pinset("score", "--rules", name, *["--no-filler"] * (layout == "balls"), text=text)
         assert run.status == 0, (text, run.err)
@@ -78,22 +80,22 @@ def test_every_layout_and_dialect_gives_the_same_scores(pinset, layout, has_head
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
-@pytest.mark.sweep
-def test_a_damaged_file_is_scored_or_refused_and_never_crashes(pinset, layout):
+@pytest.mark.sweep(seeds=30)
+def test_a_damaged_file_is_scored_or_refused_and_never_crashes(pinset, layout, seeds):
     rng, scored = random.Random(layout), 0
-    for _ in range(30):
+    for _ in seeds:
         text = damaged(rng, random_file(rng, layout, TENPIN, rng.random() < 0.7)[0])
         run = pinset("score", *rng.choice([[], ["--frames"], ["--sheet"]]), text=text)
         assert is_refused(run) or (run.status in (0, 1) and told(run.err, "in.csv")), text
         scored += "complete" in run.out
-    assert scored >= 5
+    assert scored >= len(seeds) / 6
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
-@pytest.mark.sweep
-def test_damage_to_one_row_changes_no_other_rows_score_in_silence(pinset, layout):
+@pytest.mark.sweep(seeds=25)
+def test_damage_to_one_row_changes_no_other_rows_score_in_silence(pinset, layout, seeds):
     rng, true_scores = random.Random(layout), 0
-    for _ in range(25):
+    for _ in seeds:
         games = [game for _ in range(12) if in_marks(game := random_game(rng, TENPIN), TENPIN)]
         rows = [
             {"bowler": f"Bowler {name}"} | LAYOUTS[layout](game, TENPIN)
@@ -113,7 +115,7 @@ def test_damage_to_one_row_changes_no_other_rows_score_in_silence(pinset, layout
             is_owned = run.status == 1 and (not scored or scored["problem"])
             assert place == hit or is_true or is_owned, (text, run.err)
             true_scores += is_true
-    assert true_scores >= 100  # of about 300
+    assert true_scores >= 4 * len(seeds)  # of about 12 games in each file
 
 
 def test_an_apps_export_is_read_unedited(pinset, data):

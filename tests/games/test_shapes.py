@@ -15,7 +15,6 @@ import xlsxwriter
 from messages import is_refused
 from saved import games_and_pins
 
-SEEDS = range(25)
 HEADINGS = {
     "bowler": ["Bowler", "Name", "Player", "BOWLER NAME"],
     "team": ["Team", "Team Name"],
@@ -237,8 +236,7 @@ def check_doubt_without_header(pinset, run, path, shape, truth):
 
 
 @pytest.mark.parametrize("path", FORMATS)
-@pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.sweep
+@pytest.mark.sweep(seeds=25)
 def test_a_league_gives_its_true_figures_or_a_doubt(pinset, path, seed):
     rng = random.Random(f"{path} {seed}")
     shape = random_shape(rng)

@@ -100,8 +100,7 @@ def with_single_prebowls(league, rng):
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
-@pytest.mark.parametrize("seed", range(10))
-@pytest.mark.sweep
+@pytest.mark.sweep(seeds=10)
 def test_random_seasons_with_single_pre_bowls_agree_with_the_plain_loop(tmp_path, seed):
     rng, league = random.Random(seed), None
     while league is None or not any(len(key) == 3 for key in league.after):

@@ -24,7 +24,7 @@ def test_the_known_season_has_its_standings_and_averages(league, data):
 
 
 @pytest.mark.filterwarnings("ignore:with no entering average", "ignore:.*note")
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.sweep(seeds=20)
 def test_random_seasons_agree_with_a_plain_loop_and_give_every_point_once(tmp_path, seed):
     rng = random.Random(seed)
     (rows, schedule), establish = random_season(rng), rng.choice([1, 3, 9])

@@ -148,8 +148,7 @@ def check_standings(table, part):
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
-@pytest.mark.parametrize("seed", range(24))
-@pytest.mark.sweep
+@pytest.mark.sweep(seeds=24)
 def test_random_seasons_under_random_settings_agree_with_the_plain_loop(tmp_path, seed):
     rng = random.Random(seed)
     league = random_league(rng)
@@ -209,8 +208,7 @@ def with_playoff(rng, league):
     return league
 
 
-@pytest.mark.parametrize("seed", range(16))
-@pytest.mark.sweep
+@pytest.mark.sweep(seeds=16)
 def test_random_playoffs_agree_with_the_plain_loop(tmp_path, seed):
     rng = random.Random(seed)
     league = with_playoff(rng, finished_split_season(rng))
@@ -238,10 +236,10 @@ def test_random_playoffs_agree_with_the_plain_loop(tmp_path, seed):
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
-@pytest.mark.sweep
-def test_the_team_that_goes_on_to_lead_was_never_ruled_out(tmp_path):
+@pytest.mark.sweep(seeds=8)
+def test_the_team_that_goes_on_to_lead_was_never_ruled_out(tmp_path, seeds):
     with_odds = 0
-    for seed in range(8):
+    for seed in seeds:
         league = random_league(random.Random(seed))
         league.settings.pop("restart", None)
         teams = tables_of(league, tmp_path)["standings"]["team"]
@@ -254,4 +252,4 @@ def test_the_team_that_goes_on_to_lead_was_never_ruled_out(tmp_path):
         assert title["title_chance"].sum() == pytest.approx(1), seed
         assert title.filter(team=teams[0])["title_chance"].item() > 0, seed
         assert (title["points"] <= title["p10"]).all(), seed
-    assert with_odds >= 6
+    assert with_odds >= len(seeds) * 3 // 4

@@ -29,7 +29,7 @@ def standings(league):
     return run.out
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.sweep(seeds=6)
 def test_any_dialect_of_sheet_and_schedule(league, sheet, schedule, standings, seed):
     rng = random.Random(seed)
     sheet, schedule = (

@@ -97,8 +97,7 @@ def figures(sheet, schedule):
     return found, "\n".join(str(warning.message) for warning in caught)
 
 
-@pytest.mark.parametrize("seed", range(14))
-@pytest.mark.sweep
+@pytest.mark.sweep(seeds=14)
 def test_order_and_spelling_change_no_figure_in_silence(seed):
     rng = random.Random(seed)
     rows, schedule = random_season(rng)

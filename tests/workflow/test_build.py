@@ -89,7 +89,7 @@ def test_every_job_has_its_resources_and_keeps_to_one_thread(built):
 def test_polars_takes_the_threads_that_a_job_is_given(snakemake, project):
     shutil.rmtree(project / "jobs")
     threads = ["--force", "--cores", "5", "--set-threads", "validate_triples=3"]
-    assert snakemake(project, "results/triples/triples.csv", *threads).status == 0
+    assert snakemake(project, "results/triples/triples.csv", *threads, forks_jobs=False).status == 0
     assert [job["pool"] for job in jobs_of(project)] == [3]
 
 

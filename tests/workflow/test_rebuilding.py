@@ -13,6 +13,8 @@ from messages import told
 
 ROOT = Path(__file__).parents[2]
 SET, NO_SET = "1111,2222,0000", "1111,1112,1121"
+ALL_BUT_CHARTS = ["results/checks.csv", "results/report.html"]
+"""The targets that need every job except those that draw a rule set's charts, which are slow."""
 
 
 def homework(*answers):
@@ -31,7 +33,7 @@ def lay_out(folder, config, files):
 
 @pytest.fixture(scope="module")
 def build(snakemake):
-    return lambda folder: snakemake(folder, "--snakefile", ROOT / "Snakefile")
+    return lambda folder, *targets: snakemake(folder, *targets, "--snakefile", ROOT / "Snakefile")
 
 
 def results(folder):
@@ -54,7 +56,7 @@ def test_a_second_build_is_a_clean_one_but_for_what_it_names(build, tmp_path):
         "triples": {"old": "a.csv"},
     }
     lay_out(used := tmp_path / "used", before, files)
-    assert build(used).status == 0
+    assert build(used, *ALL_BUT_CHARTS).status == 0
 
     (used / "nights/1.csv").unlink()
     (used / "results/mine/blocks/notes.txt").write_text("the user's own")
@@ -62,8 +64,8 @@ def test_a_second_build_is_a_clean_one_but_for_what_it_names(build, tmp_path):
     files = {"nights/2.csv": night(4), "nights/3.csv": night(3), "a.csv": homework("y", "y", "")}
     for folder in (used, clean := tmp_path / "clean"):
         lay_out(folder, after, files)
-    run = build(used)
-    assert (run.status, build(clean).status) == (0, 0)
+    run = build(used, *ALL_BUT_CHARTS)
+    assert (run.status, build(clean, *ALL_BUT_CHARTS).status) == (0, 0)
 
     named = set(map(Path, re.findall(r"(?m)^  (results/\S+)$", run.err)))
     assert named == {
