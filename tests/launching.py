@@ -5,6 +5,7 @@ load, because it starts threads and is not safe to fork.
 """
 
 import atexit
+import gc
 import multiprocessing
 import os
 import runpy
@@ -18,12 +19,18 @@ from typing import NamedTuple
 
 CAN_FORK = "forkserver" in multiprocessing.get_all_start_methods()
 FORKS = multiprocessing.get_context("forkserver" if CAN_FORK else "spawn")
-FORKS.set_forkserver_preload(
-    [
-        *["snakemake.cli", "snakemake.report.html_reporter", "jsonschema", "pandas", "pytest"],
-        *["altair", "jinja2", "pyarrow.parquet", "xlsxwriter"],
-    ]
-)
+SNAKEMAKE_LOADS = [
+    "snakemake.cli",
+    "snakemake.profiles",
+    "snakemake.report.html_reporter",
+    "snakemake.storage",
+    "jsonschema",
+    "nbformat",
+    "pandas",
+    "smart_open",
+]
+JOBS_LOAD = ["altair", "jinja2", "pyarrow.parquet", "xlsxwriter"]
+FORKS.set_forkserver_preload([*SNAKEMAKE_LOADS, *JOBS_LOAD, "pytest"])
 
 
 class Setting(NamedTuple):
@@ -36,6 +43,7 @@ class Setting(NamedTuple):
 
 def as_program(setting, folder, main, *arguments):
     """In a new fork, call `main` as if it were a program that was started in the folder."""
+    gc.freeze()  # to search the libraries for garbage, the fork would have to copy them
     os.chdir(folder)
     os.environ["PYTHONPATH"] = os.pathsep.join(setting.python_path)
     sys.path[:0] = setting.python_path

@@ -276,7 +276,16 @@ def test_the_second_releases_functions_keep_their_arguments_and_keywords(name):
     arguments, keywords = OFFERED["functions"][name].values()
     signature = inspect.signature(getattr(library, name))
     bound = signature.bind(*arguments, **{keyword: keyword for keyword in keywords})
-    assert bound.arguments == {each: each for each in [*arguments, *keywords]}
+    expected = {each: each for each in [*arguments, *keywords]}
+    if name == "bowlers_table":  # the next test shows that `table=` still takes the games too
+        expected["source"] = expected.pop("table")
+    assert bound.arguments == expected
+
+
+def test_bowlers_table_takes_its_games_by_position_or_as_table():
+    games = pl.DataFrame({"bowler": ["A", "A"], "score": [150, 171]})
+    for bowlers in (library.bowlers_table(games), library.bowlers_table(table=games)):
+        assert bowlers.select("games", "average").rows() == [(2, 160)]
 
 
 @pytest.mark.parametrize("command", OFFERED["flags"])

@@ -123,14 +123,15 @@ def test_an_unusable_call_changes_no_file(pinset, flags):
     assert Path("out.csv").read_text() == "earlier"
 
 
-def test_a_damaged_file_never_crashes(pinset):
+@pytest.mark.sweep(seeds=15)
+def test_a_damaged_file_never_crashes(pinset, seeds):
     rng, read = random.Random(5), 0
-    for header, cells in [(["game"], [MIXED]), (["game1", "game2"], [150, 99])] * 15:
+    for header, cells in [(["game"], [MIXED]), (["game1", "game2"], [150, 99])] * len(seeds):
         rows = [[name, *cells] for name in NAMES[:3]]
         run = pinset("bowlers", text=damaged(rng, saved(rng, ["bowler", *header], rows)))
         assert is_refused(run) or (run.status in (0, 1) and told(run.err, "in.csv"))
         read += bool(games_and_pins(run))
-    assert read >= 5  # of 30
+    assert read >= len(seeds) / 3  # of two files for each seed
 
 
 @pytest.mark.parametrize("header", [["bowler", "game1", "game2", "game3"], []])

@@ -33,9 +33,10 @@ def random_file(rng, in_rows, has_header):
 
 @pytest.mark.parametrize("has_header", [True, False])
 @pytest.mark.parametrize("in_rows", [True, False])
-def test_equals_a_check_of_every_triple(pinset, in_rows, has_header):
+@pytest.mark.sweep(seeds=10)
+def test_equals_a_check_of_every_triple(pinset, in_rows, has_header, seeds):
     rng = random.Random(1)
-    for _ in range(10):
+    for _ in seeds:
         text, answers = random_file(rng, in_rows, has_header)
         run = pinset("boards", text=text)
         assert [(row["sets"], row["found"]) for row in run.rows] == answers, text
@@ -80,16 +81,15 @@ def test_its_own_output_gives_the_same_result_again(pinset, root):
 
 
 @pytest.mark.parametrize("in_rows", [True, False])
-@pytest.mark.sweep(seeds=30)
-def test_a_damaged_file_is_refused_or_keeps_its_cards_and_solves_them_rightly(
-    pinset, in_rows, seeds
-):
+@pytest.mark.sweep
+def test_a_damaged_file_is_refused_or_keeps_its_cards_and_solves_them_rightly(pinset, in_rows):
+    """It always takes 30 files, because a few leave too little that can be read."""
     rng, checked = random.Random(2), 0
-    texts = (damaged(rng, random_file(rng, in_rows, rng.random() < 0.7)[0]) for _ in seeds)
+    texts = (damaged(rng, random_file(rng, in_rows, rng.random() < 0.7)[0]) for _ in range(30))
     for text, run in readable_runs(pinset, "boards", texts, "sets"):
         for hand, rows in hands_in(run):
             if hand and rows[0]["sets"]:
                 answer = by_every_triple([" ".join(card) for card in hand])
                 assert {(row["sets"], row["found"]) for row in rows} == {answer}, text
                 checked += 1
-    assert checked > len(seeds) * 5 / 3
+    assert checked > 50

@@ -202,9 +202,10 @@ def random_table(rng):
     return as_text(header, zip(*columns, strict=True))
 
 
-def test_random_numbers_under_unknown_headings_are_never_games(tmp_path):
+@pytest.mark.sweep(seeds=150)
+def test_random_numbers_under_unknown_headings_are_never_games(tmp_path, seeds):
     rng, path = random.Random(1), tmp_path / "in.csv"
-    for _ in range(150):
+    for _ in seeds:
         path.write_text(random_table(rng), encoding="utf-8")
         with pytest.raises(InputError), open_games(path, Options()):
             pass
