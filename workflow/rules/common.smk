@@ -30,7 +30,7 @@ def rule_keywords(wildcards):
 
 
 def blocks_of(rule_set):
-    """Return the paths of a rule set's blocks: those of 3, 6, 9 … frames, and the whole game's.
+    """Return the paths of a rule set's blocks of 3, 6, 9 … frames, and of the whole game.
 
     The whole game's block is named 10 if it has ten frames, and otherwise `game`. A number such as
     6 could be mistaken for a block of regular frames.
