@@ -29,3 +29,10 @@ def test_a_binary_file_is_not_told_to_change_its_encoding(pinset, kind, argument
 def test_text_in_another_encoding_is_not_called_binary(pinset, encoding):
     run = pinset("score", text=TABLE.encode(encoding))
     assert is_refused(run, "in.csv ... --encoding") and "binary" not in run.err
+
+
+@pytest.mark.parametrize("characters", [1, 40, 10_000])
+def test_a_nul_in_a_cell_of_several_lines_is_told_on_its_own_line(pinset, chunks_of, characters):
+    chunks_of(characters)
+    text = "game,note\n" + "X 7/,plain\n" * 9 + 'X 9-,"one\ntwo\nthr\0ee"\n'
+    assert "line 13 " in pinset("score", text=text).err

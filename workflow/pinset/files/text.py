@@ -174,7 +174,7 @@ def as_records(lines: pl.Series, file: TextIO, line: int, separator: str) -> pl.
     if irregular_places.is_empty():
         return lines
     texts = lines.to_list()
-    rest_of_file = further_lines(file, line)
+    rest_of_file = further_lines(file, line + len(texts))
     end = 0  # the place after the last line that a rewritten row has taken
     for place in irregular_places:
         if place >= end:
