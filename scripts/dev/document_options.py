@@ -8,7 +8,8 @@ import yaml  # type: ignore[import-untyped]
 
 from pinset import api
 from pinset.cli import COMMANDS
-from pinset.options import CONFIG, FLAG, KEYWORD, OF_FILES, SWITCH, Declared, declared
+from pinset.option_values import SWITCH
+from pinset.options import CONFIG, FLAG, KEYWORD, OF_FILES, Declared, declared
 from pinset.pipeline.config import schema
 
 ROOT = Path(__file__).resolve().parents[2]

@@ -15,7 +15,8 @@ import pinset as library
 from messages import is_refused, told
 from pinset import cli
 from pinset.files.own_tables import holds_results
-from pinset.options import FLAG, LEAGUE_TABLES, OUTPUT, declared
+from pinset.option_values import OUTPUT
+from pinset.options import FLAG, LEAGUE_TABLES, declared
 from pinset.replacing import why_not_own
 
 DATA = Path(__file__).parents[1] / "data"

@@ -58,7 +58,7 @@ def test_the_winner_of_every_part_is_champion_but_not_before_the_end(season_of):
     assert season_of(weeks).champion == "Cats" and season_of(weeks[:1]).champion is None
     season = season_of(weeks, {"Cats": 100, "Elks": 200})
     assert season.champion == "Cats" and places(season)["Cats"] == 1
-    assert season.book.audit.table()["text"].str.contains("settles nothing").sum() == 1
+    assert season.book.findings.table()["text"].str.contains("settles nothing").sum() == 1
 
 
 @pytest.mark.parametrize(

@@ -18,11 +18,15 @@ from pinset.option_values import (
     COLUMN,
     DAY,
     ENCODING,
+    FORMULA,
     GAME,
     NAMES,
+    NO_POINTS,
     ONE_EACH,
+    OUTPUT,
     PATH,
     PINS,
+    POINTS,
     RANK_POINTS,
     RATE,
     ROLES,
@@ -30,24 +34,20 @@ from pinset.option_values import (
     SCORES,
     SEPARATOR,
     SPAN,
+    SWITCH,
+    TABLE,
+    TEXT,
     WEEK,
     WEEKS,
+    WHOLE,
+    Formula,
     Kind,
+    Points,
+    Roles,
+    Span,
     one_of,
+    whole_from,
 )
-from pinset.option_values import FORMULA as FORMULA
-from pinset.option_values import NO_POINTS as NO_POINTS
-from pinset.option_values import OUTPUT as OUTPUT
-from pinset.option_values import POINTS as POINTS
-from pinset.option_values import SWITCH as SWITCH
-from pinset.option_values import TABLE as TABLE
-from pinset.option_values import TEXT as TEXT
-from pinset.option_values import WHOLE as WHOLE
-from pinset.option_values import Formula as Formula
-from pinset.option_values import Points as Points
-from pinset.option_values import Roles as Roles
-from pinset.option_values import Span as Span
-from pinset.option_values import whole_from as whole_from
 
 GAME_LAYOUTS = {
     "game": "a game in a cell",

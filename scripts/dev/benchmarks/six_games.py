@@ -10,8 +10,9 @@ import polars as pl
 from benchmarks.backtest import marks_for, normal_curves
 from benchmarks.timing import Row
 from pinset.bowlers.forecast import Forecaster
-from pinset.bowlers.history import Sheet, history_of, read_sheets
-from pinset.bowlers.history import held as held_sheets
+from pinset.bowlers.history import history_of
+from pinset.bowlers.sheets import Sheet, read_sheets
+from pinset.bowlers.sheets import held as held_sheets
 from pinset.games.settings import read_setup
 from pinset.options import read_options
 

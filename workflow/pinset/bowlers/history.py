@@ -20,18 +20,17 @@ from pinset.bowlers.handicaps import NONE, averages_in_use, handicaps_for
 from pinset.bowlers.in_period import report_blank_periods, with_periods, without_idle_bowlers
 from pinset.bowlers.ordering import NO_TIMES, FileGames, all_in_order
 from pinset.bowlers.period import period_in_words
-from pinset.bowlers.sheets import Sheet as Sheet
-from pinset.bowlers.sheets import held as held
-from pinset.bowlers.sheets import read_sheets as read_sheets
+from pinset.bowlers.sheets import Sheet, read_sheets
 from pinset.bowling.rules import Rules
 from pinset.bowling.shots import count_shots, shot_kinds
 from pinset.errors import InputError
 from pinset.files.ledger import ROWS_SHOWN, Ledger
 from pinset.files.names import keys_of, listed, name_key, tidy_name
 from pinset.files.opening import Source, source_name
+from pinset.games.forms import ROSTER
 from pinset.games.schema import FINISHED
 from pinset.games.scoring import GameFile
-from pinset.games.settings import ROSTER, Setup, read_setup
+from pinset.games.settings import Setup, read_setup
 from pinset.options import Options
 
 DETAILS = ["when", "tape", "framed", "game_number"]

@@ -15,7 +15,7 @@ from pinset.bowlers.calendar import (
 from pinset.bowlers.out_of_turn import afters_of, by_after_weeks, by_dates, with_days_bowled
 from pinset.bowlers.series import first_of_the_file, repeated_series
 from pinset.files.ledger import Ledger
-from pinset.games.settings import tidied
+from pinset.games.forms import tidied
 
 ORDER_COLUMNS = ["line", "place", "game_number", "day", "file", "after", "day_bowled", "is_early"]
 """The columns that are kept only until the games are in order."""

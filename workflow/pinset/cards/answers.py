@@ -20,7 +20,8 @@ from pinset.files.names import (
 from pinset.files.roles import (
     Places,
 )
-from pinset.files.table import Cells, Table
+from pinset.files.rows import Cells
+from pinset.files.table import Table
 
 CHOICES = "(?:y(?:es)?(?:or)?no?|t(?:rue)?(?:or)?f(?:alse)?|(?:set)?or(?:not|no)|setnot?set)"
 """What a heading adds to say how to answer, such as yes/no or T or F."""

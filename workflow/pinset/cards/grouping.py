@@ -9,7 +9,8 @@ from pinset.cards.roles import GROUP, CardReading
 from pinset.cards.row_cards import is_summary, read_cards, stray_cards
 from pinset.errors import InputError, past_limit
 from pinset.files.names import name_keys
-from pinset.files.table import Chunk, Numbering, Table
+from pinset.files.rows import Numbering
+from pinset.files.table import Chunk, Table
 from pinset.options import Options
 
 MAX_GROUP = 10_000

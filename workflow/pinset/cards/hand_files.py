@@ -26,7 +26,8 @@ from pinset.files.names import made_room
 from pinset.files.opening import Source
 from pinset.files.output import Destination, table_writer
 from pinset.files.roles import ledger_of
-from pinset.files.table import Numbering, Table, map_in_order
+from pinset.files.rows import Numbering
+from pinset.files.table import Table, map_in_order
 from pinset.options import Options
 
 

@@ -14,7 +14,7 @@ from pinset.cards.words import BLUE_AND_PURPLE, CODES_AND_WORDS, OWN_CODE
 from pinset.files.cells import (
     repeated,
 )
-from pinset.files.table import Numbering, problem_text
+from pinset.files.rows import Numbering, problem_text
 
 ONE_OF_EACH = ", but a deck has one of each"
 CARD_SCHEMA: dict[str, pl.DataType] = {

@@ -26,7 +26,8 @@ from pinset.files.names import (
 from pinset.files.roles import (
     Places,
 )
-from pinset.files.table import LIKELY_DATA, Cells
+from pinset.files.rows import Cells
+from pinset.files.start import LIKELY_DATA
 
 N = "[0-9]{1,2}"
 """Matches a card's number in a heading."""

@@ -30,7 +30,7 @@ from pinset.cards.words import OWN_CODE
 from pinset.files.ledger import Ledger
 from pinset.files.opening import Source
 from pinset.files.output import Destination
-from pinset.files.table import problem_text
+from pinset.files.rows import problem_text
 from pinset.options import Options
 
 UNREADABLE = "unreadable"

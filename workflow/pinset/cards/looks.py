@@ -17,7 +17,8 @@ from pinset.cards.trial import Trial, tried
 from pinset.cards.words import ATTRIBUTE_NAMES, attribute_of, words_in
 from pinset.files.cells import whole_number
 from pinset.files.roles import Places
-from pinset.files.table import Cells, Table
+from pinset.files.rows import Cells
+from pinset.files.table import Table
 
 MOST_SPARE_COLUMNS = 3
 """The most columns of small numbers that may stand beside the cards' own numbers.

@@ -74,7 +74,9 @@ from pinset.files.roles import (
     chosen_places,
     names_in,
 )
-from pinset.files.table import LIKELY_DATA, Cells, Row, Table, TableKind
+from pinset.files.rows import Cells, Row
+from pinset.files.start import LIKELY_DATA, TableKind
+from pinset.files.table import Table
 from pinset.options import CARD_LAYOUTS, Options
 
 GROUP_ENDINGS = ["", "id", "no", "num", "number"]

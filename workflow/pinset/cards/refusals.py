@@ -9,7 +9,8 @@ from pinset.cards.trial import Trial
 from pinset.errors import counted
 from pinset.files.names import key, listed
 from pinset.files.roles import Places
-from pinset.files.table import Cells, Table
+from pinset.files.rows import Cells
+from pinset.files.table import Table
 
 USUAL_WORDS = {
     "number": "1, 2, 3",

@@ -21,7 +21,7 @@ from pinset.cards.words import (
     words_in,
     written_words,
 )
-from pinset.files.table import Cells
+from pinset.files.rows import Cells
 
 WORDS = [word for word, meaning in MEANINGS.items() if meaning.attribute != "number"]
 """Every word for a color, a shading or a shape."""

@@ -20,7 +20,7 @@ from pinset.files.cells import (
     replace_where,
 )
 from pinset.files.roles import UNHEADED
-from pinset.files.table import Numbering, problem_text
+from pinset.files.rows import Numbering, problem_text
 
 SEVERAL_WORDS = r"\pL\PL+\pL|[1-3]\PL*\pL{3}|\pL{3}\PL*[1-3]\b|\pL{7}"
 """Matches two words, a small number beside a word, or a word long enough to be several."""

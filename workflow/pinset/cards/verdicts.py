@@ -16,7 +16,8 @@ from pinset.files.cells import (
     quoted,
     read_distinct,
 )
-from pinset.files.table import Chunk, Numbering, problem_text
+from pinset.files.rows import Numbering, problem_text
+from pinset.files.table import Chunk
 
 SKIPPED = "skipped"
 """The `kind` of a summary row, such as a total, which belongs to no hand."""

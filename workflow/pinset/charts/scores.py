@@ -12,7 +12,6 @@ import polars as pl
 
 from pinset.charts.counted import Counted
 from pinset.charts.distribution import counted_values, figure_with_values
-from pinset.charts.strikes_spares import cell_values as cell_values
 from pinset.charts.strikes_spares import contours, whale
 from pinset.charts.theme import (
     BLUE,

@@ -8,7 +8,7 @@ import polars as pl
 
 from pinset.counting.blocks import convolve, opening
 from pinset.errors import counted
-from pinset.options import Span
+from pinset.option_values import Span
 
 Tallies = tuple[int, ...]
 

@@ -7,7 +7,7 @@ import polars as pl
 
 from pinset.bowling.rules import Ball, Position, Rules, choices, is_over, start
 from pinset.bowling.tape import MISS, has_teens, mark
-from pinset.options import Span
+from pinset.option_values import Span
 
 ToMake = tuple[Span | None, ...]
 """The strikes, spares and balls still to be made; None for any number."""

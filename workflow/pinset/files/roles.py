@@ -11,7 +11,8 @@ from pinset.files.ledger import Ledger
 from pinset.files.names import first_named, key, listed, named
 from pinset.files.rows import Row
 from pinset.files.table import Table
-from pinset.options import Options, Roles
+from pinset.option_values import Roles
+from pinset.options import Options
 
 Places = dict[str, tuple[int, ...]]
 """The columns of each role, counted from 0, in the order in which they are read."""

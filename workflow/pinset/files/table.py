@@ -14,18 +14,8 @@ import polars as pl
 
 from pinset.errors import InputError, past_limit
 from pinset.files.ledger import progress
-from pinset.files.rows import LINES as LINES
-from pinset.files.rows import SAMPLE_ROWS as SAMPLE_ROWS
-from pinset.files.rows import Cells as Cells
-from pinset.files.rows import Numbering as Numbering
-from pinset.files.rows import Row as Row
-from pinset.files.rows import padded as padded
-from pinset.files.rows import problem_text as problem_text
-from pinset.files.start import LIKELY_DATA as LIKELY_DATA
-from pinset.files.start import TITLE_ROWS as TITLE_ROWS
+from pinset.files.rows import LINES, SAMPLE_ROWS, Numbering, Row, padded
 from pinset.files.start import Start
-from pinset.files.start import TableKind as TableKind
-from pinset.files.start import start_of as start_of
 
 T = TypeVar("T")
 Item = TypeVar("Item")
@@ -204,3 +194,14 @@ def rows_of(cells: pl.DataFrame) -> list[Row]:
         Row(line=line, last_line=line, cells=[cell or "" for cell in row])
         for *row, line in cells.iter_rows()
     ]
+
+
+def chunk_of_rows(rows: list[Row], width: int) -> Chunk:
+    """Return a chunk made from rows that are already in memory, each `width` cells wide."""
+    columns = {
+        str(place): pl.Series([row.cells[place] or None for row in rows], dtype=pl.String)
+        for place in range(width)
+    }
+    given = pl.DataFrame(columns)
+    lines = pl.Series("line", [row.line for row in rows], pl.UInt32)
+    return Chunk(given.with_columns(lines), given)

@@ -25,7 +25,9 @@ from pinset.files.names import (
 )
 from pinset.files.opening import Source, open_table
 from pinset.files.roles import IGNORE, Places, Reading, ledger_of
-from pinset.files.table import Cells, Row, Table, TableKind, padded
+from pinset.files.rows import Cells, Row, padded
+from pinset.files.start import TableKind
+from pinset.files.table import Table
 from pinset.options import (
     SETTING,
     Options,

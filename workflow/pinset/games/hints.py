@@ -7,8 +7,7 @@ import polars as pl
 
 from pinset.bowling.rules import RULE_SETS, TENPIN, Rules, top_score
 from pinset.bowling.tape import UNREADABLE
-from pinset.files.table import Table
-from pinset.recognition.paper.header_rows import chunk_of_rows
+from pinset.files.table import Table, chunk_of_rows
 
 FEWEST_MENDED = 2
 """Other rules must mend this many problems, since one game that they allow may be a mere slip."""

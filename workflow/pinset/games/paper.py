@@ -14,7 +14,8 @@ import polars as pl
 from pinset.bowling.rules import Rules
 from pinset.errors import past_limit
 from pinset.files.names import key
-from pinset.files.table import Chunk, Row, Table, rows_of
+from pinset.files.rows import Row
+from pinset.files.table import Chunk, Table, rows_of
 from pinset.games.turns import MAX_ROWS
 from pinset.recognition.headings import TOTAL_NAMES, GameReading
 from pinset.recognition.paper.frames_down import (

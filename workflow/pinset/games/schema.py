@@ -5,7 +5,7 @@ import polars as pl
 from pinset.bowling.faults import FAULT_SCHEMA, frame_text, sentences
 from pinset.bowling.rules import Rules
 from pinset.files.cells import repeated
-from pinset.files.table import LINES, Numbering, problem_text
+from pinset.files.rows import LINES, Numbering, problem_text
 
 STATUS = pl.Enum(
     ["skipped", "absent", "invalid", "overlong", "total_only", "mismatch", "partial", "complete"]

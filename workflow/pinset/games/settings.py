@@ -19,6 +19,7 @@ from pinset.files.opening import Source, as_workbook, source_name
 from pinset.files.table import Table
 from pinset.games.forms import (
     ADJUSTMENTS,
+    ROSTER,
     SCHEDULE,
     SETTINGS,
     Form,
@@ -27,17 +28,8 @@ from pinset.games.forms import (
     is_setting_name,
     read_form,
 )
-from pinset.games.forms import ROSTER as ROSTER
-from pinset.games.forms import tidied as tidied
-from pinset.options import (
-    FORMULA,
-    POINTS,
-    SETTING,
-    Options,
-    declared,
-    options_for,
-    unexpected,
-)
+from pinset.option_values import FORMULA, POINTS
+from pinset.options import SETTING, Options, declared, options_for, unexpected
 from pinset.recognition.words import TEAM_LABEL, read_figure
 
 if TYPE_CHECKING:

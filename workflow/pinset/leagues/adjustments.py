@@ -44,7 +44,7 @@ def read_adjustments(book: Book) -> pl.DataFrame:
     if book.setup.adjustments is None:
         return ADJUSTMENT.to_frame()
     files = [sheet.file.table for sheet in book.sheets]
-    rows = listed_rows(book.setup.adjustments, ADJUSTMENTS, files, book.audit)
+    rows = listed_rows(book.setup.adjustments, ADJUSTMENTS, files, book.findings)
     rows = rows.filter(pl.any_horizontal(pl.col("week", "team", "points", "reason").is_not_null()))
     rows = of_the_season(rows, book)
     teams = {name_key(name): name for name in book.teams}
@@ -57,10 +57,10 @@ def read_adjustments(book: Book) -> pl.DataFrame:
             points = read_points(row["points"])
             number, remark = week_of(row["week"], book)
         except BadRowError as error:
-            book.audit.problem(pl.DataFrame(spot | {"text": str(error)}), "{text}")
+            book.findings.problem(pl.DataFrame(spot | {"text": str(error)}), "{text}")
             continue
         if remark:
-            book.audit.note(pl.DataFrame(spot | {"text": remark}), "{text}")
+            book.findings.note(pl.DataFrame(spot | {"text": remark}), "{text}")
         if number is not None:
             sound.append(
                 spot | {"week": number, "team": team, "points": points, "reason": row["reason"]}
@@ -70,7 +70,7 @@ def read_adjustments(book: Book) -> pl.DataFrame:
     if adjustments["points"].abs().sum() > MOST_POINTS:
         raise past_limit("the table of adjustments", MOST_POINTS, "points in all")
     is_repeated = ~pl.struct("week", "team", "points", "reason").is_first_distinct()
-    book.audit.doubt(
+    book.findings.doubt(
         adjustments.filter(is_repeated),
         "{team!r} has this same adjustment twice in week {week}, and both count",
     )
@@ -89,7 +89,7 @@ def of_the_season(rows: pl.DataFrame, book: Book) -> pl.DataFrame:
         others = [name for name, key in seasons.items() if key != name_key(book.options.season)]
         return rows.filter(~season.is_in(others).fill_null(False)) if others else rows
     if len(set(seasons.values())) > 1:
-        book.audit.problem(
+        book.findings.problem(
             rows.drop("week").drop_nulls("season"),
             "the adjustments are of several seasons; keep only this season's rows",
         )

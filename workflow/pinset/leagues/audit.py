@@ -15,16 +15,12 @@ from pinset.leagues.book import Book
 from pinset.leagues.entries import SIDE, is_among, sides_in
 from pinset.leagues.entry_checks import check_blank_teams, check_length_of_nights, checked_entries
 from pinset.leagues.likely_slips import note_unlikely_averages
-from pinset.leagues.likely_slips import note_unlikely_games as note_unlikely_games
 from pinset.leagues.lineup_checks import (
     checked_line_ups,
     checked_sides,
     with_forfeits,
     with_positions,
 )
-from pinset.leagues.match_checks import check_order as check_order
-from pinset.leagues.match_checks import check_pairs as check_pairs
-from pinset.leagues.match_checks import check_season as check_season
 from pinset.leagues.prebowls import checked_prebowls, with_lone_prebowls
 from pinset.leagues.roster_checks import (
     check_scheduled_teams,
@@ -45,7 +41,7 @@ def audited(book: Book) -> Book:
     `sides` has only the teams' nights that belong to the season. An entering average that only
     the sheets give is added to `entering`.
     """
-    findings = book.audit
+    findings = book.findings
     check_length_of_nights(book)
     entries = checked_entries(book.entries, top_score(book.options.rules), findings)
     if book.has_teams:

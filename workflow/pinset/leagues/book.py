@@ -13,7 +13,8 @@ import numpy as np
 import polars as pl
 
 from pinset.bowlers.calendar import Calendar
-from pinset.bowlers.history import Bowlers, History, Sheet, history_of
+from pinset.bowlers.history import Bowlers, History, history_of
+from pinset.bowlers.sheets import Sheet
 from pinset.errors import InputError, past_limit
 from pinset.games.forms import ROSTER, SCHEDULE
 from pinset.games.settings import Setup, title_of
@@ -31,13 +32,14 @@ from pinset.leagues.book_weeks import (
     rolloff_weeks,
     with_weeks,
 )
-from pinset.leagues.entries import SIDE as SIDE
-from pinset.leagues.entries import after_of_team, entries_in, without_games_to_come
-from pinset.leagues.entries import is_among as is_among
-from pinset.leagues.entries import place_among as place_among
-from pinset.leagues.entries import sides_in as sides_in
-from pinset.leagues.entries import usual as usual
-from pinset.leagues.findings import SPOT, Audit
+from pinset.leagues.entries import (
+    SIDE,
+    after_of_team,
+    entries_in,
+    sides_in,
+    without_games_to_come,
+)
+from pinset.leagues.findings import SPOT, Findings
 from pinset.leagues.order import night, with_after
 from pinset.leagues.points import Bools, Ints
 from pinset.leagues.roster import (
@@ -47,10 +49,12 @@ from pinset.leagues.roster import (
     weeks_played,
     with_roster_weeks,
 )
-from pinset.leagues.schedule import BYE as BYE
-from pinset.leagues.schedule import PLACE as PLACE
-from pinset.leagues.schedule import both_ways as both_ways
-from pinset.leagues.schedule import matches_in, teams_of, with_byes, with_numbers
+from pinset.leagues.schedule import (
+    matches_in,
+    teams_of,
+    with_byes,
+    with_numbers,
+)
 from pinset.options import Options
 
 MOST_WEEKS = 1_000
@@ -100,7 +104,7 @@ class Book:
     the teams from 0, and then the places."""
     has_schedule: bool
     """The league has a table for its schedule, and not just a column of opponents."""
-    audit: Audit
+    findings: Findings
     """The problems and notes found so far. Each later check adds to them."""
 
     @property
@@ -221,7 +225,7 @@ def read_book(sheets: Sequence[Sheet], setup: Setup) -> Book:
         sides=sides_in(entries),
         schedule=schedule,
         has_schedule=bool(setup.schedule),
-        audit=findings,
+        findings=findings,
     )
 
 
@@ -230,17 +234,17 @@ def has_role(sheets: Sequence[Sheet], role: str) -> bool:
     return any(role in sheet.file.reading.places for sheet in sheets)
 
 
-def no_findings_yet(sheets: Sequence[Sheet]) -> Audit:
+def no_findings_yet(sheets: Sequence[Sheet]) -> Findings:
     """Return an empty record of findings, which can point to the rows of these sheets.
 
     A finding names its file only if there are several sheets.
     """
     tables = [sheet.file.table for sheet in sheets]
     sources = [(table.source if len(tables) > 1 else "", table.numbering) for table in tables]
-    return Audit(sheets[-1].file.ledger, sources)
+    return Findings(sheets[-1].file.ledger, sources)
 
 
-def tables_of_season(sheets: Sequence[Sheet], setup: Setup, findings: Audit) -> WrittenTables:
+def tables_of_season(sheets: Sequence[Sheet], setup: Setup, findings: Findings) -> WrittenTables:
     """Return the checked roster, and the sheets and the schedule with just one season's rows."""
     files = [sheet.file.table for sheet in sheets]
     schedule_rows = listed_rows(setup.schedule, SCHEDULE, files, findings)
@@ -253,7 +257,7 @@ def tables_of_season(sheets: Sequence[Sheet], setup: Setup, findings: Audit) -> 
     return WrittenTables(sheets_of_season, roster, fixtures)
 
 
-def placed_in_calendar(written: WrittenTables, findings: Audit) -> PlacedTables:
+def placed_in_calendar(written: WrittenTables, findings: Findings) -> PlacedTables:
     """Return the league's tables with one calendar for all of them, and one spelling of a team."""
     calendar, games, fixtures = with_weeks(
         [with_teams(sheet) for sheet in written.sheets],
@@ -273,7 +277,9 @@ def placed_in_calendar(written: WrittenTables, findings: Audit) -> PlacedTables:
     )
 
 
-def games_with_after(placed: PlacedTables, findings: Audit, *, by_date: bool) -> list[pl.DataFrame]:
+def games_with_after(
+    placed: PlacedTables, findings: Findings, *, by_date: bool
+) -> list[pl.DataFrame]:
     """Return each sheet's games with the sheet's number as `source`, and with their `after`.
 
     `after` tells when a pre-bowl or a make-up was really bowled. With `by_date` it comes from the
@@ -299,7 +305,7 @@ def entries_through(
     games: Sequence[pl.DataFrame],
     sheets: Sequence[Sheet],
     roster: pl.DataFrame,
-    findings: Audit,
+    findings: Findings,
 ) -> pl.DataFrame:
     """Return one table of the entries of all the sheets that were bowled by `last_week`.
 
@@ -345,7 +351,7 @@ def matches_of(
     fixtures: pl.DataFrame,
     listed_games: pl.DataFrame,
     entries: pl.DataFrame,
-    findings: Audit,
+    findings: Findings,
 ) -> pl.DataFrame | None:
     """Return the league's matches, or None if nothing names opponents.
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from pinset.bowlers.history import Sheet
 from pinset.bowlers.out_of_turn import filled_in
+from pinset.bowlers.sheets import Sheet
 from pinset.errors import InputError
 from pinset.files.names import (
     listed,
@@ -16,7 +16,7 @@ from pinset.files.names import (
 from pinset.files.table import Table
 from pinset.games.forms import Form, FormTable, tidied
 from pinset.leagues.entries import is_among
-from pinset.leagues.findings import SPOT, Audit
+from pinset.leagues.findings import SPOT, Findings
 from pinset.leagues.order import NAMES_SHOWN
 from pinset.recognition.words import FAILED
 
@@ -24,7 +24,7 @@ team = pl.col("team")
 
 
 def listed_rows(
-    form_table: FormTable | None, form: Form, files: Sequence[Table], findings: Audit
+    form_table: FormTable | None, form: Form, files: Sequence[Table], findings: Findings
 ) -> pl.DataFrame:
     """Return the rows of a roster, a schedule or the adjustments, each with a `source`.
 
@@ -44,7 +44,9 @@ def listed_rows(
     return rows.with_columns(source=pl.lit(len(findings.sources) - 1, pl.UInt32))
 
 
-def without_failures(rows: pl.DataFrame, columns: Sequence[str], findings: Audit) -> pl.DataFrame:
+def without_failures(
+    rows: pl.DataFrame, columns: Sequence[str], findings: Findings
+) -> pl.DataFrame:
     """Return the rows that have no spreadsheet error, such as #REF!, in any of these columns.
 
     A formula that failed names no team and no bowler, so each row that is left out is a problem.

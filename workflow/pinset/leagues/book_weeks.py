@@ -11,7 +11,7 @@ from pinset.files.cells import TIME_OF_DAY
 from pinset.files.names import (
     listed,
 )
-from pinset.leagues.findings import Audit
+from pinset.leagues.findings import Findings
 from pinset.leagues.order import NAMES_SHOWN, league_nights, week_named
 from pinset.options import Options
 
@@ -21,7 +21,7 @@ week = pl.col("week")
 
 
 def with_weeks(
-    games: Sequence[pl.DataFrame], schedule: pl.DataFrame, findings: Audit
+    games: Sequence[pl.DataFrame], schedule: pl.DataFrame, findings: Findings
 ) -> tuple[Calendar, list[pl.DataFrame], pl.DataFrame]:
     """Return the league's calendar, and each sheet's games and the schedule as placed in it.
 
@@ -57,7 +57,7 @@ def with_weeks(
     return calendar._replace(days=days), placed_games, placed_schedule
 
 
-def shared_calendar(sheets: Sequence[Whens], schedule: Whens, findings: Audit) -> Calendar:
+def shared_calendar(sheets: Sequence[Whens], schedule: Whens, findings: Findings) -> Calendar:
     """Return one calendar for the weeks and dates that the sheets and the schedule name.
 
     If the sheets have only weeks and the schedule only dates, or the other way round, the dates
@@ -84,7 +84,7 @@ def shared_calendar(sheets: Sequence[Whens], schedule: Whens, findings: Audit) -
     return calendar
 
 
-def as_week_numbers(whens: Whens, table_name: str, findings: Audit) -> Whens:
+def as_week_numbers(whens: Whens, table_name: str, findings: Findings) -> Whens:
     """Return the times of a table that has only dates, with the dates numbered as weeks 1, 2, 3.
 
     That lets it be matched with a table that has only weeks. `table_name`, which is "sheet" or

@@ -9,7 +9,8 @@ import polars as pl
 
 from pinset.bowlers.handicaps import NONE
 from pinset.errors import InputError
-from pinset.leagues.book import SIDE, Book, place_among
+from pinset.leagues.book import Book
+from pinset.leagues.entries import SIDE, place_among
 from pinset.leagues.findings import SPOT
 from pinset.leagues.order import after, night
 from pinset.leagues.play import Lineups, SoFar, credits_for, with_games
@@ -106,7 +107,7 @@ def check_vacancies(entries: pl.DataFrame, book: Book) -> None:
         kind == "absent", pl.col("score").is_null(), pl.col("average_used").is_null()
     ).drop_nulls("team")
     if book.options.vacancy_score is None and len(vacancies):
-        where = vacancies.select(book.audit.where(*map(pl.col, SPOT))).item(0, 0)
+        where = vacancies.select(book.findings.where(*map(pl.col, SPOT))).item(0, 0)
         raise InputError(
             f"{where}: this counts as a vacancy, which has no usual score under these rules; "
             "give it with --vacancy N, or as the setting vacancy"

@@ -10,9 +10,10 @@ import polars as pl
 
 from pinset.bowlers.forecast import LONGEST_SERIES
 from pinset.bowlers.handicaps import NONE
-from pinset.bowlers.history import Bowlers, Sheet
+from pinset.bowlers.history import Bowlers
+from pinset.bowlers.sheets import Sheet
 from pinset.games.schema import FINISHED
-from pinset.leagues.findings import SPOT, Audit
+from pinset.leagues.findings import SPOT, Findings
 from pinset.leagues.order import after
 
 ENTRIES = pl.Schema(
@@ -106,7 +107,7 @@ def sides_in(entries: pl.DataFrame) -> pl.DataFrame:
 
 
 def entries_in(
-    games: pl.DataFrame, sheet: Sheet, bowlers: Bowlers, findings: Audit
+    games: pl.DataFrame, sheet: Sheet, bowlers: Bowlers, findings: Findings
 ) -> pl.DataFrame:
     """Return some games of one sheet as a table with the columns of `ENTRIES`.
 
@@ -172,7 +173,7 @@ def games_in_each_week(entries: pl.DataFrame) -> dict[int, int]:
     }
 
 
-def numbered_in_turn(entries: pl.DataFrame, findings: Audit) -> pl.DataFrame:
+def numbered_in_turn(entries: pl.DataFrame, findings: Findings) -> pl.DataFrame:
     """Return the entries with each bowler's rows of one night numbered as games 1, 2, 3 and so on.
 
     This is for a sheet in which each row is one game and has no number. A bowler who has fewer

@@ -6,7 +6,7 @@ from pinset.bowlers.forecast import LONGEST_SERIES
 from pinset.errors import past_limit
 from pinset.leagues.book import Book
 from pinset.leagues.entries import SIDE, VACANT, made_bad
-from pinset.leagues.findings import Audit
+from pinset.leagues.findings import Findings
 
 UNCALCULATED = (
     "a formula with no stored value is read as blank; if a program has written this workbook, "
@@ -38,7 +38,7 @@ def check_length_of_nights(book: Book) -> None:
         table = book.sheets[entry["source"]].file.table
         night = f"the night of team {entry['team']!r}"
         if entry["week"] is not None:
-            night += f" in week {book.audit.weeks[entry['week']]}"
+            night += f" in week {book.findings.weeks[entry['week']]}"
         raise past_limit(
             f"{table.source}, {table.where_is(entry['line'])}: {night}",
             LONGEST_SERIES,
@@ -54,13 +54,13 @@ def check_blank_teams(entries: pl.DataFrame, book: Book) -> None:
     calculated, and the ledger says so.
     """
     teamless = entries.filter(is_entered, week.is_not_null(), team.is_null())
-    book.audit.problem(teamless, "the team is blank")
+    book.findings.problem(teamless, "the team is blank")
     is_from_workbook = any(sheet.file.table.worksheet for sheet in book.sheets)
     if is_from_workbook and len(teamless.filter(bowler.is_null())):
-        book.audit.ledger.assume(UNCALCULATED)
+        book.findings.ledger.assume(UNCALCULATED)
 
 
-def checked_entries(entries: pl.DataFrame, top_score: int, findings: Audit) -> pl.DataFrame:
+def checked_entries(entries: pl.DataFrame, top_score: int, findings: Findings) -> pl.DataFrame:
     """Return the entries with each faulty one marked bad, and report its first fault as a problem.
 
     A faulty entry also loses its recorded average. An entry with no week is reported too, but is
@@ -134,7 +134,7 @@ def is_vacancy_with_games() -> pl.Expr:
     return is_vacancy & (different_scores > 1)
 
 
-def checked_for_repeats(entries: pl.DataFrame, findings: Audit) -> pl.DataFrame:
+def checked_for_repeats(entries: pl.DataFrame, findings: Findings) -> pl.DataFrame:
     """Return the entries with each game that a bowler has twice marked bad, and report it.
 
     Either row may be the wrong one, so the teams of both rows must wait. The first row still

@@ -16,7 +16,7 @@ import polars as pl
 
 from pinset.errors import counted
 from pinset.files.ledger import Ledger
-from pinset.files.table import Numbering, problem_text
+from pinset.files.rows import Numbering, problem_text
 
 NOTES_SHOWN = 40
 """The most notes that a run prints. Any more are only counted."""
@@ -38,7 +38,7 @@ class Finding(NamedTuple):
 
 
 @dataclass
-class Audit:
+class Findings:
     """All that the checks have found in one league so far: its problems, notes and doubts.
 
     Each check is handed this record, and adds to it with `problem`, `note` or `doubt`.
@@ -105,7 +105,7 @@ class Audit:
         rows = rows.sort(~is_problem, *SPOT, "text", "kind")
         return rows.with_columns(where=self.where(pl.col("source"), pl.col("line")))
 
-    def without_folders(self) -> "Audit":
+    def without_folders(self) -> "Findings":
         """Return these findings with each file named without its folder, for a page to share."""
         return replace(self, sources=[(Path(name).name, lines) for name, lines in self.sources])
 

@@ -15,7 +15,7 @@ from pinset.bowling.rules import top_score
 from pinset.counting.chances import mean_score
 from pinset.errors import counted
 from pinset.leagues.book import Book
-from pinset.leagues.findings import SPOT, Audit
+from pinset.leagues.findings import SPOT, Findings
 from pinset.leagues.order import night
 
 RULED_OUT = 1 / 10_000
@@ -87,7 +87,7 @@ def is_numbering(one: str, other: str) -> bool:
     return re.sub(r"\d", "0", one) == re.sub(r"\d", "0", other)
 
 
-def note_rare_names(entries: pl.DataFrame, column: str, findings: Audit) -> None:
+def note_rare_names(entries: pl.DataFrame, column: str, findings: Findings) -> None:
     """Add a doubt for each rare name that looks like a typing slip for a commoner name.
 
     `column` is "bowler" or "team". Two names that ever appear in the same week are not doubted.
@@ -137,14 +137,14 @@ def note_unlikely_averages(
     tables = [table for table in (book.roster, entries) if table is not None]
     written = pl.concat(table.select(*SPOT, "bowler", "average") for table in tables)
     rows = written.join(unlikely, ["bowler", "average"], maintain_order="left")
-    book.audit.doubt(
+    book.findings.doubt(
         rows.unique("bowler", keep="first"),
         "an entering average of {average} is very unlikely for {bowler!r}, whose first games "
         "average {mean:.0f}",
     )
 
 
-def note_unlikely_games(entries: pl.DataFrame, forecaster: Forecaster, findings: Audit) -> None:
+def note_unlikely_games(entries: pl.DataFrame, forecaster: Forecaster, findings: Findings) -> None:
     """Add a doubt for each game whose score is far too high or too low for its bowler.
 
     A forecast all but ignores one stray game, so it can judge the games that it rests on.

@@ -5,7 +5,7 @@ import polars as pl
 from pinset.errors import counted
 from pinset.leagues.book import Book
 from pinset.leagues.entries import ENTRIES, SIDE, is_in_lineup, made_bad, sides_in, usual
-from pinset.leagues.findings import SPOT, Audit
+from pinset.leagues.findings import SPOT, Findings
 from pinset.options import Options
 
 LONGEST_LINEUP = 99
@@ -20,7 +20,7 @@ takes_position = kind.is_in(["bowled", "absent"]) & team.is_not_null()
 side_forfeits = (kind == "forfeit").any().over(SIDE)
 
 
-def checked_line_ups(entries: pl.DataFrame, findings: Audit) -> pl.DataFrame:
+def checked_line_ups(entries: pl.DataFrame, findings: Findings) -> pl.DataFrame:
     """Return the entries with a bowler's blank night marked bad, if it leaves their team short.
 
     When the team has bowled with fewer bowlers than most teams have, such a row was probably
@@ -40,7 +40,7 @@ def checked_line_ups(entries: pl.DataFrame, findings: Audit) -> pl.DataFrame:
     return rows.with_columns(made_bad(pl.col("is_left_out"))).select(entries.columns)
 
 
-def with_positions(entries: pl.DataFrame, options: Options, findings: Audit) -> pl.DataFrame:
+def with_positions(entries: pl.DataFrame, options: Options, findings: Findings) -> pl.DataFrame:
     """Return the entries with each one's `position` in its team's line-up, from 1.
 
     The sheet's own positions are used for a side in which every bowler has a different one. Any
@@ -69,7 +69,7 @@ def with_positions(entries: pl.DataFrame, options: Options, findings: Audit) -> 
     return rows.with_columns(position=chosen).select(ENTRIES.names())
 
 
-def checked_positions(rows: pl.DataFrame, findings: Audit) -> pl.DataFrame:
+def checked_positions(rows: pl.DataFrame, findings: Findings) -> pl.DataFrame:
     """Return the entries with each whose line-up position is unclear marked bad, and report it.
 
     `rows` are entries with three more columns. `has_own_position` says that the sheet gives a
@@ -128,7 +128,7 @@ def checked_sides(entries: pl.DataFrame, expected: pl.DataFrame, book: Book) -> 
     bowlers = entries.filter(kind.is_in(["bowled", "absent"]), ~side_forfeits)
     games = bowlers.group_by(*SIDE, "number").len("size").join(sides, SIDE).sort(*SPOT, "number")
     usual_size = usual(games["size"])
-    note_odd_sides(games.filter(~week.is_in(book.rolloffs)), usual_size, book.audit)
+    note_odd_sides(games.filter(~week.is_in(book.rolloffs)), usual_size, book.findings)
 
     astray = entries.filter(kind != "blank", ~pl.col("awaits_team")).join(sides, SIDE, "anti")
     one_could_be_anywhere = len(astray.filter(week.is_null(), team.is_null())) > 0
@@ -143,7 +143,7 @@ def checked_sides(entries: pl.DataFrame, expected: pl.DataFrame, book: Book) -> 
     return sides.with_columns(pl.col("is_sound") & pl.col("is_short").is_null()).drop("is_short")
 
 
-def note_odd_sides(games: pl.DataFrame, usual_size: int, findings: Audit) -> None:
+def note_odd_sides(games: pl.DataFrame, usual_size: int, findings: Findings) -> None:
     """Add a note for each sound side that has more or fewer games, or bowlers, than most have.
 
     `games` has a row for each game of each side, with its `number` and its `size` in bowlers.

@@ -13,7 +13,7 @@ import polars as pl
 
 from pinset.bowlers.handicaps import handicaps_for
 from pinset.errors import past_limit
-from pinset.leagues.book import SIDE
+from pinset.leagues.entries import SIDE
 from pinset.leagues.season import Season
 
 NO_ODDS = "--table gives the other tables, one at a time"

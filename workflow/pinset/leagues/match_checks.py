@@ -12,7 +12,7 @@ import polars as pl
 from pinset.files.names import listed
 from pinset.leagues.book import Book
 from pinset.leagues.entries import SIDE, is_among, place_among, sides_in
-from pinset.leagues.findings import SPOT, Audit
+from pinset.leagues.findings import SPOT, Findings
 from pinset.leagues.likely_slips import note_rare_names, with_hints
 from pinset.leagues.order import after
 from pinset.leagues.schedule import both_ways
@@ -33,7 +33,7 @@ def check_season(
     `entries` are those that count, each with its `average_used`. `matches` are the weeks as they
     were paired. `latest` is the last week that counts, or None before the first.
     """
-    findings = book.audit
+    findings = book.findings
     if book.schedule is not None:
         check_matches(book, entries, matches, latest)
     in_teams = entries.filter(team.is_not_null(), bowler.is_not_null())
@@ -69,12 +69,12 @@ def check_matches(
         plays = np.hstack([book.is_playing, np.ones((len(book.is_playing), 1), bool)])
         numbers = unmatched.select(place_among(team, book.teams)).to_series()
         unmatched = unmatched.filter(plays[unmatched["week"], numbers])
-    report_unmatched(unmatched, book.teams, book.audit, has_schedule=book.has_schedule)
+    report_unmatched(unmatched, book.teams, book.findings, has_schedule=book.has_schedule)
 
     played = scheduled.filter(week <= (-1 if latest is None else latest))
     counted_sides = book.sides.join(entries, SIDE, "semi")
     check_filled(played, sides, book)
-    check_games_of_matches(counted_sides, entries, played, book.audit)
+    check_games_of_matches(counted_sides, entries, played, book.findings)
     note_idle_teams(book, scheduled)
 
 
@@ -116,7 +116,7 @@ def assumptions_of(book: Book, entries: pl.DataFrame, latest: int | None) -> lis
     return assumed
 
 
-def check_pairs(matches: pl.DataFrame, findings: Audit) -> None:
+def check_pairs(matches: pl.DataFrame, findings: Findings) -> None:
     """Report each team that plays twice in one week, or that plays itself.
 
     `matches` has a row for each team in each match, as `both_ways` gives them.
@@ -136,7 +136,7 @@ def check_filled(matches: pl.DataFrame, sides: pl.DataFrame, book: Book) -> None
     have entries. A match in which both teams are blank is taken as postponed, and so is one that
     has an After week. That is only a note.
     """
-    findings = book.audit
+    findings = book.findings
     moved = book.moved.select(*SIDE, is_moved=True)
     matches = matches.join(moved, SIDE, "left", maintain_order="left")
     matches = matches.with_columns(pl.col("is_moved").any().over(SPOT))
@@ -170,15 +170,15 @@ def check_order(book: Book, waiting: pl.DataFrame, latest: int | None) -> None:
     sides = sides_in(with_games).join(book.sides, SIDE, "semi")
     unplaced = sides.filter(after.is_null())
     last = "0" if latest is None else book.calendar.names[latest]
-    book.audit.note(
+    book.findings.note(
         sides.drop_nulls("after"),
         "the games of {team!r} in week {week} wait for their After week to come",
     )
     beyond = "the games of {team!r} in week {week} wait, as that week is beyond the latest"
     if not book.options.handicap:
-        book.audit.note(unplaced, beyond)
+        book.findings.note(unplaced, beyond)
         return
-    book.audit.problem(
+    book.findings.problem(
         unplaced.with_columns(last=pl.lit(last)),
         beyond + ". If they were bowled ahead, type {last} under After week. If the week's other "
         "matches were postponed, give each of those an After week",
@@ -200,11 +200,11 @@ def note_idle_teams(book: Book, scheduled: pl.DataFrame) -> None:
         idle = sorted(playing - set(rows["team"]))
         if len(idle) >= least:
             first = rows.head(1).with_columns(idle=pl.lit(listed(idle)))
-            book.audit.note(first, "week {week} has no match and no bye for {idle}")
+            book.findings.note(first, "week {week} has no match and no bye for {idle}")
 
 
 def check_games_of_matches(
-    sides: pl.DataFrame, entries: pl.DataFrame, matches: pl.DataFrame, findings: Audit
+    sides: pl.DataFrame, entries: pl.DataFrame, matches: pl.DataFrame, findings: Findings
 ) -> None:
     """Report each team that lacks a game, such as game 3, which its opponent has bowled.
 
@@ -220,7 +220,7 @@ def check_games_of_matches(
 
 
 def report_unmatched(
-    sides: pl.DataFrame, teams: Sequence[str], findings: Audit, *, has_schedule: bool
+    sides: pl.DataFrame, teams: Sequence[str], findings: Findings, *, has_schedule: bool
 ) -> None:
     """Report a problem for each of these sides, which have games in a week but no match.
 

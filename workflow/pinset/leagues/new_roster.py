@@ -20,7 +20,8 @@ from pinset.leagues.own_columns import FROM_WEEK, REPLACED_BY, with_own_columns_
 from pinset.leagues.schedule import NO_OPPONENT, PLACE
 from pinset.leagues.season import Season
 from pinset.leagues.tables import league_bowlers_table, read_league
-from pinset.options import FLAG, WHOLE, Options, declared
+from pinset.option_values import WHOLE
+from pinset.options import FLAG, Options, declared
 
 VACANT = "Vacant"
 

@@ -12,12 +12,13 @@ import polars as pl
 
 from pinset.bowlers.odds import lead_chances
 from pinset.counting.chances import Floats, steadied
-from pinset.leagues.book import BYE, SIDE, both_ways
+from pinset.leagues.entries import SIDE
 from pinset.leagues.lineups import membership_in, updated_turnout, usual_turnout, vacancy_in
 from pinset.leagues.points import PARTS_OF_A_POINT, WIN, halves_won
+from pinset.leagues.schedule import BYE, both_ways
 from pinset.leagues.season import Season
 from pinset.leagues.simulation import simulated, weeks_to_come
-from pinset.options import NO_POINTS, Points
+from pinset.option_values import NO_POINTS, Points
 
 ODDS = pl.Schema(
     {

@@ -15,7 +15,7 @@ from pinset.bowlers.out_of_turn import shared_with_team_mates
 from pinset.errors import InputError
 from pinset.files.cells import TIME_OF_DAY
 from pinset.files.names import listed
-from pinset.leagues.findings import Audit
+from pinset.leagues.findings import Findings
 
 EARLIEST_PREBOWL = timedelta(weeks=8)
 """How long before the first night a game may be dated.
@@ -121,7 +121,7 @@ def after_by_date(number: int, bowled: date, nights: Sequence[date | None]) -> i
 
 
 def with_after(
-    rows: pl.DataFrame, calendar: Calendar, findings: Audit, *, by_date: bool
+    rows: pl.DataFrame, calendar: Calendar, findings: Findings, *, by_date: bool
 ) -> pl.DataFrame:
     """Return a sheet's games with `after`, the league night after which each was really bowled.
 
@@ -148,7 +148,9 @@ def made_invalid(where: pl.Expr) -> pl.Expr:
     return pl.when(where & is_filled).then(pl.lit("invalid")).otherwise("kind").alias("kind")
 
 
-def placed_by_after_weeks(rows: pl.DataFrame, calendar: Calendar, findings: Audit) -> pl.DataFrame:
+def placed_by_after_weeks(
+    rows: pl.DataFrame, calendar: Calendar, findings: Findings
+) -> pl.DataFrame:
     """Return the games with an `after` from their own After week, or else from their team-mates'.
 
     An After week that names no week is a problem. So is a make-up whose rows give different After
@@ -168,7 +170,7 @@ def placed_by_after_weeks(rows: pl.DataFrame, calendar: Calendar, findings: Audi
     return shared_with_team_mates(rows.with_columns(made_invalid(is_unread | differs)), NIGHT_OF)
 
 
-def placed_by_dates(rows: pl.DataFrame, calendar: Calendar, findings: Audit) -> pl.DataFrame:
+def placed_by_dates(rows: pl.DataFrame, calendar: Calendar, findings: Findings) -> pl.DataFrame:
     """Return the games with an `after` for each team's night whose dates put it out of turn.
 
     Dates move a team's whole night or none of it. A row whose date would move it apart from its
@@ -214,7 +216,7 @@ def placed_by_dates(rows: pl.DataFrame, calendar: Calendar, findings: Audit) -> 
     return rows.drop("has_a_say", "differs", "of_the_team")
 
 
-def note_moved_nights(rows: pl.DataFrame, findings: Audit) -> None:
+def note_moved_nights(rows: pl.DataFrame, findings: Findings) -> None:
     """Add a note for each team's night that is taken as a pre-bowl or a make-up from its date.
 
     `rows` are the games of those nights, each with its `after`.

@@ -16,7 +16,8 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from pinset.options import Options, Points
+from pinset.option_values import Points
+from pinset.options import Options
 
 Ints = NDArray[np.int32]
 Bools = NDArray[np.bool_]

@@ -12,13 +12,13 @@ import polars as pl
 
 from pinset.errors import InputError
 from pinset.files.atomic import Pathlike
-from pinset.leagues.book import BYE, PLACE
 from pinset.leagues.posted import (
     NotComparableError,
     Posting,
     posted_beside,
     read_posting,
 )
+from pinset.leagues.schedule import BYE, PLACE
 from pinset.leagues.season import Season
 
 Pair = tuple[str, str]

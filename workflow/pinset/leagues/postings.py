@@ -16,10 +16,10 @@ from pinset.files import glance
 from pinset.files.atomic import Pathlike, atomic
 from pinset.files.own_tables import WALL
 from pinset.files.worksheets import SheetColumn, Worksheet, open_workbook
-from pinset.leagues.book import BYE
 from pinset.leagues.posted import NotComparableError, Tables, read_posting, rows_as_text
 from pinset.leagues.posted_pairs import lanes_paired_anew, rounds_paired_anew
 from pinset.leagues.printout import print_on
+from pinset.leagues.schedule import BYE
 from pinset.leagues.season import Season
 from pinset.leagues.wall import wall_of
 
@@ -59,7 +59,7 @@ def fill_workbook(
     because they quote the book's cells, headings and worksheets.
     """
     tables = dict(tables)
-    assumptions = season.book.audit.ledger.remarks
+    assumptions = season.book.findings.ledger.remarks
     if is_posted:
         public = [*PUBLIC, "left"] if season.bowlers["left"].any() else PUBLIC
         bowlers = tables["bowlers"]

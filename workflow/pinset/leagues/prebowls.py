@@ -11,7 +11,7 @@ import polars as pl
 
 from pinset.bowlers.handicaps import NONE, averages_in_use, handicaps_for
 from pinset.leagues.entries import SIDE, is_in_lineup, made_bad, usual
-from pinset.leagues.findings import Audit
+from pinset.leagues.findings import Findings
 from pinset.leagues.order import after, night
 from pinset.options import Options
 
@@ -132,7 +132,7 @@ def timing_matters(
 
 
 def checked_prebowls(
-    entries: pl.DataFrame, entering: Mapping[str, int | None], options: Options, findings: Audit
+    entries: pl.DataFrame, entering: Mapping[str, int | None], options: Options, findings: Findings
 ) -> pl.DataFrame:
     """Return the entries, with those marked bad that must say whether they were bowled ahead.
 

@@ -8,8 +8,9 @@ import numpy as np
 import polars as pl
 
 from pinset.bowlers.handicaps import NONE
-from pinset.leagues.book import SIDE, Book, place_among, sides_in
+from pinset.leagues.book import Book
 from pinset.leagues.crediting import as_lineups, at_the_start, lineup_columns
+from pinset.leagues.entries import SIDE, place_among, sides_in
 from pinset.leagues.findings import SPOT
 from pinset.leagues.order import after, night
 from pinset.leagues.play import Credits, Played, SoFar, Week, pairs_of, settle_week
@@ -185,7 +186,7 @@ def latest_week(book: Book, matches: pl.DataFrame) -> int | None:
     follows_a_gap = latest > 0 and latest - 1 not in {*begun, *book.rolloffs}
     is_just_half_done = 2 * done[latest] == due[latest]
     if follows_a_gap or is_just_half_done:
-        book.audit.note(
+        book.findings.note(
             games_on_time.filter(week=latest).head(1),
             "week {week} is taken as the latest; if its games were bowled ahead, give them an "
             "After week",

@@ -9,11 +9,13 @@ import numpy as np
 import polars as pl
 
 from pinset.bowlers.handicaps import NONE
-from pinset.leagues.book import SIDE, Book, both_ways, is_among, sides_in
+from pinset.leagues.book import Book
 from pinset.leagues.crediting import as_lineups, lineup_columns
+from pinset.leagues.entries import SIDE, is_among, sides_in
 from pinset.leagues.order import night
 from pinset.leagues.play import Played
 from pinset.leagues.points import PARTS_OF_A_POINT, WIN
+from pinset.leagues.schedule import both_ways
 
 week, team, kind = map(pl.col, ("week", "team", "kind"))
 
@@ -54,7 +56,7 @@ def rolloffs_of(entries: pl.DataFrame, book: Book) -> pl.DataFrame:
     team_pins = entries.group_by(SIDE).agg(pins=pins)
     sides = book.sides.filter(week.is_in(book.rolloffs)).join(team_pins, SIDE, "left")
     teams_in_rolloff = pl.len().over("week")
-    book.audit.note(
+    book.findings.note(
         sides.filter(teams_in_rolloff == 1),
         "the roll-off of week {week} has only {team!r}, and waits",
     )

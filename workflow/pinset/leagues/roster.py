@@ -11,7 +11,7 @@ from pinset.files.names import (
     one_spelling,
 )
 from pinset.leagues.book_tables import without_failures
-from pinset.leagues.findings import Audit
+from pinset.leagues.findings import Findings
 from pinset.leagues.order import weeks_in
 from pinset.leagues.points import Bools
 from pinset.recognition.words import PLACEHOLDER, is_no_figure, read_figure
@@ -20,7 +20,7 @@ team = pl.col("team")
 bowler = pl.col("bowler")
 
 
-def checked_roster(rows: pl.DataFrame, rules: Rules, findings: Audit) -> pl.DataFrame:
+def checked_roster(rows: pl.DataFrame, rules: Rules, findings: Findings) -> pl.DataFrame:
     """Return the roster's rows with each `average` as a number, and a new column `is_sound`.
 
     A row is not sound, and is a problem, if its average is unreadable or impossible, or if its
@@ -47,7 +47,7 @@ def checked_roster(rows: pl.DataFrame, rules: Rules, findings: Audit) -> pl.Data
     return rows.with_columns(is_sound=~has_two_averages & ~is_unfit)
 
 
-def with_roster_weeks(rows: pl.DataFrame, calendar: Calendar, findings: Audit) -> pl.DataFrame:
+def with_roster_weeks(rows: pl.DataFrame, calendar: Calendar, findings: Findings) -> pl.DataFrame:
     """Return the roster with each `first_week` and `last_week` as a place in the calendar.
 
     A blank first week is the season's start, and a blank last week is its end. A cell that names

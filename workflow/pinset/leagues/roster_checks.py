@@ -8,7 +8,7 @@ import polars as pl
 
 from pinset.leagues.book import Book
 from pinset.leagues.entries import SIDE, is_among, made_bad
-from pinset.leagues.findings import SPOT, Audit
+from pinset.leagues.findings import SPOT, Findings
 from pinset.leagues.likely_slips import a_slip_apart, is_numbering, with_hints
 from pinset.leagues.schedule import both_ways
 
@@ -20,7 +20,7 @@ is_entered = kind != "blank"
 
 
 def checked_against_roster(
-    entries: pl.DataFrame, roster: pl.DataFrame, findings: Audit
+    entries: pl.DataFrame, roster: pl.DataFrame, findings: Findings
 ) -> pl.DataFrame:
     """Return the entries with each bowler who is not on the team's roster marked as a substitute.
 
@@ -105,7 +105,7 @@ def checked_against_weeks(entries: pl.DataFrame, book: Book) -> pl.DataFrame:
     )
     entries = entries.join(away, SIDE, "left", maintain_order="left")
     is_astray = pl.col("is_away").is_not_null() & (kind != "blank")
-    book.audit.problem(
+    book.findings.problem(
         entries.filter(is_astray),
         "{team!r} has games in week {week}, which is outside the roster's First week and Last week",
     )
@@ -113,7 +113,7 @@ def checked_against_weeks(entries: pl.DataFrame, book: Book) -> pl.DataFrame:
 
 
 def check_scheduled_teams(
-    schedule: pl.DataFrame, teams: Sequence[str], roster: pl.DataFrame, findings: Audit
+    schedule: pl.DataFrame, teams: Sequence[str], roster: pl.DataFrame, findings: Findings
 ) -> None:
     """Report each team that only one of the schedule and the roster has.
 

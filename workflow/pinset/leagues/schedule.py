@@ -9,7 +9,7 @@ import polars as pl
 from pinset.bowlers.handicaps import NONE
 from pinset.leagues.book_tables import without_failures
 from pinset.leagues.entries import SIDE, place_among, sides_in
-from pinset.leagues.findings import SPOT, Audit
+from pinset.leagues.findings import SPOT, Findings
 from pinset.leagues.points import Bools
 
 BYE = "Bye"
@@ -34,7 +34,7 @@ def both_ways(matches: pl.DataFrame) -> pl.DataFrame:
     return pl.concat([rows, swapped]).sort("match", maintain_order=True).drop("match")
 
 
-def matches_in(fixtures: pl.DataFrame, entries: pl.DataFrame, findings: Audit) -> pl.DataFrame:
+def matches_in(fixtures: pl.DataFrame, entries: pl.DataFrame, findings: Findings) -> pl.DataFrame:
     """Return each match once, in order of weeks, with a null `opponent` for a bye.
 
     `fixtures` are the rows that pair two teams: the schedule's, or those of a sheet that has a
@@ -80,7 +80,7 @@ def teams_of(
     return sorted(named or playing)
 
 
-def with_numbers(schedule: pl.DataFrame, teams: Sequence[str], findings: Audit) -> pl.DataFrame:
+def with_numbers(schedule: pl.DataFrame, teams: Sequence[str], findings: Findings) -> pl.DataFrame:
     """Return the schedule with `home` and `away`, which are its `team` and `opponent` as numbers.
 
     The teams are numbered from 0, and the places of a position round follow them: with 8 teams,

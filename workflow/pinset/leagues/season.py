@@ -15,24 +15,22 @@ import polars as pl
 
 from pinset.bowlers.forecast import Forecaster
 from pinset.bowlers.handicaps import NONE, handicaps_for
-from pinset.bowlers.history import Sheet
+from pinset.bowlers.sheets import Sheet
 from pinset.games.settings import Setup
 from pinset.leagues.adjustments import by_week_and_team, read_adjustments
-from pinset.leagues.audit import (
-    audited,
-    check_order,
-    check_pairs,
-    check_season,
-    note_unlikely_games,
-)
-from pinset.leagues.book import SIDE, Book, both_ways, read_book, usual
+from pinset.leagues.audit import audited
+from pinset.leagues.book import Book, read_book
 from pinset.leagues.crediting import check_vacancies, credited, with_rolloff_games
+from pinset.leagues.entries import SIDE, usual
 from pinset.leagues.honours import Honours, RollOff, honours_of, places_by
+from pinset.leagues.likely_slips import note_unlikely_games
+from pinset.leagues.match_checks import check_order, check_pairs, check_season
 from pinset.leagues.order import night
 from pinset.leagues.play import SoFar
 from pinset.leagues.points import Ints
 from pinset.leagues.real_weeks import RealWeeks, latest_week, schedule_with_teams
 from pinset.leagues.results import results_of, rolloffs_of, with_bowler_points
+from pinset.leagues.schedule import both_ways
 
 week, team, kind = map(pl.col, ("week", "team", "kind"))
 
@@ -317,9 +315,9 @@ def season_of(sheets: Sequence[Sheet], setup: Setup) -> Season:
         so_far=bowler_totals._replace(points=team_totals.points, team_pins=team_totals.team_pins),
         forecaster=Forecaster(book.history(bowled)),
     )
-    check_pairs(both_ways(season.matches), book.audit)
+    check_pairs(both_ways(season.matches), book.findings)
     check_season(book, entries, matches, latest)
-    note_unlikely_games(entries, season.forecaster, book.audit)
+    note_unlikely_games(entries, season.forecaster, book.findings)
     note_idle_rolloffs(season)
     return season
 
@@ -332,7 +330,7 @@ def note_idle_rolloffs(season: Season) -> None:
     if season.rolloffs.is_empty():
         return
     sides = season.book.sides.filter(week.is_in(season.honours.idle_rolloffs))
-    season.book.audit.note(
+    season.book.findings.note(
         sides.unique("week", keep="first"),
         "the roll-off of week {week} settles nothing: its teams are not tied for a part that is "
         "over, and no championship is open",

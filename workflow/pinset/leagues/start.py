@@ -18,7 +18,8 @@ from pinset.leagues.new_book import Pair, Plan, write_book
 from pinset.leagues.new_roster import VACANT, Roster, final_roster, given_roster, unnamed_roster
 from pinset.leagues.season import Season
 from pinset.leagues.tables import read_league
-from pinset.options import SETTING, Options, declared, whole_from
+from pinset.option_values import whole_from
+from pinset.options import SETTING, Options, declared
 
 USUAL_GAMES = 3
 MOST_ROWS = 100_000

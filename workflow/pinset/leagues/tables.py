@@ -11,18 +11,19 @@ from contextlib import ExitStack
 import polars as pl
 
 from pinset.bowlers.figures import of_scores
-from pinset.bowlers.history import held, read_sheets
+from pinset.bowlers.sheets import held, read_sheets
 from pinset.files.atomic import Pathlike
 from pinset.files.ledger import Ledger
 from pinset.files.names import made_room, one_spelling
 from pinset.files.opening import Source
 from pinset.files.output import Destination, table_writer
 from pinset.games.settings import LEAGUE_FORMS, read_setup
-from pinset.leagues.book import BYE, SIDE, is_among
+from pinset.leagues.entries import SIDE, is_among
 from pinset.leagues.findings import SPOT
 from pinset.leagues.honours import Places
 from pinset.leagues.odds import next_odds
 from pinset.leagues.own_columns import with_own_columns_filled
+from pinset.leagues.schedule import BYE
 from pinset.leagues.season import Season, is_in_weeks, season_of
 from pinset.leagues.title import title_table
 from pinset.options import LEAGUE_TABLES, Options
@@ -432,7 +433,7 @@ def read_league(source: Source, options: Options) -> tuple[Season, Ledger]:
     """Read a league's book or sheet, and return its season and the ledger of problems and notes."""
     setup = read_setup([source], options, *LEAGUE_FORMS)
     season = season_of(held(read_sheets(setup)), setup)
-    return season, season.book.audit.told()
+    return season, season.book.findings.told()
 
 
 def post_all(season: Season, outputs: Mapping[str, Destination], workbook: Pathlike) -> None:

@@ -12,7 +12,7 @@ from pinset.bowlers.calendar import named_week
 from pinset.bowlers.handicaps import NONE
 from pinset.counting.chances import Floats
 from pinset.files.names import in_a_sentence
-from pinset.leagues.book import place_among
+from pinset.leagues.entries import place_among
 from pinset.leagues.levels import beliefs_with_entering_averages
 from pinset.leagues.lineups import recorded_turnout
 from pinset.leagues.play import Week

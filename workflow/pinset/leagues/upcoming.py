@@ -7,7 +7,7 @@ from statistics import median
 import numpy as np
 import polars as pl
 
-from pinset.leagues.book import SIDE
+from pinset.leagues.entries import SIDE
 from pinset.leagues.season import Season
 
 week, kind = map(pl.col, ("week", "kind"))

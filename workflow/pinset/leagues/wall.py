@@ -57,7 +57,7 @@ ROSTER_TITLES = {
 NEXT_HANDICAPS = "Each handicap is the last one used, and next week's may differ."
 
 
-class WaysToScore(NamedTuple):
+class TitledTable(NamedTuple):
     """A table as bowlers are shown it, on paper or on a page: with a title, and any note."""
 
     key: str
@@ -186,7 +186,7 @@ def announcements(season: Season) -> list[str]:
     ]
 
 
-def standings(season: Season, table: pl.DataFrame) -> WaysToScore:
+def standings(season: Season, table: pl.DataFrame) -> TitledTable:
     """Return a table of standings as bowlers are shown it, with a note on how the teams rank.
 
     The key and the title are for the present part of the season. A caller that shows another
@@ -205,10 +205,10 @@ def standings(season: Season, table: pl.DataFrame) -> WaysToScore:
         note = f"Teams rank by {order}."
     if season.firsts:
         note += " Pins do not decide a final first place."
-    return WaysToScore("standings", title, rows, note)
+    return TitledTable("standings", title, rows, note)
 
 
-def season_standings(season: Season, table: pl.DataFrame) -> WaysToScore:
+def season_standings(season: Season, table: pl.DataFrame) -> TitledTable:
     """Return a split season's standings for all its parts together, as bowlers are shown them.
 
     `table` holds those standings. Once the season is over, a note says what decides the places.
@@ -220,28 +220,28 @@ def season_standings(season: Season, table: pl.DataFrame) -> WaysToScore:
         note = "The champion is first, and the others rank by points."
     elif season.honours.is_over:
         note = "These places go by points, and do not decide the champion."
-    return WaysToScore("season", "All parts together", standings(season, table).rows, note)
+    return TitledTable("season", "All parts together", standings(season, table).rows, note)
 
 
-def adjustments(season: Season) -> WaysToScore:
+def adjustments(season: Season) -> TitledTable:
     """Return the adjustments whose week has come, with their reasons."""
     counted = season.counted_adjustments
     weeks = pl.Series(season.book.calendar.names, dtype=pl.String).gather(counted["week"])
     rows = counted.with_columns(week=weeks).select("week", "team", "points", "reason")
     where = "the standings of their week's part" if season.book.restarts else "the standings"
     note = f"These are included in the points won, in {where}."
-    return WaysToScore("adjustments", "Adjustments", rows, note)
+    return TitledTable("adjustments", "Adjustments", rows, note)
 
 
-def results(season: Season, matches: pl.DataFrame, week: int) -> WaysToScore:
+def results(season: Season, matches: pl.DataFrame, week: int) -> TitledTable:
     """Return one week's rows of the table `matches`, under a title that names the week."""
     title = f"Results of {week_in_words(season, week)}"
     if not season.book.is_scratch:
         title += ", with handicap"
-    return WaysToScore("matches", title, of_week(matches, season, week))
+    return TitledTable("matches", title, of_week(matches, season, week))
 
 
-def leaders(table: pl.DataFrame) -> Iterator[WaysToScore]:
+def leaders(table: pl.DataFrame) -> Iterator[TitledTable]:
     """Split the table of leaders into titled tables: the bowlers', each group's and the teams'.
 
     A row is one place in one award, with its `award`, `place`, `name` and `value`.
@@ -255,12 +255,12 @@ def leaders(table: pl.DataFrame) -> Iterator[WaysToScore]:
     for number, ((group,), rows) in enumerate(by_group):
         if group is None:
             note = "An average needs two thirds of the games. The most improved is in pins a game."
-            yield WaysToScore("leaders", "Leaders", rows.select(columns), note)
+            yield TitledTable("leaders", "Leaders", rows.select(columns), note)
         else:
-            yield WaysToScore(f"group-{number}-leaders", f"Leaders: {group}", rows.select(columns))
+            yield TitledTable(f"group-{number}-leaders", f"Leaders: {group}", rows.select(columns))
     of_teams = table.filter(is_of_teams)
     if len(of_teams):
-        yield WaysToScore("team-leaders", "Team leaders", of_teams.select(columns))
+        yield TitledTable("team-leaders", "Team leaders", of_teams.select(columns))
 
 
 def handicap_shown(season: Season) -> str | None:
@@ -304,7 +304,7 @@ def grid_of(columns: Sequence[str], rows: Sequence[Row], **headings: str) -> Gri
     )
 
 
-def printed(listing: WaysToScore) -> Passage:
+def printed(listing: TitledTable) -> Passage:
     """Return a titled table as a section to print, without its empty columns."""
     grid = grid_of(filled_columns(listing.rows), listing.rows.to_dicts())
     return Passage(listing.title, [grid] if grid.rows else [], listing.note)
@@ -381,7 +381,7 @@ def printed_lanes(season: Season, schedule: pl.DataFrame, week: int) -> Passage:
         notes.append(note_on_match(reasons))
     rows = rows.with_columns(note=pl.Series(notes, dtype=pl.String))
     what = "Lanes" if rows["lanes"].count() else "Matches"
-    return printed(WaysToScore("lanes", f"{what} for {week_in_words(season, week)}", rows))
+    return printed(TitledTable("lanes", f"{what} for {week_in_words(season, week)}", rows))
 
 
 def present_bowlers(season: Season, bowlers: pl.DataFrame) -> pl.DataFrame:
@@ -463,7 +463,7 @@ def place_in_words(rows: pl.DataFrame) -> str:
     return f"{rows['value'][0]}  {', '.join(names)}"
 
 
-def printed_leaders(listing: WaysToScore) -> Passage:
+def printed_leaders(listing: TitledTable) -> Passage:
     """Return a table of leaders as a section to print, with an award's three places on a line."""
     lines = []
     for rows in listing.rows.partition_by("award"):

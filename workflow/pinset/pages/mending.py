@@ -14,8 +14,8 @@ from pinset.bowlers.history import History
 from pinset.errors import counted
 from pinset.files.ledger import ROWS_KEPT, Ledger, first_few, games_left_out
 from pinset.files.names import listed
-from pinset.files.table import problem_text
-from pinset.leagues.findings import Audit
+from pinset.files.rows import problem_text
+from pinset.leagues.findings import Findings
 from pinset.leagues.season import Season
 from pinset.pages.tables import PageTable, page_table
 
@@ -94,7 +94,7 @@ def remarks_of(history: History) -> list[str]:
     ]
 
 
-def to_mend(history: History, audit: Audit | None) -> PageTable:
+def to_mend(history: History, findings: Findings | None) -> PageTable:
     """Return the page's table "To mend", which lists what the user should check in the files.
 
     First come the files left out whole, and then the rows that cannot be scored. A league's `audit`
@@ -103,8 +103,8 @@ def to_mend(history: History, audit: Audit | None) -> PageTable:
     rows = faulty_rows(history)
     is_cut = len(rows) == ROWS_KEPT
     rows = files_set_aside(history).vstack(rows)
-    if audit:
-        found = audit.without_folders().table().filter(~is_only_a_note)
+    if findings:
+        found = findings.without_folders().table().filter(~is_only_a_note)
         effect = pl.col("kind").replace(
             {"doubt": "counts as written", "problem": "a match may wait"}
         )
@@ -138,12 +138,12 @@ def left_out(history: History) -> PageTable:
     return page_table("left-out", "Rows left out", rows, "line", note)
 
 
-def notes_of(audit: Audit) -> Iterator[str]:
+def notes_of(findings: Findings) -> Iterator[str]:
     """Yield a sentence for each note in a league's audit. A note needs no mending.
 
     After `MOST_FINDINGS` notes, one last sentence says how many more there are.
     """
-    notes = audit.without_folders().table().filter(is_only_a_note)
+    notes = findings.without_folders().table().filter(is_only_a_note)
     for where, text in notes.select("where", "text")[:MOST_FINDINGS].rows():
         yield f"At {where}: {text}"
     if more := len(notes[MOST_FINDINGS:]):
@@ -159,11 +159,11 @@ def checked_files(league: Season, ledger: Ledger) -> Iterator[tuple[str, int, in
     book = league.book
     line = pl.col("line")
     # The audit numbers its tables by `source`, and source 0 is the table of scores.
-    found = book.audit.table().filter(kind="problem")
+    found = book.findings.table().filter(kind="problem")
     faulty = book.sheets[0].games.filter(pl.col("fault").is_not_null())["line"]
     problems = len({*faulty, *found.filter(source=0)["line"]})
     yield ledger.source, ledger.rows, problems, next(iter(ledger.shown), None)
-    for source, (file, numbering) in list(enumerate(book.audit.sources))[1:]:
+    for source, (file, numbering) in list(enumerate(book.findings.sources))[1:]:
         own = found.filter(source=source)
         lines: set[int] = set()
         for rows in (book.schedule, book.roster, league.adjustments):

@@ -12,7 +12,8 @@ import polars as pl
 
 from pinset.bowlers.figures import bowler_figures
 from pinset.bowlers.forecast import Forecaster, check_games
-from pinset.bowlers.history import Sheet, held, history_of, read_sheets
+from pinset.bowlers.history import history_of
+from pinset.bowlers.sheets import Sheet, held, read_sheets
 from pinset.charts.engine import check_address_space
 from pinset.errors import InputError
 from pinset.files.atomic import Pathlike, write_bytes
@@ -122,7 +123,7 @@ def section_of(
         league = season_of(sheets, setup)
         notes = [note for source in sources for note in check_posted_pairs(source, league)]
         section = league_section(league.book.title, league, games)
-        audited = league.book.audit.told()
+        audited = league.book.findings.told()
         audited.assume(*notes)
         return section, [*ledgers[:-1], audited]
     forecaster = Forecaster(history_of(sheets, setup))

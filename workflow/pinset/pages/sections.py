@@ -177,7 +177,7 @@ def bowlers_section(
     everyone = figures.with_columns(rank=pl.col("mean").rank("min", descending=True))
     shown = everyone.filter(pl.col("games").rank("ordinal", descending=True) <= MOST_BOWLERS)
     shown = shown.sort("rank", nulls_last=True, maintain_order=True)
-    audit = book.audit if book else None
+    findings = book.findings if book else None
     teams = book.teams if book else []
     assumptions = [*remarks_of(history), *history.order]
     rows = shown.select(column for column in COLUMNS if column in shown)
@@ -209,9 +209,9 @@ def bowlers_section(
         "assumptions": [*dict.fromkeys(assumptions)],
         "assumed_order": order,
         "figures_note": figures_note(shown),
-        "to_mend": to_mend(history, audit),
+        "to_mend": to_mend(history, findings),
         "left_out": left_out(history),
-        "notes": [*notes_of(audit)] if audit else [],
+        "notes": [*notes_of(findings)] if findings else [],
     }
 
 
@@ -224,7 +224,10 @@ def league_section(name: str, league: Season, series_games: int | None = None) -
     """
     forecaster = league.forecaster
     tables = tables_of(league, [name for name in FROM_TABLES if name in offered(league)])
-    own = tables["bowlers"][:, :8].rename({"high_game": "high"})
+    own = tables["bowlers"].select(
+        "bowler", "team", "games", "pins", "average", "handicap", "high_game", "high_series"
+    )
+    own = own.rename({"high_game": "high"})
     own = own.with_columns(mean=pl.when(pl.col("games") > 0).then(pl.col("pins") / pl.col("games")))
     if league.book.is_scratch:
         own = own.drop("handicap")

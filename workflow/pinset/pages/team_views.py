@@ -8,7 +8,8 @@ from typing import Any, TypedDict
 
 import polars as pl
 
-from pinset.leagues.book import BYE, SIDE, both_ways
+from pinset.leagues.entries import SIDE
+from pinset.leagues.schedule import BYE, both_ways
 from pinset.leagues.season import Season
 from pinset.leagues.tables import (
     league_bowlers_table,

@@ -7,12 +7,13 @@ import polars as pl
 
 from pinset.bowlers.calendar import named_week
 from pinset.leagues import wall
-from pinset.leagues.book import SIDE
+from pinset.leagues.entries import SIDE
 from pinset.leagues.season import Season
 from pinset.leagues.tables import odds_table, standings_of, waiting_for
 from pinset.leagues.title import title_note, title_table
-from pinset.leagues.wall import WaysToScore, as_heading, capitalised
-from pinset.options import SETTING, Formula, Points, declared
+from pinset.leagues.wall import TitledTable, as_heading, capitalised
+from pinset.option_values import Formula, Points
+from pinset.options import SETTING, declared
 from pinset.pages.tables import POINTS, Form, PageTable, View, page_table
 from pinset.pages.team_views import TeamViews, part_of, team_views, to_come
 
@@ -61,7 +62,7 @@ def table_of_teams(
     return page_table(key, title, rows, "team", note, links=links, **more)
 
 
-def standings_with_waiting(league: Season, weeks: range, standings: WaysToScore) -> PageTable:
+def standings_with_waiting(league: Season, weeks: range, standings: TitledTable) -> PageTable:
     """Return standings as a page's table, with a column for the matches that each team waits for.
 
     `weeks` are the weeks that the standings cover. Only a screen has room for this column.

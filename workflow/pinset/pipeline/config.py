@@ -16,16 +16,8 @@ from typing import Any
 
 from pinset.bowling.rules import RULE_SETS, Rules
 from pinset.errors import InputError
-from pinset.options import (
-    CONFIG,
-    SWITCH,
-    TABLE,
-    Declared,
-    Options,
-    declared,
-    options_for,
-    unexpected,
-)
+from pinset.option_values import SWITCH, TABLE
+from pinset.options import CONFIG, Declared, Options, declared, options_for, unexpected
 
 SECTIONS = {"games": ("score", "bowlers"), "leagues": ("league",), "triples": ("sets",)}
 """The keys that name the user's files, each with the commands that its jobs stand for."""

@@ -3,7 +3,7 @@
 import polars as pl
 
 from pinset.bowlers.history import History
-from pinset.files.table import problem_text
+from pinset.files.rows import problem_text
 from pinset.pipeline.checks import Check
 
 

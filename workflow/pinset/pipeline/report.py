@@ -10,7 +10,8 @@ import polars as pl
 from pinset.bowling.rules import TENPIN, Rules
 from pinset.bowling.tape import has_teens
 from pinset.charts.counted import Counted
-from pinset.charts.scores import CHARTS, cell_values, compared
+from pinset.charts.scores import CHARTS, compared
+from pinset.charts.strikes_spares import cell_values
 from pinset.counting.ways import MOST_GAMES_OF_A_RARE_SCORE
 from pinset.files.atomic import Pathlike, write_bytes
 from pinset.pages.article import Article

@@ -9,7 +9,7 @@ from pinset.bowling.notation import marks_in
 from pinset.bowling.rules import Rules
 from pinset.files.names import count_named, first_named, key
 from pinset.files.roles import IGNORE, Reading, columns_with_examples
-from pinset.files.table import Cells, Row
+from pinset.files.rows import Cells, Row
 from pinset.recognition.words import is_total, read_total, totals_range
 
 IN_TURNS = ("frame-rows", "ball-rows")

@@ -10,7 +10,8 @@ from functools import partial
 import polars as pl
 
 from pinset.bowling.rules import Rules
-from pinset.files.table import Chunk, Row, Table
+from pinset.files.rows import Row
+from pinset.files.table import Chunk, Table
 from pinset.recognition.evidence import most
 from pinset.recognition.proof import MOST_BESIDE
 from pinset.recognition.trial import play_row, score_of

@@ -18,7 +18,8 @@ from pinset.files.names import (
     own_places,
 )
 from pinset.files.roles import IGNORE, UNHEADED, names_in
-from pinset.files.table import Table, TableKind, start_of, table_from
+from pinset.files.start import TableKind, start_of
+from pinset.files.table import Table, table_from
 from pinset.options import GAME_LAYOUTS, Options
 from pinset.recognition.evidence import Evidence, most
 from pinset.recognition.headings import (

@@ -16,7 +16,7 @@ from pinset.bowling.notation import ball_symbol, frame_symbols, play_cell
 from pinset.bowling.rules import Rules, ball_slots
 from pinset.bowling.tape import BREAK, FILLER, GAP, MISS, SPARE, STRIKE, Replay, play_tape
 from pinset.files.roles import Places
-from pinset.files.table import SAMPLE_ROWS, Row
+from pinset.files.rows import SAMPLE_ROWS, Row
 from pinset.recognition.evidence import Evidence
 from pinset.recognition.headings import BALL_ROLES, IN_TURNS, WHEN
 from pinset.recognition.words import read_figure

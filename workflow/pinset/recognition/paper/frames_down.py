@@ -18,7 +18,9 @@ from pinset.bowling.rules import Rules, ball_slots
 from pinset.bowling.tape import BREAK, MISS, UNREADABLE, play_tape
 from pinset.files.names import first_named, key, listed, made_room
 from pinset.files.roles import IGNORE, Places, chosen_places
-from pinset.files.table import TITLE_ROWS, Cells, Row, Table
+from pinset.files.rows import Cells, Row
+from pinset.files.start import TITLE_ROWS
+from pinset.files.table import Table
 from pinset.options import GAME_LAYOUTS, Options
 from pinset.recognition.evidence import most
 from pinset.recognition.headerless import FILL_BALLS

@@ -9,7 +9,8 @@ import polars as pl
 
 from pinset.errors import InputError
 from pinset.files.names import NO_HEADING, key
-from pinset.files.table import Cells, Chunk, Row, Table, padded
+from pinset.files.rows import Cells, Row, padded
+from pinset.files.table import Chunk, Table, chunk_of_rows
 
 
 def top_rows(table: Table) -> list[Row]:
@@ -25,17 +26,6 @@ def top_rows(table: Table) -> list[Row]:
 def is_unheaded(heading: str) -> bool:
     """Say whether a heading is blank, or is what a program writes for a blank one."""
     return bool(re.fullmatch(NO_HEADING, key(heading)))
-
-
-def chunk_of_rows(rows: list[Row], width: int) -> Chunk:
-    """Return a chunk made from rows that are already in memory, each `width` cells wide."""
-    columns = {
-        str(place): pl.Series([row.cells[place] or None for row in rows], dtype=pl.String)
-        for place in range(width)
-    }
-    given = pl.DataFrame(columns)
-    lines = pl.Series("line", [row.line for row in rows], pl.UInt32)
-    return Chunk(given.with_columns(lines), given)
 
 
 def rows_below(load: Callable[[], Chunk], line: int) -> Chunk:

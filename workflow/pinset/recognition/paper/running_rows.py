@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 from itertools import pairwise
 
 from pinset.bowling.rules import Rules
-from pinset.files.table import Row
+from pinset.files.rows import Row
 from pinset.recognition.headings import GameReading
 from pinset.recognition.paper.trial import are_games, are_running_totals, number_in
 

@@ -8,7 +8,9 @@ from dataclasses import dataclass, replace
 
 from pinset.errors import InputError
 from pinset.files.names import listed, made_room, own_places
-from pinset.files.table import Cells, Table, TableKind
+from pinset.files.rows import Cells
+from pinset.files.start import TableKind
+from pinset.files.table import Table
 from pinset.options import GAME_LAYOUTS, Options
 from pinset.recognition.headings import ADDED, BALL_ROLES, MORE_ADDED, GameReading
 from pinset.recognition.paper.frames_down import FRAMES_DOWN, find_frames_down

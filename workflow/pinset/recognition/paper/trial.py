@@ -10,7 +10,7 @@ from pinset.bowling.notation import frame_symbols
 from pinset.bowling.rules import Rules
 from pinset.bowling.tape import GAP
 from pinset.files.cells import whole_number
-from pinset.files.table import Cells
+from pinset.files.rows import Cells
 from pinset.recognition.evidence import most
 from pinset.recognition.trial import join_boxes, join_frames
 
