@@ -72,10 +72,13 @@ culprit = pl.col("culprit")
 
 
 def clean_tapes(rows: pl.DataFrame) -> pl.DataFrame:
-    """Find the rows whose text in `tape` is already a tape, and set `clean` and `framed` for all.
+    """Find the rows whose text, in the column `tape`, can be scored without further parsing.
 
-    Three forms are clean: frames (`X 7/ 9-`), a list of balls (`10 7 3`) and a run of marks
+    Three forms of text can: frames (`X 7/ 9-`), a list of balls (`10 7 3`) and a run of marks
     (`X7/9-`). In a list, each 10 is replaced with its one-letter symbol.
+
+    The column `clean` is set to true for these rows, and `framed` for those in frames. Both are
+    false for the other rows.
     """
 
     def list_or_run(rows: pl.DataFrame) -> pl.DataFrame:
@@ -106,11 +109,13 @@ def cut_at(rows: pl.DataFrame, piece: str) -> pl.DataFrame:
 
 
 def cut_at_a_slip(rows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
-    """Cut short each `tape` that mixes single balls with frames, at the first piece that does not
-    fit.
+    """Cut short each game that mixes single balls with frames, at the first piece out of place.
 
-    In a list of balls, that piece has several marks, as in `7 2 81`. Among frames it is a lone 10,
-    which could be X or 1-. `notation.legible` does the same for one cell.
+    In a list of balls, that piece has several marks, as the 81 in `7 2 81`. Among frames it is a
+    lone 10, which could be X or 1-. `notation.legible` does the same for one cell.
+
+    The game's text is in the column `tape`, and the piece goes to `culprit`. `clean_tapes` then
+    tests what is left.
     """
     is_list = pl.lit(rows["tape"].str.contains(list_opening(rules)))
     rows = replace_where(rows, is_list, lambda lists: cut_at(lists, SEVERAL_MARKS))
@@ -118,10 +123,13 @@ def cut_at_a_slip(rows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
 
 
 def nearly_clean_tapes(rows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
-    """Make tapes of the cells that are clean but for ignored signs, or clean up to one bad piece.
+    """Make tapes of the cells that need only a little tidying, without the slow plain parser.
+
+    Signs that the notation ignores are dropped from each `cell`, so `[X, S7/]` gives the `tape` `X,
+    7/`. A tape ends at its first unreadable piece, which becomes the row's `culprit`.
 
     This is only a short cut, for a file in which every game has brackets, a note or the same slip.
-    A cell that it cannot finish stays not `clean`, and so goes to the plain parser.
+    `clean` stays false for a cell that it cannot finish, which then goes to the plain parser.
     """
     rows = replace_where(
         rows.with_columns(tape=cell.str.replace_all(IGNORED, "")),
@@ -144,11 +152,11 @@ def nearly_clean_tapes(rows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
 
 
 def clean_values(rows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
-    """Make tapes of the cells that hold only marks, under rules such as five-pin's, where 13 is a
-    ball.
+    """Make tapes of the cells that hold only marks, under rules such as five-pin's.
 
-    Each number from 10 to 15 becomes its one-letter symbol. The rows gain `framed`, and `clean`,
-    which is false for a cell that needs the plain parser.
+    Under those rules a number from 10 to 15 is one ball, and becomes its one-letter symbol. `cell`
+    and `tape` both begin as the written text. The rows are returned with `tape`, `framed` and
+    `clean` set, where `clean` is false for a cell that still needs the plain parser.
     """
     piece = f"[{marks_of(rules)}]+"
     pieces = tape.str.to_uppercase().str.replace_many(TEENS).str.replace_all(f"{SEP}+", BREAK)
@@ -193,7 +201,9 @@ def tapes_of_frames(rows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
 def tapes_of_pieces(rows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     """Make tapes of cells in which separators part the balls or the frames, as in `X 7/ 9-`.
 
-    A cell that these quick steps cannot read stays not `clean`, and so goes to the plain parser.
+    `cell` and `tape` both begin as the written text. The column `clean` becomes true where `tape`
+    is finished. It stays false for a cell that these quick steps cannot read, which then goes to
+    the plain parser.
     """
     if has_teens(rules):
         return clean_values(rows, rules)
@@ -256,8 +266,10 @@ def ruled_out(played: pl.DataFrame, where: pl.Expr, fault: Sequence[pl.Expr]) ->
 
 
 def play_cells(cells: pl.Series, rules: Rules, *, by_frame: bool = False) -> pl.DataFrame:
-    """Score a column that holds a game in each cell, and return the columns that `machine.play`
-    gives.
+    """Score a column that holds a whole game in each cell, such as `X 7/ 9- …`.
+
+    The result has a row for each cell, with the columns that `machine.play` describes, such as
+    `score`, `ending` and `fault`. `by_frame` adds each frame's points.
     """
 
     def dashes_as_breaks(rows: pl.DataFrame) -> pl.DataFrame:

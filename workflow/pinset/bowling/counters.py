@@ -19,9 +19,10 @@ Counter = Callable[[Position, Ball], int]
 
 
 def counters_for(rules: Rules, by_frame: bool) -> dict[str, Counter]:
-    """Return the counter for each figure of a game, under the name of the figure's column.
+    """Return, for each figure of a game, a function that says what one ball adds to the figure.
 
-    The figures are `score`, `strikes` and `spares`, and with `by_frame` each frame's points.
+    The keys are the figures' columns: `score`, `strikes` and `spares`. With `by_frame` there are
+    also `frame_1`, `frame_2` and so on, for each frame's points.
     """
     counters: dict[str, Counter] = {
         "score": lambda _, ball: ball.score,
@@ -34,7 +35,7 @@ def counters_for(rules: Rules, by_frame: bool) -> dict[str, Counter]:
 
 
 def points_for(frame: int) -> Counter:
-    """Return the counter of one frame's points. Frames are counted from 0.
+    """Return a function that says how many points a ball adds to one frame, counted from 0.
 
     A ball in that frame adds its own points, and a later ball adds any bonus that it owes the
     frame.
@@ -49,9 +50,11 @@ def points_for(frame: int) -> Counter:
 
 
 def packed(counters: Sequence[Counter]) -> Counter:
-    """Combine up to `COUNTERS_A_WORD` counters into one, whose value holds theirs side by side.
+    """Combine several counters into one, so that a single addition keeps all of their sums.
 
-    The first counter takes the lowest bits. `unpacked` takes a sum of such values apart again.
+    A counter is a function that says what one ball adds to a figure, such as the score. Up to
+    `COUNTERS_A_WORD` of them each get `COUNTER_BITS` bits of one integer, and the first gets the
+    lowest. `unpacked` takes a sum of such integers apart again.
     """
     shifted = [(counter, place * COUNTER_BITS) for place, counter in enumerate(counters)]
 
@@ -62,9 +65,10 @@ def packed(counters: Sequence[Counter]) -> Counter:
 
 
 def unpacked(word: pl.Series, names: Sequence[str]) -> Iterator[pl.Series]:
-    """Split a column of sums of a `packed` counter into a column for each figure.
+    """Split a column of integers that each hold several figures into a column for each figure.
 
-    `names` names the figures, from the lowest bits up.
+    Each value of `word` has the figures side by side, in `COUNTER_BITS` bits each, as `packed` lays
+    them out. `names` names the figures, such as `score` and `strikes`, from the lowest bits up.
     """
     lowest_bits = 2**COUNTER_BITS - 1
     for place, name in enumerate(names):

@@ -132,9 +132,10 @@ def fault_columns(
 
 
 def worded(rows: pl.DataFrame, code: str) -> pl.DataFrame:
-    """Return the column `cause`: the sentence for `code`, filled in for each of these rows.
+    """Return the sentence that tells the user of the fault `code`, for each of these rows.
 
-    The rows' columns `written` and `expected` fill the sentence's gaps.
+    The sentence comes from `SENTENCES`, and the rows' columns `written` and `expected` fill its
+    gaps. The result has the one column `cause`.
     """
     parts = []
     # Each step gives some plain words, the name in the gap after them, and the gap's `!r`, if any.

@@ -44,7 +44,12 @@ State = Cursor | Fault
 
 
 class Machine:
-    """The plain scorer as lookup tables: each state that a tape can reach, and its moves."""
+    """The rules of reading a tape, worked out as lookup tables for Polars to score a column.
+
+    A "state" is how far a tape has been read: a cursor, or the fault that stopped it. A "move" is
+    one state reading one symbol. Each table is a flat column with `LETTERS` values for each state,
+    one for each ASCII character. Those values are the state's "row".
+    """
 
     def __init__(self, rules: Rules) -> None:
         """Work out every state and move under these rules, and lay them out as tables."""
@@ -70,9 +75,13 @@ class Machine:
         """For each state, the fault of a game whose tape stops there."""
 
     def explore(self) -> list[int]:
-        """Try every input in every state that is reached, and fill in `states` and `balls`.
+        """Find every state that a tape can reach, by trying each symbol in each state found.
 
-        Return, for each move, the index at which the next state's row starts in a flat table.
+        The states are added to `self.states`, and the balls that are thrown to `self.balls`.
+
+        The result says where each move leads, a move being one state reading one symbol. It gives
+        the next state's number times `LETTERS`, which is where that state's values start in a flat
+        lookup table.
         """
         numbers = {state: number for number, state in enumerate(self.states)}
         next_rows: list[int] = []
@@ -93,9 +102,11 @@ class Machine:
         return next_rows
 
     def table(self, value: Counter, dtype: type[pl.DataType], no_ball: int | None = 0) -> pl.Series:
-        """Return a lookup table that holds, for each state and letter, `value` of the ball thrown.
+        """Return a lookup table of what `value` says of each ball, such as the points it scores.
 
-        Where the letter throws no ball, the table holds `no_ball`. `walk` gives indexes into it.
+        `value` is called with a position and the ball thrown from it. The table has an item for
+        each state and each character that a tape may have next, and `walk` yields indexes into it.
+        For a character that throws no ball, such as a space, the item is `no_ball`.
         """
         values = [no_ball] * (len(self.states) * len(self.inputs))
         for move, (at, ball) in self.balls.items():
@@ -103,10 +114,11 @@ class Machine:
         return pl.Series(values, dtype=dtype)[self.moves]
 
     def walk(self, tapes: pl.DataFrame) -> Iterator[pl.Series]:
-        """Read all the tapes side by side, a letter at a time, and yield each game's move.
+        """Read all the tapes side by side, and yield a column of indexes for each character.
 
         `tapes` has the columns `tape` and `framed`. The first column yielded is for every tape's
-        first letter, and so on. Each value is an index into any lookup table that `table` makes.
+        first character, and so on. Each value stands for a game's state and the character that it
+        reads there, and is an index into any lookup table that `table` makes.
         """
         row = tapes["framed"].cast(pl.UInt32) * LETTERS
         for letter in letter_columns(shortened(tapes["tape"], self.rules)):
@@ -122,10 +134,14 @@ def machine(rules: Rules) -> Machine:
 
 
 def move_numbers(state_count: int, inputs: list[str]) -> pl.Series:
-    """Return a flat table that gives, for each state and ASCII letter, the number of its move.
+    """Return a table that says which move each state makes on reading each ASCII character.
 
-    Moves are numbered by state, and then by the place of their symbol in `inputs`.
-    A letter that stands for none of the inputs is read as `UNREADABLE`.
+    A move is one of the machine's states reading one of the symbols `inputs`. Moves are numbered by
+    state, and then by the place of their symbol in `inputs`. The table's index is `state * LETTERS
+    + character`.
+
+    Several characters may make the same move, as `x` and `X` do. A character that stands for none
+    of the inputs is read as `UNREADABLE`.
     """
     input_of_letter = []
     for letter in map(chr, range(LETTERS)):
@@ -199,9 +215,11 @@ def shortened(tape: pl.Series, rules: Rules) -> pl.Series:
 
 @cache
 def counter_tables(rules: Rules, by_frame: bool) -> dict[tuple[str, ...], pl.Series]:
-    """Return the lookup tables of what each move adds to a game's figures, such as its score.
+    """Return the lookup tables of what each ball adds to a game's score, strikes and spares.
 
-    One table holds up to `COUNTERS_A_WORD` figures packed together, and its key is their names.
+    With `by_frame`, they also cover each frame's points. One table holds up to `COUNTERS_A_WORD`
+    figures packed into each integer, and its key is the names of those figures. `Machine.walk`
+    yields the indexes to look up.
     """
     counters = counters_for(rules, by_frame)
     all_names = tuple(counters)

@@ -96,8 +96,9 @@ def with_teens(marks: str) -> str:
 
 
 def in_digits(tape: str) -> str:
-    """Return a tape with its symbols for 10 to 15 written as numbers again, as a user would know
-    it.
+    """Return a tape with its letters for 10 to 15 written as numbers again, to show to a user.
+
+    For example, `T7` becomes `107`.
     """
     return tape.translate({ord(symbol): number for number, symbol in TEENS.items()})
 
@@ -154,10 +155,11 @@ def legible(pieces: Sequence[str], rules: Rules) -> list[str]:
 
 
 def legible_values(pieces: Sequence[str], rules: Rules) -> list[str]:
-    """Return the pieces before the first that cannot be read, under rules where 13 is one ball.
+    """Return the pieces of a game's text that come before the first one that cannot be read.
 
-    Each piece is returned as a tape's symbols, so 13 becomes one letter. Every piece must be made
-    of marks, and in a list of balls each must also be a single ball.
+    This is `legible` for rules such as five-pin's, where a number up to 15 is one ball. Each piece
+    is returned as a tape's symbols, so `13` becomes the one letter `N`. Every piece must be made of
+    marks, and in a list of balls each must also be a single ball.
     """
     marks = takewhile(re.compile(f"[{marks_of(rules)}]+").fullmatch, pieces)
     symbols = list(map(with_teens, marks))
@@ -239,9 +241,11 @@ def dashed_pattern(rules: Rules) -> str:
 def between_dashes(tape: str, rules: Rules) -> Parsed | None:
     """Return the tape with its dashes read as separators, or None if they should stay misses.
 
-    The dashes are separators if that makes the game complete.
-    They are also separators among pins with a 10, as in `10-7-3`, since nobody who writes a dash
-    for a miss means a 1 and a miss by `10`.
+    The dashes are separators if that makes the game complete, as in twelve strikes written
+    `X-X-X-…`.
+
+    They are also separators in a list of pins that has a 10, such as `10-7-3`. Read with misses,
+    that would begin with a 1, a 0 and a miss, and nobody writes a miss in two ways.
     """
     if not re.match(dashed_pattern(rules), tape):
         return None
@@ -256,10 +260,10 @@ def between_dashes(tape: str, rules: Rules) -> Parsed | None:
 
 
 def why_unreadable(culprit: str, rules: Rules) -> Fault:
-    """Return the fault that best says why a text is no ball and no frame, such as that it is a
-    date.
+    """Return the fault that best says why a text is no ball and no frame.
 
-    `culprit` is the text, which may be a whole cell or a piece of one. The fault has no frame yet.
+    `culprit` is the text, which may be a whole cell or a piece of one. For example, `7/2/2026` is a
+    date, and `11` is more pins than a rack has. The fault has no frame yet.
     """
     text = culprit.strip()
     if means_a_date(text):

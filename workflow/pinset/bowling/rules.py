@@ -166,7 +166,11 @@ def falls(leaves: Leaves) -> dict[int, Leaves]:
 
 
 def leaves_at(at: Position, values: tuple[int, ...]) -> Leaves:
-    """Return the sets of pins that may be standing. At a fresh rack, that is all of `values`."""
+    """Return each set of pins that may be standing at a position, where pins have values.
+
+    `values` is what each pin of a full rack is worth, and a set is given as its pins' values.
+    Before the first ball at a rack, the only set is the full rack.
+    """
     return at.leaves or frozenset([tuple(sorted(values))])
 
 

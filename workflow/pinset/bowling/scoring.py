@@ -81,11 +81,13 @@ def standing_after(thrown: Thrown, rules: Rules) -> tuple[Position, int]:
 
 
 def frame_worth(felled: Iterable[int], rules: Rules) -> int:
-    """Return what a frame would be worth, bonus included, if it began with the first of these
-    balls.
+    """Return what a frame would be worth, bonus included, if it began with these balls.
 
-    `felled` has the pins of each ball, and is scored as a game of one frame. The balls may begin in
-    mid-rack, where no real frame does, so the pins' own values are left out of the rules.
+    `felled` has the pins of each ball, and is scored as a game of one frame. For example, 7, 3, 9,
+    0 gives 19: a spare and its bonus ball.
+
+    The balls may begin in mid-rack, where no real frame does, so the pins' own values are left out
+    of the rules.
     """
     rules = replace(rules, frames=1, pins=rules.rack, values=None)
     at = start(rules)

@@ -35,10 +35,10 @@ SHOT = ["thrown", "standing", "pins"]
 
 
 def is_single_pin(at: Position) -> bool:
-    """Say whether just one pin stands, for certain.
+    """Say whether it is certain that just one pin stands at this position.
 
-    Where pins have values, the score must prove it. In five-pin a 2 or a 3 is one pin, but a 5
-    may be the head pin, or a 2 and a 3.
+    Where pins have values, only the value that stands is known, and several leaves may have it. In
+    five-pin a 2 or a 3 is one pin, but a 5 may be the head pin, or a 2 and a 3.
     """
     if at.leaves is None:
         return at.standing == 1
@@ -71,9 +71,7 @@ def shot_kind(at: Position, ball: Ball, *, follows_strike: bool) -> ShotKind:
 
 @cache
 def shot_numbers(rules: Rules) -> dict[ShotKind, int]:
-    """Return every kind of shot that these rules allow, each with a number from 0 that stands for
-    it.
-    """
+    """Return every kind of shot that these rules allow, each with its own number, from 0."""
     shots = dict.fromkeys(
         shot_kind(at, ball, follows_strike=follows_strike)
         for at, ball in machine(rules).balls.values()
@@ -92,10 +90,11 @@ def shot_kinds(rules: Rules) -> pl.DataFrame:
 
 
 class ShotTables(NamedTuple):
-    """The machine's tables for counting shots.
+    """The lookup tables that say what kind of shot each move of the scoring machine throws.
 
-    The machine does not remember whether the last ball was a strike. So each table holds the
-    machine's moves twice over, and the second half is for a game whose last ball was one.
+    A "move" is one state of the machine reading one symbol of a tape. The machine does not remember
+    whether the last ball was a strike. So each table holds the moves twice over, and the second
+    half is for a game whose last ball was a strike.
     """
 
     shot: pl.Series
@@ -108,7 +107,12 @@ class ShotTables(NamedTuple):
 
 @cache
 def shot_tables(rules: Rules) -> ShotTables:
-    """Build the tables in which `count_shots` looks up each move of the scoring machine."""
+    """Build the lookup tables with which `count_shots` tells what kind of shot each ball is.
+
+    A "move" is one state of the scoring machine reading one symbol of a tape. Each table lists all
+    the moves twice: its first half is for a game whose last ball was no strike, and its second half
+    for one whose last ball was a strike.
+    """
     compiled = machine(rules)
     numbers = shot_numbers(rules)
     second_half = len(compiled.moves)

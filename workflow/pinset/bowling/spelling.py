@@ -60,7 +60,10 @@ All but the star is captured in groups, so that a replacement can keep it.
 
 @cache
 def marks_of(rules: Rules) -> str:
-    """Return the characters that can be a ball under these rules, for use in square brackets."""
+    """Return the characters that can be a ball under these rules, such as the digits, X and /.
+
+    They are written to stand first inside the square brackets of a regular expression.
+    """
     return MARKS + LETTERS if has_letters(rules) else MARKS
 
 
@@ -76,14 +79,14 @@ def ball_pattern(rules: Rules) -> str:
 
 @cache
 def list_opening(rules: Rules) -> str:
-    """Return the pattern for the start of a game that is written as a list of balls, not as frames.
+    """Return the pattern for the start of a game that is written ball by ball, and not in frames.
 
-    After any strikes, such a game has a lone ball that is too low for a strike, as the 7 in `10 7
-    3`. That cannot be a whole frame, so the game is a list whatever slips follow. A 9 is never
-    taken for that sign, since the game may be no-tap.
+    After any strikes, such a game has a lone ball that is too low for a strike, as the 7 is in `10
+    7 3`. That ball cannot be a whole frame, so the game is a list of balls whatever slips follow. A
+    9 is never taken for that sign, since the game may be no-tap.
 
-    Under rules where 13 is one ball, the pattern is for a tape's symbols, and not for the cell's
-    text.
+    Under rules such as five-pin's, where 13 is one ball, the pattern is for a tape's symbols, and
+    not for the cell's text.
     """
     if has_teens(rules):
         least = rules.no_tap or rules.rack
@@ -124,10 +127,10 @@ class Framing(NamedTuple):
 
 
 def frames_in_brackets(rules: Rules) -> Framing:
-    """Return the patterns for a game with brackets around its frames: `[[10],[7,3]]` or
-    `(10,0),(3,4)`.
+    """Return the patterns that spot a game with brackets around its frames, and find each frame.
 
-    One pair of brackets around the whole cell is no sign of this form.
+    Examples are `[[10],[7,3]]` and `(10,0),(3,4)`. One pair of brackets around the whole cell is no
+    sign of this form.
     """
     several_balls = f"{OPEN} ?{QUOTE}?{ball_pattern(rules)}{QUOTE}?{SEP}[^{BRACKETS}]*{CLOSE}"
     return Framing(
@@ -180,9 +183,10 @@ def boxes_with_nulls(rules: Rules) -> Framing:
 
 
 def linked_frames(rules: Rules) -> Framing:
-    """Return the patterns for a game whose frames link their balls with dashes, as in `7-2 X 8-1`.
+    """Return the patterns that spot a game such as `7-2 X 8-1`, and find each of its frames.
 
-    The sign of this form takes two pieces, since `7-2` alone is a run of marks, as `9-9-` is.
+    In such a game a dash links the balls of a frame, and is no miss. The cell must have a linked
+    frame and at least one other piece, since `7-2` alone may be a 7, a miss and a 2.
     """
     linked = f"{QUOTE}?{linked_frame(rules)}{QUOTE}?"
     is_first = rf"^\s*{OPEN}?{linked}{SEP}+[^{SEPARATORS}]"
@@ -209,5 +213,8 @@ def framings(rules: Rules) -> list[Framing]:
 
 @cache
 def any_framing(rules: Rules) -> str:
-    """Return the pattern for a cell that shows the sign of any of the `framings`."""
+    """Return one pattern that matches any cell whose frames are set apart, as in `[[10],[7,3]]`.
+
+    `framings` lists the ways to set frames apart.
+    """
     return "|".join(framing.sign for framing in framings(rules))

@@ -99,8 +99,9 @@ def first_cursor(framed: bool, rules: Rules) -> Cursor:
 
 
 def ball_for(symbol: str, at: Position, rules: Rules) -> Ball | Fault:
-    """Return the ball that a symbol stands for at this position, or the fault if it cannot be
-    there.
+    """Return the ball that a tape's symbol stands for at this position, or else the fault.
+
+    For example, `/` after a 7 is a ball that fells 3 pins, but `/` as a first ball is a fault.
     """
     clearing = throw(at, at.standing, rules)  # the ball that would fell all that stands
     frame = at.frame + 1

@@ -135,11 +135,12 @@ def status_of() -> pl.Expr:
 
 @cache
 def game_figures(rules: Rules, by_frame: bool, among_totals: bool) -> list[pl.Expr]:
-    """Return the columns of each game's final figures, which are null where a figure does not
-    apply.
+    """Return the columns of each game's final figures, which are null where they do not apply.
 
     They are `score`, `strikes`, `spares`, `max_possible` and `percentile`, and with `by_frame` the
-    running total of each frame that was begun.
+    running total of each frame that was begun. A game with only a total has just a score and a
+    percentile. A skipped, absent or invalid game has no figures.
+
     `among_totals` says that the table holds totals, or several games in a row. A blank game then
     has no score, since a spreadsheet would count a 0 in its averages.
     """

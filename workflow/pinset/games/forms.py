@@ -255,10 +255,10 @@ def is_setting_name(cell: str) -> bool:
 
 
 def check_rows_above(table: Table, reading: Reading, rows: pl.DataFrame) -> None:
-    """Refuse a row of the table that stands above its header, as after a careless sort.
+    """Refuse a table that has a row of data above its header, as after a careless sort.
 
-    Such a row is told from a title because it has a setting's name, a bowler's average, or one of
-    the teams that are in `rows`, the rows below the header.
+    A title may stand there too. A row is taken for data if it has a setting with its value, or a
+    bowler with an average, or if it names one of the teams in `rows`, the rows below the header.
     """
     sides = [role for role in ("team", "opponent") if role in reading.places]
     teams = {name_key(name) for role in sides for name in rows[role].drop_nulls().unique()}

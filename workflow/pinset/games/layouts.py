@@ -62,9 +62,11 @@ class Scoring:
 
 
 def played(cells: pl.DataFrame, reading: GameReading, scoring: Scoring) -> pl.DataFrame:
-    """Score the games in a chunk's cells, and return a row for each game.
+    """Score the games in some of a file's rows, and return a row for each game.
 
-    The row has the columns of `machine.play`, and those that `with_recorded_totals` adds.
+    `cells` has those rows as text, with each column named by its place from 0. The result has the
+    columns of `machine.play`, such as `score` and `fault`. It also has any total that the sheet
+    records, in the columns that `with_recorded_totals` describes.
     """
     if reading.mostly_totals:
         return totals_played(cells_by_game(cells, reading.columns("game")), scoring)
@@ -101,7 +103,10 @@ def columns_by_frame(reading: GameReading) -> list[list[str]]:
 
 
 def come_right_after(extras: Sequence[str], column: str) -> bool:
-    """Say whether the first of the columns `extras` is the next one to the right of `column`."""
+    """Say whether the first of the columns `extras` is the next one to the right of `column`.
+
+    Columns are named by their places, so "4" comes right after "3".
+    """
     return len(extras) > 0 and int(extras[0]) == int(column) + 1
 
 
@@ -132,9 +137,10 @@ def with_unreadable_explained(
 
 
 def without_notes(chunk: pl.DataFrame, extras: Sequence[str], pattern: str) -> pl.DataFrame:
-    """Blank each cell of the unheaded columns `extras` that is a note, and not more of the game.
+    """Blank the notes in the unheaded columns `extras`, so that only balls are left there.
 
-    A cell is more of the game if it matches `pattern`.
+    A long game may run on into those columns. A cell is kept as part of the game if it matches
+    `pattern`, and any other cell is taken for a note.
     """
     more = (pl.when(pl.col(name).str.contains(pattern)).then(name) for name in extras)
     return chunk.with_columns(more)
@@ -177,17 +183,21 @@ def play_game_with_spill(
 
 
 def in_grid(symbol: str) -> str:
-    """Return a ball's symbol as a grid means it: a 0 or a dash may only fill an empty box.
+    """Return the tape's symbol for a ball that was read from one box of a scoresheet.
 
-    The scorer reads `FILLER` as a miss where a ball is due, and elsewhere as nothing.
+    A 0 or a dash there may only fill an unused box, as after a strike, so it becomes `FILLER`. The
+    scorer reads that as a miss where a ball is due, and elsewhere as nothing. Any other symbol is
+    unchanged.
     """
     return FILLER if symbol in ("0", MISS) else symbol
 
 
 def in_list(symbol: str) -> str:
-    """Return a ball's symbol as a list of balls means it: a 0 may be padding after the game.
+    """Return the tape's symbol for a ball that was read from a column such as Ball 20.
 
-    The scorer reads `FILLER` as a miss where a ball is due, and elsewhere as nothing.
+    A 0 there may only pad the row after the game has ended, so it becomes `FILLER`. The scorer
+    reads that as a miss where a ball is due, and elsewhere as nothing. Any other symbol is
+    unchanged.
     """
     return FILLER if symbol == "0" else symbol
 
@@ -263,9 +273,10 @@ def without_slashes(cells: pl.DataFrame, reading: GameReading, rules: Rules) -> 
 
 
 def list_as_grid(rules: Rules) -> pl.Expr:
-    """Cut the column `tape`, a plain list of balls, into frames as a grid would have them.
+    """Return the column `tape`, a plain list of balls, cut into frames of a fixed length.
 
-    Every frame but the last takes the same number of symbols: two in ten-pin, even for a strike.
+    Every frame but the last takes the same number of symbols: two in ten-pin, even for a strike. So
+    the balls 10, 0, 7, 2 become the frames 10, 0 and 7, 2, and that 0 is filler.
     """
     tape = pl.col("tape").str.replace_all(MISS, FILLER, literal=True)
     last_start = (rules.frames - 1) * rules.balls
@@ -398,7 +409,10 @@ def totals_played(written: pl.Series, scoring: Scoring) -> pl.DataFrame:
 
 
 def no_totals() -> list[pl.Expr]:
-    """Return the columns of a recorded total for games that have none: not absent, else null."""
+    """Return the columns that describe a recorded total, for games that have no such total.
+
+    `absent` is false, and `total_text`, `recorded` and `flaw` are null.
+    """
     schema = {"total_text": pl.String(), **TOTAL_SCHEMA}
     return [
         pl.lit(False if name == "absent" else None, dtype).alias(name)
@@ -417,10 +431,13 @@ FRAME_OF_ACES = r"^\s*[Aa][0-9]{2}\s*$"
 def with_totals_among_balls(
     games: pl.DataFrame, cells: pl.DataFrame, reading: GameReading, scoring: Scoring
 ) -> pl.DataFrame:
-    """Read each invalid game again, in case its cell holds an absence or a total in place of balls.
+    """Read each invalid game again, in case its cell holds an absence or a total, and no balls.
 
-    A mark of absence, such as `abs` or `a150`, is always accepted.
-    A plain total is accepted only if the reading says that the table mixes totals with balls.
+    `games` are the scored games, and `cells` the file's rows that they came from. A game whose cell
+    is accepted is replaced by one with no balls, and with what the cell records.
+
+    A mark of absence, such as `abs` or `a150`, is always accepted. A plain total is accepted only
+    if the reading says that the table mixes totals with balls.
     """
     is_invalid = games["ending"] == "invalid"
     if has_letters(scoring.rules) and reading.columns("game"):

@@ -52,7 +52,11 @@ class CellTest(NamedTuple):
 
 
 def attendance_test(role: str) -> CellTest:
-    """Return the test for a cell that says neither present nor absent, in a role of attendance."""
+    """Return the test that finds the cells of a column of attendance that cannot be understood.
+
+    `role` is the column's: `absent`, `present` or `status`. A cell is unfit if it does not show
+    whether the bowler was there.
+    """
     read = ATTENDANCE[role]
     return CellTest(lambda cell: read(cell) is None, "attendance; write present or absent")
 
@@ -74,10 +78,13 @@ MISFITS: dict[str, CellTest] = {
 
 
 def stray_score(cell: str, rules: Rules, has_balls: bool) -> int | None:
-    """Return the total in a cell that could be a game, or None if the cell could not be one.
+    """Return the score in a cell outside the games' columns, or None if it looks like no game.
 
-    A cell with a whole game's marks gives `ANY_GAME`.
-    `has_balls` says that the table's games are in balls. Two digits are then a frame, not a total.
+    A total, such as `187`, gives its number. A whole game's marks are not scored, and give the
+    stand-in `ANY_GAME`.
+
+    `has_balls` says that the table records its games ball by ball. Two digits, such as `72`, are
+    then a frame and not a total.
     """
     if marks_in(cell, rules) >= rules.frames:
         return ANY_GAME
@@ -185,12 +192,14 @@ def check_stray_games(
 
 
 def is_whole_row(text: str, rules: Rules) -> bool:
-    """Say whether one cell's text holds games after its first words, as `Bowler A;250;260` does.
+    """Say whether one cell's text is really a whole row with games, as `Bowler A;250;260` is.
 
-    A name or a date may hold a number, as in `Team 101` or `Jan 5, 2025`, so the bar is high.
-    Among spaces, it takes two totals.
-    After a separator, it takes a total, a whole game, or a piece that holds balls or an absence.
-    If the text has a comma, it takes two such pieces of balls or absences.
+    A name or a date may hold a number, as in `Team 101` or `Jan 5, 2025`. So the text must have one
+    of these after its first word or piece: two totals among spaces, or a total or a whole game
+    after a separator such as a semicolon.
+
+    A piece with some balls or an absence is enough too. If the text has a comma, as a name may, two
+    such pieces are needed.
     """
 
     def is_score(piece: str) -> bool:

@@ -148,9 +148,12 @@ def games_above_totals(table: Table, reading: GameReading) -> Iterator[PlainRows
 def totals_row(sheet: Sheet, reading: FramesDownReading) -> Row | None:
     """Return the row under a sheet's frames that records its games' scores, if there is one.
 
-    A row is taken if its label is in `reading.total_labels`, whose numbers proved to be scores.
-    A label such as Total is also enough, but only in the first row after the frames, since a
-    later row may have a handicap added.
+    A row's label is its cell in the column that numbers the frames. The row is taken if that label
+    is in `reading.total_labels`: the labels that stood beside true scores in the table's first
+    rows.
+
+    A label such as Total is also enough, but only in the first row after the frames, since a later
+    row may have a handicap added.
     """
     foot = sheet.foot() if sheet.frames else []
     if reading.has_running_rows:

@@ -41,7 +41,10 @@ def check_recorded_totals(
 
 
 def check_lone_totals(games: pl.DataFrame, rules: Rules) -> pl.DataFrame:
-    """Make invalid each game that has only a total, if that is unreadable or no possible score."""
+    """Make invalid each game that has a total but no balls, if that total cannot be a score.
+
+    For example, 301 is impossible in ten-pin, and `18o` cannot be read.
+    """
     if games["begun"].min():  # every game that is still valid has balls
         return games
     impossible = flaw.is_not_null() | (
@@ -88,8 +91,8 @@ def check_running(games: pl.DataFrame, cells: pl.DataFrame, rules: Rules) -> pl.
 def series_sum(basis: Basis, *, with_absent: bool) -> pl.Expr:
     """Return what each row's series should be, if the sheet adds it up on this basis.
 
-    It reads the columns of `sums_for_series`. `with_absent` says whether the scores that are
-    written for absences count too.
+    The expression is for a table with the columns of `sums_for_series`, and each row's `handicap`.
+    `with_absent` says whether the scores that are written for absences count too.
     """
     if basis is Basis.HANDICAP_GAMES:
         return pl.col("handicap_pins")

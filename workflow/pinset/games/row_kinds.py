@@ -71,9 +71,10 @@ def matching(names: pl.Series, *patterns: str) -> list[pl.Series]:
 
 
 def only_text_is_label(rows: pl.DataFrame, columns: Sequence[str]) -> pl.DataFrame:
-    """Return the column `label`: whether each row has a label, such as Total, and no other words.
+    """Say for each row whether its only words are a label, such as Total, in the column `label`.
 
-    Only `columns` are searched. If no row has a label there, the rows' own `label` is returned.
+    Only `columns` are searched. If no row has a label there, the column `label` that `rows` already
+    has is returned unchanged.
     """
     labels = [matching(rows[name], LABEL)[0] for name in columns]
     if not any(label.any() for label in labels):
@@ -178,12 +179,14 @@ def with_row_kinds(games: pl.DataFrame, cells: pl.DataFrame, reading: GameReadin
 
 
 def absent_by_series(games: pl.DataFrame, is_zero: pl.Series, games_a_row: int) -> pl.Series:
-    """Say for each game whether its row's recorded series of 0 shows it to be an absence.
+    """Say for each game whether it is an absence, going by a recorded series of 0 in its row.
 
-    `is_zero` says, for each of the file's rows, whether its series is 0.
-    Such a row is an absence if it has several scores that are all equal, as blind scores are. One
-    score alone may well have been bowled.
-    A game of 0 is no score, and beside a series of 0 it is always an absence.
+    `is_zero` says, for each of the file's rows, whether its series is 0. `games` has `games_a_row`
+    games for each of those rows.
+
+    Several equal scores beside such a series, as in 150, 150, 150, are an absentee's blind scores.
+    One score alone may well have been bowled. A game recorded as 0 beside such a series is always
+    an absence.
     """
     firsts = is_zero.arg_true() * games_a_row
     places = pl.concat([firsts + game for game in range(games_a_row)]).sort()

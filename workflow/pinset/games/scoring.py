@@ -106,7 +106,12 @@ class GameFile:
         return Batch(chunk.given, games, games)
 
     def paper_batch(self, plain: PlainRows) -> Batch:
-        """Score the games of a paper scoresheet. Each of a game's rows gets its figures."""
+        """Score a paper scoresheet's games, which `plain` has gathered into one row each.
+
+        A game takes several of the file's rows, and the batch gives its figures to each of them. A
+        row with no game gets the status `skipped`. Lines that were not read are noted in the
+        ledger.
+        """
         cells, reading = plain.cells, plain.reading
         games = judged(played(cells, reading, self.scoring), cells, reading, self.scoring)
         self.assume("not read, being neither a frame nor the games' scores", plain.unread_lines)
@@ -195,7 +200,11 @@ class GameFile:
             self.set_aside(games, kind)
 
     def problems_without_repeats(self, games: pl.DataFrame) -> pl.Series:
-        """Return each game's problem, but give that of a whole row only to one of its games."""
+        """Return each game's problem or null, with a problem of a whole row given only once.
+
+        A wrong series, say, is a fault of every game in its row. Only the first of those games gets
+        the problem, so that the user is not told three times.
+        """
         problem_texts = self.problems(games)
         is_of_row = games["fault"].is_in(FAULTS_OF_A_ROW).fill_null(False)
         if not is_of_row.any():
@@ -222,10 +231,10 @@ class GameFile:
 
 
 def scorable(rules: Rules | str) -> Rules:
-    """Return the rule set, given as itself or by name, or refuse it if files cannot be scored by
-    it.
+    """Return the rule set, given as itself or by name, or refuse one that files cannot use.
 
-    A whole rack must be writable as one ball, and the rule set's games must be countable.
+    The notation must have a way to write a whole rack as one ball. The rule set must also have few
+    enough games to count, since a percentile needs that count.
     """
     rules = rule_set(rules)
     most = max(PINS.get(symbol, 0) for symbol in ball_symbols(rules))
@@ -276,8 +285,10 @@ def scored_rows(
 ) -> pl.DataFrame:
     """Return a batch's rows as they were given, followed by the figures of each game in the row.
 
-    `problems` has a value for each of `batch.of_rows`. The added columns' names are only there to
-    keep them apart, since the header comes from `output_names`.
+    `problems` has the problem or null for each game of each row, in the order of `batch.of_rows`.
+
+    The added columns get stand-in names, such as `score_0`, which only keep them apart. The header
+    that is written comes from `output_names`.
     """
     games_a_row = file.reading.games_a_row
     figures = batch.of_rows.with_columns(problems).select(added_figures(file, options))

@@ -115,12 +115,15 @@ def read_table(source: Source, form: Form, options: Options) -> FormTable:
 def read_worksheet(
     book: "Workbook", form: Form, options: Options, *, is_league_book: bool
 ) -> FormTable | None:
-    """Read the worksheet that is named after a form, or return None if it is not meant for pinset.
+    """Read a workbook's worksheet for one form, such as Roster, or return None to pass over it.
 
-    Any workbook may have a worksheet named Roster, say, that holds something else. So one that
-    cannot be read is passed over, and the workbook keeps the reason. It is an error only if it is
-    plainly pinset's: the workbook `is_league_book`, as its settings show, or the worksheet has the
-    right headings, or it names a setting. An empty worksheet of adjustments gives None too.
+    Any workbook may have a worksheet of that name which holds something else. So one that cannot be
+    read is passed over, and the reason is kept in `book.refusals`. An empty worksheet of
+    adjustments is passed over too.
+
+    The error is raised instead if the worksheet is plainly meant for pinset. That is so if it has
+    the right headings but something is misplaced, or if it is Settings and names a setting. It is
+    also so if `is_league_book`, which says that a league's settings were found.
     """
     if form is ADJUSTMENTS and is_empty_worksheet(book, form):
         return None

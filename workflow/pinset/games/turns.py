@@ -141,7 +141,11 @@ def game_of_each_row(games: list[list[Turn]], row_count: int) -> pl.Series:
 
 
 def is_framed(reading: GameReading) -> bool:
-    """Say whether the table shows where each frame ends, so that a 0 can be known for filler."""
+    """Say whether a table in turns shows where each frame ends.
+
+    It does if each row is a frame, or if a column numbers the frames. Only then can a 0 after a
+    strike be known for filler.
+    """
     return reading.layout == "frame-rows" or "frame_number" in reading.places
 
 
@@ -254,7 +258,11 @@ def gather_games(turns: Iterable[Turn], reading: GameReading, rules: Rules) -> l
 
 
 def tape_and_slip(turns: list[Turn], reading: GameReading) -> tuple[str | int | None, ...]:
-    """Return one game's row of `TAPE_SCHEMA`: its tape, and any slip in the order of its rows."""
+    """Join one game's rows into a tape, and find any frame or ball that is numbered out of order.
+
+    The result is a row of `TAPE_SCHEMA`: the tape, the code of the fault, the number that was found
+    and the number that was due. The last three are None if the rows are in order.
+    """
     if reading.layout == "ball-rows":
         frames = [list(balls) for _, balls in groupby(turns, lambda turn: turn.frame)]
     else:

@@ -102,7 +102,8 @@ class Evidence:
     def holds_text(self, place: int) -> bool:
         """Say whether a column mostly holds words, such as names.
 
-        An absence such as `Vacant` may stand for a name or a score, so it is not counted.
+        A word for an absence, such as `Vacant`, may stand in place of a name or of a score. So it
+        counts neither for nor against.
         """
         cells = (cell for cell in self.cells(place) if not read_total(cell).absent)
         return most(read_total(cell).flaw and any(map(str.isalpha, cell)) for cell in cells)
@@ -113,10 +114,11 @@ class Evidence:
         return sum(symbol != UNREADABLE for symbol in symbols) > NEARLY_ALL * len(symbols)
 
     def has_slashes(self, frames: Sequence[int]) -> bool:
-        """Say whether a slash parts two balls, as in `7 / 3`, in the columns `frames`.
+        """Say whether the columns `frames` use a slash between two balls, as in `7 / 3`.
 
-        Where a slash is a spare, only a game's last frame can look like that. So there must be
-        more such cells than games, or else a cell with two slashes.
+        The slash is then no spare. Where it is a spare, only a game's last frame can look like
+        that, as `7/3` does. So there must be more such cells than games, or else a cell with two
+        slashes.
         """
         cells = [cell for place in frames for cell in self.table.column(place) if "/" in cell]
         slashed = [bool(re.match(slashed_pattern(self.rules), cell)) for cell in cells]
@@ -187,9 +189,12 @@ class Evidence:
     def bases(self, series: int, places: Places) -> tuple[Basis, ...]:
         """Return the ways of adding up a row's games that best match the column `series`.
 
-        `places` gives the columns of each role, such as the games and the handicap.
-        Ways that match equally many rows are all returned.
-        None is returned if there are enough rows to judge, and the best matches under half.
+        A way is with or without handicap, as `Basis` lists them. Ways that match equally many rows
+        are all returned. `places` gives the columns of each role, such as the games and the
+        handicap.
+
+        The result is empty if there are enough rows to judge, and the best way matches under half
+        of them.
         """
         possible = [Basis.SCRATCH]
         if "handicap_game" in places:

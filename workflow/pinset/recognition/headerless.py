@@ -48,10 +48,10 @@ def counted_off(stem: str, places: Sequence[int]) -> Headings:
 
 
 def total_columns(evidence: Evidence, free: Sequence[int], sure: bool) -> list[int]:
-    """Return those of the `free` columns that hold games' totals.
+    """Return those of the `free` columns that hold games' totals, such as 187.
 
-    `72` is both a total and a frame. So none is returned if the table may hold balls instead,
-    unless the caller is `sure` of the layout because the user has named it.
+    `72` is both a total and a frame. So the list is empty if the table may hold balls instead,
+    unless `sure` says that the user has named the layout.
     """
     rules = evidence.rules
     table = evidence.table
@@ -66,9 +66,11 @@ def total_columns(evidence: Evidence, free: Sequence[int], sure: bool) -> list[i
 
 
 def games_before_their_sum(evidence: Evidence, totals: list[int], free: Sequence[int]) -> list[int]:
-    """Return the shortest run of the columns `totals` whose sum stands in the next free column.
+    """Return the columns that hold a series' games, if the column right after them is their sum.
 
-    The list is empty if there is no such run.
+    For example, in rows such as 150, 160, 170, 480 the first three columns are the games. They are
+    the shortest run of the columns `totals` that fits, and the sum must be in one of the `free`
+    columns. The list is empty if there is no such run.
     """
     for size in range(2, min(len(totals), LONGEST_SUM) + 1):
         for first in range(len(totals) - size + 1):
@@ -131,7 +133,12 @@ def frame_number_column(evidence: Evidence, free: Sequence[int]) -> int | None:
 
 
 def turn_headings(evidence: Evidence, free: Sequence[int], layout: str | None) -> Headings:
-    """Return headings for a table that has a row for each frame or ball; none for any other."""
+    """Make up headings for a table with no header, if it has a row for each frame or ball.
+
+    The headings are such as `frame`, `ball1` and `pins`, each under the place of one of the `free`
+    columns. The result is empty for any other table. `layout` is the one that the user asked for,
+    or None.
+    """
     frames = evidence.rules.frames
     if layout not in (None, "frame-rows", "ball-rows") or len(free) >= frames:
         return {}
@@ -163,9 +170,10 @@ def first_grid_column(marks: dict[int, list[int]], rules: Rules) -> int | None:
 
 
 def ball_headings(evidence: Evidence, free: Sequence[int], layout: str | None) -> Headings:
-    """Return headings for the free columns that hold games ball by ball.
+    """Make up headings for the `free` columns that hold games ball by ball, keyed by place.
 
-    A game may take several rows, one cell, or a grid of cells along its row.
+    A game may take several rows (`pins`), one cell (`game`), or many cells along its row (`ball1`,
+    `ball2` …). `layout` is the one that the user asked for. If it is None, the cells decide.
     """
     if in_turns := turn_headings(evidence, free, layout):
         return in_turns
@@ -220,9 +228,10 @@ def grid_headings(evidence: Evidence, places: Sequence[int], layout: str | None)
 
 
 def game_headings(evidence: Evidence, free: Sequence[int], layout: str | None) -> Headings:
-    """Return headings for the free columns that hold the games, as totals or as balls.
+    """Make up headings for the `free` columns that hold the games, as totals or as balls.
 
-    A column of totals straight after the balls is their recorded `score`.
+    The headings, such as `game1` or `ball1`, are keyed by place. A column of totals straight after
+    the balls is their recorded `score`. `layout` is the one that the user asked for, or None.
     """
     totals = total_columns(evidence, free, sure=layout is not None)
     if totals and layout in (None, "series", "totals"):
@@ -235,10 +244,12 @@ def game_headings(evidence: Evidence, free: Sequence[int], layout: str | None) -
 
 
 def name_headings(evidence: Evidence, places: Sequence[int]) -> Headings:
-    """Return the headings `bowler` and perhaps `team`, among the columns before the games.
+    """Make up the headings `bowler` and perhaps `team`, for a table with no header.
 
-    The first column of text is the team's if its names each go with several in the next one.
-    Otherwise it is the bowler's. With no text, the table's first column is the bowler's.
+    `places` are the columns before the games. The first two of them that hold text are the team and
+    the bowler, if the second has more different names and most of those go with one team. Otherwise
+    the first column of text is the bowler's. With no text, the table's first column is the
+    bowler's, if it is among `places`.
     """
     texts = [place for place in places if evidence.holds_text(place)]
     if len(texts) > 1:

@@ -287,10 +287,12 @@ def run_of_bare_numbers(names: Cells) -> range:
 
 
 def what_numbers_count(length: int, headings: Cells, rules: Rules) -> str | None:
-    """Return "game", "frame" or "ball": what a run of `length` headings 1, 2, 3 … stands over.
+    """Say whether bare headings 1, 2, 3 … up to `length` number the games, frames or balls.
 
-    A run shorter than a game's frames is games only beside a bowler's heading, and only if no
-    other heading numbers a game, a frame or a ball. Otherwise it means nothing, and gives None.
+    The answer is "frame" if there are as many as a game has frames, and "ball" if there are more.
+
+    With fewer, the answer is "game" if there are at least two, one of the table's `headings` is the
+    bowler's, and none of them numbers a game, a frame or a ball in words. Otherwise it is None.
     """
     has_bowler = first_named(headings, NAMES["bowler"]) is not None
     patterns = [FRAME_BALL, NUMBERED_BALL, NUMBERED_FRAME, NUMBERED_GAME[0]]
@@ -361,9 +363,10 @@ def is_no_frame(cell: str, rules: Rules) -> bool:
 
 
 def counts_off_frames(cells: Cells, rules: Rules) -> bool:
-    """Say whether a row's cells are numbered in order, as 1-1, 1-2, 2-1 … or V1, V2 … are.
+    """Say whether a row is a header that numbers the frames, as 1-1, 1-2, 2-1 … or V1, V2 … do.
 
-    Such headings look like marks or absences, but no game counts up to a whole rack.
+    Such headings could pass for marks or absences. But no real game's balls count 1, 2, 3 … up to a
+    whole rack. With fewer frames than pins one might, so the answer is then False.
     """
     if rules.frames < rules.rack or len(cells) < rules.frames:
         return False
@@ -387,7 +390,10 @@ def holds_a_game(cell: str, rules: Rules) -> bool:
 
 
 def is_score(cell: str, rules: Rules) -> bool:
-    """Say whether a cell has a game's total. `a150` has an absentee's, but `a1` is a heading."""
+    """Say whether a cell has a number in the range of a game's total: 31 to 300 in ten-pin.
+
+    An absentee's score, such as `a150`, counts. `a1` does not, since it is more likely a heading.
+    """
     return (read_total(cell).recorded or 0) in totals_range(rules)
 
 
@@ -417,9 +423,10 @@ def is_setting(cells: Cells) -> bool:
 
 
 def could_be_games(cells: Cells, below: Cells, rules: Rules) -> bool:
-    """Say whether the row `cells` could be data, judging by `below`, a row that surely is.
+    """Say whether a row just above the first games could be a row of games too, and no title.
 
-    It must have a number, an absence or a dash above each game of `below`.
+    `cells` is the row in doubt, and `below` is a row that surely holds games. `cells` must have a
+    number, an absence or a dash above each game of `below`.
     """
     above = [cell for cell, game in zip(cells, below, strict=False) if holds_a_game(game, rules)]
     is_full = len(above) == sum(holds_a_game(game, rules) for game in below)

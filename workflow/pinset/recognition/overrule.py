@@ -33,9 +33,11 @@ from pinset.recognition.trial import Candidate, Trial
 
 
 def put_to_the_proof(proposal: Proposal, options: Options) -> tuple[Proposal, str | None]:
-    """Propose roles by the headings, unless other columns make more complete games.
+    """Give each column a role by its heading, unless other columns make more complete games.
 
-    Return the proposal to use, and its layout if the cells overruled the headings, or else None.
+    `proposal` begins with only the roles that the user gave. Return the finished proposal, with its
+    layout if the cells overruled the headings, or else with None.
+
     A table that makes complete games in two different ways is refused.
     """
     # A refusal of the headings waits, since the cells may yet prove a reading.
@@ -99,10 +101,12 @@ def search_beside(proposal: Proposal) -> Search:
 
 
 def rival_trials(search: Search, headed: Trial | None, proposal: Proposal) -> list[Trial]:
-    """Return the trials of other columns that may take the place of the headings' reading.
+    """Return trials of other columns that may hold the balls, in case the headings mislead.
 
     `headed` is the trial of the columns that the headings name, or None if they name no balls.
-    A rival must make complete games of more rows than `headed` does, unless `headed` is in doubt.
+
+    A rival must make complete games of more rows than `headed` does. That rule is waived if
+    `headed` has a ball in each row, and its numbers are so low that any order of them is legal.
     """
     if headed is None:
         is_series = len(proposal.places.get("game", ())) > 1
@@ -128,10 +132,11 @@ def rival_trials(search: Search, headed: Trial | None, proposal: Proposal) -> li
 
 
 def trials_that_keep_every_ball(search: Search, headed: Trial) -> list[Trial]:
-    """Return the other trials that read at least the columns of balls that `headed` reads.
+    """Return the trials that read all the columns that the headings call balls, and perhaps more.
 
-    No ball may be dropped, or an overlong game would pass.
-    With no header, though, columns at the start that only number the rows may be dropped.
+    `headed` is the trial of just those columns. A trial that dropped one of them could make a game
+    with too many balls look complete. With no header, though, columns at the start that only number
+    the rows may be dropped.
     """
     columns = headed.candidate.columns
     if not search.table.header:
@@ -162,9 +167,11 @@ def flags_for(candidate: Candidate) -> str:
 
 
 def proved_proposal(headed: Proposal, proved: Candidate, options: Options) -> Proposal:
-    """Return a new proposal, made as if the user had named the columns of `proved`.
+    """Return a new proposal, made as if the user had given the roles that a trial has proved.
 
-    It takes the place of `headed`, the proposal by the headings, and notes which columns it took.
+    `proved` is the candidate under which the first rows make complete games. The result takes the
+    place of `headed`, the proposal by the headings, and has a note that tells the user which
+    columns were taken.
     """
     roles = {**(options.roles or {}), **roles_by_number(proved.places)}
     proposal = proposal_for(headed.evidence, replace(options, roles=roles))
@@ -195,7 +202,11 @@ def two_readings(proposal: Proposal, best: Candidate, rivals: Sequence[Candidate
 
 
 def unread_balls(proposal: Proposal, search: Search, headed: Candidate | None) -> list[int]:
-    """Return the columns that could hold balls, and that the headings leave unread."""
+    """Return the columns that look as if they held balls, but that the headings leave unread.
+
+    `headed` is how the headings read the balls, or None if they name none. A blank column is left
+    out, and so is one with a heading such as Lane.
+    """
     read = headed.columns if headed else ()
     explained = {*read, *places_like(proposal.headings, OTHER_FIGURES)}
     return [
@@ -206,7 +217,10 @@ def unread_balls(proposal: Proposal, search: Search, headed: Candidate | None) -
 
 
 def takes_numbers_for_games(proposal: Proposal) -> bool:
-    """Say whether the games were found under a heading such as Game, which only numbers them."""
+    """Say whether the proposal has mistaken a column of game numbers for the games themselves.
+
+    That happens under a heading such as Game, with cells such as 1, 2 and 3.
+    """
     evidence = proposal.evidence
     games = proposal.places.get("game", ())
     if len(games) != 1 or evidence.table.width > evidence.table.headed_width:
@@ -217,12 +231,16 @@ def takes_numbers_for_games(proposal: Proposal) -> bool:
 def check_no_balls_are_left(
     proposal: Proposal, search: Search, headed: Candidate | None, trials: Sequence[Trial]
 ) -> None:
-    """Refuse a proposal that finishes no game, if it leaves columns of balls unread.
+    """Refuse a table in which the headings give no complete game, if unread columns hold balls.
 
-    `headed` is how the headings read the balls, if they do, and `trials` are the other ways tried.
-    One column of small numbers may be anything, so it takes more to show that they are balls:
-    a spare's mark, numbered frames with no balls, or a Game column that only numbers the games.
-    Where a trial reads marks with no fault, the error gives its flags.
+    `headed` is how the headings read the balls, or None. `trials` are the other ways tried.
+
+    Small numbers may be anything, so it takes a further sign to show that they are balls. For
+    several columns, the sign is a spare's mark, or numbered frames with no balls found. For even
+    one column, it is that the column taken for games only numbers them.
+
+    If a trial has a spare's mark and no fault, the error gives the flags for that trial. Such a
+    trial is also offered when the headings give no games at all.
     """
     unread = unread_balls(proposal, search, headed)
     has_spares = any(search.has_marks(place, SPARE) for place in unread)

@@ -46,7 +46,11 @@ def shape_of(heading: str) -> str:
 
 
 def merit(trial: Trial) -> tuple[int, int, int]:
-    """Return a key that ranks trials: by complete rows, then by fewer faults, then by columns."""
+    """Return a key by which the better of two trials is the greater.
+
+    The better trial has more rows in complete games, or else fewer faults, or else reads more
+    columns as balls.
+    """
     return trial.complete_rows, -trial.faults, len(trial.candidate.columns)
 
 
@@ -125,10 +129,10 @@ class Search:
         return [tuple(run) for is_like_balls, run in grouped if is_like_balls]
 
     def with_next_columns(self, columns: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
-        """Yield these columns, then the same with the next column added, and so on.
+        """Yield these columns, then the same with the next one to the right added, and so on.
 
-        Only a few are added, and only while they look like balls.
-        They are worth trying because a fill ball's heading may be unlike the other balls'.
+        At most `MOST_BESIDE` are added, and only while they look like balls. They are worth trying
+        because a fill ball's heading may be unlike the others, as in `Ball 20, Extra`.
         """
         yield columns
         for _ in range(MOST_BESIDE):
@@ -203,10 +207,13 @@ class Search:
         return [place for place in varied[:MOST_TRIED] if len(self.table.column(place)) == rows]
 
     def groupings(self, others: Sequence[int]) -> Iterator[Places]:
-        """Yield the ways to give the roles that gather rows into games, the likeliest first.
+        """Yield the guesses at which columns say whose game and which frame a row belongs to.
 
-        The roles are `frame_number`, `bowler` and `game_number`, unless already known.
-        Each goes to a different one of the columns `others`, or to none.
+        This is for a table in which a game takes several rows. Each guess gives the roles
+        `frame_number`, `bowler` and `game_number`, unless they are already known. Each role goes to
+        a different one of the columns `others`, or to none.
+
+        The likeliest guess comes first: text for the bowler, and numbers for the game.
         """
         keys = self.key_columns(others)
         texts = [place for place in keys if self.evidence.holds_text(place)]
@@ -274,9 +281,13 @@ class Search:
     def is_numbered(self, trial: Trial) -> bool:
         """Say whether the table's own numbering supports a trial, so that less proof is needed.
 
-        With a ball in each row, the frames must be numbered, or each numbered game be complete.
-        Otherwise the balls must stand under headings that are numbered alike.
-        With a frame in each row, the frames must be numbered too.
+        With a game in each row, the balls must stand under headings that are numbered alike, such
+        as `Tiro 1` and `Tiro 2`.
+
+        With a frame in each row, they must too, and a column must number the frames.
+
+        With a ball in each row, a column must number the frames. A column that numbers the games
+        will do instead, if there are several games and all are complete.
         """
         layout = trial.candidate.layout
         columns = trial.candidate.columns
@@ -321,11 +332,14 @@ class Search:
         return is_unlikely or self.has_recorded_scores(trial)
 
     def proved(self, trials: Sequence[Trial]) -> list[Trial]:
-        """Return the best of the trials that the rules prove, and then any rivals to it.
+        """Return the trial that best shows where the balls are, then any that disagree with it.
 
-        A trial is proved if most of its rows make complete games, and not by accident.
-        The list is empty if none is proved.
-        Columns of whole games that are numbered alike are no rivals, but one series.
+        The best trial must make complete games of most of its rows, and not by accident. The list
+        is empty if no trial does. The later trials make complete games too, but with other scores,
+        so the user must choose.
+
+        Columns of whole games whose headings are numbered alike do not disagree. They are returned
+        as one trial of a series.
         """
         complete = [trial for trial in trials if trial.is_mostly_complete]
         sure = list(filter(self.is_no_accident, complete))
@@ -345,10 +359,11 @@ class Search:
         return [best, *rivals]
 
     def bowler_beside(self, candidate: Candidate) -> Places:
-        """Return the role `bowler` for the one column of text that stands before a row's game.
+        """Guess which column names the bowlers: the one column of text before the balls.
 
-        No role is returned if the bowler's column is known, or if a game takes several rows.
-        Nor is one returned if several columns hold text, or if the one column has a blank.
+        The result gives that column the role `bowler`. It is empty if the bowler's column is known,
+        if a game takes several rows, if several columns hold text, or if the one column has a
+        blank.
         """
         if "bowler" in self.known or candidate.layout in IN_TURNS:
             return {}

@@ -381,7 +381,10 @@ def propose_numbered_balls(proposal: Proposal, layout: str | None) -> None:
 
 
 def is_score_of_games(proposal: Proposal, place: int) -> bool:
-    """Say whether a column is the score of whole games beside it, however low its numbers are."""
+    """Say whether a column is the recorded score of games that another column holds in marks.
+
+    Such a column, headed Pinfall say, must not be taken for balls even if its numbers are low.
+    """
     games = proposal.like("|".join(GAME_NAMES))
     return place == proposal.first(TOTAL_NAMES) and any(map(proposal.evidence.holds_marks, games))
 
@@ -458,9 +461,10 @@ def propose_games_in_cells(proposal: Proposal, layout: str | None) -> None:
 
 
 def columns_in_marks(proposal: Proposal, places: Sequence[int]) -> list[int]:
-    """Return those of the columns that hold marks, under the same heading as the first that does.
+    """Return those of the columns `places` that hold games in marks, such as `X 7/ 9-`.
 
-    A column that numbers the games is passed over, though its digits look like marks.
+    If several do, only those with the same heading as the first are returned. A column that numbers
+    the games is passed over, though its digits look like marks.
     """
     evidence = proposal.evidence
     headings = proposal.free_headings
@@ -476,11 +480,14 @@ def columns_in_marks(proposal: Proposal, places: Sequence[int]) -> list[int]:
 def game_column_by_heading(
     proposal: Proposal, named: Sequence[int], layout: str | None
 ) -> int | None:
-    """Return the column to take for games, of those `named` like one, when the cells show none.
+    """Choose the column of games by its heading alone, when no column's cells look like games.
 
-    Its bad games are then reported as such. A column with a 1 and a 2 only numbers the games.
-    Beside a column of scores, only a blank column is taken, unless a `layout` was asked for:
-    a column for balls may be blank in all the first rows.
+    Its cells are then reported as bad games. `named` lists the columns with a heading such as Game
+    or Rolls. The first that fits is returned, or else None.
+
+    A column with both a 1 and a 2 only numbers the games, and never fits. If the table has a column
+    of scores and no `layout` was asked for, only a blank column fits: its balls may begin after the
+    first rows.
     """
     must_hold_games = bool(layout) or proposal.first(TOTAL_NAMES) is None
     for place in named:
@@ -544,10 +551,11 @@ def propose_recorded_score(proposal: Proposal) -> None:
 
 
 def propose_handicap_games(proposal: Proposal) -> None:
-    """Give a role to the columns that repeat each game of a series with its handicap added.
+    """Give the role `handicap_game` to columns that repeat each game with its handicap added.
 
-    Headings such as `Hdcp 1` may also stand over each game's handicap alone. So they get no
-    role if the first one's numbers are mostly lower than the first game's.
+    There must be one such column for each game of the series. Headings such as `Hdcp 1` may also
+    stand over each game's handicap alone. So the columns get no role if the first one's numbers are
+    mostly lower than the first game's.
     """
     games = proposal.places["game"]
     columns = list(numbered(proposal.free_headings, HANDICAP_GAME).values())

@@ -66,8 +66,9 @@ def check_tables_side_by_side(proposal: Proposal) -> None:
 def check_one_bowler_in_a_row(proposal: Proposal) -> None:
     """Refuse a table whose rows hold several bowlers, each with games of their own.
 
-    Several columns of names are one bowler's only if they share their games, as a first and a last
-    name do. Games on both sides of a name, or Pins 1 and Pins 2 beside two players, are not shared.
+    Several columns of names may be one bowler's, as a first and a last name are. They are taken for
+    several bowlers if a name stands between games, as in `Player 1, Score, Player 2, Score`. So
+    they are if each has a numbered score, as in `Player 1, Player 2, Pins 1, Pins 2`.
     """
     evidence = proposal.evidence
     chosen = proposal.chosen

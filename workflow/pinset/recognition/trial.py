@@ -89,7 +89,10 @@ class Trial:
         return any(symbol == SPARE for game in self.games for symbol, _, _ in game.played.balls)
 
     def differs_from(self, other: "Trial") -> bool:
-        """Say whether some row begins a complete game in both trials, with different scores."""
+        """Say whether two trials disagree about the score of a game that is complete in both.
+
+        Games are paired by the row in which they begin.
+        """
         own = self.scores()
         others = other.scores()
         return any(own[row] != others[row] for row in own.keys() & others.keys())

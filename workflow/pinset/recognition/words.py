@@ -153,9 +153,9 @@ def read_figure(cell: str) -> int | None:
 
 
 def is_no_figure(cell: str) -> bool:
-    """Say whether a cell holds something that is not an average or a handicap.
+    """Say whether a cell that should hold an average or a handicap has something else.
 
-    A cell that says nothing, such as a blank or `n/a`, does not count.
+    A cell that says nothing, such as a blank or `n/a`, gives False.
     """
     return read_figure(cell) is None and not re.fullmatch(NOTHING, plain(cell))
 

@@ -63,7 +63,10 @@ class Strip(NamedTuple):
 
 @dataclass
 class Sheet:
-    """The rows from one first frame to the next. They hold a game for each bowler."""
+    """One round of a scoresheet whose frames run down the page: a game for each bowler.
+
+    It holds the file's rows from one first frame, or from the header above it, up to the next.
+    """
 
     header: Cells
     rows: list[Row] = field(default_factory=list)
@@ -210,7 +213,8 @@ def find_frame_column(table: Table, rules: Rules) -> FrameColumn | None:
 def under_the_names(table: Table, column: FrameColumn, rules: Rules) -> Table:
     """Return the table with the row that names its bowlers as its header.
 
-    That is the row just above the first frame, which `column` finds.
+    That is the row just above the first frame. `column` is the column that numbers the frames.
+
     If that row only repeats such headings as `Marks` and `Score`, the names are in the row above
     it, and the two rows are joined.
     """
@@ -234,9 +238,10 @@ def under_the_names(table: Table, column: FrameColumn, rules: Rules) -> Table:
 
 
 def holds_frames(games: Sequence[Frames], rules: Rules) -> bool:
-    """Say whether most frames that are written are whole and legal, each taken alone.
+    """Say whether a column's cells are frames: most must be whole and legal, each taken alone.
 
-    The same digits on every row, as of lane 12, are no frames.
+    `games` has, for each game in the column, the cells of each frame. Digits that never change
+    within a game, such as a lane's number 12 on every row, are not taken for frames.
     """
     tapes = [frame_tape(cells, rules) for game in games for cells in game if "".join(cells).strip()]
     never_changes = all(len({"".join(cells) for cells in game} - {""}) <= 1 for game in games)
@@ -313,11 +318,13 @@ def total_labels(
 
 
 def is_more_than_frame_rows(strips: list[Strip], headings: Cells, labels: frozenset[str]) -> bool:
-    """Say whether a table needs the layout `frames-down`, as `frame-rows` would miss something.
+    """Say whether a table with a row for each frame is a scoresheet with bowlers side by side.
 
-    It does if it has several bowlers' columns, `strips`, or one headed column with its totals.
-    It does not if one of them has a heading such as Pins, which is no bowler's name.
-    `labels` are those of the table's rows of totals.
+    If so, it needs the layout `frames-down`, since `frame-rows` reads only one game in a row.
+    `strips` has each bowler's columns, and `labels` the labels of any rows of totals.
+
+    Several strips are enough. One strip is enough if it has a heading, and running totals or a row
+    of totals. The answer is False if a strip has a heading such as Pins, which is no bowler's name.
     """
     tops = [headings[strip.balls[0]] for strip in strips]
     if not strips or any(key(top) in TURN_NAMES for top in tops):

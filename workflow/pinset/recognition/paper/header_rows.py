@@ -75,5 +75,8 @@ def under_header(table: Table, header: Row) -> Table:
 
 
 def as_one_row(upper: Row, lower: Row, headings: Cells) -> Row:
-    """Return a header with these headings, which stands on the lines of both rows."""
+    """Return one header row with these `headings`, in place of a header that took two rows.
+
+    It spans the file's lines from the start of `upper` to the end of `lower`.
+    """
     return Row(upper.line, lower.last_line, list(headings))

@@ -98,10 +98,11 @@ def frame_spans(headings: Cells, rules: Rules) -> list[list[int]]:
 
 
 def names_the_boxes(row: Row, spans: list[list[int]], rules: Rules) -> bool:
-    """Say whether a row heads the boxes, with such as `Ball 1, Ball 2` under every frame.
+    """Say whether a row is a header's second row, with such as `Ball 1, Ball 2` under each frame.
 
-    `spans` gives the columns of each frame. The headings may be words that make no complete game.
-    They may also be a bare `1, 2`: that would be a legal game, but it is one that nobody bowls.
+    `spans` gives the columns of each frame. Every frame but the last must begin with the same
+    headings. They may be words, if those do not read as a complete game. They may also be a bare
+    `1, 2`: that would be a legal game, but it is one that nobody bowls.
     """
     frames = [[row.cells[place].strip() for place in span] for span in spans]
     boxes = frames[0][: rules.balls]
@@ -133,10 +134,11 @@ def joined_header(upper: Row, lower: Row, spans: list[list[int]]) -> Row:
 def ways_to_part(
     spans: list[list[int]], rules: Rules
 ) -> Iterator[tuple[list[list[int]], list[int]]]:
-    """Yield each way to divide the frames' columns, `spans`, into balls and running totals.
+    """Yield each way in which the columns under the frames' headings may hold balls and totals.
 
-    A way is the columns of each frame's balls, and the column of each frame's running total.
-    The total may be a frame's last column or its first, or there may be no totals.
+    `spans` gives the columns under each frame's heading. A way is a pair: the columns of each
+    frame's balls, and the column of each frame's running total. The total may be a frame's last
+    column or its first, or there may be no totals.
     """
     # The last frame's heading also covers any columns with blank headings that follow the game.
     *earlier, last = spans

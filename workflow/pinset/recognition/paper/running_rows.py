@@ -19,8 +19,8 @@ MOST_FALLS = 2
 def could_be_totals(row: Row, rules: Rules) -> bool:
     """Say whether a row's numbers climb from left to right, as running totals do.
 
-    They must rise, to more than a ball can fell, at least half as many times as there are frames.
-    They may seldom fall.
+    A rise counts only if it reaches more than one ball can fell. There must be at least half as
+    many rises as a game has frames, and at most `MOST_FALLS` falls.
     """
     numbers = [number for number in map(number_in, row.cells) if number is not None]
     rises = sum(after > max(before, rules.rack) for before, after in pairwise(numbers))
