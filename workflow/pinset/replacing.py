@@ -43,7 +43,9 @@ def check_outputs(
 ) -> None:
     """Refuse, before any work, to write over an input, or a file that is not pinset's to replace.
 
-    The `advice` says how to keep such a file.
+    `paths` are the files that a command is about to write, and `inputs` are those that it reads.
+    `force` is the flag `--force`, which lets any file be replaced but an input or a league's book.
+    `advice` goes into the message, and tells the user what to do instead.
     """
     for path in paths:
         check_not_input(path, inputs)
@@ -146,6 +148,9 @@ def are_ways_to_one_score(cells: Sequence[str]) -> bool:
     """Say whether `pinset ways` could have listed these games, under any of its rules.
 
     A user's own games may have the same one heading, but they do not all have one score.
+
+    `cells` has a game in each cell, such as "X 7/ 9- …". Every rule set is tried, with each number
+    of pins up to ten, since the file does not say which was used.
     """
     games = [cell.removeprefix("'") for cell in cells]
     if len(set(games)) < len(games):

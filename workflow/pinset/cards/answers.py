@@ -48,6 +48,9 @@ def answer_places(table: Table, names: Cells, places: Places) -> tuple[int, ...]
 
     Its heading is like Answer, or asks a question such as "Set?". A plain "Set" counts only over
     yes and no in words, since it may name the triples instead.
+
+    The result holds that column's index, or is empty. `names` are the table's headings. `places`
+    has the columns that already have a role, which are passed over.
     """
     free = free_names(names, places)
     for place, name in enumerate(free):
@@ -65,7 +68,12 @@ def answer_places(table: Table, names: Cells, places: Places) -> tuple[int, ...]
 
 
 def unmarked_answers(table: Table, names: Cells, places: Places) -> Iterator[str]:
-    """Yield a note for each unread column of yes and no, if no column is taken for the answers."""
+    """Yield a note for each unread column of yes and no, if no column is taken for the answers.
+
+    To mark answers is to check them, as a teacher does. Such a column may be someone's answers to
+    "Is this a set?", so the note says how to have it marked. `places` maps each role to its
+    columns.
+    """
     if places.get(ANSWER):
         return
     for place in free_places(table, places):

@@ -27,6 +27,9 @@ def first_places(cards: Cards) -> Cards:
     """Return where each card of the deck first lies on each board, over [board, card].
 
     Positions count from 1, and 0 means that the card is not on the board.
+
+    `cards` is over [board, place], and holds cards' numbers from 0 to 80. For the board 7, 2, 7,
+    the result has 1 for card 7, and 2 for card 2.
     """
     places, boards = np.zeros((len(cards), NO_CARD + 1), np.uint8), np.arange(len(cards))
     for place in reversed(range(cards.shape[1])):
@@ -40,10 +43,13 @@ def sets_on_boards(cards: Cards) -> pl.DataFrame:
 
     `found` is text such as "1 2 3; 1 4 5". Each pair of cards has just one card that completes
     it, so a set is found from its first two cards.
+
+    `cards` is over [board, place], and holds cards' numbers from 0 to 80.
     """
     first, second = np.triu_indices(cards.shape[1], 1)  # the places of every pair, from 0
     completing = THIRD[cards[:, first], cards[:, second]]  # over [board, pair]
     third_position = np.take_along_axis(first_places(cards), completing, 1)
+    # Each set is kept once: for the pair whose completing card lies after both of them.
     boards, pairs = np.nonzero(third_position > second + 1)
     positions = pl.DataFrame(
         [first[pairs] + 1, second[pairs] + 1, third_position[boards, pairs]], orient="col"
@@ -60,8 +66,12 @@ def repeat_problems(cards: Cards, hands: Hands) -> pl.Series:
     """Return the problem of each board that holds a card twice, or else null.
 
     The problem names the board's first repeat. `hands` holds the same boards, with their lines.
+
+    `cards` is over [board, place]. A problem reads "line 7, card 3 repeats card 1, but a deck has
+    one of each".
     """
     earlier = np.take_along_axis(first_places(cards), cards, 1)
+    # `earlier` counts from 1 and places from 0, so `<=` means that the card lay further left.
     is_repeat = (earlier > 0) & (earlier <= np.arange(cards.shape[1]))
     boards, place = np.arange(len(cards)), is_repeat.argmax(axis=1)
     rows = pl.DataFrame({"place": place, "earlier": earlier[boards, place]})

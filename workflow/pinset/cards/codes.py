@@ -124,7 +124,11 @@ def tells_by_case(codes: Sequence[Code]) -> bool:
 
 
 def symbols_in_alphabet(counts: Counter[str], alphabet: str) -> Counter[str]:
-    """Return the counts of the symbols that begin with a character of an alphabet."""
+    """Return the counts of the symbols that begin with a character of an alphabet.
+
+    `counts` says how often each symbol stands in one place of a file's codes. `alphabet` is a
+    string of initials in lower case: "rgp" keeps `R` and `Gr`, and drops `X`.
+    """
     return Counter({symbol: n for symbol, n in counts.items() if symbol[0].lower() in alphabet})
 
 
@@ -133,6 +137,9 @@ def alphabets_of(counts: Sequence[Counter[str]]) -> list[str]:
 
     `counts` says, for each place, how often each symbol stands there. Every order of the four
     attributes is tried, and the order that fits the most symbols is taken.
+
+    An alphabet is a string of the characters with which a place's symbols may begin. For codes such
+    as `2RSO`, the result is "123" and then the initials of the colors, the shadings and the shapes.
     """
     seen = {symbol for place in counts for symbol in place}
     # Where a place has only 1 and 2, the other places say whether the file counts from 0.
@@ -157,10 +164,13 @@ def alphabets_of(counts: Sequence[Counter[str]]) -> list[str]:
 
 
 def symbols_of(counts: Counter[str], alphabet: str) -> tuple[str, ...]:
-    """Return the three symbols of one place of a code, given how often each symbol stands there.
+    """Return the three symbols that a file uses in one place of its codes, such as G, P and R.
 
-    An alphabet of digits is itself the answer. Of letters, the three commonest are kept: a fourth
-    is taken for a typing slip, and so is any that is as rare. `UNSEEN` fills any gap.
+    `counts` says how often each symbol stands in that place. `alphabet` holds the characters with
+    which a symbol may begin there. If it is digits, such as "123", those are the symbols.
+
+    Otherwise the three commonest symbols that fit the alphabet are kept. A fourth is taken for a
+    typing slip, and so is any that is as rare. `UNSEEN` stands for each symbol that is lacking.
     """
     if alphabet.isdigit():
         return tuple(alphabet)

@@ -47,6 +47,10 @@ def corner_weights(corners: int) -> tuple[Integers, Integers]:
 
     The first array is the weights, over [point, corner]. The second is the number that each point
     has when the corners are taken in another order, over [order, point].
+
+    A card is seen here as a point with four coordinates modulo 3, and `corners` is the number of
+    corner cards. For two corners, the weights are (1, 0), (0, 1) and (-1, 2): the first card, the
+    second, and the card that completes their set.
     """
     dimensions = corners - 1
     later_weights = POINTS[: VALUES**dimensions, POINTS.shape[1] - dimensions :]
@@ -56,14 +60,17 @@ def corner_weights(corners: int) -> tuple[Integers, Integers]:
 
 
 def canonical(hand: Hand) -> Hand:
-    """Return the one hand that stands for a hand's class, of up to nine cards.
+    """Return the one hand that stands for a hand's class. A hand is up to nine cards' numbers.
 
-    Two hands are in one class if a symmetry of the deck (an affine map) takes one to the other.
+    Two hands are in one class if a symmetry of the deck takes one to the other, and they then give
+    the same result here. A card is a point with four coordinates modulo 3, and a symmetry is an
+    affine map of those points.
 
-    Choose as few of the hand's cards as will span it. Take them as the corners of a system of
-    coordinates, and renumber the hand's cards in that system. A symmetry takes such systems to
-    each other, so the least of all these renumbered hands is the same throughout a class. They
-    are compared as single numbers, which have room for nine cards.
+    The method has three steps. First, find every smallest choice of the hand's cards, called
+    corners, whose line, plane or larger space holds the whole hand. Next, for each choice and each
+    order of its corners, renumber the hand's cards by their coordinates relative to those corners.
+    Last, take the least of these renumbered hands. A symmetry keeps such coordinates, so the least
+    is the same throughout a class.
     """
     is_held = np.bincount(hand, minlength=DECK) > 0
     for corners in count(1):
@@ -78,6 +85,7 @@ def canonical(hand: Hand) -> Hand:
     _, points = spanning.nonzero()
     coordinates = points.reshape(-1, len(hand))  # over [choice, card]
     renumbered = np.sort(renumberings[:, coordinates]).reshape(-1, len(hand))
+    # Each hand is compared as one number in base 81. Nine such digits fit in 64 bits.
     as_numbers = renumbered @ (DECK ** np.arange(len(hand)))
     return tuple(renumbered[np.argmin(as_numbers)].tolist())
 
@@ -136,6 +144,9 @@ def deals_by_sets(classes: dict[Hand, int], more: int, deck: int) -> Counter[int
 
     `classes` has one hand for each class of one size, with the number of hands in the class. The
     cards are added to each of those hands in every way.
+
+    `deck` is the number of cards in the deck. The result maps a number of sets to the number of
+    deals that hold exactly so many.
     """
     choices = chain.from_iterable(combinations(range(deck), more))
     added = np.fromiter(choices, np.intp).reshape(comb(deck, more), more).T.copy()  # [card, choice]
@@ -143,6 +154,7 @@ def deals_by_sets(classes: dict[Hand, int], more: int, deck: int) -> Counter[int
     held = copies_by_card(classes, deck)
     thirds = ([THIRD[pair] for pair in combinations(hand, 2)] for hand in classes)
     pairs_completed = copies_by_card(thirds, deck)
+    # A card that the hand already holds adds `HELD`, which drops that choice from the count.
     sets_gained = pairs_completed + HELD * held
     sets_in_hand = (pairs_completed * held).sum(axis=0, dtype=np.int16) // SET_SIZE
     found = np.zeros((len(classes), HELD), np.int64)  # the choices, over [hand, number of sets]

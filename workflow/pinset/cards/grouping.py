@@ -58,6 +58,9 @@ def hands_in_a_sheet(reading: CardReading, size: int | None) -> pl.Expr:
 
     A new hand starts at a new label, or in the layout `blocks` after a blank line, or else after
     every `size` cards. A blank label continues the hand above.
+
+    The table has one card to a row. A label is the row's cell in the column that names the hands.
+    If nothing parts the hands and `size` is None, all the rows are one hand.
     """
     if reading.columns(GROUP):
         return pl.when(has_card & (pl.col("label") != "")).then("label").forward_fill().rle_id()
@@ -127,6 +130,8 @@ def with_card_and_clues(
 
     They gain the columns of `CARD_SCHEMA` and of `grouping_clues`. They also gain `summary`, true
     for a row such as a total, and `stray`, the problem of a card in a column that is not read.
+
+    `size` is the number of cards in a hand, or None if that is not fixed.
     """
     places = read_cards(chunk.cells, reading)
     return chunk.given.with_columns(

@@ -80,7 +80,11 @@ def hands_as_written(
 
 
 def kinds_of_hands(rows: pl.DataFrame, reading: CardReading) -> pl.Series:
-    """Return the `kind` of each hand once, for the ledger to count, and of each summary row."""
+    """Return the `kind` of each hand in some judged rows, such as "sets", for the ledger to count.
+
+    A hand that takes several rows gives its kind only once. A summary row, such as a total, gives
+    its own kind, "skipped".
+    """
     if reading.has_hand_in_a_row:
         return rows["kind"]
     hand = pl.when(has_card).then("hand").forward_fill()
@@ -88,7 +92,12 @@ def kinds_of_hands(rows: pl.DataFrame, reading: CardReading) -> pl.Series:
 
 
 def opening_ledger(table: Table, reading: CardReading, options: Options, wanted: Wanted) -> Ledger:
-    """Return the ledger of a file of hands before any is judged: its unit, and what is assumed."""
+    """Return a new ledger for a file of cards, before any of its hands is judged.
+
+    The ledger counts rows, unless the file has one card to a row: then it counts triples or boards.
+    It starts with what the reading assumes. If the rows are simply taken in threes, it also notes a
+    blank line that falls inside a triple.
+    """
     ledger = ledger_of(table, reading)
     if table.sample and not reading.has_hand_in_a_row:
         ledger.unit = wanted.hand
@@ -129,6 +138,8 @@ def judge_file(
     """Copy a file of cards to `destination`, adding to each row the verdict on its hand.
 
     Return the ledger of the run. A `listener` is shown the hands of each chunk as it is written.
+
+    `question` says what is asked of each hand: whether it is a set, or which sets it holds.
     """
     destination.check([source])
     wanted = question.wanted

@@ -46,7 +46,11 @@ class Hands:
     codebook: Codebook | None
 
     def says(self, word: str) -> pl.Series:
-        """Say whether each hand has a card that was written in one way, such as with "blue"."""
+        """Say for each hand whether any of its cards was written in the way that `word` names.
+
+        `word` is "blue" or "purple" for a card with that color's name, "code" for a code of digits
+        from 0 to 2, or `OWN_CODE` for a code in the file's own symbols.
+        """
         return self.words.select(pl.any_horizontal(pl.all() == word).fill_null(False)).to_series()
 
     def mixture(self) -> pl.Series:
@@ -123,6 +127,9 @@ def hands_from(
 
     Each table of `places` has a row for each hand, and the columns of `CARD_SCHEMA`. If `size` is
     None, each hand ends at its last place that is not blank.
+
+    `size` has each hand's number of cards. `lines` has the line of each card in the file, or a
+    single column if each hand is on one line. `numbering` and `codebook` are passed on unchanged.
     """
 
     def side_by_side(column: str) -> pl.DataFrame:

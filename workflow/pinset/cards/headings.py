@@ -55,7 +55,9 @@ KNOWN = "|".join(
 def headings_known(cells: Cells) -> int:
     """Return how many of a row's cells are headings of cards, to tell whether it is the header.
 
-    A row that seems to be a card beside its label, as `card 1,2 red full ovals` does, has none.
+    Such headings are "Card 1" and "Color". A row of data may have a label that is spelt like one,
+    as in `card 1,2 red full ovals`. So the result is 0 for a row that holds cards, unless it has at
+    least two headings, and more headings than cards.
     """
     known = count_named(cells, KNOWN)
     cards = sum(map(could_be_card, cells))
@@ -69,7 +71,12 @@ def is_unheaded(name: str) -> bool:
 
 
 def columns_headed(names: Cells, keys: Sequence[str]) -> tuple[int, ...]:
-    """Return all the columns that have one heading: the first of `keys` that is among `names`."""
+    """Return the indexes of all the columns that share one heading, or none if no heading fits.
+
+    `names` are the table's headings. `keys` are the headings to look for, in order of preference,
+    and only the first that is present is used. With the keys "color" and "colour", the headings
+    Color, Shape, Color give (0, 2).
+    """
     first = first_named(names, keys)
     if first is None:
         return ()

@@ -70,7 +70,11 @@ def failures(name: str, words: Sequence[str]) -> list[str | None]:
 
 
 def repeat_index() -> pl.Expr:
-    """Return the index in `REPEATS` of the words for each triple's repeated card, or 0 for none."""
+    """Return a number for each triple that says which of its cards are the same card.
+
+    The number is an index into `REPEATS`, which has the words for each case. It is 0 if the three
+    cards differ. `first`, `second` and `third` are the columns of the triples' cards.
+    """
     return (
         pl.when(is_thrice)
         .then(1)
@@ -92,6 +96,8 @@ def reason(codebook: Codebook | None) -> pl.Expr:
 
     Every possible text is listed once, and each triple works out its index in that list. That is
     quicker than joining the parts of a text on each row.
+
+    An example is "color: two purple, one red". The text is null for a set of three different cards.
     """
     attributes = (
         zip(codebook.place_names, codebook.symbols, strict=True) if codebook else ATTRIBUTES.items()
@@ -114,6 +120,8 @@ def values_index(attribute: int) -> pl.Expr:
     """Return each triple's three values of one attribute, read as a number in base 3.
 
     `attribute` counts from 0, for color. The result runs from 0 to 26, as `failures` does.
+
+    For example, cards whose colors have the values 1, 1 and 0 give 9 + 3 + 0 = 12.
     """
     unit = VALUES ** (len(ATTRIBUTES) - 1 - attribute)
     of_first, of_second, of_third = (card // unit % VALUES for card in (first, second, third))

@@ -43,7 +43,11 @@ def is_full(table: Table, place: int) -> bool:
 
 
 def are_serial_numbers(cells: Cells) -> bool:
-    """Return whether all are four digits with the same first two, as years and 1001, 1002 are."""
+    """Say whether some cells look like years or serial numbers, and not like codes of cards.
+
+    They do if all have four digits and begin with the same two, as 2021, 2022 and 1001, 1002 do. A
+    leading 0 is a sign of a code.
+    """
     is_number = all(re.fullmatch("[1-9][0-9]{3}", cell.strip()) for cell in cells)
     return is_number and len({cell.strip()[:2] for cell in cells}) == 1
 
@@ -72,9 +76,11 @@ def columns_like_cards(table: Table, among: Sequence[int]) -> list[int]:
 
 
 def card_columns(table: Table, among: Sequence[int]) -> tuple[int, ...]:
-    """Return those of the columns `among` that lie from the first with cards to the last.
+    """Return the columns that seem to hold a card each, chosen from the indexes `among`.
 
-    If only one column of cards is mostly filled in, that column alone is returned.
+    They run from the first column that looks like cards to the last. Those between are included, so
+    that a column of badly written cards is not dropped. But if only one column of cards is mostly
+    filled in, that column alone is returned.
     """
     places = columns_like_cards(table, among)
     full = [place for place in places if is_full(table, place)]
@@ -85,7 +91,11 @@ def card_columns(table: Table, among: Sequence[int]) -> tuple[int, ...]:
 
 
 def headed_card_columns(table: Table, among: Sequence[int]) -> tuple[int, ...]:
-    """Return the columns that hold cards, without those of notes such as "two red, one green"."""
+    """Return the columns that seem to hold a card each, in a table that has a header.
+
+    They are chosen from the indexes `among`. A column of notes such as "two red, one green" looks
+    like cards too. So if some columns hold a whole card, only those are used.
+    """
     places = columns_like_cards(table, among)
     sure = [place for place in places if any(map(has_whole_card, table.column(place)))]
     return card_columns(table, sure or places)
@@ -111,7 +121,12 @@ def could_be_counter(table: Table, place: int) -> bool:
 
 
 def heading_merit(table: Table, place: int) -> int:
-    """Return 1 if a column's heading is like an attribute's, -1 if like a label's, or else 0."""
+    """Return how strongly a column's heading suggests that it holds part of a card: 1, 0 or -1.
+
+    A heading with a number, such as "n1", gets 1. Otherwise one with a label's word, such as "Hand"
+    or "ID", gets -1, and one with an attribute's name, such as "Count", gets 1. Any other heading
+    gets 0, and so does a table with no header.
+    """
     words = words_in(table.header.cells[place]) if table.header else []
     if any(word.isdigit() for word in words):
         return 1
@@ -123,8 +138,10 @@ def heading_merit(table: Table, place: int) -> int:
 def likeliest(table: Table, readings: Sequence[Places]) -> list[Places]:
     """Return the best of several choices of the cards' columns: those that no other beats.
 
-    A choice has three merits: headings like attributes', few columns that could be counters, and
-    columns that stand together. It beats another if it is better in one, and worse in none.
+    Each of `readings` is one choice, which maps the four attributes to their columns. A choice has
+    three merits: its headings are like attributes', few of its columns could be row numbers or the
+    like, and its columns stand side by side. It beats another choice if it is better in one merit,
+    and worse in none.
     """
     columns = {place for places in readings for place in card_columns_in(places)}
     headings = {place: heading_merit(table, place) for place in columns}
@@ -156,10 +173,11 @@ def is_value_of(attribute: str, cell: str) -> bool:
 
 
 def without_stray_words(table: Table, places: Places) -> Places:
-    """Return each attribute's columns, less any that hold only stray words after the last card.
+    """Return each attribute's columns, without those that hold only a stray word of a card.
 
-    Where one attribute has more columns than another, its extra columns stay only if they are
-    mostly filled in.
+    `places` maps each attribute to the columns in which its words were found. For example, a note
+    of "red" beside three cards gives color a fourth column, where the other attributes have three.
+    Such an extra column stays only if it is mostly filled in.
     """
     whole = min(map(len, places.values()))
     return {
@@ -203,17 +221,20 @@ def common_prefix_length(texts: Cells) -> int:
 
 
 def go_by_attribute(headings: Cells) -> bool:
-    """Say whether headings run attribute by attribute, as `f1, f2, f3, n1 …` do, not card by card.
+    """Say whether the headings of some cards' columns are grouped by attribute, and not by card.
 
-    They do if, cut into four runs, each run shares more of a start than all the headings share.
-    The same test is made of their endings.
+    There are four headings for each card. `f1, f2, f3, n1, n2, n3 …` are grouped by attribute, and
+    `f1, n1, s1, c1, f2 …` by card. To tell, the headings are cut into four equal runs. They are
+    grouped by attribute if each run shares a longer beginning than all the headings share, or else
+    a longer ending.
     """
     cards = len(headings) // PLACES
     backwards = [heading[::-1] for heading in headings]
     for texts in (list(headings), backwards):
         runs = [texts[start : start + cards] for start in range(0, len(texts), cards)]
         if all(common_prefix_length(run) > common_prefix_length(texts) for run in runs):
-            return cards not in (1, 2, PLACES)  # two or four may as well be parts of a card
+            # A run of two or four like headings could equally be the parts of one card.
+            return cards not in (1, 2, PLACES)
     return False
 
 
@@ -222,6 +243,9 @@ def as_attributes(table: Table, columns: Sequence[int]) -> Places:
 
     The columns run card by card, unless their headings show otherwise. Which attribute is which
     changes no verdict.
+
+    The result maps each attribute to its columns. Card by card, the columns 0 to 7 give the first
+    attribute (0, 4), the second (1, 5), and so on.
     """
     cards = len(columns) // PLACES
     if table.header and go_by_attribute([table.header.cells[place] for place in columns]):
@@ -236,6 +260,10 @@ def symbol_columns(table: Table, free: Sequence[int]) -> list[Places]:
 
     The longest run of such columns among `free` is taken, four to a card. Any that are left over
     at its ends must look like labels.
+
+    For example, the cells 0, 1, 2, 0 in four columns are the card `0120`. `free` holds the indexes
+    of the columns with no role. Each way maps the four attributes to their columns, and the list is
+    empty if no way gives cards.
     """
     symbols = {place for place in free if mostly(is_symbol, table.column(place))}
     stretches = groupby(range(table.width), key=lambda place: place in symbols)
@@ -284,7 +312,8 @@ def by_looks(table: Table, chosen: Places) -> list[Trial]:
         by_cards = tried(table, {CARD: columns} | chosen)
         if not by_words[0].is_proof:
             return [by_cards]
-        if by_cards.is_proof:  # as many cards again are the same cards, written another way
+        if by_cards.is_proof:
+            # If both give equally many cards, they are taken for the same cards, written twice.
             is_twice = len(columns) == len(cards_in(by_words[0].places))
             return [by_cards] if is_twice else [*by_words, by_cards]
     if cards_in(by_words[0].places):
@@ -299,7 +328,10 @@ def differing_trials(trials: Sequence[Trial]) -> list[Trial]:
 
 
 def label_runs(table: Table, place: int) -> list[int]:
-    """Return how many rows each label of a column lasts. A blank continues the label above."""
+    """Return how many rows each label of a column lasts. A blank continues the label above.
+
+    For example, the cells A, A, blank, B give [3, 1]. Only the table's first rows are looked at.
+    """
     runs: list[int] = []
     label = None
     for row in table.sample:
@@ -314,8 +346,12 @@ def label_runs(table: Table, place: int) -> list[int]:
 def hand_labels(table: Table, free: Sequence[int], size: int | None) -> int | None:
     """Return the first of the `free` columns whose cells seem to name the hands, or else None.
 
-    At least half of its labels must last for one hand: `size` rows, or three or more if `size` is
-    None. A label that lasts for six rows covers two triples, so its column names no triples.
+    The table has one card to a row, so such a column reads like A, A, A, B, B, B. `free` holds the
+    indexes of the columns with no role, and `size` is the number of cards in a hand.
+
+    At least half of the column's labels must last for one hand: `size` rows, or three or more if
+    `size` is None. A label that lasts for six rows covers two triples, so its column names no
+    triples.
     """
     for place in free:
         runs = label_runs(table, place)

@@ -28,6 +28,9 @@ def hands_with_no_set(allowed: Flags) -> Iterator[Integers]:
     `allowed` is over [choice, card], and each choice of cards makes its own hands. The hands of
     one size come together, over [hand, place].
 
+    A row of `allowed` is true for each card that may be used. In the example, the cards 0, 1 and 2
+    are a set, so no hand of three is yielded.
+
     >>> [hands.tolist() for hands in hands_with_no_set(np.array([[True, True, True]]))]
     [[[]], [[0], [1], [2]], [[0, 1], [0, 2], [1, 2]]]
     """
@@ -69,6 +72,9 @@ def one_of_each_shift(hands: Integers, layer: int) -> Integers:
 
     A shift adds the same card to every card, attribute by attribute. The hand that is kept is
     the least of its family, read as a number with a bit for each card.
+
+    `hands` is over [hand, place], and so is the result. Their cards lie in one layer, which is the
+    cards of one color, and `layer` is the number of those cards.
     """
     bits = 1 << np.arange(layer)
     for shift in POINTS[:layer]:
@@ -91,6 +97,11 @@ def left_for_the_third(first: Hand, seconds: Integers, layer: int) -> Flags:
 
 def count_no_set(deck: int = DECK) -> Counter[int]:
     """Return the number of hands with no set, by their number of cards.
+
+    `deck` is the number of cards in the deck. The deck is sorted by color into three layers, and a
+    hand's part is its cards in one layer. For each first and second part, the third parts that
+    complete no set are counted. Only one of each family of equivalent parts is tried, and its count
+    is multiplied by the size of the family.
 
     >>> dict(count_no_set(deck=9))
     {0: 1, 1: 9, 2: 36, 3: 72, 4: 54}

@@ -65,9 +65,10 @@ def find_sets(boards: Cards) -> tuple[Integers, Integers]:
 
 
 def one_for_each_board(board: Integers, rng: np.random.Generator) -> NDArray[np.bool_]:
-    """Choose one set of each board at random. `board` is the number of each set's board.
+    """Choose one set of each board at random, and return true for each set that is chosen.
 
-    Every set draws a different ticket, and a board's highest ticket wins.
+    `board` has an item for each set that was found: the number of the board that holds it. Every
+    set draws a different ticket, and a board's highest ticket wins.
     """
     tickets = rng.permutation(len(board))
     highest = np.zeros(board.max(initial=0) + 1, np.intp)

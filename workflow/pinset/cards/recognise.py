@@ -87,7 +87,7 @@ GROUP_ENDINGS = ["", "id", "no", "num", "number"]
 
 
 def holds_labels(table: Table, place: int) -> bool:
-    """Say whether most rows have something in a column that is no card, such as a row number."""
+    """Say whether a column is mostly filled with things that are not cards, such as row numbers."""
     return 2 * sum(not could_be_card(cell) for cell in table.column(place)) > len(table.sample)
 
 
@@ -121,6 +121,8 @@ def heading_proposals(table: Table, names: Cells, chosen: Places) -> Iterator[Pl
     """Yield each choice of the cards' columns that the headings suggest, the likeliest first.
 
     Columns that have one of the user's roles, in `chosen`, are left out.
+
+    `names` are the table's headings. A choice maps roles to columns, as `{"card": (1, 2, 3)}` does.
     """
     free = free_names(names, chosen)
     for places in filter(taken_in, by_headings(free)):
@@ -143,9 +145,13 @@ def fits_layout(trial: Trial, layout: str | None) -> bool:
 
 
 def headed_cards(table: Table, names: Cells, chosen: Places, layout: str | None) -> Trial:
-    """Return the best reading that the headings give, together with the user's roles and layout.
+    """Return the trial of the columns that a table's headings suggest for its cards.
 
-    It is the first that has whole cards. Failing that, it lacks an attribute or has no cards.
+    `names` are the headings. `chosen` has the roles that the user gave, and `layout` is the layout
+    that the user asked for, if any. Both are respected.
+
+    The likeliest choice that gives all four attributes of each card is taken. If there is none, the
+    trial that is returned lacks an attribute, or has no columns of cards.
     """
     found = [places | chosen for places in heading_proposals(table, names, chosen)]
     if chosen.keys() & ATTRIBUTES.keys():
@@ -161,11 +167,16 @@ def headed_cards(table: Table, names: Cells, chosen: Places, layout: str | None)
 def find_cards(
     table: Table, names: Cells, chosen: Places, layout: str | None, wanted: Wanted
 ) -> tuple[Trial, bool]:
-    """Find the columns of cards. Return their trial, and whether only their cells showed them.
+    """Find the columns that hold a table's cards, or refuse a table that has none.
 
-    The user's roles, `chosen`, come first, and then the headings. If those give no hands, the
-    cells may prove another reading. With no header no proof is needed, and a card that cannot be
-    read is just its row's problem. A table that gives no cards in any of these ways is refused.
+    Return the trial of those columns, and whether they were found by their cells alone. `names` are
+    the table's headings, and `layout` is the layout that the user asked for, if any. `wanted` says
+    whether triples or boards are sought.
+
+    The roles that the user gave, `chosen`, come first, and then the headings. If those give no
+    hands, columns whose cells look like cards are taken, provided that most of their rows can be
+    read. A table with no header need not pass that test: there, a card that cannot be read is just
+    its row's problem.
     """
     if cards_in(chosen):
         return tried(table, dict(chosen)), False
@@ -199,6 +210,9 @@ def group_places(table: Table, names: Cells, places: Places, groups: Sequence[st
 
     The column's heading must be one of `groups`, perhaps with an ending, as in "board id". With no
     header, the first column names the hands if it repeats itself.
+
+    `names` are the table's headings, and `places` has the columns that already have a role. The
+    result is such as `{"group": (0,)}`, or is empty.
     """
     if table.header:
         headings = [stem + ending for stem in groups for ending in GROUP_ENDINGS]
@@ -218,7 +232,13 @@ def proposed_names(table: Table) -> list[str]:
 
 
 def run_on_places(table: Table, names: Cells, places: Places) -> tuple[int, ...]:
-    """Return the unheaded columns, to the right of the cards, into which a long board may run."""
+    """Return the unheaded columns, to the right of the cards, into which a long board may run.
+
+    Boards differ in size, so a row may have more cards than there are headings. A column that is
+    full of other things, such as notes, is not returned. With no header, only columns that are
+    blank in the first rows are returned. `names` are the table's headings, and `places` maps each
+    role to its columns, counted from 0.
+    """
     later = [place for place in free_places(table, places) if place > max(places[CARD])]
     if not table.header:
         return tuple(place for place in later if not table.column(place))
@@ -226,10 +246,12 @@ def run_on_places(table: Table, names: Cells, places: Places) -> tuple[int, ...]
 
 
 def unexplained_columns(table: Table, names: Cells, places: Places) -> list[int]:
-    """Return the columns that have no role, and in which a card would be a surprise.
+    """Return the columns that have no role, and that must be checked for cards that are not read.
 
-    Cards are no surprise in the columns that `pinset sets` adds. Nor are they under headings that
-    give as many cards again, as `code` does beside `card`.
+    `names` are the table's headings, and `places` maps each role to its columns. Two kinds of
+    column are expected to hold cards, and so are left out. One is those that `pinset sets` adds,
+    such as `completes`. The other is those whose headings give as many cards as are read, as `code`
+    does beside `card`: they are taken for the same cards, written another way.
     """
     explained = set[int]()
     for others in by_headings(free_names(names, places)):
@@ -283,7 +305,13 @@ def assumptions(table: Table, names: Cells, trial: Trial, by_cells: bool) -> Ite
 
 
 def named_codebook(trial: Trial, by_cells: bool) -> Codebook | None:
-    """Return the file's codebook, with the attributes' names if their columns are known."""
+    """Return the symbols of the file's own codes, or None if its cards are not such codes.
+
+    Messages usually speak of a code's "place 1" to "place 4". If each attribute has its own
+    columns, known from the headings or the user's roles, they say "color", "number" and so on
+    instead. `by_cells` is true if the columns were found by their cells alone, so that nothing
+    tells which attribute is which.
+    """
     if trial.codebook and CARD not in trial.places and not by_cells:
         return replace(trial.codebook, place_names=tuple(ATTRIBUTES))
     return trial.codebook
@@ -326,6 +354,9 @@ def with_grouping(
 
     If a column names the hands, it gains the role `group`. If blank lines part the hands, the
     layout becomes `blocks`. `by_cells` says that the cards were found by their cells alone.
+
+    `layout` and `places` are the layout and the roles that have been found so far, and `names` are
+    the table's headings. `wanted` gives the size of a hand, and the headings that may name one.
     """
     group = group_places(table, names, places, wanted.groups)
     blocks = block_sizes(table.sample)
@@ -342,7 +373,11 @@ def with_grouping(
 
 
 def layout_description(layout: str, card_end: str | None, names: Cells, places: Places) -> str:
-    """Return a layout in words for the user, with any column that groups or answers the hands."""
+    """Return a layout in words for the user, with any column that groups or answers the hands.
+
+    `card_end` is None unless a whole hand stands in one cell. `names` are the table's headings, and
+    `places` maps each role to its columns, counted from 0.
+    """
     shape = "a whole hand in one cell" if card_end else CARD_LAYOUTS[layout]
     grouping = "".join(f", grouped by {listed([names[n]])}" for n in places.get(GROUP, ()))
     answers = "".join(f", answers in {listed([names[n]])}" for n in places.get(ANSWER, ()))
@@ -447,7 +482,12 @@ def users_layout(options: Options, chosen: Places) -> str | None:
 
 
 def check_cards(table: Table, names: Cells, layout: str, places: Places, wanted: Wanted) -> None:
-    """Refuse a table whose columns do not make the hands that are wanted."""
+    """Refuse a table whose columns do not make the hands that are wanted.
+
+    A layout with one card to a row must have just one card's columns. A layout with a hand in each
+    row must have `wanted.size` cards, if that is fixed. `names` are the table's headings, and
+    `places` maps each role to its columns, counted from 0.
+    """
     cards = len(cards_in(places))
     if layout in ("rows", "blocks") and cards > 1:
         raise InputError(
@@ -471,6 +511,8 @@ def are_hands(blocks: Sequence[int], size: int | None) -> bool:
     """Say whether blank lines part most of the rows into hands of `size` cards.
 
     `blocks` has the length of each run of rows between blank lines.
+
+    For triples, [3, 3, 3, 2] passes and [6, 6] does not. With a `size` of None, nothing passes.
     """
     return len(blocks) > 1 and 2 * sum(block for block in blocks if block == size) > sum(blocks)
 

@@ -152,12 +152,16 @@ def could_be_row(cells: Cells, below: Cells) -> bool:
 
     `below` is the table's first row that surely holds cards. Where `below` has codes, a damaged
     code in the same column is enough.
+
+    `cells` is the doubtful row, which stands above `below`. A damaged code is such as `102`, which
+    has lost a leading zero.
     """
     pairs = [(cell.strip(), card.strip()) for cell, card in zip(cells, below, strict=False)]
     if any(re.fullmatch(DAMAGED_CODE, cell) for cell, card in pairs if is_code(card)):
         return True
-    has_a_column_a_symbol = codes_among(below) and not any(map(is_code, below))
-    if has_a_column_a_symbol and not numbers_the_columns(cells):
+    # The codes of `below` may be spread out, with one symbol in each column.
+    codes_are_spread = codes_among(below) and not any(map(is_code, below))
+    if codes_are_spread and not numbers_the_columns(cells):
         above_digits = [cell for cell, card in pairs if card.isdigit()]
         if 2 * sum(cell.lstrip("-").isdigit() for cell in above_digits) > len(above_digits):
             return True

@@ -105,9 +105,11 @@ def stray_cause(text: pl.Expr, places: Sequence[int]) -> pl.Expr:
 
 
 def is_summary(cells: pl.DataFrame, places: Sequence[pl.DataFrame]) -> pl.Series:
-    """Say whether each row has a label such as Total, and nothing that could be a card.
+    """Say for each row whether it sums up others: it has a label such as Total, and no card.
 
-    `places` is what `read_cards` gave for these rows. Only rows with no readable card are tested.
+    `cells` is a chunk's cells. `places` is what `read_cards` gave for them: a table of the rows'
+    first cards, a table of their second cards, and so on. A row with anything that could be a card,
+    however badly written, is no summary.
     """
     columns = cells.drop("line").columns
 

@@ -73,7 +73,11 @@ class Trial:
         return 2 * len(whole) > len(self.texts)
 
     def fits(self, size: int | None) -> bool:
-        """Say whether a row has one card, or a whole hand of `size` cards. None fits any size."""
+        """Say whether these columns can make hands of `size` cards.
+
+        They can if a row has that many cards, or has just one, since rows can be grouped into
+        hands. A `size` of None means that a hand may have any number of cards.
+        """
         return size is None or len(cards_in(self.places)) in (1, size)
 
 
@@ -85,9 +89,12 @@ def cut_into_cards(places: Places, cells: list[str], card_end: str) -> Trial:
 
 
 def card_end_in(places: Places, cells: list[str]) -> str | None:
-    """Return the pattern that ends each card, if most of a column's cells hold several cards.
+    """Return the pattern that parts the cards in a column's cells, if each cell is a whole hand.
 
-    It is the one of `CARD_ENDS` that gives the most readable cards. Otherwise return None.
+    For cells such as "0120; 1201; 2012", it is the pattern that matches a semicolon. Of the
+    patterns in `CARD_ENDS`, the one that gives the most readable cards is taken. Return None unless
+    most cells then hold several cards. `places` has the columns' roles, and is only passed on to
+    each trial.
     """
     cells = [cell for cell in cells if cell.strip()][:CELLS_TRIED]
     if not any(len(re.findall(r"[^\W_]+", cell)) >= SET_SIZE for cell in cells):

@@ -24,7 +24,11 @@ SKIPPED = "skipped"
 
 
 def withheld(verdicts: pl.DataFrame, where: pl.Series, kind: str) -> pl.DataFrame:
-    """Return the verdicts, made blank in the rows where `where` is true. Those rows get `kind`."""
+    """Return the verdicts on some hands, with those erased for which `where` is true.
+
+    Every column of an erased row becomes null, except `kind`, under which the ledger counts the
+    row. That column takes the argument `kind`, such as "skipped".
+    """
     if not where.any():
         return verdicts
     blanked = verdicts.select(pl.when(~where).then(name) for name in verdicts.columns)
@@ -103,6 +107,8 @@ def hands_of_cards(
 
     `cards` has `line` and the columns of `CARD_SCHEMA`, with each hand's rows together. `size` is
     the number of rows in each hand.
+
+    Only the first `question.most` cards of a hand are kept, since judging it needs no more.
     """
     first_row = size.cum_sum() - size
     longest = min(max(size.unique(), default=1), question.most)

@@ -47,9 +47,10 @@ def convolve(left: pl.DataFrame, right: pl.DataFrame) -> pl.DataFrame:
 
 
 def merged(block: pl.LazyFrame) -> pl.DataFrame:
-    """Return a block, sorted, with one row for all that agree in their carries and tallies.
+    """Return a block in which rows with the same carries and tallies are combined into one.
 
-    That row has the sum of their weights.
+    The combined row has the sum of their weights, such as their numbers of `games`. The result is
+    sorted by the carries and tallies.
     """
     keys = [name for name in ENDS + TALLIES if name in block.collect_schema()]
     # The streaming engine adds floats in another order on each run, and is slower on wide blocks.
@@ -140,9 +141,10 @@ def count_type(rules: Rules) -> pl.DataType:
 
 
 def check_total(block: pl.DataFrame, expected: int) -> None:
-    """Raise an error unless a block counts `expected` games under each of its carries in.
+    """Raise an error unless a block's `games` add up to `expected` for each value of `carry_in`.
 
-    The bonus that is owed changes the scores of a run of frames, but not the ways to bowl it.
+    The total is the same for each, since the bonus that is owed changes the scores of a run of
+    frames, but not the number of ways to bowl it.
     """
     totals = [sum(rows["games"].to_list()) for rows in block.partition_by("carry_in")]
     if set(totals) != {expected}:

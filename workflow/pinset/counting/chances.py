@@ -82,6 +82,9 @@ class Frame(NamedTuple):
         """Return each bowler's chance of each pair of carries and score in this frame.
 
         `chances` is over [bowler, thrown, standing, pins].
+
+        The result maps each (carry in, carry out, score) to an array over [bowler]. A way's chance
+        is the product of its balls' chances, and ways with the same key are added up.
         """
         distinct_shots = set().union(*self.shots)
         chance_of = {shot: shot.chance(chances).copy() for shot in distinct_shots}
@@ -214,10 +217,11 @@ def uniform(rules: Rules) -> Floats:
 
 
 def default_bowler(rules: Rules) -> Floats:
-    """Return the chances, over [thrown, standing, pins], that `tilted` turns into any skill.
+    """Return the chance of each ball for the bowler from whom every level of skill is derived.
 
-    Each result of a ball is equally likely, except that where pins have values, as in five-pin, a
-    strike is likelier.
+    The result is over [thrown, standing, pins], and `tilted` makes a better or worse bowler from
+    it. Each result of a ball is equally likely, except that where pins have values, as in five-pin,
+    a strike is likelier.
     """
     weights = possible_balls(rules).copy()
     if rules.values:
@@ -277,6 +281,9 @@ def marking_as_often(mark_rate: float, rules: Rules) -> Floats:
     """Return the chances of a bowler who strikes or spares at the share `mark_rate` of racks.
 
     They are the default bowler's chances, with a tilt that is found by bisection.
+
+    The result is over [thrown, standing, pins]. The tilt stays within `MAX_TILT`, so a very high or
+    low `mark_rate` is not reached.
     """
     default = default_bowler(rules)
     is_strike = strikes(rules)
@@ -298,6 +305,9 @@ def with_rate(chances: Floats, marks: Floats, rate: float) -> Floats:
 
     The last axis of both arrays is the pins felled. `marks` is 1 for a strike or spare, and 0 for
     any other result. Within each of those two groups, the results keep their proportions.
+
+    For example, with the `rate` 0.5, the chances 0.2, 0.6 and 0.2, of which the last is a strike,
+    become 0.125, 0.375 and 0.5.
     """
     return rate * normalised(chances * marks) + (1 - rate) * normalised(chances * (1 - marks))
 

@@ -56,6 +56,8 @@ def tallies_that_can_succeed(
     `frames` has a block for each frame. Item n of the result is for a game after n frames, and
     each tuple in it has a number for each key of `asked`. For example, a ten-pin game that must
     have exactly 11 strikes needs 8 or 9 of them after nine frames.
+
+    `asked` maps a tally's name, such as "strikes", to the range in which it must end.
     """
     gains = [set(frame.select(*asked).iter_rows()) for frame in frames]
     # Go forwards, to find all the tallies that a game can have after each frame.
@@ -71,8 +73,9 @@ def tallies_that_can_succeed(
 
 
 def games_meeting(conditions: Conditions, frames: Sequence[pl.DataFrame]) -> pl.DataFrame:
-    """Return the block of the whole games that meet the conditions. `frames` has a block a frame.
+    """Return the block of the whole games that have the strikes, spares and balls asked for.
 
+    `frames` has one block for each frame of the game, in order, and they are convolved in turn.
     After each frame, the games that can no longer meet the conditions are dropped. That keeps the
     blocks small.
     """

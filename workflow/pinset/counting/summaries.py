@@ -113,7 +113,11 @@ def mean_tally(block: pl.DataFrame, tally: str, by: Sequence[str]) -> pl.DataFra
 
 
 def scores_by(block: pl.DataFrame, by: Sequence[str]) -> pl.DataFrame:
-    """Group a block's games by some tallies. Return their number, and least, top and mean score."""
+    """Return the number of games, and their least, greatest and mean score, for each group.
+
+    `block` counts whole games, and `by` names the tallies to group them by, such as ["balls"]. The
+    result has those columns, and `games`, `min_score`, `max_score` and `mean_score`.
+    """
     groups = block.group_by(by).agg(
         pl.sum("games"), min_score=pl.min("score"), max_score=pl.max("score")
     )

@@ -20,7 +20,8 @@ MOST_GAMES_OF_A_RARE_SCORE = 30
 def left_after(ball: Ball, to_make: ToMake) -> ToMake:
     """Return the strikes, spares and balls that a game must still have, after one more ball.
 
-    A span's `most` falls to -1 if the ball makes one too many.
+    `to_make` holds what it needed before the ball: a range of numbers for each of the three, or
+    None for any number. If the ball makes one too many, that range's `most` falls to -1.
     """
     strikes, spares, balls = to_make
     return (reduced(strikes, ball.strike), reduced(spares, ball.spare), reduced(balls, 1))

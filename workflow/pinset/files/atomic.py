@@ -58,7 +58,7 @@ def is_same_file(path: Pathlike, other: Pathlike) -> bool:
 
 
 def check_new(path: Pathlike) -> None:
-    """Refuse a name that is taken, if only by a link that leads nowhere."""
+    """Refuse to make a new file at `path` if anything is there already, even a broken link."""
     if os.path.lexists(path):
         raise InputError(f"{path} exists already, and is left as it is; choose another name")
 
@@ -107,7 +107,8 @@ def write_together(contents: Mapping[Path, bytes]) -> None:
     earlier = {path: bytes_if_any(path) for path in contents}
     try:
         with ExitStack() as drafts:
-            for path, data in reversed(list(contents.items())):  # a stack ends with its first
+            # The stack closes its drafts last to first, so the files are replaced in their order.
+            for path, data in reversed(list(contents.items())):
                 file = drafts.enter_context(atomic(path))
                 file.write(data)
                 file.flush()

@@ -129,9 +129,10 @@ def repeated(value: object, rows: int, dtype: type[pl.DataType] | None = None) -
 def replace_where(
     rows: pl.DataFrame, where: pl.Expr, change: Callable[[pl.DataFrame], pl.DataFrame]
 ) -> pl.DataFrame:
-    """Overwrite the columns that `change` returns, in the rows where `where` holds.
+    """Return a frame in which `change` has rewritten only the rows where `where` is true.
 
-    Unlike `when(...).then(...)`, this spends nothing on the other rows, which are most.
+    `change` is given those rows alone, and returns new values for some of their columns. Unlike
+    `when(...).then(...)`, this spends no time on the other rows, which are usually the most.
     """
     chosen = rows.select(where).to_series()
     if not chosen.any():

@@ -27,6 +27,9 @@ def read_worksheets(
     `wanted` holds names or patterns. The worksheets are stacked in the workbook's order.
     Worksheets such as "Week 1" and "Week 2" may have no column for the week or the date. Their
     names then become that column, unless just one worksheet was asked for, by its exact name.
+
+    `kind` says what the table should look like, and `recognise` gives its columns their roles. The
+    worksheets are recorded in `workbook.used`.
     """
     chosen = {name for text in wanted for name in workbook.matching(text)}
     sheets = loaded_sheets(workbook, chosen, kind)
@@ -67,7 +70,11 @@ def loaded_sheets(workbook: Workbook, chosen: set[str], kind: TableKind) -> list
 
 
 def with_last_column_as(role: str, reading: AnyReading, width: int) -> AnyReading:
-    """Return a reading in which the last of `width` columns has this role, and is named for it."""
+    """Return a reading in which the last of `width` columns has this role, and is named for it.
+
+    That column loses any other role. If another column has the same heading, it gains `input_`
+    before it.
+    """
     last = width - 1
     places = {
         other_role: tuple(place for place in its_places if place != last)
@@ -85,6 +92,8 @@ def only_readable_worksheet(
 
     The workbook is refused if it has several such worksheets, or none. A hidden worksheet is read
     only if the user asks for it.
+
+    A worksheet holds such a table if its header can be found, and `recognise` then accepts it.
     """
     found = []
     refusals = []

@@ -49,7 +49,7 @@ class UnreadableError(Exception):
 
 @contextmanager
 def looking() -> Iterator[None]:
-    """Turn each way in which a glance can fail into an `UnreadableError`."""
+    """Turn any error from a missing or damaged file, inside the block, into `UnreadableError`."""
     try:
         yield
     except DAMAGE as error:
@@ -162,6 +162,9 @@ def worksheet_rows(path: Pathlike, name: str) -> Rows:
 
     Only the headings are sure to have their text. Below them, a cell that a spreadsheet has
     saved may hold the number of a shared string instead, since those strings can be many.
+
+    `path` is an .xlsx file, and `name` is the worksheet's. A shared string is a text that the
+    workbook stores once, in a list to which cells refer by number.
     """
     with looking(), ZipFile(path) as archive:
         rows: Rows = []

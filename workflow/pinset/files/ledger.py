@@ -141,7 +141,11 @@ class Ledger:
         return tally
 
     def particulars(self, kinds: Sequence[str] = EASILY_MISSED) -> list[str]:
-        """Return the lines that tell of the problems, the remarks, and the rows of these kinds."""
+        """Return the lines that tell of the problems, the remarks, and the rows of these kinds.
+
+        A kind is what became of a row, such as "skipped" or "blank". Each kind that the file has
+        gets one line, such as "skipped: line 9, line 14".
+        """
         lines = list(self.shown)
         if more := self.problems - len(self.shown):
             lines.append(f"... and {counted(more, 'more problem')}")

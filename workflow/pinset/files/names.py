@@ -145,6 +145,8 @@ def own_places(names: Sequence[str], added: Sequence[str], optional: str = "(?!)
     it. Any columns straight after them whose keys fit the pattern `optional` are included; the
     default pattern fits nothing.
 
+    `names` are the table's headings. If `added` is not found among them, the result is empty.
+
     >>> sorted(own_places(["game", "score", "status", "note"], ["score", "status"]))
     [1, 2]
     """

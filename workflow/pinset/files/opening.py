@@ -86,6 +86,9 @@ def open_file(
     """Read a file in the format that its name's ending says, and return its table and reading.
 
     `stack` keeps the file open for as long as the table is in use.
+
+    `kind` says what the table should look like, and `recognise` gives its columns their roles. A
+    name that ends as neither a workbook's nor a Parquet file's is read as delimited text.
     """
     ending = Path(path).suffix.lower()
     if path != STDIN and Path(path).is_dir():
@@ -110,7 +113,11 @@ def open_file(
 
 
 def refusing_results(recognise: Recognise[AnyReading]) -> Recognise[AnyReading]:
-    """Make recognition refuse a table of results, whose figures could pass for scores."""
+    """Wrap `recognise` so that it first refuses a table of pinset's own results.
+
+    Such a table, as of standings or averages, holds no games, but its figures could pass for
+    scores.
+    """
 
     def recognise_unless_results(table: Table) -> tuple[Table, AnyReading]:
         """Recognise a table as usual, but refuse one that has the headings of pinset's results."""

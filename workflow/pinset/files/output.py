@@ -49,8 +49,8 @@ class Destination:
     def check_room(self, count_rows: Callable[[], int]) -> None:
         """Refuse a table with more rows than a worksheet holds, if this destination is a workbook.
 
-        `count_rows` is called only then. It takes a second, where filling the worksheet takes a
-        minute.
+        `count_rows` returns the table's number of rows, and is called only for a workbook. Counting
+        first spares the user a long wait for a worksheet that then overflows.
         """
         if self.path and Path(self.path).suffix.lower() == ".xlsx":
             from pinset.files.worksheets import check_rows  # slow to load
@@ -102,7 +102,11 @@ def check_not_input(path: Pathlike, sources: Iterable[Source]) -> None:
 
 
 def check_all(destinations: Sequence[Destination], sources: Sequence[Source]) -> None:
-    """Refuse, before any work, any output that is not to be written, or two that are one file."""
+    """Check a command's outputs before any work, and refuse one that must not be written.
+
+    Each must pass `Destination.check`, which keeps it from replacing one of the inputs in
+    `sources`. No two outputs may be the same file.
+    """
     for output in destinations:
         output.check(sources)
     targets = [target_of(output.path) for output in destinations if output.path is not None]

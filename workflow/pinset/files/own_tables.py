@@ -144,7 +144,11 @@ def holds_results(path: Pathlike) -> bool:
 
 
 def workbook_holds_results(path: Pathlike) -> bool:
-    """Say whether an .xlsx file is a posting, or has pinset's results in every worksheet."""
+    """Say whether an .xlsx file is a posting, or has pinset's results in every worksheet.
+
+    A posting is the workbook that goes out to a league each week. It is known by its worksheet
+    `wall`, beside at least one worksheet of results.
+    """
     names = glance.worksheet_names(path)
     of_results = [
         name

@@ -101,8 +101,11 @@ def chosen_places(
 ) -> Places:
     """Return the columns to which the user has given each role, checked against the table.
 
-    `names` are the table's headings, and `known` the roles that it may have. `--by` and `--column`
-    are each short for a `--role`, and the arguments `by` and `column` say for which.
+    `names` are the table's headings, and `known` the roles that it may have. The result maps each
+    role to its columns, counted from 0. A column may have only one role.
+
+    The flags `--by` and `--column` are each short for a `--role`. The arguments `by` and `column`
+    name the roles that they stand for: with `by="group"`, `--by Hand` means `--role group=Hand`.
     """
     chosen: Places = {}
     for role, columns in (options.roles or {}).items():

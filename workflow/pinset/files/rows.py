@@ -57,7 +57,11 @@ class Numbering:
     """What is added to each worksheet's row numbers, so that `line` counts up through them all."""
 
     def worksheet_of(self, line: pl.Expr) -> pl.Expr:
-        """Return which of the stacked worksheets each line is in, counting from 0."""
+        """Return which of the table's worksheets each line is in, counting from 0.
+
+        A table may be several worksheets, one below another, and `line` counts up through them all.
+        With the offsets (0, 10), lines 1 to 10 are in worksheet 0, and the rest in worksheet 1.
+        """
         offsets = pl.lit(pl.Series(self.offsets[1:], dtype=pl.UInt32))
         return offsets.search_sorted(line.cast(pl.UInt32))
 

@@ -54,7 +54,11 @@ def heading_key(heading: str) -> str:
 
 
 def sheet_from(name: str, cells: pl.DataFrame, kind: TableKind) -> LoadedSheet:
-    """Find the header among a worksheet's cells, and return the worksheet parted at that header."""
+    """Find the header among a worksheet's cells, and return the worksheet parted at that header.
+
+    `cells` is the whole worksheet, as `Workbook.cells` gives it. `kind` says what the table's
+    header and rows look like.
+    """
     _, start = find_start([rows_of(cells.head(FIRST_ROWS))], kind, ROWS)
     return LoadedSheet(name, start, cells.filter(pl.col("line") >= start.first_line))
 
@@ -63,6 +67,9 @@ def in_columns_of(first: LoadedSheet, sheet: LoadedSheet) -> pl.DataFrame:
     """Return a worksheet's body, with its columns in the order of the first worksheet's headings.
 
     The worksheet is refused if its columns cannot be paired with those of the first.
+
+    The body is the cells below the header. `first` is the first of the worksheets that are being
+    joined into one table, and `sheet` is the one to arrange.
     """
     if sheet.keys == first.keys:
         return sheet.body

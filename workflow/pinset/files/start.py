@@ -71,6 +71,9 @@ def could_be_under(header: Row, row: Row, kind: TableKind) -> bool:
 
     A row with a known heading is not data. A row with only a little data must also fill as many
     cells as the header does.
+
+    `kind.data` measures a row's data, as its number of bowling marks or of words that describe
+    cards.
     """
     if kind.headings(row.cells):
         return False
@@ -79,10 +82,12 @@ def could_be_under(header: Row, row: Row, kind: TableKind) -> bool:
 
 
 def has_words_above(row: Row, below: Row, kind: TableKind) -> bool:
-    """Say whether a row is a header of unknown words, though one of them is spelt like data.
+    """Say whether a row that seems to hold a little data is really a header of unknown words.
 
-    `below` is a row of data. In its columns of data, most of the row's cells must be other words,
-    and at least two.
+    A heading such as "X" is spelt like a mark, so its row can pass for data. `below` is the next
+    row of data. The row is a header if, above the cells of data in `below`, most of its cells are
+    words that are not data, and at least two are. A row that holds a whole number, or much data, is
+    no header.
     """
     if kind.data(row.cells) >= LIKELY_DATA or any(cell.strip().isdigit() for cell in row.cells):
         return False
@@ -126,7 +131,10 @@ def place_of_known_header(rows: list[Row], kind: TableKind) -> int | None:
 
 
 def start_from_data(rows: list[Row], kind: TableKind) -> Start | None:
-    """Find where a table with no known heading starts, by its rows of data.
+    """Find where a table starts when none of its headings is known, by looking for its data.
+
+    `rows` are the file's first rows, and `kind` says what data looks like. The row just above the
+    data is taken for the header, unless it looks like a title.
 
     Return None if less than half of the rows hold data, counting from the first that does. One row
     of data is enough if the user has said what the table holds.
@@ -162,6 +170,9 @@ def merit(start: Start, kind: TableKind) -> tuple[int, ...]:
 
     Known headings count first, and then the header's filled cells. With no known heading, what
     counts is whether most rows have several cells, and then how much data the rows hold.
+
+    `start` is the file's first rows as one separator cuts them, such as a comma or a tab. Ranks are
+    tuples, which are compared item by item.
     """
     if start.header and (known := kind.headings(start.header.cells)):
         return known, start.header.filled

@@ -125,6 +125,9 @@ def regular_record(first: str, later: Iterator[str], line: int, separator: str) 
 
     `first` is the text of the row's first line, and `line` is that line's number. If a quoted cell
     runs on, more lines are taken from `later`. A quote that is never closed is refused.
+
+    In regular CSV, a cell is either wholly in quotes or has no quote. For example, the row `Ann,6"
+    tall` becomes `"Ann","6"" tall"`, which Polars can read.
     """
     taken = [first]
     unclosed = InputError(f'line {line} opens a quote (") that is never closed')
@@ -189,6 +192,9 @@ def records_in(text: str, file: TextIO, line: int, separator: str) -> pl.DataFra
     """Return the lines just read from `file` as regular CSV, in the columns `line` and `text`.
 
     The argument `line` is the number of the first line. A line that is too long is refused.
+
+    The argument `text` holds those lines. In regular CSV, a cell is either wholly in quotes or has
+    no quote. More is read from `file` only if the last row ends inside quotes.
     """
     lines = pl.Series([text]).str.split("\n")[0].head(-1)
     if (lines.str.len_bytes() > MAX_LINE).any():  # bytes are quicker to count than characters
@@ -201,10 +207,10 @@ def records_in(text: str, file: TextIO, line: int, separator: str) -> pl.DataFra
 
 
 def count_plain_lines(text: str, separator: str, width: int) -> int | None:
-    """Return how many lines a text has, or None if they need a closer check.
+    """Return how many lines some delimited text has, or None if it needs a closer check.
 
-    This is the quick way through the first pass. It serves text that surely has no quote, no line
-    that is too long, and no row of more than `width` cells.
+    A count is returned only if the text surely has no quote, no line that is too long, and no row
+    of more than `width` cells. Most text is like that, and is spared the slower check of each row.
     """
     separator_bytes = separator.encode()
     other_bytes = bytes(set(range(256)) - set(separator_bytes + b'"\n'))
@@ -222,10 +228,12 @@ def count_plain_lines(text: str, separator: str, width: int) -> int | None:
 
 
 def survey(file: TextIO, separator: str, first_line: int, width: int) -> tuple[int, list[int]]:
-    """Check the whole file, and return the table's width and how many lines each read gave.
+    """Check a whole file of delimited text, and return the table's width and counts of its lines.
 
-    The table's rows start on `first_line`. `width` is the header's, and a longer row adds to it.
-    Any fault that makes the whole file unreadable is raised here.
+    The file is read a few megabytes at a time, and the list has the number of lines in each of
+    those parts. The table's rows start on `first_line`. The argument `width` is the header's number
+    of cells; the width that is returned is greater if some row is longer. Any fault that makes the
+    whole file unreadable is raised here.
     """
     file.seek(0)
     line = 1
@@ -335,6 +343,8 @@ def has_lists_of_maps(head: str) -> bool:
     """Say whether a file's first text has lines such as `[{:color :red …} {…} {…}]`.
 
     Only a few lines are looked at, and only their starts, so that no file is slow to refuse.
+
+    Some programs print a hand of Set cards so, with each card's attributes in braces.
     """
     most_lines = 5
     most_characters = 10_000
@@ -343,7 +353,11 @@ def has_lists_of_maps(head: str) -> bool:
 
 
 def copy_as_cells(file: TextIO, copy: TextIO) -> None:
-    """Copy lines such as `[{…} {…} {…}]` as tab-separated text, with a map in each cell."""
+    """Copy a file whose lines are lists of maps to `copy`, as tab-separated text.
+
+    A map is some attributes in braces, such as a card's `{:color :red …}`. The line `[{…} {…} {…}]`
+    becomes three cells, with one map in each. `copy` is then rewound for reading.
+    """
     file.seek(0)
     line = 1
     while text := read_lines(file, line):
@@ -387,6 +401,9 @@ def is_one_column(start: Start, kind: TableKind) -> bool:
 
     With a header, the header decides. Without one, some line with no separator must hold data, and
     each line with a separator must open with data.
+
+    `start` is the file's first rows, cut at the likeliest separator. For example, a list of games
+    may have `X 7/ 9-` on one line and `10,7,3,9,0` on the next.
     """
     if start.header:
         return len(start.header.cells) == 1

@@ -151,8 +151,9 @@ def with_errors(grid: pl.DataFrame, errors: list[fastexcel.CellError]) -> pl.Dat
 def numbered_rows(grid: pl.DataFrame, blank_columns: int) -> pl.DataFrame:
     """Return a worksheet's rows that are not blank, as text in columns "0", "1" … and `line`.
 
-    `blank_columns` are put back at the left: fastexcel drops them, but users count them in
-    `--role`.
+    `grid` is the worksheet as fastexcel loads it, and `line` is each row's number there, from 1.
+    fastexcel drops the empty columns at the left, and `blank_columns` says how many it dropped.
+    They are put back, since users count them when they give a column's number to `--role`.
     """
     columns = [pl.lit(None)] * blank_columns + [pl.nth(place) for place in range(grid.width)]
     cells = grid.select(
@@ -234,8 +235,11 @@ class Workbook:
     def measured(self, data: bytes) -> tuple[bytes, Callable[[str], Extent]]:
         """Return a workbook's bytes made safe to open, and a function that measures a worksheet.
 
-        The function takes a worksheet's name. Each of .xls, .ods and .xlsx is measured in its own
-        way.
+        `data` is the file's bytes. In the bytes that are returned, the failed formulas of an .xlsx
+        or .ods file are text, and an .ods worksheet that is too large is empty.
+
+        The function takes a worksheet's name and gives its `Extent`, so that a vast worksheet can
+        be refused before it is loaded.
         """
 
         def xls_extent(name: str) -> Extent:

@@ -111,7 +111,10 @@ BOLD: Style = {"bold": True}
 
 
 class Link(NamedTuple):
-    """A formula, with its value: pinset reads only the value that a file stores."""
+    """A cell that holds a formula, together with the value that the formula gives.
+
+    The value is stored too, since pinset reads a workbook without working out its formulas.
+    """
 
     formula: str
     value: str | int
@@ -266,9 +269,10 @@ class Worksheet:
             self.rows += 1
 
     def add(self, cells: Sequence[Value | Link], extra: Style = PLAIN) -> None:
-        """Write the next row, for people to read and type in.
+        """Write the next row of the worksheet, with one of `cells` in each column from the left.
 
-        Every cell, even a blank one, has its column's style with `extra` on top.
+        Every cell has its column's style, with the properties of `extra` on top. A blank cell has
+        it too, so that what someone later types there looks like the rest.
         """
         for place, (cell, column) in enumerate(zip_longest(cells, self.columns)):
             style = {**column.style, **extra}

@@ -79,6 +79,9 @@ def escaped_lines(chunk: pl.DataFrame) -> bytes:
     """Return a chunk's rows as CSV in which a spreadsheet finds no formula.
 
     That holds even for a spreadsheet that splits cells at semicolons or tabs.
+
+    Text that opens as a formula does gets a `'` before it, so `=A1` is written as `'=A1`. So does a
+    formula after a break, which here means a semicolon, a tab or a line break inside a cell.
     """
     texts = [cells for cells in chunk if cells.dtype == pl.String and cells.count()]
     chunk = chunk.with_columns(map(escape_openings, texts))
