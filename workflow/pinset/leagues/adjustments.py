@@ -19,7 +19,7 @@ from pinset.leagues.points import PARTS_OF_A_POINT, Ints
 
 ADJUSTMENT = pl.Schema(
     {
-        "source": pl.UInt32(),  # the number of its table, in `Audit.sources`
+        "source": pl.UInt32(),  # the number of its table, in `Findings.sources`
         "line": pl.UInt32(),
         "week": pl.UInt32(),  # its place in the calendar
         "team": pl.String(),
@@ -131,8 +131,10 @@ def read_points(text: str | None) -> float:
 def week_of(text: str | None, book: Book) -> tuple[int | None, str | None]:
     """Return the week in which an adjustment counts, and any remark on it for the secretary.
 
-    Points from before the book's first week, such as those of week 0, count in that first week.
-    The week is None if it is still to come, in a league whose weeks to come are not on record.
+    `text` is the adjustment's cell under Week, and the week that comes back is an index into the
+    calendar. Points from before the book's first week, such as those of week 0, count in that first
+    week. In a league with no schedule, a week beyond the calendar gives None, and the adjustment
+    waits. Raise `BadRowError` for a roll-off's week, or any other that cannot be used.
     """
     if text is None:
         raise BadRowError("the adjustment's week is blank")

@@ -71,8 +71,9 @@ def audited(book: Book) -> Book:
 def sides_of_season(entries: pl.DataFrame, book: Book) -> pl.DataFrame:
     """Return each `week` and `team` for which games can count in the season.
 
-    With a schedule, the team must have a match or a bye that week, though any of the league's
-    teams may bowl in a position round or a roll-off. Without one, all that have entries count.
+    With a schedule, the team must have a match or a bye that week, though any of the league's teams
+    may bowl in a position round or a roll-off. Without a schedule, a team's games can count in any
+    week in which it has `entries`.
     """
     entered = sides_in(entries).select(SIDE)
     if book.schedule is None:

@@ -68,7 +68,7 @@ kind = pl.col("kind")
 class Book:
     """A league as its secretary's tables state it, before any match is scored.
 
-    Every week here is a place in the `calendar`, from 0.
+    Every week here is an index into the `calendar`, from 0.
     """
 
     title: str
@@ -86,22 +86,24 @@ class Book:
     teams: list[str]
     """The teams' names, in alphabetical order."""
     entering: dict[str, int | None]
-    """Every bowler, with any entering average."""
+    """Every bowler's entering average, or None, under their name. A bowler's number is their index
+    in this order."""
     roster: pl.DataFrame | None
     """The rows of `settings.read_roster`, with their `source`, each `average` as a number, and
     each `first_week` and `last_week` as a place in the calendar. None if there is no roster."""
     is_playing: Bools
     """Over [week, team]: whether the team has joined, and has not withdrawn."""
     moved: pl.DataFrame
-    """The `week`, `team` and `after` of each whole night that is out of turn, filled in or not."""
+    """The `week`, `team` and `after` of each team's night that is wholly a pre-bowl or a make-up,
+    whether or not its games have been typed yet."""
     entries: pl.DataFrame
-    """Each bowler's each game, with the columns of `entries.ENTRIES`."""
+    """A row for each game of each bowler, with the columns of `entries.ENTRIES`."""
     sides: pl.DataFrame
     """Each team's night that has a place in the season, as `entries.sides_in` gives them."""
     schedule: pl.DataFrame | None
     """A row for each match, in order of weeks: its `source`, `line`, `week`, `day`, `lanes`,
     `team` and `opponent`, which is null for a bye. `home` and `away` number those two:
-    the teams from 0, and then the places."""
+    the teams from 0, and then the places in the standings, such as 1st."""
     has_schedule: bool
     """The league has a table for its schedule, and not just a column of opponents."""
     findings: Findings
@@ -116,7 +118,9 @@ class Book:
     def matches(self) -> list[Ints]:
         """Return each week's matches, as an array over [match, home or away].
 
-        The values are the schedule's `home` and `away`. A week with no matches has an empty array.
+        The values number the teams, as the schedule's `home` and `away` do. With eight teams, 0 to
+        7 are the teams, 8 to 15 are first to eighth place in the standings, and -1 is a bye. A week
+        with no matches has an empty array.
         """
         weeks = [np.zeros((0, 2), np.int32)] * len(self.calendar.names)
         if self.schedule is not None:
@@ -146,9 +150,10 @@ class Book:
         return not self.has_recorded_handicaps and not self.options.handicap
 
     def history(self, entries: pl.DataFrame) -> History:
-        """Return the history of the games bowled among these entries, and of no others.
+        """Return the bowlers' history, with only the games that were bowled among these entries.
 
-        So a bowler's chart and forecast rest on the very games that make their average.
+        Forecasts and charts are made from a history. Limiting it to the league's `entries` makes
+        them rest on the very games that make each bowler's average.
         """
         bowled = entries.filter(kind == "bowled")
         wanted = [bowled.filter(source=source) for source in range(len(self.sheets))]
@@ -258,7 +263,11 @@ def tables_of_season(sheets: Sequence[Sheet], setup: Setup, findings: Findings) 
 
 
 def placed_in_calendar(written: WrittenTables, findings: Findings) -> PlacedTables:
-    """Return the league's tables with one calendar for all of them, and one spelling of a team."""
+    """Return the league's tables with one calendar for all of them, and one spelling of a team.
+
+    `written` has the weeks as the secretary typed them, such as "7" or a date. In the result, each
+    week is an index into the calendar. What cannot be read is added to `findings`.
+    """
     calendar, games, fixtures = with_weeks(
         [with_teams(sheet) for sheet in written.sheets],
         written.fixtures.with_columns(after_week=pl.lit(None, pl.String)),
@@ -293,9 +302,10 @@ def games_with_after(
 
 
 def is_bowled_by(last_week: int) -> pl.Expr:
-    """Say whether each game was bowled in or before this week.
+    """Return an expression that says whether each game was really bowled by the week `last_week`.
 
-    A game with no week is taken to be, so that it is kept and reported.
+    A pre-bowl or a make-up goes by the league night after which it was bowled, and not by the week
+    that it counts for. A game with no week passes, so that it is kept and reported.
     """
     return (night <= last_week).fill_null(True)
 
@@ -323,7 +333,9 @@ def entries_through(
 def games_listed_through(last_week: int, games: Sequence[pl.DataFrame]) -> pl.DataFrame:
     """Return the week, team, opponent and `after` of each game that is listed through `last_week`.
 
-    A make-up of one of those weeks is included, even if it was bowled later.
+    `games` has a table for each sheet, and a game that is still blank is listed too. A game is
+    included if it counts for one of those weeks, even as a later make-up, or if it was bowled by
+    then, even as a pre-bowl for a later week. Each row keeps its `source` and `line`.
     """
     is_listed = is_bowled_by(last_week) | (week <= last_week)
     return pl.concat(

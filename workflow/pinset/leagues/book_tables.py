@@ -39,7 +39,7 @@ def listed_rows(
     findings.ledger.unread += unread
     is_in_the_book = len(files) == 1 and table.source == files[0].source
     findings.sources.append(("" if is_in_the_book else table.source, table.numbering))
-    if "source" in rows.columns:
+    if "source" in rows.columns:  # a user's own column must make way for ours
         rows = rows.rename({"source": "source_"})
     return rows.with_columns(source=pl.lit(len(findings.sources) - 1, pl.UInt32))
 

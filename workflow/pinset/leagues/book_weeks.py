@@ -60,8 +60,9 @@ def with_weeks(
 def shared_calendar(sheets: Sequence[Whens], schedule: Whens, findings: Findings) -> Calendar:
     """Return one calendar for the weeks and dates that the sheets and the schedule name.
 
-    If the sheets have only weeks and the schedule only dates, or the other way round, the dates
-    are taken in turn as weeks. Whatever is assumed goes into the ledger.
+    Each `Whens` holds the distinct weeks and dates that one table names. If the sheets have only
+    weeks and the schedule only dates, or the other way round, the earliest date is taken as week 1,
+    the next as week 2, and so on. Whatever is assumed goes into the ledger.
     """
     has_weeks = any(sheet.has_weeks for sheet in sheets)
     has_dates = any(sheet.has_dates for sheet in sheets)
@@ -85,9 +86,10 @@ def shared_calendar(sheets: Sequence[Whens], schedule: Whens, findings: Findings
 
 
 def as_week_numbers(whens: Whens, table_name: str, findings: Findings) -> Whens:
-    """Return the times of a table that has only dates, with the dates numbered as weeks 1, 2, 3.
+    """Give week numbers to a table that has only dates: its earliest date is week 1, and so on.
 
-    That lets it be matched with a table that has only weeks. `table_name`, which is "sheet" or
+    `whens` holds the table's distinct dates, and the result has each of them with its week. That
+    lets the table be matched with one that has only weeks. `table_name`, which is "sheet" or
     "schedule", is for the line of the ledger that tells the user so.
     """
     calendar = calendar_of([whens])
@@ -102,11 +104,14 @@ def as_week_numbers(whens: Whens, table_name: str, findings: Findings) -> Whens:
 
 
 def with_week_and_day(table: pl.DataFrame, times: pl.DataFrame, numbers: pl.Series) -> pl.DataFrame:
-    """Return a table with each row's `week` as a place in the calendar, and its date as `day`.
+    """Return a table with each row's `week` as an index into the calendar, and its date as `day`.
 
-    `times` has the `night` and `day` of each distinct time that the table names, and `numbers`
-    says which of those times each row has. The calendar takes any blank to be as the row above,
-    but a league does so only where that is sure.
+    `times` is a lookup table, with a row for each distinct week and date that `table` names. Its
+    column `night` is the index into the calendar, and `day` is the date. `numbers` has, for each
+    row of `table`, the number of its row in `times`.
+
+    A row with neither a week nor a date takes the week of the row above, but only where `filled_in`
+    finds that this is plainly meant. Otherwise its week stays null.
     """
     says_when = week.is_not_null() | pl.col("date").is_not_null()
     stated_week = pl.when(says_when).then(times["night"][numbers])
@@ -139,6 +144,9 @@ def rolloff_weeks(options: Options, calendar: Calendar, dates: pl.Series) -> lis
     """Return the places in the calendar of the weeks that the setting `rolloff` names.
 
     A week that the calendar does not have is left out.
+
+    `dates` are the dates as the league's tables write them, and show whether a date in the setting
+    has its day or its month first.
     """
     weeks = []
     for text in options.rolloff:
@@ -152,6 +160,9 @@ def restart_weeks(options: Options, calendar: Calendar, dates: pl.Series) -> lis
     """Return the places in the calendar at which the setting `restart` begins a new part.
 
     A restart in the first week, or after the last, divides nothing and is left out.
+
+    `dates` are the dates as the league's tables write them, and show whether a date in the setting
+    has its day or its month first.
     """
     weeks = set()
     for text in options.restart:

@@ -39,7 +39,8 @@ def credited(book: Book) -> tuple[pl.DataFrame, list[SoFar]]:
     entries = book.entries.filter(~kind.is_in(["blank", "bad"])).drop_nulls("week")
     entries = entries.sort(night, after.is_not_null(), week, "number", maintain_order=True)
     lineup_rows = lineup_columns(entries, book)
-    # A sitting is a run of entries that go by the same averages.
+    # A sitting is the games that count for one week and were bowled at one time. The averages
+    # are brought up to date after each sitting.
     sittings = entries.group_by(night.alias("night"), "after", "week", maintain_order=True).len()
 
     so_far = at_the_start(book)
@@ -72,9 +73,11 @@ def with_rolloff_games(so_far: SoFar, rolloff_entries: pl.DataFrame, book: Book)
 
 
 def lineup_columns(entries: pl.DataFrame, book: Book) -> pl.DataFrame:
-    """Return the entries as plain numbers, with a column for each field of `Lineups`.
+    """Return a table of entries as plain numbers, ready to be scored as arrays.
 
-    If a team forfeits a night, any games that its bowlers bowl on that night count for no team.
+    It has a column for each field of `Lineups`. A bowler or a team becomes its index in the book's
+    list, positions and games are counted from 0, and `NONE` stands for a missing name or figure. If
+    a team forfeits a night, any games that its bowlers bowl on that night count for no team.
     """
     is_forfeit = kind == "forfeit"
     counts_for_team = is_forfeit | ~is_forfeit.any().over(SIDE)
@@ -92,7 +95,11 @@ def lineup_columns(entries: pl.DataFrame, book: Book) -> pl.DataFrame:
 
 
 def as_lineups(rows: pl.DataFrame) -> Lineups:
-    """Return the columns that `lineup_columns` gives as arrays, for the one real season."""
+    """Turn a table of entries as numbers, from `lineup_columns`, into the arrays that are scored.
+
+    The code that scores them can take many simulated seasons at once, so the real season's scores
+    get a leading axis of length 1.
+    """
     arrays = {name: rows[name].to_numpy() for name in Lineups._fields}
     arrays["score"] = arrays["score"][None]  # it alone has an axis for seasons
     return Lineups(**arrays)
@@ -101,7 +108,8 @@ def as_lineups(rows: pl.DataFrame) -> Lineups:
 def check_vacancies(entries: pl.DataFrame, book: Book) -> None:
     """Refuse a vacancy in a team's line-up if the league has no score to give a vacancy.
 
-    `entries` must be credited. A vacancy is an absence with neither a score nor an average.
+    `entries` must have the column `average_used`, which `credited` adds. A vacancy is an absence
+    with neither a score nor an average.
     """
     vacancies = entries.filter(
         kind == "absent", pl.col("score").is_null(), pl.col("average_used").is_null()

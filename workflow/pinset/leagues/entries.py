@@ -18,7 +18,7 @@ from pinset.leagues.order import after
 
 ENTRIES = pl.Schema(
     {
-        "source": pl.UInt32(),  # the number of its table, in `Audit.sources`
+        "source": pl.UInt32(),  # the number of its table, in `Findings.sources`
         "line": pl.UInt32(),
         "place": pl.UInt16(),  # which of its row's games it is
         "week": pl.UInt32(),  # the week that it counts for, as a place in the calendar
@@ -85,10 +85,10 @@ def made_bad(where: pl.Expr) -> pl.Expr:
 
 
 def after_of_team() -> pl.Expr:
-    """Return the league night after which a team finished a week's games, for rows grouped by side.
+    """Return an aggregation for the league night after which a whole team bowled out of turn.
 
-    That is the latest `after` among the side's rows. It is null, for on time, if any of the team's
-    bowlers bowled on time.
+    It is for rows that are grouped by week and team, and gives the latest `after` among them. It
+    gives null, which means on time, if any of the team's bowlers bowled on the week's own night.
     """
     return pl.when(after.null_count() == 0).then(after.max()).alias("after")
 
@@ -160,10 +160,11 @@ def has_game_numbers(games: pl.DataFrame) -> bool:
 
 
 def games_in_each_week(entries: pl.DataFrame) -> dict[int, int]:
-    """Return how many games a bowler bowls in each week, going by most bowlers' number of rows.
+    """Return how many games a bowler bowls in each week, under the week's index in the calendar.
 
-    A week with twice as many games as most weeks has been entered twice, so it gets the number
-    that most weeks have.
+    Each row of `entries` is one game, so this is the number of rows that most bowlers have in the
+    week. A week with exactly twice as many as most weeks is taken to have been entered twice. So in
+    a league of three games a night, a week with six rows for each bowler gets 3.
     """
     rows_of_bowlers = entries.drop_nulls(["team", "bowler"]).group_by(*SIDE, "bowler").len()
     lengths = {rows["week"][0]: usual(rows["len"]) for rows in rows_of_bowlers.partition_by("week")}
@@ -206,9 +207,12 @@ def numbered_in_turn(entries: pl.DataFrame, findings: Findings) -> pl.DataFrame:
 def without_games_to_come(entries: pl.DataFrame) -> pl.DataFrame:
     """Return the entries, with absences and vacancies that were listed ahead changed to blanks.
 
-    In a week that has begun, an absence is blank if its game comes after the last that anyone has
-    bowled. A vacancy with no written score counts only in a game for which its team has some
-    other entry.
+    Such entries would make a game look as if it had been bowled. In a week that has begun, an
+    absence becomes blank if its game comes after the last game in which anyone has a score. So
+    while only games 1 and 2 are typed, an absence in game 3 does not count yet.
+
+    A row named Vacant with no written score becomes blank in any game for which its team has no
+    other entry, as in the weeks to come of a new book.
     """
     is_bowled = kind.is_in(["bowled", "bad"])
     has_score = pl.col("score").is_not_null()

@@ -68,6 +68,8 @@ def checked_entries(entries: pl.DataFrame, top_score: int, findings: Findings) -
     """
     findings.problem(entries.filter(is_entered, week.is_null()), "the week is blank")
 
+    # The tests of `faults_of_entries` need two more columns. `is_sum` marks a score that equals its
+    # team-mates' scores together, and `turn` tells apart the rows of one name in a team's game.
     has_several_teammates = has_team_and_score.sum().over(GAME_OF_TEAM) > 2
     equals_the_rest = score.sum().over(GAME_OF_TEAM) == 2 * score
     entries = entries.with_columns(
@@ -88,7 +90,11 @@ def checked_entries(entries: pl.DataFrame, top_score: int, findings: Findings) -
 
 
 def faults_of_entries(top_score: int) -> dict[str, pl.Expr]:
-    """Return the sentence for each fault that an entry can have, with the test that finds it."""
+    """Return the sentence for each fault that an entry can have, with the test that finds it.
+
+    Each key is a format string, which the faulty entry's columns fill in. Each value is an
+    expression that is true of such an entry. `top_score` is the score of a perfect game.
+    """
 
     def is_impossible(handicap: pl.Expr) -> pl.Expr:
         """Say whether a handicap is too low or too high for one game."""
@@ -112,11 +118,11 @@ def faults_of_entries(top_score: int) -> dict[str, pl.Expr]:
 
 
 def is_team_total() -> pl.Expr:
-    """Say whether each entry is its team's total, though it stands in the sheet as a bowler's.
+    """Return an expression that finds a team's total that was typed as if it were a bowler's row.
 
-    The column `is_sum` must say whether a score equals the sum of its team-mates' in that game.
-    One game may do so by chance. So every game of the series must, and a series of only one game
-    must also bear the team's name.
+    It needs the column `is_sum`, which says whether a score equals the sum of its team-mates' in
+    that game. One game may do so by chance. So every game of the series must, and a series of only
+    one game must also have the team's name as its bowler.
     """
     is_always_sum = (pl.col("is_sum") | ~has_team_and_score).all().over(SERIES)
     has_several_games = has_team_and_score.sum().over(SERIES) > 1

@@ -110,7 +110,11 @@ class Findings:
         return replace(self, sources=[(Path(name).name, lines) for name, lines in self.sources])
 
     def told(self) -> Ledger:
-        """Return a copy of the ledger with the problems and notes added, for the secretary."""
+        """Return a copy of the ledger with the problems and notes added, to show the secretary.
+
+        Each says where it is, such as "line 7". Doubts are shown as notes, and any notes beyond
+        `NOTES_SHOWN` are only counted.
+        """
         ledger = deepcopy(self.ledger)
         told = self.table().with_columns(told=problem_text(pl.col("where"), pl.col("text")))
         problems = told.filter(is_problem)["told"]

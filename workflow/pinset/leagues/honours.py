@@ -127,6 +127,7 @@ def honours_of(
         tied_parts = [weeks for weeks, teams in winners.items() if rolloff.teams <= set(teams)]
         one_team_won_all = is_split and winner_of_every_part(winners) is not None
         if tied_parts and not breaks_playoff_tie:
+            # It settles the earliest such part. A tied team that did not bowl in it stays tied.
             not_bowling = set(winners[tied_parts[0]]) - rolloff.teams
             winners[tied_parts[0]] = sorted([*not_bowling, *rolloff.places[0]])
         elif rolloff.ends_the_season and not one_team_won_all:
@@ -134,7 +135,7 @@ def honours_of(
         else:
             idle.append(rolloff.week)
 
-    if not most_points:
+    if not most_points:  # the season is not over, so it has no playoff and no champion yet
         return Honours(winners, most_points, [], None, idle)
     if playoff and not is_split:
         winners = dict.fromkeys(winners, playoff[0])

@@ -97,6 +97,7 @@ def note_rare_names(entries: pl.DataFrame, column: str, findings: Findings) -> N
     names = rows.group_by("name", maintain_order=True).agg(
         pl.first(*SPOT), weeks=week.unique(), teams=team.unique()
     )
+    # The names are in the order in which they first appear, and `place` is each one's index.
     place = {name: n for n, name in enumerate(names["name"])}
     weeks = {row["name"]: set(row["weeks"]) for row in names.iter_rows(named=True)}
     teams = {row["name"]: set(row["teams"]) - {None} for row in names.iter_rows(named=True)}
@@ -147,7 +148,9 @@ def note_unlikely_averages(
 def note_unlikely_games(entries: pl.DataFrame, forecaster: Forecaster, findings: Findings) -> None:
     """Add a doubt for each game whose score is far too high or too low for its bowler.
 
-    A forecast all but ignores one stray game, so it can judge the games that it rests on.
+    The `forecaster` gives each bowler's chance of each score. A game is doubted if a score so high,
+    or so low, has a chance below `RULED_OUT`. The forecast rests on these same games, but one stray
+    game hardly moves it, so the test is still fair.
     """
     for bowlers, chances in forecaster.everyone():
         # These arrays are over [bowler, score], for one batch of bowlers.

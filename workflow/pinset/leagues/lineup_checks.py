@@ -25,6 +25,9 @@ def checked_line_ups(entries: pl.DataFrame, findings: Findings) -> pl.DataFrame:
 
     When the team has bowled with fewer bowlers than most teams have, such a row was probably
     forgotten, so it is reported as a problem. A team that forfeits is not short.
+
+    For example, if most teams have four bowlers, a team with three bowlers' games and a fourth
+    bowler's empty row has this problem.
     """
     rows = entries.with_columns(size=is_in_lineup.sum().over(*SIDE, "number"))
     usual_size = usual(rows.filter(is_in_lineup).unique([*SIDE, "number"])["size"])
@@ -56,7 +59,8 @@ def with_positions(entries: pl.DataFrame, options: Options, findings: Findings) 
         has_own_position=is_in_range & is_unshared,
         size=takes_position.sum().over(game),
     )
-    # A bowler's place is their first row of the night. Two vacancies take theirs in turn.
+    # By row order, a bowler's position follows from their first row of the night. Vacancies all
+    # have a null bowler, so `turn` tells a team's first vacancy from its second.
     first_row = pl.min("row").over(*SIDE, "bowler", "turn")
     rows = rows.with_columns(first_row=pl.when(takes_position).then(first_row))
     rows = rows.with_columns(
@@ -120,9 +124,12 @@ def with_forfeits(entries: pl.DataFrame) -> pl.DataFrame:
 def checked_sides(entries: pl.DataFrame, expected: pl.DataFrame, book: Book) -> pl.DataFrame:
     """Return the teams' nights that belong to the season, with the columns of `sides_in`.
 
-    `expected` has each `week` and `team` that does belong. An entry outside them is astray,
-    perhaps through a slip in its week or team. A side that is a bowler short is not sound if a
-    stray entry could be its own. Sides of an odd size or length get a note.
+    `expected` has each `week` and `team` that does belong. An entry outside them is astray, perhaps
+    through a slip in its week or team.
+
+    A team's night that is a bowler short is marked as not sound if a stray entry could be its own:
+    one with the same week, or the same team, or with both blank. A night with an unusual number of
+    bowlers or games gets a note.
     """
     sides = sides_in(entries).join(expected, SIDE, "semi", maintain_order="left")
     bowlers = entries.filter(kind.is_in(["bowled", "absent"]), ~side_forfeits)

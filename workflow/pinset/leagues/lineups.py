@@ -105,11 +105,13 @@ def lineups_in(
 
 
 def usual_turnout(season: Season) -> Turnout:
-    """Return each team's usual line-up: that of its last game with no substitute.
+    """Return the line-up that each team is expected to field next, with no stand-ins.
 
-    If all of a team's games had a substitute, its last game is taken.
-    A bowler who was absent is expected back.
-    A vacancy, or an absentee who has never bowled, counts for the same score as last time.
+    It is the line-up of the team's last game with no substitute. If all of a team's games had a
+    substitute, its last game is taken.
+
+    A bowler who was absent is expected back. A vacancy, or an absentee who has never bowled, counts
+    for the same score as last time.
     """
     is_usual = ~pl.col("substitute").any().over(*SIDE, "number")
     rows = entries_on_record(season).with_columns(is_usual=is_usual)
@@ -121,19 +123,24 @@ def usual_turnout(season: Season) -> Turnout:
 
 
 def recorded_turnout(season: Season) -> Turnout:
-    """Return each team's recent line-ups as they really were, with absentees and substitutes.
+    """Return each team's recent line-ups as they really were, for a simulation to draw from.
 
-    Where handicaps are recorded, a line-up keeps those of its own night. They will go on moving,
-    by a formula that pinset was not given. To freeze the latest would make a lasting edge of one
-    night's odd figure.
+    They are those of the last game on each of the team's latest `RECENT_NIGHTS` nights, with their
+    absentees and substitutes.
 
-    A team's own record cannot show a stand-in who has yet to bowl for it. So the league's recent
-    nights give the rate at which such new faces come, and who they are.
+    Where the sheets record handicaps, a line-up keeps those of its own night. Such handicaps will
+    go on changing by a formula that pinset was not given. To use only the latest would turn one
+    night's odd figure into a lasting advantage.
+
+    A team's own record cannot show a substitute who has yet to bowl for it. So the result also has
+    the "new faces", who lately bowled for some team for the first time, and the share of the places
+    in the line-ups that they took.
     """
     is_last_game = pl.col("number") == pl.max("number").over(SIDE)
     rows = entries_on_record(season).filter(is_last_game)
     is_later = week > week.min().over("team")  # on a team's first night, every face is new
     is_first_time = (kind == "bowled") & (week == week.min().over("team", "bowler"))
+    # With a roster, a new member of the team is no stand-in. Without one, any new bowler may be.
     is_outsider = pl.col("substitute") | (season.book.roster is None)
     rows = rows.with_columns(is_later=is_later, is_new=is_later & is_first_time & is_outsider)
     recent = rows.filter(week.rank("dense", descending=True).over("team") <= RECENT_NIGHTS)
@@ -239,6 +246,7 @@ def updated_turnout(turnout: Turnout, membership: Membership, season: Season) ->
         for position, occupant in lineup.occupants.items():
             if membership.has_left(team_name, occupant.bowler):
                 occupants[position] = successor(spare.pop(0) if spare else None)
+        # A vacancy goes only to a bowler who joined after this line-up's night.
         for position, occupant in lineup.occupants.items():
             if occupant.bowler is None and spare and joined_in[spare[0]] > lineup.week:
                 occupants[position] = successor(spare.pop(0))

@@ -30,8 +30,9 @@ def check_season(
 ) -> None:
     """Add to the book's findings the problems and notes that show only once the season is played.
 
-    `entries` are those that count, each with its `average_used`. `matches` are the weeks as they
-    were paired. `latest` is the last week that counts, or None before the first.
+    `entries` are those that count so far, each with its `average_used`. `matches` is the schedule,
+    with each place such as 1st replaced by its team. `latest` is the last week that counts, or None
+    before the first.
     """
     findings = book.findings
     if book.schedule is not None:
@@ -58,7 +59,8 @@ def check_matches(
 ) -> None:
     """Report games that have no match, and matches through week `latest` that lack games.
 
-    `entries` are those that count, and `matches` are the weeks as they were paired.
+    `entries` are the entries that count so far. `matches` is the schedule, with each place such as
+    1st replaced by its team. `latest` is None before the first night.
     """
     sides = sides_in(book.entries)
     scheduled = both_ways(matches)
@@ -147,6 +149,7 @@ def check_filled(matches: pl.DataFrame, sides: pl.DataFrame, book: Book) -> None
             missing.filter(opponent.is_null()), "{team!r} has no games for its bye in week {week}"
         )
     missing = missing.filter(team != opponent)
+    # A match's two rows come from one line of the schedule, so they share their `SPOT`.
     both_are_missing = pl.len().over(SPOT) == 2
     is_postponed = both_are_missing | pl.col("is_moved")
     findings.problem(
@@ -162,9 +165,11 @@ def check_filled(matches: pl.DataFrame, sides: pl.DataFrame, book: Book) -> None
 def check_order(book: Book, waiting: pl.DataFrame, latest: int | None) -> None:
     """Report each team's night that is bowled but does not count yet, as its turn has not come.
 
-    `waiting` are the entries that do not count yet, and `latest` is the last week that does. A
-    night with an After week gets a note. A night without one is a problem if handicaps come from a
-    formula, since they then depend on the order of bowling. Otherwise it gets a note too.
+    An example is one team's games of week 9, while the league is at week 5. `waiting` are the
+    entries that do not count yet, and `latest` is the last week that does.
+
+    A night with an After week gets a note. A night without one is a problem if handicaps come from
+    a formula, since they then depend on the order of bowling. Otherwise it gets a note too.
     """
     with_games = waiting.filter((kind == "bowled").any().over(SIDE))
     sides = sides_in(with_games).join(book.sides, SIDE, "semi")
@@ -208,7 +213,8 @@ def check_games_of_matches(
 ) -> None:
     """Report each team that lacks a game, such as game 3, which its opponent has bowled.
 
-    `matches` has a row for each team in each match. Only the sound ones of `sides` are compared.
+    `sides` has a row for each team's night, and only the nights with no problem are compared.
+    `entries` has their games, and `matches` has a row for each team in each match.
     """
     sound = sides.filter("is_sound")
     games = entries.join(sound, SIDE, "semi").select(*SIDE, "number").unique()

@@ -111,9 +111,11 @@ def write_book(file: BinaryIO, plan: Plan) -> None:
 
 
 def team_links(roster: Roster) -> list[Link]:
-    """Return a formula for each team, which looks up its name by its number on the worksheet Teams.
+    """Return a cell for each team, whose formula looks up the team's name on the worksheet Teams.
 
-    If its row there is deleted, the team goes by its number, as in Team 3.
+    A `Link` is a formula with the value that it shows at first. This one finds the name by the
+    team's number, so a name that is changed on Teams changes in the whole book. If its row there is
+    deleted, the team goes by its number, as in Team 3.
     """
     return [
         Link(f'=IFERROR(VLOOKUP({number},{TEAMS}!$A:$B,2,FALSE),"Team {number}")', team.name)
@@ -137,6 +139,8 @@ def bowler_formula(row: int, games: int) -> str:
     error if the row has games. If there are two, it gives an error.
     """
     # On Scores, column A is the week, B the team and C the position. The games start in E.
+    # `holds` is 1 for each row of Roster that fits, and 0 for the rest: `*` is and, and `+` is or.
+    # RosterTeam and the like are names that `write_roster` gives to that worksheet's columns.
     holds = (
         f'(RosterTeam=$B{row})*(RosterPosition=$C{row})*(RosterBowler<>"")'
         f'*(RosterFirst<=$A{row})*((RosterLast>=$A{row})+(RosterLast="")>0)'
@@ -156,6 +160,7 @@ def date_formula(row: int) -> str:
     weeks = f"{DATES}!$A:$A"
     days = f"{DATES}!$B:$B"
     week = f"$A{row}"
+    # If n of the weeks on Dates are later than this one, the (n + 1)th largest is the one to use.
     given = f'LARGE({weeks},COUNTIF({weeks},">"&{week})+1)'
     day = f"VLOOKUP({given},{DATES}!$A:$B,2,FALSE)+7*({week}-{given})"
     return f'=IFERROR(IF(COUNT({weeks})=COUNT({days}),{day},""),"")'
@@ -209,7 +214,8 @@ def write_scores(book: Any, plan: Plan) -> None:
 def add_week_of_scores(page: Worksheet, plan: Plan, week: int) -> None:
     """Add one week's rows to the worksheet Scores: one for each position of each team.
 
-    A thick line starts the week, a thin line starts each later team, and every other is shaded.
+    `week` is counted from 1. A thick line starts the week, a thin line starts each later team, and
+    every second team's rows are shaded.
     """
     roster = plan.roster
     for number, (team, link) in enumerate(zip(roster.teams, team_links(roster), strict=True)):

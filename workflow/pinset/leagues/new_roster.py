@@ -127,9 +127,10 @@ def final_roster(season: Season, options: Options) -> Roster:
 
 
 def rows_at_end(roster: pl.DataFrame, season: Season) -> pl.DataFrame:
-    """Return the rows of a season's roster that still held in its last week, with no weeks.
+    """Return the roster's rows for those who were still in the league in the season's last week.
 
-    The row of an empty place gets the name Vacant.
+    Their first and last weeks are emptied, ready for a new season. The row of an empty place in a
+    line-up gets the name Vacant.
     """
     book = season.book
     end = max([season.latest or 0, *season.matches["week"]])
@@ -185,7 +186,9 @@ def with_newcomers(rows: pl.DataFrame) -> pl.DataFrame:
 def with_one_replaced(rows: list[dict[str, Any]], leaver: dict[str, Any]) -> list[dict[str, Any]]:
     """Return a roster's rows with the row `leaver` changed for that of the bowler who replaced it.
 
-    A newcomer who has a row already, on the same team or as a substitute, brings that row along.
+    The newcomer is named in the leaver's column Replaced by. If the newcomer has a row already, on
+    the same team or as a substitute, that row moves here with its average and other cells.
+    Otherwise the new row has only a name and a team.
     """
     team = leaver["team"]
     name = leaver[REPLACED_BY]
@@ -208,6 +211,7 @@ def roster_of(rows: pl.DataFrame, source: str, options: Options, positions: int 
     other_headings = [name for name in rows.columns if name not in ROSTER.headings]
     teams, spares = teams_and_spares(rows, other_headings, source)
 
+    # The table's sizes must be within the limits that the flags --teams and --bowlers have.
     kinds = {option.name: option.kind for option in declared("start", FLAG)}
     kinds["teams"].checked(f"the number of teams in {source}", len(teams))
     if options.teams not in (None, len(teams)):

@@ -100,6 +100,7 @@ class WeekForecast:
         """
         season = self.season
         weeks, occupants = weeks_to_come(season, self.turnout, [self.week])
+        # A restart sets every team's points to 0, so the totals that come back are this week's.
         from_zero = [each._replace(week=each.week._replace(is_restart=True)) for each in weeks]
         options = replace(season.book.options, points=team_points)
         points = simulated(season, from_zero, occupants, season.forecaster.beliefs, options)

@@ -38,11 +38,14 @@ night = pl.coalesce(after, week.cast(pl.Int32))
 def week_named(
     option: str, wanted: str | date, calendar: Calendar, dates: Iterable[str]
 ) -> tuple[int, int]:
-    """Return the last week up to the time that an option names, and the first week from it on.
+    """Find the week that an option's value names, as a pair of indexes into the calendar.
 
-    `wanted` is the option's value: a week's name or number, or a date. The two weeks are the same
-    if it is just a week's own. `option` names the option in the error, if `wanted` names no time.
-    The sheet's own `dates` show whether the day or the month comes first.
+    `wanted` is the value: a week's name or number, or a date. The pair is the last week up to that
+    time, and the first week from that time on. So a week's own name gives that week twice, and a
+    date between two weeks gives those two.
+
+    `option` names the option in the error, if `wanted` names no time. The sheet's own `dates` show
+    whether the day or the month comes first.
     """
     text = re.sub(TIME_OF_DAY, "", str(wanted))
     if names_a_day(text):
@@ -76,8 +79,9 @@ def league_nights(
 ) -> list[date | None]:
     """Return the date of each of the league's weeks, or None for a week that has no date.
 
-    The schedule's dates are used if it has any for the week, and otherwise those of the games.
-    Among several, a date later than the week before is preferred, and then the one on most rows.
+    `games` has a table for each sheet, and `weeks` is the number of weeks in the calendar. The
+    schedule's dates are used if it has any for the week, and otherwise those of the games. Among
+    several, a date later than the week before is preferred, and then the one on most rows.
     """
     scheduled = rows_on_each_day(schedule)
     bowled = rows_on_each_day(pl.concat(rows.select(week, day, "after_week") for rows in games))
@@ -195,9 +199,12 @@ def placed_by_dates(rows: pl.DataFrame, calendar: Calendar, findings: Findings) 
         f"night, {first_night}; mend whichever is wrong",
     )
 
-    # A blank row's date has a say only in a night that is still to be made up.
+    # A row "has a say" if its date helps to place its team's night. A row with no games has one
+    # only if the whole night is blank, as a postponed match is.
     has_a_say = day.is_not_null() & ~is_too_early & (is_filled | ~is_filled.any().over(NIGHT_OF))
     rows = rows.with_columns(has_a_say=has_a_say)
+    # `differs` marks a night whose rows' dates disagree on when it was bowled. Where they agree,
+    # `of_the_team` is the `after` that they give.
     placings = after.filter("has_a_say")
     rows = rows.with_columns(
         differs=placings.n_unique().over(NIGHT_OF) > 1, of_the_team=placings.first().over(NIGHT_OF)

@@ -15,6 +15,7 @@ def with_own_columns_filled(roster: pl.DataFrame) -> pl.DataFrame:
     A bowler who moves team has a second row, on which a secretary seldom types these again. A
     blank takes the value of the bowler's latest row that has one, and a typed value stays.
     """
+    # These columns belong to one row, and are not copied to the bowler's other rows.
     of_the_row = {*SPOT, *ROSTER.headings, "is_sound", REPLACED_BY, FROM_WEEK} - {"group"}
     # By place, since Polars would take a user's heading such as ^a$ or * for a pattern.
     cells = [pl.nth(n) for n, heading in enumerate(roster.columns) if heading not in of_the_row]

@@ -133,10 +133,10 @@ class Played(NamedTuple):
 
 
 def play_week(so_far: SoFar, week: Week, options: Options) -> Played:
-    """Return the outcome of a week whose games are all bowled on one night.
+    """Score a week whose games are all bowled on one night, and return its outcome.
 
-    `so_far` holds the league's totals before that night. A make-up's games are not added to the
-    bowlers' totals.
+    `so_far` holds the league's totals before that night. The outcome has what each team won, and
+    the totals afterwards. If the week `is_make_up`, its games are not added to the bowlers' totals.
     """
     after_night = with_games(so_far, week.lineups)
     credits = credits_for(week.lineups, so_far, after_night, options)
@@ -171,6 +171,7 @@ def settle_week(so_far: SoFar, week: Week, credits: Credits, options: Options) -
     # A team whose match waits must wait for these points too, unless the week has no matches.
     points_for_rank *= is_ready | (len(week.matches) == 0)
 
+    # Multiplying a figure by one of these flags keeps it where the flag is true, and else gives 0.
     keeps_totals = not week.is_restart
     adjusted = 0 if week.is_make_up else week.adjusted
     series_counts = has_match | (not week.is_make_up)
@@ -202,8 +203,9 @@ def pairs_of(matches: Ints, so_far: SoFar, is_playing: Bools) -> Ints:
 def opponents_in(pairs: Ints, teams: int) -> tuple[Ints, Bools]:
     """Return each team's opponent, and whether the team has a proper match, over [season, team].
 
-    `pairs` is what `pairs_of` gives. The opponent is `NONE` for a team with a bye or no match.
-    A match or a bye is proper if no team in it is in another match too.
+    `pairs` holds the two teams' numbers in each match, over [season, match, home or away], and
+    `teams` is the number of teams. The opponent is `NONE` for a team with a bye or no match. A
+    match or a bye is proper if no team in it is in another match too.
     """
     seasons = np.arange(len(pairs))[:, None]
     home, away = np.moveaxis(pairs, -1, 0)
@@ -249,6 +251,7 @@ def credits_for(lineups: Lineups, before: SoFar, after: SoFar, options: Options)
         is_vacancy[:, is_unwritten], options.vacancy_score or 0, absentee_score
     )
 
+    # A sheet records a handicap either by itself, or within a score with handicap.
     has_handicap_game = lineups.handicap_game != NONE
     recorded = np.where(has_handicap_game, lineups.handicap_game - scratch[0], lineups.handicap)
     handicap = handicaps_for(np.where(is_vacancy, scratch, average), recorded, options)

@@ -158,16 +158,21 @@ def games_held(sides: Sides) -> Bools:
 
 
 def contest(ours: Scores, opponents: Ints, is_held: Bools, is_given: Bools) -> tuple[Ints, Ints]:
-    """Return the halves won in each game, and the halves won in the series.
+    """Decide a week's games and series, and return what was won in each game and in the series.
 
-    `ours` holds the scores of all teams, or of all their positions. The games' halves have its
-    axes, and the series' halves lack the axis of games. `is_held` says which games are part of
-    each team's night. `opponents` and `is_given` are over [season, team].
+    Both results are in halves: 2 for a win, 1 for a tie and 0 for a loss.
 
-    Against an opponent who plays, the higher score with handicap wins.
-    With no one to beat, as in a bye or a forfeit, a game or a whole series must be earned.
-    A team for which `is_given` is true wins it without having to earn it.
+    `ours` holds the scores of all teams, or of all their positions. The result for the games has
+    the same axes, and that for the series lacks the axis of games. `is_held` says which games are
+    part of each team's night. `opponents` holds each team's opponent's number, over [season, team],
+    and is below 0 for a bye.
+
+    Against an opponent who plays, the higher score with handicap wins. With no one to beat, as in a
+    bye or a forfeit, a game or a whole series must be earned by bowling close enough to one's
+    average. `is_given`, over [season, team], marks the teams that need not earn it, because the
+    league gives a bye as a win.
     """
+    # Give the arrays over [season, team] axes of length 1, so that they broadcast against `ours`.
     further_axes = (1,) * (ours.pins.ndim - 2)
     shape_by_team = opponents.shape + further_axes
     has_opponent = (opponents >= 0).reshape(shape_by_team)

@@ -66,7 +66,11 @@ def rounds_paired_anew(posting: Posting, season: Season) -> Iterator[str]:
 
 
 def lanes_paired_anew(posting: Posting, season: Season) -> Iterator[str]:
-    """Yield a line for each position round still to bowl whose pairs differ from those posted."""
+    """Yield a line of news for each position round to come whose pairs differ from those posted.
+
+    No one has bowled such a round yet, so the change is allowed. The line gives the week, the pairs
+    in the earlier `posting`, and the pairs that the `season` has now.
+    """
     for week in sorted(set(season.book.rounds) - set(rounds_with_games(season))):
         posted, present = posted_pairs(posting, season, week), present_pairs(season, week)
         if differ(posted, present, season):
@@ -95,6 +99,7 @@ def differ(posted: Sequence[Pair], present: Sequence[Pair], season: Season) -> b
     """
     if not (is_paired(posted, season) and is_paired(present, season)):
         return False
+    # A name that is in only one of the posting and the league may have been changed since.
     known = {team for pair in posted for team in pair} & {BYE, *season.book.teams}
     return meetings(posted, known) != meetings(present, known)
 

@@ -136,8 +136,10 @@ def changed_facts(old: Tables, new: Tables) -> Iterator[str]:
 def facts_in(posting: Tables) -> dict[tuple[str, str, str], str]:
     """Return what a posting says of each team's night, as text under its week, team and subject.
 
-    The subjects that were typed come first: each position, with its bowler and games.
-    Then come those that follow from them: the "handicaps", "opponent", "series" and "points".
+    An example is `("3", "Owls", "position 1")`, with the text "Bowler A 150 162 171".
+
+    The subjects that were typed come first: each position, with its bowler and games. Then come
+    those that follow from them: the "handicaps", "opponent", "series" and "points".
     """
     positions = defaultdict(list)
     handicaps = defaultdict(list)

@@ -53,8 +53,9 @@ def last_night(entries: pl.DataFrame) -> int:
 def with_lone_prebowls(entries: pl.DataFrame) -> pl.DataFrame:
     """Return the entries with `awaits_team` set where only part of a team has bowled a week ahead.
 
-    That is a line-up that is short, has a pre-bowl, and is for a week that has yet to come. Such
-    games count for their bowlers. The team has not bowled, and so lacks no one so far.
+    That is a line-up that has a pre-bowl, has fewer bowlers than usual, and is for a week that has
+    yet to come. Such games count for their bowlers' averages. But the team's night is not taken as
+    bowled, so the team is not reported as short of bowlers.
     """
     if not entries.select((after < week).any()).item():
         return entries
@@ -72,10 +73,11 @@ def with_lone_prebowls(entries: pl.DataFrame) -> pl.DataFrame:
 def handicaps_by_series(
     all_series: list[Series], entering: int | None, options: Options
 ) -> dict[tuple[int, str | None], tuple[int, int | None]]:
-    """Return the handicap and the blind score's average for each of one bowler's series.
+    """Return the handicap of each of one bowler's series, and the average behind any missed game.
 
-    The result is keyed by the series' week and team. The average is None unless the bowler missed
-    a game of that series. `entering` is the bowler's entering average.
+    Each pair is keyed by the series' week and team. Both figures follow from the bowler's
+    `entering` average and the series bowled before. The average is None unless the bowler missed a
+    game of that series and so gets a blind score, which is a score made from their average.
     """
     in_order = sorted(all_series, key=lambda series: series.turn)
     # The totals before each series, and lastly those after all of them.
@@ -92,9 +94,10 @@ def handicaps_by_series(
 
 
 def series_of(entries: pl.DataFrame, next_week: int) -> dict[str, list[Series]]:
-    """Return each bowler's series, which are their nights' games added up.
+    """Return a list of each bowler's series, under their name, by adding up each night's entries.
 
-    A bowler who has no series in `next_week` gets an empty one, as that week has a handicap too.
+    A bowler who has no series in `next_week` gets an empty one. That lets a caller work out the
+    handicap that the bowler will have in that week too.
     """
     is_bowled = kind == "bowled"
     rows = entries.group_by("bowler", *SIDE, "after", maintain_order=True).agg(
@@ -114,14 +117,18 @@ def series_of(entries: pl.DataFrame, next_week: int) -> dict[str, list[Series]]:
 def timing_matters(
     all_series: list[Series], doubtful: Mapping[str, Any], entering: int | None, options: Options
 ) -> bool:
-    """Say whether any handicap or blind score of a bowler depends on when one series was bowled.
+    """Say whether it changes a bowler's handicaps if one series was bowled ahead, and not on time.
 
-    `doubtful` is an entry of that series. It was bowled either on time, or ahead, just after the
-    night in its `perhaps_after`. `all_series` and the `entering` average are the bowler's.
+    A change in the average that scores a missed game counts too. `doubtful` is one entry of that
+    series, as a row. The series was bowled either on time, or just after the league night in the
+    row's `perhaps_after`. `all_series` and the `entering` average are the bowler's.
     """
 
     def handicaps_if(bowled_after: int | None) -> Mapping[Any, Any]:
-        """Return the bowler's handicaps and blind averages, had the series this `after`."""
+        """Return what `handicaps_by_series` gives if the doubtful series followed this night.
+
+        A `bowled_after` of None means that the series was bowled on time.
+        """
         tried = []
         for series in all_series:
             is_doubtful = series.week == doubtful["week"] and series.team == doubtful["team"]
@@ -134,11 +141,14 @@ def timing_matters(
 def checked_prebowls(
     entries: pl.DataFrame, entering: Mapping[str, int | None], options: Options, findings: Findings
 ) -> pl.DataFrame:
-    """Return the entries, with those marked bad that must say whether they were bowled ahead.
+    """Find the rows that may or may not be pre-bowls, and mark them bad if the answer matters.
 
-    A filled row that has no After week, beside a team-mate's pre-bowl, is tried both as bowled
-    ahead and as bowled on time. If that changes any handicap or blind score of its bowler, all of
-    the side's rows without an After week are problems. Otherwise they get at most a note.
+    Such a row has no After week, though a team-mate's row says that it was bowled ahead. The row is
+    tried both as bowled ahead and as bowled on time. If that changes any handicap of its bowler, or
+    the average that scores a missed game, all of the side's rows without an After week are
+    problems. Otherwise they get at most a note.
+
+    Return all the entries. `entering` has each bowler's entering average.
     """
     if not entries["perhaps_after"].count():
         return entries

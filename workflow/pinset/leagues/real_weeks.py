@@ -27,8 +27,9 @@ class RealWeeks:
     """
 
     def __init__(self, book: Book, entries: pl.DataFrame, adjusted: Ints) -> None:
-        """Sort the credited `entries` into their weeks.
+        """Sort the season's entries into their weeks, ready to be scored.
 
+        `entries` have the `scratch`, `average_used` and `handicap_used` that `credited` adds.
         `adjusted` holds the adjustments, over [week, team] and in parts of a point.
         """
         self.book = book
@@ -57,8 +58,9 @@ class RealWeeks:
         return np.asarray(pairs[0])
 
     def settle(self, number: int, has_bowled: tuple[bool, ...]) -> Played:
-        """Return the outcome of the week with this number, with totals of that week alone.
+        """Score the week with this number, and return its outcome.
 
+        The teams' points and pins in the outcome are that week's alone, and not running totals.
         `has_bowled` says for each team whether its games of that week are to count yet.
         """
         rows = self.rows_by_week.get((number,), self.no_rows)
@@ -78,7 +80,11 @@ class RealWeeks:
         return settle_week(self.start, week_alone, credits, self.book.options)
 
     def played(self, number: int, by_night: int) -> Played:
-        """Return the outcome of the week with this number, from the games bowled by a night."""
+        """Return the outcome of the week with this `number`, as it stood after a given night.
+
+        Only games that were bowled by the night `by_night` count. So a match that was made up later
+        has no points yet.
+        """
         has_bowled = self.nights[number] <= by_night
         return self.settled(number, tuple(has_bowled))
 
@@ -98,9 +104,12 @@ class RealWeeks:
 
 
 def nights_of_bowling(book: Book) -> Ints:
-    """Return the night on or after which each team bowled each week's games, over [week, team].
+    """Return when each team really bowled each week's games, as an array over [week, team].
 
-    Games that are missing, have a problem or are a roll-off's get a night past the season's end.
+    The value is a league night's index in the calendar. It is the week's own for games that were
+    bowled on time, and for a pre-bowl or a make-up it is the last night before they were bowled.
+    Games that are missing, have a problem or are a roll-off's get a night past the season's end, so
+    that they never count.
     """
     weeks = len(book.calendar.names)
     nights = np.full((weeks, len(book.teams)), fill_value=weeks)
@@ -158,7 +167,7 @@ def latest_week(book: Book, matches: pl.DataFrame) -> int | None:
     Byes, and matches with an After week, are left out of that count. A week with no match to count
     is reached once it has a game bowled on time, or an After week names it or a later week.
 
-    The audit gets a note if the latest week's games may only have been bowled ahead.
+    The book's findings get a note if the latest week's games may only have been bowled ahead.
     """
     entered = book.entries.drop_nulls("week")
     games = entered.filter(kind.is_in(["bowled", "bad"]))

@@ -45,11 +45,12 @@ def with_bowler_points(entries: pl.DataFrame, book: Book, played: Sequence[Playe
 def rolloffs_of(entries: pl.DataFrame, book: Book) -> pl.DataFrame:
     """Return the `week`, `team`, `pins` with handicap and `night` of each team in each roll-off.
 
-    `entries` are the roll-offs' credited entries. The roll-offs come in the order in which they
-    settle ties, each with its winner first. A team that forfeits has 0 pins.
+    `entries` are the roll-offs' entries, each with its `scratch` and `handicap_used`. The roll-offs
+    come in the order in which they settle ties, each with its winner first. A team that forfeits
+    has 0 pins.
 
     A roll-off is left out while one of its teams has a problem or has yet to bowl.
-    So is a roll-off with just one team, of which the audit gets a note.
+    So is a roll-off with just one team, which gets a note among the book's findings.
     """
     forfeits = (kind == "forfeit").any()
     pins = ((pl.col("scratch") + pl.col("handicap_used")) * ~forfeits).sum()
@@ -69,12 +70,13 @@ def rolloffs_of(entries: pl.DataFrame, book: Book) -> pl.DataFrame:
 def results_of(
     book: Book, matches: pl.DataFrame, entries: pl.DataFrame, played: Sequence[Played]
 ) -> pl.DataFrame:
-    """Return a row for each team in each week so far, with the columns of `Season.results`.
+    """Return each team's result in each week so far: its opponent, and its points and games won.
 
-    `matches`, `entries` and `played` are those of the weeks through the latest.
+    The columns are those of `Season.results`. `matches` is the schedule, `entries` are the games,
+    and `played` has each week's outcome, all through the latest week.
 
-    A match `waits` until it has its points. It `is_postponed` too if neither team's night is
-    filled in, or if it was moved to another night and one team has yet to bowl.
+    A match `waits` until it has its points. It `is_postponed` too if neither team's night is filled
+    in, or if it was moved to another night and one team has yet to bowl.
     """
     rows = team_nights(book, matches, entries, weeks=len(played))
     rows = rows.join(winnings(book, played), SIDE, "left", maintain_order="left")
@@ -84,6 +86,7 @@ def results_of(
     is_moved = pl.col("is_moved").any().over(match)
     is_unbowled = ~is_filled.any().over(match) | (is_moved & ~is_filled.all().over(match))
     has_no_opponent = pl.col("has_bye") | (book.schedule is None)
+    # With no opponent there is no one to wait for, unless the team's own games have a problem.
     is_done = is_decided | (has_no_opponent & (is_sound | ~is_filled))
     has_points = is_decided | (is_done & is_sound & bool(book.options.rank_points))
     return rows.with_columns(
@@ -126,7 +129,7 @@ def winnings(book: Book, played: Sequence[Played]) -> pl.DataFrame:
     """
 
     def column(weekly: Sequence[np.ndarray]) -> np.ndarray:
-        """Join each week's array over [season, team] into one array with an item for each row."""
+        """Join the weeks' arrays over [season, team] into one column, by week and then by team."""
         return np.concatenate([np.zeros((1, 0), np.int32), *weekly], axis=1).ravel()
 
     is_decided = column([outcome.is_decided for outcome in played])

@@ -59,6 +59,7 @@ def matches_in(fixtures: pl.DataFrame, entries: pl.DataFrame, findings: Findings
     rows = rows.filter(team.is_in(known_teams) | team.str.contains(PLACE) | pl.col("says_bye"))
     findings.problem(rows.filter(week.is_null()), "the week is blank")
 
+    # A against B is the same match as B against A, so each pair is compared in alphabetical order.
     pairing = pl.struct(
         week, one=pl.min_horizontal(names), other=pl.max_horizontal(names), bye=opponent.is_null()
     )
@@ -106,8 +107,8 @@ def with_numbers(schedule: pl.DataFrame, teams: Sequence[str], findings: Finding
 def with_byes(schedule: pl.DataFrame, is_playing: Bools) -> pl.DataFrame:
     """Return the schedule with a bye in place of each team that has not joined, or has withdrawn.
 
-    `is_playing` is over [week, team], and `schedule` has `home` and `away` from `with_numbers`.
-    A match in which neither team plays is dropped.
+    `is_playing` is over [week, team], and `schedule` has `home` and `away` from `with_numbers`. A
+    match in which neither team plays is dropped.
     """
     if is_playing.all():
         return schedule

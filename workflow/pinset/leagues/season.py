@@ -266,7 +266,7 @@ def teams_by_games(entries: pl.DataFrame) -> pl.DataFrame:
 def season_of(sheets: Sequence[Sheet], setup: Setup) -> Season:
     """Read a league's sheets, and return its season as it stands after the latest week.
 
-    Problems and notes are added to the book's audit along the way.
+    Problems and notes are added to the book's findings along the way.
     """
     book = audited(read_book(sheets, setup))
     all_entries, totals_before_night = credited(book)
@@ -298,6 +298,7 @@ def season_of(sheets: Sequence[Sheet], setup: Setup) -> Season:
     bowled = entries_so_far.filter(kind == "bowled")
     entries = with_bowler_points(entries_so_far.filter(~is_rolloff), book, played)
 
+    # Of the games that count, only a roll-off's can come after the latest week. Add those too.
     bowler_totals = with_rolloff_games(
         totals_before_night[weeks_counted], bowled.filter(night >= weeks_counted), book
     )
@@ -323,7 +324,7 @@ def season_of(sheets: Sequence[Sheet], setup: Setup) -> Season:
 
 
 def note_idle_rolloffs(season: Season) -> None:
-    """Add a note to the audit for each roll-off that settles nothing.
+    """Add a note to the findings for each roll-off that settles nothing.
 
     That happens, for example, when a mended score has undone the tie that it was bowled for.
     """

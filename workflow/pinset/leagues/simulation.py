@@ -53,9 +53,9 @@ class Choices(NamedTuple):
     """
 
     team: Ints
-    """[place]"""
+    """[place]: the number of the team whose place it is."""
     position: Ints
-    """[place], from 0."""
+    """[place]: its position in that team's line-up, from 0."""
     is_bowled: Bools
     """[place]: someone bowls there in at least one of the team's line-ups."""
     by_lineup: Ints
@@ -78,10 +78,12 @@ class Occupants(NamedTuple):
     """Everyone who may fill a place in a line-up, as arrays with an item for each `Occupant`."""
 
     bowler: Ints
-    """`NONE` for an absentee or a vacancy, whose games count for no average."""
+    """The bowler's number, or `NONE` for an absentee or a vacancy, whose games count for no one."""
     handicap: Ints
     score: Ints
+    """What each game counts for if it is not bowled, and otherwise `NONE`."""
     average: Ints
+    """What sets the handicap of a game that is not bowled, and otherwise `NONE`."""
 
 
 def choices_of(turnout: Turnout, teams: Sequence[str], numbers: dict[Occupant, int]) -> Choices:
@@ -210,11 +212,14 @@ def draw_habits(choices: Choices, teams: int, seasons: int, rng: np.random.Gener
 
 
 def draw_occupants(choices: Choices, habits: Floats, rng: np.random.Generator) -> Ints:
-    """Draw who fills each place on one night, and return their numbers over [place, season].
+    """Draw who fills each place in the line-ups on one night of each simulated season.
 
-    Each team picks one of its line-ups, with the cumulative shares that `draw_habits` gives.
-    Then each place in which someone bowls may go to a stand-in instead.
+    The result has their numbers in `Occupants`, over [place, season]. A place is one position in
+    one team's line-up. Each team picks one of its line-ups by its `habits`, which are cumulative
+    shares over [line-up, team, season]. Then each place in which someone bowls may go to a stand-in
+    instead.
     """
+    # The number of cumulative shares that a random number reaches is the line-up that it picks.
     lineup = (rng.random(habits.shape[1:]) >= habits).sum(axis=0, dtype=np.int32)
     chosen = np.take_along_axis(choices.by_lineup, lineup[choices.team], axis=1)
     if choices.new_face_rate:
@@ -255,15 +260,21 @@ def simulate_batch(
     levels: Places,
     rng: np.random.Generator,
 ) -> Ints:
-    """Bowl the weeks once for each row of `levels`, and return the points over [season, team].
+    """Simulate the weeks to come for a batch of seasons, and return the teams' final points.
 
-    `levels` holds each bowler's level of skill in each simulated season, over [season, bowler].
+    The points are in parts of a point, over [season, team], and include those already won. `levels`
+    holds each bowler's level of skill in each simulated season, over [season, bowler]. `weeks` and
+    `occupants`, who are all that may fill a line-up, come from `weeks_to_come`.
+
+    Each week draws who turns out, draws their scores, and then scores the night with `play_week`.
+    That function is given places in the line-ups instead of bowlers, because a place has different
+    occupants in different seasons.
     """
     seasons = len(levels)
     real = season.so_far
     really_bowls = occupants.bowler != NONE
     entering = np.where(really_bowls, real.entering[0, occupants.bowler], occupants.average)
-    # These three are over [occupant, season], so that `take` and `put` read them flat.
+    # These three are over [occupant, season], and `take` and `put` index them as flat arrays.
     occupant_levels = np.ascontiguousarray(levels.T[occupants.bowler])
     games = real.games.T[occupants.bowler].repeat(seasons, axis=1)
     pins = real.pins.T[occupants.bowler].repeat(seasons, axis=1)

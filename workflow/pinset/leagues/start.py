@@ -197,6 +197,8 @@ def with_lanes_shared(weeks: list[list[Pair]], last_team: int) -> list[list[Pair
     shared = []
     for week in weeks:
         end = len(week) - 1
+        # Try each pair of lanes for the swap. Judge it first by the most visits that any team in
+        # the swap has to its new lanes, and then by the last team's own visits there.
         crowding = {}
         for lanes, pair in enumerate(week):
             moving_in = [visits[team, lanes] for team in week[end]]

@@ -66,6 +66,7 @@ def figures_of(games: pl.DataFrame, who: str, score: pl.Expr, season: Season) ->
     `who` names the column of `games` to group by: "bowler" or "team". `score` gives each game's
     pins, scratch or with handicap. Only a night of the league's usual length counts as a series.
     """
+    # `after` keeps games that were bowled out of turn in a series of their own.
     nights = games.select(who, night="week", series="after", score=score)
     return of_scores(nights, who, season.games_a_night).rename({"high": "high_game"})
 
@@ -106,6 +107,7 @@ def place_in_standings(first_places: Places) -> pl.Expr:
     The teams in `first_places` come first, in that order, whatever their figures. The others rank
     by the column `points`, and then by `handicap_pins`. Teams that are level share a place.
     """
+    # `ahead` is greatest for the winner, less for each later of `first_places`, and 0 for the rest.
     ahead = pl.lit(0)
     for height, teams in enumerate(reversed(first_places), 1):
         ahead = pl.when(is_among(team, teams)).then(height).otherwise(ahead)
@@ -203,9 +205,11 @@ def race_table(season: Season) -> pl.DataFrame:
 
 
 def in_each_game(pins: pl.Expr, games: pl.DataFrame) -> list[pl.Expr]:
-    """Return the aggregations that spread a night's `pins` into `game_1`, `game_2` … and `series`.
+    """Return the aggregations that turn a night's rows into `game_1`, `game_2` … and `series`.
 
-    They are for a `group_by` of `games`, whose highest game `number` sets how many there are.
+    They are for a `group_by` of `games`, in which each group is one team's or one bowler's night.
+    `pins` is the expression for a game's score. The highest `number` in `games` sets how many
+    columns of games there are.
     """
     numbers = range(1, max(games["number"], default=0) + 1)
     each = [pins.filter(number=number).first().alias(f"game_{number}") for number in numbers]
@@ -329,7 +333,11 @@ def awards(season: Season) -> Iterator[Award]:
 
 
 def mean_with_enough_games(season: Season) -> pl.Expr:
-    """Return an expression for the column `mean`, but null with too few `games` for an award."""
+    """Return an expression for a bowler's or team's mean score, if it may compete for an award.
+
+    The expression reads the columns `mean` and `games`. It is null for anyone with fewer games than
+    `SHARE_OF_GAMES` of those that the busiest team has bowled.
+    """
     entries = season.entries.filter(week < season.weeks_counted)
     games_by_team = entries.unique([*SIDE, "number"]).group_by("team").len()["len"]
     games_needed = SHARE_OF_GAMES * max(games_by_team, default=0)
@@ -346,8 +354,8 @@ def high_awards(
     """Yield the awards for high average, game and series: scratch, and then with any handicap.
 
     `who` is "bowler" or "team". `for_average` holds the games that count for the average, and
-    `for_highs` the games that count for the high game and series. `qualifying_mean` is what
-    `mean_with_enough_games` gives.
+    `for_highs` the games that count for the high game and series. `qualifying_mean` is an
+    expression for the mean score, which is null for anyone with too few games to compete.
     """
     title = "team high" if who == "team" else "high"
     scores = {"": scratch}

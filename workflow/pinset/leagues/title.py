@@ -42,7 +42,8 @@ def waiting_results(season: Season) -> pl.DataFrame:
 def make_ups(season: Season, template: WeekToCome) -> list[WeekToCome]:
     """Return a week to simulate for each past week that has matches with no points yet.
 
-    Each of these weeks has just those matches, and takes its line-ups from `template`.
+    Each of these weeks has just those matches, such as one that was postponed. `template` is a week
+    that is ready to be simulated, and lends them its line-ups.
     """
     teams = season.book.teams
     waiting = waiting_results(season).select(
@@ -165,6 +166,7 @@ def rounded_chances(shares: Floats, can_win: Bools) -> Floats:
     [0.699, 0.3, 0.001]
     """
     # A chance is counted in units of its last digit. More teams need finer units.
+    # With fewer than 100 teams a unit is 0.001, and all but the long shots get whole tens of units.
     digits = max(3, len(str(len(shares))) + 1)
     whole = 10**digits
     is_long_shot = (shares < 10 / whole) & (shares < shares.max())

@@ -14,7 +14,10 @@ week, kind = map(pl.col, ("week", "kind"))
 
 
 class OffNight(StrEnum):
-    """Why a team will not bowl a match as usual on its night. The words follow its name."""
+    """Why a team will not bowl a match as usual on its night.
+
+    Each value is printed after the team's name, as in "Owls will forfeit".
+    """
 
     AHEAD = "bowled ahead"
     PARTLY_AHEAD = "partly bowled ahead"

@@ -61,10 +61,10 @@ class TitledTable(NamedTuple):
     """A table as bowlers are shown it, on paper or on a page: with a title, and any note."""
 
     key: str
-    """Its name in a page's address."""
+    """The table's name in a web page's address, such as "standings"."""
     title: str
     rows: pl.DataFrame
-    """Its columns' names are their headings, by `as_heading`."""
+    """The figures. `as_heading` turns each column's name into the heading that is shown."""
     note: str = ""
 
 
@@ -313,7 +313,8 @@ def printed(listing: TitledTable) -> Passage:
 def printed_standings(season: Season, tables: Mapping[str, pl.DataFrame]) -> Iterator[Passage]:
     """Yield the sections that open the printed sheet: the standings, news and adjustments.
 
-    A season that has restarted also gets the standings of all its parts together.
+    `tables` holds the season's tables under their names. A season that has restarted also gets the
+    standings of all its parts together.
     """
     yield printed(standings(season, tables["standings"]))
     lines = [[sentence] for sentence in announcements(season)]

@@ -50,7 +50,11 @@ def check_table_is_possible(season: Season, name: str) -> None:
 
 
 def notes_on_table(season: Season, name: str) -> list[str]:
-    """Return the sentences to print with the table called `name`, for what its figures omit."""
+    """Return the sentences to print with the table called `name`, to say what its figures cannot.
+
+    The title odds get what they rest on, and standings get the league's announcements. Next week's
+    odds get a reason if no week is left. Any other table gets none.
+    """
     if name == "title":
         return [title_note(season)]
     if name in ("standings", "parts"):
