@@ -9,11 +9,14 @@ from pinset.bowlers.history import GAMES_A_COUNT, History, balls_table, count_la
 
 
 def histories_of_periods(history: History) -> Iterator[tuple[History, pl.Series]]:
-    """Yield histories in which each pair of a bowler and a period stands as a bowler of its own.
+    """Split a history by period, and yield it in batches that treat each period as a new bowler.
 
-    So the code that gives a figure for each bowler gives it for each period too. With each history
-    comes the period of each of its "bowlers". The pairs come in batches, since the counts of balls
-    for all periods at once would take more room than the games.
+    If Ann bowled in January and in February, a batch has two "bowlers" named Ann. So the code that
+    gives a figure for each bowler gives it for each period too. With each batch comes the period of
+    each of its "bowlers", in the order of their numbers.
+
+    There are batches because the counts of balls for all periods at once would take more room than
+    the games.
     """
     games = history.games.select("bowler", "night", "score", pl.col("^series$"), "period", "row")
     games = games.sort("bowler", "period", nulls_last=True)

@@ -84,13 +84,17 @@ class Calendar(NamedTuple):
 
 @dataclass
 class Whens:
-    """The times that a table names, numbered as they first appear."""
+    """The distinct seasons, weeks and dates in one table, gathered as its chunks are read.
+
+    Each distinct `When` gets a number, from 0 in order of first appearance, and `numbers` has them
+    all.
+    """
 
     numbers: dict[When, int] = field(default_factory=dict)
     above: tuple[str | None, ...] = (None, None, None)
     """The season, week and date of the last row read, which the next chunk's blanks may need."""
     blanks: list[int] = field(default_factory=list)
-    """The first lines that are taken to be as the row above."""
+    """The first few lines that had no week and no date, and took both from the row above."""
 
     @property
     def has_weeks(self) -> bool:
@@ -103,8 +107,9 @@ class Whens:
         return any(when.date for when in self.numbers)
 
     def of(self, rows: pl.DataFrame) -> pl.Series:
-        """Return the number of each row's `When`, and give a new number to each new one.
+        """Return a number for each row that stands for its season, week and date.
 
+        Rows that give the same `When` get the same number, and a new `When` is added to `numbers`.
         `rows` is the table's next chunk, with the columns `line`, `season`, `week` and `date`.
         """
         times = self.filled_from_above(rows)
@@ -141,7 +146,7 @@ class Whens:
 
 
 def all_whens(tables: Sequence[Whens]) -> list[When]:
-    """Return the times of all these tables in one list, each marked with its table's number."""
+    """Return every `When` of these tables in one list, each marked with its table's number."""
     return [
         when._replace(table=table_number)
         for table_number, table in enumerate(tables)
@@ -232,6 +237,7 @@ def days_of(whens: Sequence[When]) -> tuple[list[date | None], str]:
     The reason is empty if all can be read. All tables are first read together, since one table's
     dates may tell day from month in another's. If that fails, each table is read alone.
     """
+    # `read_dates` gives a dictionary of dates, or else a string with the reason that it failed.
     together = read_dates(when.date for when in whens)
     why = ""
     by_table: dict[int, dict[str, date]] = defaultdict(dict)
@@ -255,7 +261,11 @@ def names_a_day(text: str) -> bool:
 
 
 def as_meant(season: str, week: str, day: str) -> When:
-    """Return the `When` of a row's three cells. A week that is written as a date is a date."""
+    """Return the `When` of a row's season, week and date cells, moving a date out of the week.
+
+    A week cell such as "9/15" is really a date, so it replaces `day` and the week is left empty. A
+    cell such as "Week 2" stays the week.
+    """
     label = re.sub(TIME_OF_DAY, "", week)
     word, _ = number_in_label(label) or ("", 0)
     is_a_day = names_a_day(label) and word not in WORDS_FOR_WEEK - {""}
@@ -300,11 +310,15 @@ def plain_week_numbers(numbered: dict[str, tuple[str, int]]) -> dict[str, int]:
 
 
 def is_that_week(number: int, day: date | None, weeks: set[tuple[int, date | None]]) -> bool:
-    """Say whether a label such as Position 2, bowled on this `day`, is the week of its `number`.
+    """Say whether the `number` in a label such as "Position 2" is the number of its week.
 
-    `weeks` has the number and the day of each plain week of the season. The label is that week if
-    it was bowled on that week's day. It is also that week if no plain week has the number, some
-    plain week has a lower one, and no date contradicts the order.
+    `day` is when the labelled night was bowled. `weeks` has the number and the day of each week of
+    the season that is plainly labelled, as "Week 3" is.
+
+    The answer is yes if the plain week of that number was bowled on the same day. It is also yes if
+    no plain week has the number, some plain week has a lower one, and no date contradicts the
+    order. So "Position 2" between weeks 1 and 3 is week 2, but "Playoff 1" after them is not week
+    1.
     """
     if day and (number, day) in weeks:
         return True
@@ -396,6 +410,8 @@ def season_in_order(nights: FirstDays, undated: Sequence[str]) -> list[Night]:
     Numbered weeks go by their numbers. A night with no number follows the last week that is not
     dated later. `undated` has the names of the nights with neither a number nor a date, in the
     order in which they end the season.
+
+    `nights` has the first day on which each night was bowled, or None.
     """
     weeks = {night.number: day for night, day in nights.items() if night.number is not None}
     rank = {name: number for number, name in enumerate(undated)}
@@ -418,6 +434,8 @@ def nights_in_order(
 
     `why_no_dates` is the reason that the dates cannot be read, if there is one. Whatever is assumed
     about the order is added to `assumptions`.
+
+    `nights` has the first day on which each night was bowled, or None.
     """
     undated = [night for night, day in nights.items() if night.number is None and not day]
     names = list(dict.fromkeys(night.name for night in undated))
@@ -447,7 +465,10 @@ def nights_in_order(
 
 
 def first_days_of(nights: Sequence[Night | None], days: Sequence[date | None]) -> FirstDays:
-    """Return each distinct night, with the earliest of the `days` that stand beside it."""
+    """Return each distinct night, with the earliest day on which it was bowled, or else None.
+
+    `nights` and `days` run in parallel, with one item for each `When`.
+    """
     first_days: FirstDays = {}
     for night, day in zip(nights, days, strict=True):
         if night:
@@ -457,8 +478,9 @@ def first_days_of(nights: Sequence[Night | None], days: Sequence[date | None]) -
 
 
 def calendar_of(tables: Sequence[Whens], *, by_weeks: bool = True) -> Calendar:
-    """Return the one calendar of all the times that these tables name.
+    """Return one calendar that puts in order all the nights that these tables name.
 
+    Each of the `tables` has the seasons, weeks and dates that were gathered from one table's rows.
     If `by_weeks` is false, a row that has a date goes by that date, whatever its week.
     """
     written = all_whens(tables)
@@ -499,11 +521,14 @@ def calendar_of(tables: Sequence[Whens], *, by_weeks: bool = True) -> Calendar:
 
 
 def weeks_around(text: str, calendar: Calendar) -> tuple[int, int] | None:
-    """Return the places of the last week up to a name, number or date, and the first from it on.
+    """Find the calendar's weeks on either side of the week or date that a user's `text` names.
 
-    The two places are the same if the text names one of the calendar's weeks. For a date between
-    two weeks, they are those two weeks. The first is -1 if no week is so early, and the second is
-    the number of weeks if none is so late. Return None if the text names no time.
+    Return two places in the calendar: that of the last week at or before the time, and that of the
+    first week at or after it. If the weeks are 1, 2 and 4, then "2" gives (1, 1) and "3" gives (1,
+    2).
+
+    The first place is -1 if no week is so early, and the second is the number of weeks if none is
+    so late. Return None if the text names no time that the calendar can place.
     """
     names = calendar.names
     text = re.sub(TIME_OF_DAY, "", text)

@@ -55,17 +55,21 @@ OUTLOOK = pl.Schema(
 
 
 def ball_mean(figure: str, *, among: pl.Expr) -> pl.Expr:
-    """Return the mean of a column of `History.balls`, over the balls for which `among` is true.
+    """Return an expression for a bowler's mean `figure` per ball, such as the pins felled.
 
-    For example, the mean of "strike" among first balls is the strike rate. The mean is null if no
-    such ball was thrown.
+    `figure` names a column of `History.balls`, where each row stands for a number of `balls` of one
+    kind. Only the rows for which `among` is true count. For example, the mean of "strike" among
+    first balls is the strike rate. The mean is null if no such ball was thrown.
     """
     balls = pl.col("balls") * among
     return ((balls * pl.col(figure)).sum() / balls.sum()).fill_nan(None)
 
 
 def open_rate() -> pl.Expr:
-    """Return the share of frames whose first rack has neither a strike nor a spare."""
+    """Return an expression for the share of a bowler's frames with no strike and no spare.
+
+    It reads `History.balls`. In a last frame, only the first rack counts.
+    """
     frames = (pl.col("balls") * pl.col("begins_frame")).sum()
     marked = (pl.col("balls") * pl.col("marks_frame")).sum()
     return (frames - marked) / frames
@@ -95,6 +99,7 @@ def of_scores(
     )
     # Most long files have a night for each row, and so no series.
     in_nights = games if games["night"].n_unique() < len(games) else games.clear()
+    # The pattern takes the column `series` too, if there is one, to part a night's several series.
     nights = (
         in_nights.lazy()
         .group_by(who, pl.col("^(night|series)$"))
@@ -131,7 +136,11 @@ def scores_and_rates(history: History) -> pl.DataFrame:
 
 
 def plain_figures(history: History) -> pl.DataFrame:
-    """Return the figures that need no forecast and no trend, with each `bowler` as a number."""
+    """Return each bowler's average, high and low scores, rates and any handicap.
+
+    These are the columns of `pinset bowlers` that need no forecast and no trend. The column
+    `bowler` holds a number, and not a name.
+    """
     table = scores_and_rates(history)
     if history.handicaps is not None:
         table = table.with_columns(history.handicaps)
@@ -201,9 +210,11 @@ def bowler_figures(
 def chosen_table(
     forecaster: Forecaster, options: Options, games: int, write_forecast: Write | None
 ) -> pl.DataFrame:
-    """Return the table that `--table` and `--per` choose: figures or spares, in all or by period.
+    """Return the table that `pinset bowlers` gives under the options `--table` and `--per`.
 
-    Whichever table it is, a `write_forecast` gets the chance of every total in the next `games`.
+    It has either figures or spares, for each bowler's whole history or for each period. Whichever
+    table it is, `write_forecast`, if given, is called with the rows of `--forecast`: the chance of
+    every total of pins in the next `games`.
     """
     history = forecaster.history
     if options.bowlers_table != "spares" and not options.per:
@@ -257,7 +268,10 @@ def write_bowlers(
 
 
 def rough_forecasts(table: pl.DataFrame) -> str:
-    """Return a note on the table's forecasts that rest on few games, or nothing if none do."""
+    """Return a note on how many forecasts rest on few games, or "" if none does.
+
+    `table` is the table of `pinset bowlers`.
+    """
     if "expected" not in table:
         return ""
     few = len(table.filter(pl.col("games").is_between(1, FEW_GAMES - 1)))

@@ -81,6 +81,7 @@ class Prospects(NamedTuple):
     """How some bowlers may bowl next: the levels that they may have, and the chances at each."""
 
     bowlers: pl.Series
+    """The bowlers' numbers."""
     shares: Floats
     """The chance that each bowler has each level, over [bowler, level]."""
     balls: Floats
@@ -121,16 +122,17 @@ def in_their_styles(
 ) -> Prospects:
     """Return the prospects of bowlers whose games are recorded ball by ball.
 
-    Each bowler's own chances of a ball, their `styles`, are tilted to five levels that stand for
-    their row of `beliefs`.
+    Each array has a row for each of the `bowlers`. `beliefs` has the chance of each level, as
+    judged from the scores. `styles` has the bowler's own chance of each ball. Each style is tilted
+    to five levels, which together stand for the belief.
 
-    Marks score more when they happen to come together, so balls show a level better than totals do.
-    `by_totals` is the level that the totals of the same games show. A belief moves by the level
-    that the balls show less `by_totals`, times the bowler's `weights`, which is the share of their
-    games that have balls.
+    A score also depends on whether marks happen to come together, so balls show a level better than
+    scores do. Each belief is therefore shifted by the gap between two levels: the one that the
+    balls show, and `by_totals`, which the scores of the same games show. The shift is scaled by
+    `weights`, the share of each bowler's games that are recorded ball by ball.
     """
-    plain = final_scores(styles, start(rules), 0, rules)
-    by_balls = level_of(mean_score(plain), rules)
+    score_chances = final_scores(styles, start(rules), 0, rules)
+    by_balls = level_of(mean_score(score_chances), rules)
     centre = beliefs @ LEVELS
     spread = np.sqrt((beliefs * (LEVELS - centre[:, None]) ** 2).sum(axis=1))
     centre += weights * (by_balls - by_totals)
@@ -201,15 +203,17 @@ class Forecaster:
         return pooled(self.history.balls, self.rules)
 
     def prospects(self, games: pl.DataFrame, bowled: Sequence[int] = ()) -> Iterator[Prospects]:
-        """Yield the prospects of the bowlers of these `games`, in groups.
+        """Yield how the bowlers of these past `games` may bowl next, a group of bowlers at a time.
 
         Bowlers who have only totals come first, and then those who have games recorded ball by
-        ball. `bowled` has the scores of the games that are already finished tonight.
+        ball. `bowled` has the scores of the games that are already finished tonight. They count as
+        evidence for every bowler, so they are meant for the games of just one.
         """
         rules, bowlers = self.rules, games["bowler"].unique().sort()
         beliefs = normalised(blurred(beliefs_now(games, self.population), self.population.form))
         for score in bowled:
             beliefs = normalised(beliefs * np.exp(log_likelihoods(rules)[score]))
+        # `clean` is null for a game that is recorded only as a total.
         with_balls = games.filter(pl.col("clean").is_not_null())
         has_style = bowlers.is_in(with_balls["bowler"].implode())
         if not has_style.all():
@@ -235,7 +239,8 @@ class Forecaster:
         """
         balls = self.history.balls.filter(pl.col("bowler").is_in(bowlers.implode()))
         styles = styles_of(balls, self.everyones_balls, self.rules)
-        # A style takes no notice of when a ball was thrown, so neither must the level beside it.
+        # A style weighs old and new balls alike. The level from scores is compared with it, and so
+        # must weigh old and new games alike too.
         as_one_night = games.with_columns(night=0)
         by_totals = beliefs_now(as_one_night, self.population._replace(form=0)) @ LEVELS
         weights = np.bincount(games["bowler"])[bowlers] / self.games_bowled[bowlers]
@@ -273,8 +278,9 @@ class Forecaster:
             yield bowlers.sort(), np.concatenate(chances)[bowlers.arg_sort()]
 
     def by_name(self, games: int = 1) -> Iterator[tuple[str, Floats]]:
-        """Yield the name of each bowler who has a game, and the chance of each total of `games`
-        more.
+        """Yield the name and the forecast of each bowler who has a game.
+
+        A forecast is an array with the chance of each total of pins in the next `games`.
         """
         for bowlers, chances in self.everyone(games):
             yield from zip(self.history.names[bowlers], chances, strict=True)

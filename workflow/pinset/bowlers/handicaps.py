@@ -19,9 +19,10 @@ def average_of(pins: Whole, games: Any) -> Whole:
 
 
 def handicap_of(average: Whole, formula: Formula) -> Whole:
-    """Return the formula's percent of how far an average is below its base, without the fraction.
+    """Return the handicap for an average, or for each of an array or a column of averages.
 
-    An average at or above the base gets 0.
+    It is the formula's percent of how far the average is below its base, without the fraction. At
+    90% of 220, an average of 134 gets 77. An average at or above the base gets 0.
     """
     below_base: Any = formula.base - average
     # Multiplying by the comparison stops at 0 alike for a number, an array and a column.

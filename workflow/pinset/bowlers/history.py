@@ -62,13 +62,17 @@ class History:
     games: pl.DataFrame
     """`bowler`, `night`, `score` and `clean` of each game that counts, in order of time.
 
-    A bowler's games of one night stand together and share a number. `clean` is null for a total.
+    A bowler's games of one night stand together and share a `night`. `clean` says whether a game
+    has a mark in every frame, and is null for a game that is recorded only as a total.
     Where a night may hold several series, a column `series` tells them apart.
     Unless there are very many games, the columns of `DETAILS` follow.
     With `--per`, each game also has its `period`, and its `row` in `tapes`.
     """
     balls: pl.DataFrame
-    """How many `balls` of each kind each `bowler` has thrown, sorted by bowler."""
+    """How many `balls` of each kind each `bowler` has thrown, sorted by bowler.
+
+    A kind of ball has a number, `shot`, and is described by the columns of `ShotKind`.
+    """
     ledgers: list[Ledger]
     order: list[str]
     """What the order of the games rests on, where the files do not state it."""
@@ -131,10 +135,13 @@ def history_of(
     known: Sequence[str] = (),
     wanted: Sequence[pl.DataFrame] | None = None,
 ) -> History:
-    """Return the history of these sheets.
+    """Gather the finished games of these sheets into one history, by bowler and in order of time.
 
-    The `known` bowlers come first, and keep their spelling. A league says which games are
-    `wanted` of each sheet, by their `line` and `place`, and then no period is applied here.
+    The bowlers named in `known` get the first numbers, and keep that spelling.
+
+    A league chooses its own games. It gives `wanted`, which has a table for each sheet, with the
+    `line` of each game to take and its `place` in that line's series. Options such as `--since` are
+    then not applied here.
     """
     builder = HistoryBuilder(setup, is_league=wanted is not None)
     builder.bowlers.enrol(pl.Series(known, dtype=pl.String))
@@ -219,7 +226,7 @@ class Bowlers:
 
 @dataclass
 class DoubtfulLines:
-    """The first lines of a file whose games are counted, though they may not be as meant."""
+    """The first few lines of a file whose games are counted, but may be mistakes."""
 
     zeros: list[int] = field(default_factory=list)
     """A total of 0, which may stand for an absence."""
@@ -260,6 +267,7 @@ class HistoryBuilder:
     tapes: list[pl.DataFrame] = field(default_factory=list)
     """The games' balls, put aside uncounted while their periods are not known."""
     rows_taken: int = 0
+    """How many games have been read so far, finished or not."""
 
     @property
     def has_periods(self) -> bool:
@@ -276,8 +284,8 @@ class HistoryBuilder:
     ) -> None:
         """Add a file's games to the history, and account for every one in the file's ledger.
 
-        `parts` gives the games in chunks. If `wanted` is given, only the games with a `line` and
-        `place` in it are added.
+        `parts` gives the games in chunks. If `wanted` is given, only the games that it lists are
+        added. It lists a game by its `line`, and by its `place` in that line's series.
         """
         roles = file.reading.places.keys()
         in_series = file.reading.layout == "series"
@@ -291,6 +299,7 @@ class HistoryBuilder:
                 order_columns.append("place")
         number = pl.coalesce("game_number", "place") if in_series else pl.col("game_number")
 
+        # A game's `night` is its line. In a file that says when, it is a number in `whens`.
         whens, doubtful = Whens(), DoubtfulLines()
         counted_parts, lineups = [], []
         for games in parts:
@@ -325,12 +334,11 @@ class HistoryBuilder:
     def take_finished_games(
         self, games: pl.DataFrame, order_columns: Sequence[str]
     ) -> pl.DataFrame:
-        """Return a chunk's finished games, in the columns that a history keeps, and count their
-        balls.
+        """Count the balls of a chunk's finished games, and return the games to keep.
 
-        The `order_columns` are kept too, to put the games in order later. If periods are asked for,
-        the balls are put aside in `tapes` instead of being counted, and each game gets its `row`
-        there.
+        The counts are added to `self.shots`. If periods are asked for, the balls are put aside in
+        `self.tapes` instead, and each game gets its `row` there. The `order_columns` are kept too,
+        to put the games in order later.
         """
         self.rows_taken += len(games)
         games = games.select(
@@ -354,9 +362,9 @@ class HistoryBuilder:
         return self.without_details_if_long(games.drop("has_balls"))
 
     def without_details_if_long(self, games: pl.DataFrame) -> pl.DataFrame:
-        """Return the games without the details for a page, if the history is too long to keep them.
+        """Drop the columns that only a page needs, if so many games are read that memory matters.
 
-        The games' numbers stay if `--per game` needs them.
+        The columns are `DETAILS_AS_READ`. The games' numbers stay if `--per game` needs them.
         """
         if self.rows_taken <= MOST_WITH_DETAILS:
             return games
@@ -434,7 +442,8 @@ def balls_table(shots: Sequence[pl.DataFrame], rules: Rules) -> pl.DataFrame:
 def count_balls(games: pl.DataFrame, rules: Rules) -> tuple[pl.DataFrame, pl.Series]:
     """Return how many balls of each kind each bowler threw, and whether each game is `clean`.
 
-    A clean game has a mark in every frame. For a game that is only a total, `clean` is null.
+    `games` has the columns `bowler`, `tape`, `framed` and `has_balls`. A clean game has a mark in
+    every frame. For a game that is only a total, `clean` is null.
     """
     shots, is_clean = count_shots(games, rules)
     return shots, games.select(clean=pl.when("has_balls").then(is_clean)).to_series()
@@ -458,7 +467,10 @@ def count_later(
 
 
 def with_more_shots(shots: list[pl.DataFrame], more: pl.DataFrame) -> list[pl.DataFrame]:
-    """Return the tables of counts with one `more`, all added up if they have grown long."""
+    """Add the table `more` to a list of tables that count each bowler's balls of each kind.
+
+    Return the new list. If the tables have grown long, they are summed into a list of just one.
+    """
     shots = [*shots, more]
     # Summing only when the rest outgrow the first keeps both time and memory linear.
     return [summed_shots(shots)] if sum(map(len, shots)) > 2 * len(shots[0]) else shots

@@ -30,6 +30,7 @@ def with_periods(files: Sequence[FileGames], options: Options) -> list[FileGames
         rows = rows.with_columns(period=labels_of(times, str(options.per)))
     chosen = []
     for number, file in enumerate(files):
+        # `own` has a row for each of the file's whens, and a game's `night` is an index into it.
         own = rows.filter(table=number).select("is_in", pl.col("^period$"))
         if file.whens.numbers:
             games = file.games.hstack(own[file.games["night"]])

@@ -48,7 +48,7 @@ USUAL_FORM = 0.03
 STRAY_GAMES = 0.001
 """The share of totals that say nothing of a level, such as a slip or a game given up."""
 FREEDOM = 6
-"""The degrees of freedom of the prior."""
+"""The degrees of freedom of the Student's curve in `Population.priors`."""
 MANY_GAMES = 10_000
 """From this many games on, likelihoods are summed a bowler at a time, to keep the memory small."""
 FIRST_GAMES = 9
@@ -158,7 +158,11 @@ class Population(NamedTuple):
 
 
 class Update(NamedTuple):
-    """What one night changes in the beliefs: everyone's first night, or their second, and so on."""
+    """How one night's games change the beliefs about the bowlers' levels.
+
+    Nights are counted for each bowler alone. So one update covers every bowler's first night, the
+    next covers every bowler's second, and so on, whatever the dates.
+    """
 
     places: Places
     """The bowlers who have such a night, as places among all the bowlers who are followed."""
@@ -171,10 +175,12 @@ class Update(NamedTuple):
 
 
 def likelihoods(games: pl.DataFrame, rules: Rules) -> Iterator[tuple[Places, Floats]]:
-    """Yield how likely each level makes everyone's first night, then their second, and so on.
+    """Yield the likelihood of each night's scores at each level, for many bowlers at once.
 
-    Each pair holds the bowlers who have such a night, and their likelihoods over [bowler, level].
-    A bowler is given as a place among the bowlers of `games`, in the order of their numbers.
+    The first item is for every bowler's own first night, the next for their second, and so on. Each
+    item holds the bowlers who have such a night, and their likelihoods over [bowler, level], scaled
+    so that each bowler's greatest is 1. A bowler is given as a place among the bowlers of `games`,
+    in the order of their numbers.
     """
     numbered = games.select(
         "score",
@@ -233,8 +239,9 @@ def beliefs_now(games: pl.DataFrame, population: Population) -> Floats:
 
 
 def likeliest_form(games: pl.DataFrame, population: Population) -> float:
-    """Return the one of `FORMS` that explains the games best, with a pull towards `USUAL_FORM`.
+    """Estimate how much the bowlers' levels vary from night to night, as a standard deviation.
 
+    The result is the one of `FORMS` that explains the games best, with a pull towards `USUAL_FORM`.
     The support for a form rises to one peak, so a climb from the usual form finds the best.
     """
     priors = population.priors(games["bowler"].unique().sort().to_numpy())
@@ -300,6 +307,7 @@ def likeliest_tilts(counts: Floats, prior: Floats, rules: Rules) -> Floats:
     step = 8.0
     while step > 1e-6:
         expected_counts = attempts * tilted(prior, tilts, rules)
+        # At the best tilt, the merit bowled beyond what is expected equals the pull towards 0.
         surplus_merit = ((counts - expected_counts) * merits).sum(axis=(1, 2, 3))
         tilts = tilts + step * np.sign(surplus_merit - tilts / SPREAD_OF_BOWLERS**2)
         step /= 2
@@ -331,7 +339,11 @@ def counts_of(balls: pl.DataFrame, rules: Rules) -> Floats:
 
 
 def pooled(balls: pl.DataFrame, rules: Rules) -> Floats:
-    """Return the array of `counts_of` these balls, as if one bowler had thrown them all."""
+    """Add up all bowlers' rows of `History.balls`, as if one bowler had thrown every ball.
+
+    The result is over [bowler, balls thrown at the rack, pins standing, pins felled], with just
+    that one bowler.
+    """
     return counts_of(balls.with_columns(bowler=0), rules)
 
 

@@ -53,10 +53,10 @@ def more_spares(chances: Floats, rules: Rules) -> Floats:
 
 
 def gains_of_each(styles: Sequence[Floats], rules: Rules) -> list[tuple[float, float]]:
-    """Return for each bowler the pins a game that a better spare rate would add, and strike rate.
+    """Return the pins a game that each bowler would gain by more spares, and by more strikes.
 
-    Each of the `styles` is one bowler's chances of each ball. This is far quicker than calling
-    `gains` for each.
+    Each of the `styles` is one bowler's chances of each ball. Each rate is raised by five
+    percentage points. This is far quicker than calling `gains` for each bowler.
     """
     cases = [[balls, more_spares(balls, rules), more_strikes(balls, rules)] for balls in styles]
     finals = final_scores(np.concatenate(cases), start(rules), 0, rules)
@@ -75,7 +75,12 @@ def gains(chances: Floats, rules: Rules) -> tuple[float, float]:
 
 
 def usual_balls(prospects: Prospects) -> Floats:
-    """Return each bowler's chances of a ball at the middle one of the levels that they may have."""
+    """Return each bowler's chance of each ball when they bowl at their usual level.
+
+    The `prospects` must be of bowlers whose games are recorded ball by ball. Those have five levels
+    each, and the usual one is the middle one. The result is over [bowler, balls thrown at the rack,
+    pins standing, pins felled].
+    """
     return prospects.balls[:, len(NODES) // 2]
 
 
@@ -111,12 +116,15 @@ class Outlook:
     handicap: int
     """The pins of handicap in each game."""
     so_far: int
+    """The pins scored already, in the finished games and the game under way."""
     max_possible: int
     expected: float
     p10: int
+    """This, `p50` and `p90` are the 10th, 50th and 90th percentiles of the final total."""
     p50: int
     p90: int
     target_chance: float
+    """The chance of reaching the target or better."""
     few_games: bool
     spare_gain: float | None
     """This and `strike_gain` are the bowler's `gains`, or None if only totals are recorded."""
@@ -128,6 +136,7 @@ class Odds:
     """The answer of `pinset odds`: a bowler's forecast, and their chances against any opponent."""
 
     target: int
+    """The total to reach, without handicap."""
     bowler: Outlook
     opponent: Outlook | None = None
     win: float | None = None
@@ -136,14 +145,18 @@ class Odds:
     certain: str | None = None
     """What can no longer change about the result, such as "wins" or "cannot lose"."""
     games: int = 1
+    """The number of games in the series."""
 
 
 def chance_of(part: Floats, whole: Floats, *, can_be: bool, can_fail: bool) -> float:
-    """Return the chance of an outcome, which is the sum of `part` over the sum of `whole`.
+    """Return the chance of an event, such as a win, without rounding it to a false certainty.
 
-    The chance is exactly 0 only if the rules say that the outcome cannot be, and exactly 1 only if
-    they say that it cannot fail. Otherwise it stays between the two, even if it is too near either
-    for a float.
+    `whole` has the chances of all results, and `part` has those of the results in which the event
+    happens. `can_be` says whether the rules still allow the event, and `can_fail` whether they
+    still allow it not to happen.
+
+    The chance is exactly 0 only if the event cannot be, and exactly 1 only if it cannot fail.
+    Otherwise it stays between the two, even if it is too near either for a float.
     """
     if not (can_be and can_fail):
         return float(can_be)

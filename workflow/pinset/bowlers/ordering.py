@@ -39,11 +39,16 @@ class FileGames(NamedTuple):
     numbers_games: bool
     """Whether the file gives each game's number in its night."""
     lineups: pl.DataFrame | None
-    """Each row's `line`, `night`, `team`, `bowler` and `after_week`, if the file has After weeks.
+    """Each row's `line`, `night`, `team`, `bowler` and `after_week`.
+
+    It is None unless the file has a column "After week", which places pre-bowls and make-ups.
     """
 
     def order_in_words(self, by: str | None) -> str:
-        """Return the tally's words for how the games were ordered. `by` is as in `Calendar`."""
+        """Return how the file's games were ordered, in words for a command's closing line.
+
+        `by` is what the order follows, such as "date" or "week", or None if only the rows tell it.
+        """
         if by is None:
             return "ordered as in the file"
         return f"ordered by {by}{'' if self.numbers_games else ', then by row'}"
@@ -116,10 +121,13 @@ def in_order_of_time(files: Sequence[FileGames]) -> tuple[pl.DataFrame, str | No
 
 
 def with_nights(files: Sequence[FileGames]) -> tuple[pl.DataFrame, Calendar]:
-    """Return the files' games, each with its `night` and its `when` in words, and their calendar.
+    """Return the files' games in one table, and the calendar that puts their nights in order.
 
-    If the weeks come round again, the nights go by their dates instead. If dates do not settle it
-    either, each unbroken run of a bowler's games in one week is a night, in the order of the file.
+    Each game gains its `night`, and its `when`, which is its date or week in words.
+
+    Weeks may come round again, as in a file of two seasons that are not named. Then the nights go
+    by their dates instead. If dates do not settle it either, each unbroken run of a bowler's games
+    in one week is a night, in the order of the file.
     """
     whens = [file.whens for file in files]
     calendar = calendar_of(whens)
@@ -180,10 +188,11 @@ def when_in_words(games: pl.DataFrame, calendar: Calendar) -> pl.Expr:
 def with_after_weeks(
     games: pl.DataFrame, files: Sequence[FileGames], calendar: Calendar
 ) -> pl.DataFrame:
-    """Add the column `after` to the games, if any of the files has an After week filled in.
+    """Add the column `after`, which places pre-bowls and make-ups among the league's nights.
 
     A game's `after` is the last night before it was really bowled, and is null if it was bowled on
-    time. An After week that names no week is listed in its file's ledger.
+    time. It comes from a sheet's column "After week". If no file fills in that column, the games
+    are returned as they are. A cell of it that names no week is listed in its file's ledger.
     """
     afters = []
     for number, (file, times) in enumerate(zip(files, calendar.tables, strict=True)):
@@ -215,7 +224,10 @@ def with_nights_for_first_rows(games: pl.DataFrame) -> pl.DataFrame:
 
 
 def with_repeated_series(games: pl.DataFrame, files: Sequence[FileGames]) -> pl.DataFrame:
-    """Add the column `series` if some bowler has several in one night, and list those rows."""
+    """Add the column `series` if some bowler has several series in one night.
+
+    The lines of those series are noted in their files' ledgers.
+    """
     series = repeated_series(games)
     if series is None:
         return games
@@ -226,7 +238,11 @@ def with_repeated_series(games: pl.DataFrame, files: Sequence[FileGames]) -> pl.
 
 
 def in_order_of_dates(games: pl.DataFrame, files: Sequence[FileGames]) -> pl.DataFrame:
-    """Reorder games that are sorted by week, if their dates show that some were out of turn."""
+    """Reorder games that are sorted by week, if their dates show a pre-bowl or a make-up.
+
+    The sign is a game that is dated before one of the same bowler's games in an earlier week. The
+    lines of such games are noted in their files' ledgers.
+    """
     if games["day"].drop_nulls().is_sorted():
         return games
     dated = with_days_bowled(games)

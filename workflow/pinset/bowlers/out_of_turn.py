@@ -22,8 +22,9 @@ day = pl.col("day")
 def filled_in(column: pl.Expr) -> pl.Expr:
     """Return a column with its blanks filled from the row above, where that is plainly meant.
 
-    Every blank is filled if the column is written only where it changes. Otherwise a blank is
-    filled only if the values above and below it agree.
+    A column with many blanks (`SAID_ONCE`) is taken to be written only where it changes, so each
+    blank takes the value above it. In any other column, a blank is filled only if the values above
+    and below it agree.
     """
     above, below = column.forward_fill(), column.backward_fill()
     is_habit = column.is_null().mean() >= SAID_ONCE
@@ -31,14 +32,15 @@ def filled_in(column: pl.Expr) -> pl.Expr:
 
 
 def shared_with_team_mates(rows: pl.DataFrame, side: Sequence[str]) -> pl.DataFrame:
-    """Return the rows with the `after` that holds for each, given what its team-mates' rows say.
+    """Spread a make-up or a pre-bowl that is noted on one row to the team-mates it also covers.
 
     The rows have the `week` that they count for, and their `after` as written: the last night
     before they were really bowled. `side` names the columns that one team's night has in common.
+    Return the rows with the `after` that holds for each.
 
-    A make-up, whose `after` is later than its week, holds for the whole team. A pre-bowl, whose
-    `after` is earlier, holds for its own row. Beside a pre-bowl, a row that gives its own week was
-    bowled on time.
+    A make-up, whose `after` is not earlier than its week, holds for the whole team. A pre-bowl,
+    whose `after` is earlier, holds for its own row. But beside a pre-bowl and no later `after`, a
+    row that gives its own week was bowled on time.
 
     A blank row beside a pre-bowl goes with the pre-bowl, unless some team-mate was on time. As that
     is not certain, the row also gets the pre-bowl's night as its `perhaps_after`.
@@ -56,10 +58,12 @@ def shared_with_team_mates(rows: pl.DataFrame, side: Sequence[str]) -> pl.DataFr
 
 
 def after_in_season(place: int, text: str, calendar: Calendar) -> int | None:
-    """Return the calendar's place for the night that an After week's `text` names, or None.
+    """Return the calendar's place for the last night before a pre-bowl or a make-up was bowled.
 
-    `place` is that of the row's own week, and only that week's season is searched. A time before
-    the season's first night gives the place just before that night.
+    `text` is the row's "After week" cell, which names a week or a date. The result is None if the
+    text names no time. `place` is that of the week that the row counts for, and only that week's
+    season is searched. A time before the season's first night gives the place just before that
+    night.
     """
     season = calendar.seasons[place]
     places = [n for n, own in enumerate(calendar.seasons) if own == season]
@@ -74,10 +78,13 @@ def after_in_season(place: int, text: str, calendar: Calendar) -> int | None:
 
 
 def afters_of(rows: pl.DataFrame, calendar: Calendar) -> pl.DataFrame:
-    """Return each `line` of a file with its `after`, and whether its After week `is_unread`.
+    """Work out when each line of a file was really bowled, from the file's column "After week".
 
-    `rows` has the `line`, `week`, `team`, `bowler` and `after_week` of every row, as the number
-    may stand on a team-mate's row that has no game.
+    The result has each `line`, its `after` as a place in the calendar, and `is_unread`, which is
+    true if its cell names no week. `after` is null for a line that was bowled on time.
+
+    `rows` has the `line`, `week`, `team`, `bowler` and `after_week` of every row, even one with no
+    game, since one row's cell may speak for its whole team.
     """
     written = rows.select("week", "after_week").drop_nulls().unique()
     nights = [after_in_season(place, text, calendar) for place, text in written.rows()]
@@ -92,9 +99,11 @@ def afters_of(rows: pl.DataFrame, calendar: Calendar) -> pl.DataFrame:
 
 
 def by_after_weeks(games: pl.DataFrame) -> pl.DataFrame:
-    """Sort games that are in order of `night` by their `after`, and number the nights anew.
+    """Move pre-bowls and make-ups to where they were really bowled, and number the nights anew.
 
-    A week's own night comes first, and then the games bowled after it, a week at a time.
+    The games must be in order of `night`. A game's `after` is the last night before it was bowled,
+    or null if it was bowled on time. If week 3 is made up after week 5, the order becomes weeks 4,
+    5, 3, 6.
     """
     turn = pl.struct(
         bowled=pl.coalesce(after, "night"), is_moved=after.is_not_null(), counts_for="night"

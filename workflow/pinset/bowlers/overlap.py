@@ -36,9 +36,10 @@ SAID_ONCE = ["season", "team"]
 
 @dataclass(eq=False)
 class FileNight:
-    """One night, as one file has it."""
+    """One night in one file, to be compared with other files' nights in case it is a copy."""
 
     source: str
+    """The name of the file."""
     file_number: int
     when: When
     series: int = 0
@@ -71,7 +72,9 @@ class Overlap(NamedTuple):
     def is_whole(self) -> bool:
         """Say whether all of the later night is left out, and not just the series that it repeats.
 
-        Only a file with no times that is longer than the earlier one keeps what it adds.
+        A night is left out whole, with one exception. A file with no weeks or dates may really hold
+        many nights. If it does, and it has more series than the earlier night, then its new series
+        still count.
         """
         return self.night.is_one_night or self.night.series <= self.earlier.series
 
@@ -134,10 +137,11 @@ class CountedNights:
             self.by_scores[series.scores].append((night, series.scores_in_order))
 
     def shared_series(self, night: FileNight, own: list[Series]) -> dict[FileNight, list[Series]]:
-        """Return the nights of earlier files that have some of this night's series, with those.
+        """Find the earlier files' nights that have some of the same series as this `night`.
 
-        A night that is known to be a different one is passed over. If the two files do not tell
-        whether the night is the same, the scores must be in the same order too.
+        `own` has this night's series. The result maps each such earlier night to the series in
+        common. A night that is known to be a different one is passed over. If the two files do not
+        tell whether the night is the same, the scores must be in the same order too.
         """
         shared: dict[FileNight, list[Series]] = defaultdict(list)
         for series in own:
@@ -150,10 +154,10 @@ class CountedNights:
         return shared
 
     def compare(self, night: FileNight, own: list[Series]) -> tuple[list[Overlap], list[int]]:
-        """Compare a night, whose series are `own`, with the nights of the earlier files.
+        """Find the earlier files' nights of which this `night`, whose series are `own`, is a copy.
 
-        Return the overlaps, where most series are shared. Also return the numbers of the series
-        that look like repeats, though too little is shared to be sure.
+        Return an overlap for each earlier night with which most series are shared. Also return the
+        numbers of the series that look like repeats, though too little is shared to be sure.
         """
         overlaps, alike = [], []
         for earlier, both in self.shared_series(night, own).items():
@@ -170,7 +174,11 @@ class CountedNights:
 
 
 def not_repeated(own: list[Series], overlaps: list[Overlap]) -> list[Series]:
-    """Return those of a night's `own` series that still count, despite its `overlaps`."""
+    """Return the series of a night that still count, once the repeated ones are left out.
+
+    `own` has all the night's series, and `overlaps` has what it shares with earlier files. No
+    series counts if an overlap leaves out the whole night.
+    """
     if any(overlap.is_whole for overlap in overlaps):
         return []
     repeated = {series for overlap in overlaps for series in overlap.shared}
@@ -256,10 +264,11 @@ def outline_of(
 
 
 def with_series(outline: pl.DataFrame, file: GameFile, *, is_timed: bool) -> pl.DataFrame:
-    """Add the column `series` to an outline. A series is numbered by the place of its first game.
+    """Add the column `series`, which groups a file's games for comparison with other files.
 
-    If the file has weeks or dates, a series is a bowler's night. Otherwise it is a row of several
-    games, or else a run of `USUAL_SERIES` of a bowler's games.
+    `outline` is from `outline_of`, and `is_timed` says whether the file has weeks or dates. If it
+    has, a series is a bowler's night. Otherwise it is a row of several games, or else a run of
+    `USUAL_SERIES` of a bowler's games. A series is numbered by the place of its first game.
     """
     part = pl.col("night")
     if not is_timed and file.reading.games_a_row > 1:
@@ -271,7 +280,11 @@ def with_series(outline: pl.DataFrame, file: GameFile, *, is_timed: bool) -> pl.
 
 
 def series_by_night(outline: pl.DataFrame) -> dict[int, list[Series]]:
-    """Return the series that have a finished game, under the number of each night."""
+    """Return each night's series of finished games, keyed by the night's number.
+
+    `outline` is one file's games, from `with_series`. Each series carries hashes of its scores, by
+    which a copy of it can be found.
+    """
     rows = (
         outline.filter("counts")
         .group_by("series", maintain_order=True)
@@ -291,10 +304,11 @@ def series_by_night(outline: pl.DataFrame) -> dict[int, list[Series]]:
 def account_for(
     left_out: list[tuple[int, list[Overlap]]], outline: pl.DataFrame, file: GameFile
 ) -> pl.Series:
-    """Add a problem to the file's ledger for each repeated night, and return the lines to leave
-    out.
+    """Report each night that repeats an earlier file's, and return the lines to leave out.
 
-    `left_out` has the number of each such night in the `outline`, with its overlaps.
+    Each such night becomes a problem in the file's ledger. `outline` is the file's games, from
+    `with_series`. `left_out` has the number of each repeated night, with what it shares with
+    earlier files.
     """
     ledger, by_night = file.ledger, outline.partition_by("night", as_dict=True)
     lines, aside, problems = [], [], []
@@ -320,10 +334,11 @@ def account_for(
 
 
 def in_words(overlap: Overlap, rows: int, *, tell_apart: bool) -> str:
-    """Return the sentence which tells the user that a file repeats a night, and loses these `rows`.
+    """Return the sentences that tell the user that a file repeats a night of an earlier file.
 
-    The sentence names no folder, since a page may show it. With `tell_apart`, two files of one name
-    are given by their whole paths.
+    `rows` is the number of rows that are not counted. Files are named without their folders, since
+    a page may show the text. But with `tell_apart`, two files of one name are given by their whole
+    paths.
     """
     nights = overlap.night, overlap.earlier
     later, earlier = (Path(night.source).name for night in nights)

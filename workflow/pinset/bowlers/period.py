@@ -37,7 +37,10 @@ season = pl.col("season")
 
 
 def period_in_words(options: Options) -> str:
-    """Return the options that limit the games, as flags. It is empty if all games count."""
+    """Return the options that limit the games to a period, as in "--since 3 --through 8".
+
+    The result is empty if all games count.
+    """
     given = {"--season": options.season, "--since": options.since, "--through": options.through}
     return " ".join(f"{flag} {value}" for flag, value in given.items() if value is not None)
 
@@ -80,8 +83,9 @@ class Times(NamedTuple):
             raise InputError(f"{flag} needs dates, but {why_not}; {ISO_ADVICE}")
 
     def seasons(self, flag: str) -> list[str]:
-        """Return the seasons in order of time. If there are none, refuse the `flag` that needs
-        them.
+        """Return the names of the files' seasons, in order of time.
+
+        If there are none, raise an `InputError` that names the `flag` that needs them.
         """
         found = self.rows.sort("night", maintain_order=True)["season"].drop_nulls()
         if found.is_empty():
@@ -112,11 +116,13 @@ class Times(NamedTuple):
         return with_the_files[text]
 
     def weeks_named(self, flag: str, text: str, of_season: str | None) -> tuple[int, int]:
-        """Return the calendar's places for the last week up to `text`, and the first from it on.
+        """Find the calendar's weeks on either side of the week given to `--since` or `--through`.
 
-        `text` is the week that the user gave after a `flag`, such as --since. The two places are
-        the same if the files have just that week. Weeks of several seasons are refused, unless
-        `of_season` chooses one.
+        `text` is what the user gave after that `flag`. Return the calendar's places for the last
+        week at or before it, and for the first week at or after it. The two are the same if the
+        files have that very week. A place is just outside the calendar if there is no such week.
+
+        Weeks of several seasons are refused, unless `of_season` chooses one.
         """
         rows = self.rows if of_season is None else self.rows.filter(season=of_season)
         rows = rows.drop_nulls("week")
@@ -150,7 +156,10 @@ class Times(NamedTuple):
 
 
 def times_of(tables: Sequence[Whens]) -> Times:
-    """Return the times that these tables name, each with its season, day and week."""
+    """Gather the distinct seasons, weeks and dates of these tables, and put them on one calendar.
+
+    Periods are worked out from the result, which is far shorter than the games.
+    """
     whens = all_whens(tables)
     calendar = calendar_of(tables)
     spellings: dict[str, str] = {}  # each season keeps the first spelling that it has
@@ -169,10 +178,10 @@ def times_of(tables: Sequence[Whens]) -> Times:
 
 
 class Period(NamedTuple):
-    """The part of a record that counts."""
+    """The stretch of time whose games count, as `--season`, `--since` and `--through` set it."""
 
     holds: pl.Expr
-    """Whether a row of `Times` is in it. It is null where the row does not say enough."""
+    """Whether a row of `Times.rows` is in the period. It is null if the row does not say enough."""
     goes_by_weeks: bool
     """Whether either of its ends was given as a week, and not as a date."""
     assumptions: list[str]
@@ -208,9 +217,9 @@ def period_of(times: Times, options: Options) -> Period:
 
 
 def labels_of(times: Times, per: str) -> pl.Series:
-    """Return the month, year or season of each row of the times, whichever `per` names.
+    """Return the period that each row of `times.rows` falls in, such as "2024-02" for a month.
 
-    The labels are an Enum, which sorts in order of time.
+    `per` is "month", "year" or "season". The labels are an Enum, which sorts in order of time.
     """
     if per == "season":
         return times.rows["season"].cast(pl.Enum(times.seasons("--per season")))

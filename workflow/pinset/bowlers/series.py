@@ -13,7 +13,7 @@ number = pl.col("game_number")
 
 
 def first_of_the_file() -> pl.Expr:
-    """Return an expression for the number at which the series of each game's `file` begin.
+    """Return an expression for the lowest number that a series in each game's `file` can have.
 
     Each file has a range of numbers to itself, so that no series spans two files.
     """
@@ -21,11 +21,14 @@ def first_of_the_file() -> pl.Expr:
 
 
 def repeated_series(games: pl.DataFrame) -> pl.Series | None:
-    """Return a number for each game's series, in the nights where a bowler has several series.
+    """Tell a bowler's series apart where one night has several, as in a double-header.
 
-    Such a night shows itself by having some game's number twice. The games must be in the order of
-    their files' rows, and the series' numbers rise in that order. They are null in every other
-    night. If there is no such night at all, return None.
+    Return a number for each game, which the games of one series share. It is null in a night with
+    just one series. If no night has several, return None.
+
+    Such a night shows itself by having some game's number twice. A game's number is its
+    `game_number`, or else its `place` in its row. The games must be in the order of their files'
+    rows, and the series' numbers rise in that order.
     """
     written = [name for name in ("game_number", "place") if name in games.columns]
     if not written:
@@ -47,7 +50,11 @@ def repeated_series(games: pl.DataFrame) -> pl.Series | None:
 
 
 def nights_with_a_number_twice(games: pl.DataFrame, number: pl.Expr) -> pl.DataFrame:
-    """Return each `bowler` and `night` in which two games have one number."""
+    """Return each `bowler` and `night` in which two games have the same `number`.
+
+    `number` is a game's number in its series, so two first games mean that the night has two
+    series.
+    """
     # Sorting one hash for each game takes far less memory than grouping by three columns.
     key = pl.col("bowler").hash(1) ^ pl.col("night").hash(2) ^ number.hash(3)
     keys = games.lazy().filter(number.is_not_null()).select(key).collect().to_series().sort()
@@ -58,10 +65,11 @@ def nights_with_a_number_twice(games: pl.DataFrame, number: pl.Expr) -> pl.DataF
 
 
 def with_restarts(games: pl.DataFrame) -> pl.DataFrame:
-    """Add how often the bowler's game numbers have started again that night, in that file.
+    """Add the column `restarts`, which numbers a bowler's series of one night from 0.
 
-    Games 1 2 3 1 2 3 are two series. So are 3 2 1 3 2 1, where the newest come first, and
-    1 1 2 2 3 3, where the rows are sorted by game.
+    It counts how often the `game_number` has started again that night, in that file. Games 1 2 3 1
+    2 3 are two series. So are 3 2 1 3 2 1, where the newest come first, and 1 1 2 2 3 3, where the
+    rows are sorted by game.
     """
     own = [*NIGHT, "file"]
     step = pl.col("step")  # from the number of the game before to this game's

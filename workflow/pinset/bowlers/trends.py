@@ -23,11 +23,12 @@ GAMES_A_SLICE = 100_000
 
 
 def margin_of_luck(sums: pl.DataFrame, population: Population) -> pl.Expr:
-    """Return how many pins apart luck alone may put two means of each bowler's games.
+    """Return the gap that luck alone may put between the means of two runs of a bowler's games.
 
     `sums` has a row for each bowler, with their average as `mean`. Luck has two parts: each game's
-    own, and the form that a night's games share. The columns `per_game` and `per_night` say what
-    share of each part's variance is left in the difference of the two means.
+    own, and the form that a night's games share. The columns `per_game` and `per_night` multiply
+    those two variances, to give the variance of the gap. For runs of 18 and 36 games, `per_game` is
+    1/18 + 1/36. The margin is `STANDARD_ERRORS` standard errors.
     """
     levels = level_of(sums["mean"].to_numpy(), population.rules)
     game_variance, pins_per_level = pin_noise_at(levels, population.rules)
@@ -81,9 +82,10 @@ def trends(games: pl.DataFrame, population: Population) -> pl.DataFrame:
 
 
 def outer_thirds(games: pl.DataFrame, bowled: Places) -> Iterator[pl.DataFrame]:
-    """Yield the games in each bowler's first and last third, in slices, each with `is_last`.
+    """Yield the first third and the last third of each bowler's games, a slice at a time.
 
-    `bowled` is each bowler's number of games. One who has too few for a long trend is left out.
+    The column `is_last` says which third a game is in. `bowled` has each bowler's number of games.
+    A bowler who has too few for a long trend is left out.
     """
     seen = np.zeros_like(bowled)
     for part in games.select("bowler", "night", "score").iter_slices(GAMES_A_SLICE):

@@ -53,6 +53,7 @@ class Counted:
     @property
     def has_fill_balls(self) -> bool:
         """Say whether a last frame can have a second rack, as it can after a strike in ten-pin."""
+        # The kind of such a frame names each of its racks, with "then" between them.
         return bool(self.last_frame["kind"].str.contains(" then ").any())
 
     @property

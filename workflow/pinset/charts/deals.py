@@ -109,7 +109,10 @@ def sets_on_a_board(dealt: Dealt) -> Figure:
 
 
 def fresh_chances(no_set: pl.DataFrame) -> dict[int, Shown]:
-    """Return the chance that a fresh deal has no set, by its number of cards."""
+    """Return the chance that a fresh deal has no set, by its number of cards.
+
+    `no_set` has, for each number of `cards`, how many `deals` of that many cards hold no set.
+    """
     return {
         cards: shown_share(deals, comb(DECK, cards)) if deals else Shown("never", "0")
         for cards, deals in no_set.select("cards", "deals").rows()
@@ -215,7 +218,11 @@ class Estimate(NamedTuple):
 
 
 def chances_in_play(play: pl.DataFrame, details: pl.DataFrame) -> dict[int, Estimate]:
-    """Return the share of boards in play that had no set, by their number of cards."""
+    """Return the share of boards in play that had no set, by their number of cards.
+
+    Both tables come from simulated games of Set, and have a row for each number of `cards`. `play`
+    counts the `boards` and those with `no_set`, and `details` has each share's `standard_error`.
+    """
     errors = dict(details.select("cards", "standard_error").rows())
     return {
         cards: Estimate(no_set, boards, errors[cards])
@@ -224,7 +231,10 @@ def chances_in_play(play: pl.DataFrame, details: pl.DataFrame) -> dict[int, Esti
 
 
 def chances_of_endings(endings: pl.DataFrame) -> dict[int, Estimate]:
-    """Return the share of games that ended with each number of cards. Games are independent."""
+    """Return the share of simulated games of Set that ended with each number of cards left.
+
+    The games are independent of each other, so each standard error is the binomial one.
+    """
     total = sum(endings["games"])
     return {
         cards: Estimate(games, total, sqrt(chance * (1 - chance) / total))
@@ -296,7 +306,11 @@ def fresh_and_in_play(no_set: pl.DataFrame, in_play: dict[int, Estimate], games:
 
 
 def cards_left(endings: dict[int, Estimate], games: int) -> Figure:
-    """Chart how many cards are left on the table when a game ends."""
+    """Chart how many cards are left on the table when a game ends.
+
+    `endings` has the share of simulated games of Set that left each number of cards, and `games` is
+    how many were simulated.
+    """
     data = pl.DataFrame([bar_of(cards, estimate) for cards, estimate in endings.items()])
     bars = alt.Chart(data).encode(
         x=alt.X("cards:O", title="Cards left when the game ends").axis(labelAngle=0)

@@ -201,9 +201,10 @@ def distribution_figure(
 
 
 def counted_values(scores: Sequence[int], counts: Sequence[int]) -> Values:
-    """Return the games at each score, with their share and the share at or below that score.
+    """Return a chart's table of values, from the exact `counts` of games at these `scores`.
 
-    Shares come from the exact counts: as floats, the far tail would be 100%.
+    Each row has a score, its games, their share, and the share at or below that score. Shares come
+    from the exact counts, since in floats the last of these would reach 100% too soon.
     """
     total = sum(counts)
     rows = [
@@ -227,7 +228,11 @@ def shown_chance(chance: Fraction) -> Shown:
 
 
 def forecast_values(scores: Sequence[int], chances: Sequence[float]) -> Values:
-    """Return the chance of each score, and of that score or less, which is summed exactly."""
+    """Return a chart's table of values, from a forecast's `chances` of these `scores`.
+
+    Each row has a score, its chance, and the chance of that score or less. The sums are made in
+    fractions, so that they do not round to 100% too soon.
+    """
     weights = [Fraction(chance) for chance in chances]
     total = sum(weights)
     rows = [
@@ -271,7 +276,11 @@ def tooltips(rows: pl.DataFrame) -> alt.Chart:
 
 
 def distribution_chart(table: pl.DataFrame, *, log: bool, title: str | None) -> alt.LayerChart:
-    """Return the figure as an Altair chart for a notebook, with its title, tooltips and theme."""
+    """Return a distribution of scores as an Altair chart for a notebook, with tooltips.
+
+    `table` has the columns `score` and `probability`. `log` asks for a logarithmic y axis. If
+    `title` is None, one is written from the data.
+    """
     rows = possible_scores(table)
     figure = distribution_figure(rows, log=log, title=title)
     layers: list[Any] = [*figure.layers, tooltips(rows)]

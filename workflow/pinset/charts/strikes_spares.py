@@ -75,9 +75,10 @@ def contour_lines(cells: pl.DataFrame, top: int) -> Iterator[pl.DataFrame]:
 
 
 def places_for_labels(lines: pl.DataFrame) -> pl.DataFrame:
-    """Return the point at which to label each line, from the points of `contour_lines`.
+    """Return the point at which to label each contour line, from the points of `contour_lines`.
 
-    A label goes midway between two rows of dots, and as near its line's middle as it can.
+    The chart has a row of dots at each whole number of spares. A label goes midway between two such
+    rows, so as to hide no dot, and as near its line's middle as it can.
     """
     midway = lines.with_columns(pl.col("strikes", "spares").rolling_mean(2).over("line"))
     off_midway = (pl.col("spares") % 1 - 0.5).abs().round(1)

@@ -35,9 +35,9 @@ class Values(NamedTuple):
 
     headings: Sequence[str]
     rows: Sequence[Sequence[Shown | float | str]]
-    """The first cell of each is its place along x."""
+    """The first cell of each row is that row's value on the chart's x axis."""
     heights: Sequence[Sequence[float]] | None = None
-    """Where rows share an x, the places along y of each row's points."""
+    """The y values at which each row is drawn, to tell apart the rows that share an x."""
 
 
 def share_in_words(share: Fraction) -> str:
@@ -189,7 +189,8 @@ class Figure(NamedTuple):
     def in_page(self) -> dict[str, Any]:
         """Return what a page's script needs to draw the chart and read its values.
 
-        The page sets the width, and shows the title, as only there can it wrap.
+        The result has no width and no title. The page sets the width, and shows the title as its
+        own text, which can wrap as a chart's title cannot.
         """
         parts = {"spec": self.spec(), **(self.values._asdict() if self.values else {})}
         if self.picker:
@@ -203,7 +204,10 @@ def as_png(svg: bytes) -> bytes:
 
 
 def picture_bytes(chart: dict[str, Any], ending: str) -> bytes:
-    """Return a chart as the content of an SVG or a PNG file."""
+    """Draw a Vega-Lite specification, and return the content of a picture file.
+
+    The picture is an SVG if `ending` is ".svg", and otherwise a PNG.
+    """
     check_address_space()
     svg = vl_convert.vegalite_to_svg(chart, vl_version=VEGA_LITE).encode()
     return svg if ending == ".svg" else as_png(svg)

@@ -38,16 +38,21 @@ class SetResults(NamedTuple):
     """Everything that the report's section on Set shows."""
 
     deck: int
+    """The number of cards in the deck."""
     examples: list[Triple]
     charts: dict[str, Figure]
     dealt: Dealt
     sets_by_differing: dict[int, int]
+    """How many sets there are, by the number of attributes in which their cards differ."""
     fresh: dict[int, Shown]
     """The chance that a fresh deal has no set, by its number of cards."""
     games: int
+    """The number of games that were simulated."""
     in_play: dict[int, Estimate]
+    """The share of those games' boards that had no set, by the board's number of cards."""
     mean_sets_in_play: dict[int, float]
     endings: dict[int, Estimate]
+    """The share of those games that ended with each number of cards left."""
     standard_errors_in_margin: int
 
 
@@ -88,7 +93,10 @@ def examples() -> list[Triple]:
 
 
 def set_results(tables: Mapping[str, pl.DataFrame]) -> SetResults:
-    """Return what the section shows, from the tables of `results/set/tables` by their names."""
+    """Return everything that the report's section on Set shows.
+
+    `tables` has the tables of `results/set/tables`, each under the name of its file.
+    """
     return SetResults(
         deck=DECK,
         examples=examples(),

@@ -20,6 +20,7 @@ from pinset.leagues.season import Season
 from pinset.pages.tables import PageTable, page_table
 
 MOST_FINDINGS = 200
+"""A page lists at most this many of a league's problems and doubts, and as many of its notes."""
 ABOUT_ONE_FILE = r"\b(?:line|row) [0-9]|^not read: "
 """A remark that points into a file, and is of no use without that file's name."""
 
@@ -97,8 +98,8 @@ def remarks_of(history: History) -> list[str]:
 def to_mend(history: History, findings: Findings | None) -> PageTable:
     """Return the page's table "To mend", which lists what the user should check in the files.
 
-    First come the files left out whole, and then the rows that cannot be scored. A league's `audit`
-    adds its problems and likely slips.
+    First come the files left out whole, and then the rows that cannot be scored. For a league, the
+    `findings` of its audit add their problems and likely slips.
     """
     rows = faulty_rows(history)
     is_cut = len(rows) == ROWS_KEPT

@@ -30,9 +30,10 @@ class Cell(NamedTuple):
 
 
 def triangle(outcomes: Sequence[Outcome], rules: Rules) -> dict[int, dict[int, Cell]]:
-    """Sort a regular frame's outcomes by their first ball, and then by their second.
+    """Lay out a regular frame's outcomes as the report's triangle of first and second balls.
 
-    A strike has no second ball, and stands where a miss would.
+    The result is keyed by the pins of the first ball, and then by those of the second. A strike has
+    no second ball, and is put under a second ball of 0.
 
     >>> triangle([(0, 0), (0, 1), (1,)], Rules(pins=1))[0][1]
     Cell(kind='spare', pins=1, outcomes=1)
@@ -51,7 +52,7 @@ def triangle(outcomes: Sequence[Outcome], rules: Rules) -> dict[int, dict[int, C
 
 
 class Row(NamedTuple):
-    """A row of one frame's block."""
+    """One row of a frame's block: a score, the ways to make it, and one of those ways."""
 
     score: int
     ways: int
@@ -59,7 +60,11 @@ class Row(NamedTuple):
 
 
 class Pair(NamedTuple):
-    """A row of the first frame, and a row of the second that starts with the carry it leaves."""
+    """Two rows that are joined in the report's worked example: one from each of two frames.
+
+    `carry` names the bonus that the first frame is owed, and with which the second therefore
+    starts.
+    """
 
     first: Row
     carry: str
@@ -72,7 +77,10 @@ class Pair(NamedTuple):
 
 
 class Join(NamedTuple):
-    """One row of the block of two frames, with all the pairs of rows that make it."""
+    """The report's worked example of a join: every way to have one `score` after two frames.
+
+    `ways` is the sum of the ways of all the `pairs`.
+    """
 
     pairs: list[Pair]
     score: int
@@ -115,9 +123,11 @@ def score_to_explain(pairs: pl.DataFrame) -> int:
 
 
 def worked_join(first: Sequence[Outcome], second: Sequence[Outcome], rules: Rules) -> Join:
-    """Convolve the outcomes of a game's first two frames, and take one row of the result apart.
+    """Return the report's worked example of how the blocks of two frames are convolved.
 
-    The row is one that leaves nothing owed, so its score is what a scoresheet would show.
+    `first` and `second` are all the outcomes of a game's first two frames. The example takes one
+    row of the convolved block, and lists the pairs of rows that make it. That row leaves no bonus
+    owed, so its score is what a scoresheet would show.
     """
     is_last = rules.frames == 2
     left = opening(frame_block(first, rules, last=False, tallies=["score"]))
@@ -160,13 +170,16 @@ def block_size(frames: int, block: pl.DataFrame) -> BlockSize:
 
 @dataclass(frozen=True)
 class Method:
-    """How one rule set was counted, as its frames and blocks record it."""
+    """What the report needs to explain how one rule set was counted.
+
+    `regular` has the outcomes of any frame but the last, and `last` has those of the last frame.
+    """
 
     rules: Rules
     regular: Sequence[Outcome]
     last: Sequence[Outcome]
     blocks: Sequence[BlockSize]
-    """From the shortest to the whole game."""
+    """The size of each block that the count made, from the shortest to the whole game."""
 
     @property
     def triangle(self) -> dict[int, dict[int, Cell]]:

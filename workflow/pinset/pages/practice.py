@@ -13,7 +13,7 @@ from pinset.bowling.rules import Rules
 from pinset.counting.chances import Floats
 
 GAINS_A_BATCH = 100
-"""Bowlers. A batch shares the fixed cost of a convolution, and a larger one only takes memory."""
+"""The gains of this many bowlers share one convolution. A larger batch would only take memory."""
 
 
 class Spares(NamedTuple):
@@ -30,7 +30,11 @@ class Spares(NamedTuple):
 def spares_of(
     names: pl.Series, history: History
 ) -> tuple[Mapping[str, list[Spares]], list[Spares]]:
-    """Return the spares of each of these bowlers, and those of all the file's bowlers together."""
+    """Return the spares of each of these bowlers, and those of all the file's bowlers together.
+
+    The first result is keyed by the bowler's name. Each list has an item for each number of pins
+    standing. Both results are empty if no game is recorded ball by ball.
+    """
     if history.balls.is_empty():
         return {}, []
     table = spares_table(history).sort("standing")

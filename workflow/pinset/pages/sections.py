@@ -67,14 +67,16 @@ class Section(TypedDict):
     """A league's sheet for the week: a `Printout`, with its fields by name."""
     bowlers: PageTable
     views: list[View]
-    """One for each row of `bowlers`."""
+    """The view of each bowler, in the order of the rows of `bowlers`."""
     spares: list[Spares]
-    """Those of all the file's bowlers together; empty if it has totals alone."""
+    """The spares of all the file's bowlers together; empty if it has totals alone."""
     ranked: int
-    """The file's bowlers who have a game."""
+    """How many of the file's bowlers have a game, and so a rank."""
     top_score: int
     pins_have_values: bool
+    """Whether pins are worth different points, as in five-pin."""
     series_games: int
+    """The number of games in a forecast series."""
     period: str
     """A sentence that names the period to which the games are limited; empty if there is none."""
     assumptions: list[str]
@@ -233,7 +235,8 @@ def league_section(name: str, league: Season, series_games: int | None = None) -
         own = own.drop("handicap")
     elif league.book.uses_recorded_handicaps:
         own = own.rename({"handicap": "last_handicap"})
-    others = bowler_figures(forecaster).drop("handicap", *own.columns[1:], strict=False)
+    own_figures = own.drop("bowler").columns
+    others = bowler_figures(forecaster).drop("handicap", *own_figures, strict=False)
     figures = own.join(others, "bowler", "left", maintain_order="left")
     figures = figures.join(statuses_of(league), "bowler", "left", maintain_order="left")
     usual_series = league.games_a_night if league.games_a_night > 1 else None

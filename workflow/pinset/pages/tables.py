@@ -56,19 +56,19 @@ class Column(TypedDict):
     heading: str
     is_number: bool
     links: dict[str, View]
-    """The names in it that have a view, and which kind."""
+    """The names in the column that are links, each with the kind of view that it opens."""
 
 
 class PageTable(TypedDict):
     """A table as plain data, ready for a page's template to show."""
 
     key: str
-    """Its name in the page's address."""
+    """The table's name in the page's address."""
     title: str
     note: str
     columns: list[Column]
     name_column: int
-    """The column that names each row, and stays in view."""
+    """The index of the column that names each row, and stays in view as the table scrolls."""
     rows: list[list[tuple[Text, float | None]]]
     """Each cell's text and, if that is not plainly its number, the number."""
 

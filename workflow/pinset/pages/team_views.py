@@ -63,6 +63,7 @@ class TeamViews(TypedDict):
     weeks: list[NamedWeek]
     is_scratch: bool
     part: int | None
+    """The number of the current part of a split season, or None if the season is not split."""
     withdrawals: Records
     rosters: Records
     results: Records
@@ -149,9 +150,10 @@ def note_for_team(ours: OffNight | None, theirs: OffNight | None) -> str | None:
 def row_of_coming_match(
     side: Mapping[str, Any], unusual: Mapping[tuple[int, str], OffNight]
 ) -> dict[str, Any]:
-    """Return a row of `TO_COME` for one team's side of a scheduled match.
+    """Return one team's row for a scheduled match, with the columns of `TO_COME`.
 
-    `unusual` says, by week and team, why a team will not bowl on the night.
+    `side` has the `week`, `team`, `opponent` and `lanes`, and `is_round`, which is true in a
+    position round. `unusual` says, by week and team, why a team will not bowl on the night.
     """
     ours = unusual.get((side["week"], side["team"]))
     theirs = unusual.get((side["week"], side["opponent"]))
@@ -176,6 +178,7 @@ def to_come(league: Season) -> pl.DataFrame:
     book = league.book
     if book.schedule is None or league.next_week is None:
         return with_week_names(TO_COME.to_frame(), league)
+    # In a position round, the schedule has places in the standings, numbered after all the teams.
     is_round = pl.max_horizontal("home", "away") >= len(book.teams)
     later = league.matches.filter(week >= league.next_week).with_columns(is_round=is_round)
     is_unpaired = pl.col("is_round") & (week != league.next_week)
@@ -225,8 +228,9 @@ def rosters_of(league: Season) -> pl.DataFrame:
 def race_of(league: Season) -> pl.DataFrame:
     """Return each team's place and points after each week, for the chart of the race.
 
-    The latest week takes its places from the standings. There a tie for first, or its roll-off,
-    goes before pins.
+    The latest week takes its places from the standings, so that the two agree. They could differ,
+    because the standings leave a tie for first to stand, or to a roll-off, and do not break it by
+    pins.
     """
     race = race_table(league)
     places = standings_table(league).select("team", "place")

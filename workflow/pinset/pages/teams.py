@@ -63,9 +63,10 @@ def table_of_teams(
 
 
 def standings_with_waiting(league: Season, weeks: range, standings: TitledTable) -> PageTable:
-    """Return standings as a page's table, with a column for the matches that each team waits for.
+    """Return standings as a page's table, with a column for the matches that still wait.
 
-    `weeks` are the weeks that the standings cover. Only a screen has room for this column.
+    The column lists the matches that have no points yet, being postponed or having a problem.
+    `weeks` are the weeks that the standings cover. The printed sheet has no room for this column.
     """
     waiting = map(waiting_for(league, weeks).get, standings.rows["team"])
     rows = standings.rows.with_columns(pl.Series("waiting_for", waiting, pl.List(pl.String)))
@@ -203,14 +204,18 @@ class LeaguePart(TypedDict):
     standings: PageTable | None
     adjustments: PageTable | None
     title: PageTable | None
+    """Each team's chance of winning the title."""
     matches: PageTable | None
-    """The latest week's, for a reader with no JavaScript."""
+    """The latest week's results, for a reader with no JavaScript."""
     odds: PageTable | None
+    """Each team's odds in its next match."""
     views: TeamViews | None
     has_points: bool
     handicap: str | None
+    """Which handicap is shown: "next", "last" or "final". It is None in a scratch league."""
     roster_note: str
     others: list[PageTable]
+    """The leaders, the standings of any earlier parts of the season, and the settings."""
 
 
 def league_part(league: Season, tables: Mapping[str, pl.DataFrame]) -> LeaguePart:

@@ -37,7 +37,12 @@ class Review:
         self.listed: list[tuple[str | None, ...]] = []
 
     def add(self, triples: pl.DataFrame) -> None:
-        """Count a chunk of judged triples, and list those with a problem while there is room."""
+        """Count a chunk of judged triples, and list those with a problem while there is room.
+
+        `triples` has each triple's `line`, `cards`, `reason` and `problem`, and its `kind`, which
+        is a key of `VERDICTS`. If the file has a written `answer`, the right, wrong and blank ones
+        are counted too.
+        """
         self.counts.update(dict(triples["kind"].value_counts().iter_rows()))
         self.counts["problems"] += triples["problem"].count()
         if "answer" in triples.columns:

@@ -44,6 +44,7 @@ class Scoresheet(TypedDict):
     """One game as a scoresheet shows it: each frame's marks and running total."""
 
     game: int
+    """The game's number among all the bowler's games, from 1."""
     marks: list[str]
     totals: list[int]
 
@@ -65,7 +66,9 @@ class View(TypedDict):
     name: str
     games: int
     is_rough: bool
+    """Whether the forecast rests on few games."""
     trend: int | None
+    """The recent change in pins a game, if it is more than luck explains."""
     overall: str
     """Whether the bowler has improved over the whole record, and what that rests on."""
     lately: str
@@ -79,6 +82,7 @@ class View(TypedDict):
     gains: NotRequired[tuple[str, str]]
     """The pins a game that five more points of spare rate would add, and of strike rate."""
     game: NotRequired[Chances]
+    """The forecast of the bowler's next game. `series` is that of their next series."""
     series: NotRequired[Chances]
 
 
