@@ -215,3 +215,10 @@ def test_balls_past_the_header_are_not_taken_to_number_the_rows(pinset):
     rows = [["Ann", 1, second, *[0] * 18] for second in (6, 7, 8)]
     run = pinset("score", text=as_text(["name", "rolls"], rows))
     assert (run.status, complete_scores(run)) == (0, [7, 8, 9])
+
+
+def test_a_space_after_a_rows_total_does_not_hide_it(pinset):
+    strikes = "Bowler B," + "10," * 12 + "300"
+    rows = ["Bowler A,10,7,3,9,0,10,0,8,8,2,0,6,10,10,10,8,1,167", f"{strikes}, ", strikes]
+    run = pinset("score", text="\n".join(rows))
+    assert (run.status, run.column("score")) == (0, ["167", "300", "300"])

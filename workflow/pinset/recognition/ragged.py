@@ -63,10 +63,11 @@ def lined_up_chunk(load: Callable[[], Chunk], width: int, rules: Rules) -> Chunk
     names = [str(place) for place in range(rules.frames + 1, width)]
     *earlier, last = names
     right_to_left = names[::-1]
-    name_if_filled = [
-        pl.when(pl.col(name).str.strip_chars() != "").then(pl.lit(name)) for name in right_to_left
-    ]
-    ends = cells.select(column=pl.coalesce(name_if_filled), cell=pl.coalesce(right_to_left))
+    if_filled = {name: pl.when(pl.col(name).str.strip_chars() != "") for name in right_to_left}
+    ends = cells.select(
+        column=pl.coalesce(when.then(pl.lit(name)) for name, when in if_filled.items()),
+        cell=pl.coalesce(when.then(pl.col(name)) for name, when in if_filled.items()),
+    )
     is_total = ends["cell"].str.strip_chars().cast(pl.Int32, strict=False) > rules.rack
     moved_from = pl.lit(ends["column"].set(~is_total.fill_null(False), None))
     without_total = [pl.when(moved_from.ne_missing(name)).then(name) for name in earlier]
