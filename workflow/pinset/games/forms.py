@@ -6,7 +6,7 @@ Each kind of table is a `Form`. Start with `read_form`.
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import polars as pl
 
@@ -42,9 +42,6 @@ from pinset.recognition.headings import (
     places_like,
 )
 from pinset.recognition.words import read_figure
-
-if TYPE_CHECKING:
-    pass
 
 MOST_ROWS = 100_000
 """The most rows in such a table, which is far more than any league has."""

@@ -126,7 +126,7 @@ def no_games(proposal: Proposal, options: Options) -> InputError:
         return InputError(proposal.with_advice(seen, flags))
     if len(totals) > 1 and "bowler" not in proposal.places:
         flags += f", or if each bowler has a column {BOWLER_GAME_FLAG}"
-    seen = f"found no games, as no heading says that {proposal.listed(totals)} holds scores"
+    seen = f"found no games, as no heading says that there are scores in {proposal.listed(totals)}"
     return InputError(proposal.with_advice(seen, flags))
 
 
