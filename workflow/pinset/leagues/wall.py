@@ -471,7 +471,7 @@ def printed_leaders(listing: TitledTable) -> Passage:
         places = [place_in_words(rows.filter(place=place)) for place in PLACES]
         lines.append([rows["award"][0], *places])
     headings = ["Award", *PLACES.values()]
-    grid = Grid(headings, lines, names=range(len(headings)))
+    grid = Grid(headings, lines, names=list(range(len(headings))))
     return Passage(listing.title, [grid], listing.note)
 
 
