@@ -11,6 +11,7 @@ from benchmarks.timing import Bench
 
 
 def main() -> None:
+    """Run the suites that the command line names, and print their rows as a Markdown table."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
         "suites", nargs="*", help=f"any of {', '.join(suites.SUITES)}; default: all"
@@ -48,14 +49,22 @@ def main() -> None:
     arguments = parser.parse_args()
     totals = [path.resolve() for path in arguments.totals]
     left_out = [(Path(path).resolve(), rules) for path, rules in arguments.left_out]
-    real = arguments.games and arguments.games.resolve(), totals, left_out, arguments.season
+    games = arguments.games.resolve() if arguments.games else None
     if unknown := set(arguments.suites) - set(suites.SUITES):
         parser.error(f"no suite is named {unknown.pop()!r}")
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}\n")
     print("| measure | pinset | against | ratio | goal |\n|---|---|---|---|---|")
     for name in arguments.suites or suites.SUITES:
         with tempfile.TemporaryDirectory() as folder:
-            bench = Bench(Path(folder), arguments.scale, arguments.repeats, *real)
+            bench = Bench(
+                Path(folder),
+                arguments.scale,
+                arguments.repeats,
+                games=games,
+                totals=totals,
+                left_out=left_out,
+                seasons=arguments.season,
+            )
             for row in suites.SUITES[name](bench):
                 print(f"| {' | '.join(row)} |", flush=True)
 

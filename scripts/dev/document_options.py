@@ -20,6 +20,7 @@ FOR_EDITORS = """\
 # it: it checks its config against the same schema, as pipeline/config.py builds it.
 """
 LACKS = {KEYWORD: " (no keyword)", CONFIG: " (no config key)"}
+"""What the docs say of an option that cannot be given in each of these ways."""
 FUNCTIONS: dict[str, Any] = {
     "score": api.score_table,
     "bowlers": api.bowlers_table,
@@ -44,10 +45,18 @@ from pinset.bowling.rules import Rules
 
 
 def is_taken(option: Declared, command: str | None, way: str) -> bool:
+    """Say whether a command takes an option in one `way`, such as `FLAG` or `KEYWORD`.
+
+    If `command` is None, say whether any command does.
+    """
     return option.field in {each.field for each in declared(command, way)}
 
 
 def item(option: Declared) -> str:
+    """Return an option's item in the Markdown list of docs/options.md: its flags and its help.
+
+    The item also says if the option cannot be given as a keyword, or in the config.
+    """
     flags = [f"{flag} {option.kind.placeholder}".strip() for flag in option.flags]
     if option.kind is SWITCH and option.default is None:
         flags.append(flags[0].replace("--", "--no-"))
@@ -57,7 +66,10 @@ def item(option: Declared) -> str:
 
 
 def reference() -> str:
-    """Each option once, under a heading of the commands that take it."""
+    """Return the Markdown list of all the options, for docs/options.md.
+
+    Each option is listed once, under a heading that names the commands that take it.
+    """
     groups: dict[str, list[str]] = {}
     for option in declared():
         commands = ", ".join(command for command in COMMANDS if is_taken(option, command, FLAG))
@@ -66,27 +78,37 @@ def reference() -> str:
 
 
 def typed(name: str, base: str, options: list[Declared]) -> str:
+    """Return the Python source of a TypedDict class, with an optional key for each of `options`.
+
+    The class is called `name`, and inherits from the class called `base`.
+    """
     lines = [f"{option.name}: {option.kind.annotation} | None" for option in options] or ["pass"]
     return "\n    ".join([f"\n\nclass {name}({base}, total=False):", *lines]) + "\n"
 
 
 def keywords() -> str:
-    """A class for each function, with the options that are not among its own parameters."""
-    reading = declared("boards", KEYWORD)
+    """Return the source of keywords.py, which types the `**options` of each function of the API.
+
+    Each function gets a class, which leaves out the function's own named parameters. The options
+    for reading a file are in one base class, `Reading`.
+    """
+    reading = declared("boards", KEYWORD)  # this command's only keywords are those for reading
     text = KEYWORDS + typed("Reading", "TypedDict", reading)
     for command, function in FUNCTIONS.items():
         code = function.__code__
-        own = {*code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]}
+        parameters = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
         base = "Reading" if command in OF_FILES else "TypedDict"
-        own |= {option.name for option in reading}
-        text += typed(
-            command.title(), base, [o for o in declared(command, KEYWORD) if o.name not in own]
-        )
+        left_out = {*parameters, *(option.name for option in reading)}
+        options = [option for option in declared(command, KEYWORD) if option.name not in left_out]
+        text += typed(command.title(), base, options)
     return text
 
 
 def generated() -> dict[Path, str]:
-    """What each file should hold."""
+    """Return the text that each generated file should hold, under the file's path.
+
+    In docs/options.md, the text above the line with `NOTICE` is kept as it is.
+    """
     docs, marker = ROOT / "docs/options.md", f"<!-- {NOTICE} -->\n"
     plain = json.loads(json.dumps(schema()))  # or YAML would write a repeated part as an alias
     text = yaml.safe_dump(plain, sort_keys=False, width=100)

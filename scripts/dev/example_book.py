@@ -16,10 +16,15 @@ GAMES = ["Game 1", "Game 2", "Game 3"]
 
 
 def rows_of(name: str) -> list[dict[str, str]]:
+    """Return the rows of the CSV file with this name in examples/, each as its cells by heading."""
     return list(csv.DictReader((EXAMPLES / name).read_text().splitlines()))
 
 
 def main() -> None:
+    """Write examples/tuesday.xlsx from tuesday.csv and tuesday_schedule.csv.
+
+    The roster has the bowlers of week 1, with that week's averages as their entering averages.
+    """
     scores, schedule = rows_of("tuesday.csv"), rows_of("tuesday_schedule.csv")
     members: dict[str, list[Member]] = defaultdict(list)
     for row in scores:

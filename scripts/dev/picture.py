@@ -12,11 +12,12 @@ from pinset.pages.page import write_page
 
 ROOT = Path(__file__).parents[2]
 SCREENS = [(720, "light", "#team h2"), (390, "dark", "#race h3")]
-"""Each with its width, its colours, and what stands at its top."""
+"""Each screen's width in pixels, its colour scheme, and the CSS selector of what to scroll to."""
 HEIGHT, TEAM = 550, "Turkeys"
 
 
 def main() -> None:
+    """Photograph the example league's page on each of `SCREENS`, and save them side by side."""
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         path, images = Path(folder, "page.html"), []
         write_page([ROOT / "examples/tuesday.xlsx"], read_options(), path, games=None)

@@ -185,7 +185,11 @@ def run_inspect(arguments: Namespace, options: Options) -> int:
 
 
 def check_chart(options: Options) -> None:
-    """Refuse a --chart that is no kind of picture or is also the table's file, and a lone --log."""
+    """Refuse options for a chart that cannot be followed.
+
+    The file of --chart must be .svg, .png or .html, and must not be the file of -o. --log needs
+    --chart.
+    """
     from pinset.files.atomic import target_of
 
     if options.chart is None:
@@ -347,7 +351,10 @@ COMMANDS = {
 
 
 class Script(NamedTuple):
-    """A program that runs one command under a name of its own."""
+    """A program, such as score_games.py, that runs one of pinset's commands under its own name.
+
+    The `description` is the text that opens its help.
+    """
 
     name: str
     command: str
@@ -473,9 +480,10 @@ def without_results(files: list[str]) -> list[str]:
 
 
 def expand_inputs(arguments: Namespace, program: str) -> list[str]:
-    """Replace the patterns among a command's `file` or `files` with their matches, and return all.
+    """Return the files that a command is to read, with each pattern replaced by its matches.
 
-    If the command takes one file and several match, it is refused under the name `program`.
+    `arguments.file` or `arguments.files` is changed to match. If the command takes one file and
+    several match, it is refused, and the message calls the command `program`.
     """
     if "files" in arguments:
         inputs = without_results([file for name in arguments.files for file in files_named(name)])
@@ -584,7 +592,11 @@ def exit_cleanly_on_signals() -> None:
 
 
 def main(argv: Sequence[str] | None = None, script: Script | None = None) -> int:
-    """Run a command, or the one that a script stands for, and give its exit status."""
+    """Run the `pinset` command, and return its exit status.
+
+    `argv` defaults to the program's own arguments. With a `script`, the command is the one that the
+    script stands for. An error that the user can mend is printed as a message, with no traceback.
+    """
     program = script.name if script else "pinset"
     set_up_streams()
     exit_cleanly_on_signals()

@@ -26,7 +26,10 @@ Roles = dict[str, list[str]]
 
 
 class Formula(NamedTuple):
-    """A league's handicap formula: a handicap is this `percent` of the `base` less the average."""
+    """A league's handicap formula: `percent` of the gap from a bowler's average up to `base`.
+
+    With 90:220, an average of 160 gets 90% of 60, which is 54 pins.
+    """
 
     percent: int
     base: int
@@ -88,7 +91,7 @@ def items_of(value: object) -> list[Any]:
 def read_text(value: object) -> str:
     """Return text or a whole number as text, since a name may be a number.
 
-    A fraction is refused, because YAML would hand over the name 1.10 as 1.1.
+    A number with a decimal point is refused, because YAML would hand over the name 1.10 as 1.1.
     """
     require(isinstance(value, str | Integral) and not isinstance(value, bool))
     return str(value)
@@ -248,8 +251,7 @@ class Kind(NamedTuple):
     """Its flag may be given several times."""
 
     def checked(self, name: str, value: object) -> Any:
-        """Return the value of the option `name` as it is read, or refuse it and say what is
-        expected.
+        """Read a value of this kind, or raise an InputError that says what the option `name` takes.
 
         The error shows the value as a flag would have it, so the message is the same whether the
         value came from a flag, a keyword or a config.

@@ -120,7 +120,7 @@ class Option(NamedTuple):
 
 
 def setting(kind: Kind, help: str) -> Option:
-    """Declare a league's rule, which can be given in every way, a book's Settings among them."""
+    """Declare an option that is a league's rule, which a book's Settings may give as well."""
     return Option(kind, OF_BOOKS, help, ALL_WAYS)
 
 
@@ -385,9 +385,7 @@ class Options:
 
     @property
     def more_tables(self) -> list[Any]:
-        """Return the input tables that options name: the schedule, roster and adjustments, if
-        given.
-        """
+        """Return those of the schedule, roster and adjustments that the user has named."""
         tables = self.schedule, self.roster, self.adjustments
         return [table for table in tables if table is not None]
 
@@ -398,8 +396,7 @@ class Options:
         return [path for path in paths if path is not None]
 
     def over(self, others: "Options") -> "Options":
-        """Return these options laid over `others`: each stated one wins, and `others` fill the
-        rest.
+        """Return the options that the user gave here, with all the rest taken from `others`.
 
         >>> both = read_options(establish=3).over(read_options(establish="9", season="2026"))
         >>> both.establish, both.season, sorted(both.stated)

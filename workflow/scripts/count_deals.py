@@ -13,6 +13,8 @@ DEALS: Schema = {"cards": WHOLE, "sets": WHOLE, "deals": WHOLE, "probability": p
 TRIPLES: Schema = {"differing": WHOLE, "sets": WHOLE}
 
 with logged(job.log[0]):
-    weights = {tuple(hand): hands for _, hand, hands in read_artifact(job.input.classes).rows()}
+    # One hand stands for each class, and its weight is the number of deals in that class.
+    classes = read_artifact(job.input.classes).select("hand", "deals")
+    weights = {tuple(hand): deals for hand, deals in classes.rows()}
     write_artifact(deal_table(weights, range(SET_SIZE, BOARD + 1)), DEALS, *job.output.deals)
     write_artifact(triple_table(), TRIPLES, *job.output.triples)

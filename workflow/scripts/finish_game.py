@@ -12,7 +12,7 @@ with logged(job.log[0]):
     given = job.input
     block = given.blocks[-1] if given.blocks else None
     write_game(block, given.regular, given.last, job.output[0], rules)
-    # An earlier definition may have had other blocks.
+    # Remove any blocks left from when this rule set had another number of frames.
     own = {*map(Path, given.blocks), Path(job.output[0])}
     for old in set(Path(job.output[0]).parent.glob("*.parquet")) - own:
         if old.stem == "game" or old.stem.isdecimal():

@@ -20,7 +20,7 @@ name = job.wildcards.name
 with logged(job.log[0]) as log:
     scored = read_checks(job.input.checks)
     files = [check.file for check in scored if not check.unusable]
-    # Only a file that is alone may take the entry's name for its bowler's.
+    # If an entry's only file names no bowler, its bowler is called by the entry's name.
     read = read_folder if len(scored) > 1 else partial(read_history, anyone=name)
     with checking_files("games", name, files, made, log) as checks:
         if not files:

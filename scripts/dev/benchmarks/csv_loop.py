@@ -1,4 +1,7 @@
-"""The scorer that one would write in five minutes: marks only, and no checks."""
+"""A baseline for pinset's speed: the scorer that one would write in five minutes.
+
+It reads only games in marks, and checks nothing.
+"""
 
 import csv
 import sys
@@ -6,6 +9,7 @@ from pathlib import Path
 
 
 def score(game: str) -> int:
+    """Return the score of a complete ten-pin game that is written in marks, such as `X 7/ 9- …`."""
     balls: list[int] = []
     for symbol in game.replace(" ", ""):
         if symbol == "/":
@@ -21,6 +25,7 @@ def score(game: str) -> int:
 
 
 def main(source: Path, target: Path) -> None:
+    """Copy a CSV file, and add a column `computed` with the score of each row's `game`."""
     with source.open(newline="") as games, target.open("w", newline="") as scored:
         rows, writer = csv.reader(games), csv.writer(scored)
         header = next(rows)

@@ -25,7 +25,12 @@ STRONG_FORM = 0.06
 
 
 def simulated(gains: Floats, bowlers: int = BOWLERS, form: float = USUAL_FORM) -> pl.DataFrame:
-    """Return the games of bowlers who average 120 to 190, plus so many pins in each game."""
+    """Return simulated ten-pin games, as a table of `bowler`, `night` and `score`.
+
+    Each bowler has a random average from 120 to 190, and bowls one game for each item of `gains`.
+    The item is the pins added to that average for that game. `form` is the standard deviation of
+    the change in level that a night's games share.
+    """
     games = len(gains)
     rng, number = np.random.default_rng([games, round(gains.max())]), np.arange(games)
     averages = rng.uniform(120, 190, (bowlers, 1)) + gains
@@ -42,15 +47,16 @@ def simulated(gains: Floats, bowlers: int = BOWLERS, form: float = USUAL_FORM) -
 
 
 def direction(_: Bench) -> Iterator[Row]:
-    """Show how often the recent trend and the long trend are found."""
+    """Yield the benchmark's rows on how often pinset finds a recent trend, and a long one."""
     yield from recent_changes()
     yield from long_changes()
 
 
 def recent_changes() -> Iterator[Row]:
-    """Yield how often a jump in the recent games is found.
+    """Yield the share of bowlers who are given a trend, when their recent games jump by some pins.
 
-    The form is fitted on bowlers who do not change, as most of a league's do not.
+    A jump of 0 pins measures the false alarms. The form is fitted on bowlers who do not change, as
+    most of a league's do not.
     """
     for games in (15, 27, 54):
         league = population_of(simulated(np.zeros(games)), TENPIN)
@@ -63,7 +69,11 @@ def recent_changes() -> Iterator[Row]:
 
 
 def long_changes() -> Iterator[Row]:
-    """Yield how often a long trend is found, where the middle third of the games has the rise."""
+    """Yield the share of bowlers who are given a long trend, when their average rises by some pins.
+
+    The rise is spread over the middle third of the games. A rise of 0 pins measures the false
+    alarms.
+    """
     for form in (USUAL_FORM, STRONG_FORM):
         for games in (36, 90, 180):
             league = population_of(simulated(np.zeros(games), form=form), TENPIN)

@@ -1,4 +1,4 @@
-"""The workflow on a folder of nightly files."""
+"""Timing the workflow on a folder that has a file of games for each night."""
 
 import json
 import random
@@ -16,6 +16,7 @@ CONFIG = {"rule_sets": [], "deals": False, "games": {"season": "nights/*.csv"}}
 
 
 def write_nights(folder: Path, nights: int) -> None:
+    """Make a folder to build in: a file of random totals for each night, and a config for them."""
     chance = random.Random(nights)
     for part in ("nights", "config"):
         (folder / part).mkdir(parents=True)
@@ -29,12 +30,21 @@ def write_nights(folder: Path, nights: int) -> None:
 
 
 def build(bench: Bench, folder: Path, *, is_clean: bool = False) -> Cost:
+    """Run `pinset build` in a folder, and return its time and memory.
+
+    With `is_clean`, any earlier results are removed first.
+    """
     if is_clean:
         shutil.rmtree(folder / "results", ignore_errors=True)
     return replace(bench, folder=folder).pinset("build")
 
 
 def folders(bench: Bench) -> Iterator[Row]:
+    """Yield the benchmark's rows on how the workflow's time grows with the number of files.
+
+    One row compares clean builds of many files and of a tenth as many. The other compares runs that
+    have nothing to do, for the many files and for the default config.
+    """
     count = max(1, round(FEW * bench.scale))
     few, many, default = (bench.folder / name for name in ("few", "many", "default"))
     write_nights(few, count)

@@ -17,13 +17,20 @@ from pinset.games.settings import read_setup
 from pinset.options import read_options
 
 STEP = 6
+"""The games in a run."""
 bowler, score = pl.col("bowler"), pl.col("score")
 
 
 def six_games(path: Path) -> Iterator[Row]:
+    """Yield the benchmark's rows on how well six games, ball by ball, forecast the next six.
+
+    Each bowler's complete games in the file at `path` are cut into runs of six, and each run is
+    forecast from the run before it. The baseline is a normal curve around that earlier run's mean.
+    """
     setup = read_setup([path], read_options())
     (sheet,) = held_sheets(read_sheets(setup))
     games = sheet.games.filter(status="complete")
+    # The baseline uses the deviation of games from their own bowler's mean, pooled over bowlers.
     squares = ((score - score.mean().over("bowler")) ** 2).sum()
     pooled = games.select((squares / (pl.len() - bowler.n_unique())).sqrt()).item()
     ours, normal = [], []
@@ -42,7 +49,8 @@ def six_games(path: Path) -> Iterator[Row]:
             normal.append(marks_for(curve.repeat(STEP, axis=0), later["score"]))
     if not ours:
         raise SystemExit(f"{path}: this backtest needs a bowler with {2 * STEP} complete games")
-    held, error, _ = pl.concat(ours).mean().row(0)
+    means = pl.concat(ours).mean().row(0, named=True)
+    held, error = means["inside"], means["crps"]
     baseline = pl.concat(normal).mean()["crps"].item()
     what, gain = f"six games from six, {STEP * len(ours):,} games", 1 - error / baseline
     missed = "" if 0.75 <= held <= 0.85 else ": MISSED"

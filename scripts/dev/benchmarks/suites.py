@@ -1,4 +1,9 @@
-"""Each figure, with its baseline and its goal."""
+"""The benchmark's suites. Each takes a `Bench`, and yields rows of the table that is printed.
+
+A suite is called by its function's name on the command line. The bare numbers passed to `at_most`,
+`faster` and `against_import` are goals for a ratio of times, and those passed to `memory` are goals
+in megabytes.
+"""
 
 import shutil
 from collections.abc import Callable, Iterator
@@ -20,6 +25,7 @@ COPY = "a Polars copy"
 
 
 def build(bench: Bench) -> Iterator[Row]:
+    """Yield the times of the workflow's clean and idle runs, and the memory of its largest job."""
     (bench.folder / "empty.smk").touch()
     empty = bench.python("-m", "snakemake", "--cores", "all", "--snakefile", "empty.smk")
     clear = partial(shutil.rmtree, bench.folder / "results", ignore_errors=True)
@@ -36,6 +42,7 @@ def build(bench: Bench) -> Iterator[Row]:
 
 
 def start(bench: Bench) -> Iterator[Row]:
+    """Yield the times of two tiny commands, which show how long pinset takes to start."""
     conditions = ("--strikes", 3, "--spares", 4)
     yield bench.against_import("`distribution` with two conditions", 4, "distribution", *conditions)
     three = write_games("marks", 3, bench.folder / "three.csv")
@@ -43,6 +50,10 @@ def start(bench: Bench) -> Iterator[Row]:
 
 
 def score(bench: Bench) -> Iterator[Row]:
+    """Yield the times of `pinset score` on millions of games, in several layouts and with faults.
+
+    Good games are compared with a Polars copy of their file, and faulty games with good ones.
+    """
     rows, path = bench.rows(5), bench.folder / "games.csv"
     run = partial(bench.pinset, "score", path, "-o", "out.csv")
     write_games("marks", rows, path)
@@ -60,6 +71,10 @@ def score(bench: Bench) -> Iterator[Row]:
 
 
 def bowlers(bench: Bench) -> Iterator[Row]:
+    """Yield the times of `pinset odds` and `pinset bowlers` on games recorded ball by ball.
+
+    `odds` reads the real file of --games if there is one, and otherwise random games.
+    """
     club = bench.games or write_games("frame-balls", 250, bench.folder / "club.csv", bowlers=16)
     history = read_history([club], read_options())
     names = history.names[history.balls["bowler"].unique().head(2)]
@@ -71,6 +86,7 @@ def bowlers(bench: Bench) -> Iterator[Row]:
 
 
 def forecasts(bench: Bench) -> Iterator[Row]:
+    """Yield the times of `pinset bowlers` and `pinset odds` on each real file of --totals."""
     for path in bench.totals:
         name = read_history([path], read_options(name="alone")).names[0]
         what = f"`bowlers --forecast`, {path.name}"
@@ -80,6 +96,7 @@ def forecasts(bench: Bench) -> Iterator[Row]:
 
 
 def accuracy(bench: Bench) -> Iterator[Row]:
+    """Yield how well the real files of --games, --totals and --left-out are forecast."""
     if bench.games:
         yield from six_games(bench.games)
     for path in bench.totals:
@@ -89,14 +106,17 @@ def accuracy(bench: Bench) -> Iterator[Row]:
 
 
 def title(bench: Bench) -> Iterator[Row]:
+    """Yield how well the title odds foretell the final points of made-up leagues."""
     yield from made_up_leagues()
 
 
 def seasons(bench: Bench) -> Iterator[Row]:
+    """Yield how well the title odds foretell the final points of the real seasons of --season."""
     yield from real_seasons([season for words in bench.seasons for season in seasons_named(words)])
 
 
 def league(bench: Bench) -> Iterator[Row]:
+    """Yield the times of `pinset league` and `pinset report`, and the size of a league's page."""
     book = write_league(24, 36, bench.folder / "book.xlsx")
     what = "`league`, 24 teams of five for 36 weeks, every table"
     yield bench.against_import(what, 10, "league", book, "-o", "out.xlsx")
@@ -117,6 +137,7 @@ def league(bench: Bench) -> Iterator[Row]:
 
 
 def sets(bench: Bench) -> Iterator[Row]:
+    """Yield the times of `pinset sets` on millions of rows, in three layouts and misspelt."""
     rows, path = 3 * (bench.rows(5) // 3), bench.folder / "cards.csv"
     run, costs = partial(bench.pinset, "sets", path, "-o", "out.csv"), {}
     for layout in ("cards", "attributes", "rows"):
@@ -131,6 +152,7 @@ def sets(bench: Bench) -> Iterator[Row]:
 
 
 def boards(bench: Bench) -> Iterator[Row]:
+    """Yield the time of `pinset boards` on many boards, against a Polars copy of their file."""
     rows = bench.rows(1)
     path = write_cards("boards", rows, bench.folder / "boards.csv")
     cost = bench.pinset("boards", path, "-o", "out.csv")
@@ -138,6 +160,7 @@ def boards(bench: Bench) -> Iterator[Row]:
 
 
 def peak(bench: Bench) -> Iterator[Row]:
+    """Yield the peak memory of commands on a large file, and on one ten times as long."""
     path = bench.folder / "rows.csv"
     for command, layout, write in [
         ("score", "marks", write_games),

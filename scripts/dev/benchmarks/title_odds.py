@@ -1,4 +1,4 @@
-"""The title odds from part of a season, against the points with which that season ended."""
+"""Testing the title odds, by comparing forecasts from mid-season with the teams' final points."""
 
 import warnings
 from collections.abc import Iterator, Sequence
@@ -21,11 +21,13 @@ KINDS: dict[str, dict[str, str]] = {
 
 
 def made_up(seed: int) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Eight teams of four, with averages from 105 to 215: the sheet and the schedule.
+    """Return the sheet of scores and the schedule of a random league's whole season.
 
-    The scores are normal, and so not from pinset's own model.
+    There are eight teams of four, with averages from 105 to 215, in a round robin. The scores are
+    drawn from normal curves, and so not from pinset's own model.
     """
     rng = np.random.default_rng(seed)
+    # The arrays are over [team, seat], then [week, team, seat], then [week, team, seat, game].
     averages = rng.uniform(105, 215, (len(TEAMS), 4))
     nights = averages + rng.normal(0, 6, (WEEKS, *averages.shape))
     scores = rng.normal(nights[..., None], 8 + 0.11 * nights[..., None], (*nights.shape, 3))
@@ -36,6 +38,7 @@ def made_up(seed: int) -> tuple[pl.DataFrame, pl.DataFrame]:
     ]
     schedule = []
     for week in range(WEEKS):
+        # The first team stays put while the others rotate, and the two ends are paired inwards.
         turn = week % (len(TEAMS) - 1)
         order = [TEAMS[0], *TEAMS[1:][turn:], *TEAMS[1:][:turn]]
         schedule += [(week + 1, order[n], order[-1 - n]) for n in range(len(TEAMS) // 2)]
@@ -46,20 +49,29 @@ def made_up(seed: int) -> tuple[pl.DataFrame, pl.DataFrame]:
 
 
 def quietly(tables: Sequence[Any], **settings: Any) -> dict[str, pl.DataFrame]:
-    """Return a league's tables, without the audit's warning."""
+    """Return what `league_tables` gives for these arguments, without its warning of problems.
+
+    `tables` are the sheet of scores and any schedule.
+    """
     with warnings.catch_warnings(action="ignore", category=UserWarning):
         return league_tables(*tables, **settings)
 
 
 def odds_and_ends(tables: Sequence[Any], through: int | str, **settings: Any) -> pl.DataFrame:
-    """The title odds after that week, with the points that each team had at the `end`."""
+    """Return each team's title odds after the week `through`, with its final points as `end`.
+
+    `tables` and `settings` are the arguments of `league_tables` for a finished season.
+    """
     title = quietly(tables, through=through, **settings)["title"]
     ends = quietly(tables, **settings)["standings"].select("team", end="points")
     return title.join(ends, "team")
 
 
 def a_third_of_the_way(leagues: int, **settings: str) -> pl.DataFrame:
-    """`odds_and_ends` of so many made-up leagues, each with its `seed`."""
+    """Return the title odds from a third of the way through so many made-up `leagues`.
+
+    Each team has a row, with its final points as `end` and its league's number as `seed`.
+    """
     return pl.concat(
         odds_and_ends(made_up(seed), WEEKS // 3, **settings).with_columns(seed=seed)
         for seed in range(leagues)
@@ -67,17 +79,27 @@ def a_third_of_the_way(leagues: int, **settings: str) -> pl.DataFrame:
 
 
 def share_inside(teams: pl.DataFrame) -> float:
+    """Return the share of teams whose final points, `end`, fell in their 80% intervals."""
     return len(teams.filter(pl.col("end").is_between("p10", "p90"))) / len(teams)
 
 
 def errors(teams: pl.DataFrame) -> tuple[float, float]:
-    """In made-up leagues, the mean error of `expected_points`, and of calling each match even."""
+    """Return the mean errors of two forecasts of the teams' final points: pinset's, and a baseline.
+
+    `teams` comes from `a_third_of_the_way`, for leagues with `POINTS_A_MATCH`. The baseline gives
+    each team half the points of every match that is left.
+    """
     even = pl.col("points") + POINTS_A_MATCH / 2 * (WEEKS - WEEKS // 3)
     said = teams.select("expected_points", even=even)
     return said.select((pl.all() - teams["end"]).abs().mean()).row(0)
 
 
 def made_up_leagues() -> Iterator[Row]:
+    """Yield the benchmark's rows on the title odds, for made-up leagues of each of `KINDS`.
+
+    Each kind gets the share of teams that ended inside their 80% intervals. Scratch leagues also
+    get the error of the expected points.
+    """
     for kind, settings in KINDS.items():
         teams = a_third_of_the_way(LEAGUES, **settings)
         what = f"{LEAGUES} made-up leagues, {kind}: final points inside the 80% interval"
@@ -94,7 +116,7 @@ def made_up_leagues() -> Iterator[Row]:
 
 
 class RealSeason(NamedTuple):
-    """A real league's finished season of one part."""
+    """A real league's finished season, in which the standings never restarted."""
 
     scores: Path
     settings: dict[str, Any]
@@ -120,9 +142,10 @@ def seasons_named(words: Sequence[str]) -> list[RealSeason]:
 
 
 def at_each_third(season: RealSeason) -> pl.DataFrame:
-    """Return `odds_and_ends` from a third and from two thirds of the way through a season.
+    """Return the title odds from a third and from two thirds of the way through a real season.
 
-    A team with a match that never got its points has no final points, and is left out.
+    Each team has a row for each, with its final points as `end`. A team with a match that never got
+    its points has no final points, and is left out.
     """
     tables = quietly([season.scores], **season.settings)
     if tables["parts"]["part"].n_unique() > 2 or len(tables["odds"]):
@@ -136,7 +159,11 @@ def at_each_third(season: RealSeason) -> pl.DataFrame:
 
 
 def real_seasons(seasons: Sequence[RealSeason]) -> Iterator[Row]:
-    """Yield the share of ranges that held in each season, and then the figures of all together."""
+    """Yield the benchmark's rows on the title odds, for each real season and then for all together.
+
+    Each gets the share of 80% intervals that held the team's final points. The last rows give the
+    intervals' mean width, and the error of the expected points.
+    """
     forecasts = []
     for season in seasons:
         forecasts.append(teams := at_each_third(season))

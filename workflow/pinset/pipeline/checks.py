@@ -38,7 +38,7 @@ class Check(NamedTuple):
     problems: int
     """How many rows have a problem. A game or a triple that takes several rows counts once."""
     right: int | None = None
-    """For triples with a column of answers, how many are right; and likewise the next two."""
+    """For triples with a column of answers, how many are right. `wrong` and `blank` go with it."""
     wrong: int | None = None
     blank: int | None = None
     unusable: str | None = None
@@ -70,10 +70,13 @@ def check_of(kind: str, name: str, ledger: "Ledger") -> Check:
 
 
 def combined(alone: Check, in_folder: Check) -> Check:
-    """Return the check of a file of games that was scored alone, and then read with its folder.
+    """Return one check for a file of games, from the checks of the two jobs that read it.
 
-    A file that either job could not use is unusable. Otherwise the problems add up, to at most
-    the file's rows, since both jobs may have found fault with one row.
+    `alone` is from the job that scored the file. `in_folder` is from the job that read it together
+    with the other files of its config entry.
+
+    A file that either job could not use is unusable. Otherwise the problems add up, to at most the
+    file's rows, since both jobs may have found fault with one row.
     """
     if alone.unusable:
         return alone
@@ -87,7 +90,10 @@ def combined(alone: Check, in_folder: Check) -> Check:
 
 
 def read_checks(paths: Iterable[Pathlike]) -> list[Check]:
-    """Return one check for each of an entry's files, from those that the jobs have stored."""
+    """Read the checks that jobs stored as JSON at `paths`, and return one for each entry's file.
+
+    A file of games may have been checked by two jobs, and then its two checks are combined.
+    """
     stored = [Check(**check) for path in paths for check in read_json(path)["checks"]]
     games: dict[tuple[str, str], Check] = {}
     for check in stored:

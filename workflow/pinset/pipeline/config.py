@@ -203,9 +203,10 @@ def entry_options(entry: Mapping[str, Any], command: str, defined: Definitions) 
 
 
 def job_options(command: str, given: Mapping[str, Any], **more: Any) -> Options:
-    """Return the `Options` for a job, from the parameter that `entry_options` made.
+    """Return the checked `Options` for a job that does the work of `command`.
 
-    `more` are further options that the job supplies itself. Those `given` in the config win.
+    `given` are the config entry's options, as `entry_options` made them. `more` are further options
+    that the job supplies itself. Where both have an option, `given` wins.
     """
     given = {**more, **{name: value for name, value in given.items() if value is not None}}
     if isinstance(rules := given.get("rules"), Mapping):

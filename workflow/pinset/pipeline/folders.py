@@ -119,7 +119,11 @@ def fingerprint_of(path: Path) -> str | None:
 def results_passed_over(
     paths: Iterable[Path], written: Sequence[str], read: Iterable[Path]
 ) -> list[Path]:
-    """Return the tables of results that the patterns among `paths` match, and do not take."""
+    """Return the tables of pinset's own results that a pattern matches, but that no job reads.
+
+    `paths` are the config's paths, of which only the patterns matter. `written` are the workflow's
+    own folders, and `read` are the files that the jobs do read.
+    """
     found = [file for path in paths if is_pattern(path) for file in matches_outside(path, written)]
     return sorted(filter(holds_results, other_files(found, read)), key=by_name)
 

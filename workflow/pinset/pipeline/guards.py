@@ -110,9 +110,10 @@ def refuse_held(outputs: Iterable[str]) -> None:
 
 
 def left_over(patterns: Iterable[str], wanted: set[Path], results: Path) -> list[Path]:
-    """Return what is in the folder `results` that fits a rule's pattern, but is not `wanted` now.
+    """Return the files in `results` that some rule could have made, but that are not `wanted` now.
 
-    A folder that holds no wanted file is returned in place of its files.
+    `patterns` are the rules' outputs, with their wildcards. A folder that holds no wanted file is
+    returned in place of its files.
     """
     shared = [results / folder / kind for folder in ("", "_stored") for kind in KINDS]
     in_use = {*shared, *(folder for file in [*wanted, *shared] for folder in file.parents)}

@@ -8,9 +8,11 @@ from pinset.pipeline.checks import Check
 
 
 def checks_of_joining(name: str, history: History) -> list[Check]:
-    """Return a check for each file that was set aside, or that repeats an earlier file's night.
+    """Return checks for the faults that show only when an entry's files are read as one history.
 
-    A row that is faulty in itself is left to the check of the job that scored its file.
+    `name` is the config entry's. A file gets a check if it could not be used with the others, or if
+    it repeats an earlier file's night. A row that is faulty in itself is left to the check of the
+    job that scored its file.
     """
     checks = [
         Check("games", name, file, rows=0, problems=1, unusable=why)

@@ -42,7 +42,11 @@ def naming(words: str, names: Sequence[str]) -> str:
 
 
 def banner(checks: Sequence[Check]) -> list[str]:
-    """Return the verdict's sentences: one on the unusable files, and one on the others' rows."""
+    """Return the sentences of the report's banner, which says how the user's files fared.
+
+    One sentence names any files that could not be used. Another counts the rows with problems in
+    the other files.
+    """
     unusable = [check for check in checks if check.unusable]
     usable = [check for check in checks if not check.unusable]
     sentences = []
@@ -116,9 +120,11 @@ def triples_tables(checks: Sequence[Check]) -> list[PageTable]:
 
 
 class Files(NamedTuple):
-    """The part of the page for the user's own files, or for the examples.
+    """The part of the report that shows the user's own files, or the part that shows the examples.
 
-    Sections and triples are numbered through both parts, for their names in the page's address.
+    `sections` has the section of each entry of games or leagues. `triples` has the name and the
+    tables of each entry of triples. Both are keyed by a number for use in the page's address, which
+    runs on through the two parts. `faulty` is the table of files with problems.
     """
 
     sections: dict[int, Any]
@@ -163,14 +169,18 @@ def files_part(
 
 
 class Count(NamedTuple):
-    """A rule set, and the results of counting it."""
+    """A rule set, and the paths of the results of counting its games.
+
+    `summary` is its summary.json. `regular` and `last` are the tables of a regular frame's outcomes
+    and of the last frame's.
+    """
 
     rules: Rules
     summary: Pathlike
     regular: Pathlike
     last: Pathlike
     blocks: Sequence[Pathlike]
-    """Each is named after its number of frames, but for the last, which is the whole game."""
+    """The blocks' paths. The last is the whole game's, and the others are named by their frames."""
 
 
 def read_article(count: Count) -> Article:
@@ -193,10 +203,15 @@ def write_report(
     unmatched: Sequence[str] = (),
     passed_over: Sequence[str] = (),
 ) -> None:
-    """Write the report from the workflow's results.
+    """Write the HTML report to `path`, from the files that the workflow's other jobs wrote.
 
-    `examples`, and the keys of `stored_sections`, are entries of the config, as KIND/NAME.
-    `unmatched` and `passed_over` name the tables that no entry reads.
+    `counts` has each rule set's results, and `set_tables` are those of the card game.
+    `stored_sections` and `stored_checks` are the JSON files from the jobs that read the user's
+    files.
+
+    `examples` are the config's entries that read only shipped examples. They, and the keys of
+    `stored_sections`, are written as KIND/NAME. `unmatched` and `passed_over` name tables that no
+    entry reads, as in `checks.verdict`.
     """
     with vega_script() as vega:
         checks = read_checks(stored_checks)
