@@ -86,9 +86,10 @@ ASK_FOR_CORES = (
 
 
 def profile_sets_cores() -> bool:
-    """Say whether $SNAKEMAKE_PROFILE gives the cores or the jobs, which a flag would override.
+    """Say whether the profile that $SNAKEMAKE_PROFILE names sets the number of cores or jobs.
 
-    Snakemake is asked, since it knows where its profiles lie and how to read them.
+    If it does, pinset must not add `--cores all`, which would override it. Snakemake is run to find
+    out, since it knows where its profiles lie and how to read them.
     """
     if not os.environ.get("SNAKEMAKE_PROFILE"):
         return False
@@ -463,11 +464,14 @@ def files_named(name: str) -> list[str]:
 
 
 def without_results(files: list[str]) -> list[str]:
-    """Return the files without those that hold pinset's own results, and name the ones left out.
+    """Return the files to read, less any that hold pinset's own results.
 
-    A pattern such as *.csv may match an earlier run's output. A shell may have expanded the
-    pattern, so any list of several files is treated as one. If all are results they are kept, and
-    reading the first says why it cannot be used.
+    A pattern such as *.csv may match an earlier run's output. A shell may have expanded the pattern
+    already, so every list of several files is checked. Each file that is left out is named on
+    standard error.
+
+    If all the files are results, none is left out. Reading the first then says why it cannot be
+    used.
     """
     from pinset.files.own_tables import holds_results
 

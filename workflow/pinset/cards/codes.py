@@ -57,8 +57,8 @@ def code_of(words: Sequence[str]) -> Code | None:
 def looks_like_code(code: Code) -> bool:
     """Say whether four symbols, with no other codes to compare, are likely to be a card.
 
-    Digits must be 3 or less, and one with a 3 must not be a year. Otherwise each symbol must fit a
-    different attribute, as in `2RSO`.
+    Four digits are likely if none is above 3. But digits with a 3 must not look like a year, as
+    2023 does. Where there are letters, each symbol must fit a different attribute, as in `2RSO`.
     """
     text = "".join(code)
     if text.isdigit():
@@ -84,7 +84,10 @@ class Codebook:
     place_names: tuple[str, ...] = tuple(f"place {n + 1}" for n in range(PLACES))
 
     def spelt(self, code: Code) -> Code:
-        """Return a code in this codebook's letter case: capitalised, unless the case matters."""
+        """Return a code with its symbols in the letter case that this codebook stores.
+
+        Each symbol is capitalised, unless the file uses `S` and `s` as two different symbols.
+        """
         return code if self.keeps_case else tuple(symbol.capitalize() for symbol in code)
 
     def fault(self, code: Code) -> str | None:
@@ -98,7 +101,10 @@ class Codebook:
         return None
 
     def card(self, code: Code) -> int:
-        """Return the card, from 0 to 80, that a code stands for. The code must have no `fault`."""
+        """Return the card, from 0 to 80, that a code stands for.
+
+        Each of the code's symbols must be one that this codebook has for that place.
+        """
         places = zip(self.spelt(code), self.symbols, strict=True)
         return card_with([known.index(symbol) for symbol, known in places])
 
@@ -181,7 +187,10 @@ def symbols_of(counts: Counter[str], alphabet: str) -> tuple[str, ...]:
 
 
 def codebook_of(codes: Sequence[Code]) -> Codebook | None:
-    """Return the symbols of some codes, or None if they are pinset's own digits from 0 to 2.
+    """Work out from some codes which three symbols a file uses in each of a code's four places.
+
+    A "?" stands for a symbol that the codes do not show. Return None if the codes are pinset's own
+    digits from 0 to 2, which need no codebook.
 
     >>> codebook_of([tuple("1RSO"), tuple("2GSD"), tuple("3PSS")]).symbols
     (('1', '2', '3'), ('G', 'P', 'R'), ('S', '?', '?'), ('D', 'O', 'S'))

@@ -178,8 +178,12 @@ def deals_by_sets(classes: dict[Hand, int], more: int, deck: int) -> Counter[int
 def deal_table(classes: dict[Hand, int], sizes: Iterable[int], deck: int = DECK) -> pl.DataFrame:
     """Return how many deals of each size hold each number of sets, from none to the most.
 
-    The columns are `cards`, `sets`, `deals` and `probability`. `classes` comes from
-    `classes_up_to`, and `sizes` gives the numbers of cards in a deal.
+    The columns are `cards`, `sets`, `deals` and `probability`. `sizes` gives the numbers of cards
+    in a deal, and `deck` is the number of cards in the deck.
+
+    `classes` maps one hand of each class to the number of hands in that class, for every size up to
+    some limit. Larger deals are counted by adding cards to the largest of those hands. An error is
+    raised if the counts do not add up to all possible deals.
     """
     rows = []
     for cards in sizes:
@@ -194,9 +198,10 @@ def deal_table(classes: dict[Hand, int], sizes: Iterable[int], deck: int = DECK)
 
 
 def triple_table() -> pl.DataFrame:
-    """Return how many of the deck's `sets` have each number of `differing` attributes.
+    """Count the deck's sets by how many attributes differ among their cards, from 1 to 4.
 
-    Any two of a set's cards differ in just those attributes, so its first two are compared.
+    The columns are `differing` and `sets`. In a set, an attribute is all alike or all different, so
+    it is enough to compare the first two cards.
     """
     differing = Counter(
         sum(a != b for a, b in zip(values_of(first), values_of(second), strict=True))

@@ -35,9 +35,10 @@ def card_with(values: Sequence[int]) -> int:
 
 
 def third_value(first: int, second: int) -> int:
-    """Return the value from 0 to 2 that makes an attribute all alike or all different.
+    """Return the value of one attribute that a third card needs to make a set with two others.
 
-    Three such values always add up to a multiple of 3.
+    `first` and `second` are those two cards' values, from 0 to 2. The three must be all alike or
+    all different, which is so just when they add up to a multiple of 3.
     """
     return -(first + second) % VALUES
 

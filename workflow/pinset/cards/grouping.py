@@ -86,8 +86,9 @@ def whole_hands(
 ) -> Iterator[pl.DataFrame]:
     """Yield the chunks' rows again, cut so that no hand is split between two chunks.
 
-    `hand` numbers the hands of any run of rows from 0. The rows gain a column `hand`, which counts
-    up through the whole file. A hand that grows past `MAX_GROUP` rows is refused.
+    `hand` is an expression that gives each row the number of its hand, counting from 0 in whatever
+    rows it is applied to. The rows gain a column `hand`, which counts up through the whole file. A
+    hand that grows past `MAX_GROUP` rows is refused.
     """
     # A chunk's last hand may go on in the next chunk, so it is held back until then.
     held = None
@@ -126,10 +127,14 @@ def refuse_unclear_blank_lines(rows: pl.DataFrame, numbering: Numbering) -> None
 def with_card_and_clues(
     chunk: Chunk, reading: CardReading, size: int | None, numbering: Numbering
 ) -> pl.DataFrame:
-    """Return a chunk's rows, which hold one card each, with what is needed to group them in hands.
+    """Read the one card in each of a chunk's rows, and add what is needed to group rows in hands.
 
-    They gain the columns of `CARD_SCHEMA` and of `grouping_clues`. They also gain `summary`, true
-    for a row such as a total, and `stray`, the problem of a card in a column that is not read.
+    The user's rows gain `line`, the `card` from 0 to 80, the `cause` of an unreadable card, and the
+    `word` that tells how a card was written. They gain `summary`, which is true for a row such as a
+    total, and `stray`, the problem of a card in a column that is not read.
+
+    If a column names the hands, the rows also gain that `label`. If blank lines may part the hands,
+    they gain `breaks`, the number of line breaks inside a row's cells.
 
     `size` is the number of cards in a hand, or None if that is not fixed.
     """
@@ -145,10 +150,14 @@ def with_card_and_clues(
 def grouped_rows(
     table: Table, reading: CardReading, options: Options, size: int | None
 ) -> Iterator[pl.DataFrame]:
-    """Return chunks of whole hands from a table with one card to a row. `hand` numbers the hands.
+    """Group the rows of a table with one card to a row into hands, and return them in chunks.
 
-    `size` is the number of cards in a hand, if that is fixed. The first chunk is read at once, so
-    that a refusal comes before any output.
+    Each row gains its card, and the number of its `hand`. No hand is split between two chunks.
+    `size` is the number of cards in a hand, if that is fixed.
+
+    A file of boards is refused if it has blank lines that might part the boards, and neither
+    `options` nor a column settles that. The first chunk is read and checked at once, so that this
+    refusal comes before any output.
     """
     cards = table.walk(lambda chunk: with_card_and_clues(chunk, reading, size, table.numbering))
     hands = whole_hands(cards, hand_numbers(reading, size, table.numbering), table.numbering)

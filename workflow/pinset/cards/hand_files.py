@@ -43,7 +43,10 @@ class Judged(NamedTuple):
 
 
 def hand_column(reading: CardReading) -> str:
-    """Return the name of the column whose value all the rows of one hand share."""
+    """Return the name of the column whose value all the rows of one hand share.
+
+    That is `line` if each row holds a whole hand, and `hand` if the file has one card to a row.
+    """
     return "line" if reading.has_hand_in_a_row else "hand"
 
 
@@ -94,9 +97,10 @@ def kinds_of_hands(rows: pl.DataFrame, reading: CardReading) -> pl.Series:
 def opening_ledger(table: Table, reading: CardReading, options: Options, wanted: Wanted) -> Ledger:
     """Return a new ledger for a file of cards, before any of its hands is judged.
 
-    The ledger counts rows, unless the file has one card to a row: then it counts triples or boards.
-    It starts with what the reading assumes. If the rows are simply taken in threes, it also notes a
-    blank line that falls inside a triple.
+    The ledger counts rows. If the file has one card to a row, it counts triples or boards instead.
+
+    It starts with a note of each thing that was assumed in order to read the file. If the rows are
+    simply taken in threes, it also notes a blank line that falls inside a triple.
     """
     ledger = ledger_of(table, reading)
     if table.sample and not reading.has_hand_in_a_row:
@@ -112,8 +116,10 @@ def output_columns(
 ) -> tuple[list[str], list[str | pl.Expr]]:
     """Return the output's headings, and the column of the judged rows that goes under each.
 
-    The user's columns come first, and the verdict last. The output has no blank lines, so with
-    `--layout blocks` a column `group` numbers the hands that blank lines parted.
+    The user's columns come first, and the verdict's columns, which `wanted` names, come last.
+
+    With `--layout blocks`, a column `group` between them numbers the hands. Blank lines parted the
+    hands in the input, but the output has no blank lines.
     """
     is_numbered = options.layout == reading.layout == "blocks"
     group = {GROUP: pl.col("hand") + 1} if is_numbered else {}

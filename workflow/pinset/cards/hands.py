@@ -72,8 +72,9 @@ class Hands:
     def unreadable(self, least: int) -> pl.Series:
         """Return the problem of each hand whose cards cannot all be read, or else null.
 
-        The problem names the first card that is unreadable or missing. `least` is the fewest
-        cards that a hand may have. A `mixture` of ways to write cards is a problem too.
+        The problem names the first card that is unreadable or missing. `least` is the fewest cards
+        that a hand may have. It is also a problem if a hand has both blue and purple, or has the
+        file's own codes beside cards that are written in another way.
         """
         size = self.size.clip(lower_bound=least)
         places_with_no_card = [

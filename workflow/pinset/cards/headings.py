@@ -41,7 +41,11 @@ def headings_for(attribute: str) -> list[str]:
 
 
 def attribute_pattern(names: Sequence[str]) -> str:
-    """Return a pattern for any of `names` with a card's number, such as color1 or card1color."""
+    """Return a pattern for an attribute's numbered headings, such as color1 or card1color.
+
+    `names` are the words for the attribute, such as "color" and "colour". The number says which
+    card of the hand is meant.
+    """
     name = f"(?:{'|'.join(names)})"
     return f"(?:card|c)?{N}{name}|(?:card)?{name}(?:card)?{N}"
 
@@ -86,7 +90,8 @@ def columns_headed(names: Cells, keys: Sequence[str]) -> tuple[int, ...]:
 def numbered_attributes(names: Cells) -> Places:
     """Return each attribute's columns, in the cards' order, from headings such as color1, color2.
 
-    An attribute gets no columns if some card lacks it.
+    An attribute gets no columns unless every card has a heading for it. For example, color1 and
+    color2 give none if there is a shape3 but no color3.
     """
     found = {name: numbered(names, attribute_pattern(headings_for(name))) for name in ATTRIBUTES}
     numbers = sorted({number for places in found.values() for number in places})
@@ -97,10 +102,14 @@ def numbered_attributes(names: Cells) -> Places:
 
 
 def by_headings(names: Cells) -> Iterator[Places]:
-    """Yield each way in which the headings `names` could give cards, the likeliest first.
+    """Yield each choice of the cards' columns that the headings `names` allow, likeliest first.
 
-    The ways are card1, card2 …; color1, number1 …; the attributes' plain names; and a plain card,
-    cards or code. A way may lack an attribute, or have no columns at all.
+    A choice maps roles to columns, as `{"card": (1, 2, 3)}` does. It may lack an attribute, or have
+    no columns at all.
+
+    The first choice uses numbered cards, such as card1 and card2. The next uses numbered
+    attributes, such as color1 and shape1. Then come plain attributes, such as color. The last three
+    use the heading card, cards or code.
     """
     yield {CARD: tuple(numbered(names, NUMBERED_CARD).values())}
     yield numbered_attributes(names)

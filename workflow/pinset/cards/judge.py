@@ -65,7 +65,12 @@ def failure(name: str, words: Sequence[str], values: tuple[int, ...]) -> str | N
 
 
 def failures(name: str, words: Sequence[str]) -> list[str | None]:
-    """Return an attribute's `failure` for all 27 triples of values: (0, 0, 0), (0, 0, 1) and on."""
+    """Return how one attribute spoils a set, for each of the 27 ways that three cards can have it.
+
+    `name` is the attribute, and `words` names its three values. The list runs through the cards'
+    values in order: (0, 0, 0), (0, 0, 1) and so on. An item is a text such as "color: two purple,
+    one red", or None if the values are all alike or all different.
+    """
     return [failure(name, words, values) for values in product(range(VALUES), repeat=SET_SIZE)]
 
 
@@ -90,14 +95,14 @@ def repeat_index() -> pl.Expr:
 
 @lru_cache(maxsize=16)
 def reason(codebook: Codebook | None) -> pl.Expr:
-    """Return the text of each triple's `reason`: the attributes that fail, and any repeated card.
+    """Return the text that says why each triple is no set, and names any card that it repeats.
+
+    An example is "color: two purple, one red". The text is null for a set of three different cards.
 
     With a `codebook`, the text speaks of the places and symbols of the file's own codes.
 
     Every possible text is listed once, and each triple works out its index in that list. That is
     quicker than joining the parts of a text on each row.
-
-    An example is "color: two purple, one red". The text is null for a set of three different cards.
     """
     attributes = (
         zip(codebook.place_names, codebook.symbols, strict=True) if codebook else ATTRIBUTES.items()
@@ -119,7 +124,8 @@ def reason(codebook: Codebook | None) -> pl.Expr:
 def values_index(attribute: int) -> pl.Expr:
     """Return each triple's three values of one attribute, read as a number in base 3.
 
-    `attribute` counts from 0, for color. The result runs from 0 to 26, as `failures` does.
+    `attribute` is 0 for color, 1 for number, 2 for shading or 3 for shape. The result runs from 0
+    to 26, and serves as an index into a list of all 27 cases.
 
     For example, cards whose colors have the values 1, 1 and 0 give 9 + 3 + 0 = 12.
     """
@@ -137,19 +143,23 @@ def card_name(card: pl.Expr, as_code: pl.Expr | pl.Series, codebook: Codebook | 
 
 
 def repeat_problem(where: pl.Expr) -> pl.Expr:
-    """Return the problem of each triple that repeats a card, which one deck cannot, or else null.
+    """Return a problem for each triple that has the same card more than once, or else null.
 
-    `where` is the triple's place in the file, such as "line 7".
+    One deck could not deal such a triple. `where` is the triple's place in the file, such as "line
+    7".
     """
     cause = pl.lit(pl.Series(REPEATS)).gather(repeat_index()) + ONE_OF_EACH
     return pl.when(is_thrice).then(problem_text(where, cause)).otherwise(repeat_text(where, cause))
 
 
 def judge_triples(hands: Hands, one_deck: bool) -> pl.DataFrame:
-    """Return each triple's verdict: `is_set`, `reason`, `completes`, `problem` and `kind`.
+    """Judge whether each triple is a set, and return a row with the verdict on each.
 
-    `completes` is the card that makes a set with the first two. With `one_deck`, a repeated card
-    is a problem.
+    Beside `is_set`, `reason` says why a triple is no set, and `completes` is the card that makes a
+    set with its first two. `problem` says why a triple cannot be judged. `kind` is what the ledger
+    counts the triple as: "sets", "not sets" or "unreadable".
+
+    With `one_deck`, a repeated card is a problem too.
     """
     size, problem = pl.col("size"), pl.col("problem")
     where = hands.numbering.where(pl.col("line"))

@@ -53,7 +53,10 @@ def are_serial_numbers(cells: Cells) -> bool:
 
 
 def counts_up(cells: Cells) -> bool:
-    """Say whether cells are four-digit numbers that rise by one, for longer than codes could."""
+    """Say whether cells are four-digit numbers that rise by one, such as 1000, 1001, 1002, 1003.
+
+    At least four cells are needed, since three codes can rise so: 0120, 0121, 0122.
+    """
     if len(cells) <= VALUES or not all(re.fullmatch("[0-9]{4}", cell.strip()) for cell in cells):
         return False
     return all(int(later) - int(earlier) == 1 for earlier, later in pairwise(cells))
@@ -94,7 +97,8 @@ def headed_card_columns(table: Table, among: Sequence[int]) -> tuple[int, ...]:
     """Return the columns that seem to hold a card each, in a table that has a header.
 
     They are chosen from the indexes `among`. A column of notes such as "two red, one green" looks
-    like cards too. So if some columns hold a whole card, only those are used.
+    like cards too. So the columns in which some cell has all four attributes are preferred, if
+    there are any.
     """
     places = columns_like_cards(table, among)
     sure = [place for place in places if any(map(has_whole_card, table.column(place)))]
@@ -187,11 +191,13 @@ def without_stray_words(table: Table, places: Places) -> Places:
 
 
 def word_columns(table: Table, chosen: Places) -> list[Places]:
-    """Return the likeliest ways to give each attribute the columns that hold its words.
+    """Find each attribute's columns, in a table that gives each word of a card a cell of its own.
 
-    `chosen` has the roles that the user gave, which are kept. There may be several ways, because
-    other columns of 1, 2 and 3 look like a card's number. There is always at least one way, though
-    it may lack an attribute.
+    Return the likeliest choices, each of which maps the four attributes to their columns. There may
+    be several, because other columns of 1, 2 and 3 look like a card's number. There is always at
+    least one, though it may lack an attribute.
+
+    `chosen` maps each role that the user gave to its columns. An attribute in it keeps those.
     """
     free = free_places(table, chosen)
     places = {
@@ -224,9 +230,11 @@ def go_by_attribute(headings: Cells) -> bool:
     """Say whether the headings of some cards' columns are grouped by attribute, and not by card.
 
     There are four headings for each card. `f1, f2, f3, n1, n2, n3 …` are grouped by attribute, and
-    `f1, n1, s1, c1, f2 …` by card. To tell, the headings are cut into four equal runs. They are
-    grouped by attribute if each run shares a longer beginning than all the headings share, or else
-    a longer ending.
+    `f1, n1, s1, c1, f2 …` by card.
+
+    To tell, the headings are cut into four equal runs. They are grouped by attribute if each run
+    has a beginning of its own, as f1, f2, f3 have "f". An ending of its own will do as well. With
+    one, two or four cards the answer is always no, since a run could then be the parts of one card.
     """
     cards = len(headings) // PLACES
     backwards = [heading[::-1] for heading in headings]
@@ -256,14 +264,15 @@ def as_attributes(table: Table, columns: Sequence[int]) -> Places:
 
 
 def symbol_columns(table: Table, free: Sequence[int]) -> list[Places]:
-    """Return the likeliest ways to read neighboring columns of digits or letters as cards.
+    """Find the columns of cards that are written as codes, with each symbol in a cell of its own.
 
-    The longest run of such columns among `free` is taken, four to a card. Any that are left over
-    at its ends must look like labels.
+    For example, the cells 0, 1, 2, 0 in four columns are the card `0120`. Return the likeliest
+    choices, each of which maps the four attributes to their columns. The list is empty if no choice
+    gives cards.
 
-    For example, the cells 0, 1, 2, 0 in four columns are the card `0120`. `free` holds the indexes
-    of the columns with no role. Each way maps the four attributes to their columns, and the list is
-    empty if no way gives cards.
+    `free` holds the indexes of the columns with no role. Among those, the longest run of
+    neighboring columns of symbols is taken, four to a card. Any columns that are left over at the
+    run's ends must look like labels.
     """
     symbols = {place for place in free if mostly(is_symbol, table.column(place))}
     stretches = groupby(range(table.width), key=lambda place: place in symbols)
@@ -295,13 +304,13 @@ def could_be_label(table: Table, place: int) -> bool:
 
 
 def by_looks(table: Table, chosen: Places) -> list[Trial]:
-    """Return the readings of a table that its cells suggest, whatever its headings say.
+    """Find a table's cards by what its cells look like. Return a trial for each choice of columns.
 
     A card may fill one column, or have a word in each of four, or a symbol in each of four.
     `chosen` has the roles that the user gave, which are kept.
 
-    There is at least one reading, though it may be unproved or lack an attribute. If there are
-    several, they all give cards and nothing tells which is right.
+    There is always at least one trial, though its cards may be unreadable or lack an attribute.
+    Several trials mean that each gives cards, and that nothing tells which is right.
     """
     free = free_places(table, chosen)
     by_words = [tried(table, places | chosen) for places in word_columns(table, chosen)]
@@ -323,7 +332,10 @@ def by_looks(table: Table, chosen: Places) -> list[Trial]:
 
 
 def differing_trials(trials: Sequence[Trial]) -> list[Trial]:
-    """Return the first trial, and those that read other cards than it does."""
+    """Return the first trial, and each later one whose cards' texts differ from the first one's.
+
+    Two choices of columns that give the very same cards leave the user nothing to choose between.
+    """
     return [*trials[:1], *(trial for trial in trials[1:] if trial.texts != trials[0].texts)]
 
 
@@ -367,9 +379,10 @@ def hand_labels(table: Table, free: Sequence[int], size: int | None) -> int | No
 
 
 def is_remark(table: Table, place: int) -> bool:
-    """Say whether a column holds remarks, and not the names of hands.
+    """Say whether a column holds remarks, in a table where it might instead name each row's hand.
 
-    It does if its first row is blank, or if one text comes back after a different one.
+    `place` is the column's index. It holds remarks if its first row is blank. It also does if a
+    text comes back after a different one, as in A, B, A, since a hand's rows stand together.
     """
     labels = [label for label, _ in groupby(cell.strip() for cell in table.column(place))]
     return not table.sample[0].cells[place].strip() or len(set(labels)) < len(labels)

@@ -23,13 +23,16 @@ Flags = NDArray[np.bool_]
 
 
 def hands_with_no_set(allowed: Flags) -> Iterator[Integers]:
-    """Yield the hands with no set that some cards can make: of no cards, then of one, and so on.
+    """Yield all the hands with no set that some cards can make, in one array for each size.
 
-    `allowed` is over [choice, card], and each choice of cards makes its own hands. The hands of
-    one size come together, over [hand, place].
+    The sizes go up from 0. Each array has a row for each hand, which lists that hand's cards.
 
-    A row of `allowed` is true for each card that may be used. In the example, the cards 0, 1 and 2
-    are a set, so no hand of three is yielded.
+    `allowed` has a column for each card, and a row for each pool of cards to draw from. It is true
+    where the pool has the card. A hand is drawn from one pool, and the hands of all the pools are
+    yielded together.
+
+    In the example, the one pool has the cards 0, 1 and 2. They are a set, so no hand of three is
+    yielded.
 
     >>> [hands.tolist() for hands in hands_with_no_set(np.array([[True, True, True]]))]
     [[[]], [[0], [1], [2]], [[0, 1], [0, 2], [1, 2]]]
@@ -98,10 +101,12 @@ def left_for_the_third(first: Hand, seconds: Integers, layer: int) -> Flags:
 def count_no_set(deck: int = DECK) -> Counter[int]:
     """Return the number of hands with no set, by their number of cards.
 
-    `deck` is the number of cards in the deck. The deck is sorted by color into three layers, and a
-    hand's part is its cards in one layer. For each first and second part, the third parts that
-    complete no set are counted. Only one of each family of equivalent parts is tried, and its count
-    is multiplied by the size of the family.
+    `deck` is the number of cards in the deck. The deck is sorted by color into three layers, so a
+    hand has three parts: its cards of each color. For each choice of the first two parts, the third
+    parts that complete no set are counted.
+
+    Parts that a symmetry of the deck turns into each other give the same count. So only one of them
+    is tried, and its count is multiplied by their number.
 
     >>> dict(count_no_set(deck=9))
     {0: 1, 1: 9, 2: 36, 3: 72, 4: 54}
@@ -124,10 +129,13 @@ def count_no_set(deck: int = DECK) -> Counter[int]:
 
 
 def no_set_table(deals: pl.DataFrame, deck: int = DECK) -> pl.DataFrame:
-    """Return `cards`, `deals` with no set and `probability`, up to the first size that has none.
+    """Return how many deals hold no set, for each number of cards from three upwards.
 
-    `deals` is the table of `deal_table`, which counts the smaller hands in another way. It is an
-    error if the two disagree.
+    The columns are `cards`, `deals` and `probability`. The last row is for the fewest cards that
+    always hold a set. `deck` is the number of cards in the deck.
+
+    The argument `deals` is only a cross-check. It has the number of `deals` by `cards` and `sets`
+    for the smaller hands, counted by another method. An error is raised if the two counts disagree.
     """
     counts = count_no_set(deck)
     for cards, expected in deals.filter(sets=0).select("cards", "deals").rows():

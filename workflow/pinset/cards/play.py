@@ -84,7 +84,12 @@ def shuffled_decks(games: int, rng: np.random.Generator) -> Cards:
 def play(decks: Cards, rng: np.random.Generator) -> Played:
     """Play a game of Set to its end with each deck, and return what happened.
 
-    `decks` is over [game, place]. `rng` chooses which set is taken from a board.
+    `decks` has a row for each game, with its cards in the order of dealing. `rng` chooses which set
+    is taken from a board.
+
+    The result has the number of cards left at the end of each game. For each size of board, it also
+    counts each game's boards, those with no set, and their sets. A board is counted only while the
+    deck still has cards.
     """
     games, deck = decks.shape
     seen: dict[int, Seen] = defaultdict(lambda: Seen(*np.zeros((3, games), np.intp)))
@@ -124,10 +129,13 @@ def play(decks: Cards, rng: np.random.Generator) -> Played:
 
 
 def standard_error(no_set: Integers, boards: Integers) -> float:
-    """Return the standard error of the share of boards with no set. Both arrays are over [game].
+    """Return the standard error of the share of simulated boards that had no set.
 
-    The boards of one game share cards, so they are not independent. Whole games are, so the error
-    comes from how far each game is from the number that its boards would have on average.
+    For each game of Set, `boards` counts its boards, and `no_set` counts those with no set.
+
+    The boards of one game share cards, so they are not independent, but whole games are. So the
+    error is measured from the games: each game's `no_set` is compared with its `boards` times the
+    share over all games.
 
     >>> standard_error(no_set=np.array([0, 0, 5, 5]), boards=np.array([5, 5, 5, 5]))
     0.25
@@ -149,9 +157,10 @@ def play_table(played: Played) -> pl.DataFrame:
 
 
 def details_table(played: Played) -> pl.DataFrame:
-    """Return two more figures for each number of `cards` on the table in the simulated games.
+    """Return the precision of the simulation and the mean number of sets, for each size of board.
 
-    They are the `standard_error` of the probability of no set, and the `mean_sets` on a board.
+    `played` records the simulated games of Set. The columns are `cards` on the table, the
+    `standard_error` of the probability of no set, and the `mean_sets` on a board.
     """
     rows = [
         (cards, standard_error(seen.no_set, seen.boards), seen.sets.sum() / seen.boards.sum())

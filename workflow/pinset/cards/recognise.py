@@ -120,9 +120,8 @@ def card_layout(places: Places) -> str:
 def heading_proposals(table: Table, names: Cells, chosen: Places) -> Iterator[Places]:
     """Yield each choice of the cards' columns that the headings suggest, the likeliest first.
 
-    Columns that have one of the user's roles, in `chosen`, are left out.
-
-    `names` are the table's headings. A choice maps roles to columns, as `{"card": (1, 2, 3)}` does.
+    A choice maps roles to columns, as `{"card": (1, 2, 3)}` does. `names` are the table's headings.
+    `chosen` has the roles that the user gave, and no choice uses their columns.
     """
     free = free_names(names, chosen)
     for places in filter(taken_in, by_headings(free)):
@@ -224,7 +223,10 @@ def group_places(table: Table, names: Cells, places: Places, groups: Sequence[st
 
 
 def proposed_names(table: Table) -> list[str]:
-    """Return the names by which a user can speak of the columns of a table that has no header."""
+    """Return the names by which a user can speak of the columns of a table that has no header.
+
+    The names come from what the cells look like, as in `column_1`, `card1`, `card2` and `card3`.
+    """
     places = by_looks(table, {})[0].places
     if card_layout(places) == "rows":
         places |= group_places(table, [], places, [])
@@ -248,10 +250,12 @@ def run_on_places(table: Table, names: Cells, places: Places) -> tuple[int, ...]
 def unexplained_columns(table: Table, names: Cells, places: Places) -> list[int]:
     """Return the columns that have no role, and that must be checked for cards that are not read.
 
-    `names` are the table's headings, and `places` maps each role to its columns. Two kinds of
-    column are expected to hold cards, and so are left out. One is those that `pinset sets` adds,
-    such as `completes`. The other is those whose headings give as many cards as are read, as `code`
-    does beside `card`: they are taken for the same cards, written another way.
+    `names` are the table's headings, and `places` maps each role to its columns, counted from 0.
+
+    Two kinds of column may rightly hold cards that are not read, and so are not returned. The first
+    is a column that `pinset sets` adds, such as `completes`. The second is a copy of the cards in
+    another notation, such as a column `code` beside a column `card`. Columns are taken for such a
+    copy if their headings name as many cards as are being read.
     """
     explained = set[int]()
     for others in by_headings(free_names(names, places)):
@@ -265,7 +269,10 @@ def unexplained_columns(table: Table, names: Cells, places: Places) -> list[int]
 def unread_card_messages(table: Table, names: Cells, places: Places) -> Iterator[str]:
     """Yield a message for each column that is mostly cards, but has no role.
 
-    Four digits count as a card only if the cards that are read are codes: elsewhere 2021 is a year.
+    A cell of four digits is taken for a card only if the file's other cards are codes too. Beside
+    cards in words, 2021 is a year.
+
+    `names` are the table's headings, and `places` maps each role to its columns, counted from 0.
     """
     in_code = any(mostly(is_code, table.column(place)) for place in places.get(CARD, ()))
 
@@ -284,7 +291,10 @@ def unread_card_messages(table: Table, names: Cells, places: Places) -> Iterator
 
 
 def assumptions(table: Table, names: Cells, trial: Trial, by_cells: bool) -> Iterator[str]:
-    """Yield a note for each thing that the reading of the cards assumes, and the file does not say.
+    """Yield a note for each thing that had to be assumed in order to read a table's cards.
+
+    `trial` has the columns that were chosen for the cards, and the first rows as those columns give
+    them. `names` are the table's headings.
 
     `by_cells` is true if the cards' columns were found by their cells, and not by their headings.
     """
@@ -305,7 +315,9 @@ def assumptions(table: Table, names: Cells, trial: Trial, by_cells: bool) -> Ite
 
 
 def named_codebook(trial: Trial, by_cells: bool) -> Codebook | None:
-    """Return the symbols of the file's own codes, or None if its cards are not such codes.
+    """Return a trial's codebook, with the names that messages should give to a code's four places.
+
+    The codebook has the symbols of the file's own codes. Return None if the file has no such codes.
 
     Messages usually speak of a code's "place 1" to "place 4". If each attribute has its own
     columns, known from the headings or the user's roles, they say "color", "number" and so on
@@ -350,7 +362,7 @@ def with_grouping(
     wanted: Wanted,
     by_cells: bool,
 ) -> tuple[str, Places]:
-    """Find what parts the hands in a table with one card to a row. Return its layout and roles.
+    """Find how a table with one card to a row is divided into hands. Return its layout and roles.
 
     If a column names the hands, it gains the role `group`. If blank lines part the hands, the
     layout becomes `blocks`. `by_cells` says that the cards were found by their cells alone.
@@ -373,7 +385,7 @@ def with_grouping(
 
 
 def layout_description(layout: str, card_end: str | None, names: Cells, places: Places) -> str:
-    """Return a layout in words for the user, with any column that groups or answers the hands.
+    """Describe a layout for the user, naming any column of hands' labels or of people's answers.
 
     `card_end` is None unless a whole hand stands in one cell. `names` are the table's headings, and
     `places` maps each role to its columns, counted from 0.
@@ -388,6 +400,9 @@ def recognise_cards(table: Table, options: Options, wanted: Wanted) -> tuple[Tab
     """Work out how a table holds its cards, or refuse it.
 
     Return the table, less any columns that an earlier run of pinset added, and its reading.
+
+    `wanted` says whether triples or boards are sought. Any roles and layout in `options` are
+    obeyed. The reading has the layout, the columns of each role, and notes of what was assumed.
     """
     table = without_added(table, options, wanted)
     names = made_room(table.names, wanted.added) if table.header else proposed_names(table)
@@ -439,7 +454,9 @@ def recognise_cards(table: Table, options: Options, wanted: Wanted) -> tuple[Tab
 def without_added(table: Table, options: Options, wanted: Wanted) -> Table:
     """Return the table without the columns that an earlier run of pinset added to it.
 
-    If the user's roles do not fit what is left, as when one names an added column, all stay.
+    `wanted` says whose columns to look for: those of `pinset sets`, of `pinset boards`, or of both.
+    The table is returned whole if the roles in `options` cannot be applied without those columns,
+    as when a role names one of them.
     """
     rest = table
     for command in (TRIPLES, BOARDS) if wanted is EITHER else (wanted,):
@@ -470,7 +487,9 @@ def users_places(names: Cells, options: Options) -> Places:
 def users_layout(options: Options, chosen: Places) -> str | None:
     """Return the layout that the user's options state or imply, or None if they leave it open.
 
-    `chosen` has the user's roles. A layout that conflicts with them is refused.
+    `chosen` maps each role that the user gave to its columns. `--column` and the role `group` each
+    imply the layout `rows`. An unknown layout is refused, and so is one that conflicts with either
+    of those.
     """
     if options.layout not in (None, *CARD_LAYOUTS):
         raise InputError(f"choose a layout from {', '.join(CARD_LAYOUTS)}")

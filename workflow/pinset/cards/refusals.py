@@ -65,8 +65,11 @@ def several_readings(first: Trial, second: Trial) -> str:
 def no_cards(table: Table, names: Cells, places: Places, wanted: Wanted) -> str:
     """Return the message for a table whose columns give no whole card.
 
-    If the columns of some attributes were found, it names the attribute that has too few.
-    Otherwise it quotes the table's first cells.
+    If at least two of color, shading and shape have columns, the message names the attribute that
+    has the fewest. Otherwise it quotes the table's first cells.
+
+    `names` are the table's headings, and `places` maps each attribute to the columns that were
+    found for it.
     """
     counts = {attribute: len(places.get(attribute, ())) for attribute in ATTRIBUTES}
     if sum(bool(count) for name, count in counts.items() if name != "number") > 1:
@@ -114,7 +117,11 @@ def wrong_size(table: Table, names: Cells, places: Places) -> str:
 
 
 def cards_down_columns(table: Table, places: Places) -> str | None:
-    """Return the message for a table whose rows are labelled Card 1, 2 and 3, or else None."""
+    """Return a refusal if a table's hands seem to run down its columns, or else None.
+
+    They do if a column with no role begins Card 1, Card 2, Card 3, or Card A, Card B, Card C.
+    `places` maps each role to its columns.
+    """
     for place in free_places(table, places):
         labels = table.column(place)[:SET_SIZE]
         keys = " ".join(map(key, labels))

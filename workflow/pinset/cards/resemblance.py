@@ -70,7 +70,10 @@ def is_number(word: str) -> bool:
 
 @lru_cache(maxsize=1 << 16)
 def values_resembled(word: str) -> int:
-    """Return how many colors, shadings and shapes a word could be, however it is misspelt.
+    """Return how many colors, shadings and shapes a word seems to spell, however badly.
+
+    That is 1 for a word that is close to one of them, and more for several that are run together. A
+    number counts for none.
 
     >>> values_resembled("ovl"), values_resembled("redoval"), values_resembled("two")
     (1, 2, 0)
@@ -87,7 +90,8 @@ def values_resembled(word: str) -> int:
 def could_be_words(cell: str) -> bool:
     """Say whether a cell could be a card in words, however badly they are spelt.
 
-    At least two of its words, and at least half, must be like a card's. Numbers alone will not do.
+    At least two of its words must resemble a color, number, shading or shape, and so must at least
+    half of all its words. One of those must be something other than a number.
 
     >>> could_be_words("1 rd fll ovl"), could_be_words("the red team won game 1")
     (True, False)
@@ -106,10 +110,11 @@ def could_be_card(cell: str) -> bool:
 
 @lru_cache(maxsize=1 << 16)
 def words_known(cell: str) -> int:
-    """Return how many of a card's words a cell holds, as a measure of how much it is like data.
+    """Return a score for how much a cell looks like a card, by counting the card's words in it.
 
-    A readable card or a code counts 4, and part of a card up to 3. A cell with a whole hand counts
-    11. It may come from a wrongly cut row, so it counts for less than three cards in three cells.
+    A readable card or a code scores 4, and part of a card scores up to 3. A cell with a whole hand
+    scores 11, and not 12. Its row may have been split at the wrong separator, so three cards in
+    three cells must score more.
     """
     if read_card(cell).card is not None or is_code(cell):
         return PLACES
@@ -137,9 +142,10 @@ def numbers_the_columns(cells: Cells) -> bool:
 
 
 def card_words_in_row(cells: Cells) -> int:
-    """Return how many cards' words a row holds, as a measure of how much it is like data.
+    """Return a score for how much a row looks like cards, and not like a header or a title.
 
-    A code counts as four words. A row that has only numbers counts only if they make codes.
+    The score is about the number of colors, numbers, shadings and shapes that the row names, so one
+    card scores 4, in words or as a code. A row with only numbers scores 0, unless they make codes.
     """
     amount = sum(map(words_known, cells))
     numbers = sum(cell.strip() in ATTRIBUTES["number"] for cell in cells)
@@ -150,11 +156,11 @@ def card_words_in_row(cells: Cells) -> int:
 def could_be_row(cells: Cells, below: Cells) -> bool:
     """Say whether a doubtful row could hold cards, and so must not be passed over as a title.
 
-    `below` is the table's first row that surely holds cards. Where `below` has codes, a damaged
-    code in the same column is enough.
+    `cells` is the doubtful row. `below` is the first row under it that surely holds cards.
 
-    `cells` is the doubtful row, which stands above `below`. A damaged code is such as `102`, which
-    has lost a leading zero.
+    The row could hold cards if a cell, or all its cells together, resemble a card. It also could if
+    it has a damaged code in a column where `below` has a code. An example is `102`, which has lost
+    a leading zero.
     """
     pairs = [(cell.strip(), card.strip()) for cell, card in zip(cells, below, strict=False)]
     if any(re.fullmatch(DAMAGED_CODE, cell) for cell, card in pairs if is_code(card)):

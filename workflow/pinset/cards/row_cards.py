@@ -58,9 +58,11 @@ def card_texts(cells: pl.DataFrame, reading: CardReading) -> pl.DataFrame:
 
 
 def read_cards(cells: pl.DataFrame, reading: CardReading) -> list[pl.DataFrame]:
-    """Read the rows' cards. Return a table of the first cards, one of the second cards, and so on.
+    """Read a chunk's cards. Return a table of first cards, one of second cards, and so on.
 
-    Each table has a row for each row of `cells`, and the columns of `CARD_SCHEMA`.
+    `reading` says which columns of `cells` hold the cards. Each table has a row for each row of
+    `cells`. Its columns are the `card` from 0 to 80, the `cause` of an unreadable card, and the
+    `word` that tells how a card was written, such as "blue" or "code".
     """
     texts = card_texts(cells, reading)
     distinct_texts, text_indexes = distinct_places(texts)
@@ -76,7 +78,12 @@ def read_cards(cells: pl.DataFrame, reading: CardReading) -> list[pl.DataFrame]:
 
 
 def stray_cards(cells: pl.DataFrame, reading: CardReading, numbering: Numbering) -> pl.Series:
-    """Return a problem for each row that seems to have a card in an unread column, or else null."""
+    """Return a problem for each row that seems to have a card in an unread column, or else null.
+
+    Only the columns that `reading` lists as unheaded are searched. Those have no role, and either
+    have no heading or are blank in the table's first rows. `numbering` names the row's line in the
+    problem.
+    """
     unheaded = reading.places[UNHEADED]
     causes = []
     # A card may stand in one cell, or have its attributes in several.

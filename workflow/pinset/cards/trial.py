@@ -52,12 +52,19 @@ class Trial:
 
     @property
     def codebook(self) -> Codebook | None:
-        """Return the symbols of these rows' codes, if the file has codes of its own."""
+        """Return the symbols that these rows' codes use, such as R, G and P for the colors.
+
+        Return None unless most of the cards are codes, or if the codes are pinset's digits from 0
+        to 2.
+        """
         return codebook_for(tuple(text for row in self.texts for text in row if text.strip()))
 
     @property
     def cards(self) -> list[list[ReadCard]]:
-        """Return what each text is read as, in a list for each row."""
+        """Return the result of reading each card's text, in a list for each of the first rows.
+
+        A result has the card's number from 0 to 80, or else the reason why the text is no card.
+        """
         codebook = self.codebook
         return [[read_card(text, codebook) for text in row] for row in self.texts]
 
@@ -68,7 +75,10 @@ class Trial:
 
     @property
     def is_proof(self) -> bool:
-        """Say whether the roles are proved: most rows hold cards, and no unreadable one."""
+        """Say whether enough rows can be read to trust this choice of columns.
+
+        More than half of the rows must hold cards that can all be read.
+        """
         whole = [row for row in self.cards if row and all(read.card is not None for read in row)]
         return 2 * len(whole) > len(self.texts)
 
@@ -82,7 +92,11 @@ class Trial:
 
 
 def cut_into_cards(places: Places, cells: list[str], card_end: str) -> Trial:
-    """Return the trial in which each cell is a hand, cut after each match of `card_end`."""
+    """Split cells that each hold a whole hand into their cards' texts, and return them as a trial.
+
+    `card_end` is the pattern that ends a card, such as a semicolon. `places` maps each role to its
+    columns, and is only stored in the trial.
+    """
     column = pl.DataFrame({"cell": cells}, {"cell": pl.String})
     texts = column.select(cards_in_cell(pl.col("cell"), card_end)).to_series().to_list()
     return Trial(places, texts, card_end)
@@ -109,9 +123,10 @@ def card_end_in(places: Places, cells: list[str]) -> str | None:
 
 
 def tried(table: Table, places: Places) -> Trial:
-    """Return the table's first rows, cut into cards as the roles in `places` direct.
+    """Split a table's first rows into the texts of their cards, to test one choice of columns.
 
-    If just one column has the role `card`, its cells may turn out to hold whole hands.
+    `places` is the choice, and maps each role to its columns. If just one column has the role
+    `card`, and its cells hold whole hands, each cell is split into its cards.
     """
     if len(places.get(CARD, ())) == 1:
         cells = [row.cells[places[CARD][0]] for row in table.sample]

@@ -51,11 +51,14 @@ def withheld_for_strays(
 def with_claims_checked(
     rows: pl.DataFrame, reading: CardReading, hand: str, numbering: Numbering
 ) -> pl.DataFrame:
-    """Mark the yes or no that someone wrote for each triple, if the file has a column of answers.
+    """Check the yes or no that someone wrote for each triple against the triple's `is_set`.
+
+    `rows` have already been judged. They are returned unchanged if the file has no column of
+    answers.
 
     A wrong or unclear answer becomes the `problem` of its triple, and makes `is_wrong` true. The
-    triple keeps its verdict. A blank answer is no problem. `hand` names the column whose value
-    the rows of one triple share.
+    triple keeps its verdict. A blank answer is no problem. `hand` names the column whose value the
+    rows of one triple share.
     """
     answer_columns = reading.columns(ANSWER)
     if not answer_columns:
@@ -87,7 +90,14 @@ def first_in_hand(column: str, hand: str) -> pl.Expr:
 def judge_row_hands(
     chunk: Chunk, reading: CardReading, question: HandQuestion, numbering: Numbering
 ) -> pl.DataFrame:
-    """Judge a chunk that has a whole hand in each row. Return its rows with verdict and `line`."""
+    """Judge the hands in a chunk of a file that has a whole hand in each row.
+
+    Return the user's rows, with `line` and the verdict's columns added. `reading` says which
+    columns hold the cards, and `question` says what is asked of each hand.
+
+    A summary row, such as a total, gets no verdict. A row that seems to have a card in an unread
+    column gets a problem in place of its verdict.
+    """
     places = read_cards(chunk.cells, reading)
     hands = hands_from(places, chunk.cells.select("line"), None, numbering, reading.codebook)
     verdicts = question.judge(hands)
@@ -105,10 +115,13 @@ def hands_of_cards(
 ) -> Hands:
     """Turn a table with a row for each card into `Hands`, which have a row for each hand.
 
-    `cards` has `line` and the columns of `CARD_SCHEMA`, with each hand's rows together. `size` is
-    the number of rows in each hand.
+    `cards` has each hand's rows together. Its columns are `line`, the `card` from 0 to 80, the
+    `cause` of an unreadable card, and the `word` that tells how a card was written. `size` is the
+    number of rows in each hand.
 
     Only the first `question.most` cards of a hand are kept, since judging it needs no more.
+
+    The hands also keep the codebook of `reading`, and the `numbering` that names lines in messages.
     """
     first_row = size.cum_sum() - size
     longest = min(max(size.unique(), default=1), question.most)
@@ -125,7 +138,11 @@ def judge_grouped_hands(
 ) -> pl.DataFrame:
     """Judge hands that have one card to a row. Return the rows, each with its hand's verdict.
 
-    `rows` is one chunk from `grouped_rows`.
+    `rows` holds only whole hands. Its cards have already been read, and its column `hand` numbers
+    the hands. `question` says what is asked of each hand.
+
+    A summary row, such as a total, gets no verdict. A hand that seems to have a card in an unread
+    column gets a problem in place of its verdict.
     """
     cards = rows.select("hand", "line", "summary", *CARD_SCHEMA).filter(has_card)
     runs = cards["hand"].rle().struct.unnest()

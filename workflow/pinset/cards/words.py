@@ -109,7 +109,8 @@ def split_run_together(word: str) -> tuple[str, ...]:
 def card_words_in(cell: str) -> list[str]:
     """Return the words of a cell that should describe its card, in lower case.
 
-    Attributes' names, `FILLERS`, and the card's own position or id are left out.
+    Three kinds of word are left out: an attribute's name such as "color", a word that says nothing
+    such as "card" or "x", and the card's own position or id such as "1st".
 
     >>> card_words_in("1st card: color Red, 2 x solidovals")
     ['red', '2', 'solid', 'oval']
@@ -121,7 +122,9 @@ def card_words_in(cell: str) -> list[str]:
 
 @lru_cache(maxsize=4096)
 def known_word(word: str) -> str | None:
-    """Return the word of `MEANINGS` that a word is, or is short for, or else None.
+    """Return the card's word that a word is, or is a plural or an abbreviation of, or else None.
+
+    An abbreviation needs at least four letters and just one meaning, or must be a color's initial.
 
     >>> [known_word(word) for word in ("ovals", "g", "squig", "dia")]
     ['oval', 'green', 'squiggle', None]
@@ -162,9 +165,10 @@ def code_in(cell: str) -> Code | None:
 
 @lru_cache(maxsize=16)
 def codebook_for(cards: tuple[str, ...]) -> Codebook | None:
-    """Return the symbols that some written cards use, if most of the cards are codes.
+    """Return the symbols that some cards use in each place of their codes, such as R, G and P.
 
-    Return None if they are not, or if the codes are pinset's own digits from 0 to 2.
+    `cards` are the cards' texts. Return None unless most of them are codes. Also return None if the
+    codes are pinset's own digits from 0 to 2, which need no codebook.
     """
     codes = [code for code in map(code_in, cards) if code]
     return codebook_of(codes) if 2 * len(codes) > len(cards) else None
@@ -215,8 +219,11 @@ def read_words(cell: str) -> ReadCard:
 def read_card(cell: str, codebook: Codebook | None = None) -> ReadCard:
     """Read the card that a cell names in words or as a code, or say why the cell is no card.
 
-    `codebook` has the symbols of the file's own codes. Without one, only a code of digits from 0
-    to 2 can be read.
+    `codebook` has the symbols of the file's own codes. Without one, only a code of digits from 0 to
+    2 can be read.
+
+    The result has the `card`, from 0 to 80, or else the `cause` of the failure. A blank cell has
+    neither.
     """
     if not cell.strip():
         return ReadCard(None)

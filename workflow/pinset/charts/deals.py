@@ -46,7 +46,7 @@ class Dealt:
 
     @property
     def board(self) -> pl.DataFrame:
-        """Return the table's rows for a full board, one for each number of sets."""
+        """Return the counts for the largest size of deal, with a row for each number of `sets`."""
         return self.deals.filter(cards=self.cards)
 
     @property
@@ -61,7 +61,11 @@ class Dealt:
 
     @property
     def values(self) -> Values:
-        """Return the table as a page lists it, with each row's number of deals and its chance."""
+        """Return the counts of deals as a table of values for a page to list.
+
+        Each row has the cards dealt, the sets among them, the number of such deals, and their
+        chance.
+        """
         rows = [
             (cards, sets, shown_count(deals), self.chance(cards, deals))
             for cards, sets, deals in self.deals["cards", "sets", "deals"].rows()
@@ -120,7 +124,11 @@ def fresh_chances(no_set: pl.DataFrame) -> dict[int, Shown]:
 
 
 def deals_with_no_set(no_set: pl.DataFrame) -> Figure:
-    """Chart the chance of no set against the cards dealt, down to where it is impossible."""
+    """Chart the chance that a fresh deal holds no set, against the number of cards dealt.
+
+    `no_set` has the number of such `deals`, and their `probability`, for each number of `cards`.
+    The line ends at the largest deal that can lack a set.
+    """
     chances = fresh_chances(no_set)
     rows = [
         (cards, shown_count(deals), chances[cards])
@@ -233,6 +241,8 @@ def chances_in_play(play: pl.DataFrame, details: pl.DataFrame) -> dict[int, Esti
 def chances_of_endings(endings: pl.DataFrame) -> dict[int, Estimate]:
     """Return the share of simulated games of Set that ended with each number of cards left.
 
+    `endings` has the number of `games`, and their `probability`, for each number of `cards` left.
+
     The games are independent of each other, so each standard error is the binomial one.
     """
     total = sum(endings["games"])
@@ -243,9 +253,10 @@ def chances_of_endings(endings: pl.DataFrame) -> dict[int, Estimate]:
 
 
 def bar_of(cards: int, estimate: Estimate) -> dict[str, object]:
-    """Return the row of data from which `labelled_bars` draws one simulated share.
+    """Return the row of data for one bar of a chart, which shows a share found by simulation.
 
-    `cards` is the bar's place along x. `low` and `high` are the ends of its margin of error.
+    The row has `cards`, which is the bar's place along x, and the `share`. `low` and `high` are the
+    ends of its margin of error, and `label` has the lines of text above the bar.
     """
     return {
         "cards": cards,
@@ -261,7 +272,8 @@ def labelled_bars(
 ) -> list[alt.Chart]:
     """Return the layers that draw bars, each with a line for its margin of error and a label.
 
-    The data of `bars` are rows from `bar_of`. `title` is the title of the y axis.
+    `bars` is a chart that has its x axis. Each row of its data has a `share`, the `low` and `high`
+    ends of the margin, and the lines of a `label`. `title` is the title of the y axis.
     """
     above = alt.ExprRef(expr="3 - 13 * length(datum.label)")
     return [
@@ -274,8 +286,9 @@ def labelled_bars(
 def fresh_and_in_play(no_set: pl.DataFrame, in_play: dict[int, Estimate], games: int) -> Figure:
     """Chart the chance of no set on a fresh deal beside the same chance on a board in play.
 
-    `no_set` is the table of exact counts. `in_play` has the simulated shares by number of cards,
-    and `games` is how many games were simulated.
+    `no_set` has the exact number of fresh `deals` with no set, and their `probability`, for each
+    number of `cards`. `in_play` has the simulated shares by number of cards, and `games` is how
+    many games were simulated.
     """
     fresh = dict(no_set.select("cards", "probability").rows())
     chances = fresh_chances(no_set)

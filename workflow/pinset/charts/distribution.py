@@ -80,7 +80,9 @@ def possible_scores(table: pl.DataFrame) -> pl.DataFrame:
 
 
 def finding(rows: pl.DataFrame, *, log: bool) -> str:
-    """Return the sentence that heads a distribution's chart, from the rows of `possible_scores`.
+    """Return the sentence that heads a distribution's chart.
+
+    `rows` has the `score` and `probability` of each score that can occur, in order.
 
     On a log scale, the sentence compares the likeliest score with the rarest. On a plain scale, it
     gives the range of the middle nine games in ten.
@@ -166,8 +168,8 @@ def distribution_figure(
 ) -> Figure:
     """Return the chart of a distribution, with a bar for each score, or a dot on a log scale.
 
-    `rows` come from `possible_scores`, so a score that cannot occur leaves a gap. A `title` or a
-    `note` replaces the one that would be written from the data.
+    `rows` has the `score` and `probability` of each score that can occur, in order. Any other score
+    leaves a gap. A `title` or a `note` replaces the one that would be written from the data.
     """
     low, high = rows["score"][0], rows["score"][-1]
     margin = 0.9 if high - low > 5 else 2.9

@@ -56,9 +56,11 @@ def with_gaps(table: pl.DataFrame, counted: Counted) -> pl.DataFrame:
 
 
 def lone_points(table: pl.DataFrame, counted: Counted) -> list[alt.Chart]:
-    """Return a chart of the scores that have a gap on each side, which a line cannot show.
+    """Start a chart of the isolated scores in a table, which need dots as no line can reach them.
 
-    The result is a list of one chart, or an empty list if the table has no such score.
+    A score is isolated if the table has neither the score just below it nor the score just above.
+    The result is a list of one chart, with an x axis but no marks yet. It is empty if no score is
+    isolated.
     """
     scores = pl.col("score")
     is_alone = (scores.diff().fill_null(2) > 1) & (scores.diff(-1).fill_null(-2) < -1)
@@ -92,9 +94,10 @@ def means_by_score(means: pl.DataFrame, counted: Counted) -> Values:
 
 
 def note_on_means(figures: str, counted: Counted) -> str:
-    """Return the note for a chart of means by score.
+    """Return the note under the title of a chart that shows a mean for each score.
 
-    `figures` opens the note, as in "The mean number of balls in the ten-pin games of each score".
+    `figures` says what is charted, such as "The mean number of balls". The note goes on "in the
+    ten-pin games of each score", and says if fill balls are included.
     """
     fill_balls = ", fill balls included" if counted.has_fill_balls else ""
     return f"{figures} in the {counted.title} games of each score{fill_balls}"
@@ -250,7 +253,8 @@ def shares_side_by_side(rule_sets: Sequence[Counted], end: int) -> Values:
 def compared(rule_sets: Sequence[Counted]) -> Figure:
     """Chart the distributions of two or more rule sets together, with a line for each.
 
-    The chart ends at the score that about 1 game in 10,000 or fewer exceeds under every rule set.
+    The long tail of rare scores is cut off. Under each rule set, about 1 game in 10,000 or fewer
+    scores more than the chart shows.
     """
     titles = [counted.title for counted in rule_sets]
     usual = pl.col("cumulative") < 0.9999

@@ -37,7 +37,10 @@ STRIKES = alt.X("strikes:Q", title="Strikes in the game", axis=whole_numbers("x"
 
 
 def cell_values(counted: Counted, heights: Sequence[str] = ()) -> Values:
-    """Return a chart's table of values, with a row for each number of strikes and of spares.
+    """Return a chart's table of the least, mean and greatest score, by strikes and spares.
+
+    It has a row for each combination of strikes and spares that a game can have, with its number of
+    games.
 
     `heights` names the columns that the chart draws along y, so that a page can find the row
     nearest to the pointer.
@@ -55,8 +58,8 @@ def cell_values(counted: Counted, heights: Sequence[str] = ()) -> Values:
 def contour_lines(cells: pl.DataFrame, top: int) -> Iterator[pl.DataFrame]:
     """Yield a table of points for each line along which the mean score is the same.
 
-    `cells` has the `mean_score` for each number of `strikes` and `spares`, and `top` is the highest
-    score. Pairs of strikes and spares that no game has are masked, not taken as zero.
+    `cells` has the `mean_score` for each combination of `strikes` and `spares`, and `top` is the
+    highest score. A combination that no game has is left out, and not taken as a mean of zero.
 
     Each point has its `strikes` and `spares`, its `step` along the line, the line's mean score as
     `level`, and a name for the `line`.
@@ -122,9 +125,10 @@ FADED = 0.15
 
 
 def whale_words(counted: Counted) -> tuple[str, str]:
-    """Return the title and the note of the chart that `whale` draws.
+    """Return the title and the note for the chart of score ranges by strikes and spares.
 
-    Both tell of the strikes and spares whose games have the widest range of scores.
+    Both are about the combination of strikes and spares whose games have the widest range of
+    scores.
     """
     spread = pl.col("max_score") - pl.col("min_score")
     widest = counted.strikes_spares.filter(spread == spread.max()).row(0, named=True)

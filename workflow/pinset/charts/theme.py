@@ -180,7 +180,11 @@ class Figure(NamedTuple):
         return {**chart.to_dict(), "config": THEME}
 
     def write(self, paths: Iterable[Pathlike]) -> None:
-        """Write the chart as pictures that stand alone. Each sentence of its note has a line."""
+        """Write the chart, with its title and note, as a picture at each of `paths`.
+
+        A path that ends in .svg gets an SVG, and any other gets a PNG. Each sentence of the note is
+        drawn on a line of its own.
+        """
         title = alt.Title(self.finding, subtitle=re.split(r"(?<=\.) ", self.note))
         svg = picture_bytes(self.spec(width=WIDTH, title=title), ".svg")
         for path in paths:
@@ -189,8 +193,11 @@ class Figure(NamedTuple):
     def in_page(self) -> dict[str, Any]:
         """Return what a page's script needs to draw the chart and read its values.
 
-        The result has no width and no title. The page sets the width, and shows the title as its
-        own text, which can wrap as a chart's title cannot.
+        The result has the Vega-Lite `spec`. It also has the fields of the table of values, and the
+        `picker` that highlights a series, if the chart has those.
+
+        The spec has no width and no title. The page sets the width, and shows the title as its own
+        text, which can wrap as a chart's title cannot.
         """
         parts = {"spec": self.spec(), **(self.values._asdict() if self.values else {})}
         if self.picker:
@@ -247,9 +254,9 @@ def told_apart(field: str, names: list[str]) -> dict[str, Any]:
 
 
 def in_order(count: int) -> list[str]:
-    """Return `count` colours, spread evenly from one end of `RAMP` to the other.
+    """Return `count` colours for series that have an order, running evenly from blue to amber.
 
-    Some colours repeat if `RAMP` has too few.
+    Some colours repeat if `count` is more than the number of colours in `RAMP`.
     """
     last = len(RAMP) - 1
     return [RAMP[round(last * place / max(1, count - 1))] for place in range(count)]

@@ -74,9 +74,12 @@ def frame_positions(rules: Rules, *, last: bool) -> list[Position]:
 
 
 def frame_rows(frames: Iterable[tuple[Position, Sequence[int]]], rules: Rules) -> pl.DataFrame:
-    """Bowl some frames, and return a row with the carries and tallies of each.
+    """Score some single frames, and return a row for each.
 
     Each of `frames` is a position to start from, and the pins of each ball from there.
+
+    A row has the bonus that is owed before the frame and after it, as `carry_in` and `carry_out`.
+    It also has the `score`, `strikes`, `spares` and `balls` that the frame adds.
     """
     rows = []
     for first, outcome in frames:
@@ -97,10 +100,11 @@ def frame_rows(frames: Iterable[tuple[Position, Sequence[int]]], rules: Rules) -
 def frame_block(
     frames: Sequence[Sequence[int]], rules: Rules, *, last: bool, tallies: Sequence[str] = TALLIES
 ) -> pl.DataFrame:
-    """Return the block of a single frame, with the chosen `tallies` and a count of `games`.
+    """Return the block of a single frame, which counts the ways to bowl it in the column `games`.
 
-    `frames` lists the frame's outcomes, such as (7, 3). Each is bowled under every carry. `last`
-    says whether the frame is the game's last.
+    `frames` lists the frame's outcomes, such as (7, 3). Each is scored once for every bonus that
+    earlier frames could be owed. `last` says whether the frame is the game's last. `tallies` names
+    the columns to count by, out of score, strikes, spares and balls.
     """
     starts = frame_positions(rules, last=last)
     rows = frame_rows(((at, outcome) for at in starts for outcome in frames), rules)
@@ -129,7 +133,8 @@ def total_games(rules: Rules) -> int:
 def count_type(rules: Rules) -> pl.DataType:
     """Return an integer type that holds the number of all games, and so holds every count.
 
-    Polars would wrap a count silently, so rules that allow too many games are refused.
+    Polars would let too large a count overflow in silence. So rules are refused if their number of
+    games has more than `MAX_DIGITS` digits.
     """
     total = total_games(rules)
     if total >= 10**MAX_DIGITS:
