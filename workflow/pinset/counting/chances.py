@@ -54,8 +54,10 @@ class Shot(NamedTuple):
     def chance(self, chances: Floats) -> Floats:
         """Return this ball's chance for each bowler.
 
-        The last axes of `chances` are [thrown, standing, pins]. With `among`, the chance is a
-        share of those results alone.
+        `chances` gives the chance of every ball, and its last axes are [thrown, standing, pins].
+
+        In five-pin, a leave may allow only some results, which `self.among` lists. The chances of
+        those results are then scaled to add up to 1.
         """
         row = chances[..., self.thrown, self.standing, :]
         if self.among is None:
@@ -64,7 +66,11 @@ class Shot(NamedTuple):
 
 
 def shot_of(at: Position, pins: int, rules: Rules) -> Shot:
-    """Return the `Shot` for a ball that fells `pins` from a position."""
+    """Describe a ball that fells `pins` from the position `at`, by all that its chance depends on.
+
+    That is the number of earlier balls at the rack, the pins standing and the pins felled. For a
+    third ball in five-pin, it is also the results that the leave allows.
+    """
     # Where pins have values, only a third ball needs more than the worth of the standing pins.
     among = tuple(can_fall(at, rules)) if rules.values and at.thrown > 1 else None
     return Shot(at.thrown, at.standing, pins, among)
@@ -79,12 +85,13 @@ class Frame(NamedTuple):
     """Each way's balls."""
 
     def block(self, chances: Floats) -> Block:
-        """Return each bowler's chance of each pair of carries and score in this frame.
+        """Return each bowler's chance of each score in this frame, with its carries in and out.
 
-        `chances` is over [bowler, thrown, standing, pins].
+        `chances` gives the chance of each ball, over [bowler, thrown, standing, pins].
 
-        The result maps each (carry in, carry out, score) to an array over [bowler]. A way's chance
-        is the product of its balls' chances, and ways with the same key are added up.
+        The result maps each (carry in, carry out, score) to an array over [bowler]. The chance of
+        one way to bowl the frame is the product of its balls' chances. Ways with the same carries
+        and score are added up.
         """
         distinct_shots = set().union(*self.shots)
         chance_of = {shot: shot.chance(chances).copy() for shot in distinct_shots}
@@ -95,7 +102,11 @@ class Frame(NamedTuple):
 
 
 def shots_in(outcome: Sequence[int], at: Position, rules: Rules) -> Iterator[Shot]:
-    """Yield the `Shot` of each ball as `outcome`, the pins of some balls, is bowled from `at`."""
+    """Yield a `Shot` for each of some balls, which are bowled in turn from the position `at`.
+
+    `outcome` holds the pins that each ball fells. A `Shot` describes a ball by all that its chance
+    depends on, such as the pins that were standing.
+    """
     for pins in outcome:
         yield shot_of(at, pins, rules)
         at = throw(at, pins, rules).after
@@ -103,7 +114,10 @@ def shots_in(outcome: Sequence[int], at: Position, rules: Rules) -> Iterator[Sho
 
 @cache
 def frame_ways(starts: tuple[Position, ...], rules: Rules) -> Frame:
-    """Return all the ways to finish a frame from each of the positions `starts`."""
+    """Return all the ways to finish a frame from each of the positions `starts`.
+
+    For each way, the result has its balls, its score, and the carries into and out of the frame.
+    """
     frames = [(at, pins) for at in starts for pins in outcomes(at, rules)]
     shots = [list(shots_in(outcome, at, rules)) for at, outcome in frames]
     return Frame(frame_rows(frames, rules).select(*ENDS, "score").rows(), shots)
@@ -211,7 +225,8 @@ def normalised(weights: Floats) -> Floats:
 def uniform(rules: Rules) -> Floats:
     """Return the chances of a bowler for whom each possible result of a ball is equally likely.
 
-    They are over [thrown, standing, pins].
+    The result is an array over [thrown, standing, pins]. It holds the chance that a ball fells
+    `pins` of the `standing` pins, after `thrown` earlier balls at the same rack.
     """
     return normalised(possible_balls(rules))
 
@@ -233,8 +248,10 @@ def default_bowler(rules: Rules) -> Floats:
 def possible_balls(rules: Rules) -> Floats:
     """Return an array over [thrown, standing, pins], with 1 for each ball that the rules allow.
 
-    Where no game reaches a pair of `thrown` and `standing`, any number of the standing pins may
-    fall, so that its chances can still add up to 1.
+    Such a ball fells `pins` of the `standing` pins, after `thrown` earlier balls at the same rack.
+
+    Some cases never arise, such as a first ball at only three pins. There the array lets any number
+    of the standing pins fall, so that the chances made from it can still add up to 1.
     """
     any_ball = np.tril(np.ones((rules.balls, rules.rack + 1, rules.rack + 1)))
     possible = np.zeros_like(any_ball)
@@ -278,12 +295,14 @@ TILT_PRECISION = 1e-9
 
 
 def marking_as_often(mark_rate: float, rules: Rules) -> Floats:
-    """Return the chances of a bowler who strikes or spares at the share `mark_rate` of racks.
+    """Return the chance of each ball for a bowler who strikes or spares as often as `mark_rate`.
 
-    They are the default bowler's chances, with a tilt that is found by bisection.
+    `mark_rate` is a share of racks, from 0 to 1. The default bowler is made better or worse by a
+    tilt, which is found by bisection. The tilt stays within `MAX_TILT`, so a very high or low
+    `mark_rate` is not reached.
 
-    The result is over [thrown, standing, pins]. The tilt stays within `MAX_TILT`, so a very high or
-    low `mark_rate` is not reached.
+    The result is an array over [thrown, standing, pins]. It holds the chance that a ball fells
+    `pins` of the `standing` pins, after `thrown` earlier balls at the same rack.
     """
     default = default_bowler(rules)
     is_strike = strikes(rules)
@@ -313,9 +332,14 @@ def with_rate(chances: Floats, marks: Floats, rate: float) -> Floats:
 
 
 def rated_chances(strike_rate: float, spare_rate: float, rules: Rules) -> Floats:
-    """Return the chances, over [thrown, standing, pins], of a bowler with these two rates.
+    """Return the chance of each ball for a bowler who has this strike rate and spare rate.
 
-    `spare_rate` is the share of second balls that clear the rack.
+    `strike_rate` is the share of first balls that are strikes, and `spare_rate` is the share of
+    second balls that clear the rack. The other results keep the proportions that they have for the
+    default bowler, tilted to mark about as often.
+
+    The result is an array over [thrown, standing, pins]. It holds the chance that a ball fells
+    `pins` of the `standing` pins, after `thrown` earlier balls at the same rack.
     """
     chances = marking_as_often(strike_rate + (1 - strike_rate) * spare_rate, rules)
     spares = np.eye(rules.rack + 1)
@@ -327,9 +351,10 @@ def rated_chances(strike_rate: float, spare_rate: float, rules: Rules) -> Floats
 def rated_games(
     strike_rate: float, spare_rate: float, conditions: Conditions, rules: Rules
 ) -> pl.DataFrame:
-    """Return the block of a bowler's games that meet the conditions, with the weight `chance`.
+    """Return the block of a bowler's games that have the strikes, spares and balls asked for.
 
-    The bowler is known only by a strike rate and a spare rate.
+    The bowler is known only by a strike rate and a spare rate. In place of a number of games, each
+    row has a column `chance`, which says how likely the bowler is to bowl such a game.
     """
     chances = rated_chances(strike_rate, spare_rate, rules)
 

@@ -47,7 +47,11 @@ class Question:
     """A bowler's strike rate and spare rate; None counts each game once."""
 
     def __post_init__(self) -> None:
-        """Refuse conditions or rates if the game is too large to work them out."""
+        """Refuse a question that has too many frames or pins to be worked out.
+
+        The limit applies only if the question has a bowler's rates, or conditions such as exactly 3
+        strikes.
+        """
         frames, pins = self.rules.frames, self.rules.rack
         is_large = frames > MAX_FRAMES or frames * pins > MAX_FRAMES_BY_PINS
         if is_large and (self.conditions.asked or self.rates):
@@ -70,9 +74,9 @@ class Question:
     def distribution(self) -> tuple[pl.DataFrame, str]:
         """Return the table of how likely each score is, and a remark to print with it.
 
-        With both rates and conditions, the remark gives the chance of meeting the conditions,
-        which the table does not show. Otherwise it is empty. Conditions that no game meets are
-        refused.
+        The remark is empty unless the question has both a bowler's rates and conditions, such as
+        exactly 3 strikes. It then gives the bowler's chance of meeting the conditions, which the
+        table does not show. Conditions that no game meets are refused.
         """
         if self.rates is None:
             counts = self.counts()
@@ -156,9 +160,10 @@ class WaysToScore:
         self.listed = min(limit, self.games)
 
     def chunks(self) -> Iterator[pl.DataFrame]:
-        """Yield the listed games in tables with the one column `game`.
+        """Yield the first games that have the score, up to the user's limit, a chunk at a time.
 
-        There is always at least one table, so that an empty list still has its column.
+        Each chunk has the one column `game`. There is always at least one chunk, so that an empty
+        list still has its column.
         """
         games = games_scoring(self.score, self.question.conditions, self.question.rules)
         for done in range(0, max(self.listed, 1), GAMES_A_CHUNK):
@@ -166,7 +171,10 @@ class WaysToScore:
             yield pl.DataFrame({"game": chunk}, {"game": pl.String})
 
     def write(self, destination: Destination) -> None:
-        """Write the listed games to `destination`, and show the progress."""
+        """Write the first games that have the score to `destination`, and show a progress bar.
+
+        The table has the one column `game`, and no more rows than the user's limit.
+        """
         destination.check_room(lambda: self.listed)
         with (
             table_writer(destination, ["game"]) as write,

@@ -51,11 +51,14 @@ def games_by_score(block: pl.DataFrame) -> list[int]:
 
 
 def distribution_table(weights: Sequence[float], games: pl.Series) -> pl.DataFrame:
-    """Return a table with a row for each score: its `probability`, `cumulative` and `at_least`.
+    """Return the table of how likely each score is, with a row for each `score` from 0.
 
     `weights[score]` is the number of games with that score, or its chance. `games` becomes the
-    column of that name. `at_least` is summed from the top, since 1 less `cumulative` would round
-    the far tail to 0.
+    column of that name.
+
+    `probability` is the chance of exactly that score, `cumulative` of that score or less, and
+    `at_least` of that score or more. `at_least` is summed from the top, since working it out from
+    `cumulative` would round the far tail to 0.
     """
     running, from_top = list(accumulate(weights)), list(accumulate(reversed(weights)))
     return pl.DataFrame(
@@ -125,12 +128,19 @@ def scores_by(block: pl.DataFrame, by: Sequence[str]) -> pl.DataFrame:
 
 
 def strikes_spares(block: pl.DataFrame) -> pl.DataFrame:
-    """Return the games, and their least, greatest and mean score, by strikes and spares."""
+    """Return a table with a row for each number of `strikes` and `spares` that a game can have.
+
+    `block` counts whole games. Each row of the result has the number of `games`, and their
+    `min_score`, `max_score` and `mean_score`.
+    """
     return scores_by(block, ["strikes", "spares"])
 
 
 def by_balls(block: pl.DataFrame) -> pl.DataFrame:
-    """Return the games, and their least, greatest and mean score, by the game's length in balls."""
+    """Return a table with a row for each length of game, in `balls`, from a whole game's block.
+
+    Each row has the number of `games`, and their `min_score`, `max_score` and `mean_score`.
+    """
     return scores_by(block, ["balls"])
 
 
@@ -164,9 +174,10 @@ RACKS = ["strike", "spare", "open", "less"]
 
 
 def racks_of(outcome: Sequence[int], rules: Rules) -> tuple[str, ...]:
-    """Return a word of `RACKS` for each rack of a last frame. `outcome` is each ball's pins.
+    """Say how each rack of a last frame went: "strike", "spare", "open" or "less".
 
-    In ten-pin, (10, 7, 3) gives ("strike", "spare"), and (7, 3, 5) gives ("spare", "less").
+    `outcome` holds the pins of each ball. "less" is a single fill ball that is no strike. In
+    ten-pin, (10, 7, 3) gives ("strike", "spare"), and (7, 3, 5) gives ("spare", "less").
     """
     at, racks = frame_positions(rules, last=True)[0], []
     for pins in outcome:
@@ -180,9 +191,11 @@ def racks_of(outcome: Sequence[int], rules: Rules) -> tuple[str, ...]:
 
 
 def last_frame_kinds(outcomes: Iterable[Sequence[int]], rules: Rules) -> pl.DataFrame:
-    """Sort a last frame's outcomes into kinds, by how each rack goes, with the best kind first.
+    """Return a table of the kinds of last frame, such as "strike then spare", with the best first.
 
-    A `kind` has its number of `outcomes`, the pins of an `example`, and its `strikes` and `spares`.
+    `outcomes` holds each way to bowl the last frame, as the pins of each ball. The result has a row
+    for each `kind`, with its number of `outcomes`, the pins of an `example`, and its `strikes` and
+    `spares`.
     """
     kinds = defaultdict(list)
     for outcome in outcomes:

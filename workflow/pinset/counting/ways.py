@@ -28,7 +28,11 @@ def left_after(ball: Ball, to_make: ToMake) -> ToMake:
 
 
 def reduced(span: Span | None, made: int) -> Span | None:
-    """Return how many are still wanted once some are `made`: 3 to 5, less one, is 2 to 4."""
+    """Return the range of strikes, spares or balls that is still wanted, once some are `made`.
+
+    For example, if 3 to 5 were wanted and one is made, 2 to 4 are still wanted. None stands for any
+    number, and stays None.
+    """
     if span is None:
         return None
     most = None if span.most is None else span.most - made
@@ -37,10 +41,12 @@ def reduced(span: Span | None, made: int) -> Span | None:
 
 @cache
 def reachable(at: Position, to_make: ToMake, rules: Rules) -> int:
-    """Return the scores that the rest of a game can add from a position, as the bits of an integer.
+    """Return the scores that the rest of a game can add from `at`, as the bits of an integer.
 
-    Bit n is set if some way to finish the game adds n points, and has the strikes, spares and
-    balls of `to_make`. So 0 means that there is no such way.
+    Bit n is set if some way to finish the game adds n points, and has the wanted strikes, spares
+    and balls. So 0 means that there is no such way.
+
+    `to_make` holds a range for each of the strikes, spares and balls, or None for any number.
     """
     spans = list(filter(None, to_make))
     if any(span.most == -1 for span in spans):
@@ -56,10 +62,13 @@ def reachable(at: Position, to_make: ToMake, rules: Rules) -> int:
 def finishes(
     at: Position, needed: int, to_make: ToMake, rules: Rules
 ) -> Iterator[tuple[Ball, ...]]:
-    """Yield every way to finish a game from a position that adds exactly `needed` points.
+    """Yield every run of balls that finishes a game from `at`, and adds exactly `needed` points.
 
-    Each way has the strikes, spares and balls of `to_make`. The best ball is tried first. A ball
-    is followed only if the score can still be reached, so the search meets no dead end.
+    The run must also have the wanted strikes, spares and balls. `to_make` holds a range for each of
+    the strikes, spares and balls, or None for any number.
+
+    The best ball is tried first. A ball is followed only if the score can still be reached, so the
+    search meets no dead end.
     """
     if is_over(at, rules):
         yield ()
@@ -93,7 +102,11 @@ def written(game: tuple[Ball, ...], rules: Rules) -> str:
 
 
 def games_scoring(score: int, to_make: ToMake, rules: Rules) -> Iterator[str]:
-    """Yield as text each game that has this score, and the strikes, spares and balls `to_make`."""
+    """Yield each game that has this score and the wanted strikes, spares and balls, as text.
+
+    `to_make` holds a range for each of the strikes, spares and balls, or None for any number. A
+    game is written as in "X 7/ 9-".
+    """
     return (written(game, rules) for game in finishes(start(rules), score, to_make, rules))
 
 

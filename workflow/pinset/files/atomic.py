@@ -44,8 +44,9 @@ def target_of(path: Pathlike) -> Path:
 def is_same_file(path: Pathlike, other: Pathlike) -> bool:
     """Say whether two paths lead to one file, through links or in another letter case.
 
-    A file that is not there is no other file. Some network drives give every file the number 0,
-    and there the paths are compared instead, with their links followed.
+    The answer is False if either file is missing. Files are compared by their inode numbers. Some
+    network drives give every file the number 0, and there the paths are compared instead, with
+    their links followed.
     """
     try:
         status, other_status = Path(path).stat(), Path(other).stat()
@@ -101,8 +102,9 @@ def write_bytes(path: Pathlike, data: bytes) -> None:
 def write_together(contents: Mapping[Path, bytes]) -> None:
     """Write all of these files, or leave them all as they were.
 
-    Every draft is whole before the first takes its place. If a later one then cannot take its own,
-    as when another program holds the file, the earlier files are put back.
+    `contents` maps each path to its new bytes. All are written to temporary drafts before any file
+    is replaced. If one file then cannot be replaced, as when another program holds it, those
+    already replaced get their old contents back.
     """
     earlier = {path: bytes_if_any(path) for path in contents}
     try:

@@ -63,9 +63,10 @@ def is_date(cell: str) -> bool:
 
 
 def whole_number(text: str) -> str:
-    """Return a whole number that was written as a float in plain digits, and other text as it is.
+    """Rewrite a whole number such as "7.0" as plain digits, and return other text as it is.
 
-    Only numbers below 10,000 are changed: a long run of digits that became a float has lost some.
+    Only numbers below 10,000 are changed, since a long run of digits may have lost some of them
+    when it became a float.
 
     >>> [whole_number(text) for text in ("7.0", "7E+00", "7.5", "Ann")]
     ['7', '7', '7.5', 'Ann']

@@ -55,10 +55,10 @@ def read_worksheets(
 
 
 def loaded_sheets(workbook: Workbook, chosen: set[str], kind: TableKind) -> list[LoadedSheet]:
-    """Load the chosen worksheets, in the workbook's order, and find the header of each.
+    """Load the worksheets named in `chosen`, in the workbook's order, and find the header of each.
 
-    An empty worksheet may be a week that is still to be bowled, so it is left out. If all are
-    empty, the first is refused.
+    `kind` says what the table's headings and data look like. An empty worksheet may be a week that
+    is still to be bowled, so it is left out. If all are empty, the error names the first.
     """
     cells = {name: workbook.cells(name) for name in workbook.names if name in chosen}
     filled = [name for name in cells if len(cells[name])]
@@ -72,8 +72,8 @@ def loaded_sheets(workbook: Workbook, chosen: set[str], kind: TableKind) -> list
 def with_last_column_as(role: str, reading: AnyReading, width: int) -> AnyReading:
     """Return a reading in which the last of `width` columns has this role, and is named for it.
 
-    That column loses any other role. If another column has the same heading, it gains `input_`
-    before it.
+    That column loses any other role. Another column that already has the name is renamed: with the
+    role "week", a column `week` becomes `input_week`.
     """
     last = width - 1
     places = {
@@ -120,9 +120,11 @@ def with_unread_worksheets(
 ) -> tuple[Table, AnyReading]:
     """Return the table and its reading, with a note of each worksheet that was not read.
 
-    A visible worksheet that shares a heading with the table's games or cards may be more of the
-    same table. The reading then asks the user to choose, unless `is_chosen` says that the user has
-    already named the worksheets.
+    The notes go in the table's `unread`.
+
+    An unread worksheet may be more of the same table, if it is visible and has the heading of one
+    of the table's columns of games or cards. The reading is then unsettled, and asks the user to
+    choose the worksheets. It does not ask if `is_chosen` says that the user has already named them.
     """
     data_headings: set[str] = set()
     if table.header:
@@ -166,10 +168,13 @@ def errors_naming(worksheet: str) -> Iterator[None]:
 def read_workbook(
     workbook: Workbook, wanted: Sequence[str], kind: TableKind, recognise: Recognise[AnyReading]
 ) -> tuple[Table, AnyReading]:
-    """Return the table of this kind that a workbook holds, and the table's reading.
+    """Return the table that a workbook holds, and the table's reading.
 
-    `wanted` holds the names or patterns of `--worksheet`. Without them, the worksheet with the
-    usual name for this kind is read, such as "Scores", or else the only one that can be read.
+    `kind` says what the table should look like, and `recognise` gives its columns their roles.
+
+    `wanted` holds the names or patterns of `--worksheet`. If it is empty, the worksheet with the
+    usual name for this kind of table is read, such as "Scores". If there is no such worksheet, the
+    only one that holds this kind of table is read.
     """
     usual = [name for name in workbook.names if folded(name) == folded(kind.worksheet or "")]
     if wanted:

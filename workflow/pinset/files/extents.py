@@ -90,8 +90,8 @@ def walked_extent(xml: bytes) -> Extent:
 def ods_extent(xml: bytes) -> Extent:
     """Return how far the filled cells reach in the XML of an .ods worksheet.
 
-    One tag may stand for many equal cells. They count as one filled cell, since they take the room
-    of one in the file.
+    One tag may stand for many equal cells. All of them count towards the last row and column. But
+    they add only one to the number of filled cells, since they take the room of one in the file.
     """
     last_row = last_column = filled = 0
     row = column = 0

@@ -83,10 +83,11 @@ def cut_at(separator: str, text: str) -> Iterator[list[str]]:
 
 
 def parquet_rows(path: Pathlike) -> Rows:
-    """Return a Parquet file's headings as a first row, and its next rows if they are needed.
+    """Return a Parquet file's headings as a first row, with its first cells only where they help.
 
-    They are needed only under the headings of pinset's two lists of games, which a user's own list
-    may have too.
+    The caller wants to know whether pinset wrote the file, and the headings nearly always settle
+    that. But a user's own file may have the headings of the lists that pinset writes for `pinset
+    ways` and for the rare games. Under those headings, the first rows follow as text.
     """
     import pyarrow as pa  # slow to load, and most files are text
     import pyarrow.parquet as pq
@@ -109,9 +110,10 @@ def parquet_rows(path: Pathlike) -> Rows:
 
 
 def xlsx_parts(archive: ZipFile) -> dict[str, str]:
-    """Return the part of the archive that holds each worksheet, by the worksheet's name.
+    """Return the name of the file inside an .xlsx archive that holds each worksheet.
 
-    The part's name is empty for a worksheet that the archive lacks.
+    The keys are the worksheets' names, as in {"Scores": "xl/worksheets/sheet1.xml"}. The file's
+    name is empty for a worksheet that the archive lacks.
     """
     # Programs differ in the letter case and the slashes of a part's path.
     part_at = {name.lower().replace("\\", "/"): name for name in archive.namelist()}
@@ -148,7 +150,11 @@ def part_names(path: Pathlike) -> list[str]:
 
 
 def was_saved_again(path: Pathlike) -> bool:
-    """Say whether a workbook may have changed since it was made, by the times that it records."""
+    """Say whether an .xlsx file may have been saved again since it was made.
+
+    It may have been if the times that it records for its creation and its last change differ, or if
+    either time is missing.
+    """
     with looking(), ZipFile(path) as archive:
         if PROPERTIES not in archive.namelist():
             return True
@@ -158,13 +164,11 @@ def was_saved_again(path: Pathlike) -> bool:
 
 
 def worksheet_rows(path: Pathlike, name: str) -> Rows:
-    """Return a worksheet's first rows that are not blank.
+    """Return the first rows that are not blank in the worksheet `name` of an .xlsx file.
 
-    Only the headings are sure to have their text. Below them, a cell that a spreadsheet has
-    saved may hold the number of a shared string instead, since those strings can be many.
-
-    `path` is an .xlsx file, and `name` is the worksheet's. A shared string is a text that the
-    workbook stores once, in a list to which cells refer by number.
+    Only the first row, the headings, is sure to have its text. A spreadsheet may store each text
+    once, in a shared list to which cells refer by number. That list can be long, so it is looked up
+    for the headings alone. A cell below them may give the number in place of its text.
     """
     with looking(), ZipFile(path) as archive:
         rows: Rows = []

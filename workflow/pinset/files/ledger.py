@@ -100,9 +100,11 @@ class Ledger:
     """The rows that give no one a game: up to `ROWS_KEPT` of each kind."""
 
     def add(self, kinds: pl.Series, problems: pl.Series) -> None:
-        """Count some more rows or games by their kinds, and record their problems.
+        """Add some more rows or games to the ledger's counts, and record their problems.
 
-        `problems` holds sentences, and is null where nothing is wrong.
+        `kinds` says what became of each, such as "complete" or "invalid". `problems` holds
+        sentences, and is null where nothing is wrong. Every problem is counted, but only the first
+        few are kept to be printed.
         """
         self.kinds.update(dict(kinds.value_counts().iter_rows()))
         problems = problems.drop_nulls()

@@ -83,7 +83,7 @@ def listed(names: Iterable[str], most: int = 8) -> str:
 
 
 def in_a_sentence(names: Sequence[str]) -> str:
-    """Return names as a sentence for readers has them: whole, and with no quotes.
+    """Join names with commas and "and", for a sentence. No name is quoted or cut short.
 
     >>> in_a_sentence(["Aces", "Jo's Team", "Kings"])
     "Aces, Jo's Team and Kings"
@@ -116,9 +116,11 @@ def named(names: Sequence[str], wanted: str) -> int:
 
 
 def numbered(names: Sequence[str], pattern: str) -> dict[tuple[int, ...], int]:
-    """Return the index of each column whose heading's key fits a pattern, by the numbers in it.
+    """Find numbered columns, such as Game 1 and Game 2, and return the index of each.
 
-    The result is in the order of those numbers. Two headings with the same numbers are refused.
+    A column is found if its heading, without case, spacing or punctuation, matches the regular
+    expression `pattern`. The result maps the numbers in each heading to the column's index, in the
+    order of those numbers. Two headings with the same numbers are refused.
 
     >>> numbered(["Game 2", "Name", "Game 1"], "game[0-9]+")
     {(1,): 2, (2,): 0}
@@ -134,18 +136,23 @@ def numbered(names: Sequence[str], pattern: str) -> dict[tuple[int, ...], int]:
 
 
 def count_named(names: Iterable[str], pattern: str) -> int:
-    """Return how many of these headings have a key that fits the pattern."""
+    """Return how many of these headings match the regular expression `pattern`.
+
+    A heading is matched whole, in lower case and without its spacing or punctuation. So "Game 1"
+    matches `game[0-9]+`.
+    """
     return sum(bool(re.fullmatch(pattern, key(name))) for name in names)
 
 
 def own_places(names: Sequence[str], added: Sequence[str], optional: str = "(?!)") -> set[int]:
     """Return the indexes of the columns that pinset added, if the table is its own earlier output.
 
-    They are the headings `added`, side by side and in order, or those headings each with a 1 after
-    it. Any columns straight after them whose keys fit the pattern `optional` are included; the
-    default pattern fits nothing.
+    `names` are the table's headings, and `added` are those that pinset adds. These must stand side
+    by side and in order, or the result is empty. Each may have a 1 after it, as in `score_1` and
+    `status_1`, provided that all do.
 
-    `names` are the table's headings. If `added` is not found among them, the result is empty.
+    The columns straight after them are included too, for as long as their headings' keys match the
+    regular expression `optional`. The default matches nothing.
 
     >>> sorted(own_places(["game", "score", "status", "note"], ["score", "status"]))
     [1, 2]

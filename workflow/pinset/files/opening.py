@@ -134,9 +134,12 @@ def open_table(
 ) -> Iterator[tuple[Table, AnyReading]]:
     """Open a frame, a file, or standard input for "-", and give its table and the table's reading.
 
-    `kind` says what the table should look like, and `recognise` gives its columns their roles. A
-    reading that leaves something unsettled is refused, except by `pinset inspect`. Any `InputError`
-    from inside the block gets the file's name before its message.
+    `kind` says what the table should look like, and `recognise` gives its columns their roles.
+    `options` has the user's choices, such as the worksheet and the encoding.
+
+    If a part of the file is not read but could change a figure, the file is refused, except by
+    `pinset inspect`. A table of pinset's own results is refused where games are expected. Any
+    `InputError` from inside the `with` block gets the file's name before its message.
     """
     name = source_name(source)
     try:

@@ -138,7 +138,11 @@ def table_writer(destination: Destination, names: Sequence[str]) -> Iterator[Wri
 
 
 def stdout_writer(names: Sequence[str], escape: bool) -> AbstractContextManager[Writer]:
-    """Return the writer for standard output: aligned columns for a terminal, and otherwise CSV."""
+    """Return the writer for standard output: aligned columns for a terminal, and otherwise CSV.
+
+    `names` are the table's headings. With `escape`, CSV gets a `'` before text that a spreadsheet
+    would run as a formula.
+    """
     if sys.stdout is None:
         raise InputError(CLOSED_OUTPUT)
     if sys.stdout.isatty():
@@ -149,7 +153,11 @@ def stdout_writer(names: Sequence[str], escape: bool) -> AbstractContextManager[
 def file_writer(
     file: BinaryIO, ending: str, names: Sequence[str], escape: bool
 ) -> AbstractContextManager[Writer]:
-    """Return the writer for a file whose name has this ending: Parquet, a workbook, or else CSV."""
+    """Return the writer for a file whose name has this ending: Parquet, a workbook, or else CSV.
+
+    `names` are the table's headings. With `escape`, CSV gets a `'` before text that a spreadsheet
+    would run as a formula.
+    """
     if ending == ".parquet":
         return parquet_writer(file, distinct(names))
     if ending == ".xlsx":

@@ -110,8 +110,9 @@ def ends_in_added_columns(headings: Sequence[str]) -> bool:
 def are_rare_games(rows: glance.Rows) -> bool:
     """Say whether these are the first rows of a build's table of rare games.
 
-    That table holds games, so it may be scored, and a user's own log may have the same headings.
-    But under any rules the table opens with the one game that scores 0.
+    The headings alone do not settle this, since a user's own list of games may have the same ones.
+    So the first row must also be the one game that scores 0, with which the build's table opens
+    under any rules.
 
     >>> are_rare_games([glance.RARE_GAMES, ["0", "0- --", "0", "0"]])
     True
@@ -162,5 +163,5 @@ def workbook_holds_results(path: Pathlike) -> bool:
 
 
 def is_book(worksheets: Sequence[str]) -> bool:
-    """Say whether a workbook with these worksheets is a league's book."""
+    """Say whether a workbook is a league's book: one of these worksheets is named Scores."""
     return any(name.strip().casefold() == "scores" for name in worksheets)

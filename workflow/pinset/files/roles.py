@@ -159,7 +159,11 @@ def role_table(table: Table, reading: Reading) -> pl.DataFrame:
 
 
 def ledger_of(table: Table, reading: Reading) -> Ledger:
-    """Return a new ledger for a table, which starts with what is assumed and what is not read."""
+    """Start the ledger of a table: the account of its problems, assumptions and unused parts.
+
+    The new ledger has no rows counted yet. It holds what `reading` assumes, and names the columns
+    and worksheets that are not read.
+    """
     unread = list(table.unread)
     columns = unread_columns(table, reading)
     if columns:

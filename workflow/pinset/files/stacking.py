@@ -41,7 +41,10 @@ class LoadedSheet:
 
     @property
     def last_row(self) -> int:
-        """Return the number of the body's last row, or of the row where an empty body would be."""
+        """Return the number of the worksheet's last row of data.
+
+        If nothing stands below the header, return the number of the row just below it.
+        """
         return int(self.body["line"][-1]) if len(self.body) else self.start.first_line
 
 
@@ -54,10 +57,10 @@ def heading_key(heading: str) -> str:
 
 
 def sheet_from(name: str, cells: pl.DataFrame, kind: TableKind) -> LoadedSheet:
-    """Find the header among a worksheet's cells, and return the worksheet parted at that header.
+    """Find a worksheet's header, and return the worksheet with the cells below it set apart.
 
-    `cells` is the whole worksheet, as `Workbook.cells` gives it. `kind` says what the table's
-    header and rows look like.
+    `cells` has the worksheet's rows as text, in columns "0", "1" … and `line`. `kind` says what the
+    table's headings and data look like.
     """
     _, start = find_start([rows_of(cells.head(FIRST_ROWS))], kind, ROWS)
     return LoadedSheet(name, start, cells.filter(pl.col("line") >= start.first_line))

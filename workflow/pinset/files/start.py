@@ -62,7 +62,10 @@ class Start(NamedTuple):
 
     @property
     def first_line(self) -> int:
-        """Return the number of the line after the header, or of the first row if there is none."""
+        """Return the number of the line on which the table's data begins.
+
+        That is the line after the header or, if there is no header, the line of the first row.
+        """
         return self.header.last_line + 1 if self.header else self.rows[0].line
 
 
@@ -84,10 +87,12 @@ def could_be_under(header: Row, row: Row, kind: TableKind) -> bool:
 def has_words_above(row: Row, below: Row, kind: TableKind) -> bool:
     """Say whether a row that seems to hold a little data is really a header of unknown words.
 
-    A heading such as "X" is spelt like a mark, so its row can pass for data. `below` is the next
-    row of data. The row is a header if, above the cells of data in `below`, most of its cells are
-    words that are not data, and at least two are. A row that holds a whole number, or much data, is
-    no header.
+    A heading such as "X" is spelt like a mark, so its row can pass for data. `kind` says what
+    counts as data.
+
+    `below` is the next row of data, and only the columns in which it has data are looked at. `row`
+    is a header if most of its cells in those columns, and at least two, are words that are not
+    data. A row that holds a whole number, or much data, is never a header.
     """
     if kind.data(row.cells) >= LIKELY_DATA or any(cell.strip().isdigit() for cell in row.cells):
         return False
@@ -99,9 +104,10 @@ def has_words_above(row: Row, below: Row, kind: TableKind) -> bool:
 def start_of(rows: list[Row], kind: TableKind) -> Start:
     """Part a file's first rows into the titles, the header and the rows of data.
 
-    The header is the row with the most known headings before any data. If no heading is known, the
-    header is the row above the data, unless that row is a title. If no data is found either, the
-    fullest row is taken for the header, and recognition will say what it lacks.
+    `kind` says what the table's headings and data look like. The header is the row with the most
+    known headings before any data. If no heading is known, the header is the row above the data,
+    unless that row is a title. If no data is found either, the fullest row is taken for the header,
+    so that a later message can say which columns it lacks.
     """
     header = place_of_known_header(rows, kind)
     if header is None:
@@ -116,7 +122,8 @@ def start_of(rows: list[Row], kind: TableKind) -> Start:
 def place_of_known_header(rows: list[Row], kind: TableKind) -> int | None:
     """Return the index of the row with the most known headings, or None if no row has any.
 
-    The search stops at the first row that could be data under the best header so far.
+    `rows` are a file's first rows, and `kind` says which headings are known. The search stops at
+    the first row that could be data under the best header so far.
     """
     header = None
     most_known = 0
@@ -184,10 +191,14 @@ def merit(start: Start, kind: TableKind) -> tuple[int, ...]:
 def find_start(
     cuts: Sequence[list[Row]], kind: TableKind, numbering: Numbering
 ) -> tuple[int, Start]:
-    """Choose the best way to cut a file into cells, and return its index and the table's start.
+    """Choose the separator that best cuts a file into cells, and find where its table starts.
 
-    `cuts` holds the file's first rows once for each separator that is tried. An empty file is
-    refused. So is a file with a row above the header that could be data, as that row would be lost.
+    `cuts` holds the file's first rows once for each separator that is tried. The result is the
+    index of the best cut, and that cut's rows parted into titles, header and data. `kind` says what
+    the table's headings and data look like. `numbering` names a row in a message.
+
+    An empty file is refused. So is a file with a row above the header that could be data, as that
+    row would be lost.
     """
     starts = {place: start_of(rows, kind) for place, rows in enumerate(cuts) if rows}
     if not starts:

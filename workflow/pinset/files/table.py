@@ -91,7 +91,7 @@ class Table:
         return headings + [f"extra_{n + 1}" for n in range(self.width - len(headings))]
 
     def column(self, place: int) -> list[str]:
-        """Return the cells of one column, counted from 0, that are not blank in the sample."""
+        """Return the sample's cells in the column at index `place`, leaving out the blank ones."""
         return [row.cells[place] for row in self.sample if row.cells[place].strip()]
 
     def walk(self, work: Callable[[Chunk], T]) -> Iterator[T]:
@@ -161,16 +161,18 @@ def rows_a_chunk(width: int) -> int:
 
 
 def too_wide(what: str) -> InputError:
-    """Return the error for too many columns in `what`, which is such as "line 7"."""
+    """Return the error for too many columns. `what` says where, as in "line 7" or "the table"."""
     return past_limit(what, MAX_COLUMNS, "columns")
 
 
 def table_from(
     start: Start, width: int, lines: int, loaders: Loaders, numbering: Numbering
 ) -> Table:
-    """Return the `Table` that begins with these first rows, each made `width` cells wide.
+    """Make a `Table` of `width` columns from a file's first rows and the means to load the rest.
 
-    `lines` is how many lines its rows take, and `loaders` gives the functions that load its chunks.
+    `start` has the first rows, parted into titles, header and data. `lines` is how many lines of
+    the file all the rows of data take. `loaders()` yields a function for each chunk, which loads
+    that chunk. `numbering` says how a message names a row, such as "line 7".
     """
     return Table(
         header=padded(start.header, width) if start.header else None,

@@ -80,7 +80,7 @@ def undecodable(line: int | None = None) -> InputError:
 
 
 def is_binary(start: bytes) -> bool:
-    """Say whether a file's first bytes are text in no encoding, as a picture's are."""
+    """Say whether a file's first bytes are those of a binary file, such as a picture or a PDF."""
     if re.match(UTF_16, start):
         return False
     return start.startswith(b"%PDF") or len(re.findall(CONTROL_BYTE, start)) > STRAY_BYTES
@@ -165,11 +165,14 @@ def further_lines(file: TextIO, line: int) -> Iterator[str]:
 
 
 def as_records(lines: pl.Series, file: TextIO, line: int, separator: str) -> pl.Series:
-    """Return these lines with each irregularly quoted row rewritten as regular CSV.
+    """Return a file's lines with each oddly quoted row rewritten as regular CSV.
 
-    `line` is the number of the first line. A row that spans several lines takes the place of its
-    first, and the others become empty, so that line numbers stay true. If the last row is still
-    inside quotes, the rest of it is read from `file`.
+    In regular CSV, a cell is either wholly in quotes or has no quote. `line` is the number of the
+    first of `lines`.
+
+    A row that spans several lines takes the place of its first, and the others become empty, so
+    that line numbers stay true. If the last row is still inside quotes, the rest of it is read from
+    `file`.
     """
     field = field_pattern(separator)
     is_regular = lines.str.contains(f"^{field}(?:{pl.escape_regex(separator)}{field})*$")
@@ -228,12 +231,16 @@ def count_plain_lines(text: str, separator: str, width: int) -> int | None:
 
 
 def survey(file: TextIO, separator: str, first_line: int, width: int) -> tuple[int, list[int]]:
-    """Check a whole file of delimited text, and return the table's width and counts of its lines.
+    """Check that a whole text file can be read, and measure the table that it holds.
 
-    The file is read a few megabytes at a time, and the list has the number of lines in each of
-    those parts. The table's rows start on `first_line`. The argument `width` is the header's number
-    of cells; the width that is returned is greater if some row is longer. Any fault that makes the
-    whole file unreadable is raised here.
+    Return the table's width, and a list of numbers of lines. The file is read a few megabytes at a
+    time, and the list has a number for each of those parts.
+
+    The table's rows start on `first_line`. The argument `width` is the header's number of cells.
+    The width that is returned is greater if some row is longer.
+
+    The file is refused for a fault such as bytes that are not text, a quote that is never closed,
+    or a row that is too long.
     """
     file.seek(0)
     line = 1
@@ -303,9 +310,11 @@ def without_blank_rows(cells: pl.DataFrame) -> pl.DataFrame:
 def chunk_loaders(
     file: TextIO, separator: str, first_line: int, width: int, line_counts: list[int]
 ) -> Iterator[Callable[[], Chunk]]:
-    """Read the file again, and yield a function for each chunk that splits it into cells.
+    """Read a text file from its start, and yield a function for each chunk of its table.
 
-    The table's rows start on `first_line`. `width` and `line_counts` are what `survey` found.
+    Calling the function splits that chunk's text into `width` columns, so another thread can do
+    that work. The table's rows start on `first_line`. The file is read a few megabytes at a time,
+    and `line_counts` has the number of lines in each of those parts, as `survey` counted them.
     """
     file.seek(0)
     line = 1
@@ -399,11 +408,12 @@ def first_rows(text: str, separator: str) -> list[Row]:
 def is_one_column(start: Start, kind: TableKind) -> bool:
     """Say whether a file has only one column, so that its separators are part of the cells.
 
-    With a header, the header decides. Without one, some line with no separator must hold data, and
-    each line with a separator must open with data.
+    For example, a list of games may have `X 7/ 9-` on one line and `10,7,3,9,0` on the next.
 
-    `start` is the file's first rows, cut at the likeliest separator. For example, a list of games
-    may have `X 7/ 9-` on one line and `10,7,3,9,0` on the next.
+    `start` is the file's first rows, cut at the likeliest separator, and `kind` says what counts as
+    data. A file with a header has one column if the header is a single cell. A file with no header
+    has one column if some line with no separator holds data, and each line with a separator opens
+    with data.
     """
     if start.header:
         return len(start.header.cells) == 1
@@ -416,10 +426,13 @@ def is_one_column(start: Start, kind: TableKind) -> bool:
 
 
 def find_separator(text: str, kind: TableKind, separator: str | None) -> tuple[str, Start]:
-    """Return the separator that best fits a file's first text, and where the table then starts.
+    """Return a file's separator, and its first rows parted into titles, header and data.
 
-    A `separator` that the user gave is always taken, and next one that the file declares. A file of
-    one column gets `WHOLE_LINE`.
+    `text` is the start of the file. `kind` says what the table's headings and data look like.
+
+    A `separator` that the user gave is always taken. Next comes one that the file declares, in a
+    first line such as `sep=;`. Otherwise tab, semicolon and comma are tried, and the best fit is
+    taken. A file of one column then gets `WHOLE_LINE`, a separator that text does not hold.
     """
     if declared := re.match(DECLARED_SEPARATOR, text):
         separator = separator or declared[1]
@@ -435,10 +448,11 @@ def find_separator(text: str, kind: TableKind, separator: str | None) -> tuple[s
 
 
 def read_delimited(file: TextIO, kind: TableKind, separator: str | None, stack: ExitStack) -> Table:
-    """Check a file of delimited text, such as CSV, and return it as a `Table`.
+    """Return a file of delimited text, such as CSV, as a `Table`, or refuse an unreadable one.
 
-    If `separator` is None, it is found from the first lines. `stack` keeps any temporary copy open
-    for as long as the table is in use.
+    The whole file is checked first, for faults such as a quote that is never closed. `kind` says
+    what the table's headings and data look like. If `separator` is None, it is found from the first
+    lines. `stack` keeps any temporary copy open for as long as the table is in use.
     """
     head = read_first_lines(file)
     if kind.reads_json and separator is None and has_lists_of_maps(head):

@@ -14,7 +14,10 @@ from pinset.files.table import MAX_COLUMNS, Chunk, Table, rows_a_chunk, rows_of,
 
 
 def chunk_of(part: pl.DataFrame, first_line: int) -> Chunk:
-    """Return some rows of a typed frame as a chunk, numbering them from `first_line`."""
+    """Return some rows of a Polars frame as a chunk, numbering them from `first_line`.
+
+    The chunk holds the rows twice: as text, and with the types that they came with.
+    """
     given = pl.DataFrame([column.alias(str(place)) for place, column in enumerate(part)])
     lines = pl.int_range(first_line, first_line + len(part), dtype=pl.UInt32, eager=True)
     cells = [as_text(column).alias(column.name) for column in given]

@@ -57,7 +57,10 @@ def values(cells: pl.Series) -> list[Value]:
 
 
 def from_integer(text: str) -> Value:
-    """Return an integer's digits as a number, or as text if a workbook would round the number."""
+    """Return the value to store in a worksheet for an integer that is given as text.
+
+    That is the number, unless it is so long that a workbook would round it. It then stays text.
+    """
     return int(text) if abs(int(text)) <= LARGEST_EXACT else text
 
 
@@ -131,9 +134,10 @@ class SheetColumn(NamedTuple):
 
 @contextmanager
 def open_workbook(file: BinaryIO) -> Iterator[xlsxwriter.Workbook]:
-    """Give a new workbook to add each `Worksheet` to, and write it to `file` after the block.
+    """Give a new, empty workbook to fill, and write it to `file` when the `with` block ends.
 
-    Its rows wait on disk. Nothing is written to `file` if the block raises an error.
+    Until then its rows are kept in temporary files, to save memory. Nothing is written to `file` if
+    the block raises an error.
     """
     # The archive is packed in memory: one that met a full disk would fail again, aloud, at exit.
     packed = io.BytesIO()
@@ -251,7 +255,10 @@ class Worksheet:
         self.sheet.set_header("&C&B&A")  # centred, bold, the worksheet's name
 
     def prepare(self, chunk: pl.DataFrame) -> Ready:
-        """Convert a chunk to a worksheet's values, and return the function that writes them."""
+        """Convert a chunk of rows to a worksheet's values, and return a function that writes them.
+
+        Nothing is written until that function is called.
+        """
         columns = [values(cells) for cells in chunk]
         widths = [width_for(set(cells[:ROWS_MEASURED])) for cells in columns]
         return partial(self.add_chunk, columns, widths)

@@ -97,7 +97,8 @@ def escaped_lines(chunk: pl.DataFrame) -> bytes:
 def shows_breaks(cells: pl.Series) -> bool:
     """Say whether a column's first texts hold a semicolon, a tab or a line break.
 
-    This quick look spares most chunks that have such cells from being formatted twice.
+    Such cells need special quoting in CSV. Seeing one early saves formatting the chunk in the usual
+    way first, only to do it again. False does not prove that the column has none.
     """
     first = (
         cells.drop_nulls()
@@ -118,9 +119,11 @@ def has_breaks(data: bytes, rows: int) -> bool:
 
 
 def in_quotes(cells: pl.Series) -> pl.Series:
-    """Return a column of text as CSV fields, quoted and escaped where they need to be.
+    """Return a column of text as CSV fields, with quotes around each cell that needs them.
 
-    Polars' own quoting would pass over a semicolon or a tab.
+    A cell needs them if it is empty text, or holds a comma, a quote, a semicolon, a tab or a line
+    break. Polars' own quoting would pass over a semicolon or a tab. A formula that follows a
+    semicolon, a tab or a line break also gets a `'` before it.
     """
     cell = pl.first()
     inside = escape_after_breaks(cell).str.replace_all('"', '""', literal=True)

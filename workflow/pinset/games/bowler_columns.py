@@ -44,7 +44,10 @@ def a_row_for_each_game(
 
 
 def plain_cells(name: str) -> pl.Expr:
-    """Return a column's text in plain characters and trimmed of spaces, or null where blank."""
+    """Return the text of the column `name`, trimmed of spaces, or null where it is blank.
+
+    Variant characters, such as full-width digits, become the ordinary ones.
+    """
     return pl.col(name).str.normalize("NFKC").str.strip_chars().replace("", None)
 
 

@@ -36,10 +36,17 @@ from pinset.recognition.words import (
 def judged(
     games: pl.DataFrame, cells: pl.DataFrame, reading: GameReading, scoring: Scoring
 ) -> pl.DataFrame:
-    """Check scored games against the rest of their rows, and return the table of games.
+    """Check scored games against all else that their rows record, and return the table of games.
 
-    `games` has a row for each game, as `layouts.played` gives it. `cells` has the file's rows that
-    the games came from. The result has the columns of `schema.GAMES`, and any running totals.
+    The checks compare each game with its recorded totals, and each row's games with its series.
+    They also find absences, rows to skip such as Total, and rows that do not fit the table. Each
+    game then gets its status and its final figures.
+
+    `games` has a row for each game, with its score and any fault in its balls. `cells` has the
+    file's rows that the games came from, and `reading` says what each of their columns holds.
+    `scoring` gives the rules, and says whether running totals are wanted.
+
+    The result has the columns of `schema.GAMES`, and any running totals.
     """
     rules = scoring.rules
     games_a_row = reading.games_a_row
@@ -70,7 +77,11 @@ def judged(
 
 
 def scores_with_handicap(cells: pl.DataFrame, reading: GameReading) -> pl.Expr:
-    """Return each game's score with handicap as the sheet records it, or null if it does not."""
+    """Return each game's score with handicap as the sheet records it, or null if it does not.
+
+    `cells` has some of the file's rows as text, and `reading` says which columns hold those scores.
+    The result has a value for each game, reading across each row in turn.
+    """
     columns = reading.columns("handicap_game")
     if not columns:
         return pl.lit(None, pl.Int32)
@@ -90,8 +101,9 @@ def with_running_totals(games: pl.DataFrame, rules: Rules) -> pl.DataFrame:
 def recorded_by_row(cells: pl.DataFrame, reading: GameReading) -> pl.DataFrame:
     """Return what each row records for all of its games, such as the team, date and handicap.
 
-    The result has `line`, and a column for each such role that the table has, named after the role.
-    The bowler is left to `row_kinds`.
+    `cells` has some of the file's rows as text, and `reading` gives the role of each column. The
+    result has `line`, and a column for each such role that the table has, named after the role. It
+    has no column for the bowler, whose name `row_kinds` reads.
     """
     columns = [cells["line"]]
     for role in ("team", "opponent", *WHEN, "after_week"):
@@ -164,7 +176,11 @@ def game_figures(rules: Rules, by_frame: bool, among_totals: bool) -> list[pl.Ex
 
 
 def as_table_of_games(games: pl.DataFrame, scoring: Scoring) -> pl.DataFrame:
-    """Keep just the columns of `GAMES` and any running totals. A missing column becomes nulls."""
+    """Return checked games with just the columns of the table of games, in their order.
+
+    `GAMES` lists those columns, and one that `games` lacks is filled with nulls. If `scoring` asks
+    for scores by frame, the running totals follow.
+    """
     running = running_names(scoring.rules) if scoring.by_frame else []
     present = set(games.columns)
     columns = (

@@ -40,8 +40,9 @@ def with_fault(
 ) -> pl.DataFrame:
     """Give a fault to the games for which `where` holds, in place of any that they had.
 
-    `fault` is what `fault_columns` returns. With `invalid`, those games become invalid, and so will
-    have no figures. Without it they keep their figures, and will have the status mismatch.
+    `fault` holds the columns of the fault's code and details, as `fault_columns` makes them. With
+    `invalid`, those games become invalid, and so will have no figures. Without it they keep their
+    figures, and will have the status mismatch.
     """
     if invalid:
         fault = [*fault, pl.lit("invalid", games["ending"].dtype).alias("ending")]

@@ -123,10 +123,13 @@ class FormTable(NamedTuple):
 
 
 def read_form(source: Source, form: Form, options: Options) -> FormTable:
-    """Read a file, a workbook or a frame as the kind of table that `form` describes.
+    """Read a roster, a schedule, or a table of settings or adjustments, as `form` describes it.
 
-    A role that has no heading gets a column that is all null. A row that repeats the header is
-    dropped. Refuse a table of which something stands where it would not be read.
+    `source` is a file, a workbook or a frame. The result's rows have a column for each of the
+    form's roles, which is all null if the table lacks it. A row that repeats the header is dropped.
+
+    The table is refused if some of its data would be missed: a row above the header, a row pasted
+    into one cell, or a setting's value in the wrong column.
     """
     patterns = "|".join(pattern for of_role in form.headings.values() for pattern in of_role)
 
@@ -201,7 +204,11 @@ def rows_by_role(cells: pl.DataFrame, table: Table, reading: Reading, form: Form
 
 
 def repeats_header(table: Table, reading: Reading) -> pl.Expr:
-    """Say whether each row only repeats the table's headings, in all the columns with a role."""
+    """Say whether each row only repeats the table's headings, in all the columns with a role.
+
+    The expression is for rows whose columns are named after their roles, such as `team`. `reading`
+    says which of the table's headings belongs to each role.
+    """
     repeats = []
     for role, places in reading.places.items():
         heading = " ".join(table.names[place] for place in places)
@@ -224,7 +231,10 @@ def unread_parts(table: Table, reading: Reading, form: Form) -> list[str]:
 
 
 def tidied(table: pl.DataFrame, columns: Sequence[str]) -> pl.DataFrame:
-    """Return the table with each cell of these columns as a tidy name, or null if it is blank."""
+    """Return the table with the text of these columns tidied, and null for each blank cell.
+
+    Tidying removes stray spaces, the `.0` after a number, and a `'` that escapes a formula.
+    """
     if table.is_empty():
         return table
     cells = pl.DataFrame([table[name] for name in columns])
@@ -240,7 +250,11 @@ def misplaced(table: Table, line: int, cause: str) -> MisplacedError:
 
 
 def cells_by_role(row: Row, table: Table, reading: Reading) -> dict[str, str]:
-    """Return the row's cell for each role, leaving out the blank ones."""
+    """Return a row's cells by the role of their column, such as {"team": "Aces"}.
+
+    `reading` gives the roles of the columns of `table`. A role with several columns gives only the
+    cell of its first. Cells are trimmed, and blank ones are left out.
+    """
     cells = padded(row, table.width).cells
     found = {role: cells[places[0]].strip() for role, places in reading.places.items()}
     return {role: cell for role, cell in found.items() if cell}
@@ -254,8 +268,9 @@ def is_setting_name(cell: str) -> bool:
 def check_rows_above(table: Table, reading: Reading, rows: pl.DataFrame) -> None:
     """Refuse a table that has a row of data above its header, as after a careless sort.
 
-    A title may stand there too. A row is taken for data if it has a setting with its value, or a
-    bowler with an average, or if it names one of the teams in `rows`, the rows below the header.
+    A title above the header is allowed. A row there is taken for data if it has a setting with its
+    value, or a bowler with an average. So is a row that fills several roles and names a team that
+    is also in `rows`, the rows below the header.
     """
     sides = [role for role in ("team", "opponent") if role in reading.places]
     teams = {name_key(name) for role in sides for name in rows[role].drop_nulls().unique()}
@@ -281,7 +296,11 @@ def check_pasted_rows(table: Table, cells: pl.DataFrame) -> None:
 
 
 def check_values_beside(table: Table, reading: Reading) -> None:
-    """Refuse a setting whose value is blank, but whose row has a number under no heading."""
+    """Refuse a table of settings in which a value seems to be typed in the wrong column.
+
+    The sign is a setting whose Value cell is blank, while its row has a number in a column with no
+    heading. Only the table's sample is checked.
+    """
     unheaded = places_like(table.names, NO_HEADING)
     for row in table.sample:
         cells = cells_by_role(row, table, reading)
