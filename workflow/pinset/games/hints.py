@@ -45,9 +45,10 @@ def needs_a_larger_rack(games: pl.DataFrame, rules: Rules) -> bool:
 
 
 def rules_hints(rules: Rules, games_under: Callable[[Rules], pl.DataFrame]) -> list[str]:
-    """Return a hint for each rule set under which the first rows have far fewer problems.
+    """Return a hint to try --rules for each rule set that fits a file far better than `rules` do.
 
-    `games_under` gives the table of games that those rows make under a rule set.
+    A rule set fits better if the file's first rows have far fewer problems under it. `games_under`
+    scores those rows under a rule set, and gives their table of games.
     """
     games = games_under(rules)
     problems = faulty_rows(games)

@@ -65,8 +65,11 @@ def played(cells: pl.DataFrame, reading: GameReading, scoring: Scoring) -> pl.Da
     """Score the games in some of a file's rows, and return a row for each game.
 
     `cells` has those rows as text, with each column named by its place from 0. The result has the
-    columns of `machine.play`, such as `score` and `fault`. It also has any total that the sheet
-    records, in the columns that `with_recorded_totals` describes.
+    scorer's columns, such as `score` and `fault`.
+
+    It also has any total that the sheet records. `total_text` is that cell as written, and
+    `recorded` is its number. `absent` says that it marks an absence, and `flaw` says why it cannot
+    be read.
     """
     if reading.mostly_totals:
         return totals_played(cells_by_game(cells, reading.columns("game")), scoring)
@@ -74,7 +77,11 @@ def played(cells: pl.DataFrame, reading: GameReading, scoring: Scoring) -> pl.Da
 
 
 def balls_played(cells: pl.DataFrame, reading: GameReading, scoring: Scoring) -> pl.DataFrame:
-    """Score the balls of each game, with the function that fits the table's layout."""
+    """Score the balls in some of a file's rows, and return a row for each game.
+
+    `cells` holds those rows as text. `reading` gives their layout, such as a column for each frame,
+    and the layout decides how they are scored. Recorded totals are not read here.
+    """
     if reading.layout == "totals":
         return no_balls(cells, scoring)
     if reading.layout == "frame-balls":
@@ -127,8 +134,8 @@ def with_unreadable_explained(
 ) -> pl.DataFrame:
     """Give each unreadable game a fault that quotes its first unreadable cell, and says why.
 
-    `cells` holds the text that the games came from. `symbols` holds what was read from each of
-    those cells, under the same column names.
+    `played` has a row for each scored game, and `cells` holds the text that the games came from.
+    `symbols` holds what was read from each of those cells, under the same column names.
     """
     if not (played["fault"] == "unreadable").any():
         return played
@@ -286,10 +293,11 @@ def list_as_grid(rules: Rules) -> pl.Expr:
 
 
 def may_hold_filler(rules: Rules) -> pl.Expr:
-    """Say whether each list of balls in the column `tape` could be a grid with filler instead.
+    """Say for each game in the column `tape` whether some of its zeros or blanks could be filler.
 
-    It could if it is as long as a grid, and has a zero or a blank in the box after an early end to
-    a frame, such as a strike.
+    Each tape is a plain list of balls, which may really be a grid with a symbol for every box. Two
+    things must hold for that. The tape must be as long as a grid that reaches the last frame. It
+    must also have a zero or a blank in a box that a grid leaves unused, as after a strike.
     """
     striking = {ball.pins for ball in choices(start(rules), rules) if ball.strike}
     strikes = [symbol for symbol, pins in PINS.items() if pins in striking]
@@ -305,11 +313,11 @@ def may_hold_filler(rules: Rules) -> pl.Expr:
 
 
 def either_reading(listed: pl.DataFrame, scoring: Scoring) -> pl.DataFrame:
-    """Score games again as grids with filler, and keep the reading that makes each complete.
+    """Decide for each game if a 0 after a strike is a miss or filler, and return it scored so.
 
-    `listed` holds the games as they were scored as plain lists of balls.
-    A game is read as a grid only if that makes it complete and the list does not.
-    A game that is complete both ways, with different scores, is invalid.
+    `listed` holds the games as they were scored with each such 0 as a miss. They are scored again
+    with it as filler, as in a grid. That second result is kept only if it is a complete game and
+    the first is not. A game that is complete both ways, with different scores, is invalid.
     """
     grid = scoring.play(listed, list_as_grid(scoring.rules), framed=True)
     list_is_complete = listed["ending"] == "complete"
@@ -328,8 +336,10 @@ def play_numbered_balls(
     """Score a table that has a column for each ball of the game: ball 1, ball 2 and so on.
 
     `extras` names the unheaded columns right after `columns`, which may hold more balls.
-    A 0 after a strike may be a miss or filler. Unless `scoring.filler` says which, a game that
-    could be either is tried both ways.
+
+    A 0 after a strike may be a miss or filler, and `scoring.filler` may say which. If it does not,
+    a game that could be either is scored both ways, and keeps the one that makes it complete. It is
+    invalid if both do, with different scores.
     """
     cells = without_notes(chunk, extras, one_ball_pattern(scoring.rules)).select(*columns, *extras)
     symbols = read_distinct(
@@ -357,7 +367,10 @@ def empty_game(scoring: Scoring) -> pl.DataFrame:
 
 
 def no_balls(chunk: pl.DataFrame, scoring: Scoring) -> pl.DataFrame:
-    """Return a scored game with no balls for each row of the chunk, as a table of totals needs."""
+    """Return a scored game with no balls for each row of the chunk.
+
+    A table that records only totals, such as `187`, starts from these, as it has no balls to score.
+    """
     game = empty_game(scoring)
     return pl.DataFrame([column.new_from_index(0, len(chunk)) for column in game])
 
@@ -368,7 +381,8 @@ def no_balls(chunk: pl.DataFrame, scoring: Scoring) -> pl.DataFrame:
 def spill_columns(reading: GameReading, after: str) -> list[str]:
     """Return the unheaded columns at the table's right edge, which a long game may have run into.
 
-    Only columns to the right of the column `after` are returned, from left to right.
+    Columns are named by their places, as "0", "1" and so on. Only those to the right of the column
+    named `after` are returned, from left to right.
     """
     unheaded = reading.places.get(UNHEADED, ())
     from_the_right = range(len(reading.names) - 1, int(after), -1)
@@ -379,7 +393,12 @@ def spill_columns(reading: GameReading, after: str) -> list[str]:
 def play_games_in_cells(
     cells: pl.DataFrame, reading: GameReading, scoring: Scoring
 ) -> pl.DataFrame:
-    """Score a table that has a whole game in a cell, with one game or several in each row."""
+    """Score a table that has a whole game in a cell, with one game or several in each row.
+
+    The result has a row for each game: those of the first row of `cells`, then those of the second,
+    and so on. A game that unquoted commas cut into several cells is joined up again if its column
+    is the last with a heading, and is otherwise invalid.
+    """
     columns = reading.columns("game")
     if not spill_columns(reading, columns[-1]):
         return play_cells(cells_by_game(cells, columns), scoring.rules, by_frame=scoring.by_frame)
@@ -467,8 +486,9 @@ def with_recorded_totals(
 ) -> pl.DataFrame:
     """Add to each scored game the total that the sheet records for it.
 
-    The games gain `total_text`, which is the cell as written, and what `read_totals` makes of that
-    cell: `recorded`, `absent` and `flaw`.
+    `cells` holds the file's rows that the games came from. The games gain `total_text`, which is
+    the total's cell as written, and `recorded`, which is its number. They also gain `absent`, which
+    says that the cell marks an absence, and `flaw`, which says why it cannot be read.
     """
     # The last running total stands in for a missing score.
     sources = reading.columns("score") + reading.columns("running")[-1:]

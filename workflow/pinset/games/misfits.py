@@ -78,10 +78,10 @@ MISFITS: dict[str, CellTest] = {
 
 
 def stray_score(cell: str, rules: Rules, has_balls: bool) -> int | None:
-    """Return the score in a cell outside the games' columns, or None if it looks like no game.
+    """Return the score that a cell seems to hold, or None if the cell looks like no game.
 
-    A total, such as `187`, gives its number. A whole game's marks are not scored, and give the
-    stand-in `ANY_GAME`.
+    This is for a cell outside the games' columns. A total, such as `187`, gives its number. A whole
+    game's marks are not scored, and give the stand-in number `ANY_GAME`.
 
     `has_balls` says that the table records its games ball by ball. Two digits, such as `72`, are
     then a frame and not a total.
@@ -98,9 +98,10 @@ def stray_games(
 ) -> pl.DataFrame | None:
     """Find in each row the first cell that could be a game, in a column that is not read as games.
 
-    The result has the cell's text as `stray`, and its column's number, from 1, as `stray_column`.
-    It is None if there are no cells to search.
-    `pins` has the sum of each row's games. A cell that equals that sum is a series, and no game.
+    The columns searched are those with no heading, and those that number the games. The result has
+    the cell's text as `stray`, and its column's number, from 1, as `stray_column`. It is None if
+    there are no cells to search. `pins` has the sum of each row's games. A cell that equals that
+    sum is a series, and no game.
     """
     read = partial(stray_score, rules=rules, has_balls=not reading.holds_totals)
     found = []
@@ -128,9 +129,11 @@ class UnfitCells(NamedTuple):
 
 
 def unfit_cells(cells: pl.DataFrame, reading: GameReading) -> Iterator[UnfitCells]:
-    """Test each column against its role, and yield which of the column's cells fail.
+    """Find the cells that do not hold what their column should, and yield them a column at a time.
 
-    An average fails if it is no number, say, and a name fails if it is a formula's error.
+    An average is unfit if it is no number, say, and a name is unfit if it is a formula's error.
+    Each item has a column's name, a Boolean for each row that marks the unfit cells, and the fault
+    to give those rows.
     """
     for role, test in MISFITS.items():
         for name in reading.columns(role):
@@ -147,8 +150,9 @@ def with_misfits(
 ) -> pl.DataFrame:
     """Make invalid the games of each row that does not fit the table, so that none counts.
 
-    Such a row has a cell unfit for its column, has a game outside the columns of games, or is the
-    header of a second table.
+    Such a row has a cell that does not hold what its column should, such as an average that is no
+    number. Or it has a game outside the columns of games, or is the header of a second table.
+    `cells` holds the file's rows that the games came from.
     """
     games = check_unfit_cells(games, cells, reading)
     games = check_stray_games(games, cells, reading, rules)
@@ -158,7 +162,11 @@ def with_misfits(
 def check_unfit_cells(
     games: pl.DataFrame, cells: pl.DataFrame, reading: GameReading
 ) -> pl.DataFrame:
-    """Make invalid the games and absences of each row that has a cell unfit for its column."""
+    """Make invalid the games of each row in which a cell does not hold what its column should.
+
+    An example is an average that is no number, or a name that is a formula's error. An absence in
+    such a row becomes an invalid game too. `cells` holds the file's rows that the games came from.
+    """
     for found in unfit_cells(cells, reading):
         if not found.is_unfit.any():
             continue
@@ -194,12 +202,15 @@ def check_stray_games(
 def is_whole_row(text: str, rules: Rules) -> bool:
     """Say whether one cell's text is really a whole row with games, as `Bowler A;250;260` is.
 
-    A name or a date may hold a number, as in `Team 101` or `Jan 5, 2025`. So the text must have one
-    of these after its first word or piece: two totals among spaces, or a total or a whole game
-    after a separator such as a semicolon.
+    A name or a date may hold a number, as in `Team 101` or `Jan 5, 2025`, so a number is not
+    enough. The text is a row in three cases.
 
-    A piece with some balls or an absence is enough too. If the text has a comma, as a name may, two
-    such pieces are needed.
+    First, two totals follow its first word, among spaces, as in `Bowler A 250 260`.
+
+    Second, a total or a whole game follows a separator, such as a semicolon.
+
+    Third, some balls or an absence follow a separator, as in `Bowler A;abs`. If the text has a
+    comma, as a name may, two such pieces are needed.
     """
 
     def is_score(piece: str) -> bool:

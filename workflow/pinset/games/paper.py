@@ -95,7 +95,8 @@ def is_totals_row(cells: pl.DataFrame, reading: GameReading) -> pl.Series:
 def with_totals_beside(chunk: Chunk, is_totals: pl.Series, reading: GameReading) -> PlainRows:
     """Move each row of running totals up, into new columns of its game's row.
 
-    `is_totals` says which of the chunk's rows hold totals.
+    `is_totals` says which of the chunk's rows hold totals. The result has the rearranged cells, a
+    reading that includes the new columns, and the index of the game of each row of the chunk.
     """
     has_totals = pl.lit(is_totals.shift(-1, fill_value=False))
 
@@ -146,11 +147,11 @@ def games_above_totals(table: Table, reading: GameReading) -> Iterator[PlainRows
 
 
 def totals_row(sheet: Sheet, reading: FramesDownReading) -> Row | None:
-    """Return the row under a sheet's frames that records its games' scores, if there is one.
+    """Return the row under a scoresheet's frames that records its games' scores, or None.
 
-    A row's label is its cell in the column that numbers the frames. The row is taken if that label
-    is in `reading.total_labels`: the labels that stood beside true scores in the table's first
-    rows.
+    The row is known by its label, which is its cell in the column that numbers the frames. Any
+    label in `reading.total_labels` will do. Those are the labels of rows that were found to hold
+    the right scores when the table's first rows were scored.
 
     A label such as Total is also enough, but only in the first row after the frames, since a later
     row may have a handicap added.
@@ -168,10 +169,11 @@ def totals_row(sheet: Sheet, reading: FramesDownReading) -> Row | None:
 def game_in_a_row(
     sheet: Sheet, strip: Strip, reading: FramesDownReading, rules: Rules
 ) -> dict[str, list[str]]:
-    """Collect one bowler's game from a sheet whose frames go down the page.
+    """Collect one bowler's game from a scoresheet whose frames go down the page.
 
-    `strip` says which of the sheet's columns are that bowler's. The result gives the cells for each
-    role: a cell a frame for `frame` and `running`, one for `score`, and any that say who and when.
+    `strip` says which of the scoresheet's columns are that bowler's. The result maps each role to a
+    list of cells. "frame" and "running" have a cell for each frame, and "score" has one cell. Roles
+    such as "bowler" and "date" are there if the scoresheet gives them.
     """
     cells = {}
     for role in SHARED_ROLES:
@@ -212,7 +214,10 @@ def without_filler(boxes: list[str], rules: Rules) -> list[str]:
 
 
 def lines_not_read(sheet: Sheet, reading: FramesDownReading) -> set[int]:
-    """Return the lines of a sheet that hold neither frames, nor totals, nor bowlers' names."""
+    """Return the numbers of a scoresheet's lines that hold no frames, totals or bowlers' names.
+
+    `sheet` is one scoresheet of a table whose frames go down the page.
+    """
     read = list(sheet.frames.values())
     if reading.has_running_rows:
         read += sheet.under.values()
@@ -225,7 +230,9 @@ def lines_not_read(sheet: Sheet, reading: FramesDownReading) -> set[int]:
 def games_down_the_page(table: Table, reading: FramesDownReading, rules: Rules) -> PlainRows:
     """Return all the games of a table whose frames go down the page, with a row for each game.
 
-    The games come sheet by sheet, and each sheet gives one game for each bowler.
+    The table may hold several scoresheets, one below another. The games come in that order, and
+    each scoresheet gives one game for each bowler. The result also says which games each of the
+    file's rows is part of, and which lines were not read.
     """
     if table.lines > MAX_ROWS:
         raise past_limit("this table, with a row for each frame,", MAX_ROWS, "rows")
@@ -264,7 +271,9 @@ def as_columns(
 ) -> tuple[list[pl.Series], GameReading]:
     """Lay out games as the columns of a plain table, and return those columns with their reading.
 
-    Each game is what `game_in_a_row` gives. `description` says how the file itself was read.
+    Each game maps a role to its cells, such as "frame" to the text of each frame. The new reading
+    says which columns have each role, and keeps `description`, the words for how the file itself
+    was read.
     """
     places: dict[str, tuple[int, ...]] = {}
     columns: list[pl.Series] = []

@@ -29,7 +29,12 @@ from pinset.recognition.words import read_totals
 def check_recorded_totals(
     games: pl.DataFrame, cells: pl.DataFrame, reading: GameReading, rules: Rules
 ) -> pl.DataFrame:
-    """Give a fault to each game whose recorded score or running totals cannot be right."""
+    """Give a fault to each game whose recorded score or running totals cannot be right.
+
+    A score or a running total is wrong if the game's balls make another. A total with no balls is
+    wrong if no game can score it. `cells` holds the file's rows that the games came from, and
+    `reading` says which of its columns have the totals.
+    """
     if reading.has_totals:
         games = check_lone_totals(games, rules)
     if running := reading.columns("running"):
@@ -130,11 +135,14 @@ def sums_for_series(games: pl.DataFrame, games_a_row: int) -> pl.DataFrame:
 
 
 def compare_series(sums: pl.DataFrame, written: pl.Series, bases: Sequence[Basis]) -> pl.DataFrame:
-    """Compare each row's `written` series with every sum of its games that `bases` allows.
+    """Check each row's recorded series against the sum of the row's games.
 
-    `sums` has the columns of `sums_for_series`, and `handicap`. The result has three columns.
-    `differs` says that the series is wrong, and `sum` is the figure to quote in its place.
-    `is_zero` says that the series is 0 although pins were felled.
+    `written` holds the series as text. `bases` are the ways in which the sheet may add one up, such
+    as with or without handicap. A series is right if it fits any of them. `sums` has each row's
+    `handicap`, and the totals of its pins and games from `sums_for_series`.
+
+    The result has three columns. `differs` says that the series is wrong, and `sum` is the figure
+    to quote in its place. `is_zero` says that the series is 0 although pins were felled.
     """
     series = sums.hstack(read_totals(written).drop("absent"))
     allowed = [
@@ -162,9 +170,10 @@ def check_series(
 ) -> pl.DataFrame:
     """Give a fault to the games of each row whose recorded series is not the sum of its games.
 
-    `handicaps` has each row's handicap, if the table records one.
-    A series may count the scores of absences, or leave them out.
-    A row in which some game already has a fault cannot be checked.
+    `cells` holds the file's rows that the games came from. `reading` says which columns have a
+    series, and whether each may include handicap. `handicaps` has each row's handicap, if the table
+    records one. A series may count the scores of absences, or leave them out. A row in which some
+    game already has a fault cannot be checked.
     """
     sums = sums_for_series(games, reading.games_a_row)
     sums = sums.with_columns(handicap=pl.lit(handicaps).cast(pl.Int32))

@@ -71,7 +71,7 @@ def matching(names: pl.Series, *patterns: str) -> list[pl.Series]:
 
 
 def only_text_is_label(rows: pl.DataFrame, columns: Sequence[str]) -> pl.DataFrame:
-    """Say for each row whether its only words are a label, such as Total, in the column `label`.
+    """Return the column `label`: whether each row has a label, such as Total, and no other words.
 
     Only `columns` are searched. If no row has a label there, the column `label` that `rows` already
     has is returned unchanged.
@@ -161,7 +161,13 @@ def row_kinds(cells: pl.DataFrame, reading: GameReading, facts: pl.DataFrame) ->
 
 
 def with_row_kinds(games: pl.DataFrame, cells: pl.DataFrame, reading: GameReading) -> pl.DataFrame:
-    """Add to each game the columns that `row_kinds` gives for its row, such as `bowler`."""
+    """Add to each game the columns that say whose row it is in, or that the row is no bowler's.
+
+    They are the name `bowler`, and four Booleans. `placeholder` marks a name such as Vacant, and
+    `substitute` marks a substitute. `skipped` marks a label such as Total, or the header again.
+    `second_table` marks the header of another table. `cells` holds the file's rows that the games
+    came from.
+    """
     games_a_row = reading.games_a_row
     no_balls = pl.col("tape").str.contains(NO_BALLS) | (pl.col("fault") == "digits_alone")
     games = replace_where(
@@ -184,9 +190,9 @@ def absent_by_series(games: pl.DataFrame, is_zero: pl.Series, games_a_row: int) 
     `is_zero` says, for each of the file's rows, whether its series is 0. `games` has `games_a_row`
     games for each of those rows.
 
-    Several equal scores beside such a series, as in 150, 150, 150, are an absentee's blind scores.
-    One score alone may well have been bowled. A game recorded as 0 beside such a series is always
-    an absence.
+    Several equal scores beside such a series, as in 150, 150, 150, were not bowled: they are what
+    the league gives an absentee. One score alone may well have been bowled. A game recorded as 0
+    beside such a series is always an absence.
     """
     firsts = is_zero.arg_true() * games_a_row
     places = pl.concat([firsts + game for game in range(games_a_row)]).sort()

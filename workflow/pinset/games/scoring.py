@@ -106,11 +106,13 @@ class GameFile:
         return Batch(chunk.given, games, games)
 
     def paper_batch(self, plain: PlainRows) -> Batch:
-        """Score a paper scoresheet's games, which `plain` has gathered into one row each.
+        """Score some games of a paper scoresheet, and return them with the file's rows, as a batch.
 
-        A game takes several of the file's rows, and the batch gives its figures to each of them. A
-        row with no game gets the status `skipped`. Lines that were not read are noted in the
-        ledger.
+        On such a sheet a game takes several rows. `plain` has those rows as they were given, and
+        also rearranged with one row for each game.
+
+        Each of the file's rows gets the figures of the game that it is part of. A row with no game
+        gets the status `skipped`. Lines that were not read are noted in the ledger.
         """
         cells, reading = plain.cells, plain.reading
         games = judged(played(cells, reading, self.scoring), cells, reading, self.scoring)
@@ -132,7 +134,10 @@ class GameFile:
             rows_done += len(chunk.cells)
 
     def problems(self, games: pl.DataFrame) -> pl.Series:
-        """Return each game's problem, with where it is in this file, or null if it has no fault."""
+        """Return each game's problem as a sentence, or null if the game has no fault.
+
+        The sentence starts with where the game is in this file, such as "line 7, frame 3".
+        """
         in_series = self.reading.layout == "series" and self.reading.games_a_row > 1
         problem_texts = problems(games, self.table.numbering, in_series=in_series)
         if isinstance(self.reading, FramesDownReading):  # a line has several bowlers' games
@@ -191,9 +196,11 @@ class GameFile:
         )
 
     def account_for(self, games: pl.DataFrame) -> None:
-        """Count games in the ledger by kind, and list the rows of those that are not used.
+        """Record games in the ledger: how many are of each kind, their problems, and unused rows.
 
-        `games` must have the column that `with_kinds` adds.
+        `games` must have the column `kind`, which `with_kinds` adds. It is a game's status, or
+        `blank` or `nameless`. Only finished games are used, so the rows of every other kind are
+        listed.
         """
         self.count(games, games["kind"], self.problems_without_repeats(games))
         for kind in self.ledger.kinds.keys() - FINISHED:
@@ -309,11 +316,11 @@ def score_file(
 ) -> Ledger:
     """Score a file of games, write its rows with the added columns, and return the run's ledger.
 
-    With no `destination`, nothing is written.
-    `show` is called with the rules and each batch's table of games, which then has running totals
-    and the columns `problem` and `where`.
-    With `for_bowlers`, games are counted as the bowlers' figures count them, so a game needs a
-    name.
+    With no `destination`, nothing is written. `show` is called with the rules and each batch's
+    table of games, which then has running totals and the columns `problem` and `where`.
+
+    With `for_bowlers`, the ledger counts games as `pinset bowlers` does. In a table that names its
+    bowlers, a finished game with no name is then a problem.
     """
     if destination:
         destination.check([source])

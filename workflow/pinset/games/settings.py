@@ -108,7 +108,10 @@ def read_setup(sources: Sequence[Source], options: Options, *forms: Form) -> Set
 
 
 def read_table(source: Source, form: Form, options: Options) -> FormTable:
-    """Read a table as the kind that `form` describes, and a roster by its further rules."""
+    """Read a roster, a schedule, or a table of settings or adjustments, as `form` says which.
+
+    A roster also loses its rows of totals, and has a null `team` for each substitute.
+    """
     return read_roster(source, options) if form is ROSTER else read_form(source, form, options)
 
 
@@ -157,8 +160,9 @@ def names_a_setting(book: "Workbook") -> bool:
 def read_roster(source: Source, options: Options) -> FormTable:
     """Read a roster, in which a substitute's `team` is null.
 
-    A blank team means a substitute, and so does Subs. But if the roster names each team only
-    once, with blanks between them, a blank is as the row above. Rows of totals are left out.
+    A team named Subs means a substitute, and a blank team usually does too. But some rosters name
+    each team only on its first bowler's row, with blanks between the teams. There a blank takes the
+    team of the row above. Rows of totals are left out.
     """
     roster = read_form(source, ROSTER, options)
     rows = roster.rows

@@ -106,7 +106,10 @@ def games_in_turns(
 def play_turns(
     games: list[list[Turn]], cells: pl.DataFrame, reading: GameReading, scoring: Scoring
 ) -> pl.DataFrame:
-    """Score each game from its turns, and return the columns that `machine.play` gives.
+    """Score the games of a table that has a row for each frame or ball, and return a row for each.
+
+    `games` has each game's rows as turns. `cells` has the table's text, so that a fault can quote
+    an unreadable cell. The result has the scorer's columns, such as `score` and `fault`.
 
     A game whose frames or balls are numbered out of order is invalid.
     """
@@ -166,7 +169,11 @@ def cursor_after(cursor: Cursor | None, symbols: str, rules: Rules) -> Cursor | 
 
 
 def symbols_of_rows(cells: pl.DataFrame, reading: GameReading, rules: Rules) -> pl.Series:
-    """Return each row's frame or balls as the symbols of a tape, less any blanks at the end."""
+    """Return the balls in each row of a table in turns as a piece of tape, such as `7/`.
+
+    `cells` holds the rows as text, and `reading` says which columns have the frames or balls. Blank
+    cells at the end of a row give no symbol.
+    """
 
     def read_ball(cell: str) -> str:
         symbol = ball_symbol(cell, rules)
@@ -183,14 +190,18 @@ def symbols_of_rows(cells: pl.DataFrame, reading: GameReading, rules: Rules) -> 
 def joined_key(columns: Iterable[pl.Expr]) -> pl.Expr:
     """Join text columns into one key for each row, so that rows can be compared by them all.
 
-    Each cell is tidied as a name is. With no columns, every row's key is empty.
+    Cells are compared as names are, so letter case and spacing make no difference. With no columns,
+    every row's key is empty.
     """
     keys = (name_keys(column.fill_null("")) for column in columns)
     return pl.concat_str(pl.repeat("", pl.len()), *keys, separator="\n")
 
 
 def numbers_in_role(cells: pl.DataFrame, reading: GameReading, role: str) -> pl.Expr:
-    """Return the numbers in the column that has this role, or null if no column has it."""
+    """Return each row's number in the column that has a role, such as "frame_number".
+
+    The result is null in every row if no column has that role.
+    """
     columns = cells.select(reading.columns(role))
     if not columns.width:
         return pl.lit(None)
@@ -198,7 +209,11 @@ def numbers_in_role(cells: pl.DataFrame, reading: GameReading, role: str) -> pl.
 
 
 def turns_of(cells: pl.DataFrame, reading: GameReading, rules: Rules) -> Iterator[Turn]:
-    """Read each row of the table as a `Turn`, in the table's order."""
+    """Yield a `Turn` for each row of a table that has a row for each frame or ball, in order.
+
+    A turn says who bowled and when, gives any numbers of the game, frame and ball, and has the
+    row's balls as symbols. `cells` holds the rows as text, and `reading` gives each column's role.
+    """
     symbols = symbols_of_rows(cells, reading, rules)
     has_no_balls = symbols.str.contains(NO_BALLS_IN_ROW)
     facts = pl.DataFrame({"ballless": has_no_balls, "unread": has_no_balls})
@@ -233,9 +248,11 @@ def continues_game(game: OpenGame, turn: Turn, reading: GameReading, rules: Rule
 
 
 def gather_games(turns: Iterable[Turn], reading: GameReading, rules: Rules) -> list[list[Turn]]:
-    """Group the turns into games, and return the games in the order in which they begin.
+    """Group a table's rows, each a frame or a ball, into games, in the order that the games begin.
 
-    A skipped row, such as a total, becomes a game of its own, so that every row has a game.
+    Several bowlers' rows may alternate. Each row continues its bowler's latest game of that week or
+    date, or starts a new one. A skipped row, such as a total, becomes a game of its own, so that
+    every row has a game.
     """
     games: list[list[Turn]] = []
     open_games: dict[tuple[str, str], OpenGame] = {}
@@ -304,10 +321,11 @@ def ball_out_of_order(turns: list[Turn]) -> OrderSlip | None:
 def running_by_frame(
     games: list[list[Turn]], running: pl.Series, framed: bool, rules: Rules
 ) -> pl.DataFrame:
-    """Return the recorded running totals as text, with a row for each game and a column a frame.
+    """Return the recorded running totals of a table in turns, laid out as on a scoresheet.
 
-    `running` is the table's column of running totals. `framed` says whether each row is a frame.
-    Where several rows of one frame have a total, the last one counts.
+    The result is text, with a row for each game and a column for each frame. `games` has each
+    game's rows as turns. `running` is the table's column of running totals. `framed` says whether
+    each row is a frame. Where several rows of one frame have a total, the last one counts.
     """
     written = running.to_list()
     # Indexed by frame, and then by game.
@@ -327,7 +345,11 @@ def running_by_frame(
 def first_unreadable_cells(
     games: list[list[Turn]], cells: pl.DataFrame, reading: GameReading
 ) -> pl.Series:
-    """Return the text of each game's first unreadable cell, or null for a game that has none."""
+    """Return the text of each game's first unreadable cell, or null for a game that has none.
+
+    `games` has each game's rows as turns, and `cells` has the text of the whole table. Only the
+    columns of frames and balls are searched.
+    """
     columns = [cells[name] for name in reading.columns("frame") + reading.columns("ball")]
 
     def first_unreadable(turns: list[Turn]) -> str | None:

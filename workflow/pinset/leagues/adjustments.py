@@ -37,9 +37,11 @@ class BadRowError(Exception):
 
 
 def read_adjustments(book: Book) -> pl.DataFrame:
-    """Return the book's usable adjustments, in order of weeks, with the columns of `ADJUSTMENT`.
+    """Return the book's usable adjustments, in order of weeks.
 
-    Every other row is reported among the book's findings, and counts for nothing.
+    Each row has a `week`, `team`, `points` and `reason`, and the `source` and `line` where it is
+    written. A row that cannot be used is reported among the book's findings, and counts for
+    nothing.
     """
     if book.setup.adjustments is None:
         return ADJUSTMENT.to_frame()

@@ -250,7 +250,11 @@ def no_findings_yet(sheets: Sequence[Sheet]) -> Findings:
 
 
 def tables_of_season(sheets: Sequence[Sheet], setup: Setup, findings: Findings) -> WrittenTables:
-    """Return the checked roster, and the sheets and the schedule with just one season's rows."""
+    """Return one season's scores and schedule, with the roster, as the secretary wrote them.
+
+    The season is the one that --season names, or else the only one. Faulty rows of the roster are
+    added to `findings`. A team's name that stands under two leagues raises `InputError`.
+    """
     files = [sheet.file.table for sheet in sheets]
     schedule_rows = listed_rows(setup.schedule, SCHEDULE, files, findings)
     roster_rows = listed_rows(setup.roster, ROSTER, files, findings)
@@ -291,8 +295,11 @@ def games_with_after(
 ) -> list[pl.DataFrame]:
     """Return each sheet's games with the sheet's number as `source`, and with their `after`.
 
-    `after` tells when a pre-bowl or a make-up was really bowled. With `by_date` it comes from the
-    games' dates, and otherwise from the column After week.
+    `placed` holds the league's tables, with each week as an index into the calendar.
+
+    `after` is the last league night before a pre-bowl or a make-up was bowled, and is null for a
+    game bowled on time. With `by_date` it comes from the games' dates, and otherwise from the
+    column After week. A date or an After week that cannot be used is added to `findings`.
     """
     games = []
     for source, rows in enumerate(placed.games):
@@ -320,6 +327,8 @@ def entries_through(
     """Return one table of the entries of all the sheets that were bowled by `last_week`.
 
     `games` has a table for each sheet. A bowler who is on the roster is spelt as they are there.
+    Faults, such as an unfinished game, are added to `findings`. An absence or a vacancy that is
+    listed for a game still to come becomes a blank entry.
     """
     bowlers = Bowlers()
     bowlers.enrol(roster["bowler"])
@@ -348,7 +357,8 @@ def sheets_through(
 ) -> list[Sheet]:
     """Return the sheets without the rows that were bowled after `last_week`.
 
-    `games` has a table for each sheet, which says when each of its lines was bowled.
+    `last_week` is an index into the calendar. `games` has a table for each sheet, whose `week` and
+    `after` say when the games of each `line` were really bowled.
     """
     kept = []
     for rows, sheet in zip(games, sheets, strict=True):
@@ -365,10 +375,11 @@ def matches_of(
     entries: pl.DataFrame,
     findings: Findings,
 ) -> pl.DataFrame | None:
-    """Return the league's matches, or None if nothing names opponents.
+    """Return a row for each of the league's matches, or None if nothing names opponents.
 
     They come from `fixtures`, the schedule's rows, if the league has a schedule. Otherwise they
-    come from the column of opponents in `listed_games`.
+    come from the column `opponent` of `listed_games`, which has a row for each game on the sheets.
+    Faulty rows are added to `findings`.
     """
     if setup.schedule:
         if fixtures["week"].n_unique() > MOST_WEEKS:

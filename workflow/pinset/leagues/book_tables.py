@@ -99,8 +99,8 @@ def in_one_season(
 ) -> tuple[list[Sheet], pl.DataFrame]:
     """Return the sheets and the schedule with only the rows of one season.
 
-    `wanted` is the value of --season, which must be given if the sheets have several seasons.
-    A blank season is as the row above.
+    `wanted` is the value of --season, which must be given if the sheets have several seasons. A row
+    with a blank season takes that of the row above.
     """
     season = pl.col("season")
     of_games = pl.when(pl.col("status") != "skipped").then(season).forward_fill().backward_fill()
@@ -125,7 +125,9 @@ def chosen_season(
 ) -> str | None:
     """Return the `name_key` of the season to read, or None if the games name no season.
 
-    That is the season that is `wanted`, or else the games' only one. Refuse if that is unclear.
+    It is `wanted`, the value of --season, or else the games' only season. Refuse a `wanted` season
+    that the games lack, and several seasons with none wanted. Also refuse a schedule of several
+    seasons if the games name none.
     """
     seasons = seasons_in(games)
     found = listed(seasons.values(), most=NAMES_SHOWN) or "no column of seasons"

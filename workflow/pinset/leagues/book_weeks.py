@@ -110,8 +110,9 @@ def with_week_and_day(table: pl.DataFrame, times: pl.DataFrame, numbers: pl.Seri
     column `night` is the index into the calendar, and `day` is the date. `numbers` has, for each
     row of `table`, the number of its row in `times`.
 
-    A row with neither a week nor a date takes the week of the row above, but only where `filled_in`
-    finds that this is plainly meant. Otherwise its week stays null.
+    A row with neither a week nor a date takes the week of the row above in two cases. One is that
+    many rows are blank, as when the week is written only where it changes. The other is that the
+    weeks above and below it agree. Otherwise its week stays null.
     """
     says_when = week.is_not_null() | pl.col("date").is_not_null()
     stated_week = pl.when(says_when).then(times["night"][numbers])
@@ -127,8 +128,11 @@ def dates_written_in(tables: Sequence[pl.DataFrame]) -> pl.Series:
 def last_week_wanted(options: Options, calendar: Calendar, dates: pl.Series) -> int:
     """Return the place in the calendar of the week that --through names.
 
-    Without that option, return a place beyond the last week. A date may fall between two weeks,
-    but a number must be a week's own. `dates` are the dates as the league's tables write them.
+    Without that option, return a place beyond the last week. A date between two weeks gives the
+    earlier one. A number that is no week's is refused.
+
+    `dates` are the dates as the league's tables write them, and show whether a date in the option
+    has its day or its month first.
     """
     if options.through is None:
         return len(calendar.names)

@@ -95,10 +95,11 @@ def lineup_columns(entries: pl.DataFrame, book: Book) -> pl.DataFrame:
 
 
 def as_lineups(rows: pl.DataFrame) -> Lineups:
-    """Turn a table of entries as numbers, from `lineup_columns`, into the arrays that are scored.
+    """Turn a table of entries into `Lineups`, which has an array for each column, ready to score.
 
-    The code that scores them can take many simulated seasons at once, so the real season's scores
-    get a leading axis of length 1.
+    `rows` must hold only numbers and Booleans, as `lineup_columns` gives them. The code that scores
+    the arrays can take many simulated seasons at once, so the real season's scores get a leading
+    axis of length 1.
     """
     arrays = {name: rows[name].to_numpy() for name in Lineups._fields}
     arrays["score"] = arrays["score"][None]  # it alone has an axis for seasons

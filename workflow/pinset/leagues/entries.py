@@ -109,12 +109,15 @@ def sides_in(entries: pl.DataFrame) -> pl.DataFrame:
 def entries_in(
     games: pl.DataFrame, sheet: Sheet, bowlers: Bowlers, findings: Findings
 ) -> pl.DataFrame:
-    """Return some games of one sheet as a table with the columns of `ENTRIES`.
+    """Return some games of one sheet as the league's entries, with the columns of `ENTRIES`.
 
-    `games` have their teams and weeks already. `bowlers` gives each bowler one spelling across
-    all the sheets, and learns any new names. An unfinished game is reported as a problem.
+    An entry says who bowled which game of which week, for which team, and with what score. Its
+    `kind` is bowled, absent, forfeit, blank or bad.
 
-    A recorded 0 only marks an absence or a lack, so it is taken as no score and no average.
+    `games` have their teams and weeks already. `bowlers` gives each bowler one spelling across all
+    the sheets, and learns any new names. An unfinished game is reported as a problem.
+
+    A score or an average that is recorded as 0 becomes null, since sheets write 0 for none.
     """
     games = games.with_columns(
         bowlers.in_games(games),

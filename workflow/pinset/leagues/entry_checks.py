@@ -63,6 +63,9 @@ def check_blank_teams(entries: pl.DataFrame, book: Book) -> None:
 def checked_entries(entries: pl.DataFrame, top_score: int, findings: Findings) -> pl.DataFrame:
     """Return the entries with each faulty one marked bad, and report its first fault as a problem.
 
+    A fault is, say, an impossible average or handicap, or a team's total typed as a bowler's row. A
+    bowler's game that is entered twice is one too.
+
     A faulty entry also loses its recorded average. An entry with no week is reported too, but is
     not marked, as it belongs to no match. `top_score` is the score of a perfect game.
     """
@@ -121,8 +124,8 @@ def is_team_total() -> pl.Expr:
     """Return an expression that finds a team's total that was typed as if it were a bowler's row.
 
     It needs the column `is_sum`, which says whether a score equals the sum of its team-mates' in
-    that game. One game may do so by chance. So every game of the series must, and a series of only
-    one game must also have the team's name as its bowler.
+    that game. One game may equal that sum by chance, so a row is a total only if all its games do.
+    A row with just one game must also have the team's name as its bowler.
     """
     is_always_sum = (pl.col("is_sum") | ~has_team_and_score).all().over(SERIES)
     has_several_games = has_team_and_score.sum().over(SERIES) > 1
@@ -141,11 +144,11 @@ def is_vacancy_with_games() -> pl.Expr:
 
 
 def checked_for_repeats(entries: pl.DataFrame, findings: Findings) -> pl.DataFrame:
-    """Return the entries with each game that a bowler has twice marked bad, and report it.
+    """Report each game that is entered twice for one bowler, and return the entries marked for it.
 
-    Either row may be the wrong one, so the teams of both rows must wait. The first row still
-    counts for the bowler's average. So it stays as it is, and a bad copy of it is added, which
-    holds up its team.
+    Either row may be the wrong one, so the matches of both rows' teams must wait. The later row is
+    marked bad. The first row still counts for the bowler's average. So it stays as it is, and a bad
+    copy of it is added, which holds up its team.
     """
     game = ["week", "after", "bowler", "number"]
     can_repeat = is_entered & week.is_not_null() & bowler.is_not_null()

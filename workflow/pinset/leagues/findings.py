@@ -96,9 +96,10 @@ class Findings:
         return pl.coalesce(places)
 
     def table(self) -> pl.DataFrame:
-        """Return a row for each finding, with the fields of `Finding` and `where` it is in words.
+        """Return a row for each finding, with its `kind`, `source`, `line`, `text` and `where`.
 
-        The problems come first, and then the notes and doubts, each in the order of the files.
+        `where` is the finding's place in words, such as "roster.csv, line 7". The problems come
+        first, and then the notes and doubts, each in the order of the files.
         """
         schema = {"kind": pl.String, "source": pl.UInt32, "line": pl.UInt32, "text": pl.String}
         rows = pl.DataFrame(list(self.found), schema, orient="row")

@@ -101,7 +101,7 @@ def after_playoff(places: Places, rolloff: RollOff) -> Places:
 def winner_of_every_part(winners: dict[range, list[str]]) -> str | None:
     """Return the one team that won every part outright, or None if there is no such team.
 
-    `winners` holds the teams in first place, under the weeks of each part.
+    `winners` maps each part of the season, as a range of weeks, to its teams in first place.
     """
     teams = {team for tied_teams in winners.values() for team in tied_teams}
     return teams.pop() if len(teams) == 1 else None
@@ -110,7 +110,10 @@ def winner_of_every_part(winners: dict[range, list[str]]) -> str | None:
 def honours_of(
     leaders: dict[range, list[str]], most_points: list[str], rolloffs: Sequence[RollOff]
 ) -> Honours:
-    """Return who won what, once the roll-offs are applied in their turn.
+    """Return the winners of each part of the season, the playoff's places, and the champion.
+
+    The `rolloffs` are taken in order. One among teams that are tied in a part settles that tie. Any
+    other belongs to the playoff if it comes after the last night, and otherwise settles nothing.
 
     `leaders` holds the teams with the most points in each part that is over, under its weeks.
     `most_points` holds the teams with the most in the whole season, and is empty until it is over.

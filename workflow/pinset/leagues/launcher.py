@@ -93,7 +93,11 @@ def launcher_beside(book: Pathlike) -> Path:
 
 
 def launcher_script(system: str, python: str) -> bytes:
-    """Return the launcher for a system, as `sys.platform` names it, that runs this Python."""
+    """Return the text of a launcher, the script that posts a book at a double click, as bytes.
+
+    `system` is a value of `sys.platform`, such as "win32". `python` is the path of the Python that
+    the script is to run.
+    """
     ending = launcher_ending(system)
     words = {"ending": ending, "misnamed": MISNAMED.format(ending=ending), "moved": MOVED}
     if system == "win32":
@@ -115,7 +119,10 @@ def for_cmd(template: str, **words: str) -> bytes:
 
 
 def write_launcher(path: Path) -> bool:
-    """Write a launcher, unless its name is taken. Say whether `path` is now this launcher."""
+    """Write the script that posts a book to `path`, unless something is there already.
+
+    Return True if the script was written, or if the file that is there is the very same script.
+    """
     script = launcher_script(sys.platform, sys.executable)
     if os.path.lexists(path):
         return path.is_file() and path.stat().st_size == len(script) and path.read_bytes() == script

@@ -55,7 +55,7 @@ def with_hints(rows: pl.DataFrame, column: str, known: Sequence[str]) -> pl.Data
 
 
 def near_spellings(name: str) -> Iterator[str]:
-    """Yield blurred spellings of a name, of which it shares one with any name that is a slip away.
+    """Yield patterns for a name, such that two names one typing slip apart share a pattern.
 
     A slip is a wrong letter, a missing letter, two letters swapped, or words in another order. For
     example, Jon and John both yield "jo?n".
@@ -118,9 +118,10 @@ def note_rare_names(entries: pl.DataFrame, column: str, findings: Findings) -> N
 def note_unlikely_averages(
     entries: pl.DataFrame, entering: dict[str, int | None], book: Book
 ) -> None:
-    """Add a doubt for each entering average that its bowler's first games all but rule out.
+    """Add a doubt for each entering average that is very far from its bowler's first scores.
 
-    `entering` has each bowler's entering average. The doubt points to the row that states it.
+    `entering` has each bowler's entering average. The doubt goes into the book's findings, and
+    points to the row that states the average.
     """
     if not any(entering.values()):
         return

@@ -21,13 +21,11 @@ side_forfeits = (kind == "forfeit").any().over(SIDE)
 
 
 def checked_line_ups(entries: pl.DataFrame, findings: Findings) -> pl.DataFrame:
-    """Return the entries with a bowler's blank night marked bad, if it leaves their team short.
+    """Report each bowler whose blank row leaves a team short, and mark that row's entries bad.
 
-    When the team has bowled with fewer bowlers than most teams have, such a row was probably
-    forgotten, so it is reported as a problem. A team that forfeits is not short.
-
-    For example, if most teams have four bowlers, a team with three bowlers' games and a fourth
-    bowler's empty row has this problem.
+    All the entries are returned. For example, if most teams have four bowlers, a team with three
+    bowlers' games and a fourth bowler's empty row has this problem. The row was probably forgotten.
+    A team that forfeits is not short.
     """
     rows = entries.with_columns(size=is_in_lineup.sum().over(*SIDE, "number"))
     usual_size = usual(rows.filter(is_in_lineup).unique([*SIDE, "number"])["size"])
@@ -74,7 +72,10 @@ def with_positions(entries: pl.DataFrame, options: Options, findings: Findings) 
 
 
 def checked_positions(rows: pl.DataFrame, findings: Findings) -> pl.DataFrame:
-    """Return the entries with each whose line-up position is unclear marked bad, and report it.
+    """Report each entry whose line-up position is unclear, and return all with those marked bad.
+
+    Where the sheet gives a team's positions, one that is blank or shared is unclear. Where it gives
+    none, the position of a bowler who comes in during the series is unclear.
 
     `rows` are entries with three more columns. `has_own_position` says that the sheet gives a
     position that no team-mate shares, `position_by_row` is the position by the order of the rows,
@@ -122,14 +123,16 @@ def with_forfeits(entries: pl.DataFrame) -> pl.DataFrame:
 
 
 def checked_sides(entries: pl.DataFrame, expected: pl.DataFrame, book: Book) -> pl.DataFrame:
-    """Return the teams' nights that belong to the season, with the columns of `sides_in`.
+    """Return a row for each team's night that belongs to the season, and say whether it is sound.
 
-    `expected` has each `week` and `team` that does belong. An entry outside them is astray, perhaps
-    through a slip in its week or team.
+    A row has the `week` and `team`, the `source` and `line` of the night's first row, its `after`,
+    and `is_sound`. `expected` has each `week` and `team` that belongs to the season. An entry
+    outside them is astray, perhaps through a slip in its week or team.
 
-    A team's night that is a bowler short is marked as not sound if a stray entry could be its own:
-    one with the same week, or the same team, or with both blank. A night with an unusual number of
-    bowlers or games gets a note.
+    A night is not sound if it has a bad entry. Nor is it sound if it is a bowler short and a stray
+    entry could be its own: one with the same week, or the same team, or with both blank.
+
+    A night with an unusual number of bowlers or games gets a note in the book's findings.
     """
     sides = sides_in(entries).join(expected, SIDE, "semi", maintain_order="left")
     bowlers = entries.filter(kind.is_in(["bowled", "absent"]), ~side_forfeits)

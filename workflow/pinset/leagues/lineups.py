@@ -128,9 +128,9 @@ def recorded_turnout(season: Season) -> Turnout:
     They are those of the last game on each of the team's latest `RECENT_NIGHTS` nights, with their
     absentees and substitutes.
 
-    Where the sheets record handicaps, a line-up keeps those of its own night. Such handicaps will
-    go on changing by a formula that pinset was not given. To use only the latest would turn one
-    night's odd figure into a lasting advantage.
+    Where the sheets record handicaps, a line-up keeps those of its own night. pinset does not know
+    the formula behind them, and so cannot update them. If it used each bowler's latest handicap
+    instead, one that was high by chance would stay high all season.
 
     A team's own record cannot show a substitute who has yet to bowl for it. So the result also has
     the "new faces", who lately bowled for some team for the first time, and the share of the places
@@ -215,7 +215,10 @@ def membership_in(season: Season, number: int) -> Membership:
 
 
 def updated_turnout(turnout: Turnout, membership: Membership, season: Season) -> Turnout:
-    """Return the turnout without the bowlers who have left, and with those who have joined.
+    """Return the teams' possible line-ups, updated for who has left and who has joined.
+
+    `turnout` holds the past line-ups that the teams may repeat, and any stand-ins. `membership`
+    says who is on each team in the week to be forecast.
 
     The place of one who has left goes to the newest team-mate who is not in that line-up, and is
     otherwise vacant. A bowler who has joined since a line-up's night also takes a vacant place.

@@ -28,7 +28,10 @@ score = pl.col("score")
 def check_season(
     book: Book, entries: pl.DataFrame, matches: pl.DataFrame, latest: int | None
 ) -> None:
-    """Add to the book's findings the problems and notes that show only once the season is played.
+    """Add to the book's findings the problems and notes that need the averages and the standings.
+
+    They include games with no match, matches that lack games, absentees with no average, missing
+    handicaps and likely slips in names. What the figures assume is added to the ledger.
 
     `entries` are those that count so far, each with its `average_used`. `matches` is the schedule,
     with each place such as 1st replaced by its team. `latest` is the last week that counts, or None
@@ -121,7 +124,7 @@ def assumptions_of(book: Book, entries: pl.DataFrame, latest: int | None) -> lis
 def check_pairs(matches: pl.DataFrame, findings: Findings) -> None:
     """Report each team that plays twice in one week, or that plays itself.
 
-    `matches` has a row for each team in each match, as `both_ways` gives them.
+    `matches` has a row for each team in each match, with its `week`, `team` and `opponent`.
     """
     rivals = matches.group_by(SIDE).agg(pl.last(*SPOT), rivals=opponent.fill_null("a bye"))
     twice = rivals.filter(pl.col("rivals").list.len() > 1)
@@ -135,8 +138,10 @@ def check_filled(matches: pl.DataFrame, sides: pl.DataFrame, book: Book) -> None
     """Report each team that has a match in a week that counts, but has no games.
 
     `matches` has a row for each team in each such match, and `sides` are the teams' nights that
-    have entries. A match in which both teams are blank is taken as postponed, and so is one that
-    has an After week. That is only a note.
+    have entries.
+
+    Missing games are a problem, unless the match is taken as postponed, which gets only a note. It
+    is taken so if both teams are blank, or if it has an After week.
     """
     findings = book.findings
     moved = book.moved.select(*SIDE, is_moved=True)
@@ -163,7 +168,7 @@ def check_filled(matches: pl.DataFrame, sides: pl.DataFrame, book: Book) -> None
 
 
 def check_order(book: Book, waiting: pl.DataFrame, latest: int | None) -> None:
-    """Report each team's night that is bowled but does not count yet, as its turn has not come.
+    """Report each team's night that has games but does not count yet, as its week is to come.
 
     An example is one team's games of week 9, while the league is at week 5. `waiting` are the
     entries that do not count yet, and `latest` is the last week that does.

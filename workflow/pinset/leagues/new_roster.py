@@ -167,11 +167,11 @@ def in_order(roster: Roster, names: Sequence[str]) -> Roster:
 
 
 def with_newcomers(rows: pl.DataFrame) -> pl.DataFrame:
-    """Return a roster's rows with each bowler who was replaced giving way to their newcomer.
+    """Return a roster's rows, with each replaced bowler's row changed for their replacement's.
 
     This is for the books of earlier releases, which name the newcomer under Replaced by and From
-    week, in the row of the bowler who left. Those two columns are dropped. A newcomer may have
-    been replaced in turn.
+    week, in the row of the bowler who left. Those two columns are dropped. A newcomer may have been
+    replaced in turn.
     """
     if REPLACED_BY not in rows.columns or FROM_WEEK not in rows.columns:
         return rows
@@ -205,8 +205,9 @@ def with_one_replaced(rows: list[dict[str, Any]], leaver: dict[str, Any]) -> lis
 def roster_of(rows: pl.DataFrame, source: str, options: Options, positions: int | None) -> Roster:
     """Return the `Roster` in a table's rows, with a vacancy in each position that no one holds.
 
-    `rows` has text for each of a roster's roles, and then any other columns. `source` names the
-    table in errors. `positions` is the size of a line-up, or None for the teams' commonest size.
+    `rows` has a column of text for each role, such as `team` and `bowler`, and then any columns
+    that the user added. `source` names the table in errors. `positions` is the size of a line-up,
+    or None for the teams' commonest size.
     """
     other_headings = [name for name in rows.columns if name not in ROSTER.headings]
     teams, spares = teams_and_spares(rows, other_headings, source)
@@ -275,7 +276,10 @@ def member_in(row: dict[str, Any], other_headings: Sequence[str], source: str) -
 
 
 def numbered_in_order(team: Team) -> Team:
-    """Return the team with positions 1, 2, 3 in the order of its rows, unless it has some."""
+    """Return the team with its members given positions 1, 2, 3 and so on, in their order.
+
+    If any member has a position already, the team is returned unchanged.
+    """
     if any(member.position for member in team.members):
         return team
     return Team(team.name, [each._replace(position=n) for n, each in enumerate(team.members, 1)])

@@ -44,7 +44,10 @@ class WeekForecast:
     """Forecasts of one week's matches, in which each team bowls with its usual line-up."""
 
     def __init__(self, season: Season, week: int) -> None:
-        """Find the line-up of each team that has bowled before, and has not bowled `week` ahead."""
+        """Prepare to forecast a week, by finding the line-up that each team is expected to field.
+
+        A team gets none if it has yet to bowl its first night, or has pre-bowled this `week`.
+        """
         self.season = season
         self.week = week
         self.turnout = usual_turnout(season)
@@ -63,8 +66,10 @@ class WeekForecast:
     def forecast_team(self, team: str, games: int) -> TeamPins:
         """Return the chance of each total with handicap that a team may bowl in so many games.
 
-        A bowler who has joined and has no game yet counts for their entering average, or else for
-        a vacancy's score.
+        In the result, `chances[n]` is the chance of the total `least + n`.
+
+        A bowler who has joined and has no game yet counts for their entering average, or else for a
+        vacancy's score.
         """
         least = 0
         chances = np.ones(1)
@@ -133,10 +138,11 @@ class WeekForecast:
 def next_odds(season: Season) -> pl.DataFrame:
     """Return each team's chance to win a game next week, and the points that it can expect.
 
-    The columns are those of `ODDS`. The figures are blank if either team of a match has yet to
-    bowl its first night, or has bowled next week's games ahead.
+    The columns are `week`, `team`, `opponent`, `game_chance` and `expected_points`. The figures are
+    blank if either team of a match has yet to bowl its first night, or has pre-bowled next week.
 
-    The teams' own games and series are exact, by convolution. Any other points are simulated.
+    The points for the teams' games and series are worked out exactly from the bowlers' chances of
+    each score. Any other points, such as the bowlers' own, are simulated.
     """
     if season.next_week is None:
         return ODDS.to_frame()

@@ -80,8 +80,10 @@ def league_nights(
     """Return the date of each of the league's weeks, or None for a week that has no date.
 
     `games` has a table for each sheet, and `weeks` is the number of weeks in the calendar. The
-    schedule's dates are used if it has any for the week, and otherwise those of the games. Among
-    several, a date later than the week before is preferred, and then the one on most rows.
+    schedule's dates are used if it has any for the week, and otherwise those of the games.
+
+    If a week has several dates, those that come after the previous week's date are preferred. Among
+    them, the one on most rows is taken.
     """
     scheduled = rows_on_each_day(schedule)
     bowled = rows_on_each_day(pl.concat(rows.select(week, day, "after_week") for rows in games))
@@ -109,11 +111,13 @@ def rows_on_each_day(table: pl.DataFrame) -> dict[int, dict[date, int]]:
 
 
 def after_by_date(number: int, bowled: date, nights: Sequence[date | None]) -> int | None:
-    """Return the league night after which a game was bowled, or None if it was in its turn.
+    """Return the last league night before a pre-bowl or a make-up, or None for a game on time.
 
     The game counts for week `number`, and has the date `bowled`. `nights` has each week's date.
-    It is out of turn if it is dated after a later week, before an earlier week, or on another
-    week's night that is not its own week's too. Before the first night is -1.
+    Weeks are indexes into the calendar, and -1 means before the first night.
+
+    A game of week 5, say, is not on time if it is dated after week 6's night, or before week 4's.
+    Nor is it on time if it has another week's date, unless week 5 has that date too.
     """
     others = {n: own for n, own in enumerate(nights) if own and n != number}
     is_late = any(own < bowled for n, own in others.items() if n > number)
@@ -129,9 +133,13 @@ def with_after(
 ) -> pl.DataFrame:
     """Return a sheet's games with `after`, the league night after which each was really bowled.
 
-    `after` is null for a game that was bowled in its turn. With `by_date` it comes from the games'
-    dates, and otherwise from the column After week. The games also gain `perhaps_after`, for a row
-    beside a team-mate's pre-bowl, and `who`, which is the team, or the bowler if there is no team.
+    `after` is null for a game that was bowled on time. With `by_date` it comes from the games'
+    dates, and otherwise from the column After week. A date or an After week that cannot be used is
+    added to `findings` as a problem.
+
+    The games also gain `who`, which is the team, or the bowler if there is no team. And they gain
+    `perhaps_after`. If a row has no After week but a team-mate pre-bowled, the row may have been
+    bowled then too, and `perhaps_after` is that pre-bowl's `after`.
     """
     unknown = pl.lit(None, pl.Int32)
     rows = rows.with_columns(
@@ -175,7 +183,10 @@ def placed_by_after_weeks(
 
 
 def placed_by_dates(rows: pl.DataFrame, calendar: Calendar, findings: Findings) -> pl.DataFrame:
-    """Return the games with an `after` for each team's night whose dates put it out of turn.
+    """Return the games with an `after` for each pre-bowl or make-up that their dates reveal.
+
+    `after` is the last league night before the games were bowled. A team's night that is moved so
+    gets a note in `findings`.
 
     Dates move a team's whole night or none of it. A row whose date would move it apart from its
     team-mates is a problem, and so is a date long before the first night. The games of such rows

@@ -95,7 +95,8 @@ class SoFar(NamedTuple):
     def averages_in_use(self, options: Options) -> Ints:
         """Return the average that sets each bowler's next handicap, over [season, bowler].
 
-        It is the entering average until the bowler has enough games, and `NONE` with neither.
+        It is the entering average until the bowler has enough games, and then the average of this
+        season's games. A bowler with no entering average and no games gets `NONE`.
         """
         return averages_in_use(self.entering, self.games, self.pins, options)
 
@@ -136,7 +137,10 @@ def play_week(so_far: SoFar, week: Week, options: Options) -> Played:
     """Score a week whose games are all bowled on one night, and return its outcome.
 
     `so_far` holds the league's totals before that night. The outcome has what each team won, and
-    the totals afterwards. If the week `is_make_up`, its games are not added to the bowlers' totals.
+    the totals afterwards.
+
+    A week with `is_make_up` simulates a postponed match. Its games are not added to the bowlers'
+    totals.
     """
     after_night = with_games(so_far, week.lineups)
     credits = credits_for(week.lineups, so_far, after_night, options)
@@ -144,11 +148,13 @@ def play_week(so_far: SoFar, week: Week, options: Options) -> Played:
 
 
 def settle_week(so_far: SoFar, week: Week, credits: Credits, options: Options) -> Played:
-    """Decide a week's matches, and add their points and pins to the teams' totals in `so_far`.
+    """Decide a week's matches, and return what each team won, with the league's totals afterwards.
 
-    `credits` says what each of the week's entries counts for.
-    A match is decided only if both teams' nights are sound and have the same games.
-    A bye is decided only if the league gives points for byes.
+    `so_far` holds the totals to which the teams' points and pins are added. `credits` has the
+    scratch score, average and handicap of each of the week's entries.
+
+    A match is decided only if both teams' nights are sound and have the same games. A bye is
+    decided only if the league gives points for byes.
     """
     teams = len(week.is_sound)
     pairs = pairs_of(week.matches, so_far, week.is_playing)
@@ -261,8 +267,10 @@ def credits_for(lineups: Lineups, before: SoFar, after: SoFar, options: Options)
 def averages_for(lineups: Lineups, before: SoFar, after: SoFar, options: Options) -> Ints:
     """Return the average that applies to each entry of a night, over [season, entry].
 
-    A bowler goes by their average `before` the night, and a newcomer by the one `after` it.
-    A placeholder, such as Vacant, goes by the average on the sheet. With none, it is `NONE`.
+    `lineups` holds the entries. `before` and `after` are the bowlers' totals without and with the
+    night's games. A bowler goes by their average before the night. A newcomer has none, and goes by
+    the one after it. A placeholder, such as Vacant, goes by the average on the sheet. An entry with
+    no average gets `NONE`.
     """
     by_bowler = before.averages_in_use(options)
     has_newcomer = (by_bowler[:, lineups.bowler[lineups.is_bowled]] == NONE).any()

@@ -125,6 +125,9 @@ def of_opponents(figures: Figures, opponents: Ints) -> Figures:
 def position_scores(sides: Sides, options: Options) -> Scores:
     """Return the score of each position in each game, over [season, team, position, game].
 
+    The result has the pins with handicap, and how far the scratch score is above that needed to
+    earn a game with no opponent. `sides` holds the week's entries, over the same axes.
+
     A team with fewer bowlers present than `options.lineup` forfeits the game, at every position.
     """
     bowlers_present = total(sides.is_bowled, POSITION_AXIS)[:, :, None]
@@ -205,11 +208,14 @@ def worth(game_halves: Ints, series_halves: Ints | int, points: Points) -> Ints:
 
 
 def match_points(sides: Sides, positions: Scores, opponents: Ints, options: Options) -> Won:
-    """Return the points that each team won in one week's match.
+    """Return the points that each team won in one week's match, and those that were on offer.
 
     They are the points for the team's games and series, and any that its bowlers win against the
-    same positions in the other line-up. `positions` is what `position_scores` gives for `sides`.
-    `opponents` holds each team's opponent's number, over [season, team], and is below 0 for a bye.
+    same positions in the other line-up. All are in parts of a point.
+
+    `sides` has the teams' entries, and `positions` has the score that each position brings to the
+    match. Both are over [season, team, position, game]. `opponents` holds each team's opponent's
+    number, over [season, team], and is below 0 for a bye.
     """
     is_given = (opponents < 0) & (options.bye == "win")
     is_held = games_held(sides)
