@@ -68,8 +68,9 @@ def post(book: str, options: Options) -> Outcome:
 def what_to_mend(book: str, season: Season, ledger: Ledger) -> list[str]:
     """Return the lines that tell the secretary why nothing is posted, and what to do next.
 
-    A position round whose pairs have changed may be the cause of the problems. In that case the
-    lines give the posted pairs too.
+    `book` is the book's path, and `ledger` has its problems. A position round pairs teams by the
+    standings, so a corrected score can change who meets whom after the pairings were posted. That
+    may be the cause of the problems, so in that case the lines give the posted pairings too.
     """
     try:
         about_pairs = check_posted_pairs(book, season)

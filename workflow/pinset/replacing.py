@@ -53,9 +53,11 @@ def check_outputs(
 
 
 def check_replaceable(path: Pathlike, *, force: bool, advice: str) -> None:
-    """Refuse an output that would take the place of a user's file.
+    """Refuse to write to `path` if that would replace a user's file.
 
-    With `force`, only a league's book is refused.
+    An empty file may be replaced, and so may one that pinset wrote. With `force`, any file may be
+    replaced but a league's book. `advice` goes into the message, and tells the user what to do
+    instead.
     """
     target = target_of(path)
     if not target.exists() or target.stat().st_size == 0:
@@ -71,7 +73,11 @@ def check_replaceable(path: Pathlike, *, force: bool, advice: str) -> None:
 
 
 def why_not_own(path: Pathlike) -> str | None:
-    """Return the reason why pinset could not have written all of a file, or None if it could."""
+    """Return the reason to think that a file holds a user's work, or None if it is all pinset's.
+
+    The reason is a clause for a message, such as "it is not one of pinset's tables". A file that
+    cannot be read gets a reason too, except that a PermissionError is raised as it is.
+    """
     ending = Path(path).suffix.lower()
     try:
         if ending == ".xlsx":
@@ -96,10 +102,10 @@ def start_of(path: Pathlike) -> bytes:
 
 
 def why_not_own_workbook(path: Pathlike) -> str | None:
-    """Return the reason why pinset could not have written all of a workbook, or None if it could.
+    """Return the reason to think that a workbook holds a user's work, or None if it is pinset's.
 
-    Every worksheet must have a name and headings that pinset writes, and no comment, picture or
-    chart may have been added.
+    In a workbook of pinset's, every worksheet has a name and headings that pinset writes. No
+    comment, picture or chart has been added.
     """
     names = glance.worksheet_names(path)
     parts = glance.part_names(path)

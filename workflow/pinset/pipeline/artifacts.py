@@ -41,10 +41,11 @@ def read_artifact(path: Pathlike) -> pl.DataFrame:
 
 
 def read_results(summary: Pathlike) -> dict[str, Any]:
-    """Return a rule set's results, as the keywords of `Counted`.
+    """Read a rule set's summary and tables, and return them by name, ready for `Counted(**...)`.
 
-    `summary` is the path of the rule set's summary.json. The result has the rule set's `name`, that
-    `summary`, and each table under its own name.
+    `summary` is the path of the rule set's summary.json, and the tables are found from its folder.
+    In the result, `name` is the rule set's name and `summary` is what that file holds. The other
+    keys are tables, such as `distribution`.
     """
     folder = Path(summary).parent
     names = [

@@ -50,7 +50,7 @@ class Check(NamedTuple):
     """What the report shows of a file of triples."""
 
     def __str__(self) -> str:
-        """Return the file's line in the verdict."""
+        """Return one line with the file's name, and its problems or why it could not be used."""
         share = f"{self.problems:,} of {counted(self.rows, 'row')}; first at {self.first}"
         return printable(f"{self.file}: {self.unusable or share}")
 
@@ -154,7 +154,7 @@ def write_stand_ins(outputs: Iterable[str], cause: str) -> None:
 
 
 def write_checks(checks: Sequence[Check], path: Pathlike) -> None:
-    """Write checks.csv, with a row for each check."""
+    """Write checks.csv, which has a row for each of the user's files and says how it fared."""
     from polars import DataFrame
 
     from pinset.files.output import Destination, table_writer
@@ -201,7 +201,8 @@ def verdict(
 
     `table` is the path of checks.csv. `unmatched` are tables beside a pattern's files that it does
     not match. `passed_over` are tables of pinset's own results that a pattern does match.
-    `left_over` are results that the present config does not make.
+    `left_over` are results that the present config does not make. `is_strict` is the config's
+    `strict`: if a file has a problem, it adds a line to say that the results are still written.
 
     The unusable files come last, where they are sure to be on the screen.
     """
@@ -237,11 +238,14 @@ def verdict(
 
 
 def clear_departed(stored: Iterable[Pathlike], results: Path, entries: Iterable[str]) -> None:
-    """Remove the results of files that a pattern no longer matches.
+    """Delete the results of files that a pattern in the config no longer matches.
 
-    They would otherwise pass for current results. `stored` are the paths of this build's checks,
-    and each of `entries` is KIND/NAME. A result is removed only if it has a stored check, which
-    shows that the workflow wrote it.
+    They would otherwise pass for current results. `results` is the workflow's folder of results,
+    and `entries` are the config's entries to clear, each as KIND/NAME.
+
+    Each file that the workflow has read leaves a check, a JSON file under `_stored`. `stored` are
+    the paths of this build's checks. Any other check of those entries is deleted, with its CSV
+    result. A file that has no check is never deleted, as the workflow may not have written it.
     """
     found = [path for entry in entries for path in (results / "_stored" / entry).glob("*.json")]
     for check in other_files(found, map(Path, stored)):

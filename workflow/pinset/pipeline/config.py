@@ -217,7 +217,8 @@ def job_options(command: str, given: Mapping[str, Any], **more: Any) -> Options:
 def check_entry(entry: Mapping[str, Any], section: str, defined: Definitions) -> None:
     """Refuse an entry of the config if one of its options has a bad value.
 
-    Its `rules` may also name a rule set that the config has `defined`.
+    `section` is the entry's section, such as games. `defined` has the rule sets that the config
+    itself defines. The entry's option `rules` may name one of those, as well as a built-in one.
     """
     for name, option in section_options(section).items():
         value = entry.get(name)

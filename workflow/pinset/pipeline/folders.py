@@ -28,7 +28,10 @@ character; or a surrogate, which stands for a byte that is no text."""
 
 
 def matches_outside(pattern: Path, written: Sequence[str]) -> list[Path]:
-    """Return a pattern's files, less those in the folders that the workflow writes."""
+    """Return a pattern's files, less those in the folders that the workflow writes.
+
+    The pattern is a path with wildcards, such as `season/*.csv`. `written` names those folders.
+    """
     own = {Path(folder).resolve() for folder in written}
     return [
         path for path in matches(pattern) if own.isdisjoint(Path(os.path.realpath(path)).parents)
@@ -36,10 +39,14 @@ def matches_outside(pattern: Path, written: Sequence[str]) -> list[Path]:
 
 
 def files_matching(pattern: Path, written: Sequence[str]) -> dict[str, Path]:
-    """Return the files that a pattern takes, each under its stem, in order of name.
+    """Return the files that a pattern such as `season/*.csv` takes, by stem and in order of name.
 
-    It passes over tables of pinset's results, such as a forecast. If it matches nothing else it
-    takes them, and their jobs say why they cannot be used.
+    Files in the folders `written`, which the workflow writes, are never taken. Tables of pinset's
+    own results, such as a forecast, are taken only if nothing else matches. Their jobs then say why
+    they cannot be used.
+
+    A pattern is refused if it matches nothing, if two of its files have the same stem, or if a
+    file's path has a brace or an unprintable character.
     """
     found = matches_outside(pattern, written)
     paths = [path for path in found if not holds_results(path)] or found
@@ -67,6 +74,8 @@ def entry_files(kind: str, name: str, text: str, written: Sequence[str]) -> dict
 
     `kind` is the entry's section, and `text` is its `path`. A single file is under the entry's
     name. Each file of a pattern is under NAME/STEM, such as season/week1.
+
+    `written` are the folders that the workflow writes, whose files a pattern never takes.
     """
     path = Path(text).expanduser()
     with checking(kind, name, "path"):
@@ -80,10 +89,15 @@ def entry_files(kind: str, name: str, text: str, written: Sequence[str]) -> dict
 def files_of_this_build(
     kind: str, name: str, text: str, written: Sequence[str], shared: Path
 ) -> dict[str, Path]:
-    """Return an entry's files as they were when the build began.
+    """Return the files of one config entry, as they were when the build began.
 
-    A cluster's job reads the Snakefile again, when a pattern may match other files. So the build
-    lists them in `shared`, a folder that it shares with its own jobs alone, and the jobs read that.
+    `kind` is the entry's section, `name` its name and `text` its `path`. `written` are the folders
+    that the workflow writes, whose files a pattern never takes. A single file is keyed by NAME, and
+    each file of a pattern by NAME/STEM.
+
+    On a cluster, each job reads the Snakefile again, and by then a pattern may match other files.
+    So the first call stores the list in `shared`, a folder that only this build and its jobs use.
+    Later calls read it from there.
     """
     entry = json.dumps([kind, name, text, *written])
     listing = shared / f"pinset-{sha256(entry.encode()).hexdigest()}.json"

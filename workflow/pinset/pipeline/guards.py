@@ -23,10 +23,11 @@ ABANDONED_AFTER = 24 * 60 * 60
 
 
 def on_disk(patterns: Iterable[str]) -> set[Path]:
-    """Return the existing files that fit any of these patterns of outputs.
+    """Return the existing files that fit any of these patterns of Snakemake's outputs.
 
-    Each wildcard stands for one name in a path. The wildcard `file` may also stand for two, as
-    NAME/STEM.
+    A pattern is a path with wildcards, such as `results/games/{file}.csv`. Each wildcard stands for
+    the name of one file or folder. `{file}` may also stand for a folder and a file in it, such as
+    season/week1.
     """
     files: set[Path] = set()
     for pattern in patterns:
@@ -37,9 +38,10 @@ def on_disk(patterns: Iterable[str]) -> set[Path]:
 
 
 def same_files(paths: Iterable[Path], others: Iterable[Path]) -> dict[Path, Path]:
-    """Return those of `paths` that lead to the same file as one of `others`, each with that one.
+    """Find which of `paths` are the same file as one of `others`, by a link or another spelling.
 
-    Only files of equal size and time are compared, so a large folder takes linear time.
+    The result maps each such path to its match among `others`. Only files of equal size and time
+    are compared, so a large folder takes linear time.
     """
 
     def size_and_time(path: Path) -> tuple[int, int]:

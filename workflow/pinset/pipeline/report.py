@@ -141,11 +141,11 @@ def entry_of(check: Check) -> str:
 def files_part(
     entries: Collection[str], sections: Mapping[str, Any], checks: Sequence[Check]
 ) -> Files:
-    """Return the part of the report that shows these entries of the config.
+    """Return the part of the report that shows the files of some of the config's entries.
 
-    Each of `entries` is KIND/NAME. `sections` has the page's section for every entry of games or
-    leagues, under that same key, and `checks` has every file's check. Those of other entries are
-    left out.
+    `entries` are the ones to show, each as KIND/NAME, such as games/tuesday. `sections` has what
+    the page shows for each entry of games or leagues, keyed in the same way. `checks` says how each
+    file fared. Both cover the whole config, and only what belongs to `entries` is used.
     """
     judged = defaultdict(list)
     for check in checks:
@@ -210,8 +210,11 @@ def write_report(
     files.
 
     `examples` are the config's entries that read only shipped examples. They, and the keys of
-    `stored_sections`, are written as KIND/NAME. `unmatched` and `passed_over` name tables that no
-    entry reads, as in `checks.verdict`.
+    `stored_sections`, are written as KIND/NAME.
+
+    `unmatched` and `passed_over` name tables that no entry reads. An unmatched table lies beside a
+    pattern's files, but does not match it. One that is passed over matches, but holds pinset's own
+    results.
     """
     with vega_script() as vega:
         checks = read_checks(stored_checks)

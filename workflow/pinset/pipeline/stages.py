@@ -34,7 +34,11 @@ FRAMES = {"pins": pa.list_(WHOLE), "strikes": WHOLE, "spares": WHOLE, "balls": W
 
 
 def rules_of(name: str, keywords: Mapping[str, Any] | None) -> Rules:
-    """Return a job's rule set: from the config's `keywords`, or if those are None, by name."""
+    """Return the rule set for a job: one that the config defines, or else a built-in one.
+
+    `keywords` are the config's definition, such as {"frames": 5}. If they are None, the result is
+    the built-in rule set with this `name`.
+    """
     return rule_set(name) if keywords is None else Rules(**keywords)
 
 
@@ -49,12 +53,20 @@ def count_column(rules: Rules) -> Schema:
 
 
 def game_schema(rules: Rules) -> Schema:
-    """Return the stored columns of a whole game's block: the tallies and `games`."""
+    """Return the names and types of the columns in which a whole game's block is stored.
+
+    They are `score`, `strikes`, `spares` and `balls`, and `games`, which counts the games that have
+    those values.
+    """
     return {**dict.fromkeys(blocks.TALLIES, WHOLE), **count_column(rules)}
 
 
 def block_schema(rules: Rules) -> Schema:
-    """Return the stored columns of a shorter block: its two carries, the tallies and `games`."""
+    """Return the names and types of the columns in which a block of a few frames is stored.
+
+    They are those of a whole game's block, with `carry_in` and `carry_out` too. These are the bonus
+    that is owed at the start of the frames, and at their end.
+    """
     return {**dict.fromkeys(blocks.ENDS, pa.string()), **game_schema(rules)}
 
 
@@ -77,9 +89,11 @@ def write_frames(path: Pathlike, rules: Rules, *, last: bool) -> None:
 
 
 def write_block(regular: Pathlike, frames: int, path: Pathlike, rules: Rules) -> None:
-    """Write the block of so many regular `frames`, by convolving one frame with itself.
+    """Write to `path` the block for a run of `frames` frames, none of which is a game's last.
 
-    It has rows for every carry at its start, so that it can stand anywhere in a game.
+    `regular` is the path of the table of one such frame's outcomes. That frame's block is convolved
+    with itself. The result has rows for every bonus that may be owed at its start, so that it can
+    stand anywhere in a game.
     """
     outcomes = stored_frames(regular)
     block = reduce(blocks.convolve, [blocks.frame_block(outcomes, rules, last=False)] * frames)
@@ -90,10 +104,11 @@ def write_block(regular: Pathlike, frames: int, path: Pathlike, rules: Rules) ->
 def write_convolved(
     halves: Sequence[Pathlike], regular: Pathlike, frames: int, path: Pathlike, rules: Rules
 ) -> None:
-    """Write the block of a game's first `frames`, by convolving two shorter blocks.
+    """Write to `path` the block of a game's first `frames`, by convolving two shorter blocks.
 
     `halves` are the paths of the earlier block and the later one, such as those of 6 and 3 frames
-    for a block of 9.
+    for a block of 9. `regular` is the path of the table of one frame's outcomes, which is used only
+    to check the total count.
     """
     left, right = map(stored_block, halves)
     block = blocks.convolve(blocks.opening(left), right)
@@ -106,8 +121,12 @@ def write_game(
 ) -> None:
     """Write the whole game's block, by adding the frames that remain to the longest block so far.
 
-    `threes` is the path of that block, whose length is a multiple of three frames. It is None in a
-    game too short to have one. In ten-pin it has nine frames, and only the last frame remains.
+    `threes` is the path of that longest block, whose length is a multiple of three frames. It is
+    None in a game too short to have one. In ten-pin it has nine frames, and only the last frame
+    remains.
+
+    `regular` and `last` are the paths of the tables of outcomes, for an ordinary frame and for the
+    last. The result goes to `path`.
     """
     outcomes, endings = stored_frames(regular), stored_frames(last)
     parts = [stored_block(threes)] if threes else []
@@ -126,6 +145,8 @@ def write_summaries(
 
     The name of each path in `tables`, such as percentiles.csv, says which table goes there. The
     headline figures go to `figures`, as JSON.
+
+    `last` is the path of the table of the last frame's outcomes.
     """
     block, games = read_artifact(game), count_column(rules)
     scores: Schema = {"mean_score": FLOAT, "min_score": WHOLE, "max_score": WHOLE}

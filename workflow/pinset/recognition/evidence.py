@@ -41,7 +41,7 @@ class Evidence:
     """
 
     def __init__(self, table: Table, rules: Rules) -> None:
-        """Read every cell of the table's first rows as a total, ready for the questions."""
+        """Prepare to judge a table's columns, by reading each cell of its first rows as a score."""
         self.table = table
         self.rules = rules
         self.totals = [[read_total(cell) for cell in row.cells] for row in table.sample]
@@ -116,9 +116,9 @@ class Evidence:
     def has_slashes(self, frames: Sequence[int]) -> bool:
         """Say whether the columns `frames` use a slash between two balls, as in `7 / 3`.
 
-        The slash is then no spare. Where it is a spare, only a game's last frame can look like
-        that, as `7/3` does. So there must be more such cells than games, or else a cell with two
-        slashes.
+        In most files a slash is a spare. Even there, a game's last frame may look like two balls
+        with a slash between: `7/3` is a spare and a fill ball. So the answer is True only if there
+        are more such cells than games, or if a cell has two slashes.
         """
         cells = [cell for place in frames for cell in self.table.column(place) if "/" in cell]
         slashed = [bool(re.match(slashed_pattern(self.rules), cell)) for cell in cells]
@@ -144,7 +144,11 @@ class Evidence:
         return len(numbers) >= ENOUGH_ROWS and 1 in steps and most(step in (0, 1) for step in steps)
 
     def numbers_rows(self, place: int) -> bool:
-        """Say whether every row has the next number in a column, or else starts again at 1."""
+        """Say whether a column counts the rows, as 1, 2, 3, 4 or 1, 2, 3, 1, 2 does.
+
+        Every row must have a number, which is either 1 or one more than the number above it. A
+        column that never changes does not count the rows.
+        """
         numbers = self.column_numbers(place)
         goes_on = all(after in (before + 1, 1) for before, after in pairwise(numbers))
         return len(numbers) == len(self.totals) and len(set(numbers)) > 1 and goes_on
@@ -168,10 +172,11 @@ class Evidence:
         return most(matches)
 
     def series_matches(self, series: int, basis: Basis, places: Places) -> list[bool]:
-        """Say, row by row, whether the column `series` equals the sum that `basis` describes.
+        """Say, row by row, whether the column `series` equals the sum of the row's games.
 
-        `places` gives the columns of each role, such as the games and the handicap.
-        A row is left out if it has no series, or if its games cannot be added up.
+        `basis` says how they are added up: scratch, or with handicap in one of several ways.
+        `places` gives the columns of each role, such as the games and the handicap. A row is left
+        out if it has no series, or if its games cannot be added up.
         """
         role = "handicap_game" if basis is Basis.HANDICAP_GAMES else "game"
         matches = []
@@ -189,9 +194,9 @@ class Evidence:
     def bases(self, series: int, places: Places) -> tuple[Basis, ...]:
         """Return the ways of adding up a row's games that best match the column `series`.
 
-        A way is with or without handicap, as `Basis` lists them. Ways that match equally many rows
-        are all returned. `places` gives the columns of each role, such as the games and the
-        handicap.
+        Each way is a `Basis`: scratch, with the handicap added to each game or just once, or from
+        the games that are recorded with handicap. Ways that match equally many rows are all
+        returned. `places` gives the columns of each role, such as the games and the handicap.
 
         The result is empty if there are enough rows to judge, and the best way matches under half
         of them.

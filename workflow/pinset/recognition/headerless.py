@@ -50,8 +50,8 @@ def counted_off(stem: str, places: Sequence[int]) -> Headings:
 def total_columns(evidence: Evidence, free: Sequence[int], sure: bool) -> list[int]:
     """Return those of the `free` columns that hold games' totals, such as 187.
 
-    `72` is both a total and a frame. So the list is empty if the table may hold balls instead,
-    unless `sure` says that the user has named the layout.
+    `72` may be a total, or a frame of a 7 and a 2. So the list is empty if the table may hold balls
+    instead. `sure` turns that caution off, for when the user has named the layout.
     """
     rules = evidence.rules
     table = evidence.table
@@ -99,8 +99,11 @@ def repeats_with_handicap(evidence: Evidence, totals: list[int]) -> bool:
 def series_headings(evidence: Evidence, totals: list[int], free: Sequence[int]) -> Headings:
     """Return headings for the games among the columns `totals`: `game1`, `game2` and so on.
 
-    A column that is the games' sum or mean is no game, and gets no heading.
-    Games that are repeated with a handicap are `handicap_game1` and so on. A lone game is `score`.
+    A column that is the games' sum or mean is no game, and gets no heading. Games that are repeated
+    with a handicap are `handicap_game1` and so on. A lone game is `score`.
+
+    The headings are keyed by place. `free` are all the columns that have no role. A blank one
+    between two games is taken for a game too.
     """
     if games := games_before_their_sum(evidence, totals, free):
         return counted_off("game", games)
@@ -119,9 +122,10 @@ def series_headings(evidence: Evidence, totals: list[int], free: Sequence[int]) 
 
 
 def frame_number_column(evidence: Evidence, free: Sequence[int]) -> int | None:
-    """Return the free column that numbers the frames, if the table has a row for each frame.
+    """Return the one of the columns `free` that numbers the frames, or None if none does.
 
-    The frame's balls come after its number, so only the last few columns are tried.
+    It must have every frame's number, and mostly stay the same or go up by one from row to row.
+    Only the few columns before the last are looked at, since a row ends with its frame's balls.
     """
     frames = evidence.rules.frames
     for place in free[-MOST_AFTER_FRAME - 1 : -1]:
@@ -283,9 +287,11 @@ def changes_between_rows(evidence: Evidence, place: int, bowler: int | None) -> 
 
 
 def refuse_other_figures(evidence: Evidence, headings: Headings) -> None:
-    """Refuse the guessed headings if a column that they call a game is unlike the other games.
+    """Refuse a table with no header if a column that was guessed to be a game is unlike the rest.
 
-    It may stand apart from them, be as low as a lane's number, or be as steady as an average.
+    `headings` has the guessed heading of each column, by its place. A column is unlike the other
+    games if none of them is next to it, if its numbers are as low as a lane's, or if they change as
+    little from row to row as an average does.
     """
     called_games = [place for place, name in headings.items() if name.startswith("game")]
     games = [place for place in called_games if evidence.numbers(place)]
@@ -319,9 +325,12 @@ def guessed_headings(
 ) -> list[str]:
     """Return a heading for every column, such that the table reads as its cells suggest.
 
+    This is for a table with no header. `layout` is the one that the user asked for, or None.
     `taken` holds the columns that the user has given a role, and nothing is guessed for them.
     `games_chosen` says that the games are among those columns.
-    A column that is not understood is such as `column_2`, or `extra_1` after the games.
+
+    A column that is not understood gets a heading such as `column_2`. If it comes after the games,
+    its heading is such as `extra_1`.
     """
     width = evidence.table.width
     free = [

@@ -101,7 +101,10 @@ class GameReading(Reading):
 
     @property
     def has_totals(self) -> bool:
-        """Say whether the table may record a total, in place of a game's balls or beside them."""
+        """Say whether the table may have any recorded totals, even if most games are ball by ball.
+
+        A total may stand in place of a game's balls, or beside them as a score or a running total.
+        """
         has_totals_beside = "score" in self.places or "running" in self.places
         return self.mostly_totals or self.mixes_totals or has_totals_beside
 
@@ -248,7 +251,7 @@ EXPECTED = "a table of games, such as a `game` column with X 7/ 9- ..., or a `sc
 
 
 def spelled_out(names: Cells, rules: Rules) -> list[str]:
-    """Return the headings, with the short or wordy ones respelt so that the patterns match them.
+    """Return the headings, with the short or wordy ones respelt in a form that pinset knows.
 
     `Game One` becomes `game1`, and `Team #` becomes `Team no`.
     Bare numbers in a run become numbered games, frames or balls.
@@ -306,7 +309,9 @@ def what_numbers_count(length: int, headings: Cells, rules: Rules) -> str | None
 
 
 def places_like(names: Cells, pattern: str) -> list[int]:
-    """Return the places of the headings that match a pattern, once spelt as `names.key` does.
+    """Return the places of the headings, `names`, that match a regular expression.
+
+    Each heading is first spelt as a key, so `GAME-2` is matched as `game2`.
 
     >>> places_like(["Bowler", "Game 1", "GAME-2"], "game[0-9]")
     [1, 2]
@@ -398,10 +403,11 @@ def is_score(cell: str, rules: Rules) -> bool:
 
 
 def marks_in_row(cells: Cells, rules: Rules) -> int:
-    """Return how much of a row reads as games, counted in marks, to help tell data from titles.
+    """Return how many marks a row has, as evidence that it is a row of games and not a title.
 
-    A game's total counts as several marks.
-    A cell that follows a label such as `Week` is not counted.
+    `X 7/ 9-` has five marks. A game's total, such as 187, counts as `MARKS_IN_A_TOTAL`. A cell that
+    follows a label such as `Week` is not counted. A row with many words and hardly any marks is a
+    header, and gives 0.
     """
     amount = 0
     for before, cell in zip(["", *cells], cells, strict=False):

@@ -80,10 +80,11 @@ def candidate_of(proposal: Proposal) -> Candidate | None:
 
 
 def search_beside(proposal: Proposal) -> Search:
-    """Return a Search for balls in every column that the proposal has not otherwise explained.
+    """Return a Search for balls, among the columns that are not known to hold something else.
 
-    Columns such as the bowler's and the date's keep their roles, as do those that the user named.
-    Columns that the headings took for games or totals are searched again.
+    Columns such as the bowler's and the date's are left out of the search, as are those that the
+    user named. Columns that the proposal took for games or totals, by their headings, are searched
+    too.
     """
     about_games = {*GAME_ROLES, "series", "running", "handicap_game", UNHEADED}
     known = {
@@ -104,9 +105,11 @@ def rival_trials(search: Search, headed: Trial | None, proposal: Proposal) -> li
     """Return trials of other columns that may hold the balls, in case the headings mislead.
 
     `headed` is the trial of the columns that the headings name, or None if they name no balls.
+    `search` makes the other trials, and `proposal` has the roles that the headings gave.
 
-    A rival must make complete games of more rows than `headed` does. That rule is waived if
-    `headed` has a ball in each row, and its numbers are so low that any order of them is legal.
+    A trial is returned only if more of its rows are in complete games than those of `headed` are.
+    The exception is when `headed` reads one ball from each row, and its numbers are so low that any
+    order of them is legal. For example, a column headed Ball may just count 1, 2, 1, 2.
     """
     if headed is None:
         is_series = len(proposal.places.get("game", ())) > 1
@@ -152,7 +155,7 @@ def trials_that_keep_every_ball(search: Search, headed: Trial) -> list[Trial]:
 
 
 def roles_by_number(places: Places) -> dict[str, list[str]]:
-    """Return each role's columns as a user would type them, numbered from 1.
+    """Return each role's columns as a user would type them: counted from 1, and not from 0.
 
     >>> roles_by_number({"ball": (2, 3)})
     {'ball': ['3', '4']}
@@ -161,7 +164,7 @@ def roles_by_number(places: Places) -> dict[str, list[str]]:
 
 
 def flags_for(candidate: Candidate) -> str:
-    """Return the flags with which a user asks for this reading."""
+    """Return the flags that give a candidate's roles, such as `--role frame=2,3,4`."""
     roles = roles_by_number(candidate.places)
     return " ".join(f"--role {role}={','.join(columns)}" for role, columns in roles.items())
 
@@ -231,16 +234,19 @@ def takes_numbers_for_games(proposal: Proposal) -> bool:
 def check_no_balls_are_left(
     proposal: Proposal, search: Search, headed: Candidate | None, trials: Sequence[Trial]
 ) -> None:
-    """Refuse a table in which the headings give no complete game, if unread columns hold balls.
+    """Refuse a table that seems to have balls in columns that would not be read.
 
-    `headed` is how the headings read the balls, or None. `trials` are the other ways tried.
+    This is for a table whose headings led to no complete game. `headed` has the columns that the
+    headings call balls, or is None. `search` knows which columns look like balls, and `trials` are
+    its attempts to score them.
 
-    Small numbers may be anything, so it takes a further sign to show that they are balls. For
-    several columns, the sign is a spare's mark, or numbered frames with no balls found. For even
-    one column, it is that the column taken for games only numbers them.
+    Small numbers may be anything, so the unread columns are taken for balls only in three cases.
+    There are several of them, and one has a spare's `/`. Or there are several, and the table
+    numbers its frames but no heading names its balls. Or the column that was taken for games holds
+    only game numbers.
 
-    If a trial has a spare's mark and no fault, the error gives the flags for that trial. Such a
-    trial is also offered when the headings give no games at all.
+    If one of `trials` has a spare's `/` and no faulty game, the error gives the flags that choose
+    its columns. That error is also raised when the headings led to no columns of games at all.
     """
     unread = unread_balls(proposal, search, headed)
     has_spares = any(search.has_marks(place, SPARE) for place in unread)

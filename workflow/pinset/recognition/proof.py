@@ -55,9 +55,11 @@ def merit(trial: Trial) -> tuple[int, int, int]:
 
 
 def is_lesser_part(trial: Trial, best: Trial) -> bool:
-    """Say whether a trial reads only some of the columns of `best`, and completes fewer rows.
+    """Say whether a trial reads only some of the columns of `best`, and does worse for it.
 
-    Without its first strike a game may still be whole, so such a trial is no rival to `best`.
+    To do worse is to have fewer rows in complete games. Such a trial may complete some games by
+    luck: one that skips a game's first strike may still find ten frames. So it casts no doubt on
+    `best`.
     """
     is_part = set(trial.candidate.columns) < set(best.candidate.columns)
     return is_part and trial.complete_rows < best.complete_rows
@@ -78,7 +80,11 @@ class Search:
 
     @cached_property
     def like_balls(self) -> list[int]:
-        """Return the free columns that are blank, or mostly have one ball or frame in a cell."""
+        """Return the columns without a role that look as if they held balls.
+
+        Most cells of such a column are one ball or one frame, such as `7` or `9/`. A blank column
+        is returned too.
+        """
         most_balls = ball_slots(self.rules)[-1]
 
         def is_frame(cell: str) -> bool:
@@ -164,9 +170,10 @@ class Search:
                 yield from self.trimmed(run)
 
     def trimmed(self, run: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
-        """Yield a run of columns whole, and with up to a few columns cut from either end.
+        """Yield a run of neighbouring columns, whole and with columns cut from its ends.
 
-        Those cut may be ids or lanes. A column with a strike or a spare is never cut.
+        Ids or lanes beside the balls are small numbers too, so they may have joined the run. Up to
+        `MOST_BESIDE` columns are cut from each end. A column with a strike or a spare is never cut.
         """
         for before, after in product(range(MOST_BESIDE + 1), repeat=2):
             span = run[before : max(0, len(run) - after)]
@@ -190,16 +197,21 @@ class Search:
                 yield Candidate("balls", {"ball": span})
 
     def numbers_frames(self, place: int) -> bool:
-        """Say whether a column has every frame's number, and no others but a fill ball's."""
+        """Say whether a column holds the frames' numbers: in ten-pin, every number from 1 to 10.
+
+        It may also have 11 and 12, as some files number the fill balls so. It may have no other
+        number.
+        """
         numbers = set(self.evidence.column_numbers(place))
         frames = self.rules.frames
         return set(range(1, frames + 1)) <= numbers <= set(range(1, frames + FILL_BALLS + 1))
 
     def key_columns(self, places: Sequence[int]) -> list[int]:
-        """Return those of the columns that could tell one game's rows from another's.
+        """Return those of the columns `places` that could say which game a row belongs to.
 
-        Such a column is filled on every row, and has several values, but no more than there
-        could be games.
+        This is for a table in which a game takes several rows. Such a column, of names or of game
+        numbers, is filled on every row. It has at least two different values, but no more than the
+        rows could hold games. At most `MOST_TRIED` columns are returned.
         """
         rows = len(self.table.sample)
         most_games = rows // self.rules.frames + 1
@@ -253,7 +265,11 @@ class Search:
                         yield Candidate("frame-rows", keys | {"frame": columns})
 
     def could_open_frames(self, place: int) -> bool:
-        """Say whether a column is full enough, and varied enough, for each row's first ball."""
+        """Say whether a column could hold each row's first ball, where a game takes several rows.
+
+        More than half its cells must be filled. It must also have at least `FEWEST_VALUES`
+        different values, unless a column is known to number the frames.
+        """
         cells = self.table.column(place)
         is_full = 2 * len(cells) > len(self.table.sample)
         is_varied = len(set(cells)) >= FEWEST_VALUES or "frame_number" in self.known
@@ -262,7 +278,11 @@ class Search:
     # The trials.
 
     def try_candidate(self, candidate: Candidate) -> Trial:
-        """Play the first rows as a candidate reads them, with the help of the known roles."""
+        """Score the table's first rows, taking the balls from the columns that a candidate names.
+
+        Roles that are already known, such as the bowler's, help to gather the rows into games. The
+        trial that is returned has the candidate as it was given, without those roles.
+        """
         with_known_roles = Candidate(candidate.layout, self.known | candidate.places)
         trial = try_reading(self.evidence, with_known_roles)
         return Trial(candidate, trial.games, self.rules)
@@ -301,9 +321,11 @@ class Search:
         return is_family and ("frame_number" in roles or layout not in IN_TURNS)
 
     def has_recorded_scores(self, trial: Trial) -> bool:
-        """Say whether some free column records the scores that most of a trial's games make.
+        """Say whether a column without a role has the right score for most of a trial's games.
 
-        Only games that earned a bonus count, since any row of numbers may have its sum beside it.
+        The score is looked for on each game's last row. Only complete games that earned a bonus
+        count. A game with no bonus scores just the sum of its balls, and any row of numbers may
+        have its sum beside it.
         """
         scores_by_last_row = {}
         for game in trial.complete:
@@ -338,8 +360,8 @@ class Search:
         is empty if no trial does. The later trials make complete games too, but with other scores,
         so the user must choose.
 
-        Columns of whole games whose headings are numbered alike do not disagree. They are returned
-        as one trial of a series.
+        Columns of whole games under numbered headings, such as `Partie 1` and `Partie 2`, are one
+        bowler's series. They need no choice, and are returned as a single trial.
         """
         complete = [trial for trial in trials if trial.is_mostly_complete]
         sure = list(filter(self.is_no_accident, complete))

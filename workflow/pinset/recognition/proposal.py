@@ -114,9 +114,10 @@ class Proposal:
         return [place for place, name in enumerate(self.free_headings) if name != TAKEN]
 
     def first(self, keys: Iterable[str]) -> int | None:
-        """Return the free column that has the earliest of these headings, or None.
+        """Return the place of the free column whose heading comes earliest in `keys`, or None.
 
-        `keys` are headings as `names.key` spells them, such as "teamname".
+        `keys` are headings in order of preference, without letter case or spaces, such as
+        "teamname".
         """
         return first_named(self.free_headings, keys)
 
@@ -187,7 +188,11 @@ def users_choice(options: Options, names: Sequence[str]) -> Places:
 
 
 def roles_chosen_by_number(options: Options, width: int) -> Places:
-    """Return the roles that the user gave by column number, in a table `width` columns wide."""
+    """Return the columns of each role that the user gave by number, as in `--role game=2,3`.
+
+    The user counts from 1, and the result from 0. A role that the user gave by heading is left out.
+    `width` is the number of columns in the table.
+    """
     roles: dict[str, list[str]] = {}
     if options.by:
         roles["bowler"] = [options.by]
@@ -249,10 +254,13 @@ def propose(proposal: Proposal, layout: str | None) -> None:
 
 
 def columns_to_watch(proposal: Proposal, *, games_chosen: bool) -> list[int]:
-    """Return the free columns that may hide games, and so must be checked on every row.
+    """Return the columns without a role in which a game could go unnoticed further down the file.
 
-    They are those with no heading, and those that are blank in all the first rows.
-    `games_chosen` says that the user has named the games' columns.
+    They are those with no heading, and those that are blank in all the first rows. Later, a cell
+    there that could be data is reported as a problem.
+
+    `games_chosen` says that the user has named the games' columns. If so, and the table has no
+    header at all, only its blank columns are returned.
     """
     evidence = proposal.evidence
     table = evidence.table
@@ -270,9 +278,10 @@ def columns_to_watch(proposal: Proposal, *, games_chosen: bool) -> list[int]:
 
 
 def check_bowlers_columns(proposal: Proposal) -> None:
-    """Refuse the layout `bowlers`, a column for each bowler, unless each bowler is known.
+    """Refuse a table in the layout `bowlers`, a column for each bowler, if a bowler is unknown.
 
-    The user must have named the columns, and each column needs its bowler's name as a heading.
+    The user must have given those columns the role `bowler_game`, and each needs its bowler's name
+    as a heading.
     """
     header = proposal.evidence.table.header
     games = proposal.places.get("bowler_game")
@@ -321,9 +330,10 @@ def propose_who_and_when(proposal: Proposal) -> None:
 
 
 def drop_the_nights_own_mean(proposal: Proposal) -> None:
-    """Take the role `average` from a plain `Avg` column that is the mean of its row's games.
+    """Remove the role `average` from a plain `Avg` column that is the mean of its row's games.
 
-    Such a mean is no entering average. The user is told, and a role that the user gave stands.
+    That role is for the average with which a bowler entered the night. A note in `proposal.assumed`
+    tells the user of the removal. If the user gave the role, it is kept.
     """
     if "average" in proposal.chosen:
         return
@@ -362,6 +372,9 @@ def propose_numbered_balls(proposal: Proposal, layout: str | None) -> None:
 
     It takes at least two such columns. If the `layout` asked for is `series`, and no heading
     numbers a game, they are taken for games instead.
+
+    If no layout was asked for, and the first two columns hold totals such as 150, a doubt goes into
+    `proposal.unsettled`.
     """
     is_total = partial(is_no_frame, rules=proposal.rules)
     for role, pattern in BALL_PATTERNS.items():
@@ -392,8 +405,11 @@ def is_score_of_games(proposal: Proposal, place: int) -> bool:
 def propose_ball_in_each_row(proposal: Proposal, layout: str | None) -> None:
     """Give a role to a column such as `Pins` that holds one ball, or one frame, in each row.
 
-    A column of frames is taken only if the frames are numbered, or `layout` asks for it.
-    A column of balls is also taken if the table has more rows than a game has frames.
+    If a column numbers the frames, or the user asked for such a `layout`, the column may hold balls
+    or frames. Otherwise it must hold balls, and the table must have more rows than a game has
+    frames.
+
+    Beside a column of balls, a column headed Ball gets the role `ball_number`.
     """
     if proposal.has_balls() or layout not in (None, *IN_TURNS):
         return
@@ -439,8 +455,12 @@ def is_in_turns(proposal: Proposal, layout: str | None) -> bool:
 def propose_games_in_cells(proposal: Proposal, layout: str | None) -> None:
     """Give the role `game` to the columns that hold a whole game in each cell.
 
-    The heading Game may stand over a game's balls, its total or its number, and only the cells
-    tell which. Games in marks come first, then a series, and then a lone column of totals.
+    The heading Game may stand over a game's balls, its total or its number, and only the cells tell
+    which. The role goes to the first of these that the table has: games in marks, a series such as
+    `Game 1, Game 2`, or a lone column of totals. Failing those, a column may be taken for its
+    heading alone.
+
+    `layout` limits the search to the layout that was asked for, unless it is None.
     """
     evidence = proposal.evidence
     named = proposal.like("|".join(GAME_NAMES))
@@ -482,8 +502,9 @@ def game_column_by_heading(
 ) -> int | None:
     """Choose the column of games by its heading alone, when no column's cells look like games.
 
-    Its cells are then reported as bad games. `named` lists the columns with a heading such as Game
-    or Rolls. The first that fits is returned, or else None.
+    Once it is chosen, the scorer can tell the user what is wrong with each of its cells. `named`
+    lists the columns with a heading such as Game or Rolls. The first that fits is returned, or else
+    None.
 
     A column with both a 1 and a 2 only numbers the games, and never fits. If the table has a column
     of scores and no `layout` was asked for, only a blank column fits: its balls may begin after the
@@ -543,7 +564,10 @@ def games_under_one_heading(proposal: Proposal) -> list[int]:
 
 
 def propose_recorded_score(proposal: Proposal) -> None:
-    """Give roles to a game's recorded score, and to its running totals if every frame has one."""
+    """Give the role `score` to a column headed such as Total, and `running` to running totals.
+
+    Running totals get their role only if there is a column of them for every frame.
+    """
     proposal.give("score", [proposal.first(TOTAL_NAMES)])
     running = numbered(proposal.free_headings, RUNNING).values()
     if len(running) == proposal.rules.frames:
@@ -587,9 +611,11 @@ def series_columns(proposal: Proposal) -> list[int]:
 
 
 def propose_recorded_series(proposal: Proposal) -> None:
-    """Give roles to what is recorded beside a row's games: their sums, and games with handicap.
+    """Give roles to the columns that record a row's series, or repeat its games with handicap.
 
-    The user is told of a series that does not add up, and of a handicap that is added only once.
+    A series that is not the sum of the games adds a doubt to `proposal.unsettled`. If the sums show
+    that the handicap is added once a series, and not once a game, a note goes into
+    `proposal.assumed`.
     """
     evidence = proposal.evidence
     places = proposal.places

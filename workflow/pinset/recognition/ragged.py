@@ -56,7 +56,8 @@ def lined_up_row(row: Row, total_place: int | None) -> Row:
 def lined_up_chunk(load: Callable[[], Chunk], width: int, rules: Rules) -> Chunk:
     """Load a chunk of a table `width` columns wide, and move each row's total to the last column.
 
-    A total is a row's last filled cell, if that is a number too large for a ball.
+    A game with strikes has fewer balls, so a total that follows its balls lands in an earlier
+    column. A total is a row's last filled cell, if that is a number too large for a ball.
     """
     cells, given = load()
     # A total cannot come sooner than these columns, as a game's balls come first.

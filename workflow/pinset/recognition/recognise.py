@@ -148,7 +148,11 @@ def reads_with_spaces(table: Table, options: Options) -> bool:
 
 
 def reading_of(proposal: Proposal, layout: str, options: Options) -> GameReading:
-    """Return the Reading that a finished proposal of roles comes to, in this layout."""
+    """Return the GameReading of a table, from its finished proposal of roles and its `layout`.
+
+    The reading is what the rest of pinset reads the table by. It includes the proposal's notes and
+    doubts, and one more doubt if columns without a role may hold games.
+    """
     evidence = proposal.evidence
     places = proposal.places
     header = evidence.table.header
@@ -217,10 +221,11 @@ def unused_roles(proposal: Proposal, layout: str) -> set[str]:
 
 
 def drop_unused_roles(proposal: Proposal, layout: str) -> None:
-    """Take from the proposal each role that means nothing in this layout.
+    """Remove from the proposal each role that means nothing in this layout.
 
-    Left in, such a role would let the user believe that its column was checked.
-    If the user gave the role, it is refused instead.
+    For example, `frame_number` means nothing if each row is a whole game. Left in, such a role
+    would let the user believe that its column was checked. If the user gave the role, an error is
+    raised instead.
     """
     for role in sorted(unused_roles(proposal, layout)):
         if role in proposal.chosen:
@@ -243,10 +248,13 @@ def check_column_counts(proposal: Proposal, layout: str) -> None:
 
 
 def may_be_unread_games(proposal: Proposal, place: int) -> bool:
-    """Say whether a column that has no role looks as if it held games.
+    """Say whether the column `place`, which has no role, looks as if it held games.
 
-    Games in marks count unless the table's balls have columns of their own.
-    Totals count only beside other totals, and only if no heading or sum explains them.
+    The answer is always False if the table's balls or frames already have columns of their own.
+    Otherwise a column of games in marks, such as `X 7/ 9- …`, gives True.
+
+    A column of totals gives True only if the games that are read are totals too. It gives False if
+    it has a heading such as Average, if it is the sum of the games, or if it just counts up.
     """
     evidence = proposal.evidence
     places = proposal.places
@@ -307,8 +315,10 @@ def checked_balls_a_frame(names: Sequence[str]) -> tuple[int, ...]:
 def frame_sizes(proposal: Proposal) -> tuple[int, ...]:
     """Return how many columns of balls each frame has, such as 2, 2, … 2, 3 in ten-pin.
 
-    Headings such as `Frame 1 Ball 2` settle it. Otherwise the frames have a scoresheet's boxes,
-    unless the user has named enough columns to give every frame as many as the last.
+    If the headings are such as `Frame 1 Ball 2`, they give the sizes. If the user gave the role
+    `frame_ball` to 30 columns, in ten-pin, every frame has 3. Otherwise each frame has as many as
+    it has boxes on a scoresheet.
+
     Numbered headings of balls or frames that skip a number are refused.
     """
     rules = proposal.rules

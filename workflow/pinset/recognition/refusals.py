@@ -49,7 +49,8 @@ def check_names_above_games(table: Table, rules: Rules) -> None:
 def check_tables_side_by_side(proposal: Proposal) -> None:
     """Refuse two tables that stand side by side, as under `Name, Score, Name, Score`.
 
-    The sign is that the bowler's heading and the next one come twice, over different names.
+    The sign is that a heading for the bowler comes twice, with the same heading to its right both
+    times. The two columns of bowlers must also differ in their names.
     """
     table = proposal.evidence.table
     keys = [key(heading) for heading in proposal.headings]
@@ -66,9 +67,9 @@ def check_tables_side_by_side(proposal: Proposal) -> None:
 def check_one_bowler_in_a_row(proposal: Proposal) -> None:
     """Refuse a table whose rows hold several bowlers, each with games of their own.
 
-    Several columns of names may be one bowler's, as a first and a last name are. They are taken for
-    several bowlers if a name stands between games, as in `Player 1, Score, Player 2, Score`. So
-    they are if each has a numbered score, as in `Player 1, Player 2, Pins 1, Pins 2`.
+    Two columns of names do not show this, since they may be a first and a last name. It takes one
+    of two signs. Either a name stands between games, as in `Player 1, Score, Player 2, Score`. Or
+    each name has a numbered score, as in `Player 1, Player 2, Pins 1, Pins 2`.
     """
     evidence = proposal.evidence
     chosen = proposal.chosen

@@ -160,9 +160,10 @@ def try_reading(evidence: Evidence, candidate: Candidate) -> Trial:
 
 
 def join_boxes(symbols: Iterable[str]) -> str:
-    """Join the symbols of a scoresheet's boxes, marking each zero or miss as a possible filler.
+    """Join the symbols of a scoresheet's boxes into one text, with `FILLER` for each 0 or dash.
 
-    In a box of its own, a 0 or a dash may only fill the unused box after a strike.
+    A 0 or a dash may be a miss, or may just fill the unused box after a strike. The scorer reads
+    `FILLER` as a miss where a ball is due, and otherwise passes over it.
     """
     return "".join(FILLER if symbol in ("0", MISS) else symbol for symbol in symbols)
 
@@ -201,7 +202,8 @@ def play_row(cells: Sequence[str], role: str, rules: Rules) -> Replay:
 def frames_in_boxes(cells: Sequence[str], rules: Rules) -> list[str]:
     """Return the symbols of each frame of a game, from a cell for each box of its scoresheet.
 
-    Each frame has a box for each of its balls, or else every frame has as many as the last.
+    In ten-pin, a frame has two boxes and the last has three. With exactly 30 cells, though, every
+    frame has three.
     """
     most_boxes = ball_slots(rules)[-1]
     size = most_boxes if len(cells) == rules.frames * most_boxes else rules.balls
@@ -229,7 +231,8 @@ class Turn(NamedTuple):
 def play_turns(turns: Sequence[Turn], layout: str, rules: Rules) -> Replay:
     """Play the rows of one game, in the layout "frame-rows" or "ball-rows".
 
-    Where its frames are numbered, the game is complete only if they run 1, 2, 3 … in order.
+    Each of `turns` is a row, with its balls and perhaps its frame's number. If the frames are
+    numbered, the game is complete only if they run 1, 2, 3 … in order.
     """
     if layout == "frame-rows":
         frames = [(turn.frame, turn.symbols) for turn in turns]
@@ -253,9 +256,11 @@ def text_of_roles(row: Row, places: Places, *roles: str) -> str:
 
 
 def continues_game(turn: Turn, earlier: list[Turn], candidate: Candidate, rules: Rules) -> bool:
-    """Say whether a row belongs to the game that the same bowler's `earlier` rows began.
+    """Say whether a row, `turn`, belongs to the game that the same bowler's `earlier` rows began.
 
-    The frame's number tells, or else the game's number. With neither, a game runs until complete.
+    If the row has a frame number, a new game starts when frame 1 does. Otherwise, if `candidate`
+    has a column of game numbers, a new game starts when that number changes. With neither, a game
+    runs until it is complete.
     """
     if turn.frame is not None:
         is_more_of_first_frame = earlier[-1].frame == 1 and candidate.layout == "ball-rows"
@@ -270,10 +275,13 @@ def continues_game(turn: Turn, earlier: list[Turn], candidate: Candidate, rules:
 def games_in_turns(
     evidence: Evidence, candidate: Candidate, rows: dict[int, list[str]]
 ) -> list[Game]:
-    """Gather the first rows into games, where a game takes several rows, and play each game.
+    """Gather the table's first rows into games, where a game takes several rows, and play each.
 
-    `rows` gives each row's cells of balls, by the row's place among the first rows.
-    A game that may only be unfinished because the first rows end is left out.
+    `candidate` says which columns tell the bowler, the game and the frame. `rows` gives each row's
+    cells of balls, by the row's place among the first rows.
+
+    In a longer file, a bowler's latest game may go on past the first rows. So that game is left
+    out, unless it is complete or has a fault.
     """
     places = candidate.places
     rules = evidence.rules

@@ -104,17 +104,20 @@ def read_total(cell: str) -> Total:
 
 
 def read_score(cell: str) -> Total:
-    """Read a cell of a column that is known to hold scores, as `read_total` does.
+    """Read a cell of a column that is known to hold scores: its number, and any absence.
 
-    In such a column a bare `a`, `b` or `v` is an absence too. Elsewhere it may be a name.
+    A cell that says nothing, such as `n/a`, has neither, and unreadable text has a `flaw`. The one
+    difference from `read_total` is that a bare `a`, `b` or `v` is an absence here. In another
+    column it may be a name.
     """
     return Total(absent=True) if plain(cell) in ABSENT_LETTERS else read_total(cell)
 
 
 def read_totals(cells: pl.Series) -> pl.DataFrame:
-    """Read a column of recorded scores, each as `read_score` does.
+    """Read a whole column of recorded scores, such as `150`, `abs` or `a150`.
 
-    The result has a row for each cell, with the columns `recorded`, `absent` and `flaw`.
+    The result has a row for each cell. `recorded` is its number, if it has one. `absent` says
+    whether it marks an absence. `flaw` is a code for why it cannot be read, or null.
     """
 
     def read_each(rows: pl.DataFrame) -> pl.DataFrame:
@@ -153,7 +156,7 @@ def read_figure(cell: str) -> int | None:
 
 
 def is_no_figure(cell: str) -> bool:
-    """Say whether a cell that should hold an average or a handicap has something else.
+    """Say whether a cell that should hold an average or a handicap has unreadable text instead.
 
     A cell that says nothing, such as a blank or `n/a`, gives False.
     """
@@ -220,6 +223,9 @@ def totals_range(rules: Rules) -> range:
 
 
 def is_total(cell: str, rules: Rules) -> bool:
-    """Say whether a cell can hardly be anything but a game's total, or an absence in its place."""
+    """Say whether a cell looks like a game's total, or is an absence in place of one.
+
+    A total must be too large to be one frame's score. In ten-pin it is from 31 to 300.
+    """
     total = read_total(cell)
     return total.absent or (total.recorded or 0) in totals_range(rules)

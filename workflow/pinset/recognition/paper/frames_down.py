@@ -132,7 +132,7 @@ class FramesDownReading(GameReading):
 
     @property
     def games_a_row(self) -> int:
-        """Return how many games each row has a frame of: one for each bowler's columns."""
+        """Return how many bowlers stand side by side, each with one frame of a game in a row."""
         return len(self.strips)
 
 
@@ -153,9 +153,10 @@ def total_in(row: Row, strip: Strip) -> str:
 def is_header_again(row: Row, header: Cells, column: FrameColumn) -> bool:
     """Say whether a row is a new header, which names the bowlers of the next game.
 
-    It must repeat one of the headings of `header`, the header before it.
-    It must also have a name under one of them: any letter but the X of a strike will do.
-    `column` is the column that numbers the frames.
+    `header` is the header before it, and `column` is the column that numbers the frames. The row
+    must repeat one of the old headings, such as Frame or a bowler's name. It must also have a name
+    in some other column that had a heading. A cell counts as a name if it has any letter but the X
+    of a strike.
     """
     pairs = list(zip(row.cells, header, strict=True))
     del pairs[column.place]
@@ -196,7 +197,11 @@ def sheets_of(
 
 
 def find_frame_column(table: Table, rules: Rules) -> FrameColumn | None:
-    """Return the first column whose numbers go from the first frame to the last, and no further."""
+    """Return the first column that numbers the frames down the page, or None if none does.
+
+    In ten-pin its first numbers must be 1 to 10 in order, all in the same words, such as `Frame 7`.
+    It may go on to 11 and 12 for the fill balls, but no higher.
+    """
     due = list(range(1, rules.frames + 1))
     rows = top_rows(table)[: TITLE_ROWS + ROWS_A_FRAME * rules.frames]
     for place in range(table.width):
@@ -252,9 +257,10 @@ def holds_frames(games: Sequence[Frames], rules: Rules) -> bool:
 
 
 def is_further_box(table: Table, sheets: list[Sheet], place: int, rules: Rules) -> bool:
-    """Say whether a column holds a later ball of the frames of the bowler on its left.
+    """Say whether the column `place` holds a second or third ball for the bowler on its left.
 
-    Its heading must be blank, as under a merged name, and at least half its cells single balls.
+    Its heading must be blank, as under a merged name. At least half of its filled cells must be
+    single balls. Only the rows of frames are looked at, which `sheets` has for each game.
     """
     if not table.header or not is_unheaded(table.header.cells[place]):
         return False
@@ -265,7 +271,8 @@ def is_further_box(table: Table, sheets: list[Sheet], place: int, rules: Rules) 
 def find_strips(table: Table, sheets: list[Sheet], free: list[int], rules: Rules) -> list[Strip]:
     """Return the columns of each bowler, from left to right, among the columns `free`.
 
-    A bowler has one column of frames or a few of balls, and perhaps running totals just after.
+    A bowler has one column of frames or a few of balls, and perhaps running totals just after. The
+    columns are judged by their cells in `sheets`, each of which is the rows of one game.
     """
     most_boxes = max(ball_slots(rules))
     strips = []
@@ -301,8 +308,9 @@ def total_labels(
 ) -> frozenset[str]:
     """Return the labels, such as "total", of the rows that record the games' scores.
 
-    Such a row comes after a sheet's last frame, and has the score of at least one bowler's game.
-    Its label is its cell in the frames' `column`, as `names.key` spells it.
+    Each of `sheets` is the rows of one game, and each of `strips` is one bowler's columns. A row of
+    totals comes after a game's last frame, and has the right score for at least one bowler. Its
+    label is its cell in the `column` that numbers the frames, without letter case or spaces.
     """
     labels = set()
     for sheet in sheets:
@@ -334,9 +342,10 @@ def is_more_than_frame_rows(strips: list[Strip], headings: Cells, labels: frozen
 
 
 def shared_places(names: Cells, options: Options) -> Places:
-    """Return the roles of the columns that speak for all the games in a row, such as the date.
+    """Return the columns, by role, whose value holds for every game in a row, such as the date.
 
-    The roles that the user gave come first, and the headings, `names`, give the rest.
+    The result also has every role that the user gave. The others are found by the table's headings,
+    `names`.
     """
     places = chosen_places(options, names, ROLES, by="bowler", column="game")
     for role in SHARED_ROLES:
@@ -360,8 +369,9 @@ def without_column(places: Places, column: int) -> Places:
 def are_bowlers_names(headings: Cells, options: Options) -> bool:
     """Say whether the headings over the games' columns are bowlers' names.
 
-    A blank is no name, and nor is such as `Game 1`. A lone column's heading may as well be a word
-    for marks, so it is a name only if the user has asked for the layout `frames-down`.
+    A blank heading is no name, and nor is one such as `Game 1`. If there is only one column, its
+    heading may be a word such as Marks. So a lone heading is a name only if the user has asked for
+    the layout `frames-down`.
     """
     if len(headings) < 2 and options.layout != FRAMES_DOWN:
         return False

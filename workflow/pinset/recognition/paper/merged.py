@@ -65,7 +65,7 @@ def spans_of_headings(headings: Cells) -> list[list[int]]:
 
 
 def without_box(heading: str) -> str:
-    """Return the frame's part of a joined heading, or any other heading whole.
+    """Return a heading such as `Frame 1: Ball 2` without its ball. Any other is unchanged.
 
     >>> without_box("Frame 1: Ball 2"), without_box("Note: lanes")
     ('Frame 1', 'Note: lanes')
@@ -75,10 +75,11 @@ def without_box(heading: str) -> str:
 
 
 def frame_spans(headings: Cells, rules: Rules) -> list[list[int]]:
-    """Return the columns under each frame's heading, or none unless those headings are merged.
+    """Return the columns under each frame's heading, if those headings are merged across boxes.
 
-    A merged heading is followed by blank ones, or is repeated over each of its columns.
-    The headings must number every frame in order, and in the same words.
+    A merged heading is followed by blank ones, as in `1,,2,,3`, or is repeated, as in `1,1,2,2,3`.
+    The headings must number every frame in order, and in the same words. For any other headings the
+    list is empty.
     """
     if len(headings) <= (rules.frames - 1) * rules.balls:
         return []
@@ -153,8 +154,11 @@ def ways_to_part(
 def proved_headings(rows: list[Row], spans: list[list[int]], rules: Rules) -> dict[int, str]:
     """Return a heading for each of the frames' columns, such as `frame 1 ball 2` or `running 1`.
 
-    `spans` gives the columns of each frame. The headings are those under which most of the rows
-    are complete games, with matching running totals if any. If none are, the result is empty.
+    The headings are keyed by place. `spans` gives the columns of each frame, of which the first or
+    the last may be a running total.
+
+    An arrangement is accepted if it makes complete games of most of the `rows`, and any running
+    totals mostly agree with the balls. If no arrangement does, the result is empty.
     """
     for boxes, running in ways_to_part(spans, rules):
         games = [[[row.cells[place] for place in frame] for frame in boxes] for row in rows]
@@ -169,7 +173,12 @@ def proved_headings(rows: list[Row], spans: list[list[int]], rules: Rules) -> di
 
 
 def find_merged(table: Table, rules: Rules) -> Merged | None:
-    """Return the table under its merged header, if it has one and the first rows prove it."""
+    """Find a header in which each frame's heading is merged across the frame's boxes.
+
+    Return the table with that header, and a plain heading such as `frame 1 ball 2` for each box.
+    Return None if there is no such header, or if most of the first rows are not complete games
+    under it.
+    """
     rows = top_rows(table)
     # The frames' row may have been taken for the last title, for the header, or for early data.
     last_title = max(0, len(table.above) - 1)

@@ -19,8 +19,9 @@ MOST_FALLS = 2
 def could_be_totals(row: Row, rules: Rules) -> bool:
     """Say whether a row's numbers climb from left to right, as running totals do.
 
-    A rise counts only if it reaches more than one ball can fell. There must be at least half as
-    many rises as a game has frames, and at most `MOST_FALLS` falls.
+    A rise counts only if the new number is too large for a ball: 9 to 18 counts, but 3 to 7 does
+    not. There must be at least half as many rises as a game has frames. The numbers may drop at
+    most `MOST_FALLS` times, to allow for a slip.
     """
     numbers = [number for number in map(number_in, row.cells) if number is not None]
     rises = sum(after > max(before, rules.rack) for before, after in pairwise(numbers))
@@ -54,7 +55,11 @@ def frame_places(reading: GameReading) -> list[tuple[int, ...]]:
 def are_totals_of_games(
     rows: Sequence[Row], lines: Collection[int], reading: GameReading, rules: Rules
 ) -> bool:
-    """Say whether the rows on these lines hold the running totals of the games above them."""
+    """Say whether the rows on these lines hold the running totals of the games above them.
+
+    `lines` are line numbers in the file, of some of the `rows`. `reading` says which columns hold
+    each frame.
+    """
     frames = frame_places(reading)
     if len(frames) != rules.frames or "running" in reading.places:
         return False

@@ -25,10 +25,11 @@ class RunningRowsReading(GameReading):
 
 
 def sheet_kind(options: Options) -> TableKind:
-    """Return the tests by which a file's reader finds the header of any table of games.
+    """Return the tests by which a file's reader tells titles, a header and games apart.
 
-    They are those of `games_kind`, except that frames' headings merged across their boxes, even
-    as bare as `1,,2,,3`, are a header and never data.
+    They are the tests for a plain table, from `games_kind`, with one more rule for paper
+    scoresheets. A row of frames' headings that are merged across their boxes, even one as bare as
+    `1,,2,,3`, is a header and never data.
     """
     kind = games_kind(options)
     rules = options.rules
@@ -47,8 +48,11 @@ def sheet_kind(options: Options) -> TableKind:
 def recognise_sheet(table: Table, options: Options) -> tuple[Table, GameReading]:
     """Return a table of games and its Reading, be it a paper scoresheet or a plain table.
 
-    The shapes are tried in order: frames down the page, merged headings, then rows of games.
-    The table loses any columns that pinset added in an earlier run, and may gain another header.
+    The first of three shapes that fits is used. The frames may run down the page. Each frame's
+    heading may be merged across its boxes. Or the table is a plain one.
+
+    The table that is returned lacks any columns that pinset added in an earlier run. It may also
+    have a different row as its header.
     """
     if added_by_pinset := own_places(table.names, ADDED, MORE_ADDED):
         table = table.without(added_by_pinset)
@@ -93,8 +97,9 @@ def merged_reading(merged: Merged, options: Options) -> GameReading:
 def with_running_rows(table: Table, options: Options) -> tuple[Table, GameReading]:
     """Return a table and its Reading, allowing for a row of running totals under each game.
 
-    Rows that look like running totals are set aside, and the other rows are recognised.
-    Unless the games' scores then match those totals, the table is recognised with all its rows.
+    Rows that look like running totals are set aside, and the layout is found from the other rows.
+    If the games' scores then match those totals, that Reading is returned. Otherwise the layout is
+    found again, from all the rows.
     """
     if lines := rising_rows(table.sample, options.rules):
         games = replace(table, sample=[row for row in table.sample if row.line not in lines])

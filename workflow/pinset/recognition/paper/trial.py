@@ -53,7 +53,11 @@ def play_games(games: Sequence[Frames], rules: Rules) -> list[PlayedGame]:
 
 
 def are_games(games: Sequence[Frames], rules: Rules) -> bool:
-    """Say whether most of these games are complete. Games with no cell filled are not counted."""
+    """Say whether most of these games are complete.
+
+    Each game is given as the cells of each of its frames. A game with no cell filled is not
+    counted.
+    """
     begun = [game for game in games if any(cell.strip() for cells in game for cell in cells)]
     return most(game.is_complete for game in play_games(begun, rules))
 
