@@ -122,7 +122,10 @@ class Proposal:
         return first_named(self.free_headings, keys)
 
     def like(self, pattern: str) -> list[int]:
-        """Return the free columns whose headings, as `names.key` spells them, match a pattern."""
+        """Return the columns without a role whose headings match a regular expression.
+
+        Each heading is first spelt as a key, so `Team Name` is matched as `teamname`.
+        """
         return places_like(self.free_headings, pattern)
 
     def has_balls(self) -> bool:
