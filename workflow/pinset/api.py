@@ -56,7 +56,8 @@ def with_keywords(function: Function) -> Function:
 class PandasFrame(Protocol):
     """The type of a pandas frame, told by one method, since pandas need not be installed."""
 
-    def reset_index(self) -> Any: ...
+    def reset_index(self) -> Any:
+        """Turn the index into columns, which a pandas frame can do and a Polars frame cannot."""
 
 
 AnyTable = Pathlike | pl.DataFrame | pl.LazyFrame | PandasFrame
@@ -110,7 +111,7 @@ def score_table(
 ) -> pl.DataFrame:
     """Score a table of games, and return it with the columns that `pinset score` adds.
 
-    A game may also be a list of pins.
+    A game's cell may hold text such as `X 7/ 9-`, or a list of pins such as `[10, 7, 3]`.
 
     >>> games = pl.DataFrame({"game": ["X 7/ 9-", "5 6"]})
     >>> score_table(games).select("score", "status").rows()
@@ -136,9 +137,10 @@ def bowlers_table(
 ) -> pl.DataFrame:
     """Return each bowler's figures and forecast, as `pinset bowlers` writes them.
 
-    `source` is the table of games, or a list of tables that are read as one. After it,
-    `table="spares"` chooses the table of spares, as `--table` does. If there is no `source`, then
-    `table` is the games, as it is in the other functions.
+    `source` is the table of games, or a list of tables that are read as one.
+
+    `table` has two uses. `bowlers_table(games, table="spares")` returns the table of spares, as
+    `--table` does. With no `source`, `bowlers_table(table=games)` gives the games by keyword.
 
     >>> games = pl.DataFrame({"bowler": ["A", "A"], "score": [150, 171]})
     >>> bowlers_table(games, handicap="90:220").select("games", "average", "handicap").rows()
@@ -197,7 +199,7 @@ def league_tables(
 ) -> dict[str, pl.DataFrame]:
     """Return the tables of `pinset league`, such as the standings, each under its name.
 
-    Whatever the audit of the scores finds comes as a warning.
+    `table` has the league's scores. Any problems or likely slips in them come as a warning.
 
     >>> sheet = pl.DataFrame({"team": ["A", "B"], "name": ["C", "D"], "score": [140, 150]})
     >>> sheet = sheet.with_columns(week=1, entering_avg=pl.Series([130, 160]))
@@ -256,8 +258,9 @@ def distribution(
     The columns are `score`, `games`, `probability`, `cumulative` and `at_least`.
 
     `strikes`, `spares` and `balls` keep only the games with that many. With `strike_rate` and
-    `spare_rate`, the probabilities are those of such a bowler, and `games` is null. With both
-    conditions and rates, a warning says how likely the conditions are.
+    `spare_rate`, the probabilities are those of such a bowler, and `games` is null. If you give
+    both, as in `strikes=5` with the rates, a warning says how likely the bowler is to bowl such a
+    game.
 
     >>> distribution()["games"][280], distribution(strikes=11)["games"][280]
     (26, 10)
@@ -275,9 +278,10 @@ def distribution(
 def ways(
     score: int, rules: Rules | str | None = None, **options: Unpack[keywords.Ways]
 ) -> pl.DataFrame:
-    """Return the first games that have this score, best balls first, in the column `game`.
+    """Return a table of the games that have this score, written as marks in the column `game`.
 
-    If more games have the score than `limit` lets it list, a warning says so.
+    Games with a better first ball come first, then those with a better second ball, and so on. At
+    most `limit` games are listed, and a warning says so if there are more.
 
     >>> ways(299)["game"].to_list()
     ['X X X X X X X X X XX9']

@@ -146,7 +146,10 @@ class Whens:
 
 
 def all_whens(tables: Sequence[Whens]) -> list[When]:
-    """Return every `When` of these tables in one list, each marked with its table's number."""
+    """Return each table's distinct seasons, weeks and dates, all in one list.
+
+    Each item's `table` is set to the index of the table that it came from.
+    """
     return [
         when._replace(table=table_number)
         for table_number, table in enumerate(tables)
@@ -184,9 +187,10 @@ def parsed_date(text: str, day_first: bool) -> date | None:
 
 
 def read_date(text: str, *, day_first: bool) -> date | None:
-    """Return the date in a text, or None if it is not whole or cannot be read that way round.
+    """Return the date in a text, or None unless it gives a day, a month and a year.
 
-    A date that begins with its year is read the same way whatever `day_first` is.
+    `day_first` says whether the day comes before the month. A text that is no date in that order
+    gives None. A date that begins with its year is read the same way whatever `day_first` is.
 
     >>> read_date("13/1/2024", day_first=True), read_date("13/1/2024", day_first=False)
     (datetime.date(2024, 1, 13), None)
@@ -205,7 +209,11 @@ def read_date(text: str, *, day_first: bool) -> date | None:
 
 
 def readable_dates(texts: Iterable[str], *, day_first: bool) -> dict[str, date]:
-    """Return the date of each text that is a whole date when it is read this way round."""
+    """Return the date of each text that has a day, a month and a year. Others are left out.
+
+    `day_first` says whether 2/1/2024 is 2 January or 1 February. A text that is no date in that
+    order is left out too, as 1/13/2024 is with the day first.
+    """
     dates = {text: read_date(text, day_first=day_first) for text in texts}
     return {text: day for text, day in dates.items() if day}
 
@@ -299,8 +307,8 @@ def week_number(label: str) -> int | None:
 def plain_week_numbers(numbered: dict[str, tuple[str, int]]) -> dict[str, int]:
     """Return the number of each label that is plainly a week's, as Wk 7 is and Playoff 1 is not.
 
-    `numbered` gives each label's word and number. If no label has one of the `WORDS_FOR_WEEK`, the
-    commonest word is taken to mean Week, in whatever language.
+    `numbered` gives each label's word and number, such as ("wk", 7). If no label has one of the
+    `WORDS_FOR_WEEK`, the commonest word is taken to mean Week, in whatever language.
     """
     words = Counter(word for word, _ in numbered.values())
     week_words = WORDS_FOR_WEEK
@@ -331,11 +339,12 @@ def is_that_week(number: int, day: date | None, weeks: set[tuple[int, date | Non
 def week_numbers(
     whens: Sequence[When], days: Sequence[date | None], assumptions: list[str]
 ) -> list[int | None]:
-    """Return the number of each `When`'s week, or None if its label gives no week's number.
+    """Return the week's number for each of the `whens`, or None where its label gives none.
 
-    `days` has the date of each `When`. "Position 2" is week 2 if it fills that gap among its
-    table's weeks, but "Playoff 1" is not week 1. Where no date confirms such a number, a sentence
-    is added to `assumptions`.
+    A `When` is a row's season, week and date as text, and `days` has each one's date. A plain label
+    such as "Wk 7" gives its number. Any other gives it only if it fits among its table's plain
+    weeks: "Position 2" between weeks 1 and 3 is week 2, but "Playoff 1" after them is not week 1.
+    If such a week has no date to confirm it, a sentence is added to `assumptions`.
     """
     parsed = {label: number_in_label(label) for label in {when.week for when in whens}}
     numbered = {label: parts for label, parts in parsed.items() if parts}
@@ -367,10 +376,11 @@ FirstDays = dict[Night, date | None]
 def nights_of(
     whens: Sequence[When], days: Sequence[date | None], assumptions: list[str]
 ) -> list[Night | None]:
-    """Return the night of each `When`, or None for one that has neither a week nor a date.
+    """Return the night to which each of the `whens` belongs, or None if it has no week or date.
 
-    `days` has the date of each `When`. A row with just a date belongs to the week that was bowled
-    on that day, if one was. Whatever is assumed is added to `assumptions`.
+    A `When` is a row's season, week and date as text, and `days` has each one's date. A row with
+    just a date belongs to the week that was bowled on that day, if one was. Whatever is assumed is
+    added to `assumptions`.
     """
     numbers = week_numbers(whens, days, assumptions)
     nights: list[Night | None] = []
@@ -407,11 +417,12 @@ def by_their_numbers(names: Collection[str]) -> list[str] | None:
 def season_in_order(nights: FirstDays, undated: Sequence[str]) -> list[Night]:
     """Return the nights of one season in order of time.
 
-    Numbered weeks go by their numbers. A night with no number follows the last week that is not
-    dated later. `undated` has the names of the nights with neither a number nor a date, in the
-    order in which they end the season.
+    `nights` maps each night to the first day on which it was bowled, or to None.
 
-    `nights` has the first day on which each night was bowled, or None.
+    Numbered weeks go by their numbers. A night with a date but no number follows the last week that
+    is not dated later: a "Position round" on 10 March follows week 7 on 3 March, and precedes week
+    8 on 17 March. Nights with neither a number nor a date end the season, in the order in which
+    `undated` names them.
     """
     weeks = {night.number: day for night, day in nights.items() if night.number is not None}
     rank = {name: number for number, name in enumerate(undated)}

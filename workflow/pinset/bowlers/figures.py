@@ -57,9 +57,9 @@ OUTLOOK = pl.Schema(
 def ball_mean(figure: str, *, among: pl.Expr) -> pl.Expr:
     """Return an expression for a bowler's mean `figure` per ball, such as the pins felled.
 
-    `figure` names a column of `History.balls`, where each row stands for a number of `balls` of one
-    kind. Only the rows for which `among` is true count. For example, the mean of "strike" among
-    first balls is the strike rate. The mean is null if no such ball was thrown.
+    It reads a table in which each row counts the `balls` of one kind, and `figure` names a column
+    that describes the kind. Only the rows for which `among` is true count. For example, the mean of
+    "strike" among first balls is the strike rate. The mean is null if no such ball was thrown.
     """
     balls = pl.col("balls") * among
     return ((balls * pl.col(figure)).sum() / balls.sum()).fill_nan(None)
@@ -68,7 +68,8 @@ def ball_mean(figure: str, *, among: pl.Expr) -> pl.Expr:
 def open_rate() -> pl.Expr:
     """Return an expression for the share of a bowler's frames with no strike and no spare.
 
-    It reads `History.balls`. In a last frame, only the first rack counts.
+    It reads a table in which each row counts the `balls` of one kind, and says whether that kind
+    `begins_frame` and `marks_frame`. In a last frame, only the first rack counts.
     """
     frames = (pl.col("balls") * pl.col("begins_frame")).sum()
     marked = (pl.col("balls") * pl.col("marks_frame")).sum()
@@ -113,10 +114,10 @@ def of_scores(
 
 
 def scores_and_rates(history: History) -> pl.DataFrame:
-    """Return each bowler's figures from their scores, and their rates from their balls.
+    """Return a table of each bowler's figures, such as average, high game and strike rate.
 
     Every bowler has a row, even one with no game that counts. The column `bowler` holds their
-    number.
+    number. The rates are null for a bowler whose games are only totals.
     """
     with_balls = history.games.lazy().drop_nulls("clean").group_by("bowler")
     of_games = with_balls.agg(clean_games=pl.sum("clean").cast(pl.Int64))
@@ -165,9 +166,10 @@ def forecast_rows(names: pl.Series, chances: Floats) -> pl.DataFrame:
 
 
 def outlooks(forecaster: Forecaster, games: int, write: Write | None) -> pl.DataFrame:
-    """Return each bowler's forecast for their next `games`: its percentiles and its expected total.
+    """Return each bowler's percentiles and expected total of pins in their next `games`.
 
-    If `write` is given, it gets the chance of every total, a batch of bowlers at a time.
+    If `write` is given, it is called with tables of each bowler's chance of every total, a batch of
+    bowlers at a time. These are the rows of `--forecast`.
     """
     names = forecaster.history.names
     parts = [OUTLOOK.to_frame()]
@@ -192,7 +194,8 @@ def bowler_figures(
     """Return the table of `pinset bowlers`: each bowler's figures, forecast and trends.
 
     The rows are in the order of the bowlers' numbers. The forecast is for a series of this many
-    `games`. If `write_forecast` is given, it gets the chance of every total.
+    `games`. If `write_forecast` is given, it is called with tables of each bowler's chance of every
+    total, which are the rows of `--forecast`.
     """
     table = plain_figures(forecaster.history)
     for figures in (

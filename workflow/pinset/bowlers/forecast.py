@@ -160,9 +160,10 @@ def latest(games: pl.DataFrame, bowlers: int) -> tuple[pl.DataFrame, Places]:
 
 @cache
 def score_quantiles(rules: Rules) -> NDArray[np.int32]:
-    """Return equally likely scores at each level, over [level, quantile].
+    """Return a table from which to draw a game's score at random, over [level, quantile].
 
-    To draw a score at random is then just to look one up.
+    A level's row has `QUANTILES` scores in rising order, and each score fills a share of the row
+    that matches its chance. To draw a score is then just to pick an item of the row.
     """
     shares = (np.arange(QUANTILES) + 0.5) / QUANTILES
     rows = [np.searchsorted(up_to, shares) for up_to in scores_by_level(rules).cumsum(axis=1)]
@@ -199,15 +200,20 @@ class Forecaster:
 
     @cached_property
     def everyones_balls(self) -> Floats:
-        """Return the counts of all the history's balls, as if one bowler had thrown them."""
+        """Return the counts of all the history's balls, as if one bowler had thrown them.
+
+        They are over [bowler, balls thrown at the rack, pins standing, pins felled].
+        """
         return pooled(self.history.balls, self.rules)
 
     def prospects(self, games: pl.DataFrame, bowled: Sequence[int] = ()) -> Iterator[Prospects]:
         """Yield how the bowlers of these past `games` may bowl next, a group of bowlers at a time.
 
         Bowlers who have only totals come first, and then those who have games recorded ball by
-        ball. `bowled` has the scores of the games that are already finished tonight. They count as
-        evidence for every bowler, so they are meant for the games of just one.
+        ball.
+
+        `bowled` has the scores of the games that are already finished tonight. Give it only if
+        `games` are all one bowler's, since those scores would be credited to every bowler.
         """
         rules, bowlers = self.rules, games["bowler"].unique().sort()
         beliefs = normalised(blurred(beliefs_now(games, self.population), self.population.form))
@@ -232,10 +238,11 @@ class Forecaster:
     def prospects_with_styles(
         self, bowlers: pl.Series, beliefs: Floats, games: pl.DataFrame
     ) -> Iterator[Prospects]:
-        """Yield, in batches, the prospects of bowlers who have games recorded ball by ball.
+        """Yield, in batches, how bowlers whose games are recorded ball by ball may bowl next.
 
-        `games` has just those games, and `beliefs` is over [bowler, level]. The balls count in
-        proportion to the share of each bowler's games that have them.
+        `bowlers` has their numbers, and `games` has just their ball-by-ball games. `beliefs` has
+        the levels that their scores suggest, over [bowler, level]. A bowler's balls then adjust
+        that belief, in proportion to the share of their games that are recorded ball by ball.
         """
         balls = self.history.balls.filter(pl.col("bowler").is_in(bowlers.implode()))
         styles = styles_of(balls, self.everyones_balls, self.rules)
@@ -256,9 +263,10 @@ class Forecaster:
             )
 
     def of(self, bowler: int, bowled: Sequence[int] = ()) -> Prospects:
-        """Return the prospects of the bowler with this number, who must have a game.
+        """Return how one bowler may bowl next: their possible levels, and the chances at each.
 
-        `bowled` has the scores of the games that the bowler has already finished tonight.
+        `bowler` is the number of a bowler who has a game. `bowled` has the scores of the games that
+        they have already finished tonight.
         """
         return next(self.prospects(self.games.filter(bowler=bowler), bowled))
 
@@ -300,8 +308,9 @@ class Forecaster:
     ) -> NDArray[np.int32]:
         """Draw the scores of one night in many simulated seasons, over [season, game].
 
-        `levels` is from `draw_levels`, over [season, bowler]. `bowlers` has the number of each
-        game's bowler. A bowler's games all share the form that is drawn for that night.
+        `levels` has each bowler's level as an index into `LEVELS`, over [season, bowler]. `bowlers`
+        has the number of each game's bowler. A bowler's games all share the form that is drawn for
+        that night.
         """
         form = rng.standard_normal(levels.T.shape, np.float32).T * (self.population.form / STEP)
         tonight = np.clip(levels + form.round().astype(np.int32), 0, len(LEVELS) - 1)

@@ -30,9 +30,9 @@ def place_in_the_night() -> pl.Expr:
 def with_game_numbers(games: pl.DataFrame) -> pl.DataFrame:
     """Replace the column `written_number` with `game_number`, each game's number in its night.
 
-    The games must be in order of time. The written numbers stand, unless most are so high that they
-    must count a whole log. Then each night's games are numbered anew, or get null if no night has
-    several.
+    The games must be in order of time. The written numbers are kept, unless most are above
+    `LONGEST_USUAL_NIGHT`. Numbers such as 41, 42, 43 count all of a bowler's games, and not one
+    night's. Then each night's games are numbered anew from 1, or get null if no night has several.
     """
     games = games.rename({"written_number": "game_number"})
     if games.select((number > LONGEST_USUAL_NIGHT).mean() > 1 / 2).item():
@@ -42,10 +42,10 @@ def with_game_numbers(games: pl.DataFrame) -> pl.DataFrame:
 
 
 def numbers_for_periods(games: pl.DataFrame, ledger: Ledger) -> pl.Series:
-    """Return each game's number in its night, which is its period for `--per game`.
+    """Return each game's number in its night, by which `--per game` groups the games.
 
-    If no game has a number, each night's games are numbered by their rows, and the ledger is told.
-    If no night has several games either, the request is refused.
+    If no game has a number, each night's games are numbered in the order of their rows, and the
+    ledger notes this. If no night has several games either, an `InputError` is raised.
     """
     if games.is_empty() or games["game_number"].count():
         return games["game_number"]

@@ -34,8 +34,9 @@ def averages_in_use(entering: Whole, games: Any, pins: Any, options: Options) ->
     """Return the average that sets each bowler's next handicap.
 
     The arrays hold each bowler's `entering` average, and their `games` and `pins` so far. The
-    entering average is used until the bowler has `options.establish` games. A bowler without one
-    uses their own from the first game, and has `NONE` before that.
+    entering average is used until the bowler has `options.establish` games, and then the average of
+    their games takes over. If the entering average is `NONE`, that happens after one game, and the
+    result is `NONE` until then.
     """
     import numpy as np  # slow to load, and counting does without
 
@@ -55,9 +56,10 @@ def handicaps_for(averages: Whole, recorded: Whole, options: Options) -> Whole:
 
 
 def handicap(average: float, percent: int, base: int) -> int:
-    """Return the handicap for an average: `percent` of `base` less the average, never below 0.
+    """Return the handicap for an average: `percent` of the pins by which it is below `base`.
 
-    The fractions of both the average and the handicap are dropped.
+    The fractions of both the average and the handicap are dropped. An average at or above the base
+    gets 0.
 
     >>> handicap(134, 90, 220), handicap(130, 70, 220), handicap(225, 90, 220)
     (77, 63, 0)

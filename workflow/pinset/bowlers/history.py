@@ -160,7 +160,11 @@ def read_history(sources: Sequence[Source], options: Options, anyone: str | None
 
 
 def read_folder(files: Sequence[Source], options: Options) -> History:
-    """Return the history of a folder's files, setting aside any that cannot join the others."""
+    """Return one history of the games in a folder's files, leaving out any that are refused.
+
+    A file may be refused because it does not name its bowlers, for example. The history's
+    `set_aside` has each such file with the reason. If all are refused, the first reason is raised.
+    """
     set_aside: dict[str, str] = {}
     setup = setup_of_folder(files, options, set_aside)
     builder = HistoryBuilder(setup)
@@ -173,10 +177,10 @@ def read_folder(files: Sequence[Source], options: Options) -> History:
 
 
 def setup_of_folder(files: Sequence[Source], options: Options, set_aside: dict[str, str]) -> Setup:
-    """Return the settings and rosters that a folder's workbooks state.
+    """Return the setup of a folder's files, with the settings and rosters that they state.
 
-    A workbook whose roster cannot be read is put in `set_aside` with the reason, and the others are
-    read again without it.
+    A workbook whose roster cannot be read is left out, and the others are read again without it.
+    Its name is added to `set_aside`, with the reason.
     """
     while True:
         usable = [file for file in files if source_name(file) not in set_aside]
@@ -214,10 +218,10 @@ class Bowlers:
         return cells.replace_strict(written, known, default=None, return_dtype=pl.UInt32)
 
     def in_games(self, games: pl.DataFrame) -> pl.Series:
-        """Return the number of each game's bowler, and enrol the bowlers who are new.
+        """Return the number of each game's bowler, and give a new number to each new name.
 
-        The number is null where the name's cell holds no bowler: in a skipped row, a placeholder, a
-        second table or a failed formula.
+        The number is null where the name's cell holds no bowler. That is so in a skipped row, for a
+        placeholder such as Vacant, where a second table begins, and in a row with a failed formula.
         """
         is_table = ~pl.col("fault").is_in(["second_table", "failed_formula"]).fill_null(False)
         is_named = (status != "skipped") & ~pl.col("placeholder") & is_table
@@ -236,7 +240,11 @@ class DoubtfulLines:
     """The same games as in the row above."""
 
     def find_in(self, games: pl.DataFrame, file: GameFile) -> None:
-        """Note the doubtful lines in one chunk of the file's games."""
+        """Remember the first few lines of this chunk whose games count, but may be mistakes.
+
+        A line is doubtful if it has a total of 0, if it has only a total in a file that records
+        balls, or if it repeats the row above.
+        """
         enough = ROWS_SHOWN + 1  # one more than is shown, to tell that there are more
         totals = games.select("line", "score").filter(games["kind"] == "total_only")
         self.zeros.extend(totals.filter(score=0)["line"].head(enough))
@@ -245,7 +253,7 @@ class DoubtfulLines:
         self.repeated.extend(lines_like_the_row_above(games, file.reading.games_a_row)[:enough])
 
     def report_to(self, file: GameFile) -> None:
-        """Tell the file's ledger how the doubtful lines were taken."""
+        """Note in the file's ledger the lines that were counted, although they may be mistakes."""
         file.assume(
             "a total of 0 is counted; for an absence, leave a blank or write abs", self.zeros
         )
@@ -334,11 +342,13 @@ class HistoryBuilder:
     def take_finished_games(
         self, games: pl.DataFrame, order_columns: Sequence[str]
     ) -> pl.DataFrame:
-        """Count the balls of a chunk's finished games, and return the games to keep.
+        """Return a chunk's finished games, with just the columns that a history needs.
 
-        The counts are added to `self.shots`. If periods are asked for, the balls are put aside in
-        `self.tapes` instead, and each game gets its `row` there. The `order_columns` are kept too,
-        to put the games in order later.
+        Those include the `order_columns`, by which the games are later put in order of time.
+
+        The games' balls are also counted by bowler and kind, and the counts are added to
+        `self.shots`. If the user asks for periods, counting must wait until all dates are read.
+        Then the balls are stored in `self.tapes`, and each game's `row` says where.
         """
         self.rows_taken += len(games)
         games = games.select(
@@ -364,7 +374,8 @@ class HistoryBuilder:
     def without_details_if_long(self, games: pl.DataFrame) -> pl.DataFrame:
         """Drop the columns that only a page needs, if so many games are read that memory matters.
 
-        The columns are `DETAILS_AS_READ`. The games' numbers stay if `--per game` needs them.
+        Those columns are a game's date or week in words, its balls, and its number in its night.
+        The number stays if `--per game` needs it.
         """
         if self.rows_taken <= MOST_WITH_DETAILS:
             return games
@@ -372,7 +383,11 @@ class HistoryBuilder:
         return games.drop(set(DETAILS_AS_READ) - needed, strict=False)
 
     def history(self) -> History:
-        """Return the history of all the files that have been entered."""
+        """Return the history of all the files that have been entered.
+
+        The games are cut to any period that the user asked for, and are put in order of time.
+        Whatever this assumes or leaves out is noted in the files' ledgers.
+        """
         options = self.setup.options
         names = pl.Series(self.bowlers.names, dtype=pl.String)
         files = [
@@ -434,7 +449,12 @@ def summed_shots(shots: Sequence[pl.DataFrame]) -> pl.DataFrame:
 
 
 def balls_table(shots: Sequence[pl.DataFrame], rules: Rules) -> pl.DataFrame:
-    """Return the table `History.balls`: the summed counts, with what each kind of ball is."""
+    """Return a table of how many balls of each kind each bowler threw, sorted by bowler.
+
+    Each table in `shots` has the columns `bowler`, `shot` (the number of a kind of ball) and
+    `balls` (how many). The result adds them up. It also has the columns that describe each kind,
+    such as `standing`, `pins` and `strike`.
+    """
     counts = summed_shots(shots).sort("bowler", "shot")
     return counts.hstack(shot_kinds(rules)[counts["shot"]])
 
@@ -454,8 +474,11 @@ def count_later(
 ) -> tuple[pl.DataFrame, list[pl.DataFrame]]:
     """Count the balls that were put aside until the games' periods were known.
 
-    Each game names its `row` of `tapes`, which has its `tape`, `framed` and `has_balls`. Return the
-    games with the column `clean`, and the tables of counts that `balls_table` takes.
+    Each game names its `row` of `tapes`, which has its `tape`, `framed` and `has_balls`.
+
+    The first result is the games with the column `clean`, which says whether every frame has a
+    mark. The second is a list of tables that, added up, count the `balls` of each `bowler` and
+    `shot`.
     """
     shots, cleans = list[pl.DataFrame](), []
     for start in range(0, max(1, len(games)), GAMES_A_COUNT):

@@ -137,9 +137,10 @@ class Population(NamedTuple):
     def priors(self, bowlers: Places) -> Floats:
         """Return a belief about each bowler's level before any game, over [bowler, level].
 
-        Each belief is a curve fitted to the first levels of all the other bowlers. The curve has
-        Student's wide tails, so that an expert among novices is soon believed. Where there is no
-        other bowler, all levels are equally likely.
+        `bowlers` has their numbers. Each belief is a bell curve, fitted to the levels that all the
+        other bowlers showed in their first games. It is Student's t curve, whose wide tails let a
+        few games show that a newcomer among novices is an expert. Where there is no other bowler,
+        all levels are equally likely.
         """
         levels = self.starts["level"].to_numpy()
         # Each bowler's own level, if they have one, is taken out of the sums over everyone.
@@ -205,7 +206,11 @@ def likelihoods(games: pl.DataFrame, rules: Rules) -> Iterator[tuple[Places, Flo
 
 
 def follow(games: pl.DataFrame, population: Population) -> Iterator[Update]:
-    """Yield how the beliefs about the bowlers' levels change with each night of their games."""
+    """Yield the beliefs about the bowlers' levels before and after each night of their `games`.
+
+    The first update is for every bowler's own first night, the next for their second, and so on.
+    `population` gives the beliefs to start from, and how much form varies.
+    """
     beliefs = population.priors(games["bowler"].unique().sort().to_numpy())
     return update_beliefs(beliefs, likelihoods(games, population.rules), population.form)
 
@@ -213,10 +218,11 @@ def follow(games: pl.DataFrame, population: Population) -> Iterator[Update]:
 def update_beliefs(
     beliefs: Floats, nights: Iterable[tuple[Places, Floats]], form: float
 ) -> Iterator[Update]:
-    """Apply Bayes' rule a night at a time, and yield what each night changes.
+    """Update the beliefs about bowlers' levels by Bayes' rule, and yield each night's change.
 
-    `beliefs` is over [bowler, level], and is changed in place. `nights` is what `likelihoods`
-    yields. `form` is the standard deviation of the step in level that a night's games share.
+    `beliefs` is over [bowler, level], and is changed in place. Each item of `nights` has the rows
+    of `beliefs` for the bowlers who bowled, and the likelihood of their scores, over [bowler,
+    level]. `form` is the standard deviation of the step in level that a night's games share.
     """
     for places, likelihood in nights:
         before = blurred(beliefs[places], DRIFT)
@@ -241,8 +247,9 @@ def beliefs_now(games: pl.DataFrame, population: Population) -> Floats:
 def likeliest_form(games: pl.DataFrame, population: Population) -> float:
     """Estimate how much the bowlers' levels vary from night to night, as a standard deviation.
 
-    The result is the one of `FORMS` that explains the games best, with a pull towards `USUAL_FORM`.
-    The support for a form rises to one peak, so a climb from the usual form finds the best.
+    The result is the deviation in `FORMS` that makes these `games` likeliest, with a pull towards
+    `USUAL_FORM`. `population` gives the beliefs to start from. The fit has just one peak, so the
+    search starts at `USUAL_FORM` and moves to a neighbour for as long as that fits better.
     """
     priors = population.priors(games["bowler"].unique().sort().to_numpy())
     nights = list(likelihoods(games, population.rules))
@@ -277,7 +284,11 @@ def sample_for_form(games: pl.DataFrame) -> pl.DataFrame:
 
 
 def population_of(games: pl.DataFrame, rules: Rules) -> Population:
-    """Estimate what the bowlers have in common: their first levels, and how much form varies."""
+    """Estimate from their `games` what a file's bowlers have in common.
+
+    The result has the level that each bowler showed in their first games, which suggests what a
+    newcomer is like. It also says how much form varies from night to night.
+    """
     first_games = games.group_by("bowler", maintain_order=True).head(FIRST_GAMES)
     starts = first_games.group_by("bowler", maintain_order=True).agg(
         mean=pl.mean("score"), games=pl.len()
@@ -296,10 +307,11 @@ PRIOR_BALLS = 100
 
 
 def likeliest_tilts(counts: Floats, prior: Floats, rules: Rules) -> Floats:
-    """Return for each bowler the tilt of the `prior` chances that best explains their balls.
+    """Return for each bowler the tilt that makes the `prior` chances fit their balls best.
 
-    `counts` is over [bowler, balls thrown at the rack, pins standing, pins felled]. A bowler with
-    few balls is drawn towards no tilt. The search is a bisection.
+    A tilt above 0 makes the better balls likelier than they are in `prior`. `counts` has the balls
+    that were thrown, over [bowler, balls thrown at the rack, pins standing, pins felled]. A bowler
+    with few balls is drawn towards a tilt of 0. The search is a bisection.
     """
     merits = merit(rules)
     attempts = counts.sum(axis=-1, keepdims=True)
@@ -326,10 +338,11 @@ def shrunk(counts: Floats, prior: Floats, rules: Rules) -> Floats:
 
 
 def counts_of(balls: pl.DataFrame, rules: Rules) -> Floats:
-    """Return some rows of `History.balls` as an array of counts.
+    """Turn a table that counts each bowler's balls into an array of the same counts.
 
-    The array is over [bowler, balls thrown at the rack, pins standing, pins felled]. The bowlers
-    are in the order of their numbers.
+    A row of `balls` says how many `balls` one `bowler` threw of one kind, such as first balls that
+    felled 7. The array is over [bowler, balls thrown at the rack, pins standing, pins felled]. It
+    has just the bowlers of the table, in the order of their numbers.
     """
     bowlers, places = np.unique(balls["bowler"], return_inverse=True)
     counts = np.zeros((len(bowlers), *default_bowler(rules).shape))
@@ -339,20 +352,24 @@ def counts_of(balls: pl.DataFrame, rules: Rules) -> Floats:
 
 
 def pooled(balls: pl.DataFrame, rules: Rules) -> Floats:
-    """Add up all bowlers' rows of `History.balls`, as if one bowler had thrown every ball.
+    """Add up the balls of all bowlers, as if one bowler had thrown every one.
 
-    The result is over [bowler, balls thrown at the rack, pins standing, pins felled], with just
-    that one bowler.
+    A row of `balls` says how many `balls` one bowler threw of one kind, such as first balls that
+    felled 7. The result holds counts over [bowler, balls thrown at the rack, pins standing, pins
+    felled], with just that one bowler.
     """
     return counts_of(balls.with_columns(bowler=0), rules)
 
 
 def styles_of(balls: pl.DataFrame, everyone: Floats, rules: Rules) -> Floats:
-    """Return each bowler's own chance of each ball, for the bowlers who threw these `balls`.
+    """Return the style of each bowler who threw these `balls`: their own chance of each ball.
 
-    `everyone` is the `pooled` counts of the whole file. The other bowlers' balls are blended with
-    the default bowler's chances, and each bowler's balls are blended with that result. The axes are
-    those of `counts_of`.
+    A row of `balls` counts one bowler's balls of one kind. `everyone` counts the whole file's
+    balls, as if one bowler had thrown them all. It and the result are over [bowler, balls thrown at
+    the rack, pins standing, pins felled].
+
+    A bowler's own balls may be few, so they are blended with the style of all the other bowlers.
+    That style is in turn blended with the default bowler's chances.
     """
     own = counts_of(balls, rules)
     style_of_others = shrunk(everyone - own, default_bowler(rules), rules)

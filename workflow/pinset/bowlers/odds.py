@@ -38,8 +38,8 @@ def more_strikes(chances: Floats, rules: Rules) -> Floats:
 def more_spares(chances: Floats, rules: Rules) -> Floats:
     """Return a bowler's chances of each ball, with the spare rate five percentage points higher.
 
-    `chances` is over [balls thrown at the rack, pins standing, pins felled]. The same share of the
-    misses at every leave become spares.
+    `chances` is over [balls thrown at the rack, pins standing, pins felled]. At every leave, the
+    same share of the failed attempts is turned into spares.
     """
     first_balls, second_balls = chances[0, rules.rack], chances[1]
     # Reversed, the chance of felling each number of pins is that of leaving each number.
@@ -69,7 +69,9 @@ def gains_of_each(styles: Sequence[Floats], rules: Rules) -> list[tuple[float, f
 def gains(chances: Floats, rules: Rules) -> tuple[float, float]:
     """Return the pins a game that a bowler would gain by more spares, and by more strikes.
 
-    `chances` has the bowler's chance of each ball. Each rate is raised by five percentage points.
+    The first figure is for a spare rate five percentage points higher, and the second for a strike
+    rate that much higher. `chances` has the bowler's chance of each ball, over [balls thrown at the
+    rack, pins standing, pins felled].
     """
     return gains_of_each([chances], rules)[0]
 
@@ -77,9 +79,9 @@ def gains(chances: Floats, rules: Rules) -> tuple[float, float]:
 def usual_balls(prospects: Prospects) -> Floats:
     """Return each bowler's chance of each ball when they bowl at their usual level.
 
-    The `prospects` must be of bowlers whose games are recorded ball by ball. Those have five levels
-    each, and the usual one is the middle one. The result is over [bowler, balls thrown at the rack,
-    pins standing, pins felled].
+    The `prospects` must be of bowlers whose games are recorded ball by ball. For such a bowler they
+    hold chances at five possible levels, and the middle one is taken as usual. The result is over
+    [bowler, balls thrown at the rack, pins standing, pins felled].
     """
     return prospects.balls[:, len(NODES) // 2]
 
@@ -189,7 +191,8 @@ def outlook(
 ) -> tuple[Outlook, Floats]:
     """Return a bowler's forecast for a series of this many `games`, and the chance of each total.
 
-    The totals include what the bowler has bowled tonight. `target` is the total to reach.
+    `contender` has the bowler's name and what they have bowled tonight, which the totals include.
+    `target` is the total to reach.
     """
     history, rules = forecaster.history, forecaster.rules
     number = bowler_number(contender.name, history)
@@ -266,10 +269,11 @@ def certainty(worst: int, best: int) -> str | None:
 
 
 def odds_of(history: History, name: str | None, rival: str | None, options: Options) -> Odds:
-    """Return a bowler's odds in a game or a series, alone or against a `rival`.
+    """Return the odds of the named bowler in a game or a series, alone or against a `rival`.
 
-    Unless the options give the number of games, the series ends with the game after those already
-    bowled.
+    `name` may be None if the history has just one bowler. The `options` give the target, what is
+    already bowled tonight, and the number of games. Without that number, the series is the finished
+    games and one more: after two finished games, it has three.
     """
     if rival is None and (options.opponent_so_far or options.opponent_bowled):
         raise InputError(
@@ -313,7 +317,10 @@ def percent(chance: float | None) -> str:
 
 
 def outlook_lines(outlook: Outlook, odds: Odds, rules: Rules) -> Iterator[str]:
-    """Yield the lines of text that tell one bowler's forecast."""
+    """Yield the lines of text that tell one bowler's forecast, which is `outlook`.
+
+    `odds` is the whole answer, and gives the target and the number of games.
+    """
     basis = f"from {counted(outlook.games, 'game')}"
     if outlook.handicap:
         basis += f", handicap {outlook.handicap}{' a game' if odds.games > 1 else ''}"

@@ -55,10 +55,10 @@ class FileGames(NamedTuple):
 
 
 def all_in_order(files: Sequence[FileGames]) -> tuple[pl.DataFrame, list[str]]:
-    """Return the games of all the files in order of time, and what that order assumes.
+    """Return the games of all the files in order of time, and sentences on what that assumes.
 
     The files share a calendar if all have weeks, or all have dates. Otherwise each file follows the
-    one before it. Each file's ledger is told what its order follows.
+    one before it. Each file's ledger gains words such as "ordered by date", for its closing line.
     """
     # A file that gives nothing, such as a copy of another, has no say in the order.
     whens = [
@@ -90,9 +90,11 @@ def all_in_order(files: Sequence[FileGames]) -> tuple[pl.DataFrame, list[str]]:
 def in_order_of_time(files: Sequence[FileGames]) -> tuple[pl.DataFrame, str | None, list[str]]:
     """Put the games of files that share a calendar in order of time.
 
-    Return the games, what their order follows, and what that order assumes. The order follows
-    "date", "week" or "season and week", or None if only the rows tell it. A file with no weeks and
-    no dates must come alone.
+    Return three things: the games, what they are ordered by, and sentences that say what the order
+    assumes. They are ordered by "date", "week" or "season and week", or by None if only the rows
+    tell the order. Remarks on particular lines go to the files' ledgers.
+
+    A file with no weeks and no dates must be the only one in `files`.
     """
     if not any(file.whens.has_weeks or file.whens.has_dates for file in files):
         games = files[0].games
@@ -125,9 +127,9 @@ def with_nights(files: Sequence[FileGames]) -> tuple[pl.DataFrame, Calendar]:
 
     Each game gains its `night`, and its `when`, which is its date or week in words.
 
-    Weeks may come round again, as in a file of two seasons that are not named. Then the nights go
-    by their dates instead. If dates do not settle it either, each unbroken run of a bowler's games
-    in one week is a night, in the order of the file.
+    The same weeks may come twice, as in a file of two seasons that are not named. Then the nights
+    go by their dates instead. If dates do not settle it either, each unbroken run of a bowler's
+    games in one week is a night, in the order of the file.
     """
     whens = [file.whens for file in files]
     calendar = calendar_of(whens)
@@ -147,10 +149,11 @@ def with_nights(files: Sequence[FileGames]) -> tuple[pl.DataFrame, Calendar]:
 
 
 def comes_round_again(games: pl.DataFrame) -> bool:
-    """Say whether bowlers return to weeks that they have left, as in seasons that are not named.
+    """Say whether bowlers return to weeks that they have left, as in weeks 1, 2, 3, 1, 2, 3.
 
-    `games` is from `on_calendar`. A visit is an unbroken run of a bowler's games in one night. The
-    weeks come round again if there are clearly more visits than nights.
+    That is the sign of several seasons that are not named. `games` has each game's `bowler`,
+    `file`, `night` and `day`. A visit is an unbroken run of a bowler's games in one night. The
+    answer is yes if there are clearly more visits than nights bowled.
     """
     is_dated = not games["day"].has_nulls()
     if is_dated:
@@ -215,9 +218,10 @@ def with_after_weeks(
 
 
 def with_nights_for_first_rows(games: pl.DataFrame) -> pl.DataFrame:
-    """Give a night of its own to each row that stands above the first row with a week or a date.
+    """Give a night to each game whose `night` is null, since no row at or above it says when.
 
-    Those rows' nights come first, so every other `night` and `after` moves up to make room.
+    Each such row of the file becomes a night of its own, before all the others. To make room, the
+    other nights' numbers are raised, in the column `night` and in `after` if there is one.
     """
     room = (pl.col("line").filter(night.is_null()).max() + 1).fill_null(0)
     return games.with_columns(pl.col("^after$") + room, night=pl.coalesce(night + room, "line"))

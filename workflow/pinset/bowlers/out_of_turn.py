@@ -22,9 +22,9 @@ day = pl.col("day")
 def filled_in(column: pl.Expr) -> pl.Expr:
     """Return a column with its blanks filled from the row above, where that is plainly meant.
 
-    A column with many blanks (`SAID_ONCE`) is taken to be written only where it changes, so each
-    blank takes the value above it. In any other column, a blank is filled only if the values above
-    and below it agree.
+    A column with many blanks (a share of at least `SAID_ONCE`) is taken to be written only where it
+    changes, so each blank takes the value above it. In any other column, a blank is filled only if
+    the values above and below it agree.
     """
     above, below = column.forward_fill(), column.backward_fill()
     is_habit = column.is_null().mean() >= SAID_ONCE
@@ -36,14 +36,15 @@ def shared_with_team_mates(rows: pl.DataFrame, side: Sequence[str]) -> pl.DataFr
 
     The rows have the `week` that they count for, and their `after` as written: the last night
     before they were really bowled. `side` names the columns that one team's night has in common.
-    Return the rows with the `after` that holds for each.
+    Return the rows with the `after` that holds for each, which is null if on time.
 
-    A make-up, whose `after` is not earlier than its week, holds for the whole team. A pre-bowl,
-    whose `after` is earlier, holds for its own row. But beside a pre-bowl and no later `after`, a
-    row that gives its own week was bowled on time.
+    Take a team's rows for week 5. If one says after week 6, the match was made up, and that holds
+    for the whole team. So does after week 5, if no row names an earlier week.
 
-    A blank row beside a pre-bowl goes with the pre-bowl, unless some team-mate was on time. As that
-    is not certain, the row also gets the pre-bowl's night as its `perhaps_after`.
+    If no row names a later week, a row that says after week 3 is a pre-bowl. Beside it, a row that
+    says after week 5 was bowled on time. A blank row is on time too if there is such a row, and
+    otherwise goes with the pre-bowl. As that is not certain, a blank row beside a pre-bowl also
+    gets the pre-bowl's night as its `perhaps_after`.
     """
     is_ahead = after < week
     has_prebowl = is_ahead.any().over(side) & ~(after > week).any().over(side)
@@ -80,8 +81,9 @@ def after_in_season(place: int, text: str, calendar: Calendar) -> int | None:
 def afters_of(rows: pl.DataFrame, calendar: Calendar) -> pl.DataFrame:
     """Work out when each line of a file was really bowled, from the file's column "After week".
 
-    The result has each `line`, its `after` as a place in the calendar, and `is_unread`, which is
-    true if its cell names no week. `after` is null for a line that was bowled on time.
+    The result has a row for each `line`. Its `after` is the calendar's index of the last league
+    night before it was bowled, or null if it was bowled on time. `is_unread` is true if its "After
+    week" cell is filled in, but names no week.
 
     `rows` has the `line`, `week`, `team`, `bowler` and `after_week` of every row, even one with no
     game, since one row's cell may speak for its whole team.
@@ -112,10 +114,11 @@ def by_after_weeks(games: pl.DataFrame) -> pl.DataFrame:
 
 
 def with_days_bowled(games: pl.DataFrame) -> pl.DataFrame:
-    """Add the `day_bowled` of games that are in order of `night`, and whether each `is_early`.
+    """Add the columns `day_bowled` and `is_early`, which show games bowled out of turn.
 
-    A game with no date takes that of the game before it. A game is early if its bowler has a later
-    date in an earlier week.
+    The games must be in order of `night`. `day_bowled` is a game's `day`, or that of the game
+    before if it has none. A game is early if its bowler has a later date in an earlier week: week 4
+    on 8 March is early if week 3 was made up on 10 March.
     """
     games = games.with_columns(day_bowled=day.forward_fill().backward_fill())
     bowled = pl.col("day_bowled")
@@ -125,7 +128,11 @@ def with_days_bowled(games: pl.DataFrame) -> pl.DataFrame:
 
 
 def by_dates(games: pl.DataFrame) -> pl.DataFrame:
-    """Sort games that are in order of `night` by their `day_bowled`, and number the nights anew."""
+    """Move pre-bowls and make-ups to the days when they were bowled, and number the nights anew.
+
+    The games must be in order of `night`, and have a `day_bowled`. A bowler's series stays
+    together, and goes by its first day. Series of one day keep the order of their weeks.
+    """
     own_series = [name for name in ("bowler", "night", "series") if name in games.columns]
     first_day = pl.min("day_bowled").over(own_series)
     turn = pl.struct(bowled=first_day, counts_for="night")

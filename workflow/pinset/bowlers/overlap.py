@@ -72,9 +72,9 @@ class Overlap(NamedTuple):
     def is_whole(self) -> bool:
         """Say whether all of the later night is left out, and not just the series that it repeats.
 
-        A night is left out whole, with one exception. A file with no weeks or dates may really hold
-        many nights. If it does, and it has more series than the earlier night, then its new series
-        still count.
+        It usually is. The exception is a file with no weeks or dates in which a bowler has several
+        series, since that may really hold many nights. If it also has more series than the earlier
+        night, its new series still count.
         """
         return self.night.is_one_night or self.night.series <= self.earlier.series
 
@@ -96,9 +96,11 @@ class CountedNights:
     def only_new(
         self, file: GameFile, read: Callable[[], Iterator[pl.DataFrame]]
     ) -> Iterable[pl.DataFrame]:
-        """Return a file's games without the nights that an earlier file has.
+        """Return a file's games in chunks, without the nights that an earlier file already has.
 
-        `read` gives the games in parts. The file's ledger is told of what is left out.
+        Calling `read` reads the file's games from the start, and a long file is read twice. The
+        file's ledger is told what is left out, and what only looks like a repeat. The games that
+        stay are remembered, so that later files are compared with them.
         """
         self.files += 1
         whens = Whens()
@@ -154,10 +156,14 @@ class CountedNights:
         return shared
 
     def compare(self, night: FileNight, own: list[Series]) -> tuple[list[Overlap], list[int]]:
-        """Find the earlier files' nights of which this `night`, whose series are `own`, is a copy.
+        """Find the nights in earlier files that this `night` repeats. `own` has its series.
 
-        Return an overlap for each earlier night with which most series are shared. Also return the
-        numbers of the series that look like repeats, though too little is shared to be sure.
+        The first result has an overlap for each such earlier night. The two nights must share more
+        than half of the series of the smaller one. They must also be known to be the same night, or
+        else share at least `CONVINCING_GAMES` games.
+
+        The second result has the numbers of the series that look like repeats, where too little is
+        shared to be sure.
         """
         overlaps, alike = [], []
         for earlier, both in self.shared_series(night, own).items():
@@ -236,9 +242,12 @@ def outline_of(
 ) -> tuple[pl.DataFrame, list[pl.DataFrame] | None]:
     """Read a file's games, and return their outline: just the columns by which files are compared.
 
-    Each game has its `line`, `score`, a hash of its `bowler`, its `night` as a number in `whens`,
-    and whether it `counts` and `is_faulty`. The `parts` themselves are returned too, or None if
-    they have too many games to keep.
+    Each game has its `line`, its `score`, a hash of its `bowler`, and whether it `counts` and
+    `is_faulty`. Its season, week and date are added to `whens`, and its `night` is their number
+    there.
+
+    The second result is the chunks that were read from `parts`, or None if they have too many games
+    to keep in memory.
     """
     outlines, kept, size = [], [], 0
     for part in parts:
@@ -266,9 +275,10 @@ def outline_of(
 def with_series(outline: pl.DataFrame, file: GameFile, *, is_timed: bool) -> pl.DataFrame:
     """Add the column `series`, which groups a file's games for comparison with other files.
 
-    `outline` is from `outline_of`, and `is_timed` says whether the file has weeks or dates. If it
-    has, a series is a bowler's night. Otherwise it is a row of several games, or else a run of
-    `USUAL_SERIES` of a bowler's games. A series is numbered by the place of its first game.
+    `outline` has each game's `line`, `bowler` and `night`. If the file has weeks or dates, as
+    `is_timed` says, a series is a bowler's night. If not, it is a row where rows hold several
+    games, and otherwise a run of `USUAL_SERIES` of a bowler's games. A series is numbered by the
+    index of its first game in `outline`.
     """
     part = pl.col("night")
     if not is_timed and file.reading.games_a_row > 1:
@@ -282,8 +292,9 @@ def with_series(outline: pl.DataFrame, file: GameFile, *, is_timed: bool) -> pl.
 def series_by_night(outline: pl.DataFrame) -> dict[int, list[Series]]:
     """Return each night's series of finished games, keyed by the night's number.
 
-    `outline` is one file's games, from `with_series`. Each series carries hashes of its scores, by
-    which a copy of it can be found.
+    `outline` has a row for each game of one file, with its `series`, `night`, `bowler`, `score`,
+    and whether it `counts`. Each series carries hashes of its scores, by which a copy of it can be
+    found.
     """
     rows = (
         outline.filter("counts")
@@ -306,9 +317,9 @@ def account_for(
 ) -> pl.Series:
     """Report each night that repeats an earlier file's, and return the lines to leave out.
 
-    Each such night becomes a problem in the file's ledger. `outline` is the file's games, from
-    `with_series`. `left_out` has the number of each repeated night, with what it shares with
-    earlier files.
+    Each such night becomes a problem in the file's ledger, which also counts its games as repeated.
+    `left_out` has the number of each such night, with what it shares with earlier files. `outline`
+    has the `line`, `night`, `series` and `is_faulty` of each of the file's games.
     """
     ledger, by_night = file.ledger, outline.partition_by("night", as_dict=True)
     lines, aside, problems = [], [], []

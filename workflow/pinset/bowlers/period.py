@@ -158,7 +158,8 @@ class Times(NamedTuple):
 def times_of(tables: Sequence[Whens]) -> Times:
     """Gather the distinct seasons, weeks and dates of these tables, and put them on one calendar.
 
-    Periods are worked out from the result, which is far shorter than the games.
+    The result has a row for each distinct time in each table. That is far fewer rows than there are
+    games, so periods are worked out from it.
     """
     whens = all_whens(tables)
     calendar = calendar_of(tables)
@@ -188,7 +189,12 @@ class Period(NamedTuple):
 
 
 def period_of(times: Times, options: Options) -> Period:
-    """Return the period of `--season`, `--since` and `--through`. Both of its ends are in it."""
+    """Return the period that the options `--season`, `--since` and `--through` ask for.
+
+    Both ends are included, so `--since 3 --through 8` has weeks 3 and 8. An end may be a week, a
+    date, a month or a year. `times` has the seasons, weeks and dates that the files name, among
+    which the options' values are looked up.
+    """
     conditions = [pl.lit(True)]
     assumptions = []
     goes_by_weeks = False
@@ -217,9 +223,11 @@ def period_of(times: Times, options: Options) -> Period:
 
 
 def labels_of(times: Times, per: str) -> pl.Series:
-    """Return the period that each row of `times.rows` falls in, such as "2024-02" for a month.
+    """Return the month, year or season of each time that the files name, such as "2024-02".
 
-    `per` is "month", "year" or "season". The labels are an Enum, which sorts in order of time.
+    The result has a label for each row of `times.rows`. `per` is "month", "year" or "season", and
+    is refused if the files lack the dates or seasons for it. The labels are an Enum, which sorts in
+    order of time.
     """
     if per == "season":
         return times.rows["season"].cast(pl.Enum(times.seasons("--per season")))

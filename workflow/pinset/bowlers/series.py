@@ -26,9 +26,9 @@ def repeated_series(games: pl.DataFrame) -> pl.Series | None:
     Return a number for each game, which the games of one series share. It is null in a night with
     just one series. If no night has several, return None.
 
-    Such a night shows itself by having some game's number twice. A game's number is its
-    `game_number`, or else its `place` in its row. The games must be in the order of their files'
-    rows, and the series' numbers rise in that order.
+    A night has several series if two of a bowler's games in it have the same number, as in games 1
+    2 3 1 2 3. A game's number is its `game_number`, or else its `place` in its row. The games must
+    be in the order of their files' rows, and the series' numbers rise in that order.
     """
     written = [name for name in ("game_number", "place") if name in games.columns]
     if not written:

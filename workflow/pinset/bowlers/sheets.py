@@ -42,11 +42,13 @@ class Sheet(NamedTuple):
 def read_sheets(
     setup: Setup, anyone: str | None = None, set_aside: dict[str, str] | None = None
 ) -> Iterator[Sheet]:
-    """Yield each file's games, without the nights that an earlier file has.
+    """Yield the games of each file in `setup`, without the nights that an earlier file has.
 
-    `anyone` is the name to give the bowler if no file names one, and the user has not. A file that
-    cannot join the others stops the reading, unless `set_aside` is given. Then the reason is put
-    there under the file's name, and the reading goes on.
+    If no file names its bowlers and the user gives no `--name`, all the games go to a bowler called
+    `anyone`. Without `anyone`, or beside a file that does name its bowlers, such a file is refused.
+
+    A refused file raises an `InputError`, unless `set_aside` is given. Then the reason is put there
+    under the file's name, and the reading goes on.
     """
     options = setup.options
     some_file_names_bowlers = False

@@ -18,9 +18,9 @@ SPARES = pl.Schema(
 def spare_counts(history: History) -> pl.DataFrame:
     """Return how often each bowler made a spare, for each number of pins that they have faced.
 
+    The columns are `bowler` (a number, not a name), `standing`, `attempts`, `made` and `rate`.
     Every second ball at a rack is an attempt, even a fill ball. Where pins have values, as in
     five-pin, `standing` is what they are worth. Games that are only totals give no rows.
-    Each `bowler` goes by number.
     """
     balls = pl.col("balls")
     counts = (

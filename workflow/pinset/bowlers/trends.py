@@ -25,10 +25,12 @@ GAMES_A_SLICE = 100_000
 def margin_of_luck(sums: pl.DataFrame, population: Population) -> pl.Expr:
     """Return the gap that luck alone may put between the means of two runs of a bowler's games.
 
-    `sums` has a row for each bowler, with their average as `mean`. Luck has two parts: each game's
-    own, and the form that a night's games share. The columns `per_game` and `per_night` multiply
-    those two variances, to give the variance of the gap. For runs of 18 and 36 games, `per_game` is
-    1/18 + 1/36. The margin is `STANDARD_ERRORS` standard errors.
+    The gap is in pins, and is `STANDARD_ERRORS` standard errors. `sums` has a row for each bowler,
+    with their average as `mean`.
+
+    Luck has two parts: each game's own, and the form that a night's games share, which `population`
+    gives. The variance of the gap is the first part's variance times the column `per_game`, plus
+    the second's times `per_night`. For runs of 18 and 36 games, `per_game` is 1/18 + 1/36.
     """
     levels = level_of(sums["mean"].to_numpy(), population.rules)
     game_variance, pins_per_level = pin_noise_at(levels, population.rules)
@@ -40,9 +42,13 @@ def margin_of_luck(sums: pl.DataFrame, population: Population) -> pl.Expr:
 def trends(games: pl.DataFrame, population: Population) -> pl.DataFrame:
     """Compare each bowler's recent games with the ones before, if there are enough to tell.
 
-    A `bowler`'s row has the `change` from the mean of the `earlier` games to that of the `recent`
-    ones, the `margin` within which luck explains it, and its `direction`. The `trend` is a change
-    beyond the margin, and otherwise null.
+    A `bowler`'s row has the numbers of `recent` and `earlier` games, and the `change` in mean score
+    from the earlier to the recent. `margin` is the change that luck alone may explain, given how
+    form varies in the `population`.
+
+    If the change reaches the margin, it is also the `trend`, and the `direction` is "up" or "down".
+    Otherwise `trend` is null, and the direction is "steady". A bowler with too few games to tell
+    has no row.
     """
     from_end = pl.int_range(pl.len(), 0, -1).over("bowler")
     is_recent = from_end <= (pl.len().over("bowler") // 2).clip(upper_bound=RECENT_GAMES)
@@ -99,10 +105,11 @@ def outer_thirds(games: pl.DataFrame, bowled: Places) -> Iterator[pl.DataFrame]:
 
 
 def sums_of_nights(thirds: pl.DataFrame) -> pl.DataFrame:
-    """Return the sums over nights that a long trend needs, for each bowler and third of the record.
+    """Return the sums over nights that a long trend needs, for each `bowler` and `is_last`.
 
-    `thirds` is a slice from `outer_thirds`. The sums are of each night's games, its pins, their
-    squares and their product. The sums of several slices can be added.
+    `thirds` has games from the first and last thirds of each bowler's games, and `is_last` says
+    which. Each night has a number of games and of pins. The result sums these two, their squares
+    and their product. The results for several slices of the games can be added.
     """
     games, pins = pl.col("games"), pl.col("pins")
     nights = thirds.group_by("bowler", "is_last", "night").agg(
@@ -118,11 +125,14 @@ def sums_of_nights(thirds: pl.DataFrame) -> pl.DataFrame:
 
 
 def scatter_of_nights() -> pl.Expr:
-    """Return the variance of the mean score in a third of a record, from how its nights scatter.
+    """Return an expression for the variance of a bowler's mean score, judged from their nights.
 
-    The expression reads the columns of `sums_of_nights`. A night's gap is its pins less what its
-    games would score at the mean. The variance is the sum of the squared gaps, over the square of
-    the number of games. The sum is multiplied out here, so that it needs no single night's figures.
+    It is for the first or last third of a bowler's games. It reads sums over those nights: of
+    `games`, of `pins`, of their squares and of their product.
+
+    A night's gap is its pins less what its games would score at the mean. The variance is the sum
+    of the squared gaps, over the square of the number of games. The sum is multiplied out here, so
+    that it needs no single night's figures.
     """
     mean = pl.col("pins") / pl.col("games")
     gaps_squared = (
@@ -136,9 +146,10 @@ def scatter_of_nights() -> pl.Expr:
 def long_trends(games: pl.DataFrame, population: Population) -> pl.DataFrame:
     """Compare the last third of each bowler's games with the first, if there are enough to tell.
 
-    `games` is the whole record, as in `History.games`. A `bowler`'s row has the number of games in
-    a `third`, the `first_mean` and `last_mean`, the `change` between them, and the `margin` within
-    which luck explains it. The `long_trend` is a change beyond the margin, and otherwise null.
+    `games` has the `bowler`, `night` and `score` of every game, in order of time. A `bowler`'s row
+    has the number of games in a `third`, the `first_mean` and `last_mean`, and the `change` between
+    them. `margin` is the change that luck alone may explain. The `long_trend` is the change if it
+    reaches the margin, and otherwise null.
     """
     bowled = np.bincount(games["bowler"].to_numpy())
     no_games = games.clear().with_columns(is_last=False)

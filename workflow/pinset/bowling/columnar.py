@@ -114,8 +114,9 @@ def cut_at_a_slip(rows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     In a list of balls, that piece has several marks, as the 81 in `7 2 81`. Among frames it is a
     lone 10, which could be X or 1-. `notation.legible` does the same for one cell.
 
-    The game's text is in the column `tape`, and the piece goes to `culprit`. `clean_tapes` then
-    tests what is left.
+    The game's text is in the column `tape`, and the piece goes to `culprit`. The columns `clean`
+    and `framed` are then set anew: whether the text that is left is ready to score, and whether it
+    is in frames.
     """
     is_list = pl.lit(rows["tape"].str.contains(list_opening(rules)))
     rows = replace_where(rows, is_list, lambda lists: cut_at(lists, SEVERAL_MARKS))
@@ -154,9 +155,10 @@ def nearly_clean_tapes(rows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
 def clean_values(rows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     """Make tapes of the cells that hold only marks, under rules such as five-pin's.
 
-    Under those rules a number from 10 to 15 is one ball, and becomes its one-letter symbol. `cell`
-    and `tape` both begin as the written text. The rows are returned with `tape`, `framed` and
-    `clean` set, where `clean` is false for a cell that still needs the plain parser.
+    Under those rules a number from 10 to 15 is one ball, and becomes its one-letter symbol. The
+    columns `cell` and `tape` both come in as the written text. The rows are returned with `tape`,
+    `framed` and `clean` set. `clean` is false where the tape is not ready to score, and the cell
+    needs the slower `notation.parse`.
     """
     piece = f"[{marks_of(rules)}]+"
     pieces = tape.str.to_uppercase().str.replace_many(TEENS).str.replace_all(f"{SEP}+", BREAK)
@@ -168,11 +170,13 @@ def clean_values(rows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
 
 
 def tapes_of_frames(rows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
-    """Make tapes of cells whose frames are set apart, as in `[[10],[7,3]]` or `X | 7 2`.
+    """Make a tape of each row's `cell`, whose frames are set apart as in `[[10],[7,3]]`.
 
-    Return the columns `tape`, `framed`, `culprit` and `clean`, as `notation.parse_frames` would for
-    one cell. Each distinct frame is read once. A cell with a frame that is unreadable, or with an
-    unclear 10, is not `clean`, and so goes to the plain parser.
+    Return the columns `tape`, `framed` (always true), `culprit` (always null) and `clean`, which
+    says whether the tape is ready to score. It is not ready if a frame is unreadable, or if a frame
+    `10` could be X or 1-. The caller gives those cells to the slower `notation.parse`.
+
+    For speed, each distinct frame is read only once.
     """
     frames = pl.col("frames")
     found = []
@@ -223,7 +227,9 @@ def parsed_tapes(rows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
 def cell_tapes(cells: pl.Series, rules: Rules) -> pl.DataFrame:
     """Turn each cell's game into a tape, and return the columns `tape`, `framed` and `culprit`.
 
-    The answers are those of `notation.parse`, but only the cells that Polars cannot read go to it.
+    `framed` says whether a break ends a frame, and `culprit` is any text that could not be read.
+    The answers are the same as `notation.parse` gives. That function is slow, so it is called only
+    for the cells that Polars expressions cannot read.
     """
     rows = pl.DataFrame({"cell": cells.fill_null("")})
     rows = rows.with_columns(tape=cell, culprit=pl.lit(None, pl.String), framed=False, clean=False)
@@ -256,7 +262,8 @@ def explained(played: pl.DataFrame, culprits: pl.Series, rules: Rules) -> pl.Dat
 def ruled_out(played: pl.DataFrame, where: pl.Expr, fault: Sequence[pl.Expr]) -> pl.DataFrame:
     """Make invalid the scored games for which `where` holds, and give them this fault.
 
-    This is for a fault that the tape itself does not show. `fault` is what `fault_columns` returns.
+    This is for a fault that playing the tape does not find, as when `145` may be a total. `fault`
+    has the new values of the columns `fault`, `frame`, `written` and `expected`.
     """
     invalid = pl.lit("invalid", ENDING).alias("ending")
     changed = [*FAULT_SCHEMA, "ending"]
@@ -268,8 +275,9 @@ def ruled_out(played: pl.DataFrame, where: pl.Expr, fault: Sequence[pl.Expr]) ->
 def play_cells(cells: pl.Series, rules: Rules, *, by_frame: bool = False) -> pl.DataFrame:
     """Score a column that holds a whole game in each cell, such as `X 7/ 9- …`.
 
-    The result has a row for each cell, with the columns that `machine.play` describes, such as
-    `score`, `ending` and `fault`. `by_frame` adds each frame's points.
+    The result has a row for each cell. It has the game's `tape`, `score`, `strikes` and `spares`,
+    any `fault`, and its `ending`: complete, partial, overlong or invalid. `machine.play` lists the
+    remaining columns. `by_frame` adds each frame's points.
     """
 
     def dashes_as_breaks(rows: pl.DataFrame) -> pl.DataFrame:

@@ -119,10 +119,11 @@ def fault_columns(
     written: Particular = None,
     expected: Particular = None,
 ) -> list[pl.Expr]:
-    """Return the four columns of `FAULT_SCHEMA` for a fault, ready for `with_columns`.
+    """Return a fault as the columns `fault`, `frame`, `written` and `expected`.
 
-    The arguments are the fields of `Fault`. A string is a literal, and never the name of a column.
-    `fault_columns(None)` gives the columns of a game with no fault.
+    `code` chooses the fault's sentence, and `written` and `expected` fill its gaps. `frame` counts
+    from 1. Each is an expression, a column, or one value for all games. A string is such a value,
+    and never the name of a column. `fault_columns(None)` gives the columns of a game with no fault.
     """
     values = (code, frame, written, expected)
     return [
@@ -147,9 +148,9 @@ def worded(rows: pl.DataFrame, code: str) -> pl.DataFrame:
 
 
 def sentences(rows: pl.DataFrame) -> pl.Series:
-    """Return the sentence for each row's fault, or null for a row with none.
+    """Return the sentence that tells the user of each row's fault, or null for a row with none.
 
-    `rows` must have the columns of `FAULT_SCHEMA`.
+    `rows` has a fault's code in `fault`, and its details in `frame`, `written` and `expected`.
     """
     faults = rows.select(*FAULT_SCHEMA, cause=pl.lit(None, pl.String))
     for code in faults["fault"].unique().drop_nulls():

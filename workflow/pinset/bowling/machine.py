@@ -129,7 +129,7 @@ class Machine:
 
 @cache
 def machine(rules: Rules) -> Machine:
-    """Return the `Machine` for these rules, which is built only once."""
+    """Return the lookup tables that score a column of tapes under these rules, built only once."""
     return Machine(rules)
 
 
@@ -153,9 +153,11 @@ def move_numbers(state_count: int, inputs: list[str]) -> pl.Series:
 
 
 def ending_at(state: State, rules: Rules) -> tuple[str, int | None, int | None]:
-    """Return how a game ends if its tape stops in this state, as a row of `ENDING_SCHEMA`.
+    """Return how a game stands if its tape stops in this `state`, which is a cursor or a fault.
 
-    The row has the ending, the most that later balls can add, and the number of frames begun.
+    The first result is "complete", "partial", "overlong" or "invalid". The second is the most that
+    later balls can add, and the third is the number of frames begun. Those two are None for an
+    invalid game.
     """
     if isinstance(state, Fault):
         return "invalid", None, None
@@ -217,9 +219,10 @@ def shortened(tape: pl.Series, rules: Rules) -> pl.Series:
 def counter_tables(rules: Rules, by_frame: bool) -> dict[tuple[str, ...], pl.Series]:
     """Return the lookup tables of what each ball adds to a game's score, strikes and spares.
 
-    With `by_frame`, they also cover each frame's points. One table holds up to `COUNTERS_A_WORD`
-    figures packed into each integer, and its key is the names of those figures. `Machine.walk`
-    yields the indexes to look up.
+    With `by_frame`, they also cover each frame's points. To save lookups, each integer in a table
+    holds up to `COUNTERS_A_WORD` figures side by side in its bits. The result's keys name each
+    table's figures, as in ("score", "strikes", "spares"). `Machine.walk` yields the indexes to look
+    up.
     """
     counters = counters_for(rules, by_frame)
     all_names = tuple(counters)
@@ -239,7 +242,7 @@ def play(tapes: pl.DataFrame, rules: Rules, *, by_frame: bool = False) -> pl.Dat
     - with `by_frame`, each frame's points, as `frame_1`, `frame_2` and so on;
     - `ending`, which is complete, partial, overlong or invalid;
     - `to_come`, the most that later balls can add, and `begun`, the number of frames begun;
-    - the columns of `FAULT_SCHEMA`.
+    - `fault`, `frame`, `written` and `expected`, which say what is wrong, or are null.
     """
     compiled = machine(rules)
     tables = counter_tables(rules, by_frame)

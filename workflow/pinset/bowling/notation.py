@@ -106,8 +106,8 @@ def in_digits(tape: str) -> str:
 def means_a_date(cell: str) -> bool:
     """Say whether a cell is meant as a date, and not as balls.
 
-    A date that is also legal marks needs a full year. `7/2/26` may be three frames, but nobody
-    means `7/2/2026` as balls.
+    If the text could also be balls, it counts as a date only with a four-digit year. `7/2/26` may
+    be three frames, but nobody means `7/2/2026` as balls.
     """
     return is_date(cell) and (not is_marks(cell.strip()) or bool(re.search(YEAR, cell)))
 
@@ -157,9 +157,9 @@ def legible(pieces: Sequence[str], rules: Rules) -> list[str]:
 def legible_values(pieces: Sequence[str], rules: Rules) -> list[str]:
     """Return the pieces of a game's text that come before the first one that cannot be read.
 
-    This is `legible` for rules such as five-pin's, where a number up to 15 is one ball. Each piece
-    is returned as a tape's symbols, so `13` becomes the one letter `N`. Every piece must be made of
-    marks, and in a list of balls each must also be a single ball.
+    This is for rules such as five-pin's, where a number up to 15 is one ball. Each piece is
+    returned as a tape's symbols, so `13` becomes the one letter `N`. A piece can be read if it is
+    made of marks. In a game that is a list of balls, it must also be a single ball.
     """
     marks = takewhile(re.compile(f"[{marks_of(rules)}]+").fullmatch, pieces)
     symbols = list(map(with_teens, marks))
@@ -185,7 +185,8 @@ def frames_set_apart(cell: str, rules: Rules) -> list[str]:
 def parse_frames(frames: Sequence[str], rules: Rules) -> Parsed:
     """Return the tape of a game from the text of each frame, as far as the first unreadable frame.
 
-    A frame written as `10` is unreadable beside frames in marks, such as `72`, as it could be 1-.
+    A frame written as `10` is unreadable if another frame has its balls run together, as `72` does.
+    The `10` could then be a strike, or a 1 and a miss.
     """
     ten_is_unclear = not has_teens(rules) and any(is_run_together(f, rules) for f in frames)
     read = []
@@ -284,8 +285,9 @@ def why_unreadable(culprit: str, rules: Rules) -> Fault:
 def play_cell(cell: str, rules: Rules) -> Replay:
     """Read the game in one cell, and return its balls and its first fault.
 
-    A game that is not complete is tried again with its dashes as separators. Digits alone, such as
-    `145`, must make a whole game. `columnar.play_cells` does the same for a whole column.
+    If the game is not complete, its dashes may be separators and not misses, as in `10-7-3`, so
+    that reading is tried too. Digits alone that make no whole game are a fault, since `145` may be
+    a total. `columnar.play_cells` does the same for a whole column.
     """
     tape, framed, culprit = parse(cell, rules)
     game = play_tape(tape, framed, rules)

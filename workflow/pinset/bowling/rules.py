@@ -154,6 +154,9 @@ def is_over(at: Position, rules: Rules) -> bool:
 def falls(leaves: Leaves) -> dict[int, Leaves]:
     """Map each value that a ball can fell from one of these leaves to the leaves that may remain.
 
+    This is for pins with values, as in five-pin. A leave is the values of the pins that stand. From
+    the leave (2, 3), a ball worth 2 leaves the 3:
+
     >>> falls(frozenset([(2, 3)]))[2]
     frozenset({(3,)})
     """

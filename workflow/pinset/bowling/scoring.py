@@ -86,8 +86,8 @@ def frame_worth(felled: Iterable[int], rules: Rules) -> int:
     `felled` has the pins of each ball, and is scored as a game of one frame. For example, 7, 3, 9,
     0 gives 19: a spare and its bonus ball.
 
-    The balls may begin in mid-rack, where no real frame does, so the pins' own values are left out
-    of the rules.
+    The first ball may really have been a later one at its rack. So where pins have values, as in
+    five-pin, the rack is treated as pins worth 1 each, of which any number can fall.
     """
     rules = replace(rules, frames=1, pins=rules.rack, values=None)
     at = start(rules)
@@ -125,7 +125,9 @@ def frame_starts(game: MarksOrPins, rules: Rules | str = "tenpin") -> list[int]:
 
 
 def score(game: MarksOrPins, rules: Rules | str = "tenpin", *, strict: bool = True) -> int:
-    """Return a game's score as it stands, which is the sum of the ball scores at the frame starts.
+    """Return a game's score as it stands, whether or not the game is finished.
+
+    It equals the sum of `ball_scores` over the balls that begin a frame.
 
     Raises ValueError, naming the frame, for an impossible or overlong game. With `strict=False`,
     balls after the end of the game are ignored.

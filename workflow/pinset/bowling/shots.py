@@ -82,9 +82,10 @@ def shot_numbers(rules: Rules) -> dict[ShotKind, int]:
 
 @cache
 def shot_kinds(rules: Rules) -> pl.DataFrame:
-    """Return a table of every kind of shot, with the columns of `ShotKind`.
+    """Return a table with a row for every kind of shot that these rules allow.
 
-    A shot's number, as `count_shots` gives it, is the index of its row.
+    Its columns describe the shot: the balls already `thrown` at the rack, the pins `standing`, the
+    `pins` felled, and flags such as `strike` and `spare`. A shot's number is the index of its row.
     """
     return pl.DataFrame(list(shot_numbers(rules)), ShotKind.__annotations__, orient="row")
 

@@ -83,10 +83,10 @@ def list_opening(rules: Rules) -> str:
 
     After any strikes, such a game has a lone ball that is too low for a strike, as the 7 is in `10
     7 3`. That ball cannot be a whole frame, so the game is a list of balls whatever slips follow. A
-    9 is never taken for that sign, since the game may be no-tap.
+    lone 9 does not show this, since it is a whole frame in a no-tap game.
 
-    Under rules such as five-pin's, where 13 is one ball, the pattern is for a tape's symbols, and
-    not for the cell's text.
+    Under rules such as five-pin's, where 13 is one ball, match the pattern against the tape, in
+    which 13 is one letter. Under other rules, match it against the cell's text.
     """
     if has_teens(rules):
         least = rules.no_tap or rules.rack
@@ -101,8 +101,11 @@ def list_opening(rules: Rules) -> str:
 def linked_frame(rules: Rules, space: str = "") -> str:
     """Return the pattern for a frame whose balls are linked by a dash or a plus, as in `7-2`.
 
-    A dash is a link only where it cannot be a miss. So `X-2` is three balls, and so is `7-2` in
-    candlepin. `space` is the pattern for what may stand on each side of a link.
+    A dash is a link only where it cannot be a miss. In ten-pin, `7-2` is a 7 and a 2, since a frame
+    has no room for a miss between them. In candlepin it has, so `7-2` is three balls. `X-2` is
+    three balls too, as in a last frame.
+
+    `space` is the pattern for what may stand on each side of a link.
     """
     marks_but_a_miss = marks_of(rules).removeprefix(MISS)
     ball = f"(?:{two_digit_ball(rules)}|[{marks_but_a_miss}])"
@@ -129,8 +132,8 @@ class Framing(NamedTuple):
 def frames_in_brackets(rules: Rules) -> Framing:
     """Return the patterns that spot a game with brackets around its frames, and find each frame.
 
-    Examples are `[[10],[7,3]]` and `(10,0),(3,4)`. One pair of brackets around the whole cell is no
-    sign of this form.
+    Examples are `[[10],[7,3]]` and `(10,0),(3,4)`. A cell with just one pair of brackets around it
+    all, such as `[10, 7, 3]`, is not in this form.
     """
     several_balls = f"{OPEN} ?{QUOTE}?{ball_pattern(rules)}{QUOTE}?{SEP}[^{BRACKETS}]*{CLOSE}"
     return Framing(
@@ -152,8 +155,8 @@ def frames_between(*, outer: str, inner: str, frame: str, rules: Rules) -> Frami
     """Return the patterns for a game with two kinds of separator, as in `X | 7 2 | 10 0`.
 
     `outer` is the pattern between two frames, `inner` the pattern between a frame's balls, and
-    `frame` the pattern that finds each frame's text. The sign of this form is a frame of several
-    balls, after any strikes, that `outer` follows.
+    `frame` the pattern that finds each frame's text. A cell is in this form if it opens with any
+    number of strikes, then a frame of several balls, and then `outer`.
     """
     ball = ball_pattern(rules)
     strike = f"(?:[Xx]|{rules.rack})"
@@ -170,9 +173,10 @@ def frames_between(*, outer: str, inner: str, frame: str, rules: Rules) -> Frami
 
 
 def boxes_with_nulls(rules: Rules) -> Framing:
-    """Return the patterns for a list with a place for each box of a scoresheet: `[10, null, 7, 3]`.
+    """Return the patterns that spot a game such as `[10, null, 7, 3]`, and find its frames.
 
-    The sign of this form is a null with a ball after it.
+    Such a list has an item for each box of a scoresheet, with a null where no ball was thrown. A
+    cell is in this form if it has a null with a ball after it.
     """
     box = f"[^{BRACKETS}{SEPARATORS}]+"
     last_frame = rf"{box}(?:{SEP}+{box}){{2}} ?{CLOSE}?\s*$"

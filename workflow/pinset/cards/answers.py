@@ -44,13 +44,14 @@ def holds_yes_and_no(table: Table, place: int) -> bool:
 
 
 def answer_places(table: Table, names: Cells, places: Places) -> tuple[int, ...]:
-    """Return the column in which someone answered whether each triple is a set, or no column.
-
-    Its heading is like Answer, or asks a question such as "Set?". A plain "Set" counts only over
-    yes and no in words, since it may name the triples instead.
+    """Find the column in which someone answered whether each triple is a set.
 
     The result holds that column's index, or is empty. `names` are the table's headings. `places`
     has the columns that already have a role, which are passed over.
+
+    The column's heading is like Answer, or asks a question such as "Set?". A plain "Set" may head
+    the triples' names or numbers instead. So it counts only if its cells are words such as yes and
+    no, and not 1 and 0.
     """
     free = free_names(names, places)
     for place, name in enumerate(free):
@@ -68,11 +69,10 @@ def answer_places(table: Table, names: Cells, places: Places) -> tuple[int, ...]
 
 
 def unmarked_answers(table: Table, names: Cells, places: Places) -> Iterator[str]:
-    """Yield a note for each unread column of yes and no, if no column is taken for the answers.
+    """Yield a note for each unused column of yes and no, which may be answers to "Is this a set?".
 
-    To mark answers is to check them, as a teacher does. Such a column may be someone's answers to
-    "Is this a set?", so the note says how to have it marked. `places` maps each role to its
-    columns.
+    The note says how to have the answers marked, that is, checked as a teacher would. `places` maps
+    each role to its columns. If it already has a column of answers, there is no note.
     """
     if places.get(ANSWER):
         return

@@ -39,10 +39,10 @@ def first_places(cards: Cards) -> Cards:
 
 
 def sets_on_boards(cards: Cards) -> pl.DataFrame:
-    """Return a row for each board: its number of `sets`, and their positions in `found`.
+    """Return a row for each board: its number of `sets`, and which cards make them, as `found`.
 
-    `found` is text such as "1 2 3; 1 4 5". Each pair of cards has just one card that completes
-    it, so a set is found from its first two cards.
+    `found` is text such as "1 2 3; 1 4 5", which numbers the board's cards from 1. Each pair of
+    cards has just one card that completes it, so a set is found from its first two cards.
 
     `cards` is over [board, place], and holds cards' numbers from 0 to 80.
     """
@@ -81,9 +81,11 @@ def repeat_problems(cards: Cards, hands: Hands) -> pl.Series:
 
 
 def judge_boards(hands: Hands) -> pl.DataFrame:
-    """Return each board's verdict: `sets`, `found`, `problem`, and its `kind` for the ledger.
+    """Find the sets on each board, and return a row for each board.
 
-    A board that has a problem gets no `sets` or `found`.
+    `sets` is how many it has, and `found` lists their cards, as in "1 2 3; 1 4 5". Both are null if
+    the board has a `problem`, such as a repeated card. `kind` is what the ledger counts the board
+    as: "with a set", "with none" or "faulty".
     """
     # A board longer than the deck has shown its problem by the card after that.
     width = min(max(hands.size.unique(), default=1) or 1, DECK + 1)
