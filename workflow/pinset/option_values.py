@@ -108,7 +108,7 @@ def read_week(value: object) -> str | date:
 
 
 def read_truth(value: object) -> bool:
-    """Return the truth that a value states: true, yes or 1, or else false, no or 0."""
+    """Return True for a value of true, yes or 1, and False for false, no or 0. Refuse any other."""
     word = str(value).strip().lower()
     require(word in TRUTHS)
     return TRUTHS[word]
@@ -154,7 +154,7 @@ def read_rate(value: Any) -> float:
 
 
 def read_table(value: object) -> object:
-    """Return a value unchanged if it is a table's path, or a frame with columns."""
+    """Return a value unchanged if it is a path or a data frame, or else raise ValueError."""
     require(isinstance(value, str | os.PathLike) or hasattr(value, "columns"))
     return value
 
@@ -222,7 +222,7 @@ def read_rank_points(value: object) -> tuple[Fraction, ...]:
 
 
 def read_weeks(value: object) -> tuple[str, ...]:
-    """Return some weeks as texts, from a list or a text such as 12,23. None may be empty."""
+    """Return some weeks as texts, from a list or a text such as 12,23. A blank week is refused."""
     weeks = tuple(str(read_week(week)) for week in commas_or_list(value))
     require(all(weeks))
     return weeks

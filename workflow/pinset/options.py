@@ -120,7 +120,11 @@ class Option(NamedTuple):
 
 
 def setting(kind: Kind, help: str) -> Option:
-    """Declare an option that is a league's rule, which a book's Settings may give as well."""
+    """Return the declaration of an option that is a league's rule, such as its handicap.
+
+    It may be given in every way, including on a book's Settings worksheet. `kind` says how to read
+    its value, and `help` tells the user what it is for.
+    """
     return Option(kind, OF_BOOKS, help, ALL_WAYS)
 
 
@@ -377,15 +381,18 @@ class Options:
     def vacancy_score(self) -> int | None:
         """Return what a vacancy scores in a league, or None if that is not known.
 
-        Unless the user gives it, it is `USUAL_VACANCY` under rules that are ten-pin's, no-tap or
-        current-frame scoring aside. Other rules have no usual score.
+        The user's own figure comes first. Without one, it is `USUAL_VACANCY` in ten-pin, including
+        no-tap and current-frame scoring. Other rules, such as candlepin's, have no usual score.
         """
         is_like_tenpin = replace(self.rules, no_tap=None, current_frame=False) == TENPIN
         return USUAL_VACANCY if self.vacancy is None and is_like_tenpin else self.vacancy
 
     @property
     def more_tables(self) -> list[Any]:
-        """Return those of the schedule, roster and adjustments that the user has named."""
+        """Return the schedule, roster and adjustments that the user gave, each a path or a frame.
+
+        Any that was not given is left out.
+        """
         tables = self.schedule, self.roster, self.adjustments
         return [table for table in tables if table is not None]
 
@@ -456,9 +463,10 @@ class Declared(NamedTuple):
 
 
 def declared(command: str | None = None, way: str | None = None) -> list[Declared]:
-    """Return the options that a command takes in one way, such as `FLAG` or `KEYWORD`.
+    """Return the declarations of the options that `command` accepts in a given `way`.
 
-    With no `command`, those of every command are returned. With no `way`, those of every way are.
+    A way is how the user gives an option, such as `FLAG` on the command line or `KEYWORD` in
+    Python. If `command` is None, every command counts. If `way` is None, every way counts.
     """
     found = []
     for each in fields(Options):
@@ -507,10 +515,11 @@ def read_given(given: Mapping[str, Any], known: Mapping[str, Declared]) -> Optio
 
 
 def options_for(command: str, way: str, given: Mapping[str, Any]) -> Options:
-    """Check the options that a user gave a command in one way, and return them as `Options`.
+    """Check the options that a user gave to a command, and return them as `Options`.
 
-    `way` is such as `FLAG` or `KEYWORD`. `given` has the values under the options' names for users.
-    A value of None counts as not given.
+    `way` is how they were given, such as `FLAG` on the command line or `KEYWORD` in Python. `given`
+    has each value under the name that users know, which may differ from its field in `Options`. A
+    value of None counts as not given.
     """
     return read_given(given, {option.name: option for option in declared(command, way)})
 

@@ -54,9 +54,13 @@ def rows_as_text(table: pl.DataFrame) -> list[Row]:
 
 
 def read_posting(path: Pathlike, season: Season, worksheets: Collection[str] = ()) -> Posting:
-    """Return the season's posting at `path`, with its schedule, its bowlers and these worksheets.
+    """Read the workbook that was posted earlier at `path`, to compare it with this `season`.
 
-    Raise `NotComparableError` if the file is not whole, or is another league's or season's.
+    The result has the worksheets "schedule" and "bowlers", and any other `worksheets` named, with
+    every cell as text. A team that has since been renamed is given its present name.
+
+    Raise `NotComparableError` if the file or one of those worksheets cannot be read, or if it is
+    another league's or season's.
     """
     tables = read_tables(path, [*KNOWN_BY, *worksheets])
     posted_bowlers = [name_key(row["bowler"]) for row in tables["bowlers"]]
@@ -126,8 +130,9 @@ def has_same_weeks(tables: Tables, season: Season) -> bool:
 def renamed_teams(tables: Tables, season: Season) -> dict[str, str]:
     """Return the new name of each team that has been renamed since a posting, under its old name.
 
-    A team is known by its bowlers. A name that has gone from the league is matched with the new
-    name that now has most of that team's posted bowlers.
+    `tables` are the posting's worksheets. A team is known by its bowlers. For example, if Owls is
+    gone from the league, it is taken to be whichever new team now has the most of the bowlers who
+    were posted as Owls.
     """
     posted_names = {row["team"] for rows in tables.values() for row in rows}
     posted_names |= {row["opponent"] for row in tables["schedule"]}

@@ -25,9 +25,11 @@ Pair = tuple[str, str]
 
 
 def check_posted_pairs(book: Pathlike, season: Season) -> list[str]:
-    """Refuse the season if a position round that has been bowled now has other pairs than posted.
+    """Raise an InputError if a bowled position round now has other matches than were posted.
 
-    The posting is the workbook that `pinset post` wrote beside the `book`, if there is one.
+    That can happen when a mended score changes the standings. The posting is the workbook that
+    `pinset post` wrote beside the `book`. If there is none, nothing is checked.
+
     Return a list of notes, which is empty unless that posting cannot be compared with the season.
     """
     path = posted_beside(book)
@@ -52,9 +54,11 @@ def rounds_with_games(season: Season) -> list[int]:
 
 
 def rounds_paired_anew(posting: Posting, season: Season) -> Iterator[str]:
-    """Yield a refusal for each bowled position round whose pairs now differ from those posted.
+    """Yield an error message for each bowled position round whose matches have since changed.
 
-    Each refusal gives the posted pairs, for the secretary to type into the schedule.
+    A mended score can change the standings, and so pair the `season`'s teams differently from the
+    earlier `posting`. Each message gives the posted matches, for the secretary to type into the
+    schedule.
     """
     for week in rounds_with_games(season):
         posted, present = posted_pairs(posting, season, week), present_pairs(season, week)
@@ -79,23 +83,31 @@ def lanes_paired_anew(posting: Posting, season: Season) -> Iterator[str]:
 
 
 def posted_pairs(posting: Posting, season: Season, week: int) -> list[Pair]:
-    """Return a week's matches as they were posted, whether as results or as next week's lanes."""
+    """Return the two teams' names in each match of a week, by an earlier posting's schedule.
+
+    `week` is an index in the season's calendar. It may have been past or still to come when the
+    posting was made.
+    """
     name = season.book.calendar.names[week]
     rows = [row for row in posting.tables["schedule"] if row["week"] == name]
     return [(row["team"], row["opponent"]) for row in rows]
 
 
 def present_pairs(season: Season, week: int) -> list[Pair]:
-    """Return a week's matches as the season now has them."""
+    """Return the two teams' names in each match of a week, by the season's present schedule.
+
+    `week` is an index in the calendar. A team with no opponent is paired with "Bye".
+    """
     matches = season.matches.filter(week=week)
     return [(team, opponent or BYE) for team, opponent in matches["team", "opponent"].rows()]
 
 
 def differ(posted: Sequence[Pair], present: Sequence[Pair], season: Season) -> bool:
-    """Say whether a position round's pairs have changed since they were posted.
+    """Say whether a position round's matches have changed since they were posted.
 
-    The order of the matches, and of a match's teams, does not matter. A round whose places had no
-    teams yet, either then or now, has not changed.
+    `posted` and `present` have the two names in each match, then and now. The order of the matches,
+    and of a match's teams, does not matter. The answer is no if either list is empty, or still has
+    a place such as "1st" instead of a team.
     """
     if not (is_paired(posted, season) and is_paired(present, season)):
         return False
@@ -105,7 +117,11 @@ def differ(posted: Sequence[Pair], present: Sequence[Pair], season: Season) -> b
 
 
 def is_paired(pairs: Sequence[Pair], season: Season) -> bool:
-    """Say whether a week has matches, with no place such as `1st` still standing for a team."""
+    """Say whether a week has matches, and all of their teams are known.
+
+    `pairs` has the two names in each match. A position round's teams are not known while it still
+    has a place, such as "1st", instead of a team's name.
+    """
     others = {side for pair in pairs for side in pair} - set(season.book.teams)
     return bool(pairs) and not any(re.match(PLACE, side) for side in others)
 
@@ -113,8 +129,8 @@ def is_paired(pairs: Sequence[Pair], season: Season) -> bool:
 def meetings(pairs: Sequence[Pair], known: Collection[str]) -> list[list[str]]:
     """Return the pairs sorted, so that two lists of the same matches compare as equal.
 
-    A team that is not among the `known` names has been renamed, and cannot be told by its bowlers.
-    It could be any such team, so its name is made blank.
+    `known` has the names that are in both the posting and the league. Any other name is made blank,
+    so that a team which has only been renamed does not count as a different opponent.
 
     >>> meetings([("Owls", "Foxes"), ("Bats", "Elks")], known={"Owls", "Foxes", "Elks"})
     [['', 'Elks'], ['Foxes', 'Owls']]

@@ -44,7 +44,11 @@ PUBLIC = [
 def write_workbook(
     tables: Mapping[str, pl.DataFrame], season: Season, path: Pathlike, *, is_posted: bool
 ) -> None:
-    """Save at `path` the workbook that `fill_workbook` writes, either whole or not at all."""
+    """Save the season's `tables` as a workbook at `path`, either whole or not at all.
+
+    A workbook that `is_posted` goes out to the league. It gains the sheet to print for the wall,
+    and leaves out the roster's private columns and the list of assumptions.
+    """
     with atomic(path) as file:
         fill_workbook(file, tables, season, is_posted=is_posted)
 
@@ -80,7 +84,11 @@ def fill_workbook(
 
 
 def may_be_posting(path: Pathlike) -> bool:
-    """Say whether the file at `path` is a league's posted workbook, or may be a damaged one."""
+    """Say whether the file at `path` is a league's posted workbook, or may be a damaged one.
+
+    A posting is known by the names of its worksheets. A file that cannot be opened as a workbook
+    counts as a damaged one, unless it is empty.
+    """
     if not Path(path).is_file() or Path(path).stat().st_size == 0:
         return False
     try:
@@ -158,10 +166,11 @@ def facts_in(posting: Tables) -> dict[tuple[str, str, str], str]:
 
 
 def unplaced_make_ups(old: Tables, season: Season) -> Iterator[str]:
-    """Yield a refusal for each team that has made up a postponed match without saying when.
+    """Yield an error message for each team that made up a postponed match without saying when.
 
-    The `old` posting shows the match as postponed, and its games now have no After week. If they
-    were taken as bowled on time, they would change the handicaps that have been posted since.
+    Such a match is postponed in the tables of the `old` posting, and now has games with no After
+    week. If they were taken as bowled on time, they would change the handicaps that have been
+    posted since.
     """
     if season.book.is_placed_by_date:  # the dates say when each game was bowled
         return

@@ -37,7 +37,9 @@ class Series(NamedTuple):
     def turn(self) -> tuple[int, bool, int]:
         """Return a key that sorts a bowler's series into the order in which they were bowled.
 
-        A league night's own series comes first, and then any bowled after it, in order of weeks.
+        A series that was bowled on time comes before any pre-bowl or make-up that followed its
+        night. For example, week 5's own series comes first, then a make-up of week 3 that was
+        bowled after week 5, and then a pre-bowl of week 6.
         """
         is_moved = self.after is not None
         league_night = self.week if self.after is None else self.after
@@ -51,11 +53,11 @@ def last_night(entries: pl.DataFrame) -> int:
 
 
 def with_lone_prebowls(entries: pl.DataFrame) -> pl.DataFrame:
-    """Return the entries with `awaits_team` set where only part of a team has bowled a week ahead.
+    """Return the entries with `awaits_team` true where only some of a team have pre-bowled.
 
-    That is a line-up that has a pre-bowl, has fewer bowlers than usual, and is for a week that has
-    yet to come. Such games count for their bowlers' averages. But the team's night is not taken as
-    bowled, so the team is not reported as short of bowlers.
+    It is set on the entries of a side that has a pre-bowl, has fewer bowlers than usual, and is for
+    a week that has yet to come. Such games count for their bowlers' averages. But the team's night
+    is not taken as bowled, so the team is not reported as short of bowlers.
     """
     if not entries.select((after < week).any()).item():
         return entries
@@ -73,11 +75,13 @@ def with_lone_prebowls(entries: pl.DataFrame) -> pl.DataFrame:
 def handicaps_by_series(
     all_series: list[Series], entering: int | None, options: Options
 ) -> dict[tuple[int, str | None], tuple[int, int | None]]:
-    """Return the handicap of each of one bowler's series, and the average behind any missed game.
+    """Return the handicap that one bowler has in each series, given the order of bowling.
 
-    Each pair is keyed by the series' week and team. Both figures follow from the bowler's
-    `entering` average and the series bowled before. The average is None unless the bowler missed a
-    game of that series and so gets a blind score, which is a score made from their average.
+    The result maps a series' (week, team) to (handicap, average). Both figures follow from the
+    bowler's `entering` average and the series bowled before.
+
+    The average is given only if the bowler missed a game of that series and so gets a blind score,
+    which is a score made from their average. Otherwise it is None.
     """
     in_order = sorted(all_series, key=lambda series: series.turn)
     # The totals before each series, and lastly those after all of them.
@@ -117,11 +121,12 @@ def series_of(entries: pl.DataFrame, next_week: int) -> dict[str, list[Series]]:
 def timing_matters(
     all_series: list[Series], doubtful: Mapping[str, Any], entering: int | None, options: Options
 ) -> bool:
-    """Say whether it changes a bowler's handicaps if one series was bowled ahead, and not on time.
+    """Say whether a bowler's handicaps depend on whether one series was a pre-bowl.
 
-    A change in the average that scores a missed game counts too. `doubtful` is one entry of that
-    series, as a row. The series was bowled either on time, or just after the league night in the
-    row's `perhaps_after`. `all_series` and the `entering` average are the bowler's.
+    `doubtful` is one entry of that series, as a row. The series was bowled either on time, or just
+    after the league night in the row's `perhaps_after`. The answer is also yes if the timing
+    changes the average that scores a missed game. `all_series` and the `entering` average are the
+    bowler's.
     """
 
     def handicaps_if(bowled_after: int | None) -> Mapping[Any, Any]:
@@ -141,14 +146,15 @@ def timing_matters(
 def checked_prebowls(
     entries: pl.DataFrame, entering: Mapping[str, int | None], options: Options, findings: Findings
 ) -> pl.DataFrame:
-    """Find the rows that may or may not be pre-bowls, and mark them bad if the answer matters.
+    """Return all the entries, marking as bad those whose handicaps hang on an unstated pre-bowl.
 
-    Such a row has no After week, though a team-mate's row says that it was bowled ahead. The row is
-    tried both as bowled ahead and as bowled on time. If that changes any handicap of its bowler, or
-    the average that scores a missed game, all of the side's rows without an After week are
-    problems. Otherwise they get at most a note.
+    An entry is in doubt if it has no After week, though a team-mate's row says that it was bowled
+    ahead. Its bowler's handicaps are worked out twice: as if it was bowled ahead, and as if it was
+    bowled on time. So is any average that scores a missed game.
 
-    Return all the entries. `entering` has each bowler's entering average.
+    If the two results differ, all of that side's rows without an After week are added to the
+    `findings` as problems. Otherwise they get at most a note. `entering` has each bowler's entering
+    average.
     """
     if not entries["perhaps_after"].count():
         return entries

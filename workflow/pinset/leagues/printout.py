@@ -143,10 +143,13 @@ def full_width_line(text: str, style: str, align: str = "left") -> Line:
 
 
 def edges_of(tables: Sequence[Grid]) -> list[int]:
-    """Return the edges of the columns that these tables share, in steps from the left margin.
+    """Return where each column starts on the page, and lastly where the final column ends.
 
-    A column of figures is as wide as it needs, up to an equal share of the page.
-    The columns of words share the rest of the page equally.
+    The `tables` all have the same columns, and are to line up. The result is in steps from the left
+    margin, and a step is about as wide as a letter.
+
+    A column of figures is as wide as it needs, up to an equal share of the page. The columns of
+    words share the rest of the page equally.
     """
     headings, word_columns = tables[0].headings, tables[0].names
     is_crowded = len(headings) > MOST_UNBROKEN_HEADINGS
@@ -164,9 +167,11 @@ def edges_of(tables: Sequence[Grid]) -> list[int]:
 
 
 def table_line(table: Grid, cells: Sequence[Cell], style: str, edges: Sequence[int]) -> Line:
-    """Lay out a table's headings, or one of its rows, between the columns' `edges`.
+    """Return a table's headings, or one of its rows, as a line of boxes to print.
 
-    Words are aligned to the left, and figures are centred.
+    `cells` are the values, and `style` is a key of `STYLES`. `edges` says where each column starts,
+    and lastly where the table ends, in steps from the left margin. Words are aligned to the left,
+    and figures are centred.
     """
     boxes = []
     for column, cell in enumerate(cells):
@@ -215,8 +220,9 @@ def pages_of(printout: Printout) -> list[list[Line]]:
 def footer_of(text: str, pages: int) -> str:
     """Return a footer in Excel's codes: as much of the text as fits, and the page's number.
 
-    An ampersand begins a code, so the text's own are doubled. XlsxWriter takes even a doubled one
-    before a G for a picture's code, so there bold is switched on and off to part the two.
+    An ampersand begins a code, so each one in the text is doubled. XlsxWriter takes &G for the code
+    of a picture, even in &&G. So &B&B is put before such a G: it turns bold on and off again, and
+    prints nothing.
 
     >>> footer_of("Bar&Grill & Co", 3)
     '&LBar&&&B&BGrill && Co&RPage &P of 3'
@@ -252,10 +258,11 @@ def print_on(worksheet: "Worksheet", printout: Printout) -> None:
 
 
 def write_lines(worksheet: "Worksheet", lines: Sequence[Line]) -> None:
-    """Write each line as a row of an empty worksheet.
+    """Write each line of a printout as a row of an empty worksheet.
 
-    Tables with different columns must share the worksheet's. So the worksheet gets a column
-    between each two neighbouring edges of any boxes, and a box merges the cells that it spans.
+    A line is a row of boxes, each with one value. The boxes of different tables have different
+    widths, but a worksheet has only one set of columns. So a new column starts wherever any box has
+    an edge, and each box merges the cells that it spans.
     """
     sheet = worksheet.sheet
     boxes = [box for line in lines for box in line.boxes]

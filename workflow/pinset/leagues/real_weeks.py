@@ -29,7 +29,7 @@ class RealWeeks:
     def __init__(self, book: Book, entries: pl.DataFrame, adjusted: Ints) -> None:
         """Sort the season's entries into their weeks, ready to be scored.
 
-        `entries` have the `scratch`, `average_used` and `handicap_used` that `credited` adds.
+        Each of the `entries` has what it counts for: `scratch`, `average_used` and `handicap_used`.
         `adjusted` holds the adjustments, over [week, team] and in parts of a point.
         """
         self.book = book
@@ -58,10 +58,11 @@ class RealWeeks:
         return np.asarray(pairs[0])
 
     def settle(self, number: int, has_bowled: tuple[bool, ...]) -> Played:
-        """Score the week with this number, and return its outcome.
+        """Score one week's matches, and return what each team won in that week alone.
 
-        The teams' points and pins in the outcome are that week's alone, and not running totals.
-        `has_bowled` says for each team whether its games of that week are to count yet.
+        `number` is the week's index in the calendar. `has_bowled` says for each team whether its
+        games of that week are to count yet. The points and pins in the result's `so_far` are that
+        week's too, and not running totals.
         """
         rows = self.rows_by_week.get((number,), self.no_rows)
         credits = Credits(
@@ -91,8 +92,9 @@ class RealWeeks:
     def totals(self, stop: int, by_night: int) -> SoFar:
         """Return the teams' points and pins in the standings before the week numbered `stop`.
 
-        The totals run from the last restart before that week. Only games that were bowled by the
-        night `by_night` count. The bowlers' games and pins are left at 0.
+        The totals run from the start of the season, or of its last part to begin before that week.
+        Only games that were bowled by the night `by_night` count. The result also has fields for
+        the bowlers' games and pins, and those are left at 0.
         """
         first = max((number for number in self.book.restarts if number < stop), default=0)
         weekly = [self.played(number, by_night).so_far for number in range(first, stop)]
@@ -139,10 +141,11 @@ def schedule_with_teams(book: Book, pairs_by_week: Sequence[Ints]) -> pl.DataFra
 
 
 def matches_due_and_done(book: Book, matches: pl.DataFrame) -> tuple[Counter[int], Counter[int]]:
-    """Count each week's matches that are due on its night, and how many of those are filled in.
+    """Return two counts for each week: the matches due on its night, and those of them filled in.
 
-    A bye is not due, and nor is a match in which a team has an After week.
-    A match is filled in once both of its teams' nights are.
+    `matches` is the schedule. A bye is not due. Nor is a match in which a team has an After week,
+    which marks a pre-bowl or a make-up. A match is filled in once both of its teams have an entry
+    filled in.
     """
     filled = set(sides_in(book.entries.drop_nulls("week")).select(SIDE).rows())
     moved = set(book.moved.select(SIDE).rows())
@@ -164,8 +167,9 @@ def latest_week(book: Book, matches: pl.DataFrame) -> int | None:
     Exactly half is enough in the first week, or if the week before is reached. So with eight
     teams, three matches always reach week 5, and two reach it if week 4 is reached.
 
-    Byes, and matches with an After week, are left out of that count. A week with no match to count
-    is reached once it has a game bowled on time, or an After week names it or a later week.
+    Byes, pre-bowls and make-ups are left out of that count, so a week may have no match to count.
+    Such a week is reached once it has a game bowled on time. It is also reached if it has games,
+    and any entry's After week is that week or a later one.
 
     The book's findings get a note if the latest week's games may only have been bowled ahead.
     """

@@ -70,13 +70,17 @@ def rolloffs_of(entries: pl.DataFrame, book: Book) -> pl.DataFrame:
 def results_of(
     book: Book, matches: pl.DataFrame, entries: pl.DataFrame, played: Sequence[Played]
 ) -> pl.DataFrame:
-    """Return each team's result in each week so far: its opponent, and its points and games won.
+    """Return a row for each team in each week so far, with its opponent, points and games won.
 
-    The columns are those of `Season.results`. `matches` is the schedule, `entries` are the games,
-    and `played` has each week's outcome, all through the latest week.
+    `matches` is the schedule, `entries` are the games, and `played` has each week's outcome, all
+    through the latest week.
 
-    A match `waits` until it has its points. It `is_postponed` too if neither team's night is filled
-    in, or if it was moved to another night and one team has yet to bowl.
+    A row has the `week`, `team`, `opponent`, number of `games`, `points`, `points_lost`,
+    `games_won` and `games_lost`. It says whether the team `has_bye`, and whether its night
+    `is_filled` in and `is_sound`.
+
+    A match `waits` until it has its points. A match that waits `is_postponed` in two cases: neither
+    team's night is filled in, or the match was moved to another night and a team has yet to bowl.
     """
     rows = team_nights(book, matches, entries, weeks=len(played))
     rows = rows.join(winnings(book, played), SIDE, "left", maintain_order="left")
@@ -102,8 +106,12 @@ def team_nights(
 ) -> pl.DataFrame:
     """Return a row for each team that was scheduled, or bowled, in each of the first `weeks` weeks.
 
-    A row has the `week`, `team`, `opponent` and number of `games`. It says whether the team
-    `has_bye`, and whether its night `is_filled` in, `is_sound` and `is_moved` to another time.
+    `matches` is the schedule for those weeks. A row has the `week`, `team` and `opponent`, and the
+    number of `games` in the team's `entries`.
+
+    Four columns are true or false. `has_bye`: the team is scheduled with no opponent. `is_filled`:
+    at least one of its entries is filled in. `is_sound`: it is filled in, and has no bad entry.
+    `is_moved`: its games are a pre-bowl or a make-up.
     """
     has_come = (week < weeks) & (night < weeks) & ~week.is_in(book.rolloffs)
     filled = sides_in(book.entries).filter(is_among(team, book.teams), has_come)
@@ -122,10 +130,14 @@ def team_nights(
 
 
 def winnings(book: Book, played: Sequence[Played]) -> pl.DataFrame:
-    """Return the points and games that every team won and lost in each of the `played` weeks.
+    """Return a row for each `week` and `team`, with the points and games that it won and lost.
 
-    The `points` include those for the rank of a series, and no adjustments. The other figures mean
-    something only where the match `is_decided`.
+    `played` has the outcome of each week, from the first. `points` has those from the match, and
+    any that the league gives for how the team's series ranks among all teams that week. Adjustments
+    are not included.
+
+    `points_lost`, `games_won` and `games_lost` mean something only where `is_decided` is true,
+    which says that the match or bye has given its points.
     """
 
     def column(weekly: Sequence[np.ndarray]) -> np.ndarray:

@@ -23,9 +23,12 @@ bowler = pl.col("bowler")
 def checked_roster(rows: pl.DataFrame, rules: Rules, findings: Findings) -> pl.DataFrame:
     """Return the roster's rows with each `average` as a number, and a new column `is_sound`.
 
-    A row is not sound, and is a problem, if its average is unreadable or impossible, or if its
-    bowler has two different averages. An average of 0 is taken as none. A placeholder such as
-    Vacant is no bowler, so its `bowler` becomes null.
+    A row is not sound if its average is unreadable or impossible under the `rules`, or if its
+    bowler has two different averages. Each such row is added to the `findings` as a problem. So is
+    a row with a spreadsheet error, such as #REF!, for a name, and that row is dropped.
+
+    An average of 0 is taken as none. A placeholder such as Vacant is no bowler, so its `bowler`
+    becomes null.
     """
     rows = without_failures(rows, ["team", "bowler"], findings)
     written = rows["average"].fill_null("")
@@ -48,10 +51,10 @@ def checked_roster(rows: pl.DataFrame, rules: Rules, findings: Findings) -> pl.D
 
 
 def with_roster_weeks(rows: pl.DataFrame, calendar: Calendar, findings: Findings) -> pl.DataFrame:
-    """Return the roster with each `first_week` and `last_week` as a place in the calendar.
+    """Return the roster's rows with `first_week` and `last_week` as indexes in the calendar.
 
-    A blank first week is the season's start, and a blank last week is its end. A cell that names
-    no week is a problem, and so is a last week that comes before the first.
+    A blank first week is the season's start, and a blank last week is its end. A cell that names no
+    week is added to the `findings` as a problem. So is a last week that comes before the first.
     """
     first = weeks_in(rows["first_week"], calendar, is_first=True)
     last = weeks_in(rows["last_week"], calendar)

@@ -22,10 +22,13 @@ is_entered = kind != "blank"
 def checked_against_roster(
     entries: pl.DataFrame, roster: pl.DataFrame, findings: Findings
 ) -> pl.DataFrame:
-    """Return the entries with each bowler who is not on the team's roster marked as a substitute.
+    """Check the entries' teams and names against the roster, and return the entries updated.
 
-    An entry becomes bad if the roster lacks its team, if its name looks like a slip for one on the
-    roster, or if its bowler's row of the roster has a problem. A name that is a slip becomes null.
+    A bowler who is not on the team's roster in that week is marked as a `substitute`.
+
+    An entry becomes bad in three cases. The roster lacks its team; its name looks like a slip for a
+    name on the roster; or its bowler's row of the roster has a problem. The first two are added to
+    the `findings` as problems. A name that looks like a slip becomes null.
     """
     teams = roster["team"].drop_nulls().unique().to_list()
     # A team that has no bowler of its own, such as Bye, needs no roster.
@@ -55,9 +58,11 @@ def checked_against_roster(
 
 
 def with_names_meant(entries: pl.DataFrame, roster: pl.DataFrame) -> pl.DataFrame:
-    """Return the entries with `meant`: the roster's name for which a name may be a typing slip.
+    """Return the entries with a column `meant`, which suggests a name for each likely slip.
 
-    `meant` is null for a name that is on the roster, or is like none of the roster's names.
+    For example, if the scores have Jon and the roster has John, `meant` is John. Only a team-mate
+    or one of the roster's substitutes is suggested. `meant` is null for a name that is on the
+    roster, or is like none of those.
     """
     members = set(roster.select("team", "bowler").drop_nulls("bowler").iter_rows())
     is_stranger = is_entered & ~is_among(bowler, roster["bowler"].drop_nulls())
@@ -93,10 +98,10 @@ def with_names_meant(entries: pl.DataFrame, roster: pl.DataFrame) -> pl.DataFram
 
 
 def checked_against_weeks(entries: pl.DataFrame, book: Book) -> pl.DataFrame:
-    """Return the entries with those of a team that is not in the league that week marked bad.
+    """Return the entries, marking as bad any from before a team joined or after it withdrew.
 
-    The roster's First week and Last week say when a team joins and withdraws. Each such entry is
-    reported as a problem, unless its week is a roll-off.
+    The roster's First week and Last week say when a team joins and withdraws. Each bad entry is
+    added to the book's findings as a problem. A roll-off's entries are not checked.
     """
     numbers, teams = np.nonzero(~book.is_playing)
     away = pl.DataFrame({"week": numbers, "team": pl.Series(book.teams, dtype=pl.String)[teams]})
@@ -115,10 +120,10 @@ def checked_against_weeks(entries: pl.DataFrame, book: Book) -> pl.DataFrame:
 def check_scheduled_teams(
     schedule: pl.DataFrame, teams: Sequence[str], roster: pl.DataFrame, findings: Findings
 ) -> None:
-    """Report each team that only one of the schedule and the roster has.
+    """Add to the `findings` each team that is in the schedule or the roster, but not in both.
 
-    `teams` are those of the schedule. One that the roster lacks is a problem. A team of the roster
-    that has no match is only a note.
+    `teams` are the names of the schedule's teams. A scheduled team that the roster lacks is a
+    problem. A team on the roster that has no match gets only a note.
     """
     on_roster = roster.drop_nulls("team").unique("team", keep="first", maintain_order=True)
     unlisted = both_ways(schedule).filter(is_among(team, teams), ~is_among(team, on_roster["team"]))

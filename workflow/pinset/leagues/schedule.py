@@ -38,8 +38,11 @@ def matches_in(fixtures: pl.DataFrame, entries: pl.DataFrame, findings: Findings
     """Return each match once, in order of weeks, with a null `opponent` for a bye.
 
     `fixtures` are the rows that pair two teams: the schedule's, or those of a sheet that has a
-    column of opponents. Bye is no team, unless the `entries` have games for it. Nor is a remark
-    that stands alone in its row, such as Holiday.
+    column of opponents. The name Bye means that there is no opponent, unless the `entries` have
+    games for a team of that name. A row with only a remark, such as Holiday, is dropped.
+
+    A match with a blank week is dropped too, and added to the `findings` as a problem. So is one
+    with a spreadsheet error, such as #REF!, for a name.
     """
     fixtures = without_failures(fixtures, ["team", "opponent"], findings)
     teams_with_games = entries.filter(kind != "blank")["team"]
@@ -84,9 +87,9 @@ def teams_of(
 def with_numbers(schedule: pl.DataFrame, teams: Sequence[str], findings: Findings) -> pl.DataFrame:
     """Return the schedule with `home` and `away`, which are its `team` and `opponent` as numbers.
 
-    The teams are numbered from 0, and the places of a position round follow them: with 8 teams,
-    1st is number 8. A bye is `NONE`. A place that no team can hold, such as 9th of 8, is a
-    problem, and its match is dropped.
+    The teams are numbered from 0, and the places of a position round follow them: with 8 teams, 1st
+    is number 8. A bye is `NONE`. A place that no team can hold, such as 9th of 8, is added to the
+    `findings` as a problem, and its match is dropped.
     """
 
     def number_of(name: pl.Expr) -> pl.Expr:
@@ -107,8 +110,9 @@ def with_numbers(schedule: pl.DataFrame, teams: Sequence[str], findings: Finding
 def with_byes(schedule: pl.DataFrame, is_playing: Bools) -> pl.DataFrame:
     """Return the schedule with a bye in place of each team that has not joined, or has withdrawn.
 
-    `is_playing` is over [week, team], and `schedule` has `home` and `away` from `with_numbers`. A
-    match in which neither team plays is dropped.
+    `is_playing` says whether each team is in the league, over [week, team]. The `schedule` has each
+    match's names in `team` and `opponent`, and their numbers in `home` and `away`. A match in which
+    neither team plays is dropped.
     """
     if is_playing.all():
         return schedule

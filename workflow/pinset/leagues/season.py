@@ -108,12 +108,19 @@ class Season:
 
     @cached_property
     def counted_adjustments(self) -> pl.DataFrame:
-        """Return the adjustments whose week has come."""
+        """Return the points given or taken in the weeks through the latest.
+
+        A row is one adjustment, with its `week`, `team`, `points` and `reason`.
+        """
         return self.adjustments.filter(week < self.weeks_counted)
 
     @cached_property
     def adjusted(self) -> Ints:
-        """Return the adjustments of all weeks, over [week, team] and in parts of a point."""
+        """Return the points that adjustments give each team in each week, even a week to come.
+
+        The array is over [week, team]. It is in whole 200ths of a point, and points that are taken
+        away are negative.
+        """
         return by_week_and_team(self.adjustments, self.book)
 
     @cached_property
@@ -151,7 +158,11 @@ class Season:
         return honours._replace(winners=final_winners)
 
     def as_rolloff(self, rows: pl.DataFrame) -> RollOff:
-        """Return the result of one roll-off, from its rows in the table `rolloffs`."""
+        """Return one roll-off's week, its teams ranked by pins, and whether it ends the season.
+
+        `rows` has each of its teams' `week`, `team`, `pins` and `night`. It ends the season if no
+        match is to come, and it was bowled on or after the latest week's night.
+        """
         follows_latest_week = rows["night"][0] >= self.weeks_counted - 1
         return RollOff(
             places_by(rows, "pins"),
@@ -181,7 +192,8 @@ class Season:
     def games_a_night(self) -> int:
         """Return how many games the league usually bowls in a night, or 0 before any is bowled.
 
-        That is the commonest number in the teams' nights, or failing those in the bowlers' nights.
+        That is the commonest number of games in a team's night that has no problem. If there is no
+        such night, as in a league with no teams, the bowlers' own nights are counted instead.
         """
         of_teams = self.results.filter("is_sound")["games"]
         of_bowlers = self.entries.group_by("week", "after", "bowler").len()["len"]
@@ -194,7 +206,8 @@ class Season:
         `average_used` is the average that sets that handicap. `substitute` says that the bowler is
         only a substitute, `left` that they have left, and `to_come` that they have yet to join.
 
-        Where the sheet records handicaps and no formula is given, the last stands for the next.
+        If the sheet records handicaps and the league gives no formula, the next handicap cannot be
+        worked out. Then `handicap` is the one from the bowler's last game.
         """
         book, options = self.book, self.book.options
         if book.roster is not None and book.has_teams:
@@ -243,11 +256,12 @@ def teams_by_roster(roster: pl.DataFrame, now: int) -> pl.DataFrame:
 
 
 def teams_by_games(entries: pl.DataFrame) -> pl.DataFrame:
-    """Return each `bowler`'s `team` where there is no roster: the one they have most games for.
+    """Return each `bowler` with the `team` for which they have the most games.
 
-    A team for which the bowler was only a substitute is taken only if there is no other.
-    Of teams with equal games, the one with the later week is taken.
-    The columns are those of `teams_by_roster`.
+    This is for a league with no roster. A team for which the bowler was only a substitute is taken
+    only if there is no other, and then the column `substitute` is true. Of teams with equal games,
+    the one that the bowler was in last is taken. The columns `left` and `to_come` are always false,
+    as only a roster says who has left or has yet to join.
     """
     rows = (
         entries.drop_nulls(SIDE)
@@ -265,6 +279,9 @@ def teams_by_games(entries: pl.DataFrame) -> pl.DataFrame:
 
 def season_of(sheets: Sequence[Sheet], setup: Setup) -> Season:
     """Read a league's sheets, and return its season as it stands after the latest week.
+
+    `sheets` are the files of scores. `setup` has the user's options, and any roster, schedule and
+    adjustments.
 
     Problems and notes are added to the book's findings along the way.
     """

@@ -89,9 +89,11 @@ class Occupants(NamedTuple):
 def choices_of(turnout: Turnout, teams: Sequence[str], numbers: dict[Occupant, int]) -> Choices:
     """Return who may fill each position of each team, as arrays that a simulation can draw from.
 
-    `numbers` gives each occupant's number. An occupant who is not yet in it is added there.
-    A team's positions are those of its latest line-up of the usual size. Where another line-up
-    lacks one of those positions, the occupant from that latest line-up fills it.
+    `turnout` has each team's past line-ups, and any stand-ins. `numbers` gives each occupant's
+    number, and is changed in place: an occupant who is not yet in it is added.
+
+    A team's positions are those of its latest line-up of the usual size. If another line-up has no
+    one in a position, the occupant from that latest line-up fills it.
     """
 
     def numbered(occupants: Iterable[Occupant]) -> list[int]:
@@ -128,7 +130,8 @@ def choices_of(turnout: Turnout, teams: Sequence[str], numbers: dict[Occupant, i
 def entries_of(choices: Choices, games: int) -> Lineups:
     """Return a night's entries, with no scores yet: one for each of the `games` in each place.
 
-    The `bowler` of an entry is the number of its place, since its occupant has yet to be drawn.
+    A place is one position in one team's line-up, and `choices` lists them all. The `bowler` of an
+    entry is the number of its place, since who fills it has yet to be drawn.
     """
     place = np.arange(len(choices.team), dtype=np.int32).repeat(games)
     unwritten = np.full_like(place, NONE)
@@ -148,10 +151,11 @@ def entries_of(choices: Choices, games: int) -> Lineups:
 def weeks_to_come(
     season: Season, turnout: Turnout, numbers: Sequence[int]
 ) -> tuple[list[WeekToCome], Occupants]:
-    """Prepare the weeks with these `numbers` for simulation, and list all who may bowl in them.
+    """Return some weeks ready to be simulated, and all the occupants of their line-ups.
 
-    Each week has the line-ups of `turnout`, updated for the roster of that week. A week that is
-    past gets the present roster. A schedule with too many games to simulate is refused.
+    `numbers` are the weeks' indexes in the calendar. `turnout` has the line-ups that each team may
+    repeat. They are updated for the roster of each week, and a week that is past gets the present
+    roster. A schedule with too many games to simulate is refused.
     """
     book = season.book
     weeks = []
@@ -180,7 +184,11 @@ def weeks_to_come(
 
 
 def as_arrays(occupants: Sequence[Occupant], bowlers: Sequence[str]) -> Occupants:
-    """Return a list of occupants as arrays. A bowler's number is their place in `bowlers`."""
+    """Return the occupants' fields as arrays, with an item for each occupant in turn.
+
+    A bowler's name becomes its index in `bowlers`. An absentee or a vacancy has `NONE` for its
+    bowler, and any missing figure is `NONE` too.
+    """
 
     def column(figures: Iterable[int | None]) -> Ints:
         """Return the figures as an array, with `NONE` for each that is missing."""
@@ -198,11 +206,12 @@ def as_arrays(occupants: Sequence[Occupant], bowlers: Sequence[str]) -> Occupant
 def draw_habits(choices: Choices, teams: int, seasons: int, rng: np.random.Generator) -> Floats:
     """Draw how often each team uses each of its past line-ups, in each simulated season.
 
-    The result holds cumulative shares, over [line-up, team, season]. So 0.5, 0.8 and 1 mean that a
-    team uses its three line-ups on 50%, 30% and 20% of its nights.
+    `choices` holds those line-ups. The result holds cumulative shares, over [line-up, team,
+    season]. So 0.5, 0.8 and 1 mean that a team uses its three line-ups on 50%, 30% and 20% of its
+    nights.
 
-    A few nights do not prove a team's habits, so each season draws its own. Any shares are as
-    likely as any others, which is the Bayesian bootstrap.
+    A few nights do not prove a team's habits, so each season draws its own. Every split of the
+    nights among the line-ups is equally likely. This method is called the Bayesian bootstrap.
     """
     is_on_record = np.ones((choices.by_lineup.shape[1], teams, 1), bool)
     is_on_record[:, choices.team, 0] = choices.by_lineup.T != NONE
@@ -239,8 +248,10 @@ def simulated(
     """Bowl these weeks `SEASONS` times, and return the teams' final points, over [season, team].
 
     Each simulated season goes on from the real one's totals. The points are in parts of a point.
-    `weeks` and `occupants` are what `weeks_to_come` gives. `beliefs` has the chance that each
-    bowler has each level of skill, over [bowler, level], and each season draws its levels from it.
+
+    `weeks` has each week's matches and possible line-ups. `occupants` lists every bowler, absentee
+    and vacancy that may be in those line-ups. `beliefs` has the chance that each bowler has each
+    level of skill, over [bowler, level], and each season draws its levels from it.
     """
     rng = np.random.default_rng(SEED)
     entries_a_week = len(weeks[0].week.lineups.bowler)
@@ -263,12 +274,13 @@ def simulate_batch(
     """Simulate the weeks to come for a batch of seasons, and return the teams' final points.
 
     The points are in parts of a point, over [season, team], and include those already won. `levels`
-    holds each bowler's level of skill in each simulated season, over [season, bowler]. `weeks` and
-    `occupants`, who are all that may fill a line-up, come from `weeks_to_come`.
+    holds each bowler's level of skill in each simulated season, over [season, bowler]. `weeks` has
+    each week's matches and possible line-ups. `occupants` lists every bowler, absentee and vacancy
+    that may be in those line-ups.
 
     Each week draws who turns out, draws their scores, and then scores the night with `play_week`.
-    That function is given places in the line-ups instead of bowlers, because a place has different
-    occupants in different seasons.
+    That function is given places instead of bowlers. A place is one position in one team's line-up,
+    and it has different occupants in different seasons.
     """
     seasons = len(levels)
     real = season.so_far

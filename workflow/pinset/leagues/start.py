@@ -96,7 +96,11 @@ def weekly_steps(path: str, launcher: Path, has_launcher: bool) -> list[str]:
 
 
 def check_flags(options: Options) -> None:
-    """Refuse flags of `pinset start` that give the teams twice, or that omit a size it needs."""
+    """Refuse the flags of `pinset start` if they give the teams twice, or leave out a size.
+
+    --from and --roster each give the teams, so only one is allowed. --weeks is always needed. With
+    neither --from nor --roster, --teams and --bowlers are needed too.
+    """
     rosters = options.stated & {"roster", "last_season"}
     if len(rosters) > 1:
         raise InputError("--from and --roster each give the teams; leave one of them out")
@@ -119,9 +123,10 @@ def carried_over(season: Season, options: Options) -> Options:
 
 
 def plan_of(roster: Roster, options: Options) -> Plan:
-    """Return all that a new book will hold, with a round robin that repeats to fill its weeks.
+    """Return all that a new book will hold: its settings, roster, games a night and schedule.
 
-    Refuse a book that would be too large, or whose settings do not fit its roster.
+    The schedule is a round robin, repeated until it fills the weeks. Refuse a book that would be
+    too large, or whose settings do not fit its roster.
     """
     weeks = options.weeks or 0
     games = USUAL_GAMES if options.games is None else options.games
@@ -137,8 +142,9 @@ def plan_of(roster: Roster, options: Options) -> Plan:
 def with_usual_settings(options: Options, positions: int) -> Options:
     """Return the options with a new book's defaults for the settings that the user did not state.
 
-    They are the USBC's own: a bye's points must be earned, and half of a team of `positions`
-    bowlers is a legal line-up. The vacancy's score is written out too.
+    Two defaults follow the USBC's rules. A team with a bye must earn its points. Half of a team's
+    `positions`, rounded up, is a legal line-up, so a team of 5 needs 3 bowlers. The vacancy's score
+    is filled in too, so that the book shows it.
     """
     defaults = {"bye": "earn", "lineup": (positions + 1) // 2, "vacancy": options.vacancy_score}
     unstated: dict[str, Any] = {name: defaults[name] for name in defaults.keys() - options.stated}
@@ -161,13 +167,14 @@ def check_settings(options: Options, roster: Roster, weeks: int) -> None:
 
 
 def round_robin(teams: int) -> list[list[Pair]]:
-    """Return the weeks of a round in which each team meets each other once, by the circle method.
+    """Return the weeks of a round in which each team meets every other team once.
 
     The teams are numbered from 0, and each week lists its matches from the lowest lanes up. With
     an odd number of teams, a week's last pair is a bye, against the number `teams`.
 
-    All the teams stand in a circle, but for the last of an even number. Each week one team of the
-    circle meets that last team or has the bye, and the others meet across the circle.
+    The pairs come from the circle method. An odd number of teams stand in a circle: with 8 teams,
+    the last stays outside it. Each week the next team round the circle meets that outsider, or has
+    the bye if there is none. The others meet across the circle.
 
     >>> round_robin(3)
     [[(1, 2), (0, 3)], [(2, 0), (1, 3)], [(0, 1), (2, 3)]]
@@ -183,11 +190,11 @@ def round_robin(teams: int) -> list[list[Pair]]:
 
 
 def with_lanes_shared(weeks: list[list[Pair]], last_team: int) -> list[list[Pair]]:
-    """Return a round's weeks with the last team's matches spread over all the pairs of lanes.
+    """Return a round robin's weeks, reordered so that `last_team` moves from lane to lane.
 
-    A match's place in its week is its pair of lanes. The circle method puts each team of the
-    circle twice on each pair, but leaves `last_team` on the end pair every week. So each week its
-    match changes lanes with whichever match leaves the lanes most evenly used.
+    Each week lists its matches from the lowest lanes up. In the `weeks` given, every other team
+    bowls at most twice on each pair of lanes, but `last_team` is always on the highest. So each
+    week its match swaps lanes with whichever match leaves the lanes most evenly used.
     """
     visits: Counter[tuple[int, int]] = Counter()  # by team and pair of lanes
     for week in weeks:

@@ -117,9 +117,11 @@ def place_in_standings(first_places: Places) -> pl.Expr:
 
 
 def first_places_in(season: Season, weeks: range) -> Places:
-    """Return the teams that have won the top places in these weeks, or none before that is final.
+    """Return the teams that have won the top places in these weeks, as a list for each place.
 
-    `weeks` are those of one part, or of the whole season.
+    `weeks` are those of one part, or of the whole season. For example, `[["Owls"], ["Foxes"]]`
+    means that Owls came first and Foxes second. Tied teams share a list. The result is empty until
+    the places are final.
     """
     if weeks == range(season.weeks_counted) and season.honours.is_over:
         return season.honours.first_places
@@ -131,7 +133,10 @@ def first_places_in(season: Season, weeks: range) -> Places:
 def standings_of(season: Season, weeks: range) -> pl.DataFrame:
     """Return the standings over these weeks, which are those of one part or of the whole season.
 
-    Pins do not settle a final first place, and a playoff's teams take the season's first places.
+    Teams rank by points, and then by pins with handicap, with two exceptions. Once a part is over,
+    teams that are level on points share first place unless a roll-off has parted them. And in the
+    whole season's standings, a playoff's teams take the first places.
+
     Without a schedule, the figures that need matches are blank.
     """
     book = season.book
@@ -317,10 +322,11 @@ def extra_roster_columns(roster: pl.DataFrame, taken: list[str]) -> pl.DataFrame
 
 
 def awards(season: Season) -> Iterator[Award]:
-    """Yield each award, with the `name` and `value` of every bowler or team that competes for it.
+    """Yield each award's title, with a table of the `name` and `value` of all who compete for it.
 
-    A bowler who is only a substitute wins no award, and a roll-off's games count in none.
-    A game that a regular bowls as a substitute counts in their average, and is no high of theirs.
+    A bowler who is only a substitute wins no award, and a roll-off's games count in none. If a
+    regular bowls as a substitute, those games count for their average, but not for their high game
+    or high series.
     """
     qualifying_mean = mean_with_enough_games(season)
     regulars = season.bowlers.filter(~pl.col("substitute"))
@@ -333,10 +339,10 @@ def awards(season: Season) -> Iterator[Award]:
 
 
 def mean_with_enough_games(season: Season) -> pl.Expr:
-    """Return an expression for a bowler's or team's mean score, if it may compete for an award.
+    """Return an expression for a mean score, which is null if it has too few games for an award.
 
-    The expression reads the columns `mean` and `games`. It is null for anyone with fewer games than
-    `SHARE_OF_GAMES` of those that the busiest team has bowled.
+    The expression reads a bowler's or team's columns `mean` and `games`. An award needs
+    `SHARE_OF_GAMES` of the games that the busiest team has bowled.
     """
     entries = season.entries.filter(week < season.weeks_counted)
     games_by_team = entries.unique([*SIDE, "number"]).group_by("team").len()["len"]
@@ -372,8 +378,11 @@ def high_awards(
 def improvements(season: Season, bowled: pl.DataFrame, qualifying_mean: pl.Expr) -> pl.DataFrame:
     """Return each bowler's `name`, and as the `value` how many pins a game they have improved by.
 
-    The mean of the `bowled` entries is compared with the entering average, or else with the mean
-    of the bowler's first games. The value is null for a gain under one pin, or too few games.
+    `bowled` has the entries that count. `qualifying_mean` is an expression for a bowler's mean
+    score, which is null if they have too few games to compete.
+
+    That mean is compared with the entering average. A bowler who has none is compared with their
+    own first games. The value is null for a gain under one pin, or too few games.
     """
     starts = bowled.group_by("bowler").agg(first_games=scratch.head(FIRST_GAMES).mean())
     figures = figures_of(bowled, "bowler", scratch, season).join(starts, "bowler")
@@ -445,10 +454,11 @@ def read_league(source: Source, options: Options) -> tuple[Season, Ledger]:
 
 
 def post_all(season: Season, outputs: Mapping[str, Destination], workbook: Pathlike) -> None:
-    """Write each table to its output, and write the workbook to post, as the workflow needs.
+    """Write all of a league's files for the workflow: each table, and the workbook to post.
 
-    `outputs` has a destination under the name of every table. A table that this league cannot
-    have is written with no rows, and is left out of the workbook.
+    `outputs` says where to write each table, under the table's name, and must name them all.
+    `workbook` is the posting's path. A table that this league cannot have is written with no rows,
+    and is left out of the workbook.
     """
     from pinset.leagues.postings import write_workbook
 

@@ -40,10 +40,11 @@ def waiting_results(season: Season) -> pl.DataFrame:
 
 
 def make_ups(season: Season, template: WeekToCome) -> list[WeekToCome]:
-    """Return a week to simulate for each past week that has matches with no points yet.
+    """Return the make-ups to simulate: the matches of this part that have no points yet.
 
-    Each of these weeks has just those matches, such as one that was postponed. `template` is a week
-    that is ready to be simulated, and lends them its line-ups.
+    The result has an item for each past week with such a match, such as a postponed one. An item is
+    a copy of `template`, a week that is ready to be simulated, with just those matches instead of
+    its own.
     """
     teams = season.book.teams
     waiting = waiting_results(season).select(
@@ -158,9 +159,10 @@ def apportioned(shares: Floats, whole: int) -> Ints:
 def rounded_chances(shares: Floats, can_win: Bools) -> Floats:
     """Round the teams' title chances to the digits that the simulation supports.
 
-    With fewer than 100 teams, a chance is rounded to 0.01. A long shot, whose chance is smaller
-    than that, has one more digit. A team for which `can_win` is true never gets 0. The favourite
-    takes up what the rounding leaves, so that the chances add up to 1.
+    `shares` has the share of the simulated seasons that each team won. With fewer than 100 teams,
+    a share is rounded to two decimal places, or to three if it is under 0.01. More teams get more
+    places. A team for which `can_win` is true never gets 0. The favourite's chance is then raised
+    or lowered, so that the chances add up to 1.
 
     >>> rounded_chances(np.array([0.704, 0.296, 0]), np.array([True, True, True])).tolist()
     [0.699, 0.3, 0.001]
@@ -179,20 +181,23 @@ def rounded_chances(shares: Floats, can_win: Bools) -> Floats:
 
 
 def adjustments_to_come(season: Season) -> list[Ints]:
-    """Return the teams' adjustments for each of `season.weeks_left`, in parts of a point.
+    """Return the teams' adjustments for each week with a match that is left in this part.
 
-    The adjustments of a week with no match count with the next week that has one.
+    Each item is an array over the teams, in parts of a point. The adjustments of a week with no
+    match count with the next week that has one.
     """
     stops = [season.weeks_counted, *(number + 1 for number in season.weeks_left)]
     return [total(season.adjusted[first:stop], axis=0) for first, stop in pairwise(stops)]
 
 
 def rest_of_the_part(season: Season) -> tuple[Ints, Bools]:
-    """Simulate the rest of this part of the season, with any matches that wait for their points.
+    """Simulate the rest of this part of the season, and return the points and who can still win.
 
-    Return the final points, over [season, team] and in parts of a point, and which teams can still
-    win. A team can win if winning everything would bring it level with today's leader, once the
-    adjustments to come are counted.
+    Any past matches that have no points yet are simulated too. The first result has the final
+    points, over [season, team] and in parts of a point.
+
+    The second says for each team whether it can still win. It can if winning everything would bring
+    it at least level with today's leader, once the adjustments to come are counted.
     """
     # The latest week is prepared only as a template for the make-ups.
     numbers = [season.latest or 0, *season.weeks_left]
@@ -212,9 +217,11 @@ def rest_of_the_part(season: Season) -> tuple[Ints, Bools]:
 
 
 def title_forecast(season: Season) -> pl.DataFrame:
-    """Return the forecast columns of `TITLE`, with a row for each team in the book's order.
+    """Return each team's chance to win this part of the season, and its likely final points.
 
-    If no match is left to bowl, the figures are the final ones, and nothing is simulated.
+    There is a row for each team, in the order of the book's teams. The columns are `title_chance`,
+    `expected_points`, and `p10` and `p90`, which are the 10th and 90th percentiles of the final
+    points. If no match is left to bowl, the figures are the final ones, and nothing is simulated.
     """
     firsts = season.firsts.get(season.parts[-1])
     final_points = season.so_far.points
@@ -237,8 +244,12 @@ def title_forecast(season: Season) -> pl.DataFrame:
 def title_table(season: Season) -> pl.DataFrame:
     """Return each team's chance to win this part of the season, and its likely final points.
 
-    The columns are those of `TITLE`, and the favourite comes first. Without a schedule there are
-    no rows. If the forecast is blank, `title_note` says why.
+    A row has the `team`, its `points` so far and its `title_chance`. Its final points have a mean
+    in `expected_points`, and 10th and 90th percentiles in `p10` and `p90`. The favourite comes
+    first.
+
+    Without a schedule there are no rows. If no forecast can be made, as when a team has no line-up
+    yet, only `team` and `points` are filled in.
     """
     book = season.book
     if book.schedule is None:

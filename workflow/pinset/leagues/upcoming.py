@@ -39,10 +39,11 @@ def withdrawn_teams(season: Season) -> dict[str, int]:
 
 
 def off_nights(season: Season) -> dict[tuple[int, str], OffNight]:
-    """Return why a team will not bowl as usual in a week to come, under that week and team.
+    """Return the reason for each team that will not bowl as usual in a week to come.
 
-    A team has bowled only partly ahead if it has fewer games than on its usual night, as when one
-    bowler pre-bowls. Absences that are typed ahead, with no game bowled, are nothing unusual.
+    The result is keyed by (week, team). The team may bowl later, forfeit, or have bowled ahead in
+    whole or in part. It has bowled only partly ahead if it has fewer games than on its usual night,
+    as when one bowler pre-bowls. A team that has only typed its absences ahead is not listed.
     """
     book = season.book
     is_to_come = week >= season.weeks_counted

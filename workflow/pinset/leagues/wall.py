@@ -189,8 +189,9 @@ def announcements(season: Season) -> list[str]:
 def standings(season: Season, table: pl.DataFrame) -> TitledTable:
     """Return a table of standings as bowlers are shown it, with a note on how the teams rank.
 
-    The key and the title are for the present part of the season. A caller that shows another
-    part's standings must replace both.
+    `table` has a row for each team. The result's `title`, and the `key` that names it in a page's
+    address, are for the present part of the season. A caller that shows another part's standings
+    must replace both.
     """
     title = "Standings"
     if season.latest is not None:
@@ -234,7 +235,11 @@ def adjustments(season: Season) -> TitledTable:
 
 
 def results(season: Season, matches: pl.DataFrame, week: int) -> TitledTable:
-    """Return one week's rows of the table `matches`, under a title that names the week."""
+    """Return each team's result in one week, under a title that names the week.
+
+    `matches` has a row for each team in each week, with its opponent, games, series and points.
+    `week` is an index in the calendar.
+    """
     title = f"Results of {week_in_words(season, week)}"
     if not season.book.is_scratch:
         title += ", with handicap"
@@ -327,10 +332,11 @@ def printed_standings(season: Season, tables: Mapping[str, pl.DataFrame]) -> Ite
 
 
 def printed_results(season: Season, matches: pl.DataFrame, week: int) -> Passage:
-    """Return the section with one week's results, from the table `matches`.
+    """Return the section to print with one week's results.
 
-    Each match has one line, with its two teams side by side.
-    In a league with no opponents, each team has a line.
+    `matches` has a row for each team in each week, and `week` is an index in the calendar. Each
+    match is printed on one line, with its two teams side by side. In a league with no opponents,
+    each team has a line.
     """
     listing = results(season, matches, week)
     table = listing.rows
@@ -370,9 +376,10 @@ def note_on_match(teams: Mapping[str, OffNight | None]) -> str | None:
 
 
 def printed_lanes(season: Season, schedule: pl.DataFrame, week: int) -> Passage:
-    """Return the section that lists a coming week's matches and lanes, from the table `schedule`.
+    """Return the section to print that lists a coming week's matches and lanes.
 
-    A match that will not be bowled as usual gets a note.
+    `schedule` has a row for each match of the season, and `week` is an index in the calendar. A
+    match that will not be bowled as usual gets a note, such as "Owls will forfeit".
     """
     rows = of_week(schedule, season, week).select("lanes", "team", "opponent")
     unusual = off_nights(season)
@@ -386,10 +393,10 @@ def printed_lanes(season: Season, schedule: pl.DataFrame, week: int) -> Passage:
 
 
 def present_bowlers(season: Season, bowlers: pl.DataFrame) -> pl.DataFrame:
-    """Return the rows of the table `bowlers` for those who are in the league now.
+    """Return the rows of `bowlers`, a table with one for each bowler, for those in the league now.
 
-    A bowler who has left is dropped. So is one who has yet to join a team, unless they already
-    have a game: then they are marked as a `substitute`.
+    A bowler who has left is dropped. One who has yet to join a team is dropped too if they have no
+    game, and otherwise is marked as a `substitute`.
     """
     status = season.bowlers.select("bowler", "left", "to_come", "substitute")
     rows = bowlers.drop("left", "to_come", "substitute", strict=False)
@@ -401,8 +408,9 @@ def present_bowlers(season: Season, bowlers: pl.DataFrame) -> pl.DataFrame:
 def printed_rosters(season: Season, bowlers: pl.DataFrame) -> Iterator[Passage]:
     """Yield the section with a table of each team's bowlers, and then one for any substitutes.
 
-    A row has the figures from the table `bowlers`, and the bowler's games of the latest week.
-    Where an entering average sets the handicap, it is shown with a star instead of the average.
+    `bowlers` has a row for each bowler, with their games, pins, average, handicap and highs. Their
+    scores of the latest week are printed beside those. If a bowler's entering average still sets
+    the handicap, it is shown with a star instead of the season's average.
     """
     rows = present_bowlers(season, bowlers).to_dicts()
     handicap = handicap_shown(season)

@@ -19,8 +19,9 @@ def write_league(
 ) -> tuple[Ledger, list[str]]:
     """Read a league, write its table called `name`, and return the ledger and any notes to print.
 
-    If `name` is None, a workbook gets all of the league's tables and the sheet for the wall.
-    Any other output then gets the first table: the standings, or without teams the bowlers.
+    If `name` is None, what is written depends on the `output`. A workbook gets all of the league's
+    tables, and the sheet for the wall. Any other output gets the standings, or the table of bowlers
+    if the league has no teams.
     """
     output.check([source, *options.more_tables])
     season, ledger = read_league(source, options)
@@ -50,10 +51,11 @@ def check_table_is_possible(season: Season, name: str) -> None:
 
 
 def notes_on_table(season: Season, name: str) -> list[str]:
-    """Return the sentences to print with the table called `name`, to say what its figures cannot.
+    """Return the sentences to print beside the league's table called `name`.
 
-    The title odds get what they rest on, and standings get the league's announcements. Next week's
-    odds get a reason if no week is left. Any other table gets none.
+    For "title", they say how the title odds were made, or why there are none. For "standings" and
+    "parts", they are the league's news, such as who has won. For "odds", one says so if the
+    schedule has no week left. Any other table gets none.
     """
     if name == "title":
         return [title_note(season)]

@@ -9,7 +9,12 @@ from pinset.files.atomic import Pathlike, write_bytes
 
 
 def write_chart(table: pl.DataFrame, path: Pathlike, *, log: bool, note: str) -> None:
-    """Draw a distribution in the kind of file that the path's ending names."""
+    """Write the chart of a distribution of scores to `path`, as a web page or a picture.
+
+    A path that ends in .html gets a page, and any other ending names the picture's format. `table`
+    has a row for each score. `log` asks for a logarithmic scale, and `note` is text to show with
+    the chart.
+    """
     figure = figure_with_values(table, log=log, note=note)
     if Path(path).suffix.lower() != ".html":
         figure.write([path])

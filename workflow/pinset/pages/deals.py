@@ -62,7 +62,10 @@ COMPARISONS = {1: "all alike", 2: TWO_ALIKE, 3: "all different"}
 
 
 def card_named(*words: str) -> int:
-    """Return the card with these attributes, given in the order of `ATTRIBUTES`."""
+    """Return the number of the card with this color, number, shading and shape, in that order.
+
+    An example is `card_named("red", "1", "full", "oval")`.
+    """
     values = zip(ATTRIBUTES.values(), words, strict=True)
     return card_with([names.index(word) for names, word in values])
 
@@ -82,9 +85,9 @@ def judged_triple(first: int, second: int, third: int) -> Triple:
 
 
 def examples() -> list[Triple]:
-    """Return a set, and the same cards with one change that spoils it.
+    """Return the report's two example triples: a set, and the same cards with one change.
 
-    The change is of shading, so that it can be seen without colour.
+    The change spoils the set. It is a change of shading, so that it can be seen without colour.
     """
     first = card_named("red", "1", "full", "oval")
     second = card_named("purple", "2", "lined", "diamond")

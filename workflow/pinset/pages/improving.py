@@ -42,9 +42,9 @@ def long_trend_in_words(
 ) -> str:
     """Return sentences that compare the last third of a bowler's games with the first third.
 
-    The arguments are a row of `long_trends`. `third` is the number of games in a third, and
-    `change` is the gap between the two means, in pins a game. `margin` is the gap that luck alone
-    can make. `long_trend` is None unless the change is more than luck explains.
+    `third` is the number of games in a third. `change` is the rise from `first_mean` to
+    `last_mean`, in whole pins a game, and is negative for a fall. `margin` is the gap that luck
+    alone can make. `long_trend` is None unless the change is more than luck explains.
     """
     found = (
         f"The first {third:,} games average {first_mean:.1f}, "
@@ -78,10 +78,11 @@ def trend_in_words(
 def answers_of(
     games: pl.DataFrame, remembered: pl.DataFrame, population: Population
 ) -> dict[int, Answer]:
-    """Return the answer to "Improving?" for each bowler who has enough games, by bowler number.
+    """Return whether each bowler is improving, in sentences, under the bowler's number.
 
-    `games` has the bowlers' whole records. `remembered` has only their latest games, which a
-    forecast uses.
+    An answer covers both the whole record and the recent games. A bowler with too few games is left
+    out. `games` has the bowlers' whole records. `remembered` has only their latest games, which a
+    forecast uses. `population` is the forecast's model of bowlers in general.
     """
     overall = {row.pop("bowler"): row for row in long_trends(games, population).to_dicts()}
     answers = {}

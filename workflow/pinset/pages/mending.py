@@ -29,10 +29,11 @@ is_only_a_note = pl.col("kind") == "note"
 
 
 def rows_aside(history: History, is_wanted: pl.Expr) -> pl.DataFrame:
-    """Return the rows of the files that were left out of the history and match `is_wanted`.
+    """Return the files' rows whose games do not count, keeping those where `is_wanted` is true.
 
-    Each row gains its `file`. Blank rows are skipped, as they hold no game. At most `ROWS_KEPT`
-    rows are returned.
+    A row has its `file`, `line` and `bowler`, its number of `games`, and `why` they do not count.
+    Its `kind` is that reason as a code, such as "invalid", which `is_wanted` can test. Blank rows
+    are skipped, as they hold no game. At most `ROWS_KEPT` rows are returned.
     """
     return pl.concat(
         ledger.aside.filter(is_wanted, pl.col("kind") != "blank")
@@ -62,7 +63,8 @@ def faulty_rows(history: History) -> pl.DataFrame:
 def files_set_aside(history: History) -> pl.DataFrame:
     """Return a table of the files that were left out whole, as they could not join the others.
 
-    It has the columns of `faulty_rows`: `where`, `what` and `meanwhile`.
+    `where` is the file's name, `what` is the reason, and `meanwhile` tells the reader that the file
+    is left out. These rows open the page's table "To mend".
     """
     rows = [
         (Path(file).name, why, "the file is left out") for file, why in history.set_aside.items()
@@ -80,8 +82,8 @@ def is_of_several_files(history: History) -> bool:
 def remarks_of(history: History) -> list[str]:
     """Return the remarks that were made while the files were read, with no repeats.
 
-    If there are several files, a remark that points into a file opens with the names of the files
-    that it is about.
+    A remark says what was assumed or not read. If there are several files, one that cites a line, a
+    row or an unread part opens with the names of its files, as in "monday.csv: …".
     """
     files = defaultdict(list)
     for ledger in history.ledgers:

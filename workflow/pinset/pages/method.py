@@ -107,9 +107,11 @@ def example_of(outcomes: Sequence[Outcome], rules: Rules, *, last: bool) -> pl.D
 def score_to_explain(pairs: pl.DataFrame) -> int:
     """Choose the score after two frames that makes the best worked example of a join.
 
-    `pairs` has a row of the first frame joined to a row of the second, with their `total` score.
-    The best total shows the most different carries. Among equals, it is made by nearest to
-    `PAIRS_IN_A_JOIN` pairs, then has the most ways, and then is lowest.
+    Each row of `pairs` joins a row of the first frame's block to one of the second's, and has their
+    `total` score. The total that shows the most different carries is chosen.
+
+    Ties go first to the total whose number of pairs is nearest to `PAIRS_IN_A_JOIN`. Then they go
+    to the one with the most ways to bowl it, and then to the lowest.
     """
     scores = pairs.group_by("total").agg(
         carries=pl.col("carry_out").n_unique(),
@@ -160,9 +162,10 @@ class BlockSize(NamedTuple):
 
 
 def block_size(frames: int, block: pl.DataFrame) -> BlockSize:
-    """Return the size of a stored block that spans `frames` frames.
+    """Return a block's number of frames, its number of rows, and the ways to bowl those frames.
 
-    The block of the whole game has no carry columns, so all its rows count from the start.
+    The ways are counted from the start of a game, so only from the rows that begin with no bonus
+    owed. The block of the whole game has no carry columns, and all its rows count.
     """
     from_the_start = opening(block) if "carry_in" in block.columns else block
     return BlockSize(frames, len(block), sum(from_the_start["games"].to_list()))
@@ -183,17 +186,20 @@ class Method:
 
     @property
     def triangle(self) -> dict[int, dict[int, Cell]]:
-        """Return a regular frame's outcomes by their first ball, and then by their second.
+        """Return the squares of the report's triangle, which shows the ways to bowl a frame.
 
-        The result is empty if the outcomes are too many to draw.
+        The frame is any but the last. The squares are keyed by the pins of the first ball, and then
+        by those of the second. The result is empty if the rack is too large to draw.
         """
         return triangle(self.regular, self.rules) if self.rules.rack <= WIDEST_RACK else {}
 
     @property
     def carries(self) -> dict[str, Carry]:
-        """Return the carries that can occur under these rules, by name.
+        """Return the bonuses that a frame can be owed under these rules, by the carry's name.
 
-        For example, the carry of two strikes in a row needs two frames behind it and one ahead.
+        With current-frame scoring nothing is ever owed. A very short game lacks some carries. For
+        example, that of two strikes in a row needs three frames: two for the strikes, and one to
+        follow.
         """
         if self.rules.current_frame:
             return {"open": CARRIES["open"]}
@@ -201,6 +207,9 @@ class Method:
 
     @property
     def join(self) -> Join:
-        """Return a worked example of joining the first two frames. The game must have two."""
+        """Return a worked example of joining the first two frames of a game.
+
+        The rules must have at least two frames.
+        """
         second = self.last if self.rules.frames == 2 else self.regular
         return worked_join(self.regular, second, self.rules)

@@ -132,7 +132,11 @@ def section_of(
 
 
 def own_page(section: Section, vega: Callable[[], str]) -> bytes:
-    """Return the page of one league, or of one file's bowlers."""
+    """Return the page of one league, or of one file's bowlers.
+
+    The page is HTML in UTF-8. `section` has all the data that it shows, and `vega` is a function
+    that returns the chart library's JavaScript.
+    """
     return rendered("own_page.html", vega, section=section)
 
 

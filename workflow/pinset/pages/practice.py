@@ -48,8 +48,11 @@ def spares_of(
 def gains_in_words(styles: Mapping[int, Floats], rules: Rules) -> dict[int, tuple[str, str]]:
     """Return the pins a game that each bowler would gain from more spares and from more strikes.
 
-    `styles` has each bowler's chances for a ball, under the bowler's number. The result has the
-    same keys. The two gains are written to one decimal place, as `pinset odds` prints them.
+    Each gain is for a rise of five percentage points in that rate. It is written to one decimal
+    place, as `pinset odds` prints it.
+
+    `styles` has each bowler's chance of each ball, given the pins standing, under the bowler's
+    number. The result has the same keys.
     """
     bowlers, words = list(styles), {}
     for first in range(0, len(bowlers), GAINS_A_BATCH):

@@ -24,7 +24,11 @@ class RareScore(NamedTuple):
 
 
 def rare_scores(rare_games: pl.DataFrame) -> dict[int, RareScore]:
-    """Gather the table of rare games under their scores."""
+    """Return the games that reach each rare score, and their count by strikes, under the score.
+
+    `rare_games` has a row for each such game, with its `score`, its `strikes`, and its marks in
+    `game`.
+    """
     return {
         score: RareScore(rows["game"].to_list(), dict(Counter(rows["strikes"].sort())))
         for (score,), rows in rare_games.group_by("score", maintain_order=True)
@@ -46,7 +50,7 @@ class Dip(NamedTuple):
 
 
 def dips(by_score: pl.DataFrame) -> list[Dip]:
-    """Find every place where the mean number of strikes falls as the score rises.
+    """Return each score whose games have more strikes, on average, than the next score's do.
 
     >>> dips(pl.DataFrame({"score": [4, 5, 7], "mean_strikes": [1.0, 1.5, 1.25]}))
     [Dip(score=5, mean_strikes=1.5, next_score=7, next_mean_strikes=1.25)]
@@ -57,7 +61,7 @@ def dips(by_score: pl.DataFrame) -> list[Dip]:
 
 
 def two_digits(number: float) -> str:
-    """Write a number to two significant digits, so that the least fall does not show as 0.00.
+    """Write a number to two significant digits, so that a tiny one does not show as 0.00.
 
     >>> two_digits(0.3846), two_digits(0.00000123)
     ('0.38', '0.0000012')

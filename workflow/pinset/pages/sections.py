@@ -128,7 +128,11 @@ def bowlers_note(everyone: pl.DataFrame, shown: pl.DataFrame) -> str:
 
 
 def assumed_order(assumptions: list[str]) -> str:
-    """Return a warning that the order of the games was assumed, or "" if nothing was assumed."""
+    """Return a warning that the order of the games was assumed, or "" if nothing was assumed.
+
+    `assumptions` are phrases that say how the games were put in order of time, where the files did
+    not settle it.
+    """
     if not assumptions:
         return ""
     return (

@@ -126,8 +126,11 @@ def page_table(
     `key` is the table's name in the page's address. `name_column` is the column that names each
     row, and is always kept.
 
-    `links` maps a column to the kind of view that its names open, and the names that have a view.
-    `headings` maps a column to a heading and a form, which replace the usual ones.
+    `links` says which names become links. For example, `{"opponent": ("team", teams)}` links each
+    opponent that is among `teams` to that team's view.
+
+    `headings` gives a column another heading than its usual one, with the function that writes its
+    values as text.
     """
     rows = rows.select(
         column.name for column in rows if column.count() or column.name == name_column

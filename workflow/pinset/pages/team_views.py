@@ -91,10 +91,11 @@ def part_of(league: Season) -> int | None:
 
 
 def noted_results(league: Season) -> pl.DataFrame:
-    """Return each team's result in each week, as a page shows it.
+    """Return a row for each team in each week so far, with its result as a page shows it.
 
-    This is `matches_table` with more columns: `lanes`, `has_bye`, `games_won`, `games_lost`, and a
-    `note` on a match that is postponed, waiting for scores or forfeited.
+    A row has the team's opponent, its games and series with handicap, and its points. It also has
+    `lanes`, `has_bye`, `games_won`, `games_lost`, and a `note` on a match that is postponed,
+    waiting for scores or forfeited.
     """
     is_forfeited = ~pl.col("is_played")
     forfeits = (
@@ -150,10 +151,13 @@ def note_for_team(ours: OffNight | None, theirs: OffNight | None) -> str | None:
 def row_of_coming_match(
     side: Mapping[str, Any], unusual: Mapping[tuple[int, str], OffNight]
 ) -> dict[str, Any]:
-    """Return one team's row for a scheduled match, with the columns of `TO_COME`.
+    """Return the row that a page shows for one team in a match to come.
 
     `side` has the `week`, `team`, `opponent` and `lanes`, and `is_round`, which is true in a
     position round. `unusual` says, by week and team, why a team will not bowl on the night.
+
+    The result has the first four of those, `has_bye`, any `note`, and `is_begun`. That is true if
+    either team has bowled ahead or will forfeit, so that the match has no odds.
     """
     ours = unusual.get((side["week"], side["team"]))
     theirs = unusual.get((side["week"], side["opponent"]))
@@ -172,8 +176,10 @@ def row_of_coming_match(
 def to_come(league: Season) -> pl.DataFrame:
     """Return a row for each team in each match after the latest week.
 
-    A position round is paired only when it is next. Until then it has a row with no opponent for
-    each team that plays in its week and has no other match there.
+    A row has the `week`, `team`, `opponent`, `lanes`, `has_bye`, `is_begun` and any `note`.
+
+    A position round's opponents are known only once it is the next week. Until then, each team that
+    will be in it has a row with no opponent.
     """
     book = league.book
     if book.schedule is None or league.next_week is None:
@@ -194,9 +200,11 @@ def to_come(league: Season) -> pl.DataFrame:
 
 
 def named_weeks(league: Season) -> Iterator[NamedWeek]:
-    """Yield each week of a league's calendar, with its name, its date and whether it is bowled.
+    """Yield each week of a league's calendar, with the texts by which a page shows it.
 
-    `day` is None if the week has no date, or if the week's name is already its date.
+    An item has the week's `name`, such as "6", and its `words`, such as "week 6, 13 October 2026".
+    It says whether the week `is_bowled`. Its `day` is a short date, such as "13 Oct 2026". That is
+    None if the week has no date, or if its name is already its date.
     """
     calendar, bowled = league.book.calendar, set(league.results["week"])
     for number, (name, day) in enumerate(zip(calendar.names, calendar.days, strict=True)):
@@ -228,9 +236,9 @@ def rosters_of(league: Season) -> pl.DataFrame:
 def race_of(league: Season) -> pl.DataFrame:
     """Return each team's place and points after each week, for the chart of the race.
 
-    The latest week takes its places from the standings, so that the two agree. They could differ,
-    because the standings leave a tie for first to stand, or to a roll-off, and do not break it by
-    pins.
+    The latest week takes its places from the standings, so that the two agree. In other weeks, pins
+    break a tie on points. But in final standings, teams that are tied for first stay tied unless a
+    roll-off parts them.
     """
     race = race_table(league)
     places = standings_table(league).select("team", "place")

@@ -55,7 +55,8 @@ def table_of_teams(
 ) -> PageTable:
     """Return a page's table with a row for each team, in which a team's name links to its view.
 
-    The arguments after `league` are passed to `page_table`.
+    `rows` holds the figures, and needs a column `team`. `key` is the table's name in the page's
+    address. Any `more` keywords, such as `headings`, are passed to `page_table`.
     """
     to_teams: tuple[View, list[str]] = "team", league.book.teams
     links = dict.fromkeys(["team", "opponent", "waiting_for"], to_teams)
@@ -153,7 +154,8 @@ def odds_for_next_week(league: Season) -> PageTable:
 def leaders(league: Season, table: pl.DataFrame) -> Iterator[PageTable]:
     """Yield a page's table for each list of leaders, with each name linked to its view.
 
-    `table` is the league's table "leaders".
+    `table` has a row for each of the first places in each award. It is split into the lists of all
+    bowlers, of each group such as juniors, and of the teams.
     """
     for key, title, rows, note in wall.leaders(table):
         view: View = "team" if key == "team-leaders" else "bowler"
@@ -162,9 +164,11 @@ def leaders(league: Season, table: pl.DataFrame) -> Iterator[PageTable]:
 
 
 def meaning_of_setting(value: object, usual: str) -> str:
-    """Return the words that explain a setting's value, given the setting's `usual` description.
+    """Return the words that explain a league's setting on its page, given its value.
 
-    A handicap formula is spelt out. Points for a game and a series are added to the description.
+    For most values, they are the setting's `usual` description. A handicap formula replaces that
+    with words such as "90% of the pins by which an average is under 220". The points for a game and
+    a series are written after it, as in ": 2 and 1".
     """
     if isinstance(value, Formula):
         return f"{value.percent}% of the pins by which an average is under {value.base}"

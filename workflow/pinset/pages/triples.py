@@ -58,7 +58,11 @@ class Review:
     def as_data(self) -> dict[str, Any]:
         """Return the summary as plain data, which the workflow stores with the file's check.
 
-        The counts are in the order of `COUNTS`, and each listed triple in the order of `LISTED`.
+        Under "triples", "counts" has the numbers of triples, sets, triples that are no set,
+        unreadable triples and problems. "listed" has the line, cards, answer, verdict, reason and
+        problem of each triple that is listed.
+
+        If the file has written answers, "right", "wrong" and "blank" count those.
         """
         kinds = [self.counts[kind] for kind in VERDICTS]
         counts = [sum(kinds), *kinds, self.counts["problems"]]

@@ -87,7 +87,12 @@ class View(TypedDict):
 
 
 def in_parts(chances: Floats) -> Chances:
-    """Return the chances of the scores from 0 upwards in the compact form that a page holds."""
+    """Return the chances of the scores from 0 upwards in the compact form that a page holds.
+
+    `chances[n]` is the chance of the score n. In the result, `parts` has the chances as whole
+    numbers out of `PARTS`, starting at the score `first`. The lowest and highest scores, whose
+    chances round to 0, are left off.
+    """
     parts = np.rint(chances * PARTS).astype(int)
     return {"first": int(np.flatnonzero(parts)[0]), "parts": np.trim_zeros(parts).tolist()}
 
@@ -123,7 +128,10 @@ def latest_of(games: pl.DataFrame, column: str) -> Mapping[int, list[Any]]:
 
 
 def by_game_of_the_night(games: pl.DataFrame) -> Mapping[int, list[GameOfTheNight]]:
-    """Return each bowler's average in the first games of their nights, the second, and so on."""
+    """Return each bowler's average in the first games of their nights, the second, and so on.
+
+    The result is keyed by the bowler's number. It is empty if `games` has no column `game_number`.
+    """
     if "game_number" not in games.columns:
         return {}
     score = pl.col("score").cast(pl.Int64)
