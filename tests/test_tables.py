@@ -64,7 +64,7 @@ def test_a_game_left_out_for_a_problem_is_a_warning():
 @pytest.mark.parametrize("table", ["missing.csv", 7, None, pl.DataFrame({"lane": [1]})])
 @pytest.mark.parametrize("function", [api.score_table, api.bowlers_table, api.sets_table])
 def test_what_is_no_table_is_a_value_error(function, table):
-    with pytest.raises(ValueError, match=r"expected|found no|a table is"):
+    with pytest.raises(ValueError, match=r"expected|found no|a table is|needs a table"):
         function(table)
 
 

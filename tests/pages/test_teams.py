@@ -417,7 +417,8 @@ def test_before_the_first_night_a_team_has_its_roster_and_schedule(small_league)
 
 def test_a_league_without_teams_has_leaders_and_settings(page_of, open_report, tmp_path):
     (sheet := tmp_path / "singles.csv").write_text("week,bowler,score\n1,A,150\n1,B,160\n2,A,170\n")
-    page = open_report(page_of(sheet, through=2, handicap="80:200"))
+    (roster := tmp_path / "roster.csv").write_text("team,bowler\n,A\n,B\n")
+    page = open_report(page_of(sheet, roster=roster, through=2, handicap="80:200"))
     assert page.locator(".league h2").all_inner_texts() == ["Leaders", "Settings"]
     assert ("Handicap", "80:200") in shown(page.locator("#settings"), *SETTING)
 
