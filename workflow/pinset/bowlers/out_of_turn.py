@@ -59,12 +59,13 @@ def shared_with_team_mates(rows: pl.DataFrame, side: Sequence[str]) -> pl.DataFr
 
 
 def after_in_season(place: int, text: str, calendar: Calendar) -> int | None:
-    """Return the calendar's place for the last night before a pre-bowl or a make-up was bowled.
+    """Return the index, in the calendar, of the night that a row's "After week" cell names.
 
-    `text` is the row's "After week" cell, which names a week or a date. The result is None if the
-    text names no time. `place` is that of the week that the row counts for, and only that week's
-    season is searched. A time before the season's first night gives the place just before that
-    night.
+    `text` is that cell, which holds a week or a date. The result is None if it holds neither.
+
+    `place` is the index of the row's own week. It serves only to choose the season in which to
+    look, since every season has a week 3. A time before that season's first night gives the index
+    one below that night's.
     """
     season = calendar.seasons[place]
     places = [n for n, own in enumerate(calendar.seasons) if own == season]

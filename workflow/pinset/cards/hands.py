@@ -73,8 +73,11 @@ class Hands:
         """Return the problem of each hand whose cards cannot all be read, or else null.
 
         The problem names the first card that is unreadable or missing. `least` is the fewest cards
-        that a hand may have. It is also a problem if a hand has both blue and purple, or has the
-        file's own codes beside cards that are written in another way.
+        that a hand may have.
+
+        A hand also has a problem if its cards cannot be compared. That is so if it has both blue
+        and purple, which pinset takes for one color. It is also so if it mixes codes such as `2RSO`
+        with cards in words.
         """
         size = self.size.clip(lower_bound=least)
         places_with_no_card = [
@@ -102,7 +105,8 @@ class Hands:
 def repeat_text(where: pl.Expr, repeat: pl.Expr) -> pl.Expr:
     """Return the problem of a repeated card, such as "line 7, card 3 repeats card 1".
 
-    Other problems have a colon after `where`. This one has a comma, as it names its own cards.
+    `where` gives the first part, "line 7", and `repeat` gives the rest. They are joined by a comma,
+    where other problems have a colon.
     """
     return pl.concat_str(where, repeat, separator=", ")
 

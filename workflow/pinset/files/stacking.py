@@ -57,7 +57,7 @@ def heading_key(heading: str) -> str:
 
 
 def sheet_from(name: str, cells: pl.DataFrame, kind: TableKind) -> LoadedSheet:
-    """Find a worksheet's header, and return the worksheet with the cells below it set apart.
+    """Find a worksheet's header, and return the worksheet's name, its start and its data rows.
 
     `cells` has the worksheet's rows as text, in columns "0", "1" … and `line`. `kind` says what the
     table's headings and data look like.

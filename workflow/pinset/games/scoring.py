@@ -98,7 +98,11 @@ class GameFile:
             yield result
 
     def batch(self, chunk: Chunk) -> Batch:
-        """Score the games of one chunk, in a layout where no game takes more than one row."""
+        """Score one chunk, and return its rows with their games.
+
+        This is for a layout in which no game takes more than one row. The games that begin in the
+        rows are then also the games of each row, so both fields of the result hold the same table.
+        """
         cells, reading = chunk.cells, self.reading
         if reading.layout == "bowlers":
             cells, reading = a_row_for_each_game(cells, reading)

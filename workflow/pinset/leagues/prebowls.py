@@ -146,11 +146,12 @@ def timing_matters(
 def checked_prebowls(
     entries: pl.DataFrame, entering: Mapping[str, int | None], options: Options, findings: Findings
 ) -> pl.DataFrame:
-    """Return all the entries, marking as bad those whose handicaps hang on an unstated pre-bowl.
+    """Return all the entries, marking as bad any that may be a pre-bowl, if that would matter.
 
-    An entry is in doubt if it has no After week, though a team-mate's row says that it was bowled
-    ahead. Its bowler's handicaps are worked out twice: as if it was bowled ahead, and as if it was
-    bowled on time. So is any average that scores a missed game.
+    An entry may be a pre-bowl if it has no After week, but a team-mate bowled that week ahead. Its
+    column `perhaps_after` then holds the team-mate's After week. The bowler's handicaps are worked
+    out twice: as if the entry was bowled ahead too, and as if it was bowled on time. So is any
+    average that scores a missed game.
 
     If the two results differ, all of that side's rows without an After week are added to the
     `findings` as problems. Otherwise they get at most a note. `entering` has each bowler's entering

@@ -100,7 +100,7 @@ class Season:
 
     @cached_property
     def weeks_left(self) -> list[int]:
-        """Return the weeks after the latest that have a match, up to the next restart."""
+        """Return the current part's weeks that have a match and are still to be bowled."""
         first = self.weeks_counted
         restarts = [number for number in self.book.restarts if number >= max(first, 1)]
         stop = min(restarts, default=len(self.book.calendar.names))

@@ -210,8 +210,9 @@ class Search:
         """Return those of the columns `places` that could say which game a row belongs to.
 
         This is for a table in which a game takes several rows. Such a column, of names or of game
-        numbers, is filled on every row. It has at least two different values, but no more than the
-        rows could hold games. At most `MOST_TRIED` columns are returned.
+        numbers, is filled on every row. It has at least two different values, and at most about one
+        for every ten rows, since a game takes a row or more for each frame. At most `MOST_TRIED`
+        columns are returned.
         """
         rows = len(self.table.sample)
         most_games = rows // self.rules.frames + 1
