@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice
 from typing import NamedTuple, TypeVar
 
 import polars as pl
@@ -144,13 +145,16 @@ def map_in_order(work: Callable[[Item], T], items: Iterable[Item]) -> Iterator[T
 
     Only a few items are taken ahead of the results, so that memory stays bounded.
     """
+    items = iter(items)
+    # The first runs alone, or each worker would build the same cached tables. It runs in this
+    # thread, where Polars has kept the patterns that it compiled for any earlier file.
+    yield from map(work, islice(items, 1))
     workers = min(MOST_WORKERS, pl.thread_pool_size())
     with ThreadPoolExecutor(workers) as pool:
         pending: deque[Future[T]] = deque()
-        for number, item in enumerate(items):
+        for item in items:
             pending.append(pool.submit(work, item))
-            # The first runs alone, or each worker would build the same cached tables.
-            if number == 0 or len(pending) > workers:
+            if len(pending) > workers:
                 yield pending.popleft().result()
         yield from (future.result() for future in pending)
 
