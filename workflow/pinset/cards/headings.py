@@ -3,7 +3,6 @@
 Headings are compared in lower case, without spaces or punctuation: "Card 1" is card1.
 """
 
-import re
 from collections.abc import Iterator, Sequence
 
 from pinset.cards.deck import ATTRIBUTES
@@ -17,7 +16,6 @@ from pinset.cards.roles import (
 )
 from pinset.cards.words import ATTRIBUTE_NAMES
 from pinset.files.names import (
-    NO_HEADING,
     count_named,
     first_named,
     key,
@@ -67,11 +65,6 @@ def headings_known(cells: Cells) -> int:
     cards = sum(map(could_be_card, cells))
     holds_a_card = cards > 0 or card_words_in_row(cells) >= LIKELY_DATA
     return 0 if holds_a_card and known <= max(1, cards) else known
-
-
-def is_unheaded(name: str) -> bool:
-    """Say whether a column's name is blank, or only a stand-in for a missing heading."""
-    return bool(re.fullmatch(NO_HEADING, key(name)))
 
 
 def columns_headed(names: Cells, keys: Sequence[str]) -> tuple[int, ...]:

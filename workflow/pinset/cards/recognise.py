@@ -17,12 +17,7 @@ from pinset.cards.answers import (
 )
 from pinset.cards.codes import UNSEEN, Codebook
 from pinset.cards.deck import ATTRIBUTES, SET_SIZE
-from pinset.cards.headings import (
-    by_headings,
-    free_names,
-    headings_known,
-    is_unheaded,
-)
+from pinset.cards.headings import by_headings, free_names, headings_known
 from pinset.cards.looks import by_looks, card_columns, hand_labels, mostly
 from pinset.cards.refusals import (
     KNOWN_WORDS,
@@ -61,6 +56,7 @@ from pinset.errors import InputError
 from pinset.files.names import (
     KEPT,
     first_named,
+    is_unheaded,
     key,
     listed,
     made_room,

@@ -223,3 +223,8 @@ def one_spelling(names: Iterable[str]) -> dict[str, str]:
     for spelling, its_key in zip(spellings, keys_of(spellings), strict=True):
         chosen[spelling] = commonest_of_key.setdefault(its_key, spelling)
     return chosen
+
+
+def is_unheaded(heading: str) -> bool:
+    """Say whether a heading is blank, or is what a program writes for a blank one."""
+    return bool(re.fullmatch(NO_HEADING, key(heading)))

@@ -16,7 +16,7 @@ from typing import NamedTuple
 from pinset.bowling.notation import ball_symbol
 from pinset.bowling.rules import Rules, ball_slots
 from pinset.bowling.tape import BREAK, MISS, UNREADABLE, play_tape
-from pinset.files.names import first_named, key, listed, made_room
+from pinset.files.names import first_named, is_unheaded, key, listed, made_room
 from pinset.files.roles import IGNORE, Places, chosen_places
 from pinset.files.rows import Cells, Row
 from pinset.files.start import TITLE_ROWS
@@ -33,7 +33,7 @@ from pinset.recognition.headings import (
     WHEN,
     GameReading,
 )
-from pinset.recognition.paper.header_rows import as_one_row, is_unheaded, top_rows, under_header
+from pinset.recognition.paper.header_rows import as_one_row, top_rows, under_header
 from pinset.recognition.paper.merged import numbered_as
 from pinset.recognition.paper.trial import (
     Frames,

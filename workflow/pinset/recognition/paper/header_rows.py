@@ -1,6 +1,5 @@
 """Giving a table another header: one that takes two rows, or that was first taken for data."""
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import lru_cache, partial
@@ -8,7 +7,6 @@ from functools import lru_cache, partial
 import polars as pl
 
 from pinset.errors import InputError
-from pinset.files.names import NO_HEADING, key
 from pinset.files.rows import Cells, Row, padded
 from pinset.files.table import Chunk, Table, chunk_of_rows
 
@@ -23,11 +21,6 @@ def top_rows(table: Table) -> list[Row]:
 
 
 @lru_cache(maxsize=4096)
-def is_unheaded(heading: str) -> bool:
-    """Say whether a heading is blank, or is what a program writes for a blank one."""
-    return bool(re.fullmatch(NO_HEADING, key(heading)))
-
-
 def rows_below(load: Callable[[], Chunk], line: int) -> Chunk:
     """Load a chunk, and return only its rows that come after this line of the file."""
     cells, given = load()

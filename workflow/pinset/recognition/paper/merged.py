@@ -14,10 +14,10 @@ from typing import NamedTuple
 
 from pinset.bowling.rules import Rules, ball_slots
 from pinset.files.cells import whole_number
-from pinset.files.names import key
+from pinset.files.names import is_unheaded, key
 from pinset.files.rows import Cells, Row
 from pinset.files.table import Table
-from pinset.recognition.paper.header_rows import as_one_row, is_unheaded, top_rows, under_header
+from pinset.recognition.paper.header_rows import as_one_row, top_rows, under_header
 from pinset.recognition.paper.running_rows import rising_rows
 from pinset.recognition.paper.trial import are_games, are_running_totals, play_games
 
