@@ -32,6 +32,17 @@ WITHOUT_TEAMS = ("bowlers", "leaders")
 """The tables that a league with no teams can have."""
 OF_MATCHES = ["games_won", "games_lost", "points_lost"]
 """The columns of the standings that only matches can fill."""
+BOWLER_FIGURES = (
+    "bowler",
+    "team",
+    "games",
+    "pins",
+    "average",
+    "handicap",
+    "high_game",
+    "high_series",
+)
+"""The first columns of the table of bowlers, which a league's page shows too."""
 LEADING_PLACES = 3
 """How many places of each award are listed."""
 SHARE_OF_GAMES = 2 / 3
@@ -283,17 +294,7 @@ def league_bowlers_table(season: Season) -> pl.DataFrame:
     roster = season.book.roster
     figures = figures_of(season.bowled, "bowler", scratch, season)
     table = season.bowlers.join(figures, "bowler", "left", maintain_order="left")
-    columns = [
-        "bowler",
-        "team",
-        "games",
-        "pins",
-        "average",
-        "handicap",
-        "high_game",
-        "high_series",
-        "average_used",
-    ]
+    columns = [*BOWLER_FIGURES, "average_used"]
     if roster is not None or table["substitute"].any():
         columns.append("substitute")
     if table["left"].any():

@@ -16,7 +16,7 @@ from pinset.errors import counted
 from pinset.files.atomic import Pathlike, write_bytes
 from pinset.leagues.book import Book
 from pinset.leagues.season import Season
-from pinset.leagues.tables import offered, tables_of
+from pinset.leagues.tables import BOWLER_FIGURES, offered, tables_of
 from pinset.leagues.wall import FROM_TABLES, NEXT_HANDICAPS, wall_of
 from pinset.options import Options
 from pinset.pages.mending import left_out, notes_of, remarks_of, to_mend
@@ -230,10 +230,7 @@ def league_section(name: str, league: Season, series_games: int | None = None) -
     """
     forecaster = league.forecaster
     tables = tables_of(league, [name for name in FROM_TABLES if name in offered(league)])
-    own = tables["bowlers"].select(
-        "bowler", "team", "games", "pins", "average", "handicap", "high_game", "high_series"
-    )
-    own = own.rename({"high_game": "high"})
+    own = tables["bowlers"].select(BOWLER_FIGURES).rename({"high_game": "high"})
     own = own.with_columns(mean=pl.when(pl.col("games") > 0).then(pl.col("pins") / pl.col("games")))
     if league.book.is_scratch:
         own = own.drop("handicap")
