@@ -81,7 +81,7 @@ class History:
     outside: list[str] = field(default_factory=list)
     """The bowlers who have no game in the period that was asked for."""
     tapes: pl.DataFrame = field(default_factory=pl.DataFrame)
-    """With `--per`, the balls of the games, as `count_later` takes them."""
+    """Each game's `tape`, `framed` and `has_balls`, kept so that `--per` can count by period."""
 
     @property
     def rules(self) -> Rules:
